@@ -1,0 +1,102 @@
+// Installs and builds what is missing. Plain JavaScript, since it runs before anything is installed.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+export const CURRENT_PI = join(ROOT, "e2e", "current-pi");
+
+const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+/** The current Pi crashes on anything older. */
+export const RUNS_CURRENT_PI = major > 22 || (major === 22 && minor >= 19);
+
+/**
+ * Runs a program, and throws if it fails. Its output goes to stderr, since `npm pack` and the demo own stdout.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @returns {void}
+ */
+export function run(program, args, options) {
+  const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: ["ignore", 2, 2], ...options });
+  if (status !== 0)
+    throw new Error(`${[program, ...args].join(" ")} failed: ${error?.message ?? `exit code ${status}`}`);
+}
+
+/**
+ * @param {string[]} args
+ * @param {string} [cwd]
+ * @returns {void}
+ */
+function npm(args, cwd = ROOT) {
+  // Set by `npm pack --dry-run`, which still has to build.
+  const options = { cwd, env: { ...process.env, npm_config_dry_run: "false" } };
+  const all = [...args, "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  const cli = process.env.npm_execpath;
+  if (cli?.endsWith("npm-cli.js")) run(process.execPath, [cli, ...all], options);
+  else run("npm", all, { ...options, shell: process.platform === "win32" });
+}
+
+/**
+ * @param {string} path
+ * @returns {number} When anything in it last changed, or 0 if it is not there.
+ */
+function changedAt(path) {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
+  return Math.max(0, ...readdirSync(path).map((name) => changedAt(join(path, name))));
+}
+
+/**
+ * @param {string} folder
+ * @param {string} needed A package that a complete install has.
+ * @param {string[]} flags
+ * @returns {void}
+ */
+function install(folder, needed, flags) {
+  const modules = join(folder, "node_modules");
+  // With a second's slack, since npm writes the two files in either order.
+  const fresh = changedAt(join(modules, ".package-lock.json")) + 1000 >= changedAt(join(folder, "package-lock.json"));
+  if (fresh && existsSync(join(modules, needed))) return;
+  console.error(`Installing packages in ${folder}`);
+  npm(["ci", ...flags], folder);
+}
+
+/** @returns {void} */
+export function build() {
+  run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--logLevel", "warn"]);
+  run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "-p", "tsconfig.types.json"]);
+}
+
+/** @returns {boolean} */
+function isBuilt() {
+  const sources = ["web", "shared", "extension/api.ts", "vite.config.ts", "package-lock.json"];
+  const outputs = ["dist/page/index.html", "dist/types/extension/api.d.ts"];
+  /** @type {(paths: string[]) => number[]} */
+  const times = (paths) => paths.map((path) => changedAt(join(ROOT, path)));
+  return Math.min(...times(outputs)) > Math.max(...times(sources));
+}
+
+/**
+ * Makes a checkout ready for the demo, the tests or the benchmark.
+ * @returns {void}
+ */
+export function setUp() {
+  install(ROOT, "vite", ["--include=dev"]);
+  if (RUNS_CURRENT_PI) install(CURRENT_PI, "@earendil-works/pi-coding-agent", ["--legacy-peer-deps"]);
+  if (!isBuilt()) build();
+}
+
+/**
+ * npm's `prepare`. Pi installs a git URL without development packages, so those are borrowed for the build.
+ * @returns {void}
+ */
+export function prepare() {
+  // An unpacked tarball comes built, and without the page's source.
+  if (!existsSync(join(ROOT, "web")) || isBuilt()) return;
+  const borrows = !existsSync(join(ROOT, "node_modules", "vite"));
+  if (borrows) npm(["install", "--include=dev", "--no-save"]);
+  build();
+  if (borrows) npm(["prune", "--omit=dev", "--no-save"]);
+}

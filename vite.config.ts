@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { defineConfig } from "vitest/config";
+import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
+
+const testTimeout = 120_000;
+const unitTests = {
+  root: ROOT,
+  test: { name: "unit", include: ["{shared,server,extension}/**/*.test.ts"], testTimeout },
+};
+
+/** The two Pi lines measure and wrap text differently, so the wizard's layout is tested against each. */
+const wizardOnCurrentPi = {
+  root: ROOT,
+  resolve: {
+    alias: ["pi-tui", "pi-coding-agent"].map((name) => ({
+      find: `@mariozechner/${name}`,
+      replacement: join(CURRENT_PI, "node_modules", "@earendil-works", name, "dist", "index.js"),
+    })),
+  },
+  test: { name: "current", include: ["extension/wizard/*.test.ts"], testTimeout },
+};
+
+export default defineConfig({
+  root: "web",
+  build: {
+    outDir: "../dist/page",
+    emptyOutDir: true,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+  },
+  test: { projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },
+});
