@@ -1,0 +1,141 @@
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { acceptDraft, blankDraft, slotsOf } from "../draft.ts";
+import { repairArguments } from "../repair/index.ts";
+import { formatResult } from "../result.ts";
+import { fieldText } from "./choosing.ts";
+import { createDesk } from "./desk.ts";
+import { startSteps } from "./state.ts";
+
+const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }] };
+const MULTI = { ...SELECT, type: "multiselect" };
+const CONFIRM = { question: "Drop it?", type: "confirm", default: "yes" };
+const TEXT = { question: "Name?" };
+const LONG = { question: "Which?", options: Array.from({ length: 30 }, (_, index) => `Option ${index}`) };
+const KEYS = {
+  "⏎": { type: "next" },
+  "⎋": { type: "escape" },
+  "↓": { type: "move", by: 1 },
+  "↑": { type: "move", by: -1 },
+};
+
+function open(given, review = given.length > 1) {
+  const { questions } = repairArguments({ questions: given });
+  const sent = [];
+  const desk = createDesk(startSteps(questions, slotsOf(questions).map(blankDraft), review), {
+    edit() {},
+    send: (drafts) => sent.push(formatResult(questions, { status: "answered", drafts }).content[0].text),
+    cancel: (message) => sent.push(`cancel ${message}`),
+    changed() {},
+  });
+  /** Types as a surface would: into the open text box, if there is one. */
+  function type(keys) {
+    for (const key of keys) {
+      const { field, step } = desk.steps;
+      const typed = field ? { type: "edit", field, text: fieldText(desk.steps, field) + key } : { type: "key", key };
+      desk.dispatch(key === "⇥" ? { type: "go", step: step + 1 } : (KEYS[key] ?? typed));
+    }
+    return sent;
+  }
+  return { desk, type };
+}
+
+afterEach(() => vi.useRealTimers());
+
+describe("stray typing", () => {
+  test.each(["⏎", "also fix the tests⏎", "1 more thing⏎", "just do it⏎", "yes⏎⏎", " ⏎", "12x⏎", "1.⏎", "10⏎"])(
+    "%j approves no confirm",
+    (keys) => expect(open([CONFIRM]).type(keys)).toEqual([]),
+  );
+
+  test.each(["1 replica", "3 replicas", "7 replicas", "12 replicas", "2nd", "10"])("%j is text in a select", (text) => {
+    expect(open([SELECT]).type(`${text}⏎`)).toEqual([`1 -> (custom) "${text}"`]);
+  });
+
+  test("the digit of Other does not become part of its text", () => {
+    expect(open([SELECT]).type("3DuckDB⏎")).toEqual(['1 -> (custom) "DuckDB"']);
+  });
+
+  test("after an arrow, letters on a confirm are a note", () => {
+    expect(open([CONFIRM]).type("↓↓not yet⏎")).toEqual(['1 -> no (note: "not yet")']);
+  });
+});
+
+test("Esc leaves Other, and its text survives another choice", () => {
+  const { desk, type } = open([SELECT]);
+  type("Duck⎋1");
+  expect(desk.steps.drafts[0]).toMatchObject({ selected: [0], other: false, text: "Duck" });
+  expect(type("↑⏎")).toEqual(['1 -> (custom) "Duck"']);
+});
+
+test("a filter narrows the list, and takes back a choice that it hides", () => {
+  expect(open([LONG]).type("on 27↓⏎")).toEqual(["1 -> Option 27"]);
+  expect(open([LONG]).type("↓on 27⏎")).toEqual([]);
+  expect(open([LONG]).type("none of these↓⏎")).toEqual(['1 -> (custom) "none of these"']);
+});
+
+test("neither browsing nor an untouched default is an answer", () => {
+  const { desk, type } = open([{ ...TEXT, default: "app" }, SELECT]);
+  type("⇥↓⎋");
+  expect(desk.steps.drafts.map((draft) => draft.state)).toEqual(["open", "open", "open"]);
+  expect(type("⇥⇥⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
+});
+
+test("a send does not drop a half-made answer", () => {
+  const { desk, type } = open([SELECT, TEXT]);
+  type("1⏎half⎋");
+  desk.dispatch({ type: "go", step: 2 });
+  expect(type("⏎")).toEqual([]);
+  expect(type("⏎⏎")).toEqual(['1 -> A\n2 -> "half"']);
+});
+
+test("without a review, the last question leads to those still open", () => {
+  const { type } = open([SELECT, SELECT], false);
+  expect(type("⇥1⏎")).toEqual([]);
+  expect(type("2⏎⏎")).toEqual(["1 -> B\n2 -> A"]);
+});
+
+test("recommendations cover unanswered choices, and never a confirm", () => {
+  const { desk, type } = open([SELECT, SELECT, MULTI, CONFIRM]);
+  type("1⏎⇥⇥");
+  desk.dispatch({ type: "delegate" });
+  type("⇥");
+  desk.dispatch({ type: "acceptRecommended" });
+  expect(type("⏎")).toEqual(['1 -> A\n2 -> B\n3 -> ["B"]\n4 -> (skipped)']);
+});
+
+test("over-long text is kept, and not sent", () => {
+  const { desk, type } = open([TEXT]);
+  desk.dispatch({ type: "edit", field: "text", text: "x".repeat(100_002) });
+  expect(type("⏎")).toEqual([]);
+  expect(desk.steps.hint).toContain("Too long by 2");
+  expect(desk.steps.drafts[0].text).toHaveLength(100_002);
+});
+
+test("a remote edit waits for a pause in the field being typed in, and loses to more typing", () => {
+  vi.useFakeTimers();
+  const { desk, type } = open([TEXT]);
+  const remote = (text) => desk.receive(0, { ...desk.steps.drafts[0], text, note: "theirs" });
+  type("mi");
+  remote("other");
+  expect(desk.steps.drafts[0]).toMatchObject({ text: "mi", note: "theirs" });
+  type("ne");
+  vi.runAllTimers();
+  expect(desk.steps.drafts[0].text).toBe("mine");
+  type("!");
+  remote("later");
+  vi.runAllTimers();
+  expect(desk.steps.drafts[0].text).toBe("later");
+});
+
+test("any keys leave drafts that the server accepts unchanged", () => {
+  const keys = fc.array(fc.constantFrom(..."⏎⎋↓↑⇥123 a0"), { maxLength: 60, size: "max" });
+  const property = fc.property(keys, (typed) => {
+    const { desk, type } = open([SELECT, MULTI, CONFIRM, LONG, TEXT]);
+    type(typed);
+    slotsOf(desk.steps.questions).forEach((question, index) => {
+      expect(acceptDraft(question, desk.steps.drafts[index])).toEqual(desk.steps.drafts[index]);
+    });
+  });
+  fc.assert(property, { seed: 2, numRuns: 2000 });
+});

@@ -1,0 +1,52 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: this file exists to remove them
+
+const STRING_SEQUENCE = /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f]*(?:\x07|\x1b\\|\x9c)/g;
+const SHORT_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[(-+#%]?[0-~]/g;
+const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Removes escape sequences, bidi overrides and every control character but newline and tab. */
+export function cleanText(text: string): string {
+  return text
+    .replace(/\p{Cs}/gu, "\ufffd")
+    .replace(STRING_SEQUENCE, "")
+    .replace(SHORT_SEQUENCE, "")
+    .replace(CONTROL_OR_BIDI, "")
+    .replace(/[\u2028\u2029]/g, "\n");
+}
+
+/** Clean text on a single line. */
+export function oneLine(text: string): string {
+  return cleanText(text)
+    .split(/[\n\t]/)
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** At most `max` code points, the last being an ellipsis if anything was cut. */
+export function shorten(text: string, max: number): string {
+  const points = [...text.slice(0, max * 2 + 2)];
+  return points.length > max ? `${points.slice(0, max - 1).join("")}…` : text;
+}
+
+/** Splits a literal line at its `inline code`: the odd parts are the code. */
+export function splitCode(line: string): string[] {
+  return line.split(/`([^`\n]+)`/);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** `4:32` or `1:04:32`. */
+export function formatCountdown(ms: number): string {
+  const total = Math.max(0, Math.ceil(ms / 1000));
+  const [hours, minutes] = [Math.floor(total / 3600), Math.floor(total / 60) % 60];
+  const pad = (part: number): string => String(part).padStart(2, "0");
+  return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(total % 60)}`;
+}
+
+/** A thrown value as one short, printable line. */
+export function describeError(error: unknown): string {
+  return shorten(oneLine(error instanceof Error ? error.message : String(error)), 300);
+}
