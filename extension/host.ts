@@ -1,0 +1,30 @@
+// Where the two Pi lines differ, and where Pi can throw at an extension.
+import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
+
+/** The old Pi has no `ctx.mode`. */
+export function isOldPi(ctx: ExtensionContext): boolean {
+  return !("mode" in ctx);
+}
+
+export function isTui(ctx: ExtensionContext): boolean {
+  return "mode" in ctx ? ctx.mode === "tui" : ctx.hasUI && process.stdout.isTTY === true;
+}
+
+/** Options for `ctx.ui.custom` that make the current Pi report a blocked program status. The old Pi ignores them. */
+export function blockedOn(message: string): Parameters<ExtensionUIContext["custom"]>[1] {
+  const options = { overlay: false, blocked: { kind: "question", message } };
+  return options;
+}
+
+/** For calls that only inform. Pi's objects throw once their session is replaced, and that must not stop a clean-up. */
+export function quietly(call: () => void): void {
+  try {
+    call();
+  } catch {
+    // There is nobody left to tell.
+  }
+}
+
+export function warn(ctx: ExtensionContext, message: string): void {
+  quietly(() => ctx.ui.notify(`pi-ask-web: ${message}`, "warning"));
+}

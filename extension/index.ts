@@ -1,0 +1,175 @@
+// Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { Text } from "@mariozechner/pi-tui";
+import type { TSchema } from "typebox";
+import type { Runtime } from "./runtime.ts";
+import type { Slot } from "./slot.ts";
+
+const DESCRIPTION =
+  "Ask the user questions and wait for the answers. Use it instead of asking in prose: before an irreversible step, " +
+  "when the choice is the user's, or when a fact is missing. Batch related questions. Choices always offer Other. " +
+  "Make it the last call in your message. Returns a line per question; a skip, cancel or timeout approves nothing.";
+
+const string = (description: string): object => ({ type: "string", description });
+
+// A plain object without anyOf, oneOf or const, which providers reject or strip. Every request pays for each word.
+const PARAMETERS: TSchema = {
+  type: "object",
+  required: ["questions"],
+  properties: {
+    questions: {
+      type: "array",
+      minItems: 1,
+      items: {
+        type: "object",
+        required: ["question"],
+        properties: {
+          question: string("Lines after the first are markdown"),
+          header: string("Short title"),
+          type: {
+            ...string("Default: select with options, else text"),
+            enum: ["text", "confirm", "select", "multiselect"],
+          },
+          options: {
+            type: "array",
+            items: {
+              type: "object",
+              required: ["label"],
+              properties: {
+                label: { type: "string" },
+                description: { type: "string" },
+                preview: string("Markdown to compare: code, diff, ![](local image)"),
+                recommended: { type: "boolean" },
+              },
+            },
+          },
+          default: string("Prefilled text"),
+          allow_custom: { type: "boolean", description: "Offer Other on a confirm" },
+        },
+      },
+    },
+    context: string("Markdown shown with the questions"),
+    timeout: { type: "number", description: "Milliseconds; omit to wait" },
+  },
+};
+
+const STALE_CALL =
+  "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
+
+/** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
+let hooks: typeof import("./hooks.ts") | undefined;
+function loadHooks(): typeof import("./hooks.ts") {
+  hooks ??= require("./hooks.ts") as typeof import("./hooks.ts");
+  return hooks;
+}
+
+/** Most users never rename the tool, and need not load the settings parser to find that out. */
+async function readToolName(): Promise<string> {
+  let file = "";
+  try {
+    file = readFileSync(join(getAgentDir(), "ask-web.json"), "latin1").replaceAll("\0", "");
+  } catch {
+    // The first ask reports a file that is there but cannot be read.
+  }
+  if (!process.env.PI_ASK_WEB_TOOL_NAME && !/tool.?name/i.test(file)) return "ask_user";
+  return (await import("./settings.ts")).loadSettings(getAgentDir()).settings.toolName;
+}
+
+function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
+  const last = ctx.sessionManager.getBranch().findLast((entry) => {
+    if (entry.type !== "message") return false;
+    return entry.message.role === "user" || callsIn(entry.message).some((call) => call.name === name);
+  });
+  return last?.type === "message" && last.message.role === "assistant";
+}
+
+function callsIn(message: { role: string; content?: unknown }): { id: string; name: string }[] {
+  if (message.role !== "assistant" || !Array.isArray(message.content)) return [];
+  return message.content.filter((block) => block.type === "toolCall");
+}
+
+export default function askWeb(pi: ExtensionAPI): void {
+  const globals = globalThis as Record<symbol, Slot | undefined>;
+  const slot: Slot = globals[Symbol.for("pi-ask-web")] ?? {};
+  globals[Symbol.for("pi-ask-web")] = slot;
+  let toolName: string | undefined;
+  let runtime: Promise<Runtime> | undefined;
+  let staleCalls = new Set<string>();
+
+  function load(): Promise<Runtime> {
+    // First, or a later `require` could meet a shared module that the import has only half loaded.
+    loadHooks();
+    runtime ??= import("./runtime.ts").then((module) => module.createRuntime(pi));
+    return runtime;
+  }
+  slot.extension = load;
+
+  function register(name: string): void {
+    const text = (content: string): Text => new Text(content, 0, 0);
+    toolName = name;
+    pi.registerTool({
+      name,
+      label: "Ask user",
+      description: DESCRIPTION,
+      promptSnippet: "Ask the user and wait for the answers",
+      parameters: PARAMETERS,
+      executionMode: "sequential",
+      // Keeps the current Pi's codemode scripts from calling it. The old Pi's types lack the field.
+      ...{ exposure: "model-only" },
+      prepareArguments: (args) => loadHooks().repairArguments(args),
+      execute: async (id, args, signal, _onUpdate, ctx) => (await load()).runTool(id, args, ctx, signal),
+      renderCall: (args, theme) => text(loadHooks().renderCall(name, args, theme)),
+      renderResult: (result, { expanded }, theme) => text(loadHooks().renderResult(result, expanded, theme)),
+    });
+    pi.registerMessageRenderer("ask-web-answers", (message, { expanded }, theme) => {
+      return new Text(loadHooks().renderResult(message, expanded, theme), 1, 0);
+    });
+  }
+
+  // Registering at load would stop Pi from starting if another package had the same tool name.
+  pi.on("session_start", async (_event, ctx) => {
+    if (toolName) return;
+    const name = await readToolName();
+    const rival = pi.getAllTools().find((tool) => tool.name === name);
+    if (rival) {
+      if (!slot.clashTold) ctx.ui.notify(loadHooks().describeClash(name, rival.sourceInfo), "warning");
+      slot.clashTold = true;
+      return;
+    }
+    register(name);
+    if (!ctx.hasUI || !calledSinceLastPrompt(ctx, name)) return;
+    const calls = loadHooks().interruptedCalls(ctx.sessionManager.getBranch(), name);
+    if (calls.length > 0) (await load()).offerAgain(calls, ctx);
+  });
+
+  pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
+    if (event.type !== "toolcall_start" || !ctx.hasUI) return;
+    const block = event.partial.content[event.contentIndex];
+    if (block?.type !== "toolCall" || block.name !== toolName) return;
+    // Whatever fails here fails again in the call itself, which reports it.
+    load()
+      .then((loaded) => loaded.warmUp())
+      .catch(() => {});
+  });
+
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant") return;
+    const calls = callsIn(message);
+    const first = calls.findIndex((call) => call.name === toolName);
+    const later = first < 0 ? [] : calls.slice(first).filter((call) => call.name !== toolName);
+    staleCalls = new Set(later.map((call) => call.id));
+  });
+
+  pi.on("tool_call", ({ toolCallId }) =>
+    staleCalls.has(toolCallId) ? { block: true, reason: STALE_CALL } : undefined,
+  );
+
+  pi.on("agent_start", async () => (await runtime)?.withdrawOffer());
+
+  pi.on("session_shutdown", async () => {
+    if (slot.extension === load) slot.extension = undefined;
+    await (await runtime)?.shutdown();
+  });
+}

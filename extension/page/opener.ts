@@ -1,0 +1,71 @@
+import { herdrPane, inHerdr } from "../herdr/environment.ts";
+import { closePane, findGui, openPane } from "../herdr/gui.ts";
+import type { Settings } from "../settings.ts";
+import { openBrowser } from "./browser.ts";
+import type { Room } from "./room.ts";
+
+/** Brings the page in front of the user, and takes a GUI tab away again. Its steps run in order, behind the ask. */
+export interface Opener {
+  /** As the settings say, unless a page is connected or the ask has ended by then. */
+  openIfNeeded(url: string, settings: Settings, ended: AbortSignal): Promise<boolean>;
+  /** Because the user asked for it. */
+  openNow(url: string, settings: Settings): Promise<boolean>;
+  /** Closes the GUI tab that it opened, if any. */
+  closeTab(): Promise<void>;
+}
+
+/** How long a browser that was told to open counts as on its way, so that quick asks do not open a tab each. */
+const ARRIVAL_MS = 5000;
+
+export function createOpener(room: Room): Opener {
+  let steps: Promise<unknown> = Promise.resolve();
+  let tab: { gui: string; url: string; earlier: Set<string> } | undefined;
+  let expected: { url: string; until: number; earlier: Set<string> } | undefined;
+  /** Pages whose tab was closed. Their sockets can outlast it by a moment. */
+  const closing = new Set<string>();
+
+  function inOrder<T>(step: () => Promise<T>): Promise<T> {
+    const result = steps.then(step);
+    steps = result.catch(() => {});
+    return result;
+  }
+
+  const arrivals = (earlier: Set<string>): string[] => room.visitors().filter((id) => !earlier.has(id));
+
+  function hasPage(url: string): boolean {
+    if (room.pages().some((page) => !closing.has(page.id))) return true;
+    return expected?.url === url && Date.now() < expected.until && arrivals(expected.earlier).length === 0;
+  }
+
+  async function open(url: string, settings: Settings, orBrowser: boolean): Promise<boolean> {
+    const earlier = new Set(room.visitors());
+    const gui = inHerdr() ? findGui() : undefined;
+    const opened = gui ? await openPane(gui, url) : "failed";
+    if (gui && (opened === "tab" || opened === "unknown")) {
+      tab ??= { gui, url, earlier };
+      return true;
+    }
+    if (opened === "failed" && !(orBrowser && (await openBrowser(url, settings.openCommand)))) return false;
+    expected = { url, until: Date.now() + ARRIVAL_MS, earlier };
+    return true;
+  }
+
+  return {
+    openIfNeeded: (url, settings, ended) =>
+      inOrder(async () => {
+        if (settings.open === "never" || ended.aborted || hasPage(url)) return false;
+        return open(url, settings, settings.open === "browser");
+      }),
+    openNow: (url, settings) => inOrder(() => open(url, settings, true)),
+    closeTab: () =>
+      inOrder(async () => {
+        if (!tab) return;
+        const { gui, url, earlier } = tab;
+        tab = undefined;
+        if (!(await closePane(gui, url, herdrPane()?.id))) return;
+        // The first page to arrive after the tab was opened is that tab.
+        const [page] = arrivals(earlier);
+        if (page) closing.add(page);
+      }),
+  };
+}

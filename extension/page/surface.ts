@@ -1,0 +1,95 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Page } from "../../server/socket.ts";
+import type { Status } from "../../shared/answer.ts";
+import type { Place, ServerMessage } from "../../shared/protocol.ts";
+import { describeError } from "../../shared/text.ts";
+import type { Ask, AskEvent, Source } from "../ask.ts";
+import { warn } from "../host.ts";
+import type { Settings } from "../settings.ts";
+import { type Background, backgroundOf } from "./background.ts";
+import { forwardCommand } from "./browser.ts";
+import { createInbox } from "./inbox.ts";
+import { createOpener } from "./opener.ts";
+import { createRoom } from "./room.ts";
+
+export interface PageSurface {
+  warmUp(): Promise<unknown>;
+  /** Puts the ask on the page and gives it its link. Rejects if the server cannot start. */
+  show(ask: Ask, ctx: ExtensionContext, settings: Settings, callId: string | undefined): Promise<void>;
+  isConnected(): boolean;
+  close(): Promise<unknown>;
+}
+
+interface Shown {
+  ask: Ask;
+  background: Background;
+  inbox: ReturnType<typeof createInbox>;
+}
+
+function snapshot({ ask, background }: Shown): ServerMessage {
+  const { id, questions, context, drafts, review } = ask;
+  return { type: "ask", ask: { id, questions, context, drafts, review, remaining: ask.remaining(), ...background } };
+}
+
+export function createPageSurface(): PageSurface {
+  let shown: Shown | undefined;
+  /** For a page that missed the end: one that was offline, or whose send lost the race. */
+  let last: { ask: string; status: Status; source: Source | undefined; place: Place } | undefined;
+
+  function tellEnding(page: Page): void {
+    if (last) page.send({ type: "ended", ask: last.ask, status: last.status, byYou: last.source === page.id });
+  }
+
+  const room = createRoom({
+    joined(page) {
+      tellEnding(page);
+      if (shown) page.send(snapshot(shown));
+      else if (last) page.send({ type: "idle", place: last.place });
+    },
+    received(page, message) {
+      if (message.ask === shown?.ask.id) shown.inbox(page, message);
+      else if (message.type === "send" || message.type === "cancel") {
+        page.send({ type: "refused", ask: message.ask, reason: "These questions have already ended." });
+      }
+    },
+  });
+  const opener = createOpener(room);
+
+  function relay({ ask, background }: Shown, event: AskEvent, linger: number): void {
+    if (event.type === "ended") {
+      shown = undefined;
+      last = { ask: ask.id, status: event.outcome.status, source: event.source, place: background.place };
+      room.pages().forEach(tellEnding);
+      room.leave(linger);
+      opener.closeTab().catch(() => {});
+      return;
+    }
+    for (const page of room.pages()) {
+      if (event.type === "clock") page.send({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
+      if (event.type === "draft" && event.source !== page.id) {
+        page.send({ type: "draft", ask: ask.id, index: event.index, draft: event.draft });
+      }
+    }
+  }
+
+  return {
+    warmUp: room.prepare,
+    async show(ask, ctx, settings, callId) {
+      if (ask.signal.aborted) return;
+      const current = { ask, background: backgroundOf(ctx, callId), inbox: createInbox(ask, ctx.cwd) };
+      shown = current;
+      ask.subscribe((event) => relay(current, event, settings.linger));
+      for (const page of room.pages()) page.send(snapshot(current));
+
+      const { url, port } = await room.enter(settings.port);
+      const failed = (error: unknown): boolean => {
+        warn(ctx, `The page could not be opened, so use its link: ${describeError(error)}`);
+        return false;
+      };
+      ask.setLink({ url, forward: forwardCommand(port), open: () => opener.openNow(url, settings).catch(failed) });
+      await opener.openIfNeeded(url, settings, ask.signal).catch(failed);
+    },
+    isConnected: () => room.pages().length > 0,
+    close: () => Promise.all([opener.closeTab(), room.close()]),
+  };
+}

@@ -1,0 +1,129 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import type { Questionnaire } from "../shared/question.ts";
+import { repairArguments } from "../shared/repair/index.ts";
+import { formatResult, type Outcome, type Result } from "../shared/result.ts";
+import { describeError } from "../shared/text.ts";
+import { type Ask, createAsk } from "./ask.ts";
+import { holdBlocked } from "./herdr/blocked.ts";
+import { inHerdr } from "./herdr/environment.ts";
+import { createSidebar } from "./herdr/sidebar.ts";
+import { isTui, quietly, warn } from "./host.ts";
+import type { InterruptedCall } from "./interrupted.ts";
+import { DRAFTS_ENTRY, openJournal } from "./journal.ts";
+import { offerAgain } from "./offer.ts";
+import { createPageSurface } from "./page/surface.ts";
+import { createQueue } from "./queue.ts";
+import { loadSettings, type Settings } from "./settings.ts";
+import { askInTerminal } from "./terminal.ts";
+
+/** Everything that asks in one Pi session: one queue, one server, one voice toward Herdr. */
+export interface Runtime {
+  /** Rejects only if no surface could be shown. `callId` names the tool call, if there is one. */
+  ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
+  runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
+  /** Loads the heavy code while the model still writes its call. */
+  warmUp(): Promise<void>;
+  offerAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
+  /** The conversation has moved on from the interrupted ask. */
+  withdrawOffer(): void;
+  shutdown(): Promise<void>;
+}
+
+/** The longest that tidying up in Herdr may hold Pi's exit. */
+const SHUTDOWN_MS = 1500;
+
+/** Without `pi`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
+export function createRuntime(pi?: ExtensionAPI): Runtime {
+  const queue = createQueue();
+  const page = createPageSurface();
+  const sidebar = createSidebar();
+  const warned = new Set<string>();
+  let active: Ask | undefined;
+  let offer: AbortController | undefined;
+  let stopped = false;
+
+  function warnOnce(ctx: ExtensionContext, message: string): void {
+    if (!warned.has(message)) warn(ctx, message);
+    warned.add(message);
+  }
+
+  function begin(questionnaire: Questionnaire, ctx: ExtensionContext, settings: Settings): Ask {
+    const { questions } = questionnaire;
+    const journal = openJournal(questions, pi ? ctx.sessionManager.getBranch() : []);
+    const review = settings.review === "always" || (settings.review === "batch" && questions.length > 1);
+    const timeout = settings.timeouts ? questionnaire.timeout : undefined;
+    const ask = createAsk({ ...questionnaire, timeout }, journal.drafts, review);
+    if (pi) {
+      holdBlocked(ask, pi.events);
+      journal.keep(ask, (entry) => quietly(() => pi.appendEntry(DRAFTS_ENTRY, entry)));
+    }
+    sidebar.follow(ask);
+    return ask;
+  }
+
+  async function show(ask: Ask, ctx: ExtensionContext, settings: Settings, callId?: string): Promise<Outcome> {
+    if (settings.bell && isTui(ctx) && !inHerdr()) process.stdout.write("\x07");
+    const terminal = askInTerminal(ask, ctx, settings).catch((error: unknown) => {
+      if (!page.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
+      warn(ctx, `The terminal cannot ask (${describeError(error)}). Answer on the page.`);
+    });
+    if (settings.page) {
+      page.show(ask, ctx, settings, callId).catch((error: unknown) => {
+        warnOnce(ctx, `No page, so answer in the terminal: ${describeError(error)}.`);
+      });
+    }
+    // Pi can leave a dialog's promise pending for good, so the outcome never waits for it.
+    return Promise.race([ask.outcome, terminal.then(() => ask.outcome)]);
+  }
+
+  const ask: Runtime["ask"] = async (questionnaire, ctx, signal, callId) => {
+    if (!ctx.hasUI) return { status: "unavailable", drafts: [] };
+    const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
+      if (stopped) return undefined;
+      const { settings, warnings } = loadSettings(getAgentDir());
+      if (!settings.rpc && !isTui(ctx)) return { status: "unavailable", drafts: [] };
+      const current = begin(questionnaire, ctx, settings);
+      active = current;
+      signal?.addEventListener("abort", current.abort);
+      try {
+        for (const warning of warnings) warnOnce(ctx, describeError(warning));
+        return await show(current, ctx, settings, callId);
+      } finally {
+        signal?.removeEventListener("abort", current.abort);
+        current.abort();
+        active = undefined;
+      }
+    }, signal);
+    return outcome ?? { status: "aborted", drafts: [] };
+  };
+
+  return {
+    ask,
+    async runTool(callId, args, ctx, signal) {
+      // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
+      const questionnaire = repairArguments(args);
+      return formatResult(questionnaire.questions, await ask(questionnaire, ctx, signal, callId));
+    },
+    async warmUp() {
+      if (!stopped && loadSettings(getAgentDir()).settings.page) await page.warmUp();
+    },
+    offerAgain(calls, ctx) {
+      if (!pi) return;
+      offer = new AbortController();
+      const { signal } = offer;
+      offerAgain(pi, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
+        warn(ctx, describeError(error));
+      });
+    },
+    withdrawOffer: () => offer?.abort(),
+    async shutdown() {
+      stopped = true;
+      active?.abort();
+      const patience = new AbortController();
+      const tidy = Promise.allSettled([page.close(), sidebar.flushed()]);
+      await Promise.race([tidy, delay(SHUTDOWN_MS, undefined, { signal: patience.signal })]);
+      patience.abort();
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { loadSettings } from "./settings.ts";
+
+function load(contents?, env = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-settings-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  if (contents !== undefined) writeFileSync(join(folder, "ask-web.json"), contents);
+  return loadSettings(folder, env);
+}
+
+const DEFAULTS = {
+  open: "pane",
+  page: true,
+  port: 0,
+  linger: 600,
+  terminal: "wizard",
+  review: "batch",
+  timeouts: true,
+  rpc: true,
+  bell: true,
+  toolName: "ask_user",
+};
+
+test.each([undefined, "", "// nothing yet", '{"port": null}'])("%j gives the defaults", (contents) => {
+  expect(load(contents)).toEqual({ settings: DEFAULTS, warnings: [] });
+});
+
+const TYPED = '// mine\r\n{"open": "Never", "Bell": "FALSE", "port": "4100", "toolName": "Ask",}';
+test.each([
+  ["UTF-8 with a BOM", `\ufeff${TYPED}`],
+  ["UTF-16", Buffer.from(`\ufeff${TYPED}`, "utf16le")],
+  ["UTF-16, big-endian", Buffer.from(`\ufeff${TYPED}`, "utf16le").swap16()],
+  ["Windows-1252", Buffer.from(`// café\n${TYPED}`, "latin1")],
+])("reads a file as people save it: %s", (_, contents) => {
+  expect(load(contents)).toEqual({
+    settings: { ...DEFAULTS, open: "never", bell: false, port: 4100, toolName: "Ask" },
+    warnings: [],
+  });
+});
+
+test("the environment overrides the file", () => {
+  const { settings } = load('{"linger": 5}', {
+    PI_ASK_WEB_LINGER: "0",
+    PI_ASK_WEB_OPEN_COMMAND: '["my browser", "{url}"]',
+  });
+  expect(settings).toMatchObject({ linger: 0, openCommand: ["my browser", "{url}"], open: "browser" });
+});
+
+test("a bad setting gives one warning that names it, and its default", () => {
+  const { settings, warnings } = load('{"port": 70000, "openCommand": ["firefox"], "bel": 1, "rpc": false}', {
+    PI_ASK_WEB_REVIEW: "often",
+  });
+  expect(settings).toEqual({ ...DEFAULTS, rpc: false });
+  expect(warnings).toEqual([
+    expect.stringContaining("openCommand in ask-web.json"),
+    expect.stringContaining("port in ask-web.json"),
+    expect.stringContaining("review in PI_ASK_WEB_REVIEW"),
+    expect.stringContaining('"bel"'),
+  ]);
+});
+
+test("a broken file is ignored, with its line", () => {
+  expect(load('{\n"open": never}')).toEqual({ settings: DEFAULTS, warnings: [expect.stringContaining("line 2")] });
+});

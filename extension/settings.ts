@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseJsonFile } from "../shared/json-file.ts";
+
+export interface Settings {
+  open: "pane" | "browser" | "never";
+  openCommand: string[] | undefined;
+  page: boolean;
+  /** 0 for any. */
+  port: number;
+  /** Seconds. */
+  linger: number;
+  terminal: "wizard" | "dialogs";
+  review: "batch" | "always" | "never";
+  timeouts: boolean;
+  rpc: boolean;
+  bell: boolean;
+  toolName: string;
+}
+
+interface Rule<T> {
+  fallback: T;
+  expected: string;
+  /** Gives `undefined` for a bad value. From the environment, every value is a string. */
+  read(value: unknown): T | undefined;
+}
+
+const FILE = "ask-web.json";
+
+const word = (value: unknown): string => (typeof value === "object" ? "" : String(value).trim().toLowerCase());
+
+function oneOf<T extends string>(fallback: T, ...others: T[]): Rule<T> {
+  const all = [fallback, ...others];
+  return { fallback, expected: `one of ${all.join(", ")}`, read: (value) => all.find((name) => name === word(value)) };
+}
+
+const SWITCH: Rule<boolean> = {
+  fallback: true,
+  expected: "true or false",
+  read(value) {
+    if (/^(true|yes|on|1)$/.test(word(value))) return true;
+    return /^(false|no|off|0)$/.test(word(value)) ? false : undefined;
+  },
+};
+
+function numberUpTo(max: number, value: unknown): number | undefined {
+  return /^\d+(\.\d+)?$/.test(word(value)) && Number(value) <= max ? Number(value) : undefined;
+}
+
+function readCommand(value: unknown): string[] | undefined {
+  let list = value;
+  if (typeof value === "string") {
+    try {
+      list = JSON.parse(value);
+    } catch {
+      // Without a shell, quotes would not do what their writer expects.
+      list = /["']|^\s*\[/.test(value) ? undefined : value.trim().split(/\s+/);
+    }
+  }
+  if (!Array.isArray(list) || !list.every((part) => typeof part === "string") || !list[0]) return undefined;
+  const command = list.map((part) => part.replace(/\{url\}/gi, "{url}"));
+  return command.some((part) => part.includes("{url}")) ? command : undefined;
+}
+
+const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
+  open: oneOf("pane", "browser", "never"),
+  openCommand: { fallback: undefined, expected: 'a list of arguments with "{url}"', read: readCommand },
+  page: SWITCH,
+  port: {
+    fallback: 0,
+    expected: "a whole number from 1 to 65535, or any",
+    read(value) {
+      const port = word(value) === "any" ? 0 : numberUpTo(65_535, value);
+      return Number.isInteger(port) ? port : undefined;
+    },
+  },
+  linger: { fallback: 600, expected: "seconds, from 0 to 2000000", read: (value) => numberUpTo(2_000_000, value) },
+  terminal: oneOf("wizard", "dialogs"),
+  review: oneOf("batch", "always", "never"),
+  timeouts: SWITCH,
+  rpc: SWITCH,
+  bell: SWITCH,
+  toolName: {
+    fallback: "ask_user",
+    expected: "up to 64 letters, digits, _ or -",
+    read: (value) => (typeof value === "string" ? /^[\w-]{1,64}$/.exec(value.trim())?.[0] : undefined),
+  },
+};
+
+function readFile(folder: string, warnings: string[]): object {
+  try {
+    const stored = parseJsonFile(readFileSync(join(folder, FILE))) ?? {};
+    if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
+    return stored;
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT") warnings.push(`${FILE} is ignored: ${message}.`);
+    return {};
+  }
+}
+
+/** Reads `ask-web.json` in `folder`, and the environment over it. A bad setting gives a warning and its default. */
+export function loadSettings(
+  folder: string,
+  env: NodeJS.ProcessEnv = process.env,
+): { settings: Settings; warnings: string[] } {
+  const warnings: string[] = [];
+  const loose = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+  const stored = new Map(
+    Object.entries(readFile(folder, warnings)).map(([key, value]) => [loose(key), { key, value }]),
+  );
+  const chosen: Partial<Settings> = {};
+  const defaults: Record<string, unknown> = {};
+
+  for (const [name, rule] of Object.entries(RULES)) {
+    const variable = `PI_ASK_WEB_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+    const given = env[variable] || stored.get(loose(name))?.value;
+    stored.delete(loose(name));
+    defaults[name] = rule.fallback;
+    if (given === undefined || given === null) continue;
+    const value = rule.read(given);
+    if (value !== undefined) Object.assign(chosen, { [name]: value });
+    else warnings.push(`${name} in ${env[variable] ? variable : FILE} must be ${rule.expected}. Using the default.`);
+  }
+  for (const { key } of stored.values()) {
+    if (key !== "$schema") warnings.push(`${FILE} has an unknown setting, ${JSON.stringify(key)}.`);
+  }
+  // Whoever sets a command and nothing else wants it run.
+  if (chosen.openCommand) chosen.open ??= "browser";
+  return { settings: { ...(defaults as unknown as Settings), ...chosen }, warnings };
+}

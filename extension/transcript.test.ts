@@ -1,0 +1,50 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { renderCall, renderResult } from "./transcript.ts";
+
+const plain = { fg: (_, text) => text, bold: (text) => text };
+
+test("version 1 details show each question beside its answer", () => {
+  const answers = [
+    {
+      id: "1",
+      question: "Which?\nMore",
+      type: "multiselect",
+      state: "answered",
+      values: ["a"],
+      labels: ["A"],
+      custom: "B",
+      note: "soon",
+      images: 2,
+    },
+    { id: "2", question: "Name?", type: "text", state: "skipped", values: [], labels: [] },
+  ];
+  expect(renderResult({ details: { version: 1, status: "answered", answers } }, false, plain)).toBe(
+    "Which? → A, B (2 images) (note: soon)\nName? → Skipped",
+  );
+});
+
+test("any JSON renders, without a control character", () => {
+  const text = fc.oneof(fc.string({ unit: "binary" }), fc.constant("a\x1b]0;x\x07\x9b2J"));
+  const any = fc.oneof(fc.jsonValue(), text, fc.array(text));
+  const answer = fc.record({
+    state: fc.constantFrom("answered", "unconfirmed", "toString"),
+    question: any,
+    labels: any,
+    custom: any,
+    note: any,
+    images: any,
+  });
+  const details = fc.record({
+    version: fc.constant(1),
+    status: any,
+    message: any,
+    answers: fc.array(fc.oneof(answer, any)),
+  });
+  const property = fc.property(any, fc.oneof(any, details), fc.boolean(), (value, stored, expanded) => {
+    const drawn =
+      renderCall("ask_user", value, plain) + renderResult({ content: value, details: stored }, expanded, plain);
+    expect(drawn.replace(/[\n\t]/g, "")).not.toMatch(/\p{Cc}/u);
+  });
+  fc.assert(property, { seed: 3, numRuns: 2000 });
+});
