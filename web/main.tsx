@@ -1,0 +1,11 @@
+import { render } from "preact";
+import { createSession } from "./session/session.ts";
+import { App } from "./view/app.tsx";
+import "./styles/base.css";
+import "./styles/frame.css";
+import "./styles/question.css";
+
+const session = createSession(location.hash.slice(1));
+// A link to another server on the same port differs only in its fragment, which does not load a page.
+addEventListener("hashchange", () => location.reload());
+render(<App session={session} />, document.getElementById("app") ?? document.body);

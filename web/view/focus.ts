@@ -1,0 +1,17 @@
+import { onReview, type Steps } from "../../shared/steps/state.ts";
+
+/** In a frame, focusing would take the keyboard from whatever the user is typing in. */
+export function takeFocus(element: HTMLElement | null, preventScroll = false): void {
+  if (!element || element === document.activeElement || (self !== top && !document.hasFocus())) return;
+  element.focus({ preventScroll });
+  if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
+}
+
+/** Puts the browser's focus where the step logic says the user is. A new step is announced by its heading. */
+export function followSteps(steps: Steps, arrived: boolean): void {
+  const row = arrived || onReview(steps) || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
+  const element = document.getElementById(steps.field ?? row);
+  if (arrived) scrollTo(0, 0);
+  takeFocus(element, true);
+  (element?.closest(".option") ?? element)?.scrollIntoView({ block: "nearest" });
+}

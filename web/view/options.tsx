@@ -1,0 +1,118 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { isChosen } from "../../shared/draft.ts";
+import { choicesOf, isLongList, type Option, otherRow, visibleRows } from "../../shared/question.ts";
+import type { Desk } from "../../shared/steps/desk.ts";
+import { current } from "../../shared/steps/state.ts";
+import { Label, RichText } from "./rich-text.tsx";
+import { TextBox } from "./text-box.tsx";
+
+interface RowProps {
+  desk: Desk;
+  row: number;
+  option: Option;
+  /** The key that chooses it, or 0. */
+  digit: number;
+  chosen: boolean;
+}
+
+const OTHER: Option = { label: "Other" };
+
+export function Name({ option }: { option: Option }): VNode {
+  return (
+    <>
+      <Label text={option.label} />
+      {option.recommended && " "}
+      {option.recommended && <span class="badge">Recommended</span>}
+    </>
+  );
+}
+
+function Row({ desk, row, option, digit, chosen }: RowProps): VNode {
+  const multiple = current(desk.steps).question.type === "multiselect";
+  return (
+    <label class={chosen ? "option chosen" : "option"} dir="auto">
+      <input
+        id={`row-${row}`}
+        type={multiple ? "checkbox" : "radio"}
+        name="choice"
+        checked={chosen}
+        aria-labelledby={`name-${row}`}
+        aria-describedby={option.description && `about-${row}`}
+        onChange={() => desk.dispatch({ type: "pick", row })}
+        onFocus={() => desk.dispatch({ type: "highlight", row })}
+      />
+      <span class="words">
+        <span id={`name-${row}`} class="name">
+          <Name option={option} />
+        </span>
+        <RichText id={`about-${row}`} text={option.description} />
+      </span>
+      {digit > 0 && (
+        <span class="key" aria-hidden="true">
+          {digit}
+        </span>
+      )}
+    </label>
+  );
+}
+
+export function Options({ desk }: { desk: Desk }): VNode {
+  const { steps, dispatch } = desk;
+  const { question, draft } = current(steps);
+  const choices = useMemo(() => choicesOf(question), [question]);
+  const rows = useMemo(() => visibleRows(question, steps.filter), [question, steps.filter]);
+  // Preact skips an element that it has already drawn, so a key redraws only the rows that it changes.
+  const drawn = useMemo(() => new Map<number, VNode<RowProps>>(), [question]);
+
+  const elements = rows.map((row, position) => {
+    const [digit, chosen] = [position < 9 ? position + 1 : 0, isChosen(question, draft, row)];
+    const last = drawn.get(row);
+    if (last?.props.digit === digit && last.props.chosen === chosen) return last;
+    const element = (
+      <Row key={row} desk={desk} row={row} option={choices[row] ?? OTHER} digit={digit} chosen={chosen} />
+    );
+    drawn.set(row, element);
+    return element;
+  });
+  const writing = rows.at(-1) === otherRow(question) && (draft.other || draft.text !== "" || steps.field === "text");
+
+  return (
+    <div class="choices">
+      {isLongList(question) && (
+        <div class="filter">
+          <input
+            id="filter"
+            type="search"
+            dir="auto"
+            aria-label="Filter the options"
+            placeholder="Type to filter"
+            autocomplete="off"
+            value={steps.filter}
+            onInput={(event) => dispatch({ type: "edit", field: "filter", text: event.currentTarget.value })}
+            onFocus={() => dispatch({ type: "focus", field: "filter" })}
+          />
+          <span class="aside" aria-live="polite">
+            {`${rows.length - 1} of ${choices.length}`}
+            {question.type === "multiselect" && ` · ${draft.selected.length} chosen`}
+          </span>
+        </div>
+      )}
+      <div class={isLongList(question) ? "options long" : "options"}>
+        {elements}
+        {writing && (
+          <div class={draft.other ? "other chosen" : "other"}>
+            <TextBox
+              id="text"
+              label="Your own answer"
+              placeholder={question.placeholder ?? "Your own answer"}
+              value={draft.text}
+              onText={(text) => dispatch({ type: "edit", field: "text", text })}
+              onFocus={() => dispatch({ type: "focus", field: "text" })}
+            />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

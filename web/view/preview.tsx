@@ -1,0 +1,78 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { isChosen } from "../../shared/draft.ts";
+import { choicesOf } from "../../shared/question.ts";
+import type { Desk } from "../../shared/steps/desk.ts";
+import { current } from "../../shared/steps/state.ts";
+import { Modal } from "./modal.tsx";
+import { Name } from "./options.tsx";
+import { Label, RichText } from "./rich-text.tsx";
+import "../styles/preview.css";
+
+function Compare({ desk, onClose }: { desk: Desk; onClose: () => void }): VNode {
+  const { question, draft } = current(desk.steps);
+  const multiple = question.type === "multiselect";
+  function choose(row: number): void {
+    desk.dispatch({ type: "pick", row });
+    if (multiple) return;
+    onClose();
+    // Off the Compare button, so that Enter goes on to the next question.
+    requestAnimationFrame(() => document.getElementById(`row-${row}`)?.focus());
+  }
+  return (
+    <Modal title="Compare" wide onClose={onClose}>
+      <div class="compare">
+        {choicesOf(question).map((option, row) => {
+          const chosen = isChosen(question, draft, row);
+          return (
+            option.preview && (
+              <article key={row} class={chosen ? "chosen" : undefined}>
+                <h3 dir="auto">
+                  <Name option={option} />
+                </h3>
+                <div class="aside">
+                  <RichText text={option.description} />
+                </div>
+                <RichText text={option.preview} />
+                <button
+                  type="button"
+                  class="choose"
+                  aria-label={`Choose ${option.label}`}
+                  aria-pressed={chosen}
+                  onClick={() => choose(row)}
+                >
+                  {chosen && "✓ "}Choose
+                </button>
+              </article>
+            )
+          );
+        })}
+      </div>
+    </Modal>
+  );
+}
+
+/** The highlighted option's preview. Until one is highlighted, the first there is: showing it chooses nothing. */
+export function Preview({ desk }: { desk: Desk }): VNode {
+  const [comparing, setComparing] = useState(false);
+  const choices = choicesOf(current(desk.steps).question);
+  const withPreview = choices.filter((option) => option.preview);
+  const option = desk.steps.cursor === null ? withPreview[0] : choices[desk.steps.cursor];
+  return (
+    <section class="preview" aria-label="Preview">
+      <div class="caption">
+        <span>
+          Preview{option && ": "}
+          <bdi>{option && <Label text={option.label} />}</bdi>
+        </span>
+        {withPreview.length > 1 && (
+          <button type="button" onClick={() => setComparing(true)}>
+            Compare
+          </button>
+        )}
+      </div>
+      {option?.preview ? <RichText text={option.preview} /> : <p class="aside">This option has no preview.</p>}
+      {comparing && <Compare desk={desk} onClose={() => setComparing(false)} />}
+    </section>
+  );
+}

@@ -1,0 +1,108 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { bodyOf, titleOf } from "../../shared/question.ts";
+import { current } from "../../shared/steps/state.ts";
+import type { LiveAsk } from "../session/live-ask.ts";
+import { lazily } from "./lazily.ts";
+import { Options } from "./options.tsx";
+import { Label, RichText } from "./rich-text.tsx";
+import { TextBox } from "./text-box.tsx";
+import { attachFiles } from "./use-input.ts";
+
+const useThumbnails = lazily(() => import("./thumbnails.tsx"));
+const usePreview = lazily(() => import("./preview.tsx"));
+
+const GUIDES = {
+  skipped: "You skipped this question.",
+  delegated: "You left this to the agent.",
+  multiselect: "Choose any number.",
+} as const;
+
+/** What can go with any answer: a note and images. */
+function Extras({ ask }: { ask: LiveAsk }): VNode {
+  const { steps, dispatch } = ask.desk;
+  const { draft } = current(steps);
+  const picker = useRef<HTMLInputElement>(null);
+  const thumbnails = useThumbnails(draft.images.length > 0);
+  const noting = draft.note !== "" || steps.field === "note";
+  return (
+    <div class="extras">
+      {noting && (
+        <div class="note">
+          <label for="note">Note</label>
+          <TextBox
+            id="note"
+            label="Note"
+            value={draft.note}
+            onText={(text) => dispatch({ type: "edit", field: "note", text })}
+            onFocus={() => dispatch({ type: "focus", field: "note" })}
+          />
+        </div>
+      )}
+      {draft.images.length > 0 && thumbnails && <thumbnails.Thumbnails desk={ask.desk} />}
+      <div class="adders">
+        {!noting && (
+          <button type="button" class="quiet" onClick={() => dispatch({ type: "focus", field: "note" })}>
+            Add a note
+          </button>
+        )}
+        {ask.snapshot.takesImages ? (
+          <button type="button" class="quiet" title="Or paste or drop one" onClick={() => picker.current?.click()}>
+            Add an image
+          </button>
+        ) : (
+          <span class="aside">The current model takes no images.</span>
+        )}
+        <input
+          ref={picker}
+          type="file"
+          accept="image/png,image/jpeg,image/gif,image/webp"
+          multiple
+          hidden
+          onChange={({ currentTarget: input }) => {
+            attachFiles(ask, [...(input.files ?? [])]);
+            input.value = "";
+          }}
+        />
+      </div>
+    </div>
+  );
+}
+
+export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
+  const { desk } = ask;
+  const { question, draft } = current(desk.steps);
+  const hasPreviews = question.options.some((option) => option.preview);
+  const previews = usePreview(hasPreviews);
+  const passed = draft.state === "skipped" || draft.state === "delegated" ? draft.state : undefined;
+  const guide = passed ?? (question.type === "multiselect" ? question.type : undefined);
+  return (
+    <fieldset class="question">
+      <legend>
+        <h1 id="heading" tabIndex={-1} dir="auto">
+          <Label text={titleOf(question)} />
+        </h1>
+      </legend>
+      <RichText text={bodyOf(question)} />
+      <RichText text={question.context} />
+      {guide && <p class="aside">{GUIDES[guide]}</p>}
+      <div class={hasPreviews ? "answer split" : "answer"}>
+        {question.type === "text" ? (
+          <TextBox
+            id="text"
+            label={titleOf(question)}
+            rows={3}
+            placeholder={question.placeholder ?? "Type your answer. Shift+Enter adds a line."}
+            value={draft.text}
+            onText={(text) => desk.dispatch({ type: "edit", field: "text", text })}
+            onFocus={() => desk.dispatch({ type: "focus", field: "text" })}
+          />
+        ) : (
+          <Options desk={desk} />
+        )}
+        {hasPreviews && previews && <previews.Preview desk={desk} />}
+        <Extras ask={ask} />
+      </div>
+    </fieldset>
+  );
+}

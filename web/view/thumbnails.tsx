@@ -1,0 +1,25 @@
+import type { VNode } from "preact";
+import type { Desk } from "../../shared/steps/desk.ts";
+import { current } from "../../shared/steps/state.ts";
+import { Picture } from "./picture.tsx";
+
+export function Thumbnails({ desk }: { desk: Desk }): VNode {
+  const { images } = current(desk.steps).draft;
+  function remove(id: string): void {
+    desk.dispatch({ type: "images", step: desk.steps.step, images: images.filter((image) => image.id !== id) });
+    // The button that had the focus is about to go.
+    document.getElementById("heading")?.focus({ preventScroll: true });
+  }
+  return (
+    <ul class="thumbs" aria-label="Attached images">
+      {images.map(({ id, name }) => (
+        <li key={id}>
+          <Picture kind="attachment" source={id} alt={name} />
+          <button type="button" class="remove" aria-label={`Remove ${name}`} onClick={() => remove(id)}>
+            ×
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,38 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Place } from "../../shared/protocol.ts";
+import { onReview } from "../../shared/steps/state.ts";
+import { formatCountdown } from "../../shared/text.ts";
+import type { LiveAsk } from "../session/live-ask.ts";
+
+function Countdown({ deadline }: { deadline: number }): VNode {
+  const [, tick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => tick(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const left = deadline - Date.now();
+  return (
+    <span role="timer" class={left <= 30_000 ? "urgent" : undefined}>
+      {formatCountdown(left)} left
+    </span>
+  );
+}
+
+export function TopBar({ place, ask }: { place: Place | undefined; ask: LiveAsk | undefined }): VNode {
+  const steps = ask?.desk.steps;
+  const total = steps?.questions.length ?? 0;
+  return (
+    <header class="top">
+      <p class="trail">
+        <strong>{place?.project ?? "Pi"}</strong>
+        {place?.branch && <span>{place.branch}</span>}
+        {place?.session && <span title="Pi session">{place.session}</span>}
+      </p>
+      <p class="trail progress">
+        {steps && total > 1 && !onReview(steps) && <span>{`${steps.step + 1} of ${total}`}</span>}
+        {ask?.deadline && <Countdown deadline={ask.deadline} />}
+      </p>
+    </header>
+  );
+}

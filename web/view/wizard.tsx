@@ -1,0 +1,66 @@
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { onReview } from "../../shared/steps/state.ts";
+import type { LiveAsk } from "../session/live-ask.ts";
+import { PicturesContext } from "../session/pictures.ts";
+import type { Session } from "../session/session.ts";
+import { ActionBar } from "./action-bar.tsx";
+import { lazily } from "./lazily.ts";
+import { Copyable, OfflineBanner } from "./notice.tsx";
+import { Prompt } from "./prompt.tsx";
+import { QuestionStep } from "./question.tsx";
+import { Review } from "./review.tsx";
+import { RichText } from "./rich-text.tsx";
+import { StepList } from "./step-list.tsx";
+import { useInput } from "./use-input.ts";
+
+const useKeysDialog = lazily(() => import("./keys-dialog.tsx"));
+
+/** Folded, and not even parsed until it is opened. */
+function Lead({ text }: { text: string }): VNode {
+  const [opened, setOpened] = useState(false);
+  return (
+    <details class="fold" onToggle={() => setOpened(true)}>
+      <summary>What the agent said before asking</summary>
+      {opened && <RichText text={text} />}
+    </details>
+  );
+}
+
+export function Wizard({ ask, session }: { ask: LiveAsk; session: Session }): VNode {
+  const { desk, snapshot } = ask;
+  const { steps } = desk;
+  const [keysShown, showKeys] = useState(false);
+  const keys = useKeysDialog(keysShown);
+  useInput(ask, () => showKeys(true));
+  // For the whole ask, so that the buttons stay where they are from step to step.
+  const wide = useMemo(() => steps.questions.some(({ options }) => options.some((option) => option.preview)), []);
+
+  return (
+    <PicturesContext.Provider value={ask.pictures}>
+      {steps.questions.length > 1 && <StepList desk={desk} />}
+      <main class={wide ? "wizard wide" : "wizard"} data-listening={ask.gate.isOpen}>
+        {session.line.state !== "online" && <OfflineBanner line={session.line} text={ask.copy()} />}
+        <div class="folds" hidden={onReview(steps)}>
+          {session.unsent && (
+            <details class="fold">
+              <summary>What you wrote for the last questions</summary>
+              <Copyable text={session.unsent} />
+            </details>
+          )}
+          {snapshot.lead && <Lead text={snapshot.lead} />}
+          {snapshot.context && (
+            <details class="fold context" open>
+              <summary>Context</summary>
+              <RichText text={snapshot.context} />
+            </details>
+          )}
+        </div>
+        {onReview(steps) ? <Review desk={desk} /> : <QuestionStep key={steps.step} ask={ask} />}
+      </main>
+      <ActionBar ask={ask} showKeys={() => showKeys(true)} />
+      {steps.prompt && <Prompt desk={desk} />}
+      {keysShown && keys && <keys.KeysDialog onClose={() => showKeys(false)} />}
+    </PicturesContext.Provider>
+  );
+}
