@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "@playwright/test";
+import { ROOT, run } from "./setup.mjs";
+
+function findChromium(): string | undefined {
+  const { CHROMIUM_PATH, PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
+  const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
+  const windows = [PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA];
+  return [
+    CHROMIUM_PATH,
+    chromium.executablePath(),
+    ...PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))),
+    ...["Google Chrome", "Chromium"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...windows.map((folder) => folder && join(folder, "Google", "Chrome", "Application", "chrome.exe")),
+  ].find((path) => path && existsSync(path));
+}
+
+function installWithApt(): void {
+  run("apt-get", ["update", "-qq"]);
+  run("apt-get", ["install", "-y", "-qq", "chromium"], { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } });
+}
+
+function installWithPlaywright(): void {
+  run(process.execPath, [
+    join(ROOT, "node_modules", "@playwright", "test", "cli.js"),
+    "install",
+    "--no-shell",
+    "chromium",
+  ]);
+}
+
+/** The path of a Chromium or Chrome, installed if there is none: as root Debian's package, else Playwright's download. */
+export function ensureChromium(): string {
+  const canUseApt = process.getuid?.() === 0 && existsSync("/etc/debian_version");
+  for (const install of [...(canUseApt ? [installWithApt] : []), installWithPlaywright]) {
+    if (findChromium()) break;
+    console.error("No Chromium or Chrome found. Installing one.");
+    try {
+      install();
+    } catch (error) {
+      console.error(String(error));
+    }
+  }
+  const path = findChromium();
+  if (!path) throw new Error("No browser. Install Chromium or Chrome, or set CHROMIUM_PATH to one.");
+  return path;
+}

@@ -1,0 +1,40 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { ROOT, RUNS_CURRENT_PI } from "./setup.mjs";
+
+const TOO_OLD = `Node ${process.versions.node} is too old for the current Pi, which needs 22.19`;
+
+function tool(path: string[], args: string[], env?: NodeJS.ProcessEnv): number {
+  const script = join(ROOT, "node_modules", ...path);
+  const options = { cwd: ROOT, stdio: "inherit", env: { ...process.env, ...env } } as const;
+  return spawnSync(process.execPath, [script, ...args], options).status ?? 1;
+}
+
+async function playwright(suite: string, args: string[]): Promise<number> {
+  const { ensureChromium } = await import("./chromium.ts");
+  const env = { CHROMIUM_PATH: ensureChromium(), SUITE: suite };
+  return tool(["@playwright", "test", "cli.js"], ["test", "-c", "e2e", ...args], env);
+}
+
+function onCurrentPi(suite: string): (args: string[]) => Promise<number> {
+  return (args) => {
+    if (!RUNS_CURRENT_PI) throw new Error(`${TOO_OLD}.`);
+    return playwright(suite, args);
+  };
+}
+
+/** Each takes the arguments after `--`, and gives the exit code. */
+export const COMMANDS: Record<string, (args: string[]) => Promise<number>> = {
+  start: async ([file]) => (await import("./demo.ts")).runDemo(file),
+  async test(args) {
+    if (!RUNS_CURRENT_PI && process.env.REQUIRE_BOTH_PI_LINES) throw new Error(`${TOO_OLD}.`);
+    // Arguments are Playwright's, and select end-to-end tests.
+    const unit = args.length > 0 ? 0 : tool(["vitest", "vitest.mjs"], ["run"]);
+    const status = unit || (await playwright("tests", args));
+    if (!RUNS_CURRENT_PI)
+      console.log(`\n${TOO_OLD}. Left out: every end-to-end test on Pi 1.10 (the project "current").`);
+    return status;
+  },
+  bench: onCurrentPi("bench"),
+  screenshots: onCurrentPi("screenshots"),
+};

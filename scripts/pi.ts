@@ -1,0 +1,34 @@
+// Real Pi without a key, and without touching the user's own settings.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { CURRENT_PI, ROOT } from "./setup.mjs";
+
+/** By path, since both name their bin `pi`. */
+export const PI = {
+  old: join(ROOT, "node_modules", "@mariozechner", "pi-coding-agent", "dist", "cli.js"),
+  current: join(CURRENT_PI, "node_modules", "@earendil-works", "pi-coding-agent", "dist", "bundle", "cli.js"),
+};
+
+export const MODEL_ARGS = ["--provider", "demo", "--model", "scripted"];
+
+/** Points the scratch agent folder `home` at the scripted model, and returns the variables that make Pi use it. */
+export function useScriptedModel(home: string, baseUrl: string): Record<string, string> {
+  const models = [
+    { id: "scripted", input: ["text", "image"], contextWindow: 10_000_000 },
+    { id: "text-only", input: ["text"] },
+  ];
+  const demo = { baseUrl, api: "openai-completions", apiKey: "none", models };
+  writeFileSync(join(home, "models.json"), JSON.stringify({ providers: { demo } }));
+  return { PI_CODING_AGENT_DIR: home, PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" };
+}
+
+/** Pi's RPC records end at a line feed and at nothing else, which `readline` would get wrong. */
+export function onRecords<T>(stream: Readable, listener: (record: T) => void): void {
+  let rest = "";
+  stream.setEncoding("utf8").on("data", (chunk: string) => {
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("{")) listener(JSON.parse(line));
+  });
+}

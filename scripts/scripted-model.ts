@@ -1,0 +1,78 @@
+// A stand-in for a model: an OpenAI-compatible streaming endpoint on loopback, for the demo and the tests.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readBody } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
+
+export interface Message {
+  role: string;
+  content: string | { type: string; text?: string }[] | null;
+}
+
+export interface ModelRequest {
+  messages: Message[];
+  tools?: { function: { name: string } }[];
+}
+
+export interface Turn {
+  text?: string;
+  calls?: { name: string; args: unknown }[];
+  /** Spreads each call's arguments over this long, as a real model would. */
+  streamMs?: number;
+  /** Called as the last byte is written. */
+  onEnd?(): void;
+}
+
+export interface ScriptedModel {
+  url: string;
+  close(): void;
+}
+
+export function textOf({ content }: Message): string {
+  return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
+}
+
+async function stream(response: ServerResponse, { text, calls = [], streamMs = 0, onEnd }: Turn): Promise<void> {
+  const send = (delta: object, finish: string | null = null): void => {
+    const chunk = {
+      id: "scripted",
+      object: "chat.completion.chunk",
+      choices: [{ index: 0, delta, finish_reason: finish }],
+    };
+    response.write(`data: ${JSON.stringify(chunk)}\n\n`);
+  };
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  send({ role: "assistant", content: text ?? "" });
+  for (const [index, { name, args }] of calls.entries()) {
+    const id = `call_${randomUUID().slice(0, 8)}`;
+    send({ tool_calls: [{ index, id, type: "function", function: { name, arguments: "" } }] });
+    const json = JSON.stringify(args);
+    const pieces = streamMs ? 20 : 1;
+    const size = Math.ceil(json.length / pieces);
+    for (let piece = 0; piece < pieces; piece++) {
+      if (streamMs) await delay(streamMs / pieces);
+      send({ tool_calls: [{ index, function: { arguments: json.slice(piece * size, (piece + 1) * size) } }] });
+    }
+  }
+  send({}, calls.length > 0 ? "tool_calls" : "stop");
+  response.end("data: [DONE]\n\n");
+  onEnd?.();
+}
+
+export async function startModel(script: (request: ModelRequest) => Turn): Promise<ScriptedModel> {
+  const server = createServer({ noDelay: true }, (request, response) => {
+    readBody(request)
+      .then((body) => stream(response, script(JSON.parse(body))))
+      .catch(() => response.destroy());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
