@@ -28,3 +28,15 @@ export function quietly(call: () => void): void {
 export function warn(ctx: ExtensionContext, message: string): void {
   quietly(() => ctx.ui.notify(`pi-ask-web: ${message}`, "warning"));
 }
+
+/**
+ * Calls `abort` if Pi dies without a `session_shutdown`, as it does when its terminal hangs up, until `signal` fires.
+ * The old TUI would also die in the middle of handling SIGTERM: a library of its own raises the signal again
+ * unless somebody else is listening.
+ */
+export function abortOnExit(ctx: ExtensionContext, signal: AbortSignal, abort: () => void): void {
+  const listen = (): void => {};
+  if (isOldPi(ctx) && isTui(ctx) && process.listenerCount("SIGTERM") > 0) process.on("SIGTERM", listen);
+  process.on("exit", abort);
+  signal.addEventListener("abort", () => process.off("exit", abort).off("SIGTERM", listen));
+}

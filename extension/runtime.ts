@@ -8,7 +8,7 @@ import { type Ask, createAsk } from "./ask.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
 import { inHerdr } from "./herdr/environment.ts";
 import { createSidebar } from "./herdr/sidebar.ts";
-import { isTui, quietly, warn } from "./host.ts";
+import { abortOnExit, isTui, quietly, warn } from "./host.ts";
 import type { InterruptedCall } from "./interrupted.ts";
 import { DRAFTS_ENTRY, openJournal } from "./journal.ts";
 import { offerAgain } from "./offer.ts";
@@ -59,6 +59,7 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
       journal.keep(ask, (entry) => quietly(() => pi.appendEntry(DRAFTS_ENTRY, entry)));
     }
     sidebar.follow(ask);
+    abortOnExit(ctx, ask.signal, ask.abort);
     return ask;
   }
 

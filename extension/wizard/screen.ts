@@ -20,7 +20,7 @@ export interface Scene {
 /** Lays the wizard out: fixed lines above and below a body that scrolls. */
 export interface Screen {
   render(scene: Scene, width: number, rows: number): string[];
-  scroll(by: 1 | -1, unit: "line" | "page"): void;
+  scroll(scene: Scene, by: 1 | -1, unit: "line" | "page"): void;
   invalidate(): void;
 }
 
@@ -40,7 +40,7 @@ function restingTop({ anchor, focus }: Body, height: number): number {
 
 export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, theme: Theme): Screen {
   const pen = createPen(theme);
-  let view = { width: 0, place: "", top: 0, height: 1, scrolled: false };
+  let view = { width: 80, rows: 24, place: "", top: 0, height: 1, scrolled: false };
 
   function bodyOf({ steps, help }: Scene, width: number, height: number): Body {
     if (help) return helpBody(width, pen);
@@ -82,40 +82,44 @@ export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, t
     });
   }
 
+  function render(scene: Scene, fullWidth: number, rows: number): string[] {
+    if (fullWidth !== view.width) pen.forget();
+    view = { ...view, width: fullWidth, rows };
+    const { steps } = scene;
+    // A column of margin, and one for the scrollbar.
+    const width = Math.max(12, fullWidth - 2);
+    const height = wizardHeight(rows);
+    const roomy = height >= ROOMY;
+    const gap = roomy ? [""] : [];
+
+    const forward = ask.link?.forward ? wrap(theme.fg("dim", ask.link.forward), width) : [];
+    const warning = steps.hint ? wrap(theme.fg("warning", steps.hint), width) : [];
+    // In a short terminal, a warning borrows the lines of the link and the key hint.
+    const cramped = !roomy && warning.length > 0;
+    const header = headerLine(steps, ask.remaining(), width + 1, theme);
+    const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...gap];
+    const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
+    const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
+
+    let body = bodyOf(scene, width, height);
+    if (!roomy && forward.length > 0) {
+      const focus = body.focus && { start: body.focus.start + forward.length, end: body.focus.end + forward.length };
+      body = { lines: [...forward, ...body.lines], anchor: body.anchor + forward.length, focus };
+    }
+    const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
+    const bodyHeight = Math.max(1, room - box.length);
+    const scrolls = body.lines.length > bodyHeight;
+    const keys = scene.help ? theme.fg("dim", "pgup/dn scroll  esc close") : hintLine(steps, scrolls, width, theme);
+    const foot = [...gap, ...warning, ...(cramped ? [] : [scene.listening ? keys : ""])];
+    const lines = [...head, ...windowOf(body, scene, width, bodyHeight), ...box, ...foot];
+    return [...rule, ...lines.map((line) => clip(` ${line}`, fullWidth))];
+  }
+
   return {
-    render(scene, fullWidth, rows) {
-      if (fullWidth !== view.width) pen.forget();
-      view.width = fullWidth;
-      const { steps } = scene;
-      // A column of margin, and one for the scrollbar.
-      const width = Math.max(12, fullWidth - 2);
-      const height = wizardHeight(rows);
-      const roomy = height >= ROOMY;
-      const gap = roomy ? [""] : [];
-
-      const forward = ask.link?.forward ? wrap(theme.fg("dim", ask.link.forward), width) : [];
-      const warning = steps.hint ? wrap(theme.fg("warning", steps.hint), width) : [];
-      // In a short terminal, a warning borrows the lines of the link and the key hint.
-      const cramped = !roomy && warning.length > 0;
-      const header = headerLine(steps, ask.remaining(), width + 1, theme);
-      const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...gap];
-      const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
-      const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
-
-      let body = bodyOf(scene, width, height);
-      if (!roomy && forward.length > 0) {
-        const focus = body.focus && { start: body.focus.start + forward.length, end: body.focus.end + forward.length };
-        body = { lines: [...forward, ...body.lines], anchor: body.anchor + forward.length, focus };
-      }
-      const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
-      const bodyHeight = Math.max(1, room - box.length);
-      const scrolls = body.lines.length > bodyHeight;
-      const keys = scene.help ? theme.fg("dim", "pgup/dn scroll  esc close") : hintLine(steps, scrolls, width, theme);
-      const foot = [...gap, ...warning, ...(cramped ? [] : [scene.listening ? keys : ""])];
-      const lines = [...head, ...windowOf(body, scene, width, bodyHeight), ...box, ...foot];
-      return [...rule, ...lines.map((line) => clip(` ${line}`, fullWidth))];
-    },
-    scroll(by, unit) {
+    render,
+    scroll(scene, by, unit) {
+      // Keys can come faster than frames, and this one scrolls from where the last one led.
+      render(scene, view.width, view.rows);
       view = { ...view, top: view.top + by * (unit === "page" ? Math.max(1, view.height - 1) : 1), scrolled: true };
     },
     invalidate: pen.forget,

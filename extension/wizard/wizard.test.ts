@@ -11,7 +11,7 @@ import { createWizard } from "./wizard.ts";
 initTheme("dark");
 const theme = { fg: (_, text) => `\x1b[35m${text}\x1b[39m`, bold: (text) => `\x1b[1m${text}\x1b[22m` };
 const URL = "http://127.0.0.1:54321/#AbCdEfGhIjKlMn";
-const [ENTER, DOWN, LINE_UP, LINE_DOWN] = ["\r", "\x1b[B", "\x1b[1;3A", "\x1b[1;3B"];
+const [ENTER, DOWN, PAGE_UP, LINE_DOWN] = ["\r", "\x1b[B", "\x1b[5~", "\x1b[1;3B"];
 
 function open(args, rows = 30, ready = true) {
   const questionnaire = repairArguments(args);
@@ -137,7 +137,7 @@ test("scrolling and the arrows reach every character", () => {
       const body = () => wizard.render(anyWidth).map(stripVTControlCharacters);
       const scrolling = () => body().filter((line) => /[│┃]$/.test(line) && visibleWidth(line) === anyWidth);
       if (scrolling().length === 0) return body();
-      press(Array(2000).fill(LINE_UP), 0);
+      press(Array(100).fill(PAGE_UP), 0);
       const lines = scrolling();
       for (let still = 0; still < 12; ) {
         const before = scrolling().join();

@@ -7,7 +7,7 @@ import type { Action } from "../../shared/steps/reduce.ts";
 import { onReview, replyOf, type Steps, startSteps } from "../../shared/steps/state.ts";
 import { type Ask, TERMINAL, terminalPorts } from "../ask.ts";
 import { createEnterFilter, type Input, readInput } from "./keys.ts";
-import { createScreen } from "./screen.ts";
+import { createScreen, type Scene } from "./screen.ts";
 import { createTextBox, type TextBox } from "./text-box.ts";
 
 export interface Wizard extends Component, Focusable {
@@ -77,6 +77,10 @@ export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
     return editing.box;
   }
 
+  function scene(): Scene {
+    return { steps: desk.steps, help, listening: gate.isOpen, box: activeBox(), focused: wizard.focused };
+  }
+
   function type(input: Input, data: string): void {
     const box = activeBox();
     if (!box) return;
@@ -94,9 +98,9 @@ export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
   function act(input: Input, data: string): void {
     const { name } = input;
     const asksForKeys = name === "help" || (name === "char" && input.text === "?" && !activeBox());
-    if (name === "lineUp" || name === "lineDown") screen.scroll(name === "lineUp" ? -1 : 1, "line");
-    else if (name === "pageUp" || name === "pageDown") screen.scroll(name === "pageUp" ? -1 : 1, "page");
-    else if (help && (name === "up" || name === "down")) screen.scroll(name === "up" ? -1 : 1, "line");
+    if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");
+    else if (name === "pageUp" || name === "pageDown") screen.scroll(scene(), name === "pageUp" ? -1 : 1, "page");
+    else if (help && (name === "up" || name === "down")) screen.scroll(scene(), name === "up" ? -1 : 1, "line");
     else if (help || asksForKeys) help = !help;
     else if (name === "enter") enter.press(data);
     else if (name === "open") openPage();
@@ -119,10 +123,7 @@ export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
       act(input, data);
       redraw();
     },
-    render(width) {
-      const scene = { steps: desk.steps, help, listening: gate.isOpen, box: activeBox(), focused: wizard.focused };
-      return screen.render(scene, width, tui.terminal.rows);
-    },
+    render: (width) => screen.render(scene(), width, tui.terminal.rows),
     invalidate: screen.invalidate,
     dispose() {
       clearInterval(clock);

@@ -28,7 +28,7 @@ export function App({ session }: { session: Session }): VNode {
 
   return (
     <>
-      <TopBar place={place} ask={ask} />
+      <TopBar session={session} />
       {ask ? <Wizard key={ask.snapshot.id} ask={ask} session={session} /> : <Notice session={session} />}
     </>
   );

@@ -29,7 +29,7 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
   if (steps.prompt || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return undefined;
 
   if (key === "ArrowDown" || key === "ArrowUp") {
-    const scrolls = onReview(steps) || target.matches("textarea, .context *");
+    const scrolls = onReview(steps) || target.matches("textarea, .capped");
     return scrolls ? undefined : { type: "move", by: key === "ArrowDown" ? 1 : -1 };
   }
   if (typing || [...key].length > 1) return undefined;

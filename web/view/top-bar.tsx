@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Place } from "../../shared/protocol.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
+import type { Session } from "../session/session.ts";
 
 function Countdown({ deadline }: { deadline: number }): VNode {
   const [, tick] = useState(0);
@@ -19,7 +18,8 @@ function Countdown({ deadline }: { deadline: number }): VNode {
   );
 }
 
-export function TopBar({ place, ask }: { place: Place | undefined; ask: LiveAsk | undefined }): VNode {
+export function TopBar({ session: { place, ask, line } }: { session: Session }): VNode {
+  const offline = line.state !== "online";
   const steps = ask?.desk.steps;
   const total = steps?.questions.length ?? 0;
   return (
@@ -31,7 +31,8 @@ export function TopBar({ place, ask }: { place: Place | undefined; ask: LiveAsk 
       </p>
       <p class="trail progress">
         {steps && total > 1 && !onReview(steps) && <span>{`${steps.step + 1} of ${total}`}</span>}
-        {ask?.deadline && <Countdown deadline={ask.deadline} />}
+        {ask && offline && <span class="urgent">Offline</span>}
+        {ask?.deadline && !offline && <Countdown deadline={ask.deadline} />}
       </p>
     </header>
   );

@@ -50,9 +50,12 @@ export function Wizard({ ask, session }: { ask: LiveAsk; session: Session }): VN
           )}
           {snapshot.lead && <Lead text={snapshot.lead} />}
           {snapshot.context && (
-            <details class="fold context" open>
+            <details class="fold" open>
               <summary>Context</summary>
-              <RichText text={snapshot.context} />
+              {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
+              <div class="capped" tabIndex={0}>
+                <RichText text={snapshot.context} />
+              </div>
             </details>
           )}
         </div>

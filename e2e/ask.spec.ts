@@ -1,0 +1,137 @@
+// The main job: the model asks, the user answers on the page, the model is told.
+import { execFile } from "node:child_process";
+import { cpSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../scripts/setup.mjs";
+import { call, until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import {
+  button,
+  checkbox,
+  DATABASE,
+  DROP,
+  expect,
+  FOUR,
+  heading,
+  NOTES,
+  one,
+  openPage,
+  radio,
+  test,
+} from "./support/test.ts";
+
+test("all four types are answered on the page", async ({ host, page }) => {
+  const { pi, link } = await openPage(host, page, FOUR);
+  expect(host.probed("blocked")[0]).toEqual({ active: true, label: "Waiting for your answer: Which database?" });
+  await expect(page.getByRole("radio", { checked: true })).toHaveCount(0);
+
+  await radio(page, "Postgres").check();
+  await button(page, "Next").click();
+  await checkbox(page, "Auth").check();
+  await button(page, "Back").click();
+  await expect(radio(page, "Postgres")).toBeChecked();
+  await button(page, "Next").click();
+  await checkbox(page, "Other").check();
+  await page.getByRole("textbox").fill("SSO");
+  await button(page, "Next").click();
+  await expect(button(page, "You decide")).toHaveCount(0);
+  await radio(page, "Yes").check();
+  await button(page, "Next").click();
+  await page.getByRole("textbox").fill("Must run offline.\nNo telemetry.");
+  await button(page, "Next").click();
+  await expect(page.getByText("Auth, SSO")).toBeVisible();
+  expect(host.results()).toEqual([]);
+  await button(page, "Send").click();
+
+  await expect(heading(page, "Sent")).toBeVisible();
+  expect(await host.result()).toBe(
+    '1 -> Postgres\n2 -> ["Auth"] (custom) "SSO"\n3 -> yes\n4 -> "Must run offline.\\nNo telemetry."',
+  );
+  await pi.idle();
+  expect(pi.notices()).toContain("Answered on the page.");
+  const token = link.split("#")[1];
+  const elsewhere = [
+    host.requests,
+    host.sessionEntries(),
+    host.probed("blocked"),
+    pi.records.filter(({ method }) => method !== "notify"),
+  ];
+  expect(JSON.stringify(elsewhere)).not.toContain(token);
+  expect(pi.stderr()).toBe("");
+});
+
+test("the tool costs a request at most 1,500 characters, and its schema is plain", async ({ host }) => {
+  for (const extensions of [[], [ROOT]]) {
+    const pi = startRpc(host, { extensions });
+    pi.prompt();
+    await pi.idle();
+  }
+  const [without, withTool] = host.requests.map((request) => JSON.stringify(request).length);
+  expect(withTool - without).toBeLessThanOrEqual(1500);
+  const tool = host.requests[1].tools.find((offered) => offered.function.name === "ask_user");
+  expect(JSON.stringify(tool)).not.toMatch(/anyOf|oneOf|"const"/);
+});
+
+test("a repaired call keeps its ids and values in the stored details", async ({ host }) => {
+  const pi = startRpc(host);
+  pi.ask({ id: "day", prompt: "Which day?", choices: '[{"value":"mon","title":"Monday"}]', timeout: null });
+  await pi.answer("Monday");
+  expect(await host.result()).toBe("1 -> Monday");
+  await pi.idle();
+  expect(host.sessionEntries().find(({ message }) => message?.role === "toolResult").message.details).toEqual({
+    version: 1,
+    status: "answered",
+    answers: [
+      { id: "day", question: "Which day?", type: "select", state: "answered", values: ["mon"], labels: ["Monday"] },
+    ],
+  });
+});
+
+test("an invalid call is refused before anything is shown", async ({ host }) => {
+  const pi = startRpc(host);
+  pi.ask({ questions: [DROP, { question: " " }], context: "x".repeat(5000) });
+  expect(await host.result()).toBe("questions[1].question is blank. Put the text of the question there.");
+  expect([...pi.dialogs(), ...pi.notices(), ...host.blocked()]).toEqual([]);
+});
+
+test("a call after the ask is blocked, and further asks run in order", async ({ host }) => {
+  const write = (path: string) => ({ name: "write", args: { path, content: "x" } });
+  host.turns.push({ calls: [write("before"), ...call(one(DROP)).calls, write("after"), ...call(one(DATABASE)).calls] });
+  host.turns.push({ calls: [write("again")] });
+  const pi = startRpc(host);
+  pi.prompt();
+  await pi.answer("No", "SQLite");
+  await pi.idle();
+  expect(host.results().slice(1, 4)).toEqual([
+    "1 -> no",
+    expect.stringContaining("issue it again if it still applies"),
+    "1 -> SQLite",
+  ]);
+  expect(["before", "after", "again"].map((name) => existsSync(join(host.cwd, name)))).toEqual([true, false, true]);
+});
+
+for (const mode of [["-p"], ["--mode", "json", "-p"]]) {
+  test(`${mode.join(" ")} has no user, and never blocks`, async ({ host }) => {
+    host.turns.push(call(one(DROP)));
+    const { args, cwd, env } = host.command({ args: [...mode, "Ask me."] });
+    const error = await new Promise((resolve) => execFile(process.execPath, args, { cwd, env }, resolve).stdin.end());
+    expect(error).toBeNull();
+    expect(await host.result()).toMatch(/^No user available.*Nothing was approved/);
+    expect(host.blocked()).toEqual([]);
+  });
+}
+
+test("with no built page, there is one notice and the dialogs", async ({ host }) => {
+  const copy = join(host.folder, "unbuilt");
+  for (const name of ["package.json", "extension", "server", "shared"])
+    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+  const pi = startRpc(host, { extensions: [copy], env: { NODE_PATH: join(ROOT, "node_modules") } });
+  for (const turn of [1, 2]) {
+    pi.ask(one(NOTES));
+    await until(() => pi.notices().length, "a notice");
+    await pi.answer("fine");
+    await pi.idle(turn);
+  }
+  expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
+  expect(pi.notices()).toEqual([expect.stringMatching(/No page, so answer in the terminal: the page is not built/)]);
+});

@@ -1,0 +1,165 @@
+// Every way out of an ask, and what it leaves behind.
+import { ROOT } from "../scripts/setup.mjs";
+import { startHerdr } from "./support/herdr.ts";
+import { call, createHost, fixture, until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { draft, isServing, joinSocket } from "./support/socket.ts";
+import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
+import { askInTui, KEY, openWizard } from "./support/tui.ts";
+
+/** Without the relay, whose pairs for the dialogs would come between the tool's own. */
+const TOOL_ONLY = { extensions: [`${ROOT}/extension/index.ts`] };
+
+const WAYS_OUT = {
+  answer: [(pi) => pi.answer("Yes"), "answered"],
+  cancel: [(pi) => pi.answer(null), "cancelled"],
+  timeout: [() => {}, "timed_out"],
+  abort: [(pi) => pi.send({ type: "abort" }), "aborted"],
+  "a new session": [(pi) => pi.send({ type: "new_session" })],
+  "the end of input": [(pi) => pi.child.stdin.end()],
+  SIGTERM: [(pi) => pi.child.kill("SIGTERM")],
+};
+
+for (const [name, [leave, status]] of Object.entries(WAYS_OUT)) {
+  test(`RPC: after ${name}, nothing is blocked or listening, and Pi exits`, async ({ host }) => {
+    const pi = startRpc(host, TOOL_ONLY);
+    pi.ask(one(DROP, name === "timeout" ? { timeout: 2000 } : {}));
+    const link = await pi.link();
+    await leave(pi);
+    await expect.poll(host.blocked).toEqual([true, false]);
+    await expect.poll(() => isServing(link)).toBe(false);
+    if (status) {
+      const { result } = await until(() => pi.records.find(({ type }) => type === "tool_execution_end"));
+      expect(result.details.status).toBe(status);
+    }
+    pi.child.stdin.end();
+    await pi.exited;
+    expect(host.blocked()).toEqual([true, false]);
+    expect(pi.stderr()).toBe("");
+  });
+}
+
+test("RPC: a client that never names an option gets an error, not an answer", async ({ host }) => {
+  const pi = startRpc(host, TOOL_ONLY);
+  pi.ask(one(DROP));
+  for (let reply = 0; reply < 21; reply++) (await pi.dialog()).reply("whatever");
+  expect(await host.result()).toContain("could not be shown");
+  expect(host.blocked()).toEqual([true, false]);
+});
+
+for (const terminal of ["wizard", "dialogs"]) {
+  test(`TUI ${terminal}: SIGTERM ends Pi, with a page connected and frozen`, async ({ host }) => {
+    const tui = askInTui(host, one(DROP), { ...TOOL_ONLY, settings: { terminal } });
+    const page = await joinSocket(await tui.link());
+    await page.next("ask");
+    page.socket.pause();
+    tui.kill("SIGTERM");
+    await tui.exited;
+    expect(host.blocked()).toEqual([true, false]);
+  });
+
+  test(`TUI ${terminal}: a timeout closes it and gives the editor back`, async ({ host }) => {
+    const tui = askInTui(host, one(DROP, { timeout: 2000 }), { ...TOOL_ONLY, settings: { terminal } });
+    expect(await host.result()).toBe("Timed out before the user sent an answer. Nothing was approved.");
+    await tui.sees("Understood.");
+    await tui.lacks(/Yes|127\.0\.0\.1/);
+    tui.type("\x04");
+    expect((await tui.exited).exitCode).toBe(0);
+    expect(host.blocked()).toEqual([true, false]);
+  });
+
+  test(`TUI ${terminal}: a new session closes it`, async ({ host }) => {
+    // The ask has the keyboard, so the command comes from an extension.
+    const extensions = [...TOOL_ONLY.extensions, fixture("caller")];
+    const tui = askInTui(host, one(DROP), { extensions, settings: { terminal }, args: ["/new-when-blocked"] });
+    await expect.poll(host.blocked).toEqual([true, false]);
+    await until(() => host.probed("started").length === 2);
+    await tui.lacks(/Yes|127\.0\.0\.1/);
+    tui.type("typing works");
+    await tui.sees("typing works");
+  });
+}
+
+test("a timeout waits 30 s after the last key, and reports the drafts as unconfirmed", async ({ host, page }) => {
+  const tui = await openWizard(host, { questions: [DROP, NOTES], timeout: 12_000 });
+  await page.goto(await tui.link());
+  await expect(page.getByRole("timer")).toHaveText(/0:(0\d|1[0-2]) left/);
+  const typedAt = performance.now();
+  tui.type("1", KEY.enter, "half a thou");
+  await tui.sees(/0:(30|2\d) left/);
+  await expect(page.getByRole("timer")).toHaveText(/0:(30|2\d) left/);
+  await expect(page.getByRole("heading", { name: "Timed out" })).toBeVisible({ timeout: 50_000 });
+  await expect(page.getByRole("textbox")).toHaveValue(/half a thou/);
+  expect((await host.result()).split("\n").slice(2)).toEqual(['2 -> "half a thou" (unconfirmed)']);
+  expect(host.arrivals.at(-1) - typedAt).toBeGreaterThanOrEqual(30_000);
+
+  await tui.askAgain({ questions: [DROP, NOTES] });
+  await tui.listening();
+  await tui.sees("○ Yes");
+  tui.type(KEY.tab);
+  await tui.sees("│ half a thou");
+});
+
+test("200 asks in a row leak no socket, timer or listener", async ({ host }) => {
+  test.slow();
+  const herdr = await startHerdr(host);
+  const pi = startRpc(host, { extensions: [ROOT, fixture("count-timers")], env: herdr.env });
+  async function askTimes(times: number) {
+    const before = host.results().length;
+    host.turns.push(...Array(times).fill(call(one(DATABASE, { timeout: 600_000 }))));
+    pi.prompt();
+    for (let turn = 0; turn < times; turn++) {
+      const link = await pi.link();
+      if (turn % 2) {
+        await pi.answer("SQLite");
+        continue;
+      }
+      await pi.dialog();
+      const page = await joinSocket(link);
+      const { ask } = await page.next("ask");
+      page.send({ type: "edit", ask: ask.id, index: 0, draft: draft({ selected: [1] }), seq: 1 });
+      page.send({ type: "send", ask: ask.id, drafts: [draft({ selected: [0] })] });
+      await page.next("ended");
+      page.socket.terminate();
+    }
+    await host.result(before + times - 1);
+  }
+  async function resources() {
+    await pi.request({ type: "prompt", message: "/probe-resources" });
+    return host.probed("resources").at(-1);
+  }
+  await askTimes(2);
+  await expect.poll(async () => (await resources()).timers).toBe(0);
+  const { sockets, listeners } = await resources();
+  await askTimes(200);
+  expect(host.results()).toEqual(Array(202).fill("1 -> SQLite"));
+  await expect.poll(async () => (await resources()).timers).toBe(0);
+  await expect.poll(async () => (await resources()).sockets).toBeLessThanOrEqual(sockets);
+  expect((await resources()).listeners).toBe(listeners);
+  expect(host.blocked().filter(Boolean).length * 2).toBe(host.blocked().length);
+  expect(pi.stderr()).toBe("");
+});
+
+test("ten Pi processes asking at once each get their own answers", async ({ line }) => {
+  test.slow();
+  const hosts = await Promise.all(Array.from({ length: 10 }, () => createHost(line)));
+  try {
+    const links = [];
+    for (const host of hosts) {
+      // All want the same port, and all but the first must move on from it.
+      const port = links.length > 0 ? Number(new URL(links[0]).port) : 0;
+      const pi = startRpc(host, { settings: { port } });
+      pi.ask(one(NOTES));
+      links.push(await pi.link());
+    }
+    await Promise.all(
+      links.map(async (link, index) => {
+        const page = await joinSocket(link);
+        page.send({ type: "send", ask: (await page.next("ask")).ask.id, drafts: [draft({ text: `for ${index}` })] });
+      }),
+    );
+    for (const [index, host] of hosts.entries()) expect(await host.result()).toBe(`1 -> "for ${index}"`);
+  } finally {
+    for (const host of hosts) await host.dispose();
+  }
+});

@@ -1,0 +1,24 @@
+// Another extension: it uses the public API, and opens dialogs of its own.
+import { askQuestion, askQuestions } from "pi-ask-web";
+import { log } from "./probe.ts";
+
+export default function caller(pi) {
+  let controller: AbortController;
+  pi.registerCommand("call", {
+    handler: async (json, ctx) => {
+      const { one, many, broken } = JSON.parse(json);
+      const fail = () => Promise.reject(new Error("no dialogs today"));
+      const used = broken ? Object.create(ctx, { ui: { value: { ...ctx.ui, select: fail } } }) : ctx;
+      controller = new AbortController();
+      const asked = many ? askQuestions(many, used, controller.signal) : askQuestion(one, used, controller.signal);
+      log("api", await asked);
+    },
+  });
+  pi.registerCommand("call-abort", { handler: async () => controller.abort() });
+  pi.registerCommand("dialog", { handler: async (title, ctx) => void (await ctx.ui.select(title, ["OK"])) });
+  pi.registerCommand("new-when-blocked", {
+    handler: async (_, ctx) => {
+      pi.events.on("herdr:blocked", ({ active }) => active && setTimeout(() => ctx.newSession(), 300));
+    },
+  });
+}

@@ -1,0 +1,158 @@
+// Herdr's sidebar, its GUI pane and the relay, against stand-ins.
+import { join } from "node:path";
+import { ROOT } from "../scripts/setup.mjs";
+import { startGui, startHerdr } from "./support/herdr.ts";
+import { call, fixture, until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { button, DATABASE, DROP, expect, heading, NOTES, one, openPage, radio, test } from "./support/test.ts";
+
+test("the sidebar follows progress on any surface, refreshes, and is cleared", async ({ host, page }) => {
+  const herdr = await startHerdr(host);
+  const long = { question: `Tab\there \x1b[31m${"語".repeat(100)}\nmore` };
+  const { pi } = await openPage(host, page, { questions: [DATABASE, DROP, long] }, { env: herdr.env });
+  await expect.poll(herdr.sidebar).toEqual({ ask: "❓ Which database?", ask_count: "+2" });
+  await pi.answer("SQLite");
+  await expect.poll(herdr.sidebar).toEqual({ ask: "❓ Drop the users table?", ask_count: "+1" });
+  await page.getByRole("button", { name: "2 Drop" }).click();
+  await button(page, "Skip").click();
+  await expect.poll(herdr.sidebar).toEqual({ ask: expect.stringMatching(/^❓ Tab here 語+…$/) });
+  const reported = herdr.reports.length;
+  await until(() => herdr.reports.length > reported, "a refresh");
+  expect(herdr.reports.at(-1).ttl_ms).toBeLessThanOrEqual(30_000);
+  pi.child.kill("SIGTERM");
+  await until(() => herdr.reports.at(-1).tokens.ask === null, "the tokens to be cleared");
+  expect(herdr.sidebar()).toEqual({});
+  expect(herdr.violations).toEqual([]);
+});
+
+for (const manner of ["missing", "silent", "refusing"] as const) {
+  test(`a ${manner} Herdr changes nothing and prints nothing`, async ({ host }) => {
+    const { env } = await startHerdr(host, manner === "missing" ? "normal" : manner);
+    const pi = startRpc(host, {
+      env: { ...env, ...(manner === "missing" && { HERDR_SOCKET_PATH: join(host.folder, "none") }) },
+    });
+    pi.ask(one(DROP));
+    await pi.link();
+    await pi.answer("No");
+    expect(await host.result()).toBe("1 -> no");
+    expect(pi.notices()).toHaveLength(1);
+    expect(pi.stderr()).toBe("");
+  });
+}
+
+test.describe("the GUI pane", () => {
+  test.skip(process.platform === "win32", "The stand-in is a script, and Windows would need an .exe.");
+  const HERDR_2 = { HC_TERMINAL_ID: "t1" };
+
+  async function answerIn(gui, index: number) {
+    const page = await until(() => gui.pages[index], `tab ${index}`);
+    await radio(page, "No").check();
+    await button(page, "Send").click({ noWaitAfter: true });
+  }
+
+  for (const manner of [{}, { remap: true }, { slowClose: true }, { failures: [6] }]) {
+    test(`opens beside for each ask, and closes only its own tab: ${JSON.stringify(manner)}`, async ({
+      host,
+      context,
+    }) => {
+      const gui = await startGui(host, context, structuredClone(manner));
+      const pi = startRpc(host, { env: { ...(await startHerdr(host)).env, ...gui.env } });
+      host.turns.push(call(one(DROP)));
+      pi.ask(one(DROP));
+      await answerIn(gui, 0);
+      await answerIn(gui, 1);
+      expect(await host.result(1)).toBe("1 -> no");
+      expect(gui.calls[0]).toEqual(["browser", "open", await pi.link(), "--beside", "--no-focus", "--json"]);
+      await expect.poll(gui.tabIds).toEqual([1]);
+    });
+  }
+
+  test("in Herdr 2, the tab is closed when Pi quits", async ({ host, context }) => {
+    const gui = await startGui(host, context);
+    const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
+    pi.ask(one(DROP));
+    await expect(heading(await until(() => gui.pages[0]), DROP.question)).toBeVisible();
+    pi.child.kill("SIGTERM");
+    await pi.exited;
+    await expect.poll(gui.tabIds).toEqual([1]);
+  });
+
+  for (const [manner, verbs] of [
+    [{ shim: true }, ["open", "open"]],
+    [{ openedIn: "system_browser" }, ["open"]],
+  ] as const) {
+    test(`a page that it cannot close is reused: ${JSON.stringify(manner)}`, async ({ host, context }) => {
+      const gui = await startGui(host, context, manner);
+      const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
+      host.turns.push(call(one(DROP)));
+      pi.ask(one({ ...DROP, question: "Really?" }));
+      await answerIn(gui, 0);
+      await expect(heading(gui.pages[0], "Really?")).toBeVisible();
+      await answerIn(gui, 0);
+      await pi.idle();
+      pi.child.stdin.end();
+      await pi.exited;
+      expect(gui.verbs()).toEqual(verbs);
+    });
+  }
+
+  for (const failure of [1, 2, 3, 5, 7, "hang"] as const) {
+    test(`exit ${failure} leaves the link and the terminal`, async ({ host, context }) => {
+      const gui = await startGui(host, context, { failures: [failure] });
+      const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
+      pi.ask(one(DROP));
+      await pi.link();
+      await until(() => gui.calls.length, "the command");
+      await pi.answer("No");
+      expect(await host.result()).toBe("1 -> no");
+      // After a time-out a tab may have opened after all, so it looks for one.
+      await expect.poll(gui.verbs).toEqual(failure === 7 || failure === "hang" ? ["open", "list"] : ["open"]);
+      expect(gui.tabIds()).toEqual([1]);
+    });
+  }
+
+  for (const [name, launch] of [
+    ["outside Herdr", {}],
+    ["with open: never", { env: HERDR_2, settings: { open: "never" } }],
+  ]) {
+    test(`nothing opens ${name}`, async ({ host, context, page }) => {
+      const gui = await startGui(host, context);
+      const { pi } = await openPage(host, page, one(DROP), { ...launch, env: { ...launch.env, ...gui.env } });
+      await pi.answer("No");
+      await pi.idle();
+      expect(gui.calls).toEqual([]);
+    });
+  }
+});
+
+test.describe("the relay", () => {
+  const RELAY = { extensions: [join(ROOT, "extension", "relay.ts"), fixture("caller")] };
+  const rpiv = (...states: boolean[]) =>
+    `/probe-emit ${JSON.stringify(states.map((active) => ["rpiv:ask-user:blocked", { active }]))}`;
+
+  test("shows another extension's dialog as blocked, where Pi reports dialogs", async ({ host }) => {
+    const pi = startRpc(host, RELAY);
+    const done = pi.request({ type: "prompt", message: "/dialog Deploy\u200bnow?" });
+    await pi.answer("OK");
+    await done;
+    const pair = [{ active: true, label: "Waiting for your answer: Deploy now?" }, { active: false }];
+    await expect.poll(() => host.probed("blocked")).toEqual(host.line === "old" ? [] : pair);
+  });
+
+  test("counts an rpiv questionnaire once, and ends balanced at a reload", async ({ host }) => {
+    const pi = startRpc(host, RELAY);
+    await pi.request({ type: "prompt", message: rpiv(false, true, true, false, false, true) });
+    expect(host.blocked()).toEqual([true, false, true]);
+    await pi.request({ type: "prompt", message: "/probe-reload" });
+    await pi.request({ type: "prompt", message: rpiv(false, true, false) });
+    expect(host.blocked()).toEqual([true, false, true, false, true, false]);
+  });
+
+  test("adds its own pair to the tool's", async ({ host }) => {
+    const pi = startRpc(host);
+    pi.ask(one(NOTES));
+    await pi.answer("no");
+    await pi.idle();
+    expect(host.blocked()).toEqual(host.line === "old" ? [true, false] : [true, true, false, false]);
+  });
+});

@@ -1,0 +1,57 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../../scripts/setup.mjs";
+import { LINK, until } from "../support/host.ts";
+import { DROP, expect, press, test, visit } from "../support/test.ts";
+import { KEY, startTerminal } from "../support/tui.ts";
+
+const START = [join(ROOT, "scripts", "run.mjs"), "start"];
+
+test("in a terminal, the page takes all four types and Pi shows the answers", async ({ host, page }) => {
+  const before = readdirSync(host.home);
+  const tui = startTerminal(host, { args: START, cwd: ROOT, env: host.env }, 100, 50);
+  await visit(page, await tui.link());
+  await press(page, "1", "Enter", "1", "3", "Enter", "1", "Enter", ..."-api", "Enter", "Enter");
+  await tui.sees(
+    /I received:[\s\S]*1 -> SQLite\s+2 -> \["Sign-in","Waiting lists"\]\s+3 -> yes\s+4 -> "crux-booking-api"[\s\S]*Ctrl\+D/,
+  );
+  tui.type("designs", KEY.enter);
+  await page.getByText("A job queue").click();
+  await expect(page.getByRole("img", { name: "Requests pass" })).toBeVisible();
+  tui.type(KEY.ctrlC);
+  await tui.sees(/Cancelled by the user[\s\S]*Ctrl\+D/);
+  tui.type("\x04");
+  expect((await tui.exited).exitCode).toBe(0);
+  expect(readdirSync(host.home)).toEqual(before);
+});
+
+test("with no terminal, it asks a file's questions, and prints the link and the result", async ({ host, page }) => {
+  writeFileSync(join(host.cwd, "mine.json"), `\ufeff${JSON.stringify([DROP])}`);
+  const demo = spawn(process.execPath, [...START, "mine.json"], {
+    cwd: host.cwd,
+    env: host.env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  host.stops.push(() => demo.kill());
+  let output = "";
+  demo.stdout.on("data", (data) => {
+    output += data;
+  });
+  const exited = once(demo, "close");
+  await visit(page, await until(() => output.match(LINK)?.[0]));
+  await press(page, "2", "Enter");
+  expect((await exited)[0]).toBe(0);
+  expect(output).toContain("I received:\n1 -> no");
+});
+
+test("a bad file gets a short error that names it", ({ host }) => {
+  writeFileSync(join(host.cwd, "bad.json"), '{\n"questions": [');
+  const { status, stderr } = spawnSync(process.execPath, [...START, "bad.json"], {
+    cwd: host.cwd,
+    env: host.env,
+    encoding: "utf8",
+  });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/bad\.json: not valid JSON at line 2/)]);
+});

@@ -1,0 +1,94 @@
+// Drafts outlive Pi, and an interrupted ask is offered again.
+import { execFile } from "node:child_process";
+import { textOf } from "../scripts/scripted-model.ts";
+import { until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
+import { KEY, openWizard, startTui } from "./support/tui.ts";
+
+const RESUME = { args: ["-c"] };
+const lastSent = (host) => textOf(host.requests.at(-1).messages.at(-1));
+
+/** Resumes, and gives the dialogs that were offered before the next prompt was answered. */
+async function dialogsOnResume(host) {
+  const pi = startRpc(host, RESUME);
+  await pi.request({ type: "get_state" });
+  await pi.request({ type: "get_state" });
+  return pi.dialogs();
+}
+
+test("after a crash, the ask comes back with its drafts and without its confirm or timeout", async ({ host }) => {
+  const crashed = await openWizard(host, { questions: [DATABASE, DROP, NOTES], timeout: 600_000 });
+  crashed.type("2", KEY.enter, "1", KEY.enter, "half a thou");
+  await until(() => JSON.stringify(host.sessionEntries()).includes("half a thou"), "the drafts to be saved");
+  crashed.kill("SIGKILL");
+  await crashed.exited;
+
+  const tui = startTui(host, RESUME);
+  await tui.listening();
+  await tui.sees(/Question 2\/3[\s\S]*○ Yes/);
+  await tui.lacks(/\d left/);
+  tui.type("2", KEY.enter, "ght", KEY.enter);
+  await tui.sees("Send these answers?");
+  tui.type(KEY.enter);
+  await tui.sees(/Which database\? → Postgres[\s\S]*Understood\./);
+  expect(lastSent(host)).toContain('1 -> Postgres\n2 -> no\n3 -> "half a thought"');
+  tui.kill("SIGTERM");
+  await tui.exited;
+  expect(await dialogsOnResume(host)).toEqual([]);
+});
+
+for (const [name, stop] of [
+  ["an abort", (pi) => pi.request({ type: "abort" })],
+  ["a quit", () => {}],
+] as const) {
+  test(`after ${name}, it is offered until it is cancelled, and only with a UI`, async ({ host }) => {
+    const first = startRpc(host);
+    first.ask(one(DATABASE));
+    await first.answer("Add a note", "kept");
+    await first.dialog();
+    await stop(first);
+    first.child.kill("SIGTERM");
+    await first.exited;
+
+    const blocked = host.blocked().length;
+    const { args, cwd, env } = host.command({ args: ["-c", "-p", "/probe-resources"] });
+    await new Promise((resolve) => execFile(process.execPath, args, { cwd, env }, resolve).stdin.end());
+    expect(host.blocked()).toHaveLength(blocked);
+
+    expect((await dialogsOnResume(host))[0].options).toContain("Note… — kept");
+    const requests = host.requests.length;
+    const pi = startRpc(host, RESUME);
+    await pi.answer("Cancel", null);
+    await until(() => host.sessionEntries().some(({ type }) => type === "custom_message"));
+    expect(await dialogsOnResume(host)).toEqual([]);
+    expect(host.requests).toHaveLength(requests);
+  });
+}
+
+test("a new prompt withdraws the offer, and the same questions get their drafts back", async ({ host }) => {
+  const questions = [DATABASE, NOTES];
+  const first = startRpc(host);
+  first.ask({ questions });
+  await first.answer("Postgres");
+  await first.dialog();
+  first.child.kill("SIGTERM");
+  await first.exited;
+
+  const pi = startRpc(host, RESUME);
+  await pi.dialog();
+  pi.ask({ questions });
+  await pi.answer("nothing", "Send");
+  await pi.idle();
+  expect(lastSent(host)).toBe('1 -> Postgres\n2 -> "nothing"');
+});
+
+test("a terminal that hangs up, as with a dropped SSH connection, loses not even the last keys", async ({ host }) => {
+  const tui = await openWizard(host, one(NOTES));
+  tui.type("last words");
+  await tui.sees("last words");
+  tui.kill("SIGHUP");
+  await tui.exited;
+  expect(host.blocked()).toEqual([true, false]);
+  expect((await dialogsOnResume(host))[0].title).toContain("last words");
+});

@@ -1,0 +1,98 @@
+// What is not a deliberate send from the user is not an answer, and keeps nobody from answering.
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import WebSocket from "ws";
+import { call } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { draft, joinSocket } from "./support/socket.ts";
+import { button, DROP, expect, one, openPage, radio, test } from "./support/test.ts";
+
+test("a message that names no real option, or an old ask, is refused", async ({ host }) => {
+  const pi = startRpc(host);
+  host.turns.push(call(one(DROP)));
+  pi.ask(one(DROP));
+  const page = await joinSocket(await pi.link());
+  const old = (await page.next("ask")).ask.id;
+  await pi.answer("No");
+  const ask = (await page.next("ask")).ask.id;
+  const yes = draft({ selected: [0] });
+  for (const message of [
+    { ask: old, drafts: [yes] },
+    { ask, drafts: [] },
+    { ask, drafts: [yes, yes] },
+    ...[
+      { selected: [2] },
+      { selected: [-1] },
+      { selected: [0, 1] },
+      {},
+      { state: "delegated" },
+      { state: "open", selected: [0] },
+      { other: true, text: "x" },
+      { selected: [0], images: [{ id: "never-sent", name: "a.png" }] },
+      { selected: [0], note: "x".repeat(100_001) },
+    ].map((fields) => ({ ask, drafts: [draft(fields)] })),
+  ]) {
+    page.send({ type: "send", ...message });
+    await page.next("refused");
+  }
+  page.send({ type: "send", ask, drafts: [draft({ selected: [1], note: "a\x1b[2Jb" })] });
+  expect(await host.result(1)).toBe('1 -> no (note: "ab")');
+});
+
+test("two sends at once give one result, and the loser is told", async ({ host }) => {
+  const pi = startRpc(host);
+  pi.ask(one(DROP));
+  const link = await pi.link();
+  const pages = [await joinSocket(link, "yes"), await joinSocket(link, "no")];
+  const ask = (await pages[0].next("ask")).ask.id;
+  for (const [row, page] of pages.entries()) page.send({ type: "send", ask, drafts: [draft({ selected: [row] })] });
+  const won = await Promise.all(pages.map(async (page) => (await page.next("ended")).byYou));
+  expect(won.toSorted()).toEqual([false, true]);
+  await pages[won.indexOf(false)].next("refused");
+  await pi.idle();
+  expect(host.results()).toEqual([won[0] ? "1 -> yes" : "1 -> no"]);
+});
+
+test("only images that the ask names are read", async ({ host }) => {
+  for (const name of ["named.svg", "other.svg"]) writeFileSync(join(host.cwd, name), "<svg></svg>");
+  const pi = startRpc(host);
+  pi.ask(one(DROP, { context: "![a](named.svg) and `![b](other.svg)` and [c](other.svg)" }));
+  const page = await joinSocket(await pi.link());
+  const ask = (await page.next("ask")).ask.id;
+  const replies = [];
+  for (const source of ["named.svg", "other.svg"]) {
+    page.send({ type: "fetch", ask, kind: "file", source });
+    replies.push(await page.next("picture"));
+  }
+  expect(replies).toMatchObject([
+    { url: expect.stringMatching(/^data:image\/svg/) },
+    { error: "not named in the questions" },
+  ]);
+});
+
+test("bad frames and idle sockets are dropped, while the user answers and Pi stays up", async ({ host, page }) => {
+  const { pi, link } = await openPage(host, page, one(DROP));
+  const { origin, host: address } = new URL(link);
+  const dial = (options = {}) => new WebSocket(`ws://${address}/socket`, { origin, ...options }).on("error", () => {});
+  const closed = (socket) => new Promise((resolve) => socket.on("close", resolve));
+  const refused = [dial({ origin: "http://example.com" }), dial({ headers: { host: "example.com" } })].map(closed);
+  const idle = Array.from({ length: 300 }, () => closed(dial()));
+  await page.reload();
+  await radio(page, "No").check();
+  await Promise.all([...refused, ...idle]);
+  for (const frame of [
+    "{",
+    "x".repeat(1_000_000),
+    Buffer.from([1, 2]),
+    '{"type":"hello","token":"wrong","page":"a"}',
+  ]) {
+    const socket = dial();
+    await once(socket, "open");
+    socket.send(frame);
+    await closed(socket);
+  }
+  await button(page, "Send").click();
+  expect(await host.result()).toBe("1 -> no");
+  expect(pi.stderr()).toBe("");
+});

@@ -1,0 +1,113 @@
+// One scratch world for Pi to run in: an agent folder, a project, and a scripted model.
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { MODEL_ARGS, PI, useScriptedModel } from "../../scripts/pi.ts";
+import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/scripted-model.ts";
+import { ROOT } from "../../scripts/setup.mjs";
+
+export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
+
+export const fixture = (name: string) => join(ROOT, "e2e", "extensions", `${name}.ts`);
+export const call = (args: unknown, name = "ask_user"): Turn => ({ calls: [{ name, args }] });
+
+export interface Launch {
+  settings?: object;
+  env?: Record<string, string>;
+  args?: string[];
+  /** In place of this checkout. */
+  extensions?: string[];
+  probe?: boolean;
+}
+
+/** Waits until `read` gives something, and returns it. */
+export async function until<T>(read: () => T | Promise<T>, what?: string): Promise<NonNullable<T>> {
+  let value: T;
+  const found = async () => {
+    value = await read();
+    return Boolean(value);
+  };
+  await expect.poll(found, { message: what, intervals: [10, 20, 40] }).toBe(true);
+  return value;
+}
+
+export function readJsonLines(path: string) {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
+  return lines.map((line) => JSON.parse(line));
+}
+
+export async function createHost(line: keyof typeof PI) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "ask-")));
+  const [home, cwd] = [join(folder, "agent"), join(folder, "my-project")];
+  for (const path of [home, cwd]) mkdirSync(path);
+  writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
+
+  const turns: Turn[] = [];
+  const requests: ModelRequest[] = [];
+  const arrivals: number[] = [];
+  const model = await startModel((request) => {
+    arrivals.push(performance.now());
+    requests.push(request);
+    return turns.shift() ?? { text: "Understood." };
+  });
+  // The developer's own Herdr, SSH session, display and settings must not leak in.
+  const inherited = Object.entries(process.env).filter(
+    ([name]) =>
+      !/^(HERDR_|HC_|SSH_|PI_|TMUX|DISPLAY|WAYLAND_|WSL_|TERM_|KITTY_|FORCE_COLOR|NO_COLOR|NODE_OPTIONS|INIT_CWD|npm_)/.test(
+        name,
+      ),
+  );
+  const env = { ...Object.fromEntries(inherited), ...useScriptedModel(home, model.url) };
+  const stops: (() => unknown)[] = [];
+  const probed = (kind: string) =>
+    readJsonLines(join(home, "probe.jsonl"))
+      .filter((entry) => entry.kind === kind)
+      .map((entry) => entry.data);
+  const results = () => (requests.at(-1)?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
+
+  return {
+    line,
+    folder,
+    home,
+    cwd,
+    env,
+    turns,
+    requests,
+    arrivals,
+    stops,
+    probed,
+    /** The tool results that the model has been sent. */
+    results,
+    /** The nth of them, once it is there. */
+    result: (index = 0) => until(() => results()[index], `tool result ${index}`),
+    /** The herdr:blocked events so far, as true and false. */
+    blocked: () => probed("blocked").map((event) => event.active),
+    sessionEntries() {
+      const sessions = join(home, "sessions");
+      const files = existsSync(sessions) ? readdirSync(sessions, { recursive: true, encoding: "utf8" }) : [];
+      return files.filter((name) => name.endsWith(".jsonl")).flatMap((name) => readJsonLines(join(sessions, name)));
+    },
+    command({ settings, env: extra, args = [], extensions = [ROOT], probe = true }: Launch) {
+      if (settings) writeFileSync(join(home, "ask-web.json"), JSON.stringify(settings));
+      const loads = [...(probe ? [fixture("probe")] : []), ...extensions].flatMap((path) => ["-e", path]);
+      return { args: [PI[line], ...MODEL_ARGS, "--no-skills", ...loads, ...args], cwd, env: { ...env, ...extra } };
+    },
+    async dispose() {
+      for (const stop of stops.reverse()) await stop();
+      model.close();
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+export type Host = Awaited<ReturnType<typeof createHost>>;

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import { ROOT } from "../../scripts/setup.mjs";
+import { createHost, type Host, type Launch } from "./host.ts";
+import { startRpc } from "./rpc.ts";
+
+export { expect };
+
+export const test = base.extend<{ line: "old" | "current"; host: Host }>({
+  line: ["old", { option: true }],
+  host: async ({ line }, use) => {
+    const host = await createHost(line);
+    await use(host);
+    await host.dispose();
+  },
+});
+
+export const example = (name: string) => JSON.parse(readFileSync(join(ROOT, "examples", `${name}.json`), "utf8"));
+
+export const DATABASE = { question: "Which database?", options: ["SQLite", "Postgres"] };
+export const FEATURES = { question: "Which features?", type: "multiselect", options: ["Auth", "Search", "Export"] };
+export const DROP = { question: "Drop the users table?", type: "confirm" };
+export const NOTES = { question: "Anything else?" };
+export const FOUR = { questions: [DATABASE, FEATURES, DROP, NOTES] };
+export const one = (question: object, rest = {}) => ({ questions: [question], ...rest });
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+export const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name, level: 1 });
+export const radio = (page: Page, name: string) => page.getByRole("radio", { name });
+export const checkbox = (page: Page, name: string) => page.getByRole("checkbox", { name });
+
+/** Waits until the page takes keys. */
+export const listening = (page: Page) => expect(page.locator("main[data-listening=true]")).toBeVisible();
+
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export async function visit(page: Page, link: string) {
+  await page.goto(link);
+  await listening(page);
+}
+
+/** Has real Pi ask, and opens its link. */
+export async function openPage(host: Host, page: Page, args: unknown, launch?: Launch) {
+  const pi = startRpc(host, launch);
+  pi.ask(args);
+  const link = await pi.link();
+  await visit(page, link);
+  return { pi, link };
+}
+
+export const SIX = { questions: [DATABASE, DATABASE, DATABASE, FEATURES, DROP, NOTES] };
+export const SIX_ANSWERED = '1 -> Postgres\n2 -> Postgres\n3 -> SQLite\n4 -> ["Auth","Export"]\n5 -> no\n6 -> "done"';

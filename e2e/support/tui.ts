@@ -1,0 +1,105 @@
+import pty from "@lydell/node-pty";
+import { expect } from "@playwright/test";
+import xterm from "@xterm/headless";
+import { call, type Host, type Launch, LINK, until } from "./host.ts";
+
+export const KEY = {
+  enter: "\r",
+  esc: "\x1b",
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  left: "\x1b[D",
+  tab: "\t",
+  backTab: "\x1b[Z",
+  pageUp: "\x1b[5~",
+  pageDown: "\x1b[6~",
+  ctrlC: "\x03",
+  ctrlJ: "\n",
+  alt: (letter: string) => `\x1b${letter}`,
+  paste: (text: string) => `\x1b[200~${text}\x1b[201~`,
+};
+
+export interface TuiLaunch extends Launch {
+  cols?: number;
+  rows?: number;
+}
+
+/** A program on a real pseudo-terminal, with an emulator to read its screen. */
+export function startTerminal(host: Host, { args, cwd, env }, cols = 100, rows = 36) {
+  const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true });
+  const options = { name: "xterm-256color", cols, rows, cwd, env: { ...env, COLORTERM: "truecolor" } };
+  const child = pty.spawn(process.execPath, args, options);
+  let raw = "";
+  let running = true;
+  const exited = new Promise<{ exitCode: number }>((resolve) => child.onExit(resolve)).finally(() => {
+    running = false;
+  });
+  child.onData((data) => {
+    raw += data;
+    terminal.write(data);
+  });
+  terminal.onData((data) => running && child.write(data));
+  const kill = (signal: string) => running && process.kill(child.pid, signal);
+  host.stops.push(() => kill("SIGKILL") && exited);
+
+  function screen(): string {
+    const { active } = terminal.buffer;
+    const line = (row: number) =>
+      active
+        .getLine(active.baseY + row)
+        ?.translateToString(true)
+        .trimEnd() ?? "";
+    return Array.from({ length: terminal.rows }, (_, row) => line(row)).join("\n");
+  }
+  const polling = { intervals: [10, 20, 40] };
+
+  return {
+    child,
+    terminal,
+    exited,
+    kill,
+    screen,
+    raw: () => raw,
+    type: (...keys: string[]) => child.write(keys.join("")),
+    sees: (text: string | RegExp) => expect.poll(screen, polling).toMatch(text),
+    lacks: (text: string | RegExp) => expect.poll(screen, polling).not.toMatch(text),
+    link: () => until(() => raw.match(LINK)?.at(-1), "a link"),
+    resize(newCols: number, newRows: number) {
+      terminal.resize(newCols, newRows);
+      child.resize(newCols, newRows);
+    },
+  };
+}
+
+/** Real Pi in its TUI. */
+export function startTui(host: Host, { cols, rows, ...launch }: TuiLaunch = {}) {
+  const tui = startTerminal(host, host.command(launch), cols, rows);
+  /** The wizard holds its key hint back for as long as it ignores keys. */
+  const listening = () => tui.sees(/enter (next|send)/);
+  return {
+    ...tui,
+    listening,
+    /** Has the model call the tool again, once Pi is idle. */
+    async askAgain(args: unknown) {
+      await tui.sees("Understood.");
+      host.turns.push(call(args));
+      tui.type("Go on.");
+      await tui.sees(/Go on\.\s*\n.*──/);
+      tui.type(KEY.enter);
+    },
+  };
+}
+
+/** Starts Pi on a prompt that makes the model call the tool. */
+export function askInTui(host: Host, args: unknown, launch: TuiLaunch = {}) {
+  host.turns.push(call(args));
+  return startTui(host, { ...launch, args: [...(launch.args ?? []), "Ask me."] });
+}
+
+/** The same, once the wizard takes keys. */
+export async function openWizard(host: Host, args: unknown, launch: TuiLaunch = {}) {
+  const tui = askInTui(host, args, launch);
+  await tui.listening();
+  return tui;
+}
