@@ -33,6 +33,7 @@ test.each([
   ["UTF-8 with a BOM", `\ufeff${TYPED}`],
   ["UTF-16", Buffer.from(`\ufeff${TYPED}`, "utf16le")],
   ["UTF-16, big-endian", Buffer.from(`\ufeff${TYPED}`, "utf16le").swap16()],
+  ["in a markdown fence", `\`\`\`json\r\n${TYPED}\r\n\`\`\`\r\n`],
   ["Windows-1252", Buffer.from(`// café\n${TYPED}`, "latin1")],
 ])("reads a file as people save it: %s", (_, contents) => {
   expect(load(contents)).toEqual({

@@ -15,7 +15,8 @@ function decode(bytes: Uint8Array): string {
 
 /** Parses JSON as people save it, with comments and trailing commas. Empty gives `undefined`; broken throws. */
 export function parseJsonFile(bytes: Uint8Array): unknown {
-  const text = decode(bytes);
+  // A fence comes along when JSON is copied from a chat or a manual.
+  const text = decode(bytes).replace(/^[ \t]*```\w*[ \t]*$/gm, "");
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
