@@ -44,14 +44,25 @@ function optionRow(steps: Steps, row: number): Row<Choice> {
 }
 
 /** `page` counts the times that More was chosen. */
-export function questionRows(steps: Steps, page: number, pageSize: number): Row<Choice>[] {
+export interface Paging {
+  page: number;
+  size: number;
+}
+
+function paged(rows: Row<Choice>[], { page, size }: Paging): Row<Choice>[] {
+  const pages = Math.ceil(rows.length / size);
+  if (pages <= 1) return rows;
+  return [...rows.slice((page % pages) * size).slice(0, size), [`More… (${(page % pages) + 1}/${pages})`, "more"]];
+}
+
+export function questionRows(steps: Steps, paging: Paging): Row<Choice>[] {
   const { question, draft } = current(steps);
   const options = visibleRows(question, steps.filter).filter((row) => row !== otherRow(question));
-  const pages = Math.ceil(options.length / pageSize);
-  const shown = pages > 1 ? options.slice((page % pages) * pageSize).slice(0, pageSize) : options;
   const rows: (Row<Choice> | false)[] = [
-    ...shown.map((row) => optionRow(steps, row)),
-    pages > 1 && [`More options… (${(page % pages) + 1}/${pages})`, "more"],
+    ...paged(
+      options.map((row) => optionRow(steps, row)),
+      paging,
+    ),
     offersOther(question) && optionRow(steps, otherRow(question)),
     question.type === "multiselect" && ["Done", [{ type: "next" }]],
     question.type === "text" && ["Type an answer…", [{ type: "focus", field: "text" }]],
@@ -66,7 +77,7 @@ export function questionRows(steps: Steps, page: number, pageSize: number): Row<
   return rows.filter((row) => row !== false);
 }
 
-export function reviewRows(steps: Steps): Row<Choice>[] {
+export function reviewRows(steps: Steps, paging: Paging): Row<Choice>[] {
   const changes = steps.questions.map((question, step): Row<Choice> => {
     const answer = toAnswer(question, step, steps.drafts[step]);
     const note = answer.note ? ` (note: ${brief(answer.note)})` : "";
@@ -75,5 +86,11 @@ export function reviewRows(steps: Steps): Row<Choice>[] {
   });
   const accept: Row<Choice>[] =
     countRecommended(steps) > 0 ? [["Accept recommendations", [{ type: "acceptRecommended" }]]] : [];
-  return [["Send", [{ type: "next" }]], ...changes, ...accept, ["Back", [{ type: "escape" }]], ...ENDINGS];
+  return [
+    ["Send", [{ type: "next" }]],
+    ...paged(changes, paging),
+    ...accept,
+    ["Back", [{ type: "escape" }]],
+    ...ENDINGS,
+  ];
 }

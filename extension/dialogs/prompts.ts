@@ -32,6 +32,8 @@ function guardKeys(ask: Ask, ctx: ExtensionContext, isChoosing: () => boolean): 
   let enterAt = 0;
   const unsubscribe = ctx.ui.onTerminalInput((data) => {
     const { name } = readInput(data);
+    // Also the terminal's replies to Pi's own queries.
+    if (name === "other") return undefined;
     const repeated = name === "enter" && Date.now() - enterAt < REPEAT_GAP_MS;
     enterAt = name === "enter" ? Date.now() : 0;
     ask.touch();

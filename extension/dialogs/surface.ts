@@ -83,9 +83,10 @@ export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<voi
   async function askForChoice(): Promise<void> {
     const open = openQuestions(steps.questions, steps.drafts).length;
     const review = `Review your answers, then send.${open > 0 ? " Unanswered questions are sent as skipped." : ""}`;
+    const paging = { page, size: prompts.pageSize() };
     const choice = await (onReview(steps)
-      ? prompts.choose(review, reviewRows(steps))
-      : prompts.choose(questionTitle(steps, ask.context), questionRows(steps, page, prompts.pageSize())));
+      ? prompts.choose(review, reviewRows(steps, paging))
+      : prompts.choose(questionTitle(steps, ask.context), questionRows(steps, paging)));
     if (choice === "more") page++;
     else if (choice === "previews") await prompts.choose(previewsTitle(steps), [["Back", "back"]]);
     else if (choice === undefined) back();

@@ -23,14 +23,19 @@ export function branchOf(folder: string): string {
   }
 }
 
-/** The text before the call in its own message. */
+/** The last thing that the agent said before the call, since the user's last message. */
 function leadOf(ctx: ExtensionContext, callId: string): string {
   for (const entry of ctx.sessionManager.getBranch().toReversed()) {
-    if (entry.type !== "message" || entry.message.role !== "assistant") continue;
+    if (entry.type !== "message") continue;
+    if (entry.message.role === "user") break;
+    if (entry.message.role !== "assistant") continue;
     const { content } = entry.message;
     const call = content.findIndex((block) => block.type === "toolCall" && block.id === callId);
-    const texts = content.slice(0, call).flatMap((block) => (block.type === "text" ? block.text : []));
-    if (call >= 0) return cleanText(texts.join("\n\n")).trim();
+    const texts = (call < 0 ? content : content.slice(0, call)).flatMap((block) =>
+      block.type === "text" ? block.text : [],
+    );
+    const lead = cleanText(texts.join("\n\n")).trim();
+    if (lead) return lead;
   }
   return "";
 }

@@ -168,6 +168,12 @@ test("scrolling and the arrows reach every character", () => {
 
 const DROP = { question: "Drop the users table?", type: "confirm" };
 
+test("an entity in markdown does not become an escape sequence", () => {
+  const { wizard } = open({ ...DROP, context: "&#27;]0;title&#7; &#x9b;2J &#x202e; [a](http://a/&#27;c)" });
+  const drawn = wizard.render(100).join("");
+  for (const sequence of ["\x1b]0;", "\x9b", "\u202e", "\x1bc"]) expect(drawn).not.toContain(sequence);
+});
+
 test("keys in flight are ignored until their burst ends", () => {
   const { ask, press } = open(DROP, 30, false);
   press([..."let me see about", "1", ENTER], 100);

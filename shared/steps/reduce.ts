@@ -16,6 +16,8 @@ export type Action =
   | { type: "editReply"; text: string }
   | { type: "next" | "escape" | "skip" | "delegate" | "acceptRecommended" | "reply" | "cancel" };
 
+const STRAY_ON_REVIEW = "There is nothing to type here. A digit changes that answer.";
+
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
   const stops = steps.questions.length + 1;
@@ -43,9 +45,9 @@ export function reduce(before: Steps, action: Action): Steps {
   switch (action.type) {
     case "key":
       if (!onReview(steps)) return type(steps, action.key, digits);
-      return /^[1-9]$/.test(action.key) ? change(steps, Number(action.key) - 1) : steps;
+      return /^[1-9]$/.test(action.key) ? change(steps, Number(action.key) - 1) : { ...steps, hint: STRAY_ON_REVIEW };
     case "paste":
-      return onReview(steps) ? steps : write(steps, action.text, digits);
+      return onReview(steps) ? { ...steps, hint: STRAY_ON_REVIEW } : write(steps, action.text, digits);
     case "move":
       return onReview(steps) ? moveOnReview(steps, action.by) : move(steps, action.by);
     case "pick":
@@ -63,6 +65,8 @@ export function reduce(before: Steps, action: Action): Steps {
     case "change":
       return change(steps, action.step);
     case "next":
+      // That Enter ends a sentence meant for something else.
+      if (before.hint === STRAY_ON_REVIEW) return { ...steps, hint: "Not sent. Press Enter again to send." };
       return steps.prompt ? confirmPrompt(steps) : next(steps);
     case "escape":
       return retreat(steps);

@@ -56,6 +56,12 @@ describe("stray typing", () => {
     expect(open([SELECT]).type("3DuckDB⏎")).toEqual(['1 -> (custom) "DuckDB"']);
   });
 
+  test("on the review, it does not send", () => {
+    const { type } = open([SELECT, CONFIRM]);
+    expect(type("1⏎1⏎just do it⏎")).toEqual([]);
+    expect(type("⏎")).toEqual(["1 -> A\n2 -> yes"]);
+  });
+
   test("after an arrow, letters on a confirm are a note", () => {
     expect(open([CONFIRM]).type("↓↓not yet⏎")).toEqual(['1 -> no (note: "not yet")']);
   });

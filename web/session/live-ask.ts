@@ -29,7 +29,7 @@ export interface LiveAsk {
 
 export function createLiveAsk(snapshot: AskSnapshot, line: Line, changed: () => void): LiveAsk {
   const { id, questions } = snapshot;
-  const outbox = createOutbox(id, line);
+  const outbox = createOutbox(snapshot, line);
   const pictures = createPictures(id, line);
   const gate = createKeyGate(changed);
 

@@ -1,4 +1,5 @@
 import type { Draft } from "../../shared/draft.ts";
+import type { AskSnapshot } from "../../shared/protocol.ts";
 import type { Line } from "./line.ts";
 
 /** The edits that Pi has not acknowledged. They outrank what Pi sends, and are sent again after a reconnect. */
@@ -23,7 +24,7 @@ function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   }
 }
 
-export function createOutbox(ask: string, line: Line): Outbox {
+export function createOutbox({ id: ask, drafts: known }: AskSnapshot, line: Line): Outbox {
   const edits = new Map<number, { draft: Draft; seq: number }>();
   let seq = 0;
 
@@ -31,8 +32,8 @@ export function createOutbox(ask: string, line: Line): Outbox {
     JSON.parse(storage.getItem(STASH) ?? "null"),
   );
   for (const [index, draft] of stashed?.ask === ask ? stashed.drafts : []) {
-    // The bytes of an image went with the tab that held them.
-    edits.set(index, { draft: { ...draft, images: [] }, seq: ++seq });
+    // Only the images that Pi already has: the bytes of others went with the tab that held them.
+    edits.set(index, { draft: { ...draft, images: known[index]?.images ?? [] }, seq: ++seq });
   }
   let hasStash = Boolean(stashed);
 

@@ -7,7 +7,7 @@ const useMarkdown = lazily(() => import("../markdown/markdown.tsx"));
 
 /** Anything that markdown would change, besides simple inline code. The parser is larger than the rest of the page. */
 const MARKUP =
-  /[*~|\\`─-╿]|\S {3,}\S|(?<![a-z\d])_|\][([:]|&#?\w+;|^\s*(?:[-+>#=]|\d+[.)])|^(?: {4}|\t)|:\/\/|www\.|@\w/im;
+  /[*~|\\`─-╿]|\S {3,}\S|(?<![a-z\d])_|\][([:]|&#?\w+;|^[ \t]*(?:[-+>#=]|\d+[.)])|^(?: {4}|\t)|:\/\/|www\.|@\w/im;
 
 /** Literal text, but for its inline code. */
 export function Label({ text }: { text: string }): VNode {
