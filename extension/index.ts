@@ -150,7 +150,7 @@ export default function askWeb(pi: ExtensionAPI): void {
     if (block?.type !== "toolCall" || block.name !== toolName) return;
     // Whatever fails here fails again in the call itself, which reports it.
     load()
-      .then((loaded) => loaded.warmUp())
+      .then((loaded) => loaded.warmUp({ name: block.name, description: DESCRIPTION, parameters: PARAMETERS }, ctx))
       .catch(() => {});
   });
 

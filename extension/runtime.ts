@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { Tool } from "@mariozechner/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
@@ -23,7 +24,7 @@ export interface Runtime {
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
   /** Loads the heavy code while the model still writes its call. */
-  warmUp(): Promise<void>;
+  warmUp(tool: Tool, ctx: ExtensionContext): Promise<void>;
   offerAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
   /** The conversation has moved on from the interrupted ask. */
   withdrawOffer(): void;
@@ -41,6 +42,7 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
   const warned = new Set<string>();
   let active: Ask | undefined;
   let offer: AbortController | undefined;
+  let rehearsed = false;
   let stopped = false;
 
   function warnOnce(ctx: ExtensionContext, message: string): void {
@@ -106,8 +108,11 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
       const questionnaire = repairArguments(args);
       return formatResult(questionnaire.questions, await ask(questionnaire, ctx, signal, callId));
     },
-    async warmUp() {
+    async warmUp(tool, ctx) {
       if (!stopped && loadSettings(getAgentDir()).settings.page) await page.warmUp();
+      if (rehearsed) return;
+      rehearsed = true;
+      (await import("./rehearsal.ts")).rehearse(tool, ctx);
     },
     offerAgain(calls, ctx) {
       if (!pi) return;

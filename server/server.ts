@@ -1,10 +1,11 @@
 import { randomInt } from "node:crypto";
-import type { AddressInfo, Socket } from "node:net";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import websocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
 import { CLOSE, MAX_FRAME_BYTES, SOCKET_PATH } from "../shared/protocol.ts";
 import { readPage } from "./files.ts";
 import { refusalOf, securityHeaders } from "./guard.ts";
+import { asHello } from "./messages.ts";
 import { type PageListener, serveSocket } from "./socket.ts";
 
 export interface Link {
@@ -24,6 +25,12 @@ const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789
 const TOKEN_LENGTH = 14;
 const PORT_TRIES = 100;
 const MAX_STRANGERS = 128;
+
+function noSchemas(): () => never {
+  return () => {
+    throw new Error("This server compiles no schemas.");
+  };
+}
 
 /** Caps the connections that have not shown the token. The oldest goes, so a flood cannot lock the user out. */
 function trackStrangers(app: FastifyInstance): Set<Socket> {
@@ -55,7 +62,13 @@ async function bind(app: FastifyInstance, port: number, triesLeft: number): Prom
 export async function createServer(pageFolder: string, listener: PageListener): Promise<Server> {
   const files = readPage(pageFolder);
   const token = Array.from({ length: TOKEN_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
-  const app = Fastify({ forceCloseConnections: true, connectionTimeout: 10_000, bodyLimit: 1024 });
+  const app = Fastify({
+    forceCloseConnections: true,
+    connectionTimeout: 10_000,
+    bodyLimit: 1024,
+    // No route has a schema, and fastify's own compilers would take longer to load than the rest of it.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
+  });
   const strangers = trackStrangers(app);
 
   await app.register(websocket, {
@@ -93,6 +106,9 @@ export async function createServer(pageFolder: string, listener: PageListener): 
   }
   app.setNotFoundHandler((_, reply) => reply.code(404).send("Not found."));
   await app.ready();
+  // Both cost several milliseconds the first times, which `listen` and the first page would otherwise pay.
+  for (const address of [HOST, HOST]) isIPv6(address);
+  asHello({ type: "hello", token, page: HOST });
 
   return {
     async listen(wanted) {

@@ -8,4 +8,12 @@ import "./styles/question.css";
 const session = createSession(location.hash.slice(1));
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());
-render(<App session={session} />, document.getElementById("app") ?? document.body);
+
+const show = (): void => render(<App session={session} />, document.getElementById("app") ?? document.body);
+// Pi usually answers at once. Laying out "Connecting" first would only flash, and delay the question.
+const slow = setTimeout(show, session.line.state === "connecting" ? 400 : 0);
+session.onChange = () => {
+  clearTimeout(slow);
+  session.onChange = () => {};
+  queueMicrotask(show);
+};

@@ -48,7 +48,7 @@ export function ActionBar({ ask, showKeys }: { ask: LiveAsk; showKeys: () => voi
         <button type="button" class="primary" aria-busy={ask.ending} onClick={press("next")}>
           {sends ? "Send" : "Next"}{" "}
           <span class="key" aria-hidden="true">
-            ↵
+            Enter
           </span>
         </button>
       </div>
