@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { memory, requestSize, scale, startUp } from "./bench/cost.ts";
-import { askAndAnswer, keyToPaint, openLink } from "./bench/latency.ts";
+import { askAndAnswer, bytesLoaded, keyToPaint, openLink } from "./bench/latency.ts";
 import { interleave, NAMES, SUBJECTS } from "./bench/subjects.ts";
 import { test } from "./support/test.ts";
 
@@ -38,18 +38,25 @@ test("start-up", async () => {
 });
 
 test("asking and answering", async ({ browser }) => {
-  const results = await interleave(9, NAMES, (name) => askAndAnswer(name, browser));
+  const results = await interleave(7, NAMES, (name) => askAndAnswer(name, browser));
   const { floor, peer, ours } = results;
   report("End of call to first ask on screen, ms", column(results, "first"), Math.min(1.5 * floor.first, peer.first));
+  report("↳ in Pi, before the tool is called", column(results, "beforeTool"));
   report("End of call to next ask in an open tab, ms", [ours.next, floor.next], floor.next + 50);
   report("Send to tool result, wizard, ms", column(results, "send"), floor.send + 20);
-  report("Send to tool result, page, ms", [ours.pageSend, floor.send], floor.send + 20);
+  report("↳ on to the model's next request", column(results, "sendToModel"));
+  report("Send to tool result, page, ms", [ours.secondSend, floor.secondSend], floor.secondSend + 20);
+  report("↳ on to the model's next request", [ours.secondSendToModel, floor.secondSendToModel]);
 });
 
 test("opening the link", async ({ browser }) => {
   const results = await interleave(11, ["floor", "ours"], (name) => openLink(name, browser));
   report("Link opened to first question, ms", column(results, "time"), 2 * results.floor.time);
-  report("Bytes loaded without markdown", [results.ours.bytes], 60_000);
+  report("↳ until the document starts", column(results, "document"));
+  report("↳ fetching and running the script", [results.ours.script]);
+  report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
+  report("↳ fonts, layout and paint", column(results, "layout"));
+  report("Bytes loaded without markdown", [await bytesLoaded(browser)], 60_000);
 });
 
 test("key to paint", async ({ browser }) => {

@@ -1,4 +1,5 @@
 // Herdr's sidebar, its GUI pane and the relay, against stand-ins.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
 import { startGui, startHerdr } from "./support/herdr.ts";
@@ -146,6 +147,17 @@ test.describe("the relay", () => {
     await pi.request({ type: "prompt", message: "/probe-reload" });
     await pi.request({ type: "prompt", message: rpiv(false, true, false) });
     expect(host.blocked()).toEqual([true, false, true, false, true, false]);
+  });
+
+  test("can be switched off alone", async ({ host }) => {
+    const packages = [{ source: ROOT, extensions: ["!extension/relay.ts"] }];
+    writeFileSync(join(host.home, "settings.json"), JSON.stringify({ packages }));
+    const pi = startRpc(host, { extensions: [] });
+    await pi.request({ type: "prompt", message: rpiv(true, false) });
+    pi.ask(one(NOTES));
+    await pi.answer("no");
+    await pi.idle();
+    expect(host.blocked()).toEqual([true, false]);
   });
 
   test("adds its own pair to the tool's", async ({ host }) => {

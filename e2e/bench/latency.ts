@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
-import { call, until } from "../support/host.ts";
+import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
-import { listening, visit } from "../support/test.ts";
+import { countBytes, listening, openPage, visit } from "../support/test.ts";
 import { KEY, openWizard, startTui } from "../support/tui.ts";
 import { median, type Name, now, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
 
@@ -39,58 +39,98 @@ function painted(text: string): Promise<number> {
   });
 }
 
-/** Two asks in the TUI, each streamed over 1 s. For this extension, a tab is open for the second. */
+/**
+ * Three asks in the TUI, each streamed over 1 s. For this extension, the first is answered in the wizard, the second
+ * in a tab, and the third is awaited in that tab.
+ */
 export function askAndAnswer(name: Name, browser: Browser) {
   return withHost(async (host) => {
     const { path, tool, shown, choose } = SUBJECTS[name];
-    const page = await browser.newPage();
     const ends: number[] = [];
-    for (const title of ["First", "Second"]) {
+    for (const title of ["First", "Second", "Third"]) {
       host.turns.push({ ...call(questionnaire(1, 3, title), tool), streamMs: 1000, onEnd: () => ends.push(now()) });
     }
-    const tui = startTui(host, { extensions: [path], probe: false, args: ["Ask me."] });
-    const first = (await drawn(tui, shown)) - ends[0];
-    const sendTime = async (sentAt: number, request: number) =>
-      performance.timeOrigin + (await until(() => host.arrivals[request])) - sentAt;
-
-    if (name === "ours") await visit(page, await tui.link());
-    await pause(SETTLE_MS);
-    tui.type(choose);
-    await pause(SETTLE_MS);
-    const pressedAt = now();
-    tui.type(KEY.enter);
-    const send = await sendTime(pressedAt, 1);
-
-    await pause(SETTLE_MS);
-    const next = (await (name === "ours" ? page.evaluate(painted, "Second") : drawn(tui, shown))) - ends[1];
-    let pageSend = Number.NaN;
-    if (name === "ours") {
-      await page.getByRole("radio", { name: "Choice 1" }).check();
+    const tui = startTui(host, { extensions: [fixture("timeline"), path], probe: false, args: ["Ask me."] });
+    async function answerInTerminal(): Promise<number> {
       await pause(SETTLE_MS);
+      tui.type(choose);
+      await pause(SETTLE_MS / 2);
+      const pressedAt = now();
+      tui.type(KEY.enter);
+      await pause(SETTLE_MS / 2);
+      return pressedAt;
+    }
+    async function answerIn(page: Page): Promise<number> {
+      await visit(page, await tui.link());
+      await page.getByRole("radio", { name: "Choice 1" }).check();
       await page.evaluate(() =>
         addEventListener("keydown", (event) => Object.assign(window, { at: performance.timeOrigin + event.timeStamp })),
       );
+      await pause(SETTLE_MS);
       await page.keyboard.press("Enter");
-      await until(() => host.arrivals[2]);
-      pageSend = await sendTime(await page.evaluate(() => window.at), 2);
+      await pause(SETTLE_MS / 2);
+      return page.evaluate(() => window.at);
     }
-    await page.close();
-    return { first, send, next, pageSend };
+
+    const firstShown = await drawn(tui, shown);
+    const sent = [await answerInTerminal()];
+    await drawn(tui, shown);
+    const page = name === "ours" ? await browser.newPage() : undefined;
+    sent.push(await (page ? answerIn(page) : answerInTerminal()));
+    const nextShown = await (page ? page.evaluate(painted, "Third") : drawn(tui, shown));
+    await page?.close();
+    await answerInTerminal();
+    const { called, returned } = await until(() => host.probed("timeline")[0]);
+    const atModel = (turn: number) => performance.timeOrigin + host.arrivals[turn + 1] - sent[turn];
+    return {
+      first: firstShown - ends[0],
+      beforeTool: called[0] - ends[0],
+      next: nextShown - ends[2],
+      send: returned[0] - sent[0],
+      sendToModel: atModel(0),
+      secondSend: returned[1] - sent[1],
+      secondSendToModel: atModel(1),
+    };
   });
+}
+
+/** Runs in the page: notes when its socket is made, and when the ask arrives on it. */
+function watchSocket() {
+  window.WebSocket = class extends WebSocket {
+    constructor(url) {
+      super(url);
+      window.dialled = performance.now();
+      this.addEventListener("message", () => {
+        window.heard ??= performance.now();
+      });
+    }
+  };
 }
 
 async function load(browser: Browser, url: string) {
   const page = await browser.newPage();
-  const sizes = [];
-  page.on("response", (response) => sizes.push(response.body().then((body) => body.length)));
-  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => sizes.push(Buffer.byteLength(payload))));
-  await page.addInitScript(`window.ready = (${painted})("Which")`);
+  await page.addInitScript(
+    `window.began = performance.now(); window.ready = (${painted})("Which"); (${watchSocket})()`,
+  );
   await pause(SETTLE_MS);
   await page.goto(url);
-  const time = await page.evaluate(async () => (await window.ready) - performance.timeOrigin);
-  const bytes = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  const sample = await page.evaluate(async () => {
+    const time = (await window.ready) - performance.timeOrigin;
+    const { began, dialled = began, heard = began } = window;
+    return { time, document: began, script: dialled - began, socket: heard - dialled, layout: time - heard };
+  });
   await page.close();
-  return { time, bytes };
+  return sample;
+}
+
+/** What the page of a question without markdown loads, with its socket's messages. */
+export function bytesLoaded(browser: Browser) {
+  return withHost(async (host) => {
+    const page = await browser.newPage();
+    const loaded = countBytes(page);
+    await openPage(host, page, questionnaire());
+    return loaded();
+  });
 }
 
 /** From the start of navigation to the first frame, in a new browser context and from a new server. */

@@ -5,6 +5,7 @@ import { call } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import {
   button,
+  countBytes,
   DATABASE,
   DROP,
   example,
@@ -32,16 +33,12 @@ async function picture(page, width: number, height: number, type = "image/png") 
 }
 
 test("a question without markdown loads at most 60 kB, and an edit sends one draft", async ({ host, page }) => {
-  const sizes = [];
+  const loaded = countBytes(page);
   const sent = [];
-  page.on("response", (response) => sizes.push(response.body().then((body) => body.length)));
-  page.on("websocket", (socket) => {
-    socket.on("framereceived", ({ payload }) => sizes.push(Buffer.byteLength(payload)));
-    socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload)));
-  });
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
-  expect((await Promise.all(sizes)).reduce((sum, size) => sum + size)).toBeLessThanOrEqual(60_000);
+  expect(await loaded()).toBeLessThanOrEqual(60_000);
   await press(page, "1");
   await expect
     .poll(() => sent.filter(({ type }) => type === "edit"))
