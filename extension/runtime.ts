@@ -31,8 +31,8 @@ export interface Runtime {
   shutdown(): Promise<void>;
 }
 
-/** The longest that tidying up in Herdr may hold Pi's exit. */
-const SHUTDOWN_MS = 1500;
+/** The longest that tidying up in Herdr may hold Pi's exit. Closing a tab takes two commands. */
+const SHUTDOWN_MS = 3000;
 
 /** Without `pi`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
 export function createRuntime(pi?: ExtensionAPI): Runtime {

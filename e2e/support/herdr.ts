@@ -100,9 +100,12 @@ export async function fakeCommand(host: Host, name: string, handle: (args: strin
   await once(server.listen(0, "127.0.0.1"), "listening");
   host.stops.push(() => server.close().closeAllConnections());
   const bin = join(host.folder, "bin");
-  const script = `fetch("http://127.0.0.1:${(server.address() as AddressInfo).port}", { method: "POST", body: JSON.stringify(process.argv.slice(2)) })
-    .then((response) => response.json())
-    .then(([code, output]) => process.stdout.write(JSON.stringify(output), () => process.exit(code)));`;
+  // Not fetch, which would make each call start several times slower than the real command.
+  const script = `const options = { host: "127.0.0.1", port: ${(server.address() as AddressInfo).port}, method: "POST" };
+    require("node:http").request(options, (response) => response.once("data", (reply) => {
+      const [code, output] = JSON.parse(reply);
+      process.stdout.write(JSON.stringify(output), () => process.exit(code));
+    })).end(JSON.stringify(process.argv.slice(2)));`;
   mkdirSync(bin, { recursive: true });
   writeFileSync(join(bin, name), `#!${process.execPath}\n${script}`, { mode: 0o755 });
   return { calls, path: join(bin, name), env: { PATH: `${bin}${delimiter}${process.env.PATH}` } };
