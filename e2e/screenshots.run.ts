@@ -10,7 +10,7 @@ import { KEY, startTui } from "./support/tui.ts";
 const image = (name: string) => join(ROOT, "docs", "images", `${name}.png`);
 
 test.use({
-  viewport: { width: 1160, height: 660 },
+  viewport: { width: 1160, height: 690 },
   deviceScaleFactor: 1.5,
   contextOptions: { reducedMotion: "reduce" },
 });
@@ -23,7 +23,7 @@ test("the page and the wizard", async ({ host, page }) => {
   // As the home folder, so that Pi's footer shows a short path.
   const tui = startTui(host, {
     cols: 100,
-    rows: 34,
+    rows: 40,
     env: { HOME: host.folder },
     args: ["--name", "Billing", "Add retries to the billing client."],
   });

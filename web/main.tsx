@@ -3,6 +3,8 @@ import { createSession } from "./session/session.ts";
 import { App } from "./view/app.tsx";
 import "./styles/base.css";
 import "./styles/frame.css";
+import "./styles/modal.css";
+import "./styles/notice.css";
 import "./styles/question.css";
 
 const session = createSession(location.hash.slice(1));
