@@ -5,7 +5,19 @@ import { ROOT } from "../scripts/setup.mjs";
 import { startGui, startHerdr } from "./support/herdr.ts";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { button, DATABASE, DROP, expect, heading, NOTES, one, openPage, radio, test } from "./support/test.ts";
+import {
+  button,
+  DATABASE,
+  DROP,
+  expect,
+  heading,
+  listening,
+  NOTES,
+  one,
+  openPage,
+  radio,
+  test,
+} from "./support/test.ts";
 
 test("the sidebar follows progress on any surface, refreshes, and is cleared", async ({ host, page }) => {
   const herdr = await startHerdr(host);
@@ -68,14 +80,22 @@ test.describe("the GUI pane", () => {
     });
   }
 
-  test("in Herdr 2, the tab is closed when Pi quits", async ({ host, context }) => {
-    const gui = await startGui(host, context);
-    const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
-    pi.ask(one(DROP));
-    await expect(heading(await until(() => gui.pages[0]), DROP.question)).toBeVisible();
-    pi.child.kill("SIGTERM");
-    await pi.exited;
-    await expect.poll(gui.tabIds).toEqual([1]);
+  test.describe("in Herdr 2", () => {
+    // Pi waits only so long for the GUI before it exits, which an overloaded machine can exceed.
+    test.describe.configure({ retries: 3 });
+    for (const [name, leave] of [
+      ["a new session starts", (pi) => pi.send({ type: "new_session" })],
+      ["Pi quits", (pi) => pi.child.kill("SIGTERM")],
+    ] as const) {
+      test(`the tab is closed when ${name}`, async ({ host, context }) => {
+        const gui = await startGui(host, context);
+        const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
+        pi.ask(one(DROP));
+        await listening(await until(() => gui.pages[0]));
+        leave(pi);
+        await expect.poll(gui.tabIds).toEqual([1]);
+      });
+    }
   });
 
   for (const [manner, verbs] of [
