@@ -25,7 +25,7 @@ export default defineConfig({
   build: {
     outDir: "../dist/page",
     emptyOutDir: true,
-    modulePreload: { polyfill: false },
+    modulePreload: false,
     reportCompressedSize: false,
   },
   test: { projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },

@@ -151,6 +151,20 @@ test("200 questions: the filter, the step list and the recommendations", async (
   ]);
 });
 
+test("the far end of 500 options scrolls into view, by key and by mouse", async ({ host, page }) => {
+  await openPage(
+    host,
+    page,
+    one({ question: "Which?", options: Array.from({ length: 500 }, (_, index) => `Option ${index}`) }),
+  );
+  await press(page, "ArrowUp", "ArrowUp");
+  await expect(radio(page, "Option 499")).toBeFocused();
+  await expect(radio(page, "Option 499")).toBeInViewport();
+  await radio(page, "Option 250").check();
+  await press(page, "Enter");
+  expect(await host.result()).toBe("1 -> Option 250");
+});
+
 test.describe("by touch", () => {
   test.use({ hasTouch: true, isMobile: true, viewport: { width: 320, height: 568 } });
   test("a whole questionnaire", async ({ host, page }) => {

@@ -16,6 +16,7 @@ interface RowProps {
   chosen: boolean;
 }
 
+const GROUP = 20;
 const OTHER: Option = { label: "Other" };
 
 export function Name({ option }: { option: Option }): VNode {
@@ -75,6 +76,8 @@ export function Options({ desk }: { desk: Desk }): VNode {
     drawn.set(row, element);
     return element;
   });
+  // The browser skips the groups that are off screen. Watching each row for that would cost more than it saves.
+  const groups = elements.flatMap((_, at) => (at % GROUP ? [] : [elements.slice(at, at + GROUP)]));
   const writing = rows.at(-1) === otherRow(question) && (draft.other || draft.text !== "" || steps.field === "text");
 
   return (
@@ -98,8 +101,12 @@ export function Options({ desk }: { desk: Desk }): VNode {
           </span>
         </div>
       )}
-      <div class={isLongList(question) ? "options long" : "options"}>
-        {elements}
+      <div class="options">
+        {groups.map((group, at) => (
+          <div key={at} class="group">
+            {group}
+          </div>
+        ))}
         {writing && (
           <div class={draft.other ? "other chosen" : "other"}>
             <TextBox
