@@ -4,7 +4,7 @@ import { cleanText, formatCountdown, oneLine, shorten } from "../../shared/text.
 import type { Ask } from "../ask.ts";
 import { blockedLabel } from "../herdr/blocked.ts";
 import { blockedOn, isOldPi, isTui, quietly } from "../host.ts";
-import { readInput } from "../wizard/keys.ts";
+import { REPEAT_GAP_MS, readInput } from "../wizard/keys.ts";
 import { clip, wrap } from "../wizard/pen.ts";
 import { createTextBox } from "../wizard/text-box.ts";
 
@@ -24,7 +24,6 @@ export interface Prompts {
 const IDLE_ROW = "(choose below)";
 /** An RPC client that only ever picks the first row would otherwise be asked for ever. */
 const MAX_IDLE_REPLIES = 20;
-const REPEAT_GAP_MS = 110;
 
 /** Keeps from a stock dialog the keys in flight, a held Enter, and the `j` and `k` that would move its cursor. */
 function guardKeys(ask: Ask, ctx: ExtensionContext, isChoosing: () => boolean): void {

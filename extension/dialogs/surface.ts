@@ -1,9 +1,10 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { type Draft, openQuestions, sealDrafts } from "../../shared/draft.ts";
+import { type Draft, openQuestions } from "../../shared/draft.ts";
 import { fieldText } from "../../shared/steps/choosing.ts";
+import { carryOutEnding } from "../../shared/steps/desk.ts";
 import { type Action, reduce } from "../../shared/steps/reduce.ts";
 import { arrive, current, type Field, onReview, replyOf, type Steps, startSteps } from "../../shared/steps/state.ts";
-import { type Ask, TERMINAL } from "../ask.ts";
+import { type Ask, TERMINAL, terminalPorts } from "../ask.ts";
 import { previewsTitle, questionRows, questionTitle, reviewRows } from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts } from "./prompts.ts";
@@ -20,6 +21,8 @@ function merge(seen: Draft, edited: Draft, latest: Draft): Draft {
 export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<void> {
   showNotices(ask, ctx);
   const prompts = createPrompts(ask, ctx);
+  // An open dialog cannot be redrawn.
+  const ports = terminalPorts(ask, () => {});
   const doneElsewhere = new Set<number>();
   let steps: Steps = startSteps(ask.questions, [...ask.drafts], ask.review);
   let page = 0;
@@ -36,10 +39,9 @@ export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<voi
       steps = reduce(before, action);
       steps.drafts.forEach((draft, index) => {
         const seen = current(before, index).draft;
-        if (draft !== seen) ask.edit(index, merge(seen, draft, ask.drafts[index] ?? seen), TERMINAL);
+        if (draft !== seen) ports.edit(index, merge(seen, draft, ask.drafts[index] ?? seen));
       });
-      if (steps.ending === "send") ask.send(sealDrafts(steps.questions, steps.drafts), TERMINAL);
-      else if (steps.ending) ask.cancel(TERMINAL, steps.ending === "reply" ? replyOf(steps).text : undefined);
+      carryOutEnding(steps, ports);
     }
   }
 

@@ -60,7 +60,7 @@ export function readInput(data: string): Input {
 
 /** The longest wait before a held key starts to repeat, and the longest gap between its repeats. */
 const REPEAT_DELAY_MS = 800;
-const REPEAT_GAP_MS = 110;
+export const REPEAT_GAP_MS = 110;
 
 export interface EnterFilter {
   press(data: string): void;

@@ -24,6 +24,12 @@ export interface Desk {
 /** The user counts as typing in a field for this long after a key. */
 const TYPING_MS = 1000;
 
+/** Sends, cancels or replies, if the last action ended the ask. */
+export function carryOutEnding(steps: Steps, ports: DeskPorts): void {
+  if (steps.ending === "send") ports.send(sealDrafts(steps.questions, steps.drafts));
+  else if (steps.ending) ports.cancel(steps.ending === "reply" ? replyOf(steps).text : undefined);
+}
+
 export function createDesk(initial: Steps, ports: DeskPorts): Desk {
   let steps = initial;
   let typing: { index: number; field: "text" | "note"; until: number } | undefined;
@@ -48,8 +54,7 @@ export function createDesk(initial: Steps, ports: DeskPorts): Desk {
       drop(index);
       ports.edit(index, draft);
     });
-    if (steps.ending === "send") ports.send(sealDrafts(steps.questions, steps.drafts));
-    else if (steps.ending) ports.cancel(steps.ending === "reply" ? replyOf(steps).text : undefined);
+    carryOutEnding(steps, ports);
     ports.changed();
   }
 
