@@ -16,7 +16,7 @@ import {
   test,
   visit,
 } from "./support/test.ts";
-import { askInTui, KEY } from "./support/tui.ts";
+import { askInTui, KEY, moveOffFirstRow } from "./support/tui.ts";
 
 test("RPC: all four types, Other, going back and the review", async ({ host }) => {
   const pi = startRpc(host);
@@ -78,15 +78,6 @@ test("RPC: dialogs reread what the page has answered, and close its ask when the
   expect(await host.result()).toBe('1 -> SQLite (note: "from the page")\n2 -> no');
   await expect(heading(page, "Answered elsewhere")).toBeVisible();
 });
-
-/** Stock dialogs do not show when they start to take keys, so this presses ↓ until it has an effect. */
-async function moveOffFirstRow(tui) {
-  await tui.sees("→ (choose below)");
-  await expect(async () => {
-    if (tui.screen().includes("→ (choose below)")) tui.type(KEY.down);
-    await expect.poll(tui.screen, { timeout: 1500, intervals: [20] }).not.toContain("→ (choose below)");
-  }).toPass();
-}
 
 async function pick(tui, title: string, downs: number) {
   await tui.sees(title);

@@ -103,3 +103,12 @@ export async function openWizard(host: Host, args: unknown, launch: TuiLaunch = 
   await tui.listening();
   return tui;
 }
+
+/** Stock dialogs do not show when they start to take keys, so this presses ↓ until it has an effect. */
+export async function moveOffFirstRow(tui) {
+  await tui.sees("→ (choose below)");
+  await expect(async () => {
+    if (tui.screen().includes("→ (choose below)")) tui.type(KEY.down);
+    await expect.poll(tui.screen, { timeout: 1500, intervals: [20] }).not.toContain("→ (choose below)");
+  }).toPass();
+}

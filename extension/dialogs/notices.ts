@@ -2,12 +2,13 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { formatCountdown } from "../../shared/text.ts";
 import { type Ask, TERMINAL } from "../ask.ts";
 import { isTui } from "../host.ts";
+import { watchForEditor } from "../input-area.ts";
 import { clip, linkLines, wrap } from "../wizard/pen.ts";
 
 const WIDGET = "pi-ask-web";
 
 /** A dialog's title cannot change and reaches Herdr, so the link and the countdown go above it. */
-function showWidget(ask: Ask, ctx: ExtensionContext): void {
+function showWidget(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
   let redraw = (): void => {};
   const clock = ask.remaining() === null ? undefined : setInterval(() => redraw(), 1000);
   ask.subscribe((event) => {
@@ -29,19 +30,21 @@ function showWidget(ask: Ask, ctx: ExtensionContext): void {
         return lines.map((line) => clip(` ${line}`, width));
       },
       invalidate(): void {},
+      // Only a widget is handed the screen for as long as stock dialogs come and go.
+      dispose: watchForEditor(ctx, tui, reopen),
     };
   });
 }
 
 /** What stock dialogs cannot show: the link, the countdown, and why a dialog closed by itself. */
-export function showNotices(ask: Ask, ctx: ExtensionContext): void {
+export function showNotices(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
   const tui = isTui(ctx);
   function notifyLink(): void {
     if (!ask.link || tui) return;
     const { url, forward } = ask.link;
     ctx.ui.notify(`Answer here or on the page:\n${url}${forward ? `\nOver SSH, first run: ${forward}` : ""}`, "info");
   }
-  if (tui) showWidget(ask, ctx);
+  if (tui) showWidget(ask, ctx, reopen);
   notifyLink();
   ask.subscribe((event) => {
     if (event.type === "link") notifyLink();

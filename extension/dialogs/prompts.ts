@@ -18,6 +18,8 @@ export interface Prompts {
   write(title: string, text: string, typed: (text: string) => void): Promise<string | undefined>;
   /** How many options fit in one dialog. */
   pageSize(): number;
+  /** Shows the open dialog again, after Pi has dropped it. */
+  reopen(): void;
 }
 
 /** Pi's cursor starts on the first row, and a stray Enter picks it. */
@@ -49,6 +51,7 @@ function guardKeys(ask: Ask, ctx: ExtensionContext, isChoosing: () => boolean): 
 function writeInTui(
   ask: Ask,
   ctx: ExtensionContext,
+  signal: AbortSignal,
   ...[title, text, typed]: Parameters<Prompts["write"]>
 ): Promise<string | undefined> {
   return ctx.ui.custom<string | undefined>(
@@ -56,7 +59,7 @@ function writeInTui(
       const box = createTextBox(tui, theme);
       box.setText(text);
       const dismiss = (): void => done(undefined);
-      ask.signal.addEventListener("abort", dismiss);
+      signal.addEventListener("abort", dismiss);
       return {
         focused: false,
         render(this: { focused: boolean }, width: number): string[] {
@@ -80,7 +83,7 @@ function writeInTui(
           }
         },
         invalidate(): void {},
-        dispose: () => ask.signal.removeEventListener("abort", dismiss),
+        dispose: () => signal.removeEventListener("abort", dismiss),
       };
     },
     blockedOn(blockedLabel(ask)),
@@ -89,10 +92,21 @@ function writeInTui(
 
 export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
   const tui = isTui(ctx);
-  const { signal } = ask;
+  let dialog = new AbortController();
   let choosing = false;
   let idleReplies = 0;
   if (tui) guardKeys(ask, ctx, () => choosing);
+  ask.signal.addEventListener("abort", () => dialog.abort());
+
+  /** Opens a dialog, and again for as long as `reopen` is what closes it. */
+  async function show<T>(open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    while (!ask.signal.aborted) {
+      dialog = new AbortController();
+      const reply = await open(dialog.signal);
+      if (!dialog.signal.aborted) return reply;
+    }
+    return undefined;
+  }
 
   /** The TUI has a live countdown in its widget. */
   function timed(title: string): string {
@@ -107,10 +121,16 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
   }
 
   const write: Prompts["write"] = async (title, text, typed) => {
-    if (signal.aborted) return undefined;
-    if (tui) return writeInTui(ask, ctx, title, text, typed);
+    if (tui) {
+      let latest = text;
+      const keep = (changed: string): void => {
+        latest = changed;
+        typed(changed);
+      };
+      return show((signal) => writeInTui(ask, ctx, signal, title, latest, keep));
+    }
     const kept = text ? `\nNow: ${shorten(oneLine(text), 500)}\n(an empty reply keeps it)` : "";
-    const reply: unknown = await ctx.ui.input(timed(title + kept), undefined, { signal });
+    const reply: unknown = await show((signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));
     return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed);
@@ -126,7 +146,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
         taken.add(labels[at] ?? "");
       }
       choosing = true;
-      const reply = await ctx.ui.select(timed(title), labels, { signal });
+      const reply = await show((signal) => ctx.ui.select(timed(title), labels, { signal }));
       choosing = false;
       if (reply === undefined) return undefined;
       const row = rows[labels.indexOf(reply) - 1];
@@ -134,6 +154,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
       return row ? row[1] : "idle";
     },
     write,
+    reopen: () => dialog.abort(),
     // The old Pi draws every row, and pushes the question off the screen.
     pageSize: () => (tui && isOldPi(ctx) ? Math.max(5, process.stdout.rows - 22) : Number.POSITIVE_INFINITY),
   };

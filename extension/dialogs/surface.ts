@@ -19,8 +19,8 @@ function merge(seen: Draft, edited: Draft, latest: Draft): Draft {
 
 /** Asks through stock dialogs, one after another, until the ask ends. */
 export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<void> {
-  showNotices(ask, ctx);
   const prompts = createPrompts(ask, ctx);
+  showNotices(ask, ctx, prompts.reopen);
   // An open dialog cannot be redrawn.
   const ports = terminalPorts(ask, () => {});
   const doneElsewhere = new Set<number>();

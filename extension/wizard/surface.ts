@@ -2,17 +2,23 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../ask.ts";
 import { blockedLabel } from "../herdr/blocked.ts";
 import { blockedOn, quietly } from "../host.ts";
+import { isPushedOut, watchForEditor } from "../input-area.ts";
 import { createWizard } from "./wizard.ts";
+
+type Exit = { error: unknown } | "reopen" | undefined;
 
 /** Shows the wizard until the ask ends. Returns early where Pi cannot show it, and rejects if it breaks. */
 export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void> {
-  const fault = await ctx.ui.custom<{ error: unknown } | undefined>(
+  const exit = await ctx.ui.custom<Exit>(
     (tui, theme, _keybindings, done) => {
       const wizard = createWizard(ask, tui, theme);
-      function close(result?: { error: unknown }): void {
+      const stopWatching = watchForEditor(ctx, tui, () => close("reopen"));
+      let drawn = false;
+      function close(reason?: Exit): void {
+        stopWatching();
         wizard.dispose();
         quietly(() => ctx.ui.setWorkingVisible(true));
-        done(result);
+        if (reason || !drawn || !isPushedOut(ctx, tui, wizard)) done(reason);
       }
       // Nothing is working while the user thinks, and a short terminal needs the spinner's rows.
       ctx.ui.setWorkingVisible(false);
@@ -28,11 +34,15 @@ export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void
           return undefined;
         }
       }
-      wizard.render = (width) => guarded(() => render(width)) ?? [];
+      wizard.render = (width) => {
+        drawn = true;
+        return guarded(() => render(width)) ?? [];
+      };
       wizard.handleInput = (data) => guarded(() => handleInput(data));
       return wizard;
     },
     blockedOn(blockedLabel(ask)),
   );
-  if (fault) throw fault.error;
+  if (exit === "reopen") return askInWizard(ask, ctx);
+  if (exit) throw exit.error;
 }
