@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
-import { call, until } from "./support/host.ts";
+import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import {
   button,
@@ -134,4 +134,17 @@ test("with no built page, there is one notice and the dialogs", async ({ host })
   }
   expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
   expect(pi.notices()).toEqual([expect.stringMatching(/No page, so answer in the terminal: the page is not built/)]);
+});
+
+test("a server that cannot listen gives one notice, and the dialogs", async ({ host }) => {
+  const pi = startRpc(host, { extensions: [ROOT, fixture("no-listen")] });
+  for (const turn of [1, 2]) {
+    pi.ask(one(NOTES));
+    await until(() => pi.notices().length, "a notice");
+    await pi.answer("fine");
+    await pi.idle(turn);
+  }
+  expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
+  expect(pi.notices()).toEqual([expect.stringMatching(/No page, so answer in the terminal: listen EPERM/)]);
+  expect(pi.stderr()).toBe("");
 });

@@ -1,8 +1,8 @@
 // Herdr's sidebar, its GUI pane and the relay, against stand-ins.
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
-import { startGui, startHerdr } from "./support/herdr.ts";
+import { fakeCommand, startGui, startHerdr } from "./support/herdr.ts";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import {
@@ -117,6 +117,21 @@ test.describe("the GUI pane", () => {
     });
   }
 
+  for (const [name, folder] of [
+    ["herdr-gpui", undefined],
+    ["sheprd", [".local", "state", "herdr", "gpui", "bin"]],
+  ] as const) {
+    test(`it is found as ${name} ${folder ? "in the shim's folder" : "on the PATH"}`, async ({ host }) => {
+      const gui = await fakeCommand(host, name, async () => [0, { status: "asked" }]);
+      const home = join(host.folder, "home");
+      if (folder) cpSync(gui.path, join(home, ...folder, name));
+      const pi = startRpc(host, { env: { ...HERDR_2, HOME: home, ...(!folder && gui.env) } });
+      pi.ask(one(DROP));
+      const link = await pi.link();
+      await expect.poll(() => gui.calls[0]?.slice(0, 3)).toEqual(["browser", "open", link]);
+    });
+  }
+
   for (const failure of [1, 2, 3, 5, 7, "hang"] as const) {
     test(`exit ${failure} leaves the link and the terminal`, async ({ host, context }) => {
       const gui = await startGui(host, context, { failures: [failure] });
@@ -153,11 +168,30 @@ test.describe("the relay", () => {
 
   test("shows another extension's dialog as blocked, where Pi reports dialogs", async ({ host }) => {
     const pi = startRpc(host, RELAY);
-    const done = pi.request({ type: "prompt", message: "/dialog Deploy\u200bnow?" });
+    const done = pi.request({ type: "prompt", message: '/dialog ["select", "Deploy\u200bnow?"]' });
     await pi.answer("OK");
     await done;
     const pair = [{ active: true, label: "Waiting for your answer: Deploy now?" }, { active: false }];
     await expect.poll(() => host.probed("blocked")).toEqual(host.line === "old" ? [] : pair);
+  });
+
+  test("labels every kind of dialog, and skips one whose end overtakes its start", async ({ host }) => {
+    test.skip(host.line === "old", "The old Pi reports no dialogs.");
+    const pi = startRpc(host, { extensions: [fixture("slow-start"), ...RELAY.extensions] });
+    for (const [kind, title] of [
+      ["select", "Overtaken"],
+      ["confirm", "Two\nlines"],
+      ["input", "語".repeat(100)],
+      ["editor", ""],
+    ]) {
+      const done = pi.request({ type: "prompt", message: `/dialog ${JSON.stringify([kind, title])}` });
+      (await pi.dialog()).dismiss();
+      await done;
+    }
+    const pair = (title) => [{ active: true, label: `Waiting for your answer: ${title}` }, { active: false }];
+    await expect
+      .poll(() => host.probed("blocked"))
+      .toEqual(["Two lines", "語".repeat(80), "editor dialog"].flatMap(pair));
   });
 
   test("counts an rpiv questionnaire once, and ends balanced at a reload", async ({ host }) => {

@@ -1,6 +1,7 @@
 // What is not a deliberate send from the user is not an answer, and keeps nobody from answering.
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
 import WebSocket from "ws";
 import { call } from "./support/host.ts";
@@ -69,6 +70,21 @@ test("only images that the ask names are read", async ({ host }) => {
     { url: expect.stringMatching(/^data:image\/svg/) },
     { error: "not named in the questions" },
   ]);
+});
+
+test("nothing outside the built page is served, and no foreign host", async ({ host, page }) => {
+  const { link } = await openPage(host, page, one(DROP));
+  const { hostname, port } = new URL(link);
+  async function status(path: string, headers = {}) {
+    const [response] = await once(get({ hostname, port, path, headers }), "response");
+    return response.resume().statusCode;
+  }
+  for (const path of ["/../../package.json", "/assets/../../../package.json", "/%2e%2e/%2e%2e/package.json"])
+    expect(await status(path), path).toBe(404);
+  expect(await status("/", { host: "example.com" })).toBe(403);
+  await radio(page, "No").check();
+  await button(page, "Send").click();
+  expect(await host.result()).toBe("1 -> no");
 });
 
 test("bad frames and idle sockets are dropped, while the user answers and Pi stays up", async ({ host, page }) => {

@@ -1,4 +1,6 @@
 // The terminal wizard, on a real pseudo-terminal.
+import { ROOT } from "../scripts/setup.mjs";
+import { fixture } from "./support/host.ts";
 import {
   button,
   DATABASE,
@@ -74,6 +76,22 @@ for (const text of ["also fix the tests", "1 more thing", "just do it"]) {
     expect(await host.result()).toBe(`1 -> no (note: "${text}")`);
   });
 }
+
+test("keys in flight when the ask appears are ignored", async ({ host }) => {
+  const launch = { extensions: [ROOT, fixture("typist")], env: { KEYS_IN_FLIGHT: `1${enter}` } };
+  const tui = await openWizard(host, one(DROP), launch);
+  await tui.sees("○ Yes");
+  tui.type("2", enter);
+  expect(await host.result()).toBe("1 -> no");
+});
+
+test("a held Enter does not run on through the review", async ({ host }) => {
+  const tui = await openWizard(host, { questions: [DROP, { ...NOTES, default: "none" }] });
+  tui.type("1", enter.repeat(30), " more", enter);
+  await tui.sees("→ none more");
+  tui.type("1", "2", enter, enter);
+  expect(await host.result()).toBe('1 -> no\n2 -> "none more"');
+});
 
 test("Esc goes back a layer at a time and offers to cancel; Ctrl+C does not ask", async ({ host }) => {
   const tui = await openWizard(host, FOUR);

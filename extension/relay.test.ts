@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import relay from "./relay.ts";
 
-/** Real Pi cannot be made to deliver an end before its start on demand, so this fires the handlers itself. */
+/** Fires the handlers itself, to reach every order of events. */
 function start() {
   const handlers = {};
   const events = createEventBus();

@@ -15,7 +15,12 @@ export default function caller(pi) {
     },
   });
   pi.registerCommand("call-abort", { handler: async () => controller.abort() });
-  pi.registerCommand("dialog", { handler: async (title, ctx) => void (await ctx.ui.select(title, ["OK"])) });
+  pi.registerCommand("dialog", {
+    handler: async (json, ctx) => {
+      const [kind, title] = JSON.parse(json);
+      await ctx.ui[kind](title, kind === "select" ? ["OK"] : "");
+    },
+  });
   pi.registerCommand("new-when-blocked", {
     handler: async (_, ctx) => {
       pi.events.on("herdr:blocked", ({ active }) => active && setTimeout(() => ctx.newSession(), 300));
