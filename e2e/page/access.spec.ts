@@ -28,6 +28,9 @@ for (const colorScheme of ["light", "dark"] as const) {
             .toBeLessThanOrEqual(width);
           if (await page.getByRole("contentinfo").count())
             await expect(page.locator("footer .primary")).toBeInViewport({ ratio: 1 });
+          const overhang = (row) => row.getBoundingClientRect().x - row.firstElementChild.getBoundingClientRect().x;
+          for (const row of await page.locator(".ways-on").all())
+            expect.soft(await row.evaluate(overhang), screen).toBeLessThanOrEqual(0);
           await page.screenshot({ path: info.outputPath(`${screen}.png`) });
         }
         cpSync(join(ROOT, "examples"), join(host.cwd, "examples"), { recursive: true });
