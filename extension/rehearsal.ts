@@ -13,7 +13,9 @@ const SAMPLE = { questions: [{ question: "Which?", header: "A", options: [{ labe
 
 /** Runs the pure parts of an ask on a sample and shows nothing. Compiling them is most of what a first ask costs. */
 export function rehearse(tool: Tool, ctx: ExtensionContext): void {
-  const screen = isTui(ctx) && createScreen({ context: "", link: undefined, remaining: () => null }, ctx.ui.theme);
+  const screen = isTui(ctx)
+    ? createScreen({ context: "", link: undefined, remaining: () => null }, ctx.ui.theme)
+    : undefined;
   // Twice, since V8 compiles a regular expression on its second use.
   for (const key of ["1", "\r"]) {
     const { questions } = repairArguments(SAMPLE);
@@ -23,7 +25,7 @@ export function rehearse(tool: Tool, ctx: ExtensionContext): void {
     validateToolArguments(tool, { type: "toolCall", id: "", name: tool.name, arguments: { questions } });
     readInput(key);
     formatResult(questions, { status: "answered", drafts: steps.drafts });
-    if (screen) screen.render({ steps, help: false, listening: true, box: undefined, focused: false }, 80, 24);
-    if (screen) screen.invalidate();
+    screen?.render({ steps, help: false, listening: true, box: undefined, focused: false }, 80, 24);
+    screen?.invalidate();
   }
 }

@@ -1,7 +1,8 @@
 import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
 import { type Answer, describeAnswer } from "../shared/answer.ts";
+import { titleOf } from "../shared/question.ts";
 import { asText, isFields } from "../shared/repair/values.ts";
-import { cleanText, count, oneLine, shorten } from "../shared/text.ts";
+import { cleanText, count, excerpt, oneLine, shorten } from "../shared/text.ts";
 
 type Colors = Pick<Theme, "fg" | "bold">;
 
@@ -54,13 +55,13 @@ export function renderResult(
   if (!isFields(details) || details.version !== 1 || !Array.isArray(details.answers)) {
     return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
   }
-  const fit = (text: string): string => (expanded ? cleanText(text) : shorten(oneLine(text), FOLDED.chars));
+  const fit = (text: string): string => (expanded ? cleanText(text) : excerpt(text, FOLDED.chars));
   const answers = details.answers.flatMap((stored) => readAnswer(stored) ?? []);
   const shown = expanded ? answers : answers.slice(0, FOLDED.answers);
   const lines = shown.map((answer) => {
     const given = theme.fg(answer.state === "answered" ? "accent" : "muted", fit(describeAnswer(answer)));
     const note = answer.note ? theme.fg("muted", ` (note: ${fit(answer.note)})`) : "";
-    return `${fit(answer.question.split("\n", 1)[0] ?? "")} ${theme.fg("dim", "→")} ${given}${note}`;
+    return `${fit(titleOf(answer))} ${theme.fg("dim", "→")} ${given}${note}`;
   });
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   const ending = ENDINGS.get(asText(details.status));

@@ -1,5 +1,5 @@
 import { blankDraft, customText, type Draft, typedText } from "./draft.ts";
-import { choicesOf, type Question, type QuestionType } from "./question.ts";
+import { choicesOf, type Question, type QuestionType, titleOf } from "./question.ts";
 import { count } from "./text.ts";
 
 export type Status = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable";
@@ -56,7 +56,7 @@ export function describeDrafts(slots: Question[], drafts: Draft[]): string {
     const draft = drafts[index] ?? blankDraft(question);
     const { labels } = toAnswer(question, index, { ...draft, state: "answered" });
     const lines = [labels.join(", "), typedText(question, draft), draft.note.trim() && `Note: ${draft.note}`];
-    return lines.some(Boolean) ? [question.question.split("\n", 1)[0], ...lines].filter(Boolean).join("\n") : [];
+    return lines.some(Boolean) ? [titleOf(question), ...lines].filter(Boolean).join("\n") : [];
   });
   return blocks.join("\n\n");
 }

@@ -1,5 +1,5 @@
 import { choicesOf, LIMITS, offersOther, otherRow, type Question } from "./question.ts";
-import { cleanText, oneLine, shorten } from "./text.ts";
+import { cleanText, excerpt } from "./text.ts";
 
 /** `open` until the user moves on from the question. `delegated` is You decide. */
 export type DraftState = "open" | "answered" | "skipped" | "delegated";
@@ -118,7 +118,7 @@ export function acceptDraft(question: Question, draft: Draft): Draft | undefined
     other: draft.other,
     text: cleanText(draft.text),
     note: cleanText(draft.note),
-    images: draft.images.map(({ id, name }) => ({ id, name: shorten(oneLine(name), 120) })),
+    images: draft.images.map(({ id, name }) => ({ id, name: excerpt(name, 120) })),
   };
   return accepted.state === "answered" && !hasAnswer(question, accepted) ? { ...accepted, state: "open" } : accepted;
 }

@@ -66,7 +66,11 @@ export function isLongList(question: Question): boolean {
   return question.options.length > 9;
 }
 
-export function titleOf(question: Question): string {
+export function hasPreviews(question: Question): boolean {
+  return question.options.some((option) => option.preview);
+}
+
+export function titleOf(question: Pick<Question, "question">): string {
   return question.question.split("\n", 1)[0] ?? "";
 }
 

@@ -29,6 +29,11 @@ export function shorten(text: string, max: number): string {
   return points.length > max ? `${points.slice(0, max - 1).join("")}…` : text;
 }
 
+/** The start of any text, clean and on a single line. */
+export function excerpt(text: string, max: number): string {
+  return shorten(oneLine(text), max);
+}
+
 /** Splits a literal line at its `inline code`: the odd parts are the code. */
 export function splitCode(line: string): string[] {
   return line.split(/`([^`\n]+)`/);
@@ -48,5 +53,5 @@ export function formatCountdown(ms: number): string {
 
 /** A thrown value as one short, printable line. */
 export function describeError(error: unknown): string {
-  return shorten(oneLine(error instanceof Error ? error.message : String(error)), 300);
+  return excerpt(error instanceof Error ? error.message : String(error), 300);
 }

@@ -41,7 +41,7 @@ export async function until<T>(read: () => T | Promise<T>, what?: string): Promi
   return value;
 }
 
-export function readJsonLines(path: string) {
+function readJsonLines(path: string) {
   const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
   return lines.map((line) => JSON.parse(line));
 }

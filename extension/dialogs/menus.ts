@@ -1,17 +1,26 @@
 // What each stock dialog says, and what its rows do.
 import { describeAnswer, toAnswer } from "../../shared/answer.ts";
 import { isChosen } from "../../shared/draft.ts";
-import { bodyOf, choicesOf, isLongList, offersOther, otherRow, titleOf, visibleRows } from "../../shared/question.ts";
+import {
+  bodyOf,
+  choicesOf,
+  hasPreviews,
+  isLongList,
+  offersOther,
+  otherRow,
+  titleOf,
+  visibleRows,
+} from "../../shared/question.ts";
 import { countRecommended } from "../../shared/steps/moving.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
-import { oneLine, shorten } from "../../shared/text.ts";
+import { excerpt, oneLine } from "../../shared/text.ts";
 import type { Row } from "./prompts.ts";
 
 /** Actions, or one of the two things that only a dialog needs. */
 export type Choice = Action[] | "more" | "previews";
 
-const brief = (text: string): string => shorten(oneLine(text), 120);
+const brief = (text: string): string => excerpt(text, 120);
 
 const ENDINGS: Row<Choice>[] = [
   ["Reply instead…", [{ type: "reply" }]],
@@ -67,7 +76,7 @@ export function questionRows(steps: Steps, paging: Paging): Row<Choice>[] {
     question.type === "multiselect" && ["Done", [{ type: "next" }]],
     question.type === "text" && ["Type an answer…", [{ type: "focus", field: "text" }]],
     isLongList(question) && [`Filter… ${brief(steps.filter)}`.trim(), [{ type: "focus", field: "filter" }]],
-    question.options.some((option) => option.preview) && ["Show previews…", "previews"],
+    hasPreviews(question) && ["Show previews…", "previews"],
     [draft.note ? `Note… — ${brief(draft.note)}` : "Add a note…", [{ type: "focus", field: "note" }]],
     ["Skip", [{ type: "skip" }]],
     question.type !== "confirm" && ["You decide", [{ type: "delegate" }]],

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { createKeyGate } from "../../shared/key-gate.ts";
-import { cleanText, formatCountdown, oneLine, shorten } from "../../shared/text.ts";
+import { cleanText, excerpt, formatCountdown } from "../../shared/text.ts";
 import type { Ask } from "../ask.ts";
 import { blockedLabel } from "../herdr/blocked.ts";
 import { blockedOn, isOldPi, isTui, quietly } from "../host.ts";
@@ -129,7 +129,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
       };
       return show((signal) => writeInTui(ask, ctx, signal, title, latest, keep));
     }
-    const kept = text ? `\nNow: ${shorten(oneLine(text), 500)}\n(an empty reply keeps it)` : "";
+    const kept = text ? `\nNow: ${excerpt(text, 500)}\n(an empty reply keeps it)` : "";
     const reply: unknown = await show((signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));

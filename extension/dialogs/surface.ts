@@ -3,7 +3,16 @@ import { type Draft, openQuestions } from "../../shared/draft.ts";
 import { fieldText } from "../../shared/steps/choosing.ts";
 import { carryOutEnding } from "../../shared/steps/desk.ts";
 import { type Action, reduce } from "../../shared/steps/reduce.ts";
-import { arrive, current, type Field, onReview, replyOf, type Steps, startSteps } from "../../shared/steps/state.ts";
+import {
+  arrive,
+  current,
+  type Field,
+  lastStep,
+  onReview,
+  replyOf,
+  type Steps,
+  startSteps,
+} from "../../shared/steps/state.ts";
 import { type Ask, TERMINAL, terminalPorts } from "../ask.ts";
 import { previewsTitle, questionRows, questionTitle, reviewRows } from "./menus.ts";
 import { showNotices } from "./notices.ts";
@@ -102,8 +111,7 @@ export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<voi
     if (steps.prompt) await (steps.prompt === "cancel" ? askToCancel() : askForReply());
     else await (steps.field ? askForText(steps.field) : askForChoice());
     if (steps.step !== from) page = 0;
-    const end = steps.questions.length - (steps.review ? 0 : 1);
-    while (steps.step > from && steps.step < end && doneElsewhere.has(steps.step))
+    while (steps.step > from && steps.step < lastStep(steps) && doneElsewhere.has(steps.step))
       steps = arrive(steps, steps.step + 1);
   }
 }

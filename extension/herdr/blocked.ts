@@ -1,12 +1,12 @@
 import type { EventBus } from "@mariozechner/pi-coding-agent";
 import { titleOf } from "../../shared/question.ts";
-import { oneLine, shorten } from "../../shared/text.ts";
+import { excerpt } from "../../shared/text.ts";
 import type { Ask } from "../ask.ts";
 import { quietly } from "../host.ts";
 
 export function blockedLabel(ask: Ask): string {
   const [first] = ask.questions;
-  return `Waiting for your answer: ${shorten(oneLine(first ? titleOf(first) : ""), 80)}`;
+  return `Waiting for your answer: ${excerpt(first ? titleOf(first) : "", 80)}`;
 }
 
 /** Up now, and down in the same tick as the ask ends: in a shutdown handler, a later emit would throw. */

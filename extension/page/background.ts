@@ -8,7 +8,7 @@ import { cleanText, oneLine } from "../../shared/text.ts";
 export type Background = Pick<AskSnapshot, "place" | "lead" | "takesImages">;
 
 /** Read from `HEAD`, since running git would delay the question. */
-export function branchOf(folder: string): string {
+function branchOf(folder: string): string {
   const dotGit = join(folder, ".git");
   if (!existsSync(dotGit)) return dirname(folder) === folder ? "" : branchOf(dirname(folder));
   try {

@@ -4,7 +4,7 @@ import { hasDrafts, openQuestions } from "../../shared/draft.ts";
 import { titleOf } from "../../shared/question.ts";
 import { countRecommended } from "../../shared/steps/moving.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
-import { count, oneLine, shorten } from "../../shared/text.ts";
+import { count, excerpt, shorten } from "../../shared/text.ts";
 import { hang, type Pen, wrap } from "./pen.ts";
 import type { Body } from "./question-view.ts";
 
@@ -31,8 +31,8 @@ function reviewRow(steps: Steps, index: number, width: number, pen: Pen): readon
   return pen.remember(`\0review ${index}`, draft, () => {
     const answer = toAnswer(question, index, draft);
     const color = answer.state === "answered" ? "accent" : answer.state === "unanswered" ? "warning" : "muted";
-    const given = theme.fg(color, shorten(oneLine(describeAnswer(answer)), 300));
-    const note = answer.note ? theme.fg("muted", ` (note: ${shorten(oneLine(answer.note), 200)})`) : "";
+    const given = theme.fg(color, excerpt(describeAnswer(answer), 300));
+    const note = answer.note ? theme.fg("muted", ` (note: ${excerpt(answer.note, 200)})`) : "";
     const number = String(index + 1).padStart(String(steps.questions.length).length);
     const title = pen.label(shorten(titleOf(question), 200));
     return hang(`${theme.fg("dim", number)} `, `${title} ${theme.fg("dim", "→")} ${given}${note}`, width - 2);

@@ -1,8 +1,8 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../shared/draft.ts";
-import { bodyOf, choicesOf, isLongList, otherRow, titleOf, visibleRows } from "../../shared/question.ts";
+import { bodyOf, choicesOf, hasPreviews, isLongList, otherRow, titleOf, visibleRows } from "../../shared/question.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
-import { count, oneLine, shorten } from "../../shared/text.ts";
+import { count, excerpt } from "../../shared/text.ts";
 import { hang, type Pen, wrap } from "./pen.ts";
 
 /** The part of the wizard that scrolls. Positions are line numbers. */
@@ -29,7 +29,7 @@ function rowLines(steps: Steps, row: number, position: number, width: number, pe
   const lead = `${pointer} ${digit} ${theme.fg(chosen ? "accent" : "muted", marks[Number(chosen)] ?? "")} `;
   const name = option ? pen.label(option.label) : "Other…";
   const badge = option?.recommended ? ` ${theme.fg("success", "Recommended")}` : "";
-  const words = !option && steps.field !== "text" ? ` ${theme.fg("muted", shorten(oneLine(draft.text), 200))}` : "";
+  const words = !option && steps.field !== "text" ? ` ${theme.fg("muted", excerpt(draft.text, 200))}` : "";
   const indent = visibleWidth(lead);
   const description = option?.description ? pen.markdown(option.description, width - indent, true) : [];
   return [
@@ -59,7 +59,7 @@ function listOf(steps: Steps, width: number, height: number, pen: Pen): Omit<Bod
   const last = Math.min(first + size, matches);
   const status = [
     matches === 0 ? "No matches" : `${first + 1}–${last} of ${matches}`,
-    steps.filter ? `filter: ${shorten(oneLine(steps.filter), 40)}` : "type to filter",
+    steps.filter ? `filter: ${excerpt(steps.filter, 40)}` : "type to filter",
     ...(question.type === "multiselect" ? [`${draft.selected.length} chosen`] : []),
   ];
   lines.push(...wrap(pen.theme.fg("dim", status.join(" · ")), width));
@@ -69,11 +69,11 @@ function listOf(steps: Steps, width: number, height: number, pen: Pen): Omit<Bod
 }
 
 function choicesBody(steps: Steps, width: number, height: number, pen: Pen): Omit<Body, "anchor"> {
-  const { options } = current(steps).question;
-  const beside = width >= BESIDE_WIDTH && options.some((option) => option.preview);
+  const { question } = current(steps);
+  const beside = width >= BESIDE_WIDTH && hasPreviews(question);
   const listWidth = beside ? Math.floor(width * 0.42) : width;
   const list = listOf(steps, listWidth, height, pen);
-  const text = options[steps.cursor ?? -1]?.preview;
+  const text = question.options[steps.cursor ?? -1]?.preview;
   if (!text) return list;
   const edge = pen.theme.fg("borderMuted", "│ ");
   const preview = pen.markdown(text, beside ? width - listWidth - 3 : width - 2).map((line) => edge + line);
@@ -92,8 +92,8 @@ function choicesBody(steps: Steps, width: number, height: number, pen: Pen): Omi
 function extras(steps: Steps, width: number, pen: Pen): string[] {
   const { question, draft } = current(steps);
   const items = [
-    question.type === "text" && steps.field !== "text" && shorten(oneLine(draft.text), 200),
-    steps.field !== "note" && draft.note && `Note: ${shorten(oneLine(draft.note), 200)}`,
+    question.type === "text" && steps.field !== "text" && excerpt(draft.text, 200),
+    steps.field !== "note" && draft.note && `Note: ${excerpt(draft.note, 200)}`,
     draft.images.length > 0 && `${count(draft.images.length, "image")} attached`,
     draft.state === "skipped" && "Skipped",
     draft.state === "delegated" && "You decide",

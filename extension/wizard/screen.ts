@@ -29,7 +29,7 @@ const PI_ROWS = 5;
 const ROOMY = 14;
 const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
 
-export function wizardHeight(rows: number): number {
+function wizardHeight(rows: number): number {
   return Math.max(5, Math.min(rows - PI_ROWS, Math.max(18, Math.floor(rows * 0.72))));
 }
 

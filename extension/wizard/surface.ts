@@ -13,6 +13,7 @@ export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void
     (tui, theme, _keybindings, done) => {
       const wizard = createWizard(ask, tui, theme);
       const stopWatching = watchForEditor(ctx, tui, () => close("reopen"));
+      // Pi mounts the wizard after this function returns, and until then it would look pushed out.
       let drawn = false;
       function close(reason?: Exit): void {
         stopWatching();

@@ -59,7 +59,7 @@ export function checkDepth(value: unknown, path: string): void {
 }
 
 /** Text that sets out to be a JSON array or object, unlike `[urgent] Which one?`. */
-export function startsLikeJson(text: string): boolean {
+function startsLikeJson(text: string): boolean {
   return /^(?:```(?:json)?\s*)?(?:\[\s*(?:[{["']|$)|\{\s*(?:["']|\w+\s*:|$))/.test(text.trim());
 }
 

@@ -1,10 +1,10 @@
 import { hasAnswer, isUnfinished, lengthProblem, openQuestions, withoutChoice } from "../draft.ts";
 import { choicesOf } from "../question.ts";
-import { arrive, current, onReview, type Steps, withDraft } from "./state.ts";
+import { arrive, current, lastStep, onReview, type Steps, withDraft } from "./state.ts";
 
 /** Jumps to a step. Moving on makes an answer of what was chosen or typed; going back leaves it open. */
 export function goTo(steps: Steps, target: number): Steps {
-  const step = Math.max(0, Math.min(target, steps.questions.length - (steps.review ? 0 : 1)));
+  const step = Math.max(0, Math.min(target, lastStep(steps)));
   if (step === steps.step) return steps;
   const { question, draft } = current(steps);
   const finishes = step > steps.step && isUnfinished(question, draft);

@@ -32,6 +32,11 @@ export function onReview(steps: Steps): boolean {
   return steps.step === steps.questions.length;
 }
 
+/** The review if there is one, else the last question. */
+export function lastStep({ questions, review }: Pick<Steps, "questions" | "review">): number {
+  return questions.length - (review ? 0 : 1);
+}
+
 /** The question on screen and its draft. The review's slot holds Reply instead. */
 export function current(steps: Steps, step: number = steps.step): { question: Question; draft: Draft } {
   const question = steps.questions[step] ?? REPLY;
@@ -60,7 +65,7 @@ export function arrive(steps: Steps, step: number): Steps {
 
 /** Opens at the first unanswered question. */
 export function startSteps(questions: Question[], drafts: Draft[], review: boolean): Steps {
-  const step = openQuestions(questions, drafts)[0] ?? questions.length - (review ? 0 : 1);
+  const step = openQuestions(questions, drafts)[0] ?? lastStep({ questions, review });
   const view = { cursor: null, field: null, filter: "", digits: null, fromReview: false, prompt: null };
   return arrive({ questions, drafts, review, step, ...view, hint: "", ending: null }, step);
 }

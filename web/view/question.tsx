@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { bodyOf, titleOf } from "../../shared/question.ts";
+import { bodyOf, hasPreviews, titleOf } from "../../shared/question.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { LiveAsk } from "../session/live-ask.ts";
 import { lazily } from "./lazily.ts";
@@ -72,8 +72,8 @@ function Extras({ ask }: { ask: LiveAsk }): VNode {
 export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
   const { desk } = ask;
   const { question, draft } = current(desk.steps);
-  const hasPreviews = question.options.some((option) => option.preview);
-  const previews = usePreview(hasPreviews);
+  const split = hasPreviews(question);
+  const previews = usePreview(split);
   const passed = draft.state === "skipped" || draft.state === "delegated" ? draft.state : undefined;
   const guide = passed ?? (question.type === "multiselect" ? question.type : undefined);
   return (
@@ -86,7 +86,7 @@ export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
       <RichText text={bodyOf(question)} />
       <RichText text={question.context} />
       {guide && <p class="aside">{GUIDES[guide]}</p>}
-      <div class={hasPreviews ? "answer split" : "answer"}>
+      <div class={split ? "answer split" : "answer"}>
         {question.type === "text" ? (
           <TextBox
             id="text"
@@ -100,7 +100,7 @@ export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
         ) : (
           <Options desk={desk} />
         )}
-        {hasPreviews && previews && <previews.Preview desk={desk} />}
+        {split && previews && <previews.Preview desk={desk} />}
         <Extras ask={ask} />
       </div>
     </fieldset>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { hasPreviews } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { LiveAsk } from "../session/live-ask.ts";
 import { PicturesContext } from "../session/pictures.ts";
@@ -34,7 +35,7 @@ export function Wizard({ ask, session }: { ask: LiveAsk; session: Session }): VN
   const keys = useKeysDialog(keysShown);
   useInput(ask, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
-  const wide = useMemo(() => steps.questions.some(({ options }) => options.some((option) => option.preview)), []);
+  const wide = useMemo(() => steps.questions.some(hasPreviews), []);
 
   return (
     <PicturesContext.Provider value={ask.pictures}>
