@@ -121,30 +121,28 @@ for (const mode of [["-p"], ["--mode", "json", "-p"]]) {
   });
 }
 
+async function expectOneNoticeAndDialogs(host, launch, notice: RegExp) {
+  const pi = startRpc(host, launch);
+  for (const turn of [1, 2]) {
+    pi.ask(one(NOTES));
+    await until(() => pi.notices().length, "a notice");
+    await pi.answer("fine");
+    await pi.idle(turn);
+  }
+  expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
+  expect(pi.notices()).toEqual([expect.stringMatching(notice)]);
+  expect(pi.stderr()).toBe("");
+}
+
 test("with no built page, there is one notice and the dialogs", async ({ host }) => {
   const copy = join(host.folder, "unbuilt");
   for (const name of ["package.json", "extension", "server", "shared"])
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
-  const pi = startRpc(host, { extensions: [copy], env: { NODE_PATH: join(ROOT, "node_modules") } });
-  for (const turn of [1, 2]) {
-    pi.ask(one(NOTES));
-    await until(() => pi.notices().length, "a notice");
-    await pi.answer("fine");
-    await pi.idle(turn);
-  }
-  expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
-  expect(pi.notices()).toEqual([expect.stringMatching(/No page, so answer in the terminal: the page is not built/)]);
+  const launch = { extensions: [copy], env: { NODE_PATH: join(ROOT, "node_modules") } };
+  await expectOneNoticeAndDialogs(host, launch, /No page, so answer in the terminal: the page is not built/);
 });
 
 test("a server that cannot listen gives one notice, and the dialogs", async ({ host }) => {
-  const pi = startRpc(host, { extensions: [ROOT, fixture("no-listen")] });
-  for (const turn of [1, 2]) {
-    pi.ask(one(NOTES));
-    await until(() => pi.notices().length, "a notice");
-    await pi.answer("fine");
-    await pi.idle(turn);
-  }
-  expect(host.results()).toEqual(['1 -> "fine"', '1 -> "fine"']);
-  expect(pi.notices()).toEqual([expect.stringMatching(/No page, so answer in the terminal: listen EPERM/)]);
-  expect(pi.stderr()).toBe("");
+  const launch = { extensions: [ROOT, fixture("no-listen")] };
+  await expectOneNoticeAndDialogs(host, launch, /No page, so answer in the terminal: listen EPERM/);
 });
