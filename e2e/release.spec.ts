@@ -1,0 +1,130 @@
+// What the first release stored and offered keeps working. These tests stay for good.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import WebSocket from "ws";
+import { loadSettings } from "../extension/settings.ts";
+import { textOf } from "../scripts/scripted-model.ts";
+import { ROOT } from "../scripts/setup.mjs";
+import { until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { expect, FOUR, test } from "./support/test.ts";
+import { startTui } from "./support/tui.ts";
+
+const recorded = (...path: string[]) => join(ROOT, "e2e", "release", ...path);
+const readJson = (name: string) => JSON.parse(readFileSync(recorded(name), "utf8"));
+
+function session(host, name: string) {
+  const path = join(host.folder, "session.jsonl");
+  const entries = readFileSync(recorded("sessions", `${name}.jsonl`), "utf8");
+  writeFileSync(path, entries.replace('"/my-project"', JSON.stringify(host.cwd)));
+  return { args: ["--session", path] };
+}
+
+for (const [name, lines] of Object.entries({
+  answered: ["Which features? → Auth, SSO", "Drop the users table? → No (note: café only)", "→ two lines"],
+  replied: ["Cancelled. Nothing was approved.", "Replied instead: Wrong project"],
+  "timed-out": ["Which database? → Postgres (unconfirmed)", "→ half a thou (unconfirmed)", "Timed out."],
+  resumed: ["Which features? → Auth, SSO (note: café only)", "Anything else? → half a thought"],
+})) {
+  test(`the session "${name}" renders, and asks nothing`, async ({ host }) => {
+    const tui = startTui(host, session(host, name));
+    for (const line of lines) await tui.sees(line);
+    tui.type("typing works");
+    await tui.sees("typing works");
+    expect(host.blocked()).toEqual([]);
+  });
+}
+
+test("a session that was killed resumes with its drafts", async ({ host }) => {
+  const pi = startRpc(host, session(host, "killed"));
+  await pi.answer("Reply instead");
+  const reply = await pi.dialog();
+  expect(reply.title).toContain("an unsent reply");
+  reply.dismiss();
+  await pi.answer("No", "", "Send");
+  await pi.idle();
+  expect(textOf(host.requests[0].messages.at(-1))).toContain(
+    '1 -> Postgres\n2 -> ["Auth"] (custom) "SSO" (note: "café only")\n3 -> no\n4 -> "half a thou"',
+  );
+});
+
+test("a session that timed out gives its drafts to the same questions", async ({ host }) => {
+  const pi = startRpc(host, session(host, "timed-out"));
+  pi.ask(FOUR);
+  const shown = [];
+  for (let dialog = await pi.dialog(); ; dialog = await pi.dialog()) {
+    shown.push(dialog.title, ...(dialog.options ?? []));
+    const row = dialog.options?.find((option) => /^(Postgres ✓|Done|No|Send)$/.test(option));
+    dialog.reply(row ?? "");
+    if (row === "Send") break;
+  }
+  expect(shown).not.toContain("Yes ✓");
+  expect(await host.result(1)).toBe('1 -> Postgres\n2 -> ["Auth"]\n3 -> no\n4 -> "half a thou"');
+});
+
+for (const [name, read] of Object.entries(readJson("settings.json"))) {
+  test(`the settings file "${name}" reads the same`, async ({ host }) => {
+    cpSync(recorded("settings", `${name}.txt`), join(host.home, "ask-web.json"));
+    // The default of linger has grown since, and only one file sets it.
+    const { linger, ...others } = read;
+    const settings = name === "every-setting" ? read : others;
+    expect(await loadSettings(host.home, {})).toMatchObject({ settings, warnings: [] });
+  });
+}
+
+for (const name of ["utf-8-bom", "utf-16le", "utf-16be-no-bom", "windows-1252"]) {
+  test(`the settings file "${name}" names the tool at start`, async ({ host }) => {
+    cpSync(recorded("settings", `${name}.txt`), join(host.home, "ask-web.json"));
+    const pi = startRpc(host);
+    pi.prompt();
+    await pi.idle();
+    expect(host.requests[0].tools.map((tool) => tool.function.name)).toContain("Ask");
+  });
+}
+
+test("a client of the released socket protocol answers", async ({ host }) => {
+  const { args, conversation, result } = readJson("socket.json");
+  writeFileSync(join(host.cwd, "a.svg"), '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
+  const pi = startRpc(host);
+  pi.ask(args);
+  const { origin, host: address, hash } = new URL(await pi.link());
+  const socket = new WebSocket(`ws://${address}/socket`, { origin }).on("error", () => {});
+  const heard = [];
+  socket.on("message", (data) => heard.push(JSON.parse(String(data))));
+  await once(socket, "open");
+  let id = "ASK";
+  for (const { page, pi: reply } of conversation) {
+    if (page) {
+      socket.send(JSON.stringify(page).replace("TOKEN", hash.slice(1)).replace("ASK", id));
+      continue;
+    }
+    const message = await until(() => heard.shift(), `a message of type ${reply.type}`);
+    if (reply.type === "ask") {
+      id = message.ask.id;
+      reply.ask.place.session = message.ask.place.session;
+    }
+    expect(message).toMatchObject(JSON.parse(JSON.stringify(reply).replace("ASK", id)));
+  }
+  expect(await host.result()).toBe(result);
+});
+
+test("a caller of the released API compiles and runs", async ({ host }) => {
+  const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
+  const flags = ["--ignoreConfig", "--noEmit", "--strict", "--module", "nodenext"];
+  execFileSync(process.execPath, [tsc, ...flags, recorded("caller.ts")], { cwd: ROOT, stdio: "inherit" });
+  const pi = startRpc(host, { extensions: [ROOT, recorded("caller.ts")] });
+  pi.prompt("/released");
+  await pi.answer("Europe", "[ ] B", "Done", "Add a note", "soon", "Yes", "crux", "Send");
+  expect(JSON.parse(await until(() => pi.notices().find((notice) => notice.startsWith("{"))))).toEqual({
+    answer: "eu",
+    statuses: ["answered", "answered"],
+    rest: [["Europe"], false, false, null, null],
+    answers: [
+      ["parts", "Which parts?", "multiselect", "answered", ["B"], ["B"], null, null, null],
+      ["2", "Go?", "confirm", "answered", ["yes"], ["Yes"], null, "soon", null],
+      ["3", "Name?", "text", "answered", [], [], "crux", null, null],
+    ],
+  });
+});
