@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
 
@@ -17,11 +18,12 @@ const wizardOnCurrentPi = {
       replacement: join(CURRENT_PI, "node_modules", "@earendil-works", name, "dist", "index.js"),
     })),
   },
-  test: { name: "current", include: ["extension/wizard/*.test.ts"], testTimeout },
+  test: { name: "current", include: ["extension/terminal/wizard/*.test.ts"], testTimeout },
 };
 
 export default defineConfig({
   root: "web",
+  plugins: [compression({ algorithms: ["brotliCompress", "gzip"] })],
   build: {
     outDir: "../dist/page",
     emptyOutDir: true,

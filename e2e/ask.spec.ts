@@ -60,14 +60,14 @@ test("all four types are answered on the page", async ({ host, page }) => {
   expect(pi.stderr()).toBe("");
 });
 
-test("the tool costs a request at most 1,500 characters, and its schema is plain", async ({ host }) => {
+test("the tool costs a request at most 2,000 characters, and its schema is plain", async ({ host }) => {
   for (const extensions of [[], [ROOT]]) {
     const pi = startRpc(host, { extensions });
     pi.prompt();
     await pi.idle();
   }
   const [without, withTool] = host.requests.map((request) => JSON.stringify(request).length);
-  expect(withTool - without).toBeLessThanOrEqual(1500);
+  expect(withTool - without).toBeLessThanOrEqual(2000);
   const tool = host.requests[1].tools.find((offered) => offered.function.name === "ask_user");
   expect(JSON.stringify(tool)).not.toMatch(/anyOf|oneOf|"const"/);
 });

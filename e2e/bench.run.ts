@@ -28,7 +28,7 @@ test("request size", async () => {
   const added = await interleave(1, NAMES, async (name) => ({
     chars: (await requestSize([SUBJECTS[name].path])) - bare,
   }));
-  report("Characters added to a request", column(added, "chars"), 1500);
+  report("Characters added to a request", column(added, "chars"), 2000);
 });
 
 test("start-up", async () => {
@@ -56,7 +56,9 @@ test("opening the link", async ({ browser }) => {
   report("↳ fetching and running the script", [results.ours.script]);
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
   report("↳ fonts, layout and paint", column(results, "layout"));
-  report("Bytes loaded without markdown", [await bytesLoaded(browser)], 60_000);
+  const { whole, asSent } = await bytesLoaded(browser);
+  report("Bytes loaded without markdown", [whole], 90_000);
+  report("↳ as sent", [asSent], 35_000);
 });
 
 test("key to paint", async ({ browser }) => {

@@ -4,8 +4,8 @@ import { type Answer, type Status, toAnswer } from "../shared/answer.ts";
 import type { Option, Question, Questionnaire, QuestionType } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text.ts";
+import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";
-import type { Slot } from "./slot.ts";
 
 export type { Answer, Option, QuestionType };
 
@@ -52,12 +52,12 @@ export interface QuestionResult extends Omit<QuestionsResult, "answers"> {
 }
 
 function runtime(): Promise<Runtime> {
-  const globals = globalThis as Record<symbol, Slot | undefined>;
-  const slot: Slot = globals[Symbol.for("pi-ask-web")] ?? {};
-  globals[Symbol.for("pi-ask-web")] = slot;
-  if (slot.extension) return slot.extension();
-  slot.standalone ??= import("./runtime.ts").then((module) => module.createRuntime());
-  return slot.standalone;
+  const globals = globalThis as Record<symbol, ProcessState | undefined>;
+  const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
+  globals[Symbol.for("pi-ask-web")] = state;
+  if (state.extension) return state.extension();
+  state.standalone ??= import("./runtime.ts").then((module) => module.createRuntime());
+  return state.standalone;
 }
 
 async function run(validate: () => Questionnaire, ctx: AskContext, signal?: AbortSignal): Promise<QuestionsResult> {

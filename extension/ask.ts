@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Draft } from "../shared/draft.ts";
 import type { Question, Questionnaire } from "../shared/question.ts";
 import type { Image, Outcome } from "../shared/result.ts";
-import type { DeskPorts } from "../shared/steps/desk.ts";
+import type { ControllerPorts } from "../shared/steps/controller.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. It tells them apart from those who must be told. */
 export type Source = string;
@@ -136,8 +136,8 @@ export function createAsk(questionnaire: Questionnaire, drafts: Draft[], review:
   };
 }
 
-/** Connects a desk in the terminal to its ask. */
-export function terminalPorts(ask: Ask, changed: () => void): DeskPorts {
+/** Connects a controller in the terminal to its ask. */
+export function terminalPorts(ask: Ask, changed: () => void): ControllerPorts {
   return {
     edit: (index, draft) => ask.edit(index, draft, TERMINAL),
     send: (drafts) => ask.send(drafts, TERMINAL),

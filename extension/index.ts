@@ -1,11 +1,11 @@
 // Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
-import { readFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { Text } from "@mariozechner/pi-tui";
 import type { TSchema } from "typebox";
+import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";
-import type { Slot } from "./slot.ts";
 
 const DESCRIPTION =
   "Ask the user questions and wait for the answers. Use it instead of asking in prose: before an irreversible step, " +
@@ -59,22 +59,18 @@ const STALE_CALL =
   "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
 
 /** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
-let hooks: typeof import("./hooks.ts") | undefined;
-function loadHooks(): typeof import("./hooks.ts") {
-  hooks ??= require("./hooks.ts") as typeof import("./hooks.ts");
-  return hooks;
+let synchronous: typeof import("./tool/synchronous.ts") | undefined;
+function loadSynchronous(): typeof import("./tool/synchronous.ts") {
+  synchronous ??= require("./tool/synchronous.ts") as typeof import("./tool/synchronous.ts");
+  return synchronous;
 }
 
 /** Most users never rename the tool, and need not load the settings parser to find that out. */
 async function readToolName(): Promise<string> {
-  let file = "";
-  try {
-    file = readFileSync(join(getAgentDir(), "ask-web.json"), "latin1").replaceAll("\0", "");
-  } catch {
-    // The first ask reports a file that is there but cannot be read.
-  }
-  if (!process.env.PI_ASK_WEB_TOOL_NAME && !/tool.?name/i.test(file)) return "ask_user";
-  return (await import("./settings.ts")).loadSettings(getAgentDir()).settings.toolName;
+  // The first ask reports a file that is there but cannot be read.
+  const file = await readFile(join(getAgentDir(), "ask-web.json"), "latin1").catch(() => "");
+  if (!process.env.PI_ASK_WEB_TOOL_NAME && !/t.?o.?o.?l/i.test(file)) return "ask_user";
+  return (await (await import("./settings.ts")).loadSettings(getAgentDir())).settings.toolName;
 }
 
 function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
@@ -91,20 +87,20 @@ function callsIn(message: { role: string; content?: unknown }): { id: string; na
 }
 
 export default function askWeb(pi: ExtensionAPI): void {
-  const globals = globalThis as Record<symbol, Slot | undefined>;
-  const slot: Slot = globals[Symbol.for("pi-ask-web")] ?? {};
-  globals[Symbol.for("pi-ask-web")] = slot;
+  const globals = globalThis as Record<symbol, ProcessState | undefined>;
+  const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
+  globals[Symbol.for("pi-ask-web")] = state;
   let toolName: string | undefined;
   let runtime: Promise<Runtime> | undefined;
   let staleCalls = new Set<string>();
 
   function load(): Promise<Runtime> {
     // First, or a later `require` could meet a shared module that the import has only half loaded.
-    loadHooks();
+    loadSynchronous();
     runtime ??= import("./runtime.ts").then((module) => module.createRuntime(pi));
     return runtime;
   }
-  slot.extension = load;
+  state.extension = load;
 
   function register(name: string): void {
     const text = (content: string): Text => new Text(content, 0, 0);
@@ -118,13 +114,13 @@ export default function askWeb(pi: ExtensionAPI): void {
       executionMode: "sequential",
       // Keeps the current Pi's codemode scripts from calling it. The old Pi's types lack the field.
       ...{ exposure: "model-only" },
-      prepareArguments: (args) => loadHooks().repairArguments(args),
+      prepareArguments: (args) => loadSynchronous().repairArguments(args),
       execute: async (id, args, signal, _onUpdate, ctx) => (await load()).runTool(id, args, ctx, signal),
-      renderCall: (args, theme) => text(loadHooks().renderCall(name, args, theme)),
-      renderResult: (result, { expanded }, theme) => text(loadHooks().renderResult(result, expanded, theme)),
+      renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
+      renderResult: (result, { expanded }, theme) => text(loadSynchronous().renderResult(result, expanded, theme)),
     });
     pi.registerMessageRenderer("ask-web-answers", (message, { expanded }, theme) => {
-      return new Text(loadHooks().renderResult(message, expanded, theme), 1, 0);
+      return new Text(loadSynchronous().renderResult(message, expanded, theme), 1, 0);
     });
   }
 
@@ -134,14 +130,14 @@ export default function askWeb(pi: ExtensionAPI): void {
     const name = await readToolName();
     const rival = pi.getAllTools().find((tool) => tool.name === name);
     if (rival) {
-      if (!slot.clashTold) ctx.ui.notify(loadHooks().describeClash(name, rival.sourceInfo), "warning");
-      slot.clashTold = true;
+      if (!state.clashTold) ctx.ui.notify(loadSynchronous().describeClash(name, rival.sourceInfo), "warning");
+      state.clashTold = true;
       return;
     }
     register(name);
     if (!ctx.hasUI || !calledSinceLastPrompt(ctx, name)) return;
-    const calls = loadHooks().interruptedCalls(ctx.sessionManager.getBranch(), name);
-    if (calls.length > 0) (await load()).offerAgain(calls, ctx);
+    const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), name);
+    if (calls.length > 0) (await load()).askAgain(calls, ctx);
   });
 
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
@@ -150,7 +146,7 @@ export default function askWeb(pi: ExtensionAPI): void {
     if (block?.type !== "toolCall" || block.name !== toolName) return;
     // Whatever fails here fails again in the call itself, which reports it.
     load()
-      .then((loaded) => loaded.warmUp({ name: block.name, description: DESCRIPTION, parameters: PARAMETERS }, ctx))
+      .then((loaded) => loaded.warmUp())
       .catch(() => {});
   });
 
@@ -166,10 +162,10 @@ export default function askWeb(pi: ExtensionAPI): void {
     staleCalls.has(toolCallId) ? { block: true, reason: STALE_CALL } : undefined,
   );
 
-  pi.on("agent_start", async () => (await runtime)?.withdrawOffer());
+  pi.on("agent_start", async () => (await runtime)?.withdrawResumed());
 
   pi.on("session_shutdown", async () => {
-    if (slot.extension === load) slot.extension = undefined;
+    if (state.extension === load) state.extension = undefined;
     await (await runtime)?.shutdown();
   });
 }

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Tool } from "@mariozechner/pi-ai";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
@@ -9,14 +8,14 @@ import { type Ask, createAsk } from "./ask.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
 import { inHerdr } from "./herdr/environment.ts";
 import { createSidebar } from "./herdr/sidebar.ts";
-import { abortOnExit, isTui, quietly, warn } from "./host.ts";
-import type { InterruptedCall } from "./interrupted.ts";
-import { DRAFTS_ENTRY, openJournal } from "./journal.ts";
-import { offerAgain } from "./offer.ts";
 import { createPageSurface } from "./page/surface.ts";
+import { abortOnExit, isTui, quietly, warn } from "./pi/differences.ts";
 import { createQueue } from "./queue.ts";
+import { askAgain } from "./resume/ask-again.ts";
+import type { InterruptedCall } from "./resume/interrupted.ts";
+import { DRAFTS_ENTRY, openJournal } from "./resume/journal.ts";
 import { loadSettings, type Settings } from "./settings.ts";
-import { askInTerminal } from "./terminal.ts";
+import { askInTerminal } from "./terminal/surface.ts";
 
 /** Everything that asks in one Pi session: one queue, one server, one voice toward Herdr. */
 export interface Runtime {
@@ -24,10 +23,10 @@ export interface Runtime {
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
   /** Loads the heavy code while the model still writes its call. */
-  warmUp(tool: Tool, ctx: ExtensionContext): Promise<void>;
-  offerAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
+  warmUp(): Promise<void>;
+  askAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
   /** The conversation has moved on from the interrupted ask. */
-  withdrawOffer(): void;
+  withdrawResumed(): void;
   shutdown(): Promise<void>;
 }
 
@@ -41,8 +40,7 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
   const sidebar = createSidebar();
   const warned = new Set<string>();
   let active: Ask | undefined;
-  let offer: AbortController | undefined;
-  let rehearsed = false;
+  let resumed: AbortController | undefined;
   let stopped = false;
 
   function warnOnce(ctx: ExtensionContext, message: string): void {
@@ -83,8 +81,8 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
   const ask: Runtime["ask"] = async (questionnaire, ctx, signal, callId) => {
     if (!ctx.hasUI) return { status: "unavailable", drafts: [] };
     const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
-      if (stopped) return undefined;
-      const { settings, warnings } = loadSettings(getAgentDir());
+      const { settings, warnings } = await loadSettings(getAgentDir());
+      if (stopped || signal?.aborted) return undefined;
       if (!settings.rpc && !isTui(ctx)) return { status: "unavailable", drafts: [] };
       const current = begin(questionnaire, ctx, settings);
       active = current;
@@ -108,21 +106,18 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
       const questionnaire = repairArguments(args);
       return formatResult(questionnaire.questions, await ask(questionnaire, ctx, signal, callId));
     },
-    async warmUp(tool, ctx) {
-      if (!stopped && loadSettings(getAgentDir()).settings.page) await page.warmUp();
-      if (rehearsed) return;
-      rehearsed = true;
-      (await import("./rehearsal.ts")).rehearse(tool, ctx);
+    async warmUp() {
+      if (!stopped && (await loadSettings(getAgentDir())).settings.page) await page.warmUp();
     },
-    offerAgain(calls, ctx) {
+    askAgain(calls, ctx) {
       if (!pi) return;
-      offer = new AbortController();
-      const { signal } = offer;
-      offerAgain(pi, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
+      resumed = new AbortController();
+      const { signal } = resumed;
+      askAgain(pi, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
         warn(ctx, describeError(error));
       });
     },
-    withdrawOffer: () => offer?.abort(),
+    withdrawResumed: () => resumed?.abort(),
     async shutdown() {
       stopped = true;
       active?.abort();

@@ -24,34 +24,35 @@ const DEFAULTS = {
   toolName: "ask_user",
 };
 
-test.each([undefined, "", "// nothing yet", '{"port": null}'])("%j gives the defaults", (contents) => {
-  expect(load(contents)).toEqual({ settings: DEFAULTS, warnings: [] });
+test.each([undefined, "", "// nothing yet", '{"port": null}'])("%j gives the defaults", async (contents) => {
+  expect(await load(contents)).toEqual({ settings: DEFAULTS, warnings: [] });
 });
 
-const TYPED = '// mine\r\n{"open": "Never", "Bell": "FALSE", "port": "4100", "toolName": "Ask",}';
+const TYPED =
+  '// mine\r\n{"open": "Never", "Bell": "FALSE", "port": "4100", "toolName": "Ask", "openCommand": ["Zoë’s", "{url}"],}';
 test.each([
   ["UTF-8 with a BOM", `\ufeff${TYPED}`],
   ["UTF-16", Buffer.from(`\ufeff${TYPED}`, "utf16le")],
   ["UTF-16, big-endian", Buffer.from(`\ufeff${TYPED}`, "utf16le").swap16()],
   ["in a markdown fence", `\`\`\`json\r\n${TYPED}\r\n\`\`\`\r\n`],
-  ["Windows-1252", Buffer.from(`// café\n${TYPED}`, "latin1")],
-])("reads a file as people save it: %s", (_, contents) => {
-  expect(load(contents)).toEqual({
-    settings: { ...DEFAULTS, open: "never", bell: false, port: 4100, toolName: "Ask" },
+  ["Windows-1252", Buffer.from(TYPED.replace("’", "\x92"), "latin1")],
+])("reads a file as people save it: %s", async (_, contents) => {
+  expect(await load(contents)).toEqual({
+    settings: { ...DEFAULTS, open: "never", bell: false, port: 4100, toolName: "Ask", openCommand: ["Zoë’s", "{url}"] },
     warnings: [],
   });
 });
 
-test("the environment overrides the file", () => {
-  const { settings } = load('{"linger": 5}', {
+test("the environment overrides the file", async () => {
+  const { settings } = await load('{"linger": 5}', {
     PI_ASK_WEB_LINGER: "0",
     PI_ASK_WEB_OPEN_COMMAND: '["my browser", "{url}"]',
   });
   expect(settings).toMatchObject({ linger: 0, openCommand: ["my browser", "{url}"], open: "browser" });
 });
 
-test("a bad setting gives one warning that names it, and its default", () => {
-  const { settings, warnings } = load('{"port": 70000, "openCommand": ["firefox"], "bel": 1, "rpc": false}', {
+test("a bad setting gives one warning that names it, and its default", async () => {
+  const { settings, warnings } = await load('{"port": 70000, "openCommand": ["firefox"], "bel": 1, "rpc": false}', {
     PI_ASK_WEB_REVIEW: "often",
   });
   expect(settings).toEqual({ ...DEFAULTS, rpc: false });
@@ -63,6 +64,9 @@ test("a bad setting gives one warning that names it, and its default", () => {
   ]);
 });
 
-test("a broken file is ignored, with its line", () => {
-  expect(load('{\n"open": never}')).toEqual({ settings: DEFAULTS, warnings: [expect.stringContaining("line 2")] });
+test("a broken file is ignored, with its line", async () => {
+  expect(await load('{\n"open": never}')).toEqual({
+    settings: DEFAULTS,
+    warnings: [expect.stringContaining("line 2")],
+  });
 });

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parseJsonFile } from "../shared/json-file.ts";
 
 export interface Settings {
   open: "pane" | "browser" | "never";
@@ -87,9 +86,11 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
-function readFile(folder: string, warnings: string[]): object {
+async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
-    const stored = parseJsonFile(readFileSync(join(folder, FILE))) ?? {};
+    const bytes = readFileSync(join(folder, FILE));
+    // Most users have no file, and need not load its parser.
+    const stored = (await import("./json-file.ts")).parseJsonFile(bytes) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {
@@ -100,14 +101,14 @@ function readFile(folder: string, warnings: string[]): object {
 }
 
 /** Reads `ask-web.json` in `folder`, and the environment over it. A bad setting gives a warning and its default. */
-export function loadSettings(
+export async function loadSettings(
   folder: string,
   env: NodeJS.ProcessEnv = process.env,
-): { settings: Settings; warnings: string[] } {
+): Promise<{ settings: Settings; warnings: string[] }> {
   const warnings: string[] = [];
   const loose = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
   const stored = new Map(
-    Object.entries(readFile(folder, warnings)).map(([key, value]) => [loose(key), { key, value }]),
+    Object.entries(await readFile(folder, warnings)).map(([key, value]) => [loose(key), { key, value }]),
   );
   const chosen: Partial<Settings> = {};
   const defaults: Record<string, unknown> = {};

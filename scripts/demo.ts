@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { parseJsonFile } from "../extension/json-file.ts";
 import { loadSettings } from "../extension/settings.ts";
-import { parseJsonFile } from "../shared/json-file.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text.ts";
 import { MODEL_ARGS, onRecords, PI, useScriptedModel } from "./pi.ts";
@@ -82,7 +82,7 @@ export async function runDemo(file: string | undefined): Promise<number> {
   const questions = file ? readQuestions(resolve(cwd, file)) : undefined;
   const interactive = process.stdin.isTTY && process.stdout.isTTY;
   const home = mkdtempSync(join(tmpdir(), "pi-ask-web-demo-"));
-  const model = await startModel(scriptFor(questions, loadSettings(home).settings.toolName, interactive));
+  const model = await startModel(scriptFor(questions, (await loadSettings(home)).settings.toolName, interactive));
   try {
     writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
     const env = {

@@ -1,11 +1,10 @@
 import { randomInt } from "node:crypto";
-import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import websocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
 import { CLOSE, MAX_FRAME_BYTES, SOCKET_PATH } from "../shared/protocol.ts";
 import { readPage } from "./files.ts";
 import { refusalOf, securityHeaders } from "./guard.ts";
-import { asHello } from "./messages.ts";
 import { type PageListener, serveSocket } from "./socket.ts";
 
 export interface Link {
@@ -102,13 +101,16 @@ export async function createServer(pageFolder: string, listener: PageListener): 
   for (const [path, file] of files) {
     // Assets carry a hash of their contents in their names.
     const caching = path === "/" ? "no-store" : "max-age=86400, immutable";
-    app.get(path, (_, reply) => reply.type(file.type).header("cache-control", caching).send(file.body));
+    app.get(path, (request, reply) => {
+      const accepted = request.headers["accept-encoding"]?.split(/[\s,;]+/) ?? [];
+      const [encoding, body] = [...file.compressed].find(([name]) => accepted.includes(name)) ?? [];
+      if (encoding) reply.header("content-encoding", encoding);
+      reply.headers({ "cache-control": caching, vary: "accept-encoding" });
+      return reply.type(file.type).send(body ?? file.body);
+    });
   }
   app.setNotFoundHandler((_, reply) => reply.code(404).send("Not found."));
   await app.ready();
-  // Both cost several milliseconds the first times, which `listen` and the first page would otherwise pay.
-  for (const address of [HOST, HOST]) isIPv6(address);
-  asHello({ type: "hello", token, page: HOST });
 
   return {
     async listen(wanted) {

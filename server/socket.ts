@@ -3,7 +3,7 @@ import type { WebSocket } from "@fastify/websocket";
 import {
   CLOSE,
   createFrameReader,
-  type LineMessage,
+  type KeepAlive,
   type PageMessage,
   type ServerMessage,
   toFrames,
@@ -39,7 +39,7 @@ export function serveSocket(socket: WebSocket, token: string, listener: PageList
   let heard = true;
   let timer = setTimeout(() => socket.terminate(), HELLO_MS).unref();
 
-  const send = (message: ServerMessage | LineMessage): void => {
+  const send = (message: ServerMessage | KeepAlive): void => {
     for (const frame of toFrames(message)) socket.send(frame);
   };
 

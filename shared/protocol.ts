@@ -30,7 +30,7 @@ export interface AskSnapshot {
 }
 
 /** What both sides use to keep the line up. `part` carries a slice of a message too long for one frame. */
-export type LineMessage = { type: "ping" } | { type: "pong" } | { type: "part"; text: string; last: boolean };
+export type KeepAlive = { type: "ping" } | { type: "pong" } | { type: "part"; text: string; last: boolean };
 
 /** The first message on a socket. `page` stays the same across reconnects. */
 export interface Hello {
@@ -67,7 +67,7 @@ export const MAX_FRAME_BYTES = 128 * 1024;
 const MAX_MESSAGE_CHARS = 48_000_000;
 
 /** The frames that carry a message. */
-export function toFrames(message: Hello | PageMessage | ServerMessage | LineMessage): string[] {
+export function toFrames(message: Hello | PageMessage | ServerMessage | KeepAlive): string[] {
   const json = JSON.stringify(message);
   if (json.length <= PART_CHARS) return [json];
   const frames: string[] = [];

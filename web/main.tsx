@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { createSession } from "./session/session.ts";
+import { createSession } from "./asks/tab.ts";
 import { App } from "./view/app.tsx";
 import "./styles/base.css";
 import "./styles/frame.css";
@@ -13,7 +13,7 @@ addEventListener("hashchange", () => location.reload());
 
 const show = (): void => render(<App session={session} />, document.getElementById("app") ?? document.body);
 // Pi usually answers at once. Laying out "Connecting" first would only flash, and delay the question.
-const slow = setTimeout(show, session.line.state === "connecting" ? 400 : 0);
+const slow = setTimeout(show, session.connection.state === "connecting" ? 400 : 0);
 session.onChange = () => {
   clearTimeout(slow);
   session.onChange = () => {};

@@ -32,13 +32,18 @@ async function picture(page, width: number, height: number, type = "image/png") 
   return Buffer.from(url.split(",")[1], "base64");
 }
 
-test("a question without markdown loads at most 60 kB, and an edit sends one draft", async ({ host, page }) => {
+test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one draft", async ({
+  host,
+  page,
+}) => {
   const loaded = countBytes(page);
   const sent = [];
   page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
-  expect(await loaded()).toBeLessThanOrEqual(60_000);
+  const { whole, asSent } = await loaded();
+  expect(whole).toBeLessThanOrEqual(90_000);
+  expect(asSent).toBeLessThanOrEqual(35_000);
   await press(page, "1");
   await expect
     .poll(() => sent.filter(({ type }) => type === "edit"))

@@ -54,10 +54,19 @@ export async function openPage(host: Host, page: Page, args: unknown, launch?: L
 export const SIX = { questions: [DATABASE, DATABASE, DATABASE, FEATURES, DROP, NOTES] };
 export const SIX_ANSWERED = '1 -> Postgres\n2 -> Postgres\n3 -> SQLite\n4 -> ["Auth","Export"]\n5 -> no\n6 -> "done"';
 
-/** Returns a function that gives the uncompressed bytes that the page has received, over HTTP and its socket. */
+/** Returns a function that gives the bytes that the page has received over HTTP and its socket, whole and as sent. */
 export function countBytes(page: Page) {
-  const sizes: (number | Promise<number>)[] = [];
-  page.on("response", (response) => sizes.push(response.body().then((body) => body.length)));
-  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => sizes.push(Buffer.byteLength(payload))));
-  return async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  const responses = [];
+  let frames = 0;
+  page.on("response", (response) => responses.push(response));
+  page.on("websocket", (socket) =>
+    socket.on("framereceived", ({ payload }) => {
+      frames += Buffer.byteLength(payload);
+    }),
+  );
+  const total = async (sizeOf) => (await Promise.all(responses.map(sizeOf))).reduce((sum, size) => sum + size, frames);
+  return async () => ({
+    whole: await total(async (response) => (await response.body()).length),
+    asSent: await total(async (response) => (await response.request().sizes()).responseBodySize),
+  });
 }

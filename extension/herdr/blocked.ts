@@ -2,7 +2,7 @@ import type { EventBus } from "@mariozechner/pi-coding-agent";
 import { titleOf } from "../../shared/question.ts";
 import { excerpt } from "../../shared/text.ts";
 import type { Ask } from "../ask.ts";
-import { quietly } from "../host.ts";
+import { quietly } from "../pi/differences.ts";
 
 export function blockedLabel(ask: Ask): string {
   const [first] = ask.questions;

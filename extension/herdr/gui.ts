@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import which from "which";
 import { isFields } from "../../shared/repair/values.ts";
 
 /**
@@ -16,15 +16,6 @@ const COMMAND_MS = 5000;
 const BUSY_TRIES = 3;
 const BUSY_PAUSE_MS = 200;
 
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /** The executable of Sheprd, formerly herdr-gpui. */
 export function findGui(): string | undefined {
   const bundles = process.platform === "darwin" ? ["Sheprd.app", "Herdr.app"] : [];
@@ -34,8 +25,10 @@ export function findGui(): string | undefined {
     ...bundles.map((bundle) => join("/Applications", bundle, "Contents", "MacOS")),
     join(homedir(), ".local", "state", "herdr", "gpui", "bin"),
   ];
-  const names = ["sheprd", "herdr-gpui"].map((name) => (process.platform === "win32" ? `${name}.exe` : name));
-  return folders.flatMap((folder) => names.map((name) => join(folder, name))).find(isExecutable);
+  const options = { path: folders.join(delimiter), pathExt: ".EXE", nothrow: true, all: true } as const;
+  // On Windows, which also looks in the working folder.
+  const found = ["sheprd", "herdr-gpui"].flatMap((name) => which.sync(name, options) ?? []);
+  return found.find((path) => folders.some((folder) => relative(folder, dirname(path)) === ""));
 }
 
 interface Reply {

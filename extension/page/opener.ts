@@ -2,7 +2,7 @@ import { herdrPane, inHerdr } from "../herdr/environment.ts";
 import { closePane, findGui, openPane } from "../herdr/gui.ts";
 import type { Settings } from "../settings.ts";
 import { openBrowser } from "./browser.ts";
-import type { Room } from "./room.ts";
+import type { PageServer } from "./page-server.ts";
 
 /** Brings the page in front of the user, and takes a GUI tab away again. Its steps run in order, behind the ask. */
 export interface Opener {
@@ -17,7 +17,7 @@ export interface Opener {
 /** How long a browser that was told to open counts as on its way, so that quick asks do not open a tab each. */
 const ARRIVAL_MS = 5000;
 
-export function createOpener(room: Room): Opener {
+export function createOpener(server: PageServer): Opener {
   let steps: Promise<unknown> = Promise.resolve();
   let tab: { gui: string; url: string; earlier: Set<string> } | undefined;
   let expected: { url: string; until: number; earlier: Set<string> } | undefined;
@@ -30,15 +30,15 @@ export function createOpener(room: Room): Opener {
     return result;
   }
 
-  const arrivals = (earlier: Set<string>): string[] => room.visitors().filter((id) => !earlier.has(id));
+  const arrivals = (earlier: Set<string>): string[] => server.visitors().filter((id) => !earlier.has(id));
 
   function hasPage(url: string): boolean {
-    if (room.pages().some((page) => !closing.has(page.id))) return true;
+    if (server.pages().some((page) => !closing.has(page.id))) return true;
     return expected?.url === url && Date.now() < expected.until && arrivals(expected.earlier).length === 0;
   }
 
   async function open(url: string, settings: Settings, orBrowser: boolean): Promise<boolean> {
-    const earlier = new Set(room.visitors());
+    const earlier = new Set(server.visitors());
     const gui = inHerdr() ? findGui() : undefined;
     const opened = gui ? await openPane(gui, url) : "failed";
     if (gui && (opened === "tab" || opened === "unknown")) {

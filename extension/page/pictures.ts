@@ -1,7 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Nodes } from "mdast";
+import { definitions } from "mdast-util-definitions";
+import { visit } from "unist-util-visit";
 import { isRemote, rasterType } from "../../shared/image.ts";
 import { bodyOf, LIMITS, type Questionnaire } from "../../shared/question.ts";
 
@@ -16,12 +17,12 @@ export async function namedImages({ questions, context }: Questionnaire): Promis
   const named = new Set<string>();
   for (const text of [context, ...texts]) {
     if (!text?.includes("![")) continue;
-    const nodes: Nodes[] = [fromMarkdown(text, { extensions: [{ disable: { null: ["htmlFlow", "htmlText"] } }] })];
-    for (const node of nodes) if ("children" in node) nodes.push(...node.children);
-    const referred = new Set(nodes.flatMap((node) => (node.type === "imageReference" ? node.identifier : [])));
-    for (const node of nodes) {
-      if (node.type === "image" || (node.type === "definition" && referred.has(node.identifier))) named.add(node.url);
-    }
+    const root = fromMarkdown(text, { extensions: [{ disable: { null: ["htmlFlow", "htmlText"] } }] });
+    const definition = definitions(root);
+    visit(root, (node) => {
+      const image = node.type === "imageReference" ? definition(node.identifier) : node.type === "image" && node;
+      if (image) named.add(image.url);
+    });
   }
   return named;
 }

@@ -4,13 +4,13 @@ import type { Status } from "../../shared/answer.ts";
 import type { Place, ServerMessage } from "../../shared/protocol.ts";
 import { describeError } from "../../shared/text.ts";
 import type { Ask, AskEvent, Source } from "../ask.ts";
-import { warn } from "../host.ts";
+import { warn } from "../pi/differences.ts";
 import type { Settings } from "../settings.ts";
-import { type Background, backgroundOf } from "./background.ts";
+import { type AgentInfo, agentInfoOf } from "./agent-info.ts";
 import { forwardCommand } from "./browser.ts";
-import { createInbox } from "./inbox.ts";
 import { createOpener } from "./opener.ts";
-import { createRoom } from "./room.ts";
+import { createMessageHandler } from "./page-messages.ts";
+import { createPageServer } from "./page-server.ts";
 
 export interface PageSurface {
   warmUp(): Promise<unknown>;
@@ -22,13 +22,13 @@ export interface PageSurface {
 
 interface Shown {
   ask: Ask;
-  background: Background;
-  inbox: ReturnType<typeof createInbox>;
+  info: AgentInfo;
+  handle: ReturnType<typeof createMessageHandler>;
 }
 
-function snapshot({ ask, background }: Shown): ServerMessage {
+function snapshot({ ask, info }: Shown): ServerMessage {
   const { id, questions, context, drafts, review } = ask;
-  return { type: "ask", ask: { id, questions, context, drafts, review, remaining: ask.remaining(), ...background } };
+  return { type: "ask", ask: { id, questions, context, drafts, review, remaining: ask.remaining(), ...info } };
 }
 
 export function createPageSurface(): PageSurface {
@@ -40,31 +40,31 @@ export function createPageSurface(): PageSurface {
     if (last) page.send({ type: "ended", ask: last.ask, status: last.status, byYou: last.source === page.id });
   }
 
-  const room = createRoom({
+  const server = createPageServer({
     joined(page) {
       tellEnding(page);
       if (shown) page.send(snapshot(shown));
       else if (last) page.send({ type: "idle", place: last.place });
     },
     received(page, message) {
-      if (message.ask === shown?.ask.id) shown.inbox(page, message);
+      if (message.ask === shown?.ask.id) shown.handle(page, message);
       else if (message.type === "send" || message.type === "cancel") {
         page.send({ type: "refused", ask: message.ask, reason: "These questions have already ended." });
       }
     },
   });
-  const opener = createOpener(room);
+  const opener = createOpener(server);
 
-  function relay({ ask, background }: Shown, event: AskEvent, linger: number): void {
+  function relay({ ask, info }: Shown, event: AskEvent, linger: number): void {
     if (event.type === "ended") {
       shown = undefined;
-      last = { ask: ask.id, status: event.outcome.status, source: event.source, place: background.place };
-      room.pages().forEach(tellEnding);
-      room.leave(linger);
+      last = { ask: ask.id, status: event.outcome.status, source: event.source, place: info.place };
+      server.pages().forEach(tellEnding);
+      server.leave(linger);
       opener.closeTab().catch(() => {});
       return;
     }
-    for (const page of room.pages()) {
+    for (const page of server.pages()) {
       if (event.type === "clock") page.send({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
       if (event.type === "draft" && event.source !== page.id) {
         page.send({ type: "draft", ask: ask.id, index: event.index, draft: event.draft });
@@ -73,15 +73,15 @@ export function createPageSurface(): PageSurface {
   }
 
   return {
-    warmUp: room.prepare,
+    warmUp: server.prepare,
     async show(ask, ctx, settings, callId) {
       if (ask.signal.aborted) return;
-      const current = { ask, background: backgroundOf(ctx, callId), inbox: createInbox(ask, ctx.cwd) };
+      const current = { ask, info: agentInfoOf(ctx, callId), handle: createMessageHandler(ask, ctx.cwd) };
       shown = current;
       ask.subscribe((event) => relay(current, event, settings.linger));
-      for (const page of room.pages()) page.send(snapshot(current));
+      for (const page of server.pages()) page.send(snapshot(current));
 
-      const { url, port } = await room.enter(settings.port);
+      const { url, port } = await server.enter(settings.port);
       const failed = (error: unknown): boolean => {
         warn(ctx, `The page could not be opened, so use its link: ${describeError(error)}`);
         return false;
@@ -89,7 +89,7 @@ export function createPageSurface(): PageSurface {
       ask.setLink({ url, forward: forwardCommand(port), open: () => opener.openNow(url, settings).catch(failed) });
       await opener.openIfNeeded(url, settings, ask.signal).catch(failed);
     },
-    isConnected: () => room.pages().length > 0,
-    close: () => Promise.all([opener.closeTab(), room.close()]),
+    isConnected: () => server.pages().length > 0,
+    close: () => Promise.all([opener.closeTab(), server.close()]),
   };
 }

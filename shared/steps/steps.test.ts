@@ -4,7 +4,7 @@ import { acceptDraft, blankDraft, slotsOf } from "../draft.ts";
 import { repairArguments } from "../repair/index.ts";
 import { formatResult } from "../result.ts";
 import { fieldText } from "./choosing.ts";
-import { createDesk } from "./desk.ts";
+import { createController } from "./controller.ts";
 import { startSteps } from "./state.ts";
 
 const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }] };
@@ -22,7 +22,7 @@ const KEYS = {
 function open(given, review = given.length > 1) {
   const { questions } = repairArguments({ questions: given });
   const sent = [];
-  const desk = createDesk(startSteps(questions, slotsOf(questions).map(blankDraft), review), {
+  const controller = createController(startSteps(questions, slotsOf(questions).map(blankDraft), review), {
     edit() {},
     send: (drafts) => sent.push(formatResult(questions, { status: "answered", drafts }).content[0].text),
     cancel: (message) => sent.push(`cancel ${message}`),
@@ -31,13 +31,15 @@ function open(given, review = given.length > 1) {
   /** Types as a surface would: into the open text box, if there is one. */
   function type(keys) {
     for (const key of keys) {
-      const { field, step } = desk.steps;
-      const typed = field ? { type: "edit", field, text: fieldText(desk.steps, field) + key } : { type: "key", key };
-      desk.dispatch(key === "⇥" ? { type: "go", step: step + 1 } : (KEYS[key] ?? typed));
+      const { field, step } = controller.steps;
+      const typed = field
+        ? { type: "edit", field, text: fieldText(controller.steps, field) + key }
+        : { type: "key", key };
+      controller.dispatch(key === "⇥" ? { type: "go", step: step + 1 } : (KEYS[key] ?? typed));
     }
     return sent;
   }
-  return { desk, type };
+  return { controller, type };
 }
 
 afterEach(() => vi.useRealTimers());
@@ -68,9 +70,9 @@ describe("stray typing", () => {
 });
 
 test("Esc leaves Other, and its text survives another choice", () => {
-  const { desk, type } = open([SELECT]);
+  const { controller, type } = open([SELECT]);
   type("Duck⎋1");
-  expect(desk.steps.drafts[0]).toMatchObject({ selected: [0], other: false, text: "Duck" });
+  expect(controller.steps.drafts[0]).toMatchObject({ selected: [0], other: false, text: "Duck" });
   expect(type("↑⏎")).toEqual(['1 -> (custom) "Duck"']);
 });
 
@@ -81,16 +83,16 @@ test("a filter narrows the list, and takes back a choice that it hides", () => {
 });
 
 test("neither browsing nor an untouched default is an answer", () => {
-  const { desk, type } = open([{ ...TEXT, default: "app" }, SELECT]);
+  const { controller, type } = open([{ ...TEXT, default: "app" }, SELECT]);
   type("⇥↓⎋");
-  expect(desk.steps.drafts.map((draft) => draft.state)).toEqual(["open", "open", "open"]);
+  expect(controller.steps.drafts.map((draft) => draft.state)).toEqual(["open", "open", "open"]);
   expect(type("⇥⇥⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
 });
 
 test("a send does not drop a half-made answer", () => {
-  const { desk, type } = open([SELECT, TEXT]);
+  const { controller, type } = open([SELECT, TEXT]);
   type("1⏎half⎋");
-  desk.dispatch({ type: "go", step: 2 });
+  controller.dispatch({ type: "go", step: 2 });
   expect(type("⏎")).toEqual([]);
   expect(type("⏎⏎")).toEqual(['1 -> A\n2 -> "half"']);
 });
@@ -102,45 +104,45 @@ test("without a review, the last question leads to those still open", () => {
 });
 
 test("recommendations cover unanswered choices, and never a confirm", () => {
-  const { desk, type } = open([SELECT, SELECT, MULTI, CONFIRM]);
+  const { controller, type } = open([SELECT, SELECT, MULTI, CONFIRM]);
   type("1⏎⇥⇥");
-  desk.dispatch({ type: "delegate" });
+  controller.dispatch({ type: "delegate" });
   type("⇥");
-  desk.dispatch({ type: "acceptRecommended" });
+  controller.dispatch({ type: "acceptRecommended" });
   expect(type("⏎")).toEqual(['1 -> A\n2 -> B\n3 -> ["B"]\n4 -> (skipped)']);
 });
 
 test("over-long text is kept, and not sent", () => {
-  const { desk, type } = open([TEXT]);
-  desk.dispatch({ type: "edit", field: "text", text: "x".repeat(100_002) });
+  const { controller, type } = open([TEXT]);
+  controller.dispatch({ type: "edit", field: "text", text: "x".repeat(100_002) });
   expect(type("⏎")).toEqual([]);
-  expect(desk.steps.hint).toContain("Too long by 2");
-  expect(desk.steps.drafts[0].text).toHaveLength(100_002);
+  expect(controller.steps.hint).toContain("Too long by 2");
+  expect(controller.steps.drafts[0].text).toHaveLength(100_002);
 });
 
 test("a remote edit waits for a pause in the field being typed in, and loses to more typing", () => {
   vi.useFakeTimers();
-  const { desk, type } = open([TEXT]);
-  const remote = (text) => desk.receive(0, { ...desk.steps.drafts[0], text, note: "theirs" });
+  const { controller, type } = open([TEXT]);
+  const remote = (text) => controller.receive(0, { ...controller.steps.drafts[0], text, note: "theirs" });
   type("mi");
   remote("other");
-  expect(desk.steps.drafts[0]).toMatchObject({ text: "mi", note: "theirs" });
+  expect(controller.steps.drafts[0]).toMatchObject({ text: "mi", note: "theirs" });
   type("ne");
   vi.runAllTimers();
-  expect(desk.steps.drafts[0].text).toBe("mine");
+  expect(controller.steps.drafts[0].text).toBe("mine");
   type("!");
   remote("later");
   vi.runAllTimers();
-  expect(desk.steps.drafts[0].text).toBe("later");
+  expect(controller.steps.drafts[0].text).toBe("later");
 });
 
 test("any keys leave drafts that the server accepts unchanged", () => {
   const keys = fc.array(fc.constantFrom(..."⏎⎋↓↑⇥123 a0"), { maxLength: 60, size: "max" });
   const property = fc.property(keys, (typed) => {
-    const { desk, type } = open([SELECT, MULTI, CONFIRM, LONG, TEXT]);
+    const { controller, type } = open([SELECT, MULTI, CONFIRM, LONG, TEXT]);
     type(typed);
-    slotsOf(desk.steps.questions).forEach((question, index) => {
-      expect(acceptDraft(question, desk.steps.drafts[index])).toEqual(desk.steps.drafts[index]);
+    slotsOf(controller.steps.questions).forEach((question, index) => {
+      expect(acceptDraft(question, controller.steps.drafts[index])).toEqual(controller.steps.drafts[index]);
     });
   });
   fc.assert(property, { seed: 2, numRuns: 2000 });

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { sendsNext } from "../../shared/steps/moving.ts";
 import { current, onReview } from "../../shared/steps/state.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 
-export function ActionBar({ ask, showKeys }: { ask: LiveAsk; showKeys: () => void }): VNode {
-  const { steps, dispatch } = ask.desk;
+export function ActionBar({ ask, showKeys }: { ask: PageAsk; showKeys: () => void }): VNode {
+  const { steps, dispatch } = ask.controller;
   const sends = sendsNext(steps);
   /** The second half of a double click on Next lands on Send, before the user has seen the review. */
   const press = (type: "next" | "skip" | "delegate") => (event: MouseEvent) => {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useReducer } from "preact/hooks";
 import { titleOf } from "../../shared/question.ts";
-import type { Session } from "../session/session.ts";
+import type { Session } from "../asks/tab.ts";
 import { Notice } from "./notice.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Wizard } from "./wizard.tsx";
@@ -15,10 +15,10 @@ function icon(waiting: boolean): string {
 export function App({ session }: { session: Session }): VNode {
   const [, redraw] = useReducer<number, void>((turn) => turn + 1, 0);
   session.onChange = redraw;
-  const { ask, place, line } = session;
+  const { ask, place, connection } = session;
 
   // Among many tabs, the title and icon say which agent waits.
-  const first = line.state === "gone" ? undefined : ask?.snapshot.questions[0];
+  const first = connection.state === "gone" ? undefined : ask?.snapshot.questions[0];
   const where = [place?.project, place?.branch, place?.session].filter(Boolean).join(" · ") || "Pi";
   const title = first ? `❓ ${where} — ${titleOf(first)}` : where;
   useEffect(() => {

@@ -2,7 +2,7 @@ import { rasterType } from "../../shared/image.ts";
 import { LIMITS } from "../../shared/question.ts";
 import { current } from "../../shared/steps/state.ts";
 import { oneLine } from "../../shared/text.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 
 /** Providers refuse or scale down anything larger: 2,000 pixels a side, and 5 MB as base64. */
 const MAX_SIDE = 2000;
@@ -40,26 +40,26 @@ function toDataUrl(blob: Blob): Promise<string> {
 }
 
 /** Returns why the file was refused, if it was. */
-async function attachOne(ask: LiveAsk, step: number, file: File): Promise<string | undefined> {
+async function attachOne(ask: PageAsk, step: number, file: File): Promise<string | undefined> {
   const type = rasterType(new Uint8Array(await file.slice(0, 12).arrayBuffer()));
   if (!type) return "is not a PNG, JPEG, GIF or WebP image";
   const url = await toDataUrl(await shrink(new Blob([file], { type })));
-  const { steps } = ask.desk;
+  const { steps } = ask.controller;
   if (steps.drafts.flatMap((draft) => draft.images).length >= LIMITS.images) {
     return `is over the limit of ${LIMITS.images} images`;
   }
   const images = [...current(steps, step).draft.images, { id: ask.pictures.attach(url), name: oneLine(file.name) }];
-  ask.desk.dispatch({ type: "images", step, images });
+  ask.controller.dispatch({ type: "images", step, images });
   return undefined;
 }
 
 /** Adds images to a question's draft, and names each file that it refuses. */
-export async function attach(ask: LiveAsk, step: number, files: File[]): Promise<void> {
-  if (!ask.snapshot.takesImages) return ask.desk.tell("The current model takes no images.");
+export async function attach(ask: PageAsk, step: number, files: File[]): Promise<void> {
+  if (!ask.snapshot.takesImages) return ask.controller.tell("The current model takes no images.");
   const refusals: string[] = [];
   for (const file of files) {
     const refusal = await attachOne(ask, step, file).catch(() => "cannot be read as an image");
     if (refusal) refusals.push(`${oneLine(file.name)} ${refusal}.`);
   }
-  if (refusals.length > 0) ask.desk.tell(refusals.join(" "));
+  if (refusals.length > 0) ask.controller.tell(refusals.join(" "));
 }

@@ -1,20 +1,20 @@
 // What the page says when it has no question, or no connection.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Line } from "../session/line.ts";
-import type { Session } from "../session/session.ts";
+import type { Session } from "../asks/tab.ts";
+import type { Connection } from "../connection/connection.ts";
 import { takeFocus } from "./focus.ts";
 
 type Words = [mark: string, title: string, detail: string];
 
 const NOT_APPROVED = "Nothing was approved.";
 
-function wordsFor({ ending, line, place }: Session): Words {
-  if (line.state === "badLink")
+function wordsFor({ ending, connection, place }: Session): Words {
+  if (connection.state === "badLink")
     return ["!", "This link does not work", "Copy the whole link from Pi, with the part after the #."];
   if (!ending) {
-    if (line.state === "gone") return ["–", "Pi is gone", "When it asks again, it will show a new link."];
-    return place && line.state === "online" ? ["…", "No question right now", ""] : ["…", "Connecting to Pi", ""];
+    if (connection.state === "gone") return ["–", "Pi is gone", "When it asks again, it will show a new link."];
+    return place && connection.state === "online" ? ["…", "No question right now", ""] : ["…", "Connecting to Pi", ""];
   }
   const late = ending.tooLate ? "What you sent here came too late and was not used." : "";
   switch (ending.status) {
@@ -59,7 +59,7 @@ export function Notice({ session }: { session: Session }): VNode {
   const [mark, title, detail] = wordsFor(session);
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => takeFocus(heading.current), [title]);
-  const { state } = session.line;
+  const { state } = session.connection;
   const next =
     state === "online"
       ? "Waiting for the next question. Keep this tab open to see it here."
@@ -79,15 +79,15 @@ export function Notice({ session }: { session: Session }): VNode {
   );
 }
 
-export function OfflineBanner({ line, text }: { line: Line; text: string }): VNode {
-  const gone = line.state === "gone";
+export function OfflineBanner({ connection, text }: { connection: Connection; text: string }): VNode {
+  const gone = connection.state === "gone";
   return (
     <div class="banner">
       <p role="alert">
         <strong>{gone ? "Pi is gone." : "Pi cannot be reached. Reconnecting…"}</strong> What you typed is kept here.
       </p>
       {gone && (
-        <button type="button" onClick={line.retry}>
+        <button type="button" onClick={connection.retry}>
           Try again
         </button>
       )}

@@ -2,13 +2,13 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { isChosen } from "../../shared/draft.ts";
 import { choicesOf, isLongList, type Option, otherRow, visibleRows } from "../../shared/question.ts";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { current } from "../../shared/steps/state.ts";
 import { Label, RichText } from "./rich-text.tsx";
 import { TextBox } from "./text-box.tsx";
 
 interface RowProps {
-  desk: Desk;
+  controller: Controller;
   row: number;
   option: Option;
   /** The key that chooses it, or 0. */
@@ -29,8 +29,8 @@ export function Name({ option }: { option: Option }): VNode {
   );
 }
 
-function Row({ desk, row, option, digit, chosen }: RowProps): VNode {
-  const multiple = current(desk.steps).question.type === "multiselect";
+function Row({ controller, row, option, digit, chosen }: RowProps): VNode {
+  const multiple = current(controller.steps).question.type === "multiselect";
   return (
     <label class={chosen ? "option chosen" : "option"} dir="auto">
       <input
@@ -40,8 +40,8 @@ function Row({ desk, row, option, digit, chosen }: RowProps): VNode {
         checked={chosen}
         aria-labelledby={`name-${row}`}
         aria-describedby={option.description && `about-${row}`}
-        onChange={() => desk.dispatch({ type: "pick", row })}
-        onFocus={() => desk.dispatch({ type: "highlight", row })}
+        onChange={() => controller.dispatch({ type: "pick", row })}
+        onFocus={() => controller.dispatch({ type: "highlight", row })}
       />
       <span class="words">
         <span id={`name-${row}`} class="name">
@@ -58,24 +58,21 @@ function Row({ desk, row, option, digit, chosen }: RowProps): VNode {
   );
 }
 
-export function Options({ desk }: { desk: Desk }): VNode {
-  const { steps, dispatch } = desk;
+export function Options({ controller }: { controller: Controller }): VNode {
+  const { steps, dispatch } = controller;
   const { question, draft } = current(steps);
   const choices = useMemo(() => choicesOf(question), [question]);
   const rows = useMemo(() => visibleRows(question, steps.filter), [question, steps.filter]);
-  // Preact skips an element that it has already drawn, so a key redraws only the rows that it changes.
-  const drawn = useMemo(() => new Map<number, VNode<RowProps>>(), [question]);
-
-  const elements = rows.map((row, position) => {
-    const [digit, chosen] = [position < 9 ? position + 1 : 0, isChosen(question, draft, row)];
-    const last = drawn.get(row);
-    if (last?.props.digit === digit && last.props.chosen === chosen) return last;
-    const element = (
-      <Row key={row} desk={desk} row={row} option={choices[row] ?? OTHER} digit={digit} chosen={chosen} />
-    );
-    drawn.set(row, element);
-    return element;
-  });
+  const elements = rows.map((row, position) => (
+    <Row
+      key={row}
+      controller={controller}
+      row={row}
+      option={choices[row] ?? OTHER}
+      digit={position < 9 ? position + 1 : 0}
+      chosen={isChosen(question, draft, row)}
+    />
+  ));
   // The browser skips the groups that are off screen. Watching each row for that would cost more than it saves.
   const groups = elements.flatMap((_, at) => (at % GROUP ? [] : [elements.slice(at, at + GROUP)]));
   const writing = rows.at(-1) === otherRow(question) && (draft.other || draft.text !== "" || steps.field === "text");

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import { type Picture as Loaded, PicturesContext } from "../session/pictures.ts";
+import { type Picture as Loaded, PicturesContext } from "../asks/pictures.ts";
 import { Modal } from "./modal.tsx";
 import "../styles/picture.css";
 

@@ -2,18 +2,18 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { isChosen } from "../../shared/draft.ts";
 import { choicesOf } from "../../shared/question.ts";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { current } from "../../shared/steps/state.ts";
 import { Modal } from "./modal.tsx";
 import { Name } from "./options.tsx";
 import { Label, RichText } from "./rich-text.tsx";
 import "../styles/preview.css";
 
-function Compare({ desk, onClose }: { desk: Desk; onClose: () => void }): VNode {
-  const { question, draft } = current(desk.steps);
+function Compare({ controller, onClose }: { controller: Controller; onClose: () => void }): VNode {
+  const { question, draft } = current(controller.steps);
   const multiple = question.type === "multiselect";
   function choose(row: number): void {
-    desk.dispatch({ type: "pick", row });
+    controller.dispatch({ type: "pick", row });
     if (multiple) return;
     onClose();
     // Off the Compare button, so that Enter goes on to the next question.
@@ -53,11 +53,11 @@ function Compare({ desk, onClose }: { desk: Desk; onClose: () => void }): VNode 
 }
 
 /** The highlighted option's preview. Until one is highlighted, the first there is: showing it chooses nothing. */
-export function Preview({ desk }: { desk: Desk }): VNode {
+export function Preview({ controller }: { controller: Controller }): VNode {
   const [comparing, setComparing] = useState(false);
-  const choices = choicesOf(current(desk.steps).question);
+  const choices = choicesOf(current(controller.steps).question);
   const withPreview = choices.filter((option) => option.preview);
-  const option = desk.steps.cursor === null ? withPreview[0] : choices[desk.steps.cursor];
+  const option = controller.steps.cursor === null ? withPreview[0] : choices[controller.steps.cursor];
   return (
     <section class="preview" aria-label="Preview">
       <div class="caption">
@@ -72,7 +72,7 @@ export function Preview({ desk }: { desk: Desk }): VNode {
         )}
       </div>
       {option?.preview ? <RichText text={option.preview} /> : <p class="aside">This option has no preview.</p>}
-      {comparing && <Compare desk={desk} onClose={() => setComparing(false)} />}
+      {comparing && <Compare controller={controller} onClose={() => setComparing(false)} />}
     </section>
   );
 }

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { replyOf } from "../../shared/steps/state.ts";
 import { Modal } from "./modal.tsx";
 import { TextBox } from "./text-box.tsx";
 
 /** The two ways to end an ask without answering it. */
-export function Prompt({ desk }: { desk: Desk }): VNode {
-  const { steps, dispatch } = desk;
+export function Prompt({ controller }: { controller: Controller }): VNode {
+  const { steps, dispatch } = controller;
   const replying = steps.prompt === "reply";
   const close = (): void => dispatch({ type: "escape" });
   return (

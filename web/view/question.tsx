@@ -2,15 +2,13 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/question.ts";
 import { current } from "../../shared/steps/state.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
-import { lazily } from "./lazily.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 import { Options } from "./options.tsx";
+import { Preview } from "./preview.tsx";
 import { Label, RichText } from "./rich-text.tsx";
 import { TextBox } from "./text-box.tsx";
+import { Thumbnails } from "./thumbnails.tsx";
 import { attachFiles } from "./use-input.ts";
-
-const useThumbnails = lazily(() => import("./thumbnails.tsx"));
-const usePreview = lazily(() => import("./preview.tsx"));
 
 const GUIDES = {
   skipped: "You skipped this question.",
@@ -19,11 +17,10 @@ const GUIDES = {
 } as const;
 
 /** What can go with any answer: a note and images. */
-function Extras({ ask }: { ask: LiveAsk }): VNode {
-  const { steps, dispatch } = ask.desk;
+function Extras({ ask }: { ask: PageAsk }): VNode {
+  const { steps, dispatch } = ask.controller;
   const { draft } = current(steps);
   const picker = useRef<HTMLInputElement>(null);
-  const thumbnails = useThumbnails(draft.images.length > 0);
   const noting = draft.note !== "" || steps.field === "note";
   return (
     <div class="extras">
@@ -39,7 +36,7 @@ function Extras({ ask }: { ask: LiveAsk }): VNode {
           />
         </div>
       )}
-      {draft.images.length > 0 && thumbnails && <thumbnails.Thumbnails desk={ask.desk} />}
+      {draft.images.length > 0 && <Thumbnails controller={ask.controller} />}
       <div class="adders">
         {!noting && (
           <button type="button" class="quiet" onClick={() => dispatch({ type: "focus", field: "note" })}>
@@ -69,11 +66,10 @@ function Extras({ ask }: { ask: LiveAsk }): VNode {
   );
 }
 
-export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
-  const { desk } = ask;
-  const { question, draft } = current(desk.steps);
+export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
+  const { controller } = ask;
+  const { question, draft } = current(controller.steps);
   const split = hasPreviews(question);
-  const previews = usePreview(split);
   const passed = draft.state === "skipped" || draft.state === "delegated" ? draft.state : undefined;
   const guide = passed ?? (question.type === "multiselect" ? question.type : undefined);
   return (
@@ -94,13 +90,13 @@ export function QuestionStep({ ask }: { ask: LiveAsk }): VNode {
             rows={3}
             placeholder={question.placeholder ?? "Type your answer. Shift+Enter adds a line."}
             value={draft.text}
-            onText={(text) => desk.dispatch({ type: "edit", field: "text", text })}
-            onFocus={() => desk.dispatch({ type: "focus", field: "text" })}
+            onText={(text) => controller.dispatch({ type: "edit", field: "text", text })}
+            onFocus={() => controller.dispatch({ type: "focus", field: "text" })}
           />
         ) : (
-          <Options desk={desk} />
+          <Options controller={controller} />
         )}
-        {split && previews && <previews.Preview desk={desk} />}
+        {split && <Preview controller={controller} />}
         <Extras ask={ask} />
       </div>
     </fieldset>

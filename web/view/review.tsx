@@ -2,14 +2,14 @@ import type { VNode } from "preact";
 import { describeAnswer, toAnswer } from "../../shared/answer.ts";
 import { openQuestions } from "../../shared/draft.ts";
 import { titleOf } from "../../shared/question.ts";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { countRecommended } from "../../shared/steps/moving.ts";
 import { count } from "../../shared/text.ts";
 import { takeFocus } from "./focus.ts";
 import { Label } from "./rich-text.tsx";
 
-export function Review({ desk }: { desk: Desk }): VNode {
-  const { steps, dispatch } = desk;
+export function Review({ controller }: { controller: Controller }): VNode {
+  const { steps, dispatch } = controller;
   const open = openQuestions(steps.questions, steps.drafts).length;
   const recommended = countRecommended(steps);
   function accept(): void {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { titleOf } from "../../shared/question.ts";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { shorten } from "../../shared/text.ts";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
@@ -17,8 +17,8 @@ function roam(event: KeyboardEvent): void {
   next.focus();
 }
 
-export function StepList({ desk }: { desk: Desk }): VNode {
-  const { questions, drafts, review, step } = desk.steps;
+export function StepList({ controller }: { controller: Controller }): VNode {
+  const { questions, drafts, review, step } = controller.steps;
   const list = useRef<HTMLOListElement>(null);
   const states = drafts.map((draft) => draft.state);
 
@@ -46,7 +46,7 @@ export function StepList({ desk }: { desk: Desk }): VNode {
                   aria-label={[`${number} ${name}`.trim(), STATE_WORDS[state]].filter(Boolean).join(", ")}
                   aria-current={index === step ? "step" : undefined}
                   tabIndex={index === step ? 0 : -1}
-                  onClick={() => desk.dispatch({ type: "go", step: index })}
+                  onClick={() => controller.dispatch({ type: "go", step: index })}
                 >
                   {number && <span class="dot" data-number={number} />}
                   <bdi class={number ? "name" : undefined}>{name}</bdi>

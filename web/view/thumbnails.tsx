@@ -1,12 +1,16 @@
 import type { VNode } from "preact";
-import type { Desk } from "../../shared/steps/desk.ts";
+import type { Controller } from "../../shared/steps/controller.ts";
 import { current } from "../../shared/steps/state.ts";
 import { Picture } from "./picture.tsx";
 
-export function Thumbnails({ desk }: { desk: Desk }): VNode {
-  const { images } = current(desk.steps).draft;
+export function Thumbnails({ controller }: { controller: Controller }): VNode {
+  const { images } = current(controller.steps).draft;
   function remove(id: string): void {
-    desk.dispatch({ type: "images", step: desk.steps.step, images: images.filter((image) => image.id !== id) });
+    controller.dispatch({
+      type: "images",
+      step: controller.steps.step,
+      images: images.filter((image) => image.id !== id),
+    });
     // The button that had the focus is about to go.
     document.getElementById("heading")?.focus({ preventScroll: true });
   }

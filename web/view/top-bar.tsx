@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
-import type { Session } from "../session/session.ts";
+import type { Session } from "../asks/tab.ts";
 
 function Countdown({ deadline }: { deadline: number }): VNode {
   const [, tick] = useState(0);
@@ -18,9 +18,9 @@ function Countdown({ deadline }: { deadline: number }): VNode {
   );
 }
 
-export function TopBar({ session: { place, ask, line } }: { session: Session }): VNode {
-  const offline = line.state !== "online";
-  const steps = ask?.desk.steps;
+export function TopBar({ session: { place, ask, connection } }: { session: Session }): VNode {
+  const offline = connection.state !== "online";
+  const steps = ask?.controller.steps;
   const total = steps?.questions.length ?? 0;
   return (
     <header class="top">

@@ -1,21 +1,18 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../../shared/steps/reduce.ts";
 import { onReview } from "../../shared/steps/state.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { attach } from "./attach.ts";
 import { followSteps } from "./focus.ts";
 import { meaningOf } from "./keyboard.ts";
 
-export function attachFiles(ask: LiveAsk, files: File[]): void {
-  const { step } = ask.desk.steps;
-  import("./attach.ts").then(
-    ({ attach }) => attach(ask, step, files),
-    () => ask.desk.tell("Images cannot be attached until Pi can be reached."),
-  );
+export function attachFiles(ask: PageAsk, files: File[]): void {
+  void attach(ask, ask.controller.steps.step, files);
 }
 
 /** Connects the document's keys, pastes and drops to the ask, and keeps the focus in step with it. */
-export function useInput(ask: LiveAsk, showKeys: () => void): void {
-  const { desk, gate } = ask;
+export function useInput(ask: PageAsk, showKeys: () => void): void {
+  const { controller, gate } = ask;
   const keyed = useRef(0);
 
   useLayoutEffect(() => {
@@ -24,18 +21,19 @@ export function useInput(ask: LiveAsk, showKeys: () => void): void {
       name: Name,
       listener: (event: DocumentEventMap[Name]) => void,
     ): void => document.addEventListener(name, listener, { signal: listening.signal });
-    const covered = (): boolean => !desk.steps.prompt && document.querySelector("dialog[open]") !== null;
+    const covered = (): boolean => !controller.steps.prompt && document.querySelector("dialog[open]") !== null;
 
     function act(action: Action, event: Event): void {
       event.preventDefault();
       keyed.current++;
-      if (!ask.ending) desk.dispatch(action);
+      if (!ask.ending) controller.dispatch(action);
     }
 
     function takeFiles(event: Event, data: DataTransfer | null): void {
       if (!data?.files.length) return;
       event.preventDefault();
-      if (onReview(desk.steps) || desk.steps.prompt) desk.tell("Open a question to attach an image to it.");
+      if (onReview(controller.steps) || controller.steps.prompt)
+        controller.tell("Open a question to attach an image to it.");
       else attachFiles(ask, [...data.files]);
     }
 
@@ -51,7 +49,7 @@ export function useInput(ask: LiveAsk, showKeys: () => void): void {
         document.execCommand("insertText", false, "\n");
         return;
       }
-      const meaning = covered() ? undefined : meaningOf(event, desk.steps);
+      const meaning = covered() ? undefined : meaningOf(event, controller.steps);
       if (meaning === "keys") showKeys();
       if (typeof meaning === "string") event.preventDefault();
       else if (meaning) act(meaning, event);
@@ -66,7 +64,7 @@ export function useInput(ask: LiveAsk, showKeys: () => void): void {
       const inBox = (event.target as Element).matches?.("textarea, #filter");
       // Office programs put a picture of copied text on the clipboard beside the text.
       if (!text || !event.clipboardData?.types.includes("text/html")) takeFiles(event, event.clipboardData);
-      if (text && !inBox && !event.defaultPrevented && !covered() && !desk.steps.prompt)
+      if (text && !inBox && !event.defaultPrevented && !covered() && !controller.steps.prompt)
         act({ type: "paste", text }, event);
     });
     on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
@@ -74,10 +72,10 @@ export function useInput(ask: LiveAsk, showKeys: () => void): void {
     return () => listening.abort();
   }, []);
 
-  const { step, field, prompt } = desk.steps;
+  const { step, field, prompt } = controller.steps;
   const shown = useRef(-1);
   useLayoutEffect(() => {
-    if (!prompt) followSteps(desk.steps, shown.current !== step);
+    if (!prompt) followSteps(controller.steps, shown.current !== step);
     shown.current = step;
   }, [step, field, prompt, keyed.current]);
 }

@@ -2,11 +2,11 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { hasPreviews } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
-import type { LiveAsk } from "../session/live-ask.ts";
-import { PicturesContext } from "../session/pictures.ts";
-import type { Session } from "../session/session.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { PicturesContext } from "../asks/pictures.ts";
+import type { Session } from "../asks/tab.ts";
 import { ActionBar } from "./action-bar.tsx";
-import { lazily } from "./lazily.ts";
+import { KeysDialog } from "./keys-dialog.tsx";
 import { Copyable, OfflineBanner } from "./notice.tsx";
 import { Prompt } from "./prompt.tsx";
 import { QuestionStep } from "./question.tsx";
@@ -14,8 +14,6 @@ import { Review } from "./review.tsx";
 import { RichText } from "./rich-text.tsx";
 import { StepList } from "./step-list.tsx";
 import { useInput } from "./use-input.ts";
-
-const useKeysDialog = lazily(() => import("./keys-dialog.tsx"));
 
 /** Folded, and not even parsed until it is opened. */
 function Lead({ text }: { text: string }): VNode {
@@ -28,20 +26,19 @@ function Lead({ text }: { text: string }): VNode {
   );
 }
 
-export function Wizard({ ask, session }: { ask: LiveAsk; session: Session }): VNode {
-  const { desk, snapshot } = ask;
-  const { steps } = desk;
+export function Wizard({ ask, session }: { ask: PageAsk; session: Session }): VNode {
+  const { controller, snapshot } = ask;
+  const { steps } = controller;
   const [keysShown, showKeys] = useState(false);
-  const keys = useKeysDialog(keysShown);
   useInput(ask, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
 
   return (
     <PicturesContext.Provider value={ask.pictures}>
-      {steps.questions.length > 1 && <StepList desk={desk} />}
+      {steps.questions.length > 1 && <StepList controller={controller} />}
       <main class={wide ? "wizard wide" : "wizard"} data-listening={ask.gate.isOpen}>
-        {session.line.state !== "online" && <OfflineBanner line={session.line} text={ask.copy()} />}
+        {session.connection.state !== "online" && <OfflineBanner connection={session.connection} text={ask.copy()} />}
         <div class="folds" hidden={onReview(steps)}>
           {session.unsent && (
             <details class="fold">
@@ -60,11 +57,11 @@ export function Wizard({ ask, session }: { ask: LiveAsk; session: Session }): VN
             </details>
           )}
         </div>
-        {onReview(steps) ? <Review desk={desk} /> : <QuestionStep key={steps.step} ask={ask} />}
+        {onReview(steps) ? <Review controller={controller} /> : <QuestionStep key={steps.step} ask={ask} />}
       </main>
       <ActionBar ask={ask} showKeys={() => showKeys(true)} />
-      {steps.prompt && <Prompt desk={desk} />}
-      {keysShown && keys && <keys.KeysDialog onClose={() => showKeys(false)} />}
+      {steps.prompt && <Prompt controller={controller} />}
+      {keysShown && <KeysDialog onClose={() => showKeys(false)} />}
     </PicturesContext.Provider>
   );
 }

@@ -1,0 +1,161 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { createKeyGate } from "../../../shared/key-gate.ts";
+import { cleanText, excerpt, formatCountdown } from "../../../shared/text.ts";
+import type { Ask } from "../../ask.ts";
+import { blockedLabel } from "../../herdr/blocked.ts";
+import { blockedOn, isOldPi, isTui, quietly } from "../../pi/differences.ts";
+import { REPEAT_GAP_MS, readInput } from "../kit/keys.ts";
+import { createTextBox } from "../kit/text-box.ts";
+import { clip, wrap } from "../kit/text-layout.ts";
+
+export type Row<T> = readonly [label: string, value: T];
+
+/** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends. */
+export interface Prompts {
+  /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
+  choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
+  /** `typed` hears every change in the TUI, so that Esc loses nothing. */
+  write(title: string, text: string, typed: (text: string) => void): Promise<string | undefined>;
+  /** How many options fit in one dialog. */
+  pageSize(): number;
+  /** Shows the open dialog again, after Pi has dropped it. */
+  reopen(): void;
+}
+
+/** Pi's cursor starts on the first row, and a stray Enter picks it. */
+const IDLE_ROW = "(choose below)";
+/** An RPC client that only ever picks the first row would otherwise be asked for ever. */
+const MAX_IDLE_REPLIES = 20;
+
+/** Keeps from a stock dialog the keys in flight, a held Enter, and the `j` and `k` that would move its cursor. */
+function guardKeys(ask: Ask, ctx: ExtensionContext, isChoosing: () => boolean): void {
+  const gate = createKeyGate();
+  let enterAt = 0;
+  const unsubscribe = ctx.ui.onTerminalInput((data) => {
+    const { name } = readInput(data);
+    // Also the terminal's replies to Pi's own queries.
+    if (name === "other") return undefined;
+    const repeated = name === "enter" && Date.now() - enterAt < REPEAT_GAP_MS;
+    enterAt = name === "enter" ? Date.now() : 0;
+    ask.touch();
+    const early = name !== "interrupt" && !gate.admit();
+    return early || repeated || (isChoosing() && /^[jk]$/.test(data)) ? { consume: true } : undefined;
+  });
+  ask.signal.addEventListener("abort", () => {
+    gate.open();
+    quietly(unsubscribe);
+  });
+}
+
+/** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
+function writeInTui(
+  ask: Ask,
+  ctx: ExtensionContext,
+  signal: AbortSignal,
+  ...[title, text, typed]: Parameters<Prompts["write"]>
+): Promise<string | undefined> {
+  return ctx.ui.custom<string | undefined>(
+    (tui, theme, _keybindings, done) => {
+      const box = createTextBox(tui, theme);
+      box.setText(text);
+      const dismiss = (): void => done(undefined);
+      signal.addEventListener("abort", dismiss);
+      return {
+        focused: false,
+        render(this: { focused: boolean }, width: number): string[] {
+          const rule = theme.fg("border", "─".repeat(width));
+          const inner = Math.max(12, width - 2);
+          const lines = [
+            ...wrap(theme.fg("accent", title), inner),
+            ...box.render(inner, 10, this.focused),
+            ...wrap(theme.fg("dim", "enter next  ctrl+j new line  esc back"), inner),
+          ];
+          return [rule, ...lines.map((line) => clip(` ${line}`, width)), rule];
+        },
+        handleInput(data: string): void {
+          const input = readInput(data);
+          if (input.name === "enter") done(box.text());
+          else if (input.name === "escape" || input.name === "interrupt") dismiss();
+          else {
+            const before = box.text();
+            box.edit(input, data);
+            if (box.text() !== before) typed(box.text());
+          }
+        },
+        invalidate(): void {},
+        dispose: () => signal.removeEventListener("abort", dismiss),
+      };
+    },
+    blockedOn(blockedLabel(ask)),
+  );
+}
+
+export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
+  const tui = isTui(ctx);
+  let dialog = new AbortController();
+  let choosing = false;
+  let idleReplies = 0;
+  if (tui) guardKeys(ask, ctx, () => choosing);
+  ask.signal.addEventListener("abort", () => dialog.abort());
+
+  /** Opens a dialog, and again for as long as `reopen` is what closes it. */
+  async function show<T>(open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    while (!ask.signal.aborted) {
+      dialog = new AbortController();
+      const reply = await open(dialog.signal);
+      if (!dialog.signal.aborted) return reply;
+    }
+    return undefined;
+  }
+
+  /** The TUI has a live countdown in its widget. */
+  function timed(title: string): string {
+    const remaining = ask.remaining();
+    return tui || remaining === null ? title : `${title}\n(${formatCountdown(remaining)} left)`;
+  }
+
+  function heard(real: boolean): void {
+    if (real) ask.touch();
+    idleReplies = real || tui ? 0 : idleReplies + 1;
+    if (idleReplies > MAX_IDLE_REPLIES) throw new Error("the client's replies name no option");
+  }
+
+  const write: Prompts["write"] = async (title, text, typed) => {
+    if (tui) {
+      let latest = text;
+      const keep = (changed: string): void => {
+        latest = changed;
+        typed(changed);
+      };
+      return show((signal) => writeInTui(ask, ctx, signal, title, latest, keep));
+    }
+    const kept = text ? `\nNow: ${excerpt(text, 500)}\n(an empty reply keeps it)` : "";
+    const reply: unknown = await show((signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
+    if (reply === undefined) return undefined;
+    heard(typeof reply === "string" && (reply !== "" || text !== ""));
+    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed);
+  };
+
+  return {
+    async choose(title, rows) {
+      // A reply is the row's text, so no two may be the same. The last rows are the actions, which keep theirs.
+      const labels = [IDLE_ROW, ...rows.map(([label]) => label)];
+      const taken = new Set([IDLE_ROW]);
+      for (let at = rows.length; at > 0; at--) {
+        while (taken.has(labels[at] ?? "")) labels[at] += ` (option ${at})`;
+        taken.add(labels[at] ?? "");
+      }
+      choosing = true;
+      const reply = await show((signal) => ctx.ui.select(timed(title), labels, { signal }));
+      choosing = false;
+      if (reply === undefined) return undefined;
+      const row = rows[labels.indexOf(reply) - 1];
+      heard(row !== undefined);
+      return row ? row[1] : "idle";
+    },
+    write,
+    reopen: () => dialog.abort(),
+    // The old Pi draws every row, and pushes the question off the screen.
+    pageSize: () => (tui && isOldPi(ctx) ? Math.max(5, process.stdout.rows - 22) : Number.POSITIVE_INFINITY),
+  };
+}

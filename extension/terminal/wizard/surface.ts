@@ -1,0 +1,49 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../ask.ts";
+import { blockedLabel } from "../../herdr/blocked.ts";
+import { blockedOn, quietly } from "../../pi/differences.ts";
+import { isPushedOut, watchForEditor } from "../../pi/input-area.ts";
+import { createWizard } from "./wizard.ts";
+
+type Exit = { error: unknown } | "reopen" | undefined;
+
+/** Shows the wizard until the ask ends. Returns early where Pi cannot show it, and rejects if it breaks. */
+export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void> {
+  const exit = await ctx.ui.custom<Exit>(
+    (tui, theme, _keybindings, done) => {
+      const wizard = createWizard(ask, tui, theme);
+      const stopWatching = watchForEditor(ctx, tui, () => close("reopen"));
+      // Pi mounts the wizard after this function returns, and until then it would look pushed out.
+      let drawn = false;
+      function close(reason?: Exit): void {
+        stopWatching();
+        wizard.dispose();
+        quietly(() => ctx.ui.setWorkingVisible(true));
+        if (reason || !drawn || !isPushedOut(ctx, tui, wizard)) done(reason);
+      }
+      // Nothing is working while the user thinks, and a short terminal needs the spinner's rows.
+      ctx.ui.setWorkingVisible(false);
+      ask.subscribe((event) => event.type === "ended" && close());
+
+      // An exception in either of these would kill Pi.
+      const { render, handleInput } = wizard;
+      function guarded<T>(call: () => T): T | undefined {
+        try {
+          return call();
+        } catch (error) {
+          queueMicrotask(() => close({ error }));
+          return undefined;
+        }
+      }
+      wizard.render = (width) => {
+        drawn = true;
+        return guarded(() => render(width)) ?? [];
+      };
+      wizard.handleInput = (data) => guarded(() => handleInput(data));
+      return wizard;
+    },
+    blockedOn(blockedLabel(ask)),
+  );
+  if (exit === "reopen") return askInWizard(ask, ctx);
+  if (exit) throw exit.error;
+}

@@ -1,0 +1,76 @@
+import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
+import { type Answer, describeAnswer } from "../../shared/answer.ts";
+import { titleOf } from "../../shared/question.ts";
+import { asText, isFields } from "../../shared/repair/values.ts";
+import { cleanText, count, excerpt, oneLine, shorten } from "../../shared/text.ts";
+
+type Colors = Pick<Theme, "fg" | "bold">;
+
+const ENDINGS = new Map([
+  ["cancelled", "Cancelled"],
+  ["timed_out", "Timed out"],
+  ["aborted", "Aborted"],
+  ["unavailable", "No user available"],
+]);
+const STATES = ["answered", "skipped", "delegated", "unconfirmed", "unanswered"] as const;
+const FOLDED = { answers: 12, chars: 300 };
+
+/** The arguments are partial and unchecked: anything at all. */
+export function renderCall(name: string, args: unknown, theme: Colors): string {
+  const questions = isFields(args) && Array.isArray(args.questions) ? args.questions.length : 0;
+  const summary = questions > 0 ? theme.fg("muted", ` ${count(questions, "question")}`) : "";
+  return theme.fg("toolTitle", theme.bold(name)) + summary;
+}
+
+/** Session files can be edited, and can hold the results of another package's `ask_user`. */
+function readAnswer(stored: unknown): Answer | undefined {
+  if (!isFields(stored)) return undefined;
+  const state = STATES.find((known) => known === stored.state);
+  if (!state) return undefined;
+  return {
+    id: "",
+    question: asText(stored.question),
+    type: "text",
+    state,
+    values: [],
+    labels: Array.isArray(stored.labels) ? stored.labels.map(asText) : [],
+    custom: asText(stored.custom),
+    note: asText(stored.note),
+    images: typeof stored.images === "number" ? stored.images : 0,
+  };
+}
+
+function plainText(content: unknown): string {
+  const blocks = Array.isArray(content) ? content : [{ text: content }];
+  return blocks.map((block) => (isFields(block) ? asText(block.text) : "")).join("\n");
+}
+
+/** Each question beside its answer. */
+export function renderResult(
+  result: { content?: unknown; details?: unknown },
+  expanded: boolean,
+  theme: Colors,
+): string {
+  const { details } = result;
+  if (!isFields(details) || details.version !== 1 || !Array.isArray(details.answers)) {
+    return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
+  }
+  const fit = (text: string): string => (expanded ? cleanText(text) : excerpt(text, FOLDED.chars));
+  const answers = details.answers.flatMap((stored) => readAnswer(stored) ?? []);
+  const shown = expanded ? answers : answers.slice(0, FOLDED.answers);
+  const lines = shown.map((answer) => {
+    const given = theme.fg(answer.state === "answered" ? "accent" : "muted", fit(describeAnswer(answer)));
+    const note = answer.note ? theme.fg("muted", ` (note: ${fit(answer.note)})`) : "";
+    return `${fit(titleOf(answer))} ${theme.fg("dim", "→")} ${given}${note}`;
+  });
+  if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
+  const ending = ENDINGS.get(asText(details.status));
+  if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
+  if (asText(details.message)) lines.push(`Replied instead: ${theme.fg("accent", fit(asText(details.message)))}`);
+  return lines.join("\n");
+}
+
+export function describeClash(name: string, rival: SourceInfo): string {
+  const from = /^(npm|git):/.test(rival.source) ? rival.source : rival.path;
+  return `pi-ask-web's tool is off: ${oneLine(from)} also provides ${name}. Remove that package, or set toolName in ask-web.json.`;
+}
