@@ -6,7 +6,7 @@ import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
 const testTimeout = 120_000;
 const unitTests = {
   root: ROOT,
-  test: { name: "unit", include: ["{shared,server,extension}/**/*.test.ts"], testTimeout },
+  test: { name: "unit", include: ["{shared,server,extension,web}/**/*.test.ts"], testTimeout },
 };
 
 /** The two Pi lines measure and wrap text differently, so the wizard's layout is tested against each. */

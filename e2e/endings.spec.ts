@@ -10,10 +10,13 @@ import { askInTui, KEY, openWizard } from "./support/tui.ts";
 /** Without the relay, whose pairs for the dialogs would come between the tool's own. */
 const TOOL_ONLY = { extensions: [`${ROOT}/extension/index.ts`] };
 
+const WITH_CLOCK = { extensions: [...TOOL_ONLY.extensions, fixture("time-warp")] };
+const HOUR = 3_600_000;
+
 const WAYS_OUT = {
   answer: [(pi) => pi.answer("Yes"), "answered"],
   cancel: [(pi) => pi.answer(null), "cancelled"],
-  timeout: [() => {}, "timed_out"],
+  timeout: [(_, host) => host.warp(HOUR), "timed_out"],
   abort: [(pi) => pi.send({ type: "abort" }), "aborted"],
   "a new session": [(pi) => pi.send({ type: "new_session" })],
   "the end of input": [(pi) => pi.child.stdin.end()],
@@ -22,10 +25,10 @@ const WAYS_OUT = {
 
 for (const [name, [leave, status]] of Object.entries(WAYS_OUT)) {
   test(`RPC: after ${name}, nothing is blocked or listening, and Pi exits`, async ({ host }) => {
-    const pi = startRpc(host, TOOL_ONLY);
-    pi.ask(one(DROP, name === "timeout" ? { timeout: 2000 } : {}));
+    const pi = startRpc(host, WITH_CLOCK);
+    pi.ask(one(DROP, { timeout: HOUR }));
     const link = await pi.link();
-    await leave(pi);
+    await leave(pi, host);
     await expect.poll(host.blocked).toEqual([true, false]);
     await expect.poll(() => isServing(link)).toBe(false);
     if (status) {
@@ -60,7 +63,9 @@ for (const terminal of ["wizard", "dialogs"]) {
 
   test(`TUI ${terminal}: a timeout closes it and gives the editor back`, async ({ host }) => {
     const tui = askInTui(host, one(DROP, { timeout: 2000 }), { ...TOOL_ONLY, settings: { terminal } });
-    expect(await host.result()).toBe("Timed out before the user sent an answer. Nothing was approved.");
+    expect(await host.result()).toBe(
+      "Timed out before the user sent an answer. Nothing was approved.\nThe timeout was 2 s: its unit is milliseconds.",
+    );
     await tui.sees("Understood.");
     await tui.lacks(/Yes|127\.0\.0\.1/);
     tui.type("\x04");
@@ -81,17 +86,19 @@ for (const terminal of ["wizard", "dialogs"]) {
 }
 
 test("a timeout waits 30 s after the last key, and reports the drafts as unconfirmed", async ({ host, page }) => {
-  const tui = await openWizard(host, { questions: [DROP, NOTES], timeout: 12_000 });
+  const tui = await openWizard(host, { questions: [DROP, NOTES], timeout: HOUR }, WITH_CLOCK);
   await page.goto(await tui.link());
-  await expect(page.getByRole("timer")).toHaveText(/0:(0\d|1[0-2]) left/);
-  const typedAt = performance.now();
+  await expect(page.getByRole("timer")).toHaveText(/(1:00:00|59:\d\d) left/);
+  await host.warp(HOUR - 1000);
   tui.type("1", KEY.enter, "half a thou");
-  await tui.sees(/0:(30|2\d) left/);
-  await expect(page.getByRole("timer")).toHaveText(/0:(30|2\d) left/);
-  await expect(page.getByRole("heading", { name: "Timed out" })).toBeVisible({ timeout: 50_000 });
+  await tui.sees("0:30 left");
+  await expect(page.getByRole("timer")).toHaveText(/0:(30|[12]\d) left/);
+  await host.warp(29_000);
+  await tui.sees("0:01 left");
+  await host.warp(1000);
+  await expect(page.getByRole("heading", { name: "Timed out" })).toBeVisible();
   await expect(page.getByRole("textbox")).toHaveValue(/half a thou/);
   expect((await host.result()).split("\n").slice(2)).toEqual(['2 -> "half a thou" (unconfirmed)']);
-  expect(host.arrivals.at(-1) - typedAt).toBeGreaterThanOrEqual(30_000);
 
   await tui.askAgain({ questions: [DROP, NOTES] });
   await tui.listening();
@@ -103,7 +110,7 @@ test("a timeout waits 30 s after the last key, and reports the drafts as unconfi
 test("200 asks in a row leak no socket, timer or listener", async ({ host }) => {
   test.slow();
   const herdr = await startHerdr(host);
-  const pi = startRpc(host, { extensions: [ROOT, fixture("count-timers")], env: herdr.env });
+  const pi = startRpc(host, { extensions: [...TOOL_ONLY.extensions, fixture("count-timers")], env: herdr.env });
   async function askTimes(times: number) {
     const before = host.results().length;
     host.turns.push(...Array(times).fill(call(one(DATABASE, { timeout: 600_000 }))));
@@ -136,7 +143,7 @@ test("200 asks in a row leak no socket, timer or listener", async ({ host }) => 
   await expect.poll(async () => (await resources()).timers).toBe(0);
   await expect.poll(async () => (await resources()).sockets).toBeLessThanOrEqual(sockets);
   expect((await resources()).listeners).toBe(listeners);
-  expect(host.blocked().filter(Boolean).length * 2).toBe(host.blocked().length);
+  expect(host.blocked()).toEqual(Array(202).fill([true, false]).flat());
   expect(pi.stderr()).toBe("");
 });
 

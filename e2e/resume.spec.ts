@@ -1,7 +1,9 @@
 // Drafts outlive Pi, and an interrupted ask is offered again.
 import { execFile } from "node:child_process";
+import { readFileSync, statSync, truncateSync } from "node:fs";
 import { textOf } from "../scripts/scripted-model.ts";
-import { until } from "./support/host.ts";
+import { ROOT } from "../scripts/setup.mjs";
+import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { KEY, openWizard, startTui } from "./support/tui.ts";
@@ -26,9 +28,11 @@ test("after a crash, the ask comes back with its drafts and without its confirm 
 
   const tui = startTui(host, RESUME);
   await tui.listening();
-  await tui.sees(/Question 2\/3[\s\S]*○ Yes/);
+  await tui.sees(/Question 3\/3[\s\S]*│ half a thou[\s\S]*Your earlier answers are restored/);
   await tui.lacks(/\d left/);
-  tui.type("2", KEY.enter, "ght", KEY.enter);
+  tui.type("ght", KEY.backTab);
+  await tui.sees(/Question 2\/3[\s\S]*○ Yes/);
+  tui.type("2", KEY.enter, KEY.enter);
   await tui.sees("Send these answers?");
   tui.type(KEY.enter);
   await tui.sees(/Which database\? → Postgres[\s\S]*Understood\./);
@@ -78,7 +82,7 @@ test("a new prompt withdraws the offer, and the same questions get their drafts 
   const pi = startRpc(host, RESUME);
   await pi.dialog();
   pi.ask({ questions });
-  await pi.answer("nothing", "Send");
+  await pi.answer("Postgres ✓", "nothing", "Send");
   await pi.idle();
   expect(lastSent(host)).toBe('1 -> Postgres\n2 -> "nothing"');
 });
@@ -91,4 +95,56 @@ test("a terminal that hangs up, as with a dropped SSH connection, loses not even
   await tui.exited;
   expect(host.blocked()).toEqual([true, false]);
   expect((await dialogsOnResume(host))[0].title).toContain("last words");
+});
+
+test("of two resumed asks, an answer to the first starts a turn although the second is cancelled", async ({ host }) => {
+  host.turns.push({ calls: [...call(one(DATABASE)).calls, ...call(one(DROP)).calls] });
+  const first = startRpc(host);
+  first.prompt();
+  await first.dialog();
+  first.child.kill("SIGKILL");
+  await first.exited;
+  const pi = startRpc(host, RESUME);
+  await pi.answer("Postgres", "Cancel");
+  await pi.idle();
+  expect(JSON.stringify(host.requests.at(-1))).toContain("1 -> Postgres");
+});
+
+async function noteAndCrash(host, pi, note: string) {
+  await pi.answer("ote…", note);
+  await until(() => readFileSync(host.sessionFile(), "utf8").includes(note.slice(-4)), "the note to be saved");
+  pi.child.kill("SIGKILL");
+  await pi.exited;
+}
+
+async function expectWholeSession(host, note: string) {
+  const pi = startRpc(host, RESUME);
+  expect((await pi.dialog()).options).toContain(`Note… — ${note}`);
+  expect((await pi.request({ type: "get_messages" })).data.messages.map(({ role }) => role)).toEqual(
+    expect.arrayContaining(["user", "assistant"]),
+  );
+}
+
+test("a save that meets a full disk warns once, and harms nothing", async ({ host }) => {
+  const pi = startRpc(host, { extensions: [ROOT, fixture("full-disk")] });
+  pi.ask(one(DATABASE));
+  for (const failures of [1, 2]) {
+    await pi.answer("ote…", `try ${failures}`);
+    await until(() => host.probed("disk full").length === failures, "the save to fail");
+  }
+  await noteAndCrash(host, pi, "third go");
+  expect(pi.notices().filter((notice) => /cannot be saved.*ENOSPC/.test(notice))).toHaveLength(1);
+  await expectWholeSession(host, "third go");
+});
+
+test("a session whose last line is cut survives a second crash", async ({ host }) => {
+  const first = startRpc(host);
+  first.ask(one(DATABASE));
+  await noteAndCrash(host, first, "cut off");
+  truncateSync(host.sessionFile(), statSync(host.sessionFile()).size - 20);
+  const second = startRpc(host, RESUME);
+  await second.answer("ote…", "one more");
+  await until(() => readFileSync(host.sessionFile(), "utf8").includes("one more"), "the note to be saved");
+  await noteAndCrash(host, second, "one more, and again");
+  await expectWholeSession(host, "one more, and again");
 });

@@ -14,6 +14,7 @@ import {
   radio,
   SIX,
   SIX_ANSWERED,
+  SIX_KEYS,
   test,
   visit,
 } from "./support/test.ts";
@@ -21,12 +22,11 @@ import { KEY, openWizard } from "./support/tui.ts";
 
 const { enter, esc, down, tab } = KEY;
 
-test("six questions and a change take 16 keys, and the transcript shows the answers", async ({ host }) => {
+test("six questions and a change take 17 keys, and the transcript shows the answers", async ({ host }) => {
   const tui = await openWizard(host, SIX);
   await tui.sees(/Ask me\.[\s\S]*Question 1\/6 ━/);
   expect(tui.raw()).toContain(`\x1b]8;;${await tui.link()}`);
-  const keys = ["1", enter, "2", enter, "1", enter, "1", "3", enter, "2", enter, enter, "1", "2", enter, enter];
-  expect(keys).toHaveLength(16);
+  const keys = SIX_KEYS.map((key) => key.replace("⏎", enter));
   tui.type(...keys.slice(0, 11), "done", ...keys.slice(11));
   expect(await host.result()).toBe(SIX_ANSWERED);
   await tui.sees("Which features? → Auth, Export");
@@ -89,7 +89,7 @@ test("a held Enter does not run on through the review", async ({ host }) => {
   const tui = await openWizard(host, { questions: [DROP, { ...NOTES, default: "none" }] });
   tui.type("1", enter.repeat(30), " more", enter);
   await tui.sees("→ none more");
-  tui.type("1", "2", enter, enter);
+  tui.type("1", enter, "2", enter, enter);
   expect(await host.result()).toBe('1 -> no\n2 -> "none more"');
 });
 
@@ -113,7 +113,9 @@ test("Reply instead ends the ask with a message", async ({ host }) => {
   const tui = await openWizard(host, FOUR);
   tui.type("1", KEY.alt("r"), "Wrong project", enter);
   expect(await host.result()).toBe(
-    'Cancelled by the user. Nothing was approved.\nThe user replied instead: "Wrong project"',
+    'Cancelled by the user. Nothing was approved.\nThe user replied instead: "Wrong project"\n' +
+      'They were on question 1, "Which database?", at the option "SQLite". ' +
+      "Their answers so far are kept for when you ask again, after your reply.",
   );
 });
 

@@ -1,9 +1,11 @@
 // The package root: for other extensions that need to ask on the same surfaces.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { type Answer, type Status, toAnswer } from "../shared/answer.ts";
+import type { Answer, Status } from "../shared/answer.ts";
+import { kindOf } from "../shared/kinds/index.ts";
 import type { Option, Question, Questionnaire, QuestionType } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text.ts";
+import { toAnswer } from "../shared/to-answer.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -19,7 +21,7 @@ export interface AskContext {
   ui: object;
 }
 
-export interface QuestionInput extends Omit<Question, "type" | "options"> {
+export interface QuestionInput extends Omit<Question, "type" | "options" | "listedAs"> {
   /** Absent: `select` with options, else `text`. */
   type?: QuestionType;
   options?: readonly (string | Option)[];
@@ -70,7 +72,7 @@ async function run(validate: () => Questionnaire, ctx: AskContext, signal?: Abor
     const { status, drafts, message } = outcome;
     const answers = questionnaire.questions
       .map((question, index) => toAnswer(question, index, drafts[index]))
-      .filter(({ state, type }) => state !== "unanswered" && !(status === "timed_out" && type === "confirm"));
+      .filter((answer) => answer.state !== "unanswered" && !(status === "timed_out" && kindOf(answer).consent));
     return { status, cancelled: status === "cancelled" || status === "aborted", answers, ...(message && { message }) };
   } catch (error) {
     return { status: "error", cancelled: false, answers: [], error: describeError(error) };
@@ -88,7 +90,7 @@ export function askQuestions(
 
 function preferFirst(question: Question): Question {
   const [first, ...rest] = question.options;
-  if (!first || question.type === "confirm" || question.options.some((option) => option.recommended)) return question;
+  if (!first || kindOf(question).consent || question.options.some((option) => option.recommended)) return question;
   return { ...question, options: [{ ...first, recommended: true }, ...rest] };
 }
 
@@ -106,5 +108,5 @@ export async function askQuestion(
   const details = result.status === "answered" ? answers[0] : undefined;
   if (details?.state !== "answered") return { ...result, answer: null, ...(details && { details }) };
   const given = [...details.values, ...(details.custom ? [details.custom] : [])];
-  return { ...result, answer: details.type === "multiselect" ? given : (given[0] ?? ""), details };
+  return { ...result, answer: kindOf(details).input === "several" ? given : (given[0] ?? ""), details };
 }

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
-import { Text } from "@mariozechner/pi-tui";
+import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
 import type { TSchema } from "typebox";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";
@@ -93,11 +93,12 @@ export default function askWeb(pi: ExtensionAPI): void {
   let toolName: string | undefined;
   let runtime: Promise<Runtime> | undefined;
   let staleCalls = new Set<string>();
+  const typing = { at: 0 };
 
   function load(): Promise<Runtime> {
     // First, or a later `require` could meet a shared module that the import has only half loaded.
     loadSynchronous();
-    runtime ??= import("./runtime.ts").then((module) => module.createRuntime(pi));
+    runtime ??= import("./runtime.ts").then((module) => module.createRuntime({ pi, typing }));
     return runtime;
   }
   state.extension = load;
@@ -124,8 +125,16 @@ export default function askWeb(pi: ExtensionAPI): void {
     });
   }
 
+  /** An ask that appears in the middle of a sentence waits for its end. A submitted prompt has ended. */
+  function noteTyping(data: string): undefined {
+    if (isKeyRelease(data)) return;
+    if (data !== "\n" && matchesKey(data, "enter")) typing.at = 0;
+    else if (data >= " " || data.startsWith("\x1b[200~") || decodeKittyPrintable(data)) typing.at = Date.now();
+  }
+
   // Registering at load would stop Pi from starting if another package had the same tool name.
   pi.on("session_start", async (_event, ctx) => {
+    if (ctx.hasUI) ctx.ui.onTerminalInput(noteTyping);
     if (toolName) return;
     const name = await readToolName();
     const rival = pi.getAllTools().find((tool) => tool.name === name);

@@ -1,21 +1,26 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { type Ask, createAsk } from "../shared/ask.ts";
 import type { Questionnaire } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { formatResult, type Outcome, type Result } from "../shared/result.ts";
 import { describeError } from "../shared/text.ts";
-import { type Ask, createAsk } from "./ask.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
 import { inHerdr } from "./herdr/environment.ts";
 import { createSidebar } from "./herdr/sidebar.ts";
 import { createPageSurface } from "./page/surface.ts";
-import { abortOnExit, isTui, quietly, warn } from "./pi/differences.ts";
+import { abortOnExit, isTui, warn } from "./pi/differences.ts";
+import { appendSafely, type PiSession } from "./pi/session.ts";
 import { createQueue } from "./queue.ts";
 import { askAgain } from "./resume/ask-again.ts";
+import { DRAFTS_ENTRY } from "./resume/entries.ts";
 import type { InterruptedCall } from "./resume/interrupted.ts";
-import { DRAFTS_ENTRY, openJournal } from "./resume/journal.ts";
+import { keepJournal } from "./resume/journal.ts";
+import { readJournal } from "./resume/read-journal.ts";
+import { restore } from "./resume/restore.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { askInTerminal } from "./terminal/surface.ts";
+import { agentMessageOf } from "./tool/agent-message.ts";
 
 /** Everything that asks in one Pi session: one queue, one server, one voice toward Herdr. */
 export interface Runtime {
@@ -33,8 +38,9 @@ export interface Runtime {
 /** The longest that tidying up in Herdr may hold Pi's exit. Closing a tab takes two commands. */
 const SHUTDOWN_MS = 3000;
 
-/** Without `pi`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
-export function createRuntime(pi?: ExtensionAPI): Runtime {
+/** Without `session`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
+export function createRuntime(session?: PiSession): Runtime {
+  const { pi, typing = { at: 0 } } = session ?? {};
   const queue = createQueue();
   const page = createPageSurface();
   const sidebar = createSidebar();
@@ -48,29 +54,37 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
     warned.add(message);
   }
 
-  function begin(questionnaire: Questionnaire, ctx: ExtensionContext, settings: Settings): Ask {
-    const { questions } = questionnaire;
-    const journal = openJournal(questions, pi ? ctx.sessionManager.getBranch() : []);
-    const review = settings.review === "always" || (settings.review === "batch" && questions.length > 1);
+  function begin(questionnaire: Questionnaire, ctx: ExtensionContext, settings: Settings, callId?: string): Ask {
+    const branch = pi ? ctx.sessionManager.getBranch() : [];
+    const earlier = readJournal(branch, questionnaire);
+    const restored = restore(questionnaire, earlier);
+    const review = settings.review === "always" || (settings.review === "batch" && questionnaire.questions.length > 1);
     const timeout = settings.timeouts ? questionnaire.timeout : undefined;
-    const ask = createAsk({ ...questionnaire, timeout }, journal.drafts, review);
+    const agentMessage = callId && agentMessageOf(branch, callId, restored.afterReply ?? false);
+    const ask = createAsk({ ...questionnaire, timeout }, { review, restored, agentMessage });
     if (pi) {
       holdBlocked(ask, pi.events);
-      journal.keep(ask, (entry) => quietly(() => pi.appendEntry(DRAFTS_ENTRY, entry)));
+      keepJournal(
+        ask,
+        (entry) => appendSafely(pi, ctx, DRAFTS_ENTRY, entry),
+        (error) => {
+          warnOnce(ctx, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`);
+        },
+      );
     }
     sidebar.follow(ask);
     abortOnExit(ctx, ask.signal, ask.abort);
     return ask;
   }
 
-  async function show(ask: Ask, ctx: ExtensionContext, settings: Settings, callId?: string): Promise<Outcome> {
+  async function show(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<Outcome> {
     if (settings.bell && isTui(ctx) && !inHerdr()) process.stdout.write("\x07");
-    const terminal = askInTerminal(ask, ctx, settings).catch((error: unknown) => {
+    const terminal = askInTerminal(ask, ctx, settings, typing).catch((error: unknown) => {
       if (!page.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
       warn(ctx, `The terminal cannot ask (${describeError(error)}). Answer on the page.`);
     });
     if (settings.page) {
-      page.show(ask, ctx, settings, callId).catch((error: unknown) => {
+      page.show(ask, ctx, settings).catch((error: unknown) => {
         warnOnce(ctx, `No page, so answer in the terminal: ${describeError(error)}.`);
       });
     }
@@ -84,12 +98,12 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
       const { settings, warnings } = await loadSettings(getAgentDir());
       if (stopped || signal?.aborted) return undefined;
       if (!settings.rpc && !isTui(ctx)) return { status: "unavailable", drafts: [] };
-      const current = begin(questionnaire, ctx, settings);
+      const current = begin(questionnaire, ctx, settings, callId);
       active = current;
       signal?.addEventListener("abort", current.abort);
       try {
         for (const warning of warnings) warnOnce(ctx, describeError(warning));
-        return await show(current, ctx, settings, callId);
+        return await show(current, ctx, settings);
       } finally {
         signal?.removeEventListener("abort", current.abort);
         current.abort();
@@ -113,7 +127,7 @@ export function createRuntime(pi?: ExtensionAPI): Runtime {
       if (!pi) return;
       resumed = new AbortController();
       const { signal } = resumed;
-      askAgain(pi, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
+      askAgain(pi, ctx, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
         warn(ctx, describeError(error));
       });
     },

@@ -21,6 +21,8 @@ export interface Turn {
   calls?: { name: string; args: unknown }[];
   /** Spreads each call's arguments over this long, as a real model would. */
   streamMs?: number;
+  /** The model says nothing until this settles. */
+  wait?: Promise<unknown>;
   /** Called as the last byte is written. */
   onEnd?(): void;
 }
@@ -34,7 +36,8 @@ export function textOf({ content }: Message): string {
   return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 }
 
-async function stream(response: ServerResponse, { text, calls = [], streamMs = 0, onEnd }: Turn): Promise<void> {
+async function stream(response: ServerResponse, { text, calls = [], streamMs = 0, wait, onEnd }: Turn): Promise<void> {
+  await wait;
   const send = (delta: object, finish: string | null = null): void => {
     const chunk = {
       id: "scripted",

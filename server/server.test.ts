@@ -90,8 +90,6 @@ test.each([
   ["an oversized frame", JSON.stringify({ type: "cancel", ask: "a", message: "x".repeat(200_000) })],
   ["a binary frame", Buffer.from(JSON.stringify({ type: "cancel", ask: "a" }))],
   ["broken JSON", "{"],
-  ["null", "null"],
-  ["the wrong shape", JSON.stringify({ type: "send", ask: "a", drafts: ["yes"] })],
 ])("closes a page's socket on %s", async (_, frame) => {
   const { enter, listener } = await start();
   const socket = await enter();

@@ -1,24 +1,19 @@
 import { timingSafeEqual } from "node:crypto";
 import type { WebSocket } from "@fastify/websocket";
-import {
-  CLOSE,
-  createFrameReader,
-  type KeepAlive,
-  type PageMessage,
-  type ServerMessage,
-  toFrames,
-} from "../shared/protocol.ts";
-import { asHello, asPageMessage, isPing } from "./messages.ts";
+import { CLOSE, createFrameReader, toFrames } from "../shared/protocol.ts";
+import { asHello, isPing } from "./messages.ts";
 
 /** A tab that has shown the token. */
 export interface Page {
   id: string;
-  send(message: ServerMessage): void;
+  protocol: 1 | 2;
+  send(message: object): void;
 }
 
 export interface PageListener {
   joined(page: Page): void;
-  received(page: Page, message: PageMessage): void;
+  /** Throws if the message is not valid. */
+  received(page: Page, message: unknown): void;
   left(page: Page): void;
 }
 
@@ -39,7 +34,7 @@ export function serveSocket(socket: WebSocket, token: string, listener: PageList
   let heard = true;
   let timer = setTimeout(() => socket.terminate(), HELLO_MS).unref();
 
-  const send = (message: ServerMessage | KeepAlive): void => {
+  const send = (message: object): void => {
     for (const frame of toFrames(message)) socket.send(frame);
   };
 
@@ -55,7 +50,11 @@ export function serveSocket(socket: WebSocket, token: string, listener: PageList
       else socket.terminate();
       heard = false;
     }, HEARTBEAT_MS).unref();
-    page = { id: hello.page, send };
+    page = {
+      id: hello.page,
+      protocol: hello.protocol ?? 1,
+      send: (message) => send(hello.protocol ? { ...message, agent: "" } : message),
+    };
     listener.joined(page);
   }
 
@@ -66,9 +65,7 @@ export function serveSocket(socket: WebSocket, token: string, listener: PageList
       send({ type: "pong" });
       return;
     }
-    const message = asPageMessage(value);
-    if (!message) throw new Error("unknown message");
-    listener.received(from, message);
+    listener.received(from, value);
   }
 
   socket.on("message", (data, isBinary) => {

@@ -1,72 +1,68 @@
-import { choicesOf, LIMITS, offersOther, otherRow, type Question } from "./question.ts";
-import { cleanText, excerpt } from "./text.ts";
+import { choicesOf, kindOf, otherRow } from "./kinds/index.ts";
+import { LIMITS, type Question } from "./question.ts";
+import type { Choice, Comment, Draft } from "./schema.ts";
 
-/** `open` until the user moves on from the question. `delegated` is You decide. */
-export type DraftState = "open" | "answered" | "skipped" | "delegated";
-
-/** Names an image. Its bytes travel once, apart from the draft. */
-export interface Attachment {
-  id: string;
-  name: string;
+/** All that the user has chosen and written for one ask. */
+export interface AskDrafts {
+  drafts: Draft[];
+  /** The draft of Reply instead. */
+  reply: string;
+  comments: Record<string, Comment>;
 }
 
-/** What the user has done to one question so far. */
-export interface Draft {
-  state: DraftState;
-  /** Indexes into `choicesOf(question)`, ascending. */
-  selected: number[];
-  /** Whether Other is chosen. Its text outlives the choice, so that browsing loses nothing. */
-  other: boolean;
-  /** The answer to a text question, or the text of Other. */
+/** Something that was not kept where the user put it: why, and any text of theirs. */
+export interface Offer {
+  reason: string;
   text: string;
-  note: string;
-  images: Attachment[];
-}
-
-/** Reply instead is drafted like one more text question, in the slot after the last real one. */
-export const REPLY: Question = { question: "Reply instead", type: "text", options: [] };
-
-/** The question that owns each draft. */
-export function slotsOf(questions: Question[]): Question[] {
-  return [...questions, REPLY];
+  /** The box that it was typed in. */
+  into?: { step: number; field: "text" | "note" };
+  /** It comes from an earlier ask, and is still in the session file. */
+  earlier?: true;
 }
 
 export function blankDraft(question: Question): Draft {
-  const text = question.type === "text" ? (question.default ?? "") : "";
-  return { state: "open", selected: [], other: false, text, note: "", images: [] };
+  return kindOf(question).blank(question);
+}
+
+export function blankDrafts(questions: Question[]): AskDrafts {
+  return { drafts: questions.map(blankDraft), reply: "", comments: {} };
+}
+
+export function choiceOf({ state, selected, other }: Choice): Choice {
+  return { state, selected, other };
 }
 
 /** The user's own words, where they count toward the answer. */
 export function customText(question: Question, draft: Draft): string {
-  return (question.type === "text" || draft.other) && draft.text.trim() ? draft.text : "";
+  return (kindOf(question).input === "typed" || draft.other) && draft.text.trim() ? draft.text : "";
 }
 
-/** Text that the user wrote, chosen or not. An untouched prefill is the model's. */
+/** Text that the user wrote, chosen or not, and that may be shown again. An untouched prefill is the model's. */
 export function typedText(question: Question, draft: Draft): string {
-  return draft.text.trim() && draft.text !== blankDraft(question).text ? draft.text : "";
+  return !kindOf(question).local && draft.text.trim() && draft.text !== blankDraft(question).text ? draft.text : "";
 }
 
 export function hasAnswer(question: Question, draft: Draft): boolean {
-  if (draft.selected.length > 0 || customText(question, draft)) return true;
-  return draft.images.length > 0 && (question.type === "text" || draft.other);
+  return kindOf(question).isComplete(draft);
 }
 
-/** An answer of the user's own making that they have not yet moved on from. */
+/** An answer that is more than the model's prefill, and that the user has not committed. */
 export function isUnfinished(question: Question, draft: Draft): boolean {
   if (draft.state !== "open" || !hasAnswer(question, draft)) return false;
-  return question.type !== "text" || draft.images.length > 0 || typedText(question, draft) !== "";
+  return kindOf(question).input !== "typed" || draft.images.length > 0 || draft.text !== blankDraft(question).text;
 }
 
 /** Whether cancelling would throw away anything that the user did. */
-export function hasDrafts(questions: Question[], drafts: Draft[]): boolean {
-  return slotsOf(questions).some((question, index) => {
+export function hasDrafts(questions: Question[], { drafts, reply, comments }: AskDrafts): boolean {
+  const touched = questions.some((question, index) => {
     const draft = drafts[index] ?? blankDraft(question);
     const chosen = draft.state !== "open" || draft.selected.length > 0 || draft.images.length > 0;
-    return chosen || draft.note.trim() !== "" || typedText(question, draft) !== "";
+    return chosen || draft.note.trim() !== "" || draft.text.trim() !== blankDraft(question).text.trim();
   });
+  return touched || reply.trim() !== "" || Object.keys(comments).length > 0;
 }
 
-/** Indexes of the questions that the user has not moved on from. */
+/** Indexes of the questions that the user has not committed. */
 export function openQuestions(questions: Question[], drafts: Draft[]): number[] {
   return questions.flatMap((_, index) => (drafts[index]?.state === "open" ? index : []));
 }
@@ -75,57 +71,53 @@ export function isChosen(question: Question, draft: Draft, row: number): boolean
   return row === otherRow(question) ? draft.other : draft.selected.includes(row);
 }
 
-/** Chooses a row, or toggles it in a multiselect. */
-export function withRow(question: Question, draft: Draft, row: number): Draft {
-  const isOther = row === otherRow(question);
-  if (question.type !== "multiselect")
-    return { ...draft, state: "open", selected: isOther ? [] : [row], other: isOther };
-  if (isOther) return { ...draft, state: "open", other: !draft.other };
-  const rest = draft.selected.filter((chosen) => chosen !== row);
-  const selected = rest.length < draft.selected.length ? rest : [...rest, row].sort((a, b) => a - b);
-  return { ...draft, state: "open", selected };
-}
-
 /** Writing in Other chooses it. */
 export function withText(question: Question, draft: Draft, text: string): Draft {
-  const selected = question.type === "multiselect" ? draft.selected : [];
-  return { ...draft, state: "open", selected, other: question.type !== "text", text };
+  const { input } = kindOf(question);
+  return {
+    ...draft,
+    state: "open",
+    selected: input === "several" ? draft.selected : [],
+    other: input !== "typed",
+    text,
+  };
 }
 
 /** Skip and You decide drop the choice and keep the words. */
-export function withoutChoice(draft: Draft, state: Exclude<DraftState, "answered">): Draft {
+export function withoutChoice(draft: Draft, state: Exclude<Draft["state"], "answered">): Draft {
   return { ...draft, state, selected: [], other: false };
 }
 
+export function committed(question: Question, draft: Draft): Draft {
+  return { ...kindOf(question).settle(question, draft), state: "answered" };
+}
+
 /** Over-long text stays in the draft, so that the user can cut it down; it only cannot be sent. */
-export function lengthProblem(question: Question, draft: Draft): string | undefined {
-  const text = draft.state === "skipped" || draft.state === "delegated" ? "" : customText(question, draft);
-  const excess = Math.max(text.length, draft.note.length) - LIMITS.answerChars;
+export function lengthProblem(...texts: string[]): string | undefined {
+  const excess = Math.max(0, ...texts.map((text) => text.length)) - LIMITS.answerChars;
   return excess > 0 ? `Too long by ${excess} characters: the limit is 100,000.` : undefined;
 }
 
-/** Checks a draft from outside against its question. Returns it cleaned, or nothing if no user could have made it. */
-export function acceptDraft(question: Question, draft: Draft): Draft | undefined {
-  const selected = [...new Set(draft.selected)].sort((a, b) => a - b);
-  const choices = choicesOf(question).length;
-  if (!selected.every((row) => Number.isInteger(row) && row >= 0 && row < choices)) return undefined;
-  if (question.type !== "multiselect" && selected.length + Number(draft.other) > 1) return undefined;
-  if (draft.other && !offersOther(question)) return undefined;
-  if (draft.state === "delegated" && question.type === "confirm") return undefined;
-  const accepted: Draft = {
-    state: draft.state,
-    selected,
-    other: draft.other,
-    text: cleanText(draft.text),
-    note: cleanText(draft.note),
-    images: draft.images.map(({ id, name }) => ({ id, name: excerpt(name, 120) })),
-  };
-  return accepted.state === "answered" && !hasAnswer(question, accepted) ? { ...accepted, state: "open" } : accepted;
+/** Why this draft cannot be sent as it stands. */
+export function sendProblem(question: Question, draft: Draft): string | undefined {
+  if (isUnfinished(question, draft)) return "Finish or skip this answer first.";
+  return lengthProblem(draft.state === "answered" ? customText(question, draft) : "", draft.note);
 }
 
-/** What a send carries: one draft a question, with those left open as skipped. */
-export function sealDrafts(questions: Question[], drafts: Draft[]): Draft[] {
-  return drafts
-    .slice(0, questions.length)
-    .map((draft) => (draft.state === "open" ? withoutChoice(draft, "skipped") : draft));
+/** Whether a user could have made this choice. */
+export function isPossible(question: Question, choice: Choice): boolean {
+  const { selected, other } = choice;
+  const choices = choicesOf(question).length;
+  if (new Set(selected).size < selected.length || selected.some((row) => row < 0 || row >= choices)) return false;
+  return (!other || otherRow(question) !== undefined) && kindOf(question).accepts(choice);
+}
+
+/** What a send gives: those left open are skipped. */
+export function sealDrafts(drafts: Draft[]): Draft[] {
+  return drafts.map((draft) => (draft.state === "open" ? withoutChoice(draft, "skipped") : draft));
+}
+
+/** In the order of the document. */
+export function sortedComments(comments: AskDrafts["comments"]): [id: string, comment: Comment][] {
+  return Object.entries(comments).sort(([, a], [, b]) => a.source.localeCompare(b.source) || a.line - b.line);
 }

@@ -1,11 +1,18 @@
+// What travels on the socket. `schema.ts` has what a page says, which the agent checks.
 import type { Status } from "./answer.ts";
-import type { Draft } from "./draft.ts";
-import type { Question } from "./question.ts";
+import type { AskState, Source } from "./ask.ts";
+import type { Update } from "./edits.ts";
+import type { Refusal } from "./ending.ts";
+
+export const PROTOCOL = 2;
+
+/** How long a ticket to send, reply or cancel is good for, from when the agent gives it out. */
+export const TICKET_MS = 5000;
 
 export const SOCKET_PATH = "/socket";
 
-/** WebSocket close codes that tell the page not to reconnect. */
-export const CLOSE = { ended: 4000, badToken: 4001 } as const;
+/** WebSocket close codes. `dropped` is the page's own, when it gives up on a socket and dials again. */
+export const CLOSE = { ended: 4000, badToken: 4001, dropped: 4002 } as const;
 
 /** Tells one agent's tab from another's. */
 export interface Place {
@@ -14,49 +21,51 @@ export interface Place {
   session: string;
 }
 
-export interface AskSnapshot {
+export interface AskSnapshot extends AskState {
   id: string;
-  questions: Question[];
   context: string;
-  /** The agent's message just before the call. */
-  lead: string;
-  /** One a question, then the draft of Reply instead. */
-  drafts: Draft[];
-  review: boolean;
-  takesImages: boolean;
-  /** Milliseconds left, not a time of day, since two machines' clocks differ. */
+  agentMessage: string;
+  afterReply: boolean;
+  /** Why no image can be attached, if none can. */
+  noImages?: string;
+  /** Milliseconds, not times of day, since two machines' clocks differ. */
   remaining: number | null;
-  place: Place;
+  age: number;
 }
 
-/** What both sides use to keep the line up. `part` carries a slice of a message too long for one frame. */
-export type KeepAlive = { type: "ping" } | { type: "pong" } | { type: "part"; text: string; last: boolean };
-
-/** The first message on a socket. `page` stays the same across reconnects. */
-export interface Hello {
-  type: "hello";
-  token: string;
-  page: string;
+export interface EndedAsk {
+  id: string;
+  title: string;
+  status: Status;
+  by?: Source;
+  /** What the model got: the answers, the comments, or the message of Reply instead. */
+  got: { title: string; text: string }[];
+  replied: boolean;
+  /** What the user had chosen and written, if the ask ended without it. */
+  unsent: string;
 }
 
-export type PageMessage = { ask: string } & (
-  | { type: "edit"; index: number; draft: Draft; seq: number }
-  | { type: "send"; drafts: Draft[] }
-  | { type: "cancel"; message?: string }
-  | { type: "active" }
-  | { type: "attach"; id: string; data: string }
-  | { type: "fetch"; kind: "file" | "attachment"; source: string }
+/** What an agent says to a page. */
+export type AgentMessage =
+  /** On joining, and at each change. Any ask of this agent's other than `waiting` is over. */
+  | { type: "agent"; place: Place; waiting: string | null }
+  | { type: "ask"; ask: AskSnapshot }
+  | { type: "ended"; ended: EndedAsk }
+  | AskMessage;
+
+export type AskMessage = { ask: string } & (
+  | { type: "updates"; updates: Update[] }
+  | { type: "saved"; revisions: string[] }
+  | { type: "attached"; id: string }
+  | { type: "ticket"; request: string; ticket: string }
+  | { type: "clock"; remaining: number }
+  | { type: "picture"; source: string; url?: string; error?: string }
+  /** With a ticket, it is the ending that used it that was refused. */
+  | ({ type: "refused"; ticket?: string } & Refusal)
 );
 
-export type ServerMessage =
-  | { type: "ask"; ask: AskSnapshot }
-  | { type: "idle"; place: Place }
-  | { type: "draft"; ask: string; index: number; draft: Draft }
-  | { type: "saved"; ask: string; index: number; seq: number }
-  | { type: "clock"; ask: string; remaining: number }
-  | { type: "picture"; ask: string; source: string; url?: string; error?: string }
-  | { type: "refused"; ask: string; reason: string }
-  | { type: "ended"; ask: string; status: Status; byYou: boolean };
+/** What a page hears. */
+export type ServerMessage = AgentMessage & { agent: string };
 
 const PART_CHARS = 32_000;
 
@@ -67,7 +76,7 @@ export const MAX_FRAME_BYTES = 128 * 1024;
 const MAX_MESSAGE_CHARS = 48_000_000;
 
 /** The frames that carry a message. */
-export function toFrames(message: Hello | PageMessage | ServerMessage | KeepAlive): string[] {
+export function toFrames(message: object): string[] {
   const json = JSON.stringify(message);
   if (json.length <= PART_CHARS) return [json];
   const frames: string[] = [];

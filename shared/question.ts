@@ -24,6 +24,7 @@ export interface Question {
   /** Prefilled text; on a confirm, `yes` or `no`, the recommended one. */
   default?: string;
   allow_custom?: boolean;
+  listedAs?: number;
 }
 
 export interface Questionnaire {
@@ -39,27 +40,12 @@ export const LIMITS = {
   argumentBytes: 2 * 1024 * 1024,
   depth: 32,
   answerChars: 100_000,
+  comments: 500,
   images: 10,
+  /** Providers cap a whole request, and images stay in the conversation. */
+  attachedBytes: 8_000_000,
   imageBytes: 10 * 1024 * 1024,
 } as const;
-
-/** What the user chooses among, without Other. */
-export function choicesOf(question: Question): Option[] {
-  if (question.type !== "confirm") return question.options;
-  return ["Yes", "No"].map((label, index) => {
-    const value = label.toLowerCase();
-    return { ...question.options[index], label, value, recommended: question.default === value };
-  });
-}
-
-export function offersOther(question: Question): boolean {
-  return question.type === "confirm" ? question.allow_custom === true : question.type !== "text";
-}
-
-/** Other is the row after the last option. */
-export function otherRow(question: Question): number {
-  return choicesOf(question).length;
-}
 
 /** Digits reach nine options; a longer list gets a filter. */
 export function isLongList(question: Question): boolean {
@@ -78,13 +64,7 @@ export function bodyOf(question: Question): string {
   return question.question.slice(titleOf(question).length + 1);
 }
 
-/** The rows that match every word of the filter, then Other, which no filter hides. */
-export function visibleRows(question: Question, filter: string): number[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const rows: number[] = [];
-  choicesOf(question).forEach((option, row) => {
-    if (words.every((word) => `${option.label} ${option.description ?? ""}`.toLowerCase().includes(word)))
-      rows.push(row);
-  });
-  return offersOther(question) ? [...rows, otherRow(question)] : rows;
+/** Its position in the model's own list, from 1, which is what results go by. */
+export function numberOf(question: Question, index: number): number {
+  return question.listedAs ?? index + 1;
 }

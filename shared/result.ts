@@ -1,7 +1,10 @@
-import { type Answer, type Status, toAnswer } from "./answer.ts";
-import { blankDraft, customText, type Draft, typedText } from "./draft.ts";
-import { choicesOf, type Question } from "./question.ts";
-import { count } from "./text.ts";
+import type { Answer, Status } from "./answer.ts";
+import { blankDraft, typedText } from "./draft.ts";
+import { choicesOf, kindOf } from "./kinds/index.ts";
+import { numberOf, type Question, titleOf } from "./question.ts";
+import type { Comment, Draft } from "./schema.ts";
+import { count, excerpt } from "./text.ts";
+import { toAnswer } from "./to-answer.ts";
 
 export interface Image {
   mimeType: string;
@@ -18,6 +21,11 @@ export interface Outcome {
   images?: Image[];
   /** What the user replied instead. */
   message?: string;
+  /** The question and option that they were on then. */
+  at?: { step: number; row?: number };
+  comments?: Comment[];
+  /** After a timeout, how long it was. */
+  timeout?: number;
 }
 
 /** The `details` of a tool result. Pi stores it, so every later release must read version 1. */
@@ -26,6 +34,7 @@ export interface Details {
   status: Status;
   answers: Answer[];
   message?: string;
+  comments?: Comment[];
 }
 
 export interface Result {
@@ -41,45 +50,41 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
     "No user available to answer. Nothing was approved. Ask in plain text, or use your best judgment for what can be undone.",
 };
 
-function choiceText(question: Question, draft: Draft): string {
-  const choices = choicesOf(question);
-  const labels = draft.selected.map((row) => {
-    const label = choices[row]?.label ?? "";
-    return choices.some((twin, at) => at !== row && twin.label === label) ? `${label} (option ${row + 1})` : label;
-  });
-  if (question.type === "multiselect") return JSON.stringify(labels);
-  const [label = ""] = labels;
-  if (question.type === "confirm") return label.toLowerCase();
-  // A label that looks like one of the markers is quoted, so that it cannot pass for it.
-  return /^\((?:skipped|you decide|custom|note:)/.test(label) ? JSON.stringify(label) : label;
-}
+/** A shorter timeout was most likely meant in seconds. */
+const SHORT_TIMEOUT_MS = 10_000;
 
 function answerText(question: Question, draft: Draft): string {
-  if (draft.state === "open") return "";
-  if (draft.state !== "answered") return draft.state === "skipped" ? "(skipped)" : "(you decide)";
-  const custom = customText(question, draft);
-  if (question.type === "text") return JSON.stringify(custom);
-  const choice = choiceText(question, draft);
-  return custom || !choice ? `${choice} (custom) ${JSON.stringify(custom)}`.trimStart() : choice;
+  if (draft.state === "answered") return kindOf(question).resultText(question, draft);
+  return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
 }
 
 function answerLine(question: Question, index: number, draft: Draft): string {
   const note = draft.note.trim() ? `(note: ${JSON.stringify(draft.note)})` : "";
   const images = draft.images.length > 0 ? `(${count(draft.images.length, "image")})` : "";
-  return [`${index + 1} ->`, answerText(question, draft), note, images].filter(Boolean).join(" ");
+  return [`${numberOf(question, index)} ->`, answerText(question, draft), note, images].filter(Boolean).join(" ");
 }
 
 /** What a timeout may report: completed questions and typed text, but no browsed option and no confirm's choice. */
 function unconfirmed(question: Question, draft: Draft): Draft | undefined {
-  if (draft.state !== "open" && question.type !== "confirm") return { ...draft, images: [] };
+  if (draft.state !== "open" && !kindOf(question).consent) return { ...draft, images: [] };
   const text = typedText(question, draft);
   if (!text && !draft.note.trim()) return undefined;
   return { state: text ? "answered" : "open", selected: [], other: Boolean(text), text, note: draft.note, images: [] };
 }
 
+function afterReply(questions: Question[], at: Outcome["at"]): string {
+  const kept = "Their answers so far are kept for when you ask again, after your reply.";
+  const question = at && questions[at.step];
+  if (!question) return kept;
+  const option = choicesOf(question)[at.row ?? -1];
+  const quoted = (text: string): string => JSON.stringify(excerpt(text, 200));
+  const where = `question ${numberOf(question, at.step)}, ${quoted(titleOf(question))}`;
+  return `They were on ${where}${option ? `, at the option ${quoted(option.label)}` : ""}. ${kept}`;
+}
+
 /** What the model gets, and what the session keeps. */
 export function formatResult(questions: Question[], outcome: Outcome): Result {
-  const { status, message } = outcome;
+  const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
   const timedOut = status === "timed_out";
   const lines: string[] = [];
   const answers = questions.map((question, index): Answer => {
@@ -91,12 +96,16 @@ export function formatResult(questions: Question[], outcome: Outcome): Result {
   });
   if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");
   if (status !== "answered") lines.unshift(HEADLINES[status]);
-  if (message) lines.push(`The user replied instead: ${JSON.stringify(message)}`);
+  if (message) lines.push(`The user replied instead: ${JSON.stringify(message)}`, afterReply(questions, outcome.at));
+  for (const { quote, line, text } of comments) {
+    lines.push(`Comment on ${JSON.stringify(quote)} (line ${line}): ${JSON.stringify(text)}`);
+  }
+  if (timeout < SHORT_TIMEOUT_MS) lines.push(`The timeout was ${timeout / 1000} s: its unit is milliseconds.`);
   return {
     content: [
       { type: "text", text: lines.join("\n") },
       ...(outcome.images ?? []).map((image) => ({ type: "image" as const, ...image })),
     ],
-    details: { version: 1, status, answers, ...(message && { message }) },
+    details: { version: 1, status, answers, ...(message && { message }), ...(comments.length > 0 && { comments }) },
   };
 }

@@ -1,21 +1,29 @@
 import { render } from "preact";
-import { createSession } from "./asks/tab.ts";
+import { SOCKET_PATH } from "../shared/protocol.ts";
+import { createTab } from "./asks/tab.ts";
+import { openConnection } from "./connection/connection.ts";
 import { App } from "./view/app.tsx";
+import { ignoreSecondClicks } from "./view/clicks.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/modal.css";
 import "./styles/notice.css";
 import "./styles/question.css";
 
-const session = createSession(location.hash.slice(1));
+const dial = (): WebSocket => new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+const tab = createTab((receive) => openConnection(location.hash.slice(1), dial, receive));
+
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());
+// Back from sleep or another tab, where timers ran slowly.
+addEventListener("online", tab.connection.retry);
+document.addEventListener("visibilitychange", () => document.hidden || tab.connection.retry());
+addEventListener("pagehide", () => {
+  for (const ask of tab.asks.value) ask.dropped();
+});
+addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = Date.now();
+});
+ignoreSecondClicks();
 
-const show = (): void => render(<App session={session} />, document.getElementById("app") ?? document.body);
-// Pi usually answers at once. Laying out "Connecting" first would only flash, and delay the question.
-const slow = setTimeout(show, session.connection.state === "connecting" ? 400 : 0);
-session.onChange = () => {
-  clearTimeout(slow);
-  session.onChange = () => {};
-  queueMicrotask(show);
-};
+render(<App tab={tab} />, document.getElementById("app") ?? document.body);

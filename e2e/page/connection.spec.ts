@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { forwardPort } from "../support/herdr.ts";
 import { startRpc } from "../support/rpc.ts";
 import { joinSocket } from "../support/socket.ts";
 import {
@@ -18,6 +17,7 @@ import {
   test,
   visit,
 } from "../support/test.ts";
+import { forwardPort } from "../support/tunnel.ts";
 
 const answer = (page) => page.getByRole("textbox", { name: NOTES.question });
 
@@ -93,6 +93,7 @@ test("a page whose send is held up does not say Sent, and is told that it lost",
   expect(await host.result()).toBe('1 -> "theirs"');
   tunnel.mend();
   await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(page.getByRole("definition")).toHaveText("theirs");
   await expect(page.getByRole("textbox")).toHaveValue(/mine/);
 });
 

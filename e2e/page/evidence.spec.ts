@@ -14,25 +14,14 @@ import {
   NOTES,
   one,
   openPage,
+  picture,
   press,
   radio,
   test,
   visit,
 } from "../support/test.ts";
 
-async function picture(page, width: number, height: number, type = "image/png") {
-  const url = await page.evaluate(
-    (wanted) => {
-      const canvas = Object.assign(document.createElement("canvas"), { width: wanted.width, height: wanted.height });
-      canvas.getContext("2d").fillRect(0, 0, wanted.width / 2, wanted.height);
-      return canvas.toDataURL(wanted.type);
-    },
-    { width, height, type },
-  );
-  return Buffer.from(url.split(",")[1], "base64");
-}
-
-test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one draft", async ({
+test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one field", async ({
   host,
   page,
 }) => {
@@ -47,7 +36,7 @@ test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edi
   await press(page, "1");
   await expect
     .poll(() => sent.filter(({ type }) => type === "edit"))
-    .toMatchObject([{ index: 0, draft: { selected: [0] } }]);
+    .toMatchObject([{ edits: [{ change: { field: "choice", of: 0, value: { selected: [0] } } }] }]);
 });
 
 test("markdown renders, text stays text, and nothing is fetched from outside", async ({ host, page }) => {
@@ -159,7 +148,9 @@ test("images are pasted, dropped or picked, shrunk, and reach the model", async 
     { name: "notes.png", mimeType: "image/png", buffer: Buffer.from("not an image") },
     { name: "huge.png", mimeType: "image/png", buffer: huge },
   ]);
-  await expect(page.getByRole("status")).toHaveText("notes.png is not a PNG, JPEG, GIF or WebP image.");
+  await expect(page.getByRole("status")).toHaveText(
+    /^notes.png is not a PNG, JPEG, GIF or WebP image. huge.png was shrunk to 2000 × 400/,
+  );
   await button(page, "Remove dropped.png").click();
   await page.reload();
   await expect(page.getByRole("img")).toHaveCount(2);

@@ -15,14 +15,18 @@ import {
   radio,
   SIX,
   SIX_ANSWERED,
+  SIX_KEYS,
   test,
 } from "../support/test.ts";
 
-test("six questions and a change take 16 keys", async ({ host, page }) => {
+test("six questions and a change take at most 17 keys", async ({ host, page }) => {
   await openPage(host, page, SIX);
-  const keys = "1 Enter 2 Enter 1 Enter 1 3 Enter 2 Enter Enter 1 2 Enter Enter".split(" ");
-  expect(keys).toHaveLength(16);
-  await press(page, ...keys.slice(0, 11), ..."done", ...keys.slice(11));
+  await page.evaluate(() => addEventListener("keydown", () => Object.assign(window, { keys: (window.keys ?? 0) + 1 })));
+  const keys = SIX_KEYS.map((key) => key.replace("⏎", "Enter"));
+  await press(page, ...keys.slice(0, 11));
+  await page.getByRole("textbox").fill("done");
+  await press(page, ...keys.slice(11));
+  expect(await page.evaluate(() => window.keys)).toBeLessThanOrEqual(17);
   expect(await host.result()).toBe(SIX_ANSWERED);
 });
 
@@ -42,7 +46,7 @@ test("arrows, Space, letters, new lines and Esc, with the focus following", asyn
   await press(page, "ArrowDown", "ArrowDown");
   await expect(radio(page, "Postgres")).toBeFocused();
   await page.keyboard.type("3 replicas?\n");
-  await press(page, "ArrowDown", "ArrowDown", "Space", ..."SSO", "Escape");
+  await press(page, "ArrowDown", "ArrowDown", "Space", "ArrowDown", ..."SSO", "Escape");
   await expect(checkbox(page, "Other")).toBeFocused();
   await press(page, "Escape");
   await expect(page.getByRole("textbox")).toHaveValue("3 replicas?");
@@ -84,7 +88,7 @@ test("neither a held Enter, the Enter that ends a composition nor a double click
   await page.getByRole("textbox").dispatchEvent("keydown", { key: "Enter", isComposing: true, bubbles: true });
   await expect(heading(page, NOTES.question)).toBeVisible();
   await button(page, "Next").dblclick();
-  await press(page, "1", "2", "Enter", "Enter");
+  await press(page, "1", "Enter", "2", "Enter", "Enter");
   expect(await host.result()).toBe('1 -> Postgres\n2 -> "x"');
 });
 
@@ -113,7 +117,9 @@ test("cancelling with drafts asks first", async ({ host, page }) => {
   await button(page, "Cancel").click();
   await press(page, "Escape");
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  await press(page, "Escape", "Enter");
+  await press(page, "Escape");
+  await expect(button(page, "Keep answering")).toBeFocused();
+  await press(page, "Tab", "Enter");
   expect(await host.result()).toBe("Cancelled by the user. Nothing was approved.");
   await expect(heading(page, "Cancelled")).toBeVisible();
 });
@@ -134,10 +140,10 @@ test("200 questions: the filter, the step list and the recommendations", async (
   await openPage(host, page, { questions: [...questions, { ...DROP, default: "yes" }] });
   await page.keyboard.type("on 42");
   await expect(page.getByRole("radio")).toHaveCount(2);
-  await press(page, "ArrowDown");
+  await press(page, "Enter");
   await page.getByRole("button", { name: "150 Question" }).click();
   await expect(heading(page, "Question 150?")).toBeInViewport();
-  await press(page, "1", "Enter");
+  await press(page, "ArrowDown", "Enter");
   await page.getByRole("button", { name: "151 Question" }).focus();
   await press(page, "End", "Enter");
   await page.getByRole("button", { name: "Accept recommendations" }).click();

@@ -2,11 +2,12 @@
 import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { json } from "node:stream/consumers";
 import type { BrowserContext, Page } from "@playwright/test";
 import type { Host } from "./host.ts";
+import { forwardPort } from "./tunnel.ts";
 
 const PANE = "w1:p1";
 
@@ -53,40 +54,6 @@ export async function startHerdr(host: Host, manner: "normal" | "silent" | "refu
     violations,
     sidebar: () => Object.fromEntries(shown().map(([name, { value }]) => [name, value])),
   };
-}
-
-/** Forwards a port to another number, as SSH does. `cut` drops its connections until `mend`; `freeze` only stalls them. */
-export async function forwardPort(host: Host, link: string) {
-  const url = new URL(link);
-  const port = Number(url.port);
-  const sockets = new Set<Socket>();
-  let open = true;
-  const server = createServer((near) => {
-    if (!open) return near.destroy();
-    const far = connect(port, "127.0.0.1");
-    for (const [from, to] of [
-      [near, far],
-      [far, near],
-    ]) {
-      sockets.add(from);
-      from
-        .on("error", () => {})
-        .on("close", () => to.destroy())
-        .pipe(to);
-    }
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  function stop(how: (socket: Socket) => void) {
-    open = false;
-    sockets.forEach(how);
-  }
-  const cut = () => stop((socket) => socket.destroy());
-  host.stops.push(() => server.close(), cut);
-  url.port = String((server.address() as AddressInfo).port);
-  function mend() {
-    open = true;
-  }
-  return { link: url.href, cut, freeze: () => stop((socket) => socket.unpipe().pause()), mend };
 }
 
 /** Puts a command on the PATH that hands its arguments to `handle`, and prints and exits as that says. */

@@ -73,6 +73,12 @@ export async function createHost(line: keyof typeof PI) {
     readJsonLines(join(home, "probe.jsonl"))
       .filter((entry) => entry.kind === kind)
       .map((entry) => entry.data);
+  let warped = 0;
+  function sessionFiles() {
+    const sessions = join(home, "sessions");
+    const files = existsSync(sessions) ? readdirSync(sessions, { recursive: true, encoding: "utf8" }) : [];
+    return files.filter((name) => name.endsWith(".jsonl")).map((name) => join(sessions, name));
+  }
   const results = () => (requests.at(-1)?.messages ?? []).filter(({ role }) => role === "tool").map(textOf);
 
   return {
@@ -92,10 +98,13 @@ export async function createHost(line: keyof typeof PI) {
     result: (index = 0) => until(() => results()[index], `tool result ${index}`),
     /** The herdr:blocked events so far, as true and false. */
     blocked: () => probed("blocked").map((event) => event.active),
-    sessionEntries() {
-      const sessions = join(home, "sessions");
-      const files = existsSync(sessions) ? readdirSync(sessions, { recursive: true, encoding: "utf8" }) : [];
-      return files.filter((name) => name.endsWith(".jsonl")).flatMap((name) => readJsonLines(join(sessions, name)));
+    sessionFile: () => sessionFiles()[0],
+    sessionEntries: () => sessionFiles().flatMap(readJsonLines),
+    /** Moves on the clock of a Pi that has the time-warp extension. */
+    async warp(ms: number) {
+      warped += ms;
+      writeFileSync(join(home, "warp"), String(warped));
+      await until(() => probed("warped").includes(warped), "Pi's clock to move");
     },
     command({ settings, env: extra, args = [], extensions = [ROOT], probe = true }: Launch) {
       if (settings) writeFileSync(join(home, "ask-web.json"), JSON.stringify(settings));

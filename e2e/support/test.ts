@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
-import { createHost, type Host, type Launch } from "./host.ts";
+import { createHost, fixture, type Host, type Launch } from "./host.ts";
 import { startRpc } from "./rpc.ts";
 
 export { expect };
@@ -22,8 +22,20 @@ export const DATABASE = { question: "Which database?", options: ["SQLite", "Post
 export const FEATURES = { question: "Which features?", type: "multiselect", options: ["Auth", "Search", "Export"] };
 export const DROP = { question: "Drop the users table?", type: "confirm" };
 export const NOTES = { question: "Anything else?" };
+export const MONTHS = { question: "How many months?", options: ["9", "12", "15"] };
+export const TICKETS = {
+  question: "Which ticket?",
+  options: Array.from({ length: 200 }, (_, index) => `#${101 + index}`),
+};
+export const COUNTRIES = {
+  question: "Which countries?",
+  type: "multiselect",
+  options: "Albania,Brazil,Chad,Côte d’Ivoire,Egypt,Fiji,France,Ghana,India,Japan".split(","),
+};
 export const FOUR = { questions: [DATABASE, FEATURES, DROP, NOTES] };
 export const one = (question: object, rest = {}) => ({ questions: [question], ...rest });
+
+export const WARPED = { extensions: [ROOT, fixture("time-warp")] };
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 export const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name, level: 1 });
@@ -52,6 +64,8 @@ export async function openPage(host: Host, page: Page, args: unknown, launch?: L
 }
 
 export const SIX = { questions: [DATABASE, DATABASE, DATABASE, FEATURES, DROP, NOTES] };
+/** Every question answered, but for the text, and then the first changed from the review. */
+export const SIX_KEYS = "1 ⏎ 2 ⏎ 1 ⏎ 1 3 ⏎ 2 ⏎ ⏎ 1 ⏎ 2 ⏎ ⏎".split(" ");
 export const SIX_ANSWERED = '1 -> Postgres\n2 -> Postgres\n3 -> SQLite\n4 -> ["Auth","Export"]\n5 -> no\n6 -> "done"';
 
 /** Returns a function that gives the bytes that the page has received over HTTP and its socket, whole and as sent. */
@@ -69,4 +83,16 @@ export function countBytes(page: Page) {
     whole: await total(async (response) => (await response.body()).length),
     asSent: await total(async (response) => (await response.request().sizes()).responseBodySize),
   });
+}
+
+export async function picture(page, width: number, height: number, type = "image/png") {
+  const url = await page.evaluate(
+    (wanted) => {
+      const canvas = Object.assign(document.createElement("canvas"), { width: wanted.width, height: wanted.height });
+      canvas.getContext("2d").fillRect(0, 0, wanted.width / 2, wanted.height);
+      return canvas.toDataURL(wanted.type);
+    },
+    { width, height, type },
+  );
+  return Buffer.from(url.split(",")[1], "base64");
 }

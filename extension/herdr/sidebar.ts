@@ -1,8 +1,8 @@
 import { connect } from "node:net";
+import type { Ask } from "../../shared/ask.ts";
 import { openQuestions } from "../../shared/draft.ts";
 import { titleOf } from "../../shared/question.ts";
 import { oneLine, shorten } from "../../shared/text.ts";
-import type { Ask } from "../ask.ts";
 import { herdrPane, type Pane } from "./environment.ts";
 
 interface Tokens {
@@ -25,7 +25,7 @@ const REFRESH_MS = 5000;
 const REPLY_MS = 1000;
 
 function tokensOf(ask: Ask): Tokens {
-  const [first, ...further] = openQuestions(ask.questions, ask.drafts);
+  const [first, ...further] = openQuestions(ask.questions, ask.state.drafts);
   const question = first === undefined ? undefined : ask.questions[first];
   return {
     ask: shorten(`❓ ${question ? oneLine(titleOf(question)) : "Review and send"}`, 80),
@@ -71,7 +71,7 @@ export function createSidebar(pane: Pane | undefined = herdrPane()): Sidebar {
         if (event.type === "ended") {
           clearInterval(refresh);
           report(pane, { ask: null, ask_count: null });
-        } else if (event.type === "draft") {
+        } else if (event.type === "updates") {
           const before = shown;
           shown = tokensOf(ask);
           if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(pane, shown);

@@ -1,11 +1,10 @@
-// What the page cannot see for itself: where the agent works, and what it has just said.
+// What the page cannot see for itself about an agent.
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { AskSnapshot } from "../../shared/protocol.ts";
-import { cleanText, oneLine } from "../../shared/text.ts";
-
-export type AgentInfo = Pick<AskSnapshot, "place" | "lead" | "takesImages">;
+import type { Place } from "../../shared/protocol.ts";
+import { oneLine } from "../../shared/text.ts";
+import { blocksImages } from "../pi/differences.ts";
 
 /** Read from `HEAD`, since running git would delay the question. */
 function branchOf(folder: string): string {
@@ -23,30 +22,14 @@ function branchOf(folder: string): string {
   }
 }
 
-/** The last thing that the agent said before the call, since the user's last message. */
-function leadOf(ctx: ExtensionContext, callId: string): string {
-  for (const entry of ctx.sessionManager.getBranch().toReversed()) {
-    if (entry.type !== "message") continue;
-    if (entry.message.role === "user") break;
-    if (entry.message.role !== "assistant") continue;
-    const { content } = entry.message;
-    const call = content.findIndex((block) => block.type === "toolCall" && block.id === callId);
-    const texts = (call < 0 ? content : content.slice(0, call)).flatMap((block) =>
-      block.type === "text" ? block.text : [],
-    );
-    const lead = cleanText(texts.join("\n\n")).trim();
-    if (lead) return lead;
-  }
-  return "";
-}
-
-export function agentInfoOf(ctx: ExtensionContext, callId: string | undefined): AgentInfo {
-  const { sessionManager, cwd } = ctx;
+export function placeOf({ sessionManager, cwd }: ExtensionContext): Place {
   // The id starts with a timestamp, which agents started together share.
   const session = sessionManager.getSessionName() ?? sessionManager.getSessionId().slice(-8);
-  return {
-    place: { project: oneLine(basename(cwd) || cwd), branch: oneLine(branchOf(cwd)), session: oneLine(session) },
-    lead: callId ? leadOf(ctx, callId) : "",
-    takesImages: ctx.model?.input.includes("image") ?? false,
-  };
+  return { project: oneLine(basename(cwd) || cwd), branch: oneLine(branchOf(cwd)), session: oneLine(session) };
+}
+
+/** Why the model would never see an attached image. */
+export function noImagesOf(ctx: ExtensionContext): string | undefined {
+  if (!ctx.model?.input.includes("image")) return "The current model takes no images.";
+  return blocksImages(ctx) ? "Pi's setting images.blockImages keeps images from the model." : undefined;
 }

@@ -20,7 +20,7 @@ const PAGE_FOLDER = fileURLToPath(new URL("../../dist/page", import.meta.url));
 /** Long enough for a reload. */
 const EMPTY_MS = 5000;
 
-export function createPageServer(listener: Omit<PageListener, "left">): PageServer {
+export function createPageServer(listener: PageListener): PageServer {
   const pages = new Set<Page>();
   const visitors = new Set<string>();
   let server: Promise<Server> | undefined;
@@ -59,6 +59,7 @@ export function createPageServer(listener: Omit<PageListener, "left">): PageServ
         listener.joined(page);
       },
       left(page) {
+        listener.left(page);
         if (pages.delete(page) && pages.size === 0 && lingerTimer) emptyTimer = setTimeout(close, EMPTY_MS).unref();
       },
     });

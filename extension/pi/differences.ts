@@ -1,5 +1,5 @@
 // Where the two Pi lines differ, and where Pi can throw at an extension.
-import type { ExtensionContext, ExtensionUIContext } from "@mariozechner/pi-coding-agent";
+import { type ExtensionContext, type ExtensionUIContext, SettingsManager } from "@mariozechner/pi-coding-agent";
 
 /** The old Pi has no `ctx.mode`. */
 export function isOldPi(ctx: ExtensionContext): boolean {
@@ -14,6 +14,11 @@ export function isTui(ctx: ExtensionContext): boolean {
 export function blockedOn(message: string): Parameters<ExtensionUIContext["custom"]>[1] {
   const options = { overlay: false, blocked: { kind: "question", message } };
   return options;
+}
+
+/** From Pi's settings files, since the old Pi hands an extension no settings. */
+export function blocksImages(ctx: ExtensionContext): boolean {
+  return SettingsManager.create(ctx.cwd).getBlockImages();
 }
 
 /** For calls that only inform. Pi's objects throw once their session is replaced, and that must not stop a clean-up. */

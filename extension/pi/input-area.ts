@@ -24,3 +24,8 @@ export function watchForEditor(ctx: ExtensionContext, tui: TUI, reopen: () => vo
 export function isPushedOut(ctx: ExtensionContext, tui: TUI, ours: Component): boolean {
   return isOldPi(ctx) && !holds(tui, (component) => component === ours || isEditor(component));
 }
+
+/** The component that takes keys. The old Pi has it only as a private field. */
+export function focusedIn(tui: TUI): unknown {
+  return (tui as unknown as { focusedComponent: unknown }).focusedComponent;
+}

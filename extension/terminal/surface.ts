@@ -1,19 +1,45 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { type Ask, TERMINAL } from "../../shared/ask.ts";
+import type { Offer } from "../../shared/draft.ts";
 import { describeError } from "../../shared/text.ts";
-import type { Ask } from "../ask.ts";
-import { isTui, warn } from "../pi/differences.ts";
+import { isTui, quietly, warn } from "../pi/differences.ts";
+import type { PiSession } from "../pi/session.ts";
 import type { Settings } from "../settings.ts";
+import { connectTerminal } from "./controller.ts";
 import { askInDialogs } from "./dialogs/surface.ts";
 import { askInWizard } from "./wizard/surface.ts";
 
+/** What the user typed and the ask did not keep joins their prompt. */
+function giveBack(ctx: ExtensionContext, offers: Offer[]): void {
+  const text = offers.flatMap((offer) => (offer.earlier || !offer.text ? [] : offer.text)).join("\n");
+  if (text && isTui(ctx)) ctx.ui.pasteToEditor(text);
+  else if (text) ctx.ui.notify(`You also typed this, which was not sent:\n${text}`, "info");
+}
+
 /** The terminal surface: the wizard where it can run, else stock dialogs. Rejects if those fail too. */
-export async function askInTerminal(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<void> {
+export async function askInTerminal(
+  ask: Ask,
+  ctx: ExtensionContext,
+  settings: Settings,
+  typing: PiSession["typing"],
+): Promise<void> {
+  const controller = connectTerminal(ask);
+  ask.subscribe((event) => {
+    if (event.type !== "ended") return;
+    // The keys that answered were not typing meant for something else.
+    if (event.source === TERMINAL) typing.at = 0;
+    // Once the dialog has closed, which puts back the prompt as it was.
+    queueMicrotask(() => {
+      controller.release();
+      quietly(() => giveBack(ctx, controller.steps.offers));
+    });
+  });
   if (settings.terminal === "wizard" && isTui(ctx)) {
     try {
-      await askInWizard(ask, ctx);
+      await askInWizard(ask, controller, ctx, typing.at);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);
     }
   }
-  if (!ask.signal.aborted) await askInDialogs(ask, ctx);
+  if (!ask.signal.aborted) await askInDialogs(ask, controller, ctx, typing.at);
 }

@@ -1,78 +1,108 @@
-import { isChosen, withoutChoice, withRow, withText } from "../draft.ts";
-import { isLongList, offersOther, otherRow, visibleRows } from "../question.ts";
-import { chosenRow, current, type Field, type Steps, withDraft } from "./state.ts";
+import { isChosen, withoutChoice, withText } from "../draft.ts";
+import { kindOf, otherRow } from "../kinds/index.ts";
+import { isLongList } from "../question.ts";
+import { cleanText } from "../text.ts";
+import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
+import { current, type Field, markDeliberate, type Steps, withDraft } from "./state.ts";
 
-/** Chooses or toggles a row. Choosing Other opens its text box. */
+/** A digit, Space or a click: chooses or toggles a row. Choosing Other opens its text box. */
 export function pick(steps: Steps, row: number): Steps {
   const { question, draft } = current(steps);
-  let next = withRow(question, draft, row);
+  let next = kindOf(question).pick(question, draft, row);
   const opensOther = row === otherRow(question) && next.other;
   // A search that found nothing is most likely the answer itself.
-  if (opensOther && !next.text && visibleRows(question, steps.filter).length === 1)
-    next = { ...next, text: steps.filter };
-  return { ...withDraft(steps, next), cursor: row, field: opensOther ? "text" : null };
+  const adopts = opensOther && !next.text && matchingRows(question, steps.filter).length === 0;
+  if (adopts) next = { ...next, text: steps.filter };
+  const view = { cursor: row, field: opensOther ? ("text" as const) : null, filter: adopts ? "" : steps.filter };
+  return { ...markDeliberate(withDraft(steps, next), true), ...view };
 }
 
-/** An arrow: it chooses in a select or confirm, and only moves in a multiselect. */
+/** An arrow. Where there is one choice it follows the cursor, without being committed. */
 export function move(steps: Steps, by: 1 | -1): Steps {
-  const { question } = current(steps);
-  const rows = visibleRows(question, steps.filter);
+  const { question, draft } = current(steps);
+  const { input } = kindOf(question);
+  const matches = matchingRows(question, steps.filter);
+  // A chosen row that does not match is only there to be seen, unless it can be unticked.
+  const rows = visibleRows(question, draft, steps.filter).filter(
+    (row) => input === "several" || row === otherRow(question) || matches.includes(row),
+  );
   const at = steps.cursor === null ? -1 : rows.indexOf(steps.cursor);
   const row = rows.at(at < 0 ? Math.min(by, 0) : (at + by) % rows.length);
   if (row === undefined) return steps;
-  return { ...(question.type === "multiselect" ? steps : pick(steps, row)), cursor: row, field: null };
+  return { ...(input === "one" ? markDeliberate(pick(steps, row), false) : steps), cursor: row, field: null };
 }
 
 export function fieldText(steps: Steps, field: Field): string {
   return field === "filter" ? steps.filter : current(steps).draft[field];
 }
 
-/** Replaces the contents of a text box. */
-export function edit(steps: Steps, field: Field, text: string): Steps {
+/** Replaces the contents of a text box. Searching never changes the answer. */
+export function edit(steps: Steps, field: Field, given: string): Steps {
   const { question, draft } = current(steps);
+  const text = cleanText(given);
+  if (field === "filter") return { ...steps, field, filter: text, cursor: null };
   if (field === "note") return { ...withDraft(steps, { ...draft, note: text }), field };
-  if (field === "text") {
-    const cursor = question.type === "text" ? null : otherRow(question);
-    return { ...withDraft(steps, withText(question, draft, text)), field, cursor };
-  }
-  // Enter must not send a single choice that the filter has hidden.
-  const chosen = chosenRow(question, draft);
-  const hidden = chosen !== null && !visibleRows(question, text).includes(chosen);
-  const next = hidden ? withDraft(steps, withoutChoice(draft, "open")) : steps;
-  return { ...next, field, filter: text, cursor: null };
+  const written = withDraft(steps, withText(question, draft, text));
+  return { ...markDeliberate(written, true), field, cursor: otherRow(question) ?? null };
 }
 
-/** Letters and pastes write, and take back the choice of any digits straight before them. */
-export function write(steps: Steps, text: string, digits: Steps["digits"]): Steps {
+/** Text in a focused box counts, so entering a filled Other chooses it. */
+export function focus(steps: Steps, field: Field | null): Steps {
   const { question, draft } = current(steps);
-  const undone = digits ? { ...withDraft(steps, digits.before), cursor: chosenRow(question, digits.before) } : steps;
-  const onOther = steps.cursor === otherRow(question) && !digits;
-  const plain = question.type === "text" || offersOther(question) ? "text" : "note";
-  const field = isLongList(question) && !(onOther && (draft.other || !steps.filter)) ? "filter" : plain;
-  return edit(undone, field, fieldText(undone, field) + (digits?.typed ?? "") + text);
+  const choosesOther = field === "text" && otherRow(question) !== undefined && !draft.other && draft.text.trim();
+  return choosesOther ? edit(steps, field, draft.text) : { ...steps, field };
 }
 
-/** One printable key outside a text box. `digits` are those typed straight before it. */
-export function type(steps: Steps, key: string, digits: Steps["digits"]): Steps {
+export function isOnOther(steps: Steps): boolean {
+  return steps.cursor === otherRow(current(steps).question);
+}
+
+function isPicked(steps: Steps): boolean {
   const { question, draft } = current(steps);
-  const single = question.type !== "multiselect";
-  if (/^[1-9]$/.test(key)) {
-    const row = visibleRows(question, steps.filter)[Number(key) - 1];
-    const next = row === undefined ? steps : pick(steps, row);
-    if (!single) return next;
-    return { ...next, digits: { typed: (digits?.typed ?? "") + key, before: digits?.before ?? draft } };
-  }
-  if (key !== " " || digits) return write(steps, key, digits);
-  if (steps.cursor === null) return { ...steps, hint: "Choose with ↑ ↓ or a digit." };
-  return single && isChosen(question, draft, steps.cursor) ? steps : pick(steps, steps.cursor);
+  return kindOf(question).input === "one" && draft.selected.length > 0 && steps.deliberate.includes(steps.step);
 }
 
-/**
- * An edit made in a text box. The digit of Other opens that box, so in `3 replicas` the space lands here,
- * and brings the digit back.
- */
-export function editAfterDigits(steps: Steps, field: Field, text: string, digits: Steps["digits"]): Steps {
-  const before = fieldText(steps, field);
-  const resumed = digits && field === "text" && text === `${before} `;
-  return edit(steps, field, resumed ? `${before}${digits.typed} ` : text);
+/** Where typing goes when no box is open. */
+export function typingField(steps: Steps): Field {
+  const { question, draft } = current(steps);
+  if (kindOf(question).input === "typed") return "text";
+  if (isOnOther(steps) && (draft.other || !steps.filter)) return "text";
+  if (isLongList(question)) return "filter";
+  return otherRow(question) === undefined || (isPicked(steps) && !hasNumberLabels(question)) ? "note" : "text";
+}
+
+/** Adds text to the box where it belongs. It replaces a single choice that the user did not pick. */
+export function write(steps: Steps, text: string): Steps {
+  const { question, draft } = current(steps);
+  const field = typingField(steps);
+  const replaces =
+    field === "note" && kindOf(question).input === "one" && draft.selected.length > 0 && !isPicked(steps);
+  const cleared = replaces ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : steps;
+  const held = fieldText(steps, field);
+  const space = field === "note" && /\S$/.test(held.slice(-1)) && /^\S/.test(text) ? " " : "";
+  return edit(cleared, field, held + space + text);
+}
+
+/** Space alone. */
+export function pickHighlighted(steps: Steps): Steps {
+  const { question, draft } = current(steps);
+  if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ↑ or ↓." };
+  const stays = kindOf(question).input === "one" && isChosen(question, draft, steps.cursor) && !isOnOther(steps);
+  return stays ? markDeliberate(steps, true) : pick(steps, steps.cursor);
+}
+
+/** Enter while searching. It chooses the match that is meant, and neither advances nor sends. */
+export function pickMatch(steps: Steps): Steps {
+  const { question, draft } = current(steps);
+  const matches = matchingRows(question, steps.filter);
+  const exact = matches.filter((row) => question.options[row]?.label === steps.filter.trim());
+  const meant = steps.cursor === null ? (exact.length === 1 ? exact : matches) : [steps.cursor];
+  const [row] = meant;
+  if (row === undefined) {
+    const other = otherRow(question) === undefined ? "" : " ↓ makes it your own answer.";
+    return { ...steps, hint: `No option matches.${other}` };
+  }
+  if (meant.length > 1) return { ...steps, hint: `${meant.length} options match. Type more, or move with ↓.` };
+  const picked = isChosen(question, draft, row) ? { ...steps, cursor: row, field: null } : pick(steps, row);
+  return { ...markDeliberate(picked, true), filter: "" };
 }

@@ -1,76 +1,98 @@
-import { type Draft, sealDrafts } from "../draft.ts";
+import { isShared } from "../accept.ts";
+import type { AskState } from "../ask.ts";
+import { changesBetween, isSame, keyOf, stands, type Update } from "../edits.ts";
+import type { Refusal } from "../ending.ts";
+import { kindOf } from "../kinds/index.ts";
+import type { Change, Edit, Ending } from "../schema.ts";
+import { withOffer } from "./offers.ts";
+import { offerOfLost, withReceived } from "./receive.ts";
 import { type Action, reduce } from "./reduce.ts";
-import { chosenRow, current, onReview, replyOf, type Steps, withDraft } from "./state.ts";
+import { arrive, onReview, type Steps, startSteps } from "./state.ts";
 
 /** How a controller reaches the ask, and its surface. */
 export interface ControllerPorts {
-  edit(index: number, draft: Draft): void;
-  send(drafts: Draft[]): void;
-  cancel(message?: string): void;
-  changed(): void;
+  edit(edits: Edit[]): void;
+  end(ending: Ending): void;
+  changed(steps: Steps): void;
 }
 
-/** Where one surface works on an ask: its steps, kept in line with edits from elsewhere. */
+/** Where one surface works on an ask: the page, the wizard or the dialogs. */
 export interface Controller {
   readonly steps: Steps;
   dispatch(action: Action): void;
-  /** Takes in an edit from another surface. */
-  receive(index: number, draft: Draft): void;
-  /** Shows a hint that does not come from the step logic. */
-  tell(hint: string): void;
-  dispose(): void;
+  /** Takes in what others have changed. An edit of ours that this outdates is offered back. */
+  receive(updates: Update[]): void;
+  /** The same, from the ask's whole state, after a gap. */
+  catchUp(state: AskState): void;
+  /** The ask has dealt with the edits of these revisions. */
+  saved(revisions: string[]): void;
+  refused(refusal: Refusal): void;
+  /** The edits that the ask has not acknowledged, to send again. */
+  unsaved(): Edit[];
+  /** Takes over the unsaved edits of a tab that was closed. `catchUp` must follow. */
+  adopt(edits: Edit[]): void;
 }
 
-/** The user counts as typing in a field for this long after a key. */
-const TYPING_MS = 1000;
+/** `author` names this controller in its revisions, so no other may share it. */
+export function createController(start: AskState, author: string, ports: ControllerPorts): Controller {
+  const { questions } = start;
+  const pending = new Map<string, Edit>();
+  let steps = startSteps(start);
+  /** Of the values on screen, so those of our own pending edits too. */
+  let revisions = { ...start.revisions };
+  let edits = 0;
 
-/** Sends, cancels or replies, if the last action ended the ask. */
-export function carryOutEnding(steps: Steps, ports: ControllerPorts): void {
-  if (steps.ending === "send") ports.send(sealDrafts(steps.questions, steps.drafts));
-  else if (steps.ending) ports.cancel(steps.ending === "reply" ? replyOf(steps).text : undefined);
-}
+  const sharedChanges = (...versions: Parameters<typeof changesBetween>): Change[] =>
+    changesBetween(...versions).filter((change) => isShared(questions, change));
 
-export function createController(initial: Steps, ports: ControllerPorts): Controller {
-  let steps = initial;
-  let typing: { index: number; field: "text" | "note"; until: number } | undefined;
-  /** A remote edit that waits for a pause in the typing. More typing supersedes it. */
-  let held: { index: number; timer: ReturnType<typeof setTimeout> } | undefined;
+  function toEdits(changes: Change[]): Edit[] {
+    const revision = `${author}/${++edits}`;
+    return changes.map((change) => {
+      const key = keyOf(change);
+      const edit = { change, revision, seen: pending.get(key)?.seen ?? revisions[key] ?? "" };
+      pending.set(key, edit);
+      revisions[key] = revision;
+      return edit;
+    });
+  }
 
-  function drop(index?: number): void {
-    if (index !== undefined && index !== held?.index) return;
-    clearTimeout(held?.timer);
-    held = undefined;
+  function endingOf(type: Ending["type"]): Ending {
+    if (type === "cancel") return { type };
+    const seen = { ...revisions };
+    const { step, cursor, drafts, reply } = steps;
+    if (type === "reply") return { type, seen, message: reply, at: { step, row: cursor ?? undefined } };
+    const local = drafts.flatMap((draft, index) =>
+      questions[index] && kindOf(questions[index]).local ? { index, draft } : [],
+    );
+    return { type, seen, local };
   }
 
   function dispatch(action: Action): void {
     const before = steps;
     steps = reduce(before, action);
     if (steps === before) return;
-    steps.drafts.forEach((draft, index) => {
-      const old = before.drafts[index];
-      if (draft === old) return;
-      const field = (["text", "note"] as const).find((name) => draft[name] !== old?.[name]);
-      if (field) typing = { index, field, until: Date.now() + TYPING_MS };
-      drop(index);
-      ports.edit(index, draft);
-    });
-    carryOutEnding(steps, ports);
-    ports.changed();
+    const changes = sharedChanges(before, steps);
+    const made = changes.length > 0 ? toEdits(changes) : [];
+    // Before the edits go, since what comes back may not be part of what the user saw.
+    const ending = steps.ending && endingOf(steps.ending);
+    steps = { ...steps, ending: null };
+    if (made.length > 0) ports.edit(made);
+    if (ending) ports.end(ending);
+    ports.changed(steps);
   }
 
-  function receive(index: number, incoming: Draft): void {
-    drop(index);
-    const { question, draft: mine } = current(steps, index);
-    let draft = incoming;
-    if (typing?.index === index && Date.now() < typing.until && incoming[typing.field] !== mine[typing.field]) {
-      draft = { ...incoming, [typing.field]: mine[typing.field] };
-      held = { index, timer: setTimeout(() => receive(index, incoming), typing.until - Date.now()) };
-    }
-    steps = withDraft(steps, draft, index);
-    if (index === steps.step && !onReview(steps)) {
-      steps = { ...steps, digits: null, hint: "", cursor: chosenRow(question, draft) ?? steps.cursor };
-    }
-    ports.changed();
+  function lose({ change }: Edit): void {
+    steps = withOffer(steps, offerOfLost(change));
+  }
+
+  function take({ change, revision }: Update): void {
+    const key = keyOf(change);
+    const mine = pending.get(key);
+    if (mine && stands(mine, revision)) return;
+    pending.delete(key);
+    revisions[key] = revision;
+    steps = withReceived(steps, change);
+    if (mine && !isSame(mine.change.value, change.value)) lose(mine);
   }
 
   return {
@@ -78,11 +100,37 @@ export function createController(initial: Steps, ports: ControllerPorts): Contro
       return steps;
     },
     dispatch,
-    receive,
-    tell(hint: string): void {
-      steps = { ...steps, hint };
-      ports.changed();
+    receive(updates) {
+      updates.forEach(take);
+      ports.changed(steps);
     },
-    dispose: () => drop(),
+    catchUp(state) {
+      for (const change of sharedChanges(steps, state))
+        take({ change, revision: state.revisions[keyOf(change)] ?? "" });
+      revisions = { ...state.revisions };
+      for (const [key, edit] of pending) {
+        if (stands(edit, revisions[key])) revisions[key] = edit.revision;
+        else pending.delete(key);
+      }
+      ports.changed(steps);
+    },
+    saved(acknowledged) {
+      for (const [key, { revision }] of pending) if (acknowledged.includes(revision)) pending.delete(key);
+    },
+    refused({ reason, step = steps.step }) {
+      const shows = onReview(steps) || step === steps.step || step >= questions.length;
+      steps = { ...(shows ? steps : arrive(steps, step)), hint: reason, run: null };
+      if (onReview(steps) && step < questions.length) steps = { ...steps, cameFrom: step };
+      ports.changed(steps);
+    },
+    unsaved: () => [...pending.values()],
+    adopt(stashed) {
+      for (const edit of stashed) {
+        const rival = pending.get(keyOf(edit.change));
+        if (rival && !isSame(rival.change.value, edit.change.value)) lose(rival);
+        pending.set(keyOf(edit.change), edit);
+        steps = withReceived(steps, edit.change);
+      }
+    },
   };
 }

@@ -1,86 +1,126 @@
-import { type Attachment, hasAnswer, hasDrafts, lengthProblem, REPLY } from "../draft.ts";
-import { editAfterDigits, move, pick, type, write } from "./choosing.ts";
-import { acceptRecommended, change, goTo, next, pass, retreat } from "./moving.ts";
-import { current, type Field, onReview, replyOf, type Steps, withDraft } from "./state.ts";
+import { cleanChange } from "../accept.ts";
+import { hasDrafts, lengthProblem, type Offer } from "../draft.ts";
+import { withChange } from "../edits.ts";
+import type { Attachment, Comment } from "../schema.ts";
+import { cleanText } from "../text.ts";
+import { focus, move, pick } from "./choosing.ts";
+import { acceptRecommended, change, goTo, next, pass, retreat, startOver } from "./moving.ts";
+import { takeOffer, withOffer, withoutOffer } from "./offers.ts";
+import { backspace, editInRun, paste, typeKey } from "./run.ts";
+import { current, type Field, onReview, type Steps, withDraft } from "./state.ts";
 
-/** What a user can do, on any surface. */
+/** What a user can do, on any surface. `at` is when, in milliseconds on any one clock. */
 export type Action =
-  | { type: "key"; key: string }
-  | { type: "paste"; text: string }
+  | { type: "key" | "paste"; text: string; at: number }
+  | { type: "backspace"; at: number }
+  | { type: "edit"; field: Field; text: string; at: number }
   | { type: "move"; by: 1 | -1 }
   | { type: "pick" | "highlight"; row: number }
   | { type: "focus"; field: Field | null }
-  | { type: "edit"; field: Field; text: string }
   | { type: "images"; step: number; images: Attachment[] }
   | { type: "go" | "change"; step: number }
+  | { type: "turn"; by: 1 | -1 }
   | { type: "editReply"; text: string }
-  | { type: "next" | "escape" | "skip" | "delegate" | "acceptRecommended" | "reply" | "cancel" };
-
-const STRAY_ON_REVIEW = "There is nothing to type here. A digit changes that answer.";
+  | { type: "comment"; id: string; comment: Comment | null }
+  | { type: "next" | "escape" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
+  | { type: "reply" | "cancel" | "confirmCancel" }
+  /** A click or a Tab that does nothing else. */
+  | { type: "endRun" }
+  | { type: "tell"; hint: string }
+  | { type: "offer" | "dismiss" | "useOffer"; offer: Offer };
 
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
   const stops = steps.questions.length + 1;
-  const stop = ((steps.cursor ?? -1) + 1 + by + stops) % stops;
-  return { ...steps, cursor: stop === 0 ? null : stop - 1 };
+  const stop = ((steps.cursor ?? steps.cameFrom ?? -1) + 1 + by + stops) % stops;
+  return { ...steps, cursor: stop === 0 ? null : stop - 1, cameFrom: null };
 }
 
-function confirmPrompt(steps: Steps): Steps {
-  if (steps.prompt === "cancel") return { ...steps, ending: "cancel" };
-  const reply = replyOf(steps);
-  const hint = reply.text.trim() ? lengthProblem(REPLY, reply) : "Type a message first.";
-  return hint ? { ...steps, hint } : { ...steps, ending: "reply" };
+function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Action): Steps | undefined {
+  if (action.type === "next") {
+    if (prompt.type === "cancel") return prompt.confirmed ? { ...steps, ending: "cancel" } : retreat(steps);
+    const hint = steps.reply.trim() ? lengthProblem(steps.reply) : "Type a message first.";
+    return hint ? { ...steps, hint } : { ...steps, ending: "reply" };
+  }
+  if (action.type !== "move") return ["key", "paste", "backspace", "turn"].includes(action.type) ? steps : undefined;
+  return prompt.type === "cancel" ? { ...steps, prompt: { ...prompt, confirmed: !prompt.confirmed } } : steps;
 }
 
-function withImages(steps: Steps, step: number, images: Attachment[]): Steps {
-  const { question, draft } = current(steps, step);
-  const emptied = draft.state === "answered" && !hasAnswer(question, { ...draft, images });
-  return withDraft(steps, { ...draft, images, state: emptied ? "open" : draft.state }, step);
-}
-
-/** The step logic of the page and the wizard. Pure. */
-export function reduce(before: Steps, action: Action): Steps {
-  const { digits } = before;
-  const steps: Steps = { ...before, digits: null, hint: "", ending: null };
+/** What needs a question on screen. */
+function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
   switch (action.type) {
-    case "key":
-      if (!onReview(steps)) return type(steps, action.key, digits);
-      return /^[1-9]$/.test(action.key) ? change(steps, Number(action.key) - 1) : { ...steps, hint: STRAY_ON_REVIEW };
-    case "paste":
-      return onReview(steps) ? { ...steps, hint: STRAY_ON_REVIEW } : write(steps, action.text, digits);
-    case "move":
-      return onReview(steps) ? moveOnReview(steps, action.by) : move(steps, action.by);
+    case "edit":
+      return editInRun(steps, before.run, action.field, action.text, action.at);
     case "pick":
       return pick(steps, action.row);
     case "highlight":
       return action.row === before.cursor && !before.field ? before : { ...steps, cursor: action.row, field: null };
     case "focus":
-      return action.field === before.field || onReview(steps) ? before : { ...steps, field: action.field };
-    case "edit":
-      return editAfterDigits(steps, action.field, action.text, digits);
-    case "images":
-      return withImages(steps, action.step, action.images);
-    case "go":
-      return goTo(steps, action.step);
-    case "change":
-      return change(steps, action.step);
-    case "next":
-      // That Enter ends a sentence meant for something else.
-      if (before.hint === STRAY_ON_REVIEW) return { ...steps, hint: "Not sent. Press Enter again to send." };
-      return steps.prompt ? confirmPrompt(steps) : next(steps);
-    case "escape":
-      return retreat(steps);
+      return action.field === before.field ? before : focus(steps, action.field);
     case "skip":
       return pass(steps, "skipped");
     case "delegate":
       return pass(steps, "delegated");
+    default:
+      return steps;
+  }
+}
+
+/** The step logic of every surface. Pure. */
+export function reduce(before: Steps, action: Action): Steps {
+  const { run, stray } = before;
+  const steps: Steps = { ...before, run: null, stray: false, hint: "", ending: null };
+  const prompted = steps.prompt && inPrompt(steps, steps.prompt, action);
+  if (prompted) return prompted;
+  switch (action.type) {
+    case "key":
+      return typeKey({ ...steps, stray }, run, action.text, action.at);
+    case "paste":
+      return paste(steps, run, action.text, action.at);
+    case "backspace":
+      return backspace({ ...steps, stray }, run, action.at);
+    case "endRun":
+      return run || stray ? { ...steps, hint: before.hint } : before;
+    case "move":
+      return onReview(steps) ? moveOnReview(steps, action.by) : move(steps, action.by);
+    case "images":
+      return withDraft(steps, { ...current(steps, action.step).draft, images: action.images }, action.step);
+    case "go":
+      return goTo(steps, action.step);
+    case "turn":
+      return goTo(steps, steps.step + action.by);
+    case "change":
+      return change(steps, action.step);
+    case "next":
+      // That Enter ends a sentence meant for something else, often the next line of the last answer.
+      if (stray) return { ...steps, hint: "Not sent. Enter again sends. In an answer, Ctrl+J starts a new line." };
+      return next(steps);
+    case "escape":
+      return stray ? steps : retreat(steps);
     case "acceptRecommended":
       return acceptRecommended(steps);
+    case "startOver":
+      return startOver(steps);
     case "reply":
-      return { ...steps, prompt: "reply" };
+      return { ...steps, prompt: { type: "reply" } };
     case "editReply":
-      return withDraft(steps, { ...replyOf(steps), text: action.text }, steps.questions.length);
+      return { ...steps, reply: cleanText(action.text) };
+    case "comment":
+      return withChange(steps, cleanChange({ field: "comment", of: action.id, value: action.comment }));
     case "cancel":
-      return hasDrafts(steps.questions, steps.drafts) ? { ...steps, prompt: "cancel" } : { ...steps, ending: "cancel" };
+      if (!hasDrafts(steps.questions, steps)) return { ...steps, ending: "cancel" };
+      return { ...steps, prompt: { type: "cancel", confirmed: false } };
+    case "confirmCancel":
+      return { ...steps, ending: "cancel" };
+    case "tell":
+      return { ...before, hint: action.hint };
+    case "offer":
+      return withOffer(before, action.offer);
+    case "dismiss":
+      return withoutOffer(steps, action.offer);
+    case "useOffer":
+      return takeOffer(steps, action.offer);
+    default:
+      return onReview(steps) ? before : onQuestion(steps, before, action);
   }
 }

@@ -1,13 +1,22 @@
-import { blankDraft, type Draft, openQuestions, REPLY } from "../draft.ts";
-import { otherRow, type Question } from "../question.ts";
+import type { AskState } from "../ask.ts";
+import { type AskDrafts, type Offer, openQuestions } from "../draft.ts";
+import { kindOf, otherRow } from "../kinds/index.ts";
+import type { Question } from "../question.ts";
+import type { Draft } from "../schema.ts";
 
 export type Field = "text" | "note" | "filter";
 
+/** Keys typed in one go outside a text box. Each further key has them all read again, from the state before them. */
+export interface Run {
+  keys: string;
+  before: Steps;
+  /** When its last key came, in milliseconds. */
+  at: number;
+}
+
 /** One surface's copy of the drafts, and where its user is. Only the drafts are shared with other surfaces. */
-export interface Steps {
+export interface Steps extends AskDrafts {
   questions: Question[];
-  /** One a question, then the draft of Reply instead. */
-  drafts: Draft[];
   /** Whether the last question leads to a review. */
   review: boolean;
   /** A question's index, or `questions.length` for the review. */
@@ -17,14 +26,25 @@ export interface Steps {
   /** The text box that takes typing. */
   field: Field | null;
   filter: string;
-  /** The digits just typed and the draft before them, in case they turn out to start a sentence. */
-  digits: { typed: string; before: Draft } | null;
+  run: Run | null;
+  /** The questions whose draft was picked or typed here, and not just reached by arrows, restored or received. */
+  deliberate: number[];
+  /** The drafts as they were when this screen opened, for Esc to put back. */
+  earlier: Draft[];
   /** The question was opened from the review, and leads straight back. */
   fromReview: boolean;
-  prompt: "cancel" | "reply" | null;
+  /** On the review, the question that the user came back from. */
+  cameFrom: number | null;
+  /** Something other than a number was typed on the review, so the next Enter is not meant for it. */
+  stray: boolean;
+  /** `confirmed` is whether the cancel prompt's cursor has left its safe choice. */
+  prompt: { type: "cancel"; confirmed: boolean } | { type: "reply" } | null;
+  /** The user has yet to move on from the news that drafts were restored. */
+  restored: boolean;
+  offers: Offer[];
   /** Why the last action did nothing. */
   hint: string;
-  /** Set by the one action that ends the ask, for the surface to carry out. */
+  /** Set by the one action that ends the ask, for the controller to carry out. */
   ending: "send" | "cancel" | "reply" | null;
 }
 
@@ -37,35 +57,48 @@ export function lastStep({ questions, review }: Pick<Steps, "questions" | "revie
   return questions.length - (review ? 0 : 1);
 }
 
-/** The question on screen and its draft. The review's slot holds Reply instead. */
+/** A question and its draft; by default the one on screen. The review has none. */
 export function current(steps: Steps, step: number = steps.step): { question: Question; draft: Draft } {
-  const question = steps.questions[step] ?? REPLY;
-  return { question, draft: steps.drafts[step] ?? blankDraft(question) };
-}
-
-export function replyOf(steps: Steps): Draft {
-  return current(steps, steps.questions.length).draft;
+  const [question, draft] = [steps.questions[step], steps.drafts[step]];
+  if (!question || !draft) throw new RangeError(`There is no question ${step + 1}.`);
+  return { question, draft };
 }
 
 export function withDraft(steps: Steps, draft: Draft, index: number = steps.step): Steps {
   return { ...steps, drafts: steps.drafts.with(index, draft) };
 }
 
+export function markDeliberate(steps: Steps, deliberate: boolean, index: number = steps.step): Steps {
+  const others = steps.deliberate.filter((step) => step !== index);
+  return { ...steps, deliberate: deliberate ? [...others, index] : others };
+}
+
 /** Where a single choice puts the cursor. */
 export function chosenRow(question: Question, draft: Draft): number | null {
-  if (question.type === "multiselect") return null;
-  return draft.other ? otherRow(question) : (draft.selected[0] ?? null);
+  if (kindOf(question).input !== "one") return null;
+  return (draft.other ? otherRow(question) : draft.selected[0]) ?? null;
 }
 
-export function arrive(steps: Steps, step: number): Steps {
-  const { question, draft } = current(steps, step);
-  const field = step < steps.questions.length && question.type === "text" ? "text" : null;
-  return { ...steps, step, cursor: chosenRow(question, draft), field, filter: "", fromReview: false, prompt: null };
+/** The text box that a question has open when no other is. */
+export function restingField(steps: Steps): Field | null {
+  return !onReview(steps) && kindOf(current(steps).question).input === "typed" ? "text" : null;
 }
 
-/** Opens at the first unanswered question. */
-export function startSteps(questions: Question[], drafts: Draft[], review: boolean): Steps {
-  const step = openQuestions(questions, drafts)[0] ?? lastStep({ questions, review });
-  const view = { cursor: null, field: null, filter: "", digits: null, fromReview: false, prompt: null };
-  return arrive({ questions, drafts, review, step, ...view, hint: "", ending: null }, step);
+export function arrive(from: Steps, step: number): Steps {
+  const cameFrom = from.fromReview ? from.step : null;
+  const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: false };
+  const steps = { ...from, ...view, earlier: from.drafts, cursor: null, field: null };
+  if (onReview(steps)) return steps;
+  const { question, draft } = current(steps);
+  return { ...steps, cursor: chosenRow(question, draft), field: restingField(steps) };
+}
+
+/** Opens at the first open question. Restored drafts open where the user was, and never on the review. */
+export function startSteps({ questions, review, drafts, reply, comments, restored, offers }: AskState): Steps {
+  const wanted = restored?.step ?? openQuestions(questions, drafts)[0] ?? questions.length;
+  const step = Math.min(wanted, lastStep({ questions, review: review && !restored }));
+  const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, ending: null };
+  const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false };
+  const steps = { questions, review, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
+  return { ...arrive(steps, step), restored: restored !== undefined };
 }

@@ -1,100 +1,197 @@
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
-import { acceptDraft, blankDraft, slotsOf } from "../draft.ts";
+import { describe, expect, test } from "vitest";
+import { createAsk } from "../ask.ts";
+import { isPossible } from "../draft.ts";
+import { choicesOf, kindOf } from "../kinds/index.ts";
 import { repairArguments } from "../repair/index.ts";
 import { formatResult } from "../result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
-import { startSteps } from "./state.ts";
+import { reviewLine, reviewWarning } from "./review.ts";
+import { visibleRows } from "./rows.ts";
 
-const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }] };
+const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }, "C"] };
 const MULTI = { ...SELECT, type: "multiselect" };
 const CONFIRM = { question: "Drop it?", type: "confirm", default: "yes" };
 const TEXT = { question: "Name?" };
-const LONG = { question: "Which?", options: Array.from({ length: 30 }, (_, index) => `Option ${index}`) };
+const NUMBERS = { question: "Months?", options: ["9", "12", "15"] };
+const LONG = { question: "Which?", options: Array.from({ length: 200 }, (_, index) => `#${101 + index}`) };
+const LANDS = {
+  question: "Where?",
+  type: "multiselect",
+  options: [..."ABCDEFGHIJ", "France", "Côte d’Ivoire", "Finland"],
+};
 const KEYS = {
   "⏎": { type: "next" },
   "⎋": { type: "escape" },
   "↓": { type: "move", by: 1 },
   "↑": { type: "move", by: -1 },
+  "⇥": { type: "turn", by: 1 },
+  "⇤": { type: "turn", by: -1 },
+  "⤼": { type: "skip" },
+  "☞": { type: "endRun" },
 };
 
+/** One surface on a real ask. In `type`, … is a pause of 3 s and ☞ a click on nothing. */
 function open(given, review = given.length > 1) {
-  const { questions } = repairArguments({ questions: given });
+  const questionnaire = repairArguments({ questions: given });
+  const ask = createAsk(questionnaire, { review });
   const sent = [];
-  const controller = createController(startSteps(questions, slotsOf(questions).map(blankDraft), review), {
-    edit() {},
-    send: (drafts) => sent.push(formatResult(questions, { status: "answered", drafts }).content[0].text),
-    cancel: (message) => sent.push(`cancel ${message}`),
+  ask.subscribe(({ outcome }) => outcome && sent.push(formatResult(ask.questions, outcome).content[0].text));
+  const controller = createController(ask.state, "me", {
+    edit(edits) {
+      expect(ask.edit(edits, "me")).toBeUndefined();
+      controller.saved(edits.map(({ revision }) => revision));
+    },
+    end: (ending) => expect(ask.end(ending, "me")).toBeUndefined(),
     changed() {},
   });
-  /** Types as a surface would: into the open text box, if there is one. */
+  let at = 0;
+  function actionOf(key) {
+    const { field, prompt } = controller.steps;
+    if (!field || prompt) return key === "⌫" ? { type: "backspace", at } : { type: "key", text: key, at };
+    const held = fieldText(controller.steps, field);
+    return { type: "edit", field, text: key === "⌫" ? held.slice(0, -1) : held + key, at };
+  }
   function type(keys) {
     for (const key of keys) {
-      const { field, step } = controller.steps;
-      const typed = field
-        ? { type: "edit", field, text: fieldText(controller.steps, field) + key }
-        : { type: "key", key };
-      controller.dispatch(key === "⇥" ? { type: "go", step: step + 1 } : (KEYS[key] ?? typed));
+      at += key === "…" ? 3000 : 100;
+      if (key !== "…" && sent.length === 0) controller.dispatch(KEYS[key] ?? actionOf(key));
     }
     return sent;
   }
-  return { controller, type };
+  return { ask, controller, type };
 }
 
-afterEach(() => vi.useRealTimers());
+test.each([
+  [CONFIRM, "15⏎", undefined],
+  [CONFIRM, "1…5⏎", undefined],
+  [CONFIRM, "15⌫⏎", "yes"],
+  [CONFIRM, "↓not yet⏎", undefined],
+  [CONFIRM, "2…not yet⏎", 'no (note: "not yet")'],
+  [CONFIRM, "↓↓ …not yet⏎", 'no (note: "not yet")'],
+  [{ ...CONFIRM, allow_custom: true }, "Yes⏎", '(custom) "Yes"'],
+  [SELECT, "4096⏎", '(custom) "4096"'],
+  [SELECT, "12⏎", '(custom) "12"'],
+  [SELECT, "1…2⏎", "B"],
+  [SELECT, "2…batch it⏎", 'B (note: "batch it")'],
+  [SELECT, "2…3 at a time⏎", 'B (note: "3 at a time")'],
+  [SELECT, "↓batch it⏎", '(custom) "batch it"'],
+  [SELECT, "↑2⏎", '(custom) "2"'],
+  [SELECT, "B⏎", "B"],
+  [SELECT, "Duck⎋↓1⏎", "A"],
+  [SELECT, "Duck⎋↓1↑⏎", '(custom) "Duck"'],
+  [NUMBERS, "↑16⏎", '(custom) "16"'],
+  [NUMBERS, "12⏎", "12"],
+  [NUMBERS, "1⏎", '(custom) "1"'],
+  [NUMBERS, "↓ …16⏎", '(custom) "16"'],
+  [{ question: "How many?", options: ["1 node", "2 nodes"] }, "2⏎", "2 nodes"],
+  [MULTI, "2FA⏎", '[] (custom) "2FA"'],
+  [MULTI, "3, 1⏎", '["A","C"]'],
+  [MULTI, "13⌫⏎", '["A"]'],
+  [MULTI, "1…2FA⏎", '["A"] (custom) "2FA"'],
+  [MULTI, "1…B⏎", '["A","B"]'],
+  [LONG, "153⏎", undefined],
+  [LONG, "153⏎⏎", "#153"],
+  [LONG, "153↓⏎", "#153"],
+  [LONG, "↓15⏎⏎", undefined],
+  [LONG, "↓153⎋⏎", "#101"],
+  [LONG, "none of these↓⏎", '(custom) "none of these"'],
+  [LANDS, "↓ …france⏎", undefined],
+  [LANDS, "↓ …france⏎⏎", '["A","France"]'],
+  [LANDS, "↓ …fin↓⏎⏎", '["A","Finland"]'],
+  [LANDS, "cote d'iv⏎⏎", '["Côte d’Ivoire"]'],
+])("%# %j: %s gives %s", (question, keys, line) => {
+  expect(open([question]).type(keys)).toEqual(line ? [`1 -> ${line}`] : []);
+});
 
-describe("stray typing", () => {
-  test.each(["⏎", "also fix the tests⏎", "1 more thing⏎", "just do it⏎", "yes⏎⏎", " ⏎", "12x⏎", "1.⏎", "10⏎"])(
-    "%j approves no confirm",
-    (keys) => expect(open([CONFIRM]).type(keys)).toEqual([]),
+test("a paste is text, and takes back the digit straight before it", () => {
+  const { controller, type } = open([SELECT]);
+  type("1");
+  controller.dispatch({ type: "paste", text: "2", at: 150 });
+  expect(type("⏎")).toEqual(['1 -> (custom) "12"']);
+});
+
+test("searching leaves the chosen options in sight", () => {
+  const { ask, controller, type } = open([LONG]);
+  type("↓153");
+  expect(visibleRows(ask.questions[0], controller.steps.drafts[0], controller.steps.filter)).toEqual([52, 0, 200]);
+});
+
+describe("the review", () => {
+  test("a number of any length highlights its row, and Enter opens it", () => {
+    const { controller, type } = open(Array(30).fill(CONFIRM));
+    type(`${"2⏎".repeat(30)}13`);
+    expect(controller.steps).toMatchObject({ step: 30, cursor: 12 });
+    expect(type("⏎1⏎⏎")[0].match(/.*yes/g)).toEqual(["13 -> yes"]);
+  });
+
+  test.each(["no, see PR 345", "1. keep the API", "345", "0"])(
+    "after %j, Enter sends nothing and the text is offered",
+    (text) => {
+      const { controller, type } = open([SELECT, CONFIRM]);
+      expect(type(`1⏎1⏎${text}…⏎`)).toEqual([]);
+      expect(controller.steps.offers).toMatchObject([{ text }]);
+      expect(controller.steps.hint).toContain("Ctrl+J");
+      expect(type("⏎")).toEqual(["1 -> A\n2 -> yes"]);
+    },
   );
 
-  test.each(["1 replica", "3 replicas", "7 replicas", "12 replicas", "2nd", "10"])("%j is text in a select", (text) => {
-    expect(open([SELECT]).type(`${text}⏎`)).toEqual([`1 -> (custom) "${text}"`]);
+  test("a click ends stray typing", () => {
+    expect(open([SELECT, CONFIRM]).type("1⏎1⏎x☞⏎")).toEqual(["1 -> A\n2 -> yes"]);
   });
 
-  test("the digit of Other does not become part of its text", () => {
-    expect(open([SELECT]).type("3DuckDB⏎")).toEqual(['1 -> (custom) "DuckDB"']);
+  test.each([
+    [CONFIRM, "2⏎", "↑⎋", "no"],
+    [CONFIRM, "2⏎", "1⎋", "no"],
+    [CONFIRM, "2⏎", "↑⇥⇥", "no"],
+    [CONFIRM, "⇥", "↓⎋", "(skipped)"],
+    [LONG, "↓⏎", "153⎋⎋", "#101"],
+    [TEXT, "app⏎", "⌫⌫⌫⎋", '"app"'],
+    [SELECT, "Duck⏎", "DB⎋⎋", '(custom) "Duck"'],
+  ])("%#: leaving a change puts the earlier answer back", (question, answer, change, line) => {
+    expect(open([question, SELECT]).type(`${answer}1⏎1⏎${change}⏎`)).toEqual([`1 -> ${line}\n2 -> A`]);
   });
 
-  test("on the review, it does not send", () => {
-    const { type } = open([SELECT, CONFIRM]);
-    expect(type("1⏎1⏎just do it⏎")).toEqual([]);
-    expect(type("⏎")).toEqual(["1 -> A\n2 -> yes"]);
+  test("what Esc takes back is offered, and can be used", () => {
+    const { controller, type } = open([TEXT, SELECT]);
+    type("app⏎1⏎1⏎le⎋");
+    controller.dispatch({ type: "useOffer", offer: controller.steps.offers[0] });
+    expect(controller.steps).toMatchObject({ step: 0, drafts: [{ text: "app\napple" }, {}], offers: [] });
   });
 
-  test("after an arrow, letters on a confirm are a note", () => {
-    expect(open([CONFIRM]).type("↓↓not yet⏎")).toEqual(['1 -> no (note: "not yet")']);
+  test.each([
+    [CONFIRM, "↓"],
+    [CONFIRM, "1"],
+    [SELECT, "↓"],
+  ])("%#: moving on commits no browsing, and no confirm", (question, keys) => {
+    const { controller, type } = open([SELECT, question]);
+    type(`1⇥${keys}⇥`);
+    expect([0, 1].map((step) => reviewLine(controller.steps, step).text)).toEqual([
+      "A",
+      expect.stringContaining("Still open"),
+    ]);
+    expect(reviewWarning(controller.steps)).toBe("1 answer is still open.");
+    expect(type("⏎")).toEqual([]);
   });
 });
 
-test("Esc leaves Other, and its text survives another choice", () => {
+test("an untouched prefill is no answer", () => {
+  expect(open([{ ...TEXT, default: "app" }, SELECT]).type("⇥1⏎⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
+});
+
+test("text in a focused box counts, also after a Skip or another choice", () => {
+  expect(open([TEXT, SELECT]).type("app⤼⇤⏎1⏎⏎")).toEqual(['1 -> "app"\n2 -> A']);
   const { controller, type } = open([SELECT]);
-  type("Duck⎋1");
-  expect(controller.steps.drafts[0]).toMatchObject({ selected: [0], other: false, text: "Duck" });
-  expect(type("↑⏎")).toEqual(['1 -> (custom) "Duck"']);
+  type("Duck⎋↓");
+  controller.dispatch({ type: "focus", field: "text" });
+  expect(type("⏎")).toEqual(['1 -> (custom) "Duck"']);
 });
 
-test("a filter narrows the list, and takes back a choice that it hides", () => {
-  expect(open([LONG]).type("on 27↓⏎")).toEqual(["1 -> Option 27"]);
-  expect(open([LONG]).type("↓on 27⏎")).toEqual([]);
-  expect(open([LONG]).type("none of these↓⏎")).toEqual(['1 -> (custom) "none of these"']);
-});
-
-test("neither browsing nor an untouched default is an answer", () => {
-  const { controller, type } = open([{ ...TEXT, default: "app" }, SELECT]);
-  type("⇥↓⎋");
-  expect(controller.steps.drafts.map((draft) => draft.state)).toEqual(["open", "open", "open"]);
-  expect(type("⇥⇥⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
-});
-
-test("a send does not drop a half-made answer", () => {
-  const { controller, type } = open([SELECT, TEXT]);
-  type("1⏎half⎋");
-  controller.dispatch({ type: "go", step: 2 });
-  expect(type("⏎")).toEqual([]);
-  expect(type("⏎⏎")).toEqual(['1 -> A\n2 -> "half"']);
+test("Enter on the cancel prompt keeps answering", () => {
+  const { type } = open([SELECT, SELECT]);
+  expect(type("1⏎⎋⎋⏎")).toEqual([]);
+  expect(type("⎋↓⏎")).toEqual(["Cancelled by the user. Nothing was approved."]);
 });
 
 test("without a review, the last question leads to those still open", () => {
@@ -103,47 +200,113 @@ test("without a review, the last question leads to those still open", () => {
   expect(type("2⏎⏎")).toEqual(["1 -> B\n2 -> A"]);
 });
 
-test("recommendations cover unanswered choices, and never a confirm", () => {
+test("recommendations are shown, cover unanswered choices, and never a confirm", () => {
   const { controller, type } = open([SELECT, SELECT, MULTI, CONFIRM]);
   type("1⏎⇥⇥");
   controller.dispatch({ type: "delegate" });
   type("⇥");
+  expect([1, 3].map((step) => reviewLine(controller.steps, step).text)).toEqual([
+    "Not answered (recommended: B)",
+    "Not answered",
+  ]);
   controller.dispatch({ type: "acceptRecommended" });
   expect(type("⏎")).toEqual(['1 -> A\n2 -> B\n3 -> ["B"]\n4 -> (skipped)']);
 });
 
 test("over-long text is kept, and not sent", () => {
   const { controller, type } = open([TEXT]);
-  controller.dispatch({ type: "edit", field: "text", text: "x".repeat(100_002) });
+  controller.dispatch({ type: "edit", field: "text", text: "x".repeat(100_002), at: 0 });
   expect(type("⏎")).toEqual([]);
   expect(controller.steps.hint).toContain("Too long by 2");
   expect(controller.steps.drafts[0].text).toHaveLength(100_002);
 });
 
-test("a remote edit waits for a pause in the field being typed in, and loses to more typing", () => {
-  vi.useFakeTimers();
-  const { controller, type } = open([TEXT]);
-  const remote = (text) => controller.receive(0, { ...controller.steps.drafts[0], text, note: "theirs" });
-  type("mi");
-  remote("other");
-  expect(controller.steps.drafts[0]).toMatchObject({ text: "mi", note: "theirs" });
-  type("ne");
-  vi.runAllTimers();
-  expect(controller.steps.drafts[0].text).toBe("mine");
-  type("!");
-  remote("later");
-  vi.runAllTimers();
-  expect(controller.steps.drafts[0].text).toBe("later");
-});
+describe("properties", () => {
+  const KINDS = [SELECT, MULTI, CONFIRM, { ...CONFIRM, allow_custom: true }, TEXT, NUMBERS, LONG, LANDS];
+  const run = fc
+    .array(fc.constantFrom(..."1112223450 ,.aB語"), { minLength: 1, maxLength: 6 })
+    .map((keys) => keys.join(""));
 
-test("any keys leave drafts that the server accepts unchanged", () => {
-  const keys = fc.array(fc.constantFrom(..."⏎⎋↓↑⇥123 a0"), { maxLength: 60, size: "max" });
-  const property = fc.property(keys, (typed) => {
-    const { controller, type } = open([SELECT, MULTI, CONFIRM, LONG, TEXT]);
-    type(typed);
-    slotsOf(controller.steps.questions).forEach((question, index) => {
-      expect(acceptDraft(question, controller.steps.drafts[index])).toEqual(controller.steps.drafts[index]);
+  test("a run and Enter on a fresh question send the options that it wholly names, its text, or nothing", async () => {
+    const seen = new Set();
+    const property = fc.asyncProperty(fc.constantFrom(...KINDS), run, async (given, keys) => {
+      const { ask, type } = open([given]);
+      if (type(`${keys}⏎`).length === 0) return void seen.add("nothing");
+      const [question] = ask.questions;
+      const [{ labels, custom, note }] = formatResult(ask.questions, await ask.outcome).details.answers;
+      expect(note).toBeUndefined();
+      seen.add(custom ? "text" : "options");
+      if (custom) return void expect([custom, labels]).toEqual([keys, []]);
+      if (question.type !== "confirm" && labels.join() === keys.trim()) return;
+      expect(keys).toMatch(kindOf(question).input === "one" ? /^[1-3]$/ : /^[1-3][1-3 ,]*$/);
+      const named = choicesOf(question).filter((_, row) => keys.split(String(row + 1)).length % 2 === 0);
+      expect(labels.toSorted()).toEqual(named.map(({ label }) => label).toSorted());
     });
+    await fc.assert(property, { seed: 11, numRuns: 5000 });
+    expect(seen.size).toBe(3);
   });
-  fc.assert(property, { seed: 2, numRuns: 2000 });
+
+  test("no run but 1 makes a fresh confirm Yes", () => {
+    const property = fc.property(fc.boolean(), run, (allow_custom, keys) => {
+      const { controller, type } = open([{ ...CONFIRM, allow_custom }]);
+      type(keys);
+      expect(controller.steps.drafts[0].selected.includes(0)).toBe(keys === "1");
+      expect(/^1 -> yes/.test(type("⏎⏎⏎").join())).toBe(keys === "1");
+    });
+    fc.assert(property, { seed: 12, numRuns: 3000 });
+  });
+
+  test("no run on the review changes an answer, or lets Enter send", () => {
+    const property = fc.property(fc.array(run, { minLength: 1, maxLength: 3 }), (runs) => {
+      const { controller, type } = open([SELECT, MULTI, CONFIRM, TEXT]);
+      type("1⏎2⏎2⏎x⏎");
+      const { drafts } = controller.steps;
+      // Space alone opens the highlighted row, and leaves the review.
+      type(runs.filter((keys, at) => at === 0 || !keys.startsWith(" ")).join("…"));
+      expect(controller.steps.drafts).toEqual(drafts);
+      expect(type("⏎")).toEqual([]);
+    });
+    fc.assert(property, { seed: 13, numRuns: 2000 });
+  });
+
+  test("after any keys and clicks, what is sent is what the screen showed last", () => {
+    let sends = 0;
+    const click = fc.oneof(
+      fc.record({ type: fc.constant("pick"), row: fc.integer({ min: 0, max: 1 }) }),
+      fc.record({ type: fc.constantFrom("go", "change"), step: fc.integer({ min: 0, max: 3 }) }),
+      fc.record({ type: fc.constant("focus"), field: fc.constantFrom("note", null) }),
+      fc.record({ type: fc.constantFrom("delegate", "acceptRecommended") }),
+    );
+    const input = fc.oneof(
+      { weight: 4, arbitrary: fc.constantFrom(..."⏎⏎⏎⎋↓↑⇥⇤⤼…⌫123 aB0") },
+      { weight: 1, arbitrary: click },
+    );
+    const given = fc.array(fc.constantFrom(...KINDS), { minLength: 2, maxLength: 3 });
+    const property = fc.property(given, fc.array(input, { maxLength: 60, size: "max" }), (questions, inputs) => {
+      const { ask, controller, type } = open(questions);
+      let shown = controller.steps;
+      ask.subscribe(({ outcome }) => {
+        if (outcome?.status !== "answered") return;
+        sends++;
+        expect(shown.step).toBe(questions.length);
+        formatResult(ask.questions, outcome).details.answers.forEach(({ state, labels, custom, note }, step) => {
+          const { text } = reviewLine(shown, step);
+          if (state === "answered") expect(text).toBe([...labels, ...(custom ? [custom] : [])].join(", "));
+          else expect(text).toMatch(state === "skipped" ? /^(Skipped|Not answered)/ : /^You decide/);
+          expect(note ?? "").toBe(shown.drafts[step].note.trim() && shown.drafts[step].note);
+        });
+      });
+      for (const next of inputs) {
+        if (ask.signal.aborted) break;
+        shown = controller.steps;
+        if (typeof next === "string") type(next);
+        else controller.dispatch(next);
+        expect(controller.steps.drafts).toEqual(ask.state.drafts);
+        for (const [step, question] of ask.questions.entries())
+          expect(isPossible(question, ask.state.drafts[step])).toBe(true);
+      }
+    });
+    fc.assert(property, { seed: 14, numRuns: 3000 });
+    expect(sends).toBeGreaterThan(300);
+  });
 });

@@ -1,101 +1,168 @@
-import { describeDrafts } from "../../shared/answer.ts";
-import { slotsOf } from "../../shared/draft.ts";
-import { createKeyGate, type KeyGate } from "../../shared/key-gate.ts";
-import type { AskSnapshot, PageMessage, ServerMessage } from "../../shared/protocol.ts";
-import { type Controller, createController } from "../../shared/steps/controller.ts";
-import { startSteps } from "../../shared/steps/state.ts";
-import type { Connection } from "../connection/connection.ts";
-import { createOutbox, type Outbox } from "../connection/outbox.ts";
+import { type ReadonlySignal, signal } from "@preact/signals";
+import type { AskMessage, AskSnapshot } from "../../shared/protocol.ts";
+import { titleOf } from "../../shared/question.ts";
+import type { PageMessage } from "../../shared/schema.ts";
+import { createController } from "../../shared/steps/controller.ts";
+import type { Action } from "../../shared/steps/reduce.ts";
+import type { Steps } from "../../shared/steps/state.ts";
+import { describeDrafts } from "../../shared/to-answer.ts";
+import { randomId } from "../connection/connection.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
+import { createSender, type Sending } from "./sender.ts";
+import { putStash, takeStashes } from "./stash.ts";
 
-/** The ask on screen, and everything that this tab holds about it. */
+/** One ask, and everything that this tab holds about it. Components that read it are redrawn when it changes. */
 export interface PageAsk {
+  readonly agent: string;
   readonly snapshot: AskSnapshot;
-  readonly controller: Controller;
-  readonly gate: KeyGate;
-  readonly outbox: Outbox;
+  readonly title: string;
+  /** By this machine's clock, like the deadline. */
+  readonly askedAt: number;
+  readonly deadline: ReadonlySignal<number | null>;
+  readonly steps: Steps;
+  readonly sending: ReadonlySignal<Sending>;
+  /** Nothing may change while a send is on its way. */
+  readonly locked: boolean;
+  /** How many images are being read and shrunk. */
+  readonly attaching: ReadonlySignal<number>;
   readonly pictures: Pictures;
-  /** On this machine's clock. */
-  deadline: number | null;
-  /** A send or cancel is on its way, and Pi has yet to confirm it. */
-  ending: boolean;
-  take(message: ServerMessage): void;
+  dispatch(action: Action): void;
+  /** Holds back Next and Send until `work` is done, and drops them if it gives false. */
+  whileAttaching(work: Promise<boolean>): Promise<void>;
   /** The user did something that is not an edit, which also holds off the timeout. */
   touch(): void;
+  send(message: PageMessage): boolean;
+  take(message: AskMessage): void;
+  catchUp(snapshot: AskSnapshot): void;
+  /** The agent is out of reach, or the tab is about to close. */
+  dropped(): void;
+  hasUnsaved(): boolean;
   /** What the user has chosen and written, as plain text. */
   copy(): string;
   dispose(): void;
 }
 
-export function createPageAsk(snapshot: AskSnapshot, connection: Connection, changed: () => void): PageAsk {
+export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAsk["send"]): PageAsk {
   const { id, questions } = snapshot;
-  const outbox = createOutbox(snapshot, connection);
-  const pictures = createPictures(id, connection);
-  const gate = createKeyGate(changed);
+  const author = randomId();
+  const title = questions[0] ? titleOf(questions[0]) : "";
+  const pictures = createPictures(id, send);
+  const sender = createSender(id, send, pictures.isUploading);
+  const deadline = signal<number | null>(null);
+  const attaching = signal(0);
+  let postponed: Action | undefined;
+  let stashed = false;
 
-  /** Never queued: by the time a queued send arrived, the user might mean something else. */
-  function end(message: PageMessage): void {
-    ask.ending = connection.send(message);
-    if (!ask.ending) controller.tell("Not sent, because Pi cannot be reached. Your answers are kept.");
-  }
-
-  const drafts = snapshot.drafts.map((draft, index) => outbox.pending(index) ?? draft);
-  const controller = createController(startSteps(questions, drafts, snapshot.review), {
-    edit: outbox.put,
-    send: (sealed) => end({ type: "send", ask: id, drafts: sealed }),
-    cancel: (message) => end({ type: "cancel", ask: id, message }),
-    changed,
+  const controller = createController(snapshot, author, {
+    edit: (edits) => send({ type: "edit", ask: id, edits }) || stash(),
+    end: sender.end,
+    changed(changed) {
+      steps.value = changed;
+    },
   });
+  const steps = signal(controller.steps);
+  const copy = (): string => describeDrafts(questions, controller.steps);
+
+  function stash(): void {
+    const edits = controller.unsaved();
+    if (stashed || edits.length > 0)
+      putStash(author, edits.length > 0 ? { agent, ask: id, title, edits, text: copy() } : undefined);
+    stashed = edits.length > 0;
+  }
 
   function setClock(remaining: number | null): void {
-    ask.deadline = remaining === null ? null : Date.now() + remaining;
+    deadline.value = remaining === null ? null : Date.now() + remaining;
   }
 
-  function take(message: ServerMessage): void {
+  function dispatch(action: Action): void {
+    const isNews = action.type === "tell" || action.type === "offer" || action.type === "images";
+    if (ask.locked && !isNews) return;
+    if (!isNews) postponed = undefined;
+    if (attaching.value > 0 && (action.type === "next" || action.type === "skip" || action.type === "delegate")) {
+      postponed = action;
+      return;
+    }
+    const { step } = controller.steps;
+    if (action.type === "pick" || action.type === "key" || action.type === "edit") sender.dismiss();
+    controller.dispatch(action);
+    if (controller.steps.step !== step) send({ type: "active", ask: id, step: controller.steps.step });
+  }
+
+  function take(message: AskMessage): void {
     switch (message.type) {
-      case "ask":
-        // On a first connection or after a drop: Pi's drafts, under any edits that it has not seen.
-        setClock(message.ask.remaining);
-        message.ask.drafts.forEach((draft, index) => {
-          if (!outbox.pending(index) && draft !== controller.steps.drafts[index]) controller.receive(index, draft);
-        });
-        pictures.resend(controller.steps.drafts, message.ask.drafts);
-        outbox.resend();
-        break;
-      case "draft":
-        // Our own edit is on its way, and will replace this one at Pi's end too.
-        if (!outbox.pending(message.index)) controller.receive(message.index, message.draft);
+      case "updates":
+        controller.receive(message.updates);
         break;
       case "saved":
-        outbox.saved(message.index, message.seq);
-        return;
+        controller.saved(message.revisions);
+        break;
+      case "attached":
+        pictures.uploaded(message.id);
+        sender.uploaded();
+        break;
+      case "ticket":
+        sender.gotTicket(message.request, message.ticket);
+        break;
       case "clock":
         setClock(message.remaining);
         break;
       case "picture":
         pictures.arrived(message.source, message);
-        return;
+        break;
       case "refused":
-        ask.ending = false;
-        controller.tell(message.reason);
+        if (!message.ticket || sender.refused(message.ticket)) controller.refused(message);
     }
-    changed();
+    if (stashed) stash();
+  }
+
+  for (const { edits } of takeStashes((found) => found.ask === id)) {
+    // The bytes of its images went with the tab that held them.
+    controller.adopt(edits.filter(({ change }) => change.field !== "images"));
+    stashed = true;
   }
 
   const ask: PageAsk = {
+    agent,
     snapshot,
-    controller,
-    gate,
-    outbox,
+    title,
+    askedAt: Date.now() - snapshot.age,
+    deadline,
+    sending: sender.state,
+    attaching,
     pictures,
-    deadline: null,
-    ending: false,
+    get steps(): Steps {
+      return steps.value;
+    },
+    get locked(): boolean {
+      return sender.state.value === "fetching" || sender.state.value === "sent";
+    },
+    dispatch,
+    async whileAttaching(work) {
+      attaching.value++;
+      if (!(await work)) postponed = undefined;
+      if (--attaching.value === 0 && postponed) dispatch(postponed);
+    },
+    touch: () => deadline.value !== null && send({ type: "active", ask: id, step: controller.steps.step }),
+    send,
     take,
-    touch: () => ask.deadline !== null && connection.send({ type: "active", ask: id }),
-    copy: () => describeDrafts(slotsOf(questions), controller.steps.drafts),
+    catchUp(state) {
+      setClock(state.remaining);
+      controller.catchUp(state);
+      pictures.resend(controller.steps.drafts, state.drafts);
+      const edits = controller.unsaved();
+      if (edits.length > 0) send({ type: "edit", ask: id, edits });
+      if (stashed) stash();
+      sender.reconnected();
+    },
+    dropped() {
+      sender.dropped();
+      stash();
+    },
+    hasUnsaved: () => controller.unsaved().length > 0,
+    copy,
     dispose() {
-      outbox.clear();
-      controller.dispose();
+      sender.dispose();
+      if (stashed) putStash(author, undefined);
     },
   };
   return ask;

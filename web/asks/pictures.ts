@@ -1,7 +1,6 @@
 import { createContext } from "preact";
-import type { Draft } from "../../shared/draft.ts";
-import type { PageMessage } from "../../shared/protocol.ts";
-import { type Connection, randomId } from "../connection/connection.ts";
+import type { Draft, PageMessage } from "../../shared/schema.ts";
+import { randomId } from "../connection/connection.ts";
 
 /** A data URL, or the reason there is none. Neither while it loads. */
 export interface Picture {
@@ -17,20 +16,26 @@ export interface Pictures {
   arrived(source: string, picture: Picture): void;
   /** Uploads an image and returns its id. */
   attach(url: string): string;
+  uploaded(id: string): void;
+  isUploading(): boolean;
+  /** The bytes of the images attached in this tab that `drafts` still hold. */
+  bytesIn(drafts: Draft[]): number;
   /** After a reconnect: repeats the open requests, and the uploads that `drafts` need and Pi's `known` lack. */
   resend(drafts: Draft[], known: Draft[]): void;
 }
 
 export const PicturesContext = createContext<Pictures | undefined>(undefined);
 
-export function createPictures(ask: string, connection: Connection): Pictures {
+export function createPictures(ask: string, send: (message: PageMessage) => boolean): Pictures {
   const loads = new Map<string, Promise<Picture>>();
   const waiting = new Map<string, { kind: Kind; resolve: (picture: Picture) => void }>();
   const attached = new Map<string, string>();
+  const uploading = new Set<string>();
+  const idsOf = (drafts: Draft[]): string[] => drafts.flatMap((draft) => draft.images.map(({ id }) => id));
 
   function upload(id: string): void {
     const url = attached.get(id);
-    if (url) connection.send({ type: "attach", ask, id, data: url.slice(url.indexOf(",") + 1) });
+    if (url && send({ type: "attach", ask, id, data: url.slice(url.indexOf(",") + 1) })) uploading.add(id);
   }
 
   return {
@@ -39,7 +44,7 @@ export function createPictures(ask: string, connection: Connection): Pictures {
         loads.get(source) ??
         new Promise<Picture>((resolve) => {
           waiting.set(source, { kind, resolve });
-          connection.send({ type: "fetch", ask, kind, source });
+          send({ type: "fetch", ask, kind, source });
         });
       loads.set(source, load);
       return load;
@@ -55,10 +60,13 @@ export function createPictures(ask: string, connection: Connection): Pictures {
       upload(id);
       return id;
     },
+    uploaded: (id) => uploading.delete(id),
+    isUploading: () => uploading.size > 0,
+    bytesIn: (drafts) => idsOf(drafts).reduce((sum, id) => sum + (attached.get(id)?.length ?? 0) * 0.75, 0),
     resend(drafts, known) {
-      const idsOf = (list: Draft[]): string[] => list.flatMap((draft) => draft.images.map(({ id }) => id));
+      uploading.clear();
       for (const id of idsOf(drafts)) if (!idsOf(known).includes(id)) upload(id);
-      for (const [source, { kind }] of waiting) connection.send({ type: "fetch", ask, kind, source });
+      for (const [source, { kind }] of waiting) send({ type: "fetch", ask, kind, source });
     },
   };
 }

@@ -1,29 +1,28 @@
-import {
-  CLOSE,
-  createFrameReader,
-  type Hello,
-  type KeepAlive,
-  type PageMessage,
-  type ServerMessage,
-  SOCKET_PATH,
-  toFrames,
-} from "../../shared/protocol.ts";
+import { type ReadonlySignal, signal } from "@preact/signals";
+import { CLOSE, createFrameReader, PROTOCOL, type ServerMessage, toFrames } from "../../shared/protocol.ts";
+import type { PageMessage } from "../../shared/schema.ts";
 
-/** `offline` is still retrying; `gone` has given up, or was told that Pi is done. */
+/** `offline` is retrying; `gone` has been for long, or was told that the server is done, and retries slowly. */
 export type ConnectionState = "connecting" | "online" | "offline" | "gone" | "badLink";
 
 /** The socket to Pi, kept up across drops. */
 export interface Connection {
-  readonly state: ConnectionState;
+  /** This page's id, the same across reconnects. */
+  readonly page: string;
+  readonly state: ReadonlySignal<ConnectionState>;
   /** Sends now or never: false when offline. */
-  send(message: PageMessage): boolean;
+  send(agent: string, message: PageMessage): boolean;
   retry(): void;
 }
+
+/** The part of a WebSocket that a connection uses. */
+export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onclose" | "onmessage">;
 
 const BEAT_MS = 2000;
 const SILENT_BEATS = 3;
 /** About two minutes. Tries are counted, not timed, so that a sleeping laptop does not use them up. */
-const MAX_TRIES = 60;
+const QUICK_TRIES = 60;
+const SLOW_RETRY_MS = 10_000;
 
 export function randomId(): string {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -31,82 +30,73 @@ export function randomId(): string {
 
 export function openConnection(
   token: string,
+  dial: () => Socket,
   onMessage: (message: ServerMessage) => void,
-  onState: () => void,
 ): Connection {
   const page = randomId();
-  let state: ConnectionState = token ? "connecting" : "badLink";
-  let socket: WebSocket | undefined;
+  const state = signal<ConnectionState>(token ? "connecting" : "badLink");
+  let socket: Socket | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
   let tries = 0;
   let wasOnline = false;
 
-  function become(next: ConnectionState): void {
-    state = next;
-    onState();
-  }
-
-  function write(message: Hello | PageMessage | KeepAlive): boolean {
-    if (socket?.readyState !== WebSocket.OPEN) return false;
-    for (const frame of toFrames(message)) socket.send(frame);
-    return true;
+  function write(message: object): void {
+    for (const frame of toFrames(message)) socket?.send(frame);
   }
 
   function hangUp(): void {
     clearTimeout(timer);
     const old = socket;
     socket = undefined;
-    old?.close();
+    old?.close(CLOSE.dropped);
   }
 
   function dropped(code?: number): void {
     hangUp();
-    if (code === CLOSE.badToken) become(wasOnline ? "gone" : "badLink");
-    else if (code === CLOSE.ended || ++tries > MAX_TRIES) become("gone");
-    else {
-      timer = setTimeout(connect, Math.min(100 * 2 ** tries, BEAT_MS));
-      become("offline");
+    if (code === CLOSE.badToken && !wasOnline) {
+      state.value = "badLink";
+      return;
     }
+    tries = code === CLOSE.ended || code === CLOSE.badToken ? QUICK_TRIES + 1 : tries + 1;
+    timer = setTimeout(connect, tries > QUICK_TRIES ? SLOW_RETRY_MS : Math.min(100 * 2 ** tries, BEAT_MS));
+    state.value = tries > QUICK_TRIES ? "gone" : "offline";
   }
 
   function connect(): void {
     hangUp();
-    const mine = new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+    const mine = dial();
     const read = createFrameReader();
     let silent = 0;
     socket = mine;
-    // A dead tunnel or a frozen Pi closes nothing, so silence has to count.
-    timer = setInterval(() => (++silent > SILENT_BEATS ? dropped() : write({ type: "ping" })), BEAT_MS);
-    mine.onopen = () => write({ type: "hello", token, page });
+    // A dead tunnel closes nothing, so silence has to count.
+    timer = setInterval(
+      () => (++silent > SILENT_BEATS ? dropped() : state.value === "online" && write({ type: "ping" })),
+      BEAT_MS,
+    );
+    mine.onopen = () => write({ type: "hello", protocol: PROTOCOL, token, page });
     mine.onclose = (event) => socket === mine && dropped(event.code);
     mine.onmessage = (event) => {
       if (socket !== mine) return;
       silent = 0;
       tries = 0;
       wasOnline = true;
-      if (state !== "online") become("online");
+      state.value = "online";
       const message = read(event.data) as ServerMessage | { type: "pong" } | undefined;
       if (message && message.type !== "pong") onMessage(message);
     };
   }
 
-  function retry(): void {
-    if (state !== "offline" && state !== "gone") return;
-    tries = 0;
-    connect();
-  }
-
   if (token) connect();
-  // Back from sleep or another tab, where timers ran slowly or the tries ran out.
-  const wake = (): unknown => !document.hidden && tries > 0 && retry();
-  addEventListener("online", wake);
-  document.addEventListener("visibilitychange", wake);
 
   return {
-    get state(): ConnectionState {
-      return state;
+    page,
+    state,
+    send(agent, message) {
+      if (state.value === "online") write({ ...message, agent });
+      return state.value === "online";
     },
-    send: (message) => state === "online" && write(message),
-    retry,
+    retry() {
+      if (state.value === "offline" || state.value === "gone") connect();
+    },
   };
 }

@@ -1,20 +1,30 @@
-import type { VNode } from "preact";
-import { sendsNext } from "../../shared/steps/moving.ts";
-import { current, onReview } from "../../shared/steps/state.ts";
+import type { ComponentChildren, VNode } from "preact";
+import { isDelegable, isSearching, sendsNext } from "../../shared/steps/moving.ts";
+import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 
-export function ActionBar({ ask, showKeys }: { ask: PageAsk; showKeys: () => void }): VNode {
-  const { steps, dispatch } = ask.controller;
-  const sends = sendsNext(steps);
-  /** The second half of a double click on Next lands on Send, before the user has seen the review. */
-  const press = (type: "next" | "skip" | "delegate") => (event: MouseEvent) => {
-    if (!ask.ending && !(sends && event.detail > 1)) dispatch({ type });
-  };
+export function ActionBar({
+  ask,
+  showKeys,
+  children,
+}: {
+  ask: PageAsk;
+  showKeys: () => void;
+  children: ComponentChildren;
+}): VNode {
+  const { steps, dispatch } = ask;
+  const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
+  const label =
+    onReview(steps) && steps.cursor !== null
+      ? `Change ${steps.cursor + 1}`
+      : isSearching(steps)
+        ? "Choose"
+        : sendsNext(steps)
+          ? "Send"
+          : "Next";
   return (
     <footer class="actions">
-      <p class="hint" role="status">
-        {steps.prompt ? "" : steps.hint}
-      </p>
+      {children}
       <div class="ways-out">
         <button type="button" class="quiet" onClick={() => dispatch({ type: "cancel" })}>
           Cancel
@@ -31,7 +41,7 @@ export function ActionBar({ ask, showKeys }: { ask: PageAsk; showKeys: () => voi
       </div>
       <div class="ways-on">
         {steps.step > 0 && (
-          <button type="button" class="back" onClick={() => dispatch({ type: "go", step: steps.step - 1 })}>
+          <button type="button" class="back" onClick={() => dispatch({ type: "turn", by: -1 })}>
             Back
           </button>
         )}
@@ -40,13 +50,13 @@ export function ActionBar({ ask, showKeys }: { ask: PageAsk; showKeys: () => voi
             Skip
           </button>
         )}
-        {!onReview(steps) && current(steps).question.type !== "confirm" && (
+        {!onReview(steps) && isDelegable(steps) && (
           <button type="button" onClick={press("delegate")}>
             You decide
           </button>
         )}
-        <button type="button" class="primary" aria-busy={ask.ending} onClick={press("next")}>
-          {sends ? "Send" : "Next"}{" "}
+        <button type="button" class="primary" aria-busy={ask.locked || ask.attaching.value > 0} onClick={press("next")}>
+          {label}{" "}
           <span class="key" aria-hidden="true">
             Enter
           </span>

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
-import { useEffect, useReducer } from "preact/hooks";
-import { titleOf } from "../../shared/question.ts";
-import type { Session } from "../asks/tab.ts";
+import { useEffect } from "preact/hooks";
+import type { Tab } from "../asks/tab.ts";
 import { Notice } from "./notice.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Wizard } from "./wizard.tsx";
@@ -12,24 +11,23 @@ function icon(waiting: boolean): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-export function App({ session }: { session: Session }): VNode {
-  const [, redraw] = useReducer<number, void>((turn) => turn + 1, 0);
-  session.onChange = redraw;
-  const { ask, place, connection } = session;
+export function App({ tab }: { tab: Tab }): VNode {
+  const ask = tab.shown.value;
+  const place = tab.places.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
 
   // Among many tabs, the title and icon say which agent waits.
-  const first = connection.state === "gone" ? undefined : ask?.snapshot.questions[0];
+  const waiting = tab.connection.state.value === "gone" ? undefined : ask;
   const where = [place?.project, place?.branch, place?.session].filter(Boolean).join(" · ") || "Pi";
-  const title = first ? `❓ ${where} — ${titleOf(first)}` : where;
+  const title = waiting ? `❓ ${where} — ${waiting.title}` : where;
   useEffect(() => {
     document.title = title;
-    document.querySelector("link[rel=icon]")?.setAttribute("href", icon(first !== undefined));
+    document.querySelector("link[rel=icon]")?.setAttribute("href", icon(waiting !== undefined));
   }, [title]);
 
   return (
     <>
-      <TopBar session={session} />
-      {ask ? <Wizard key={ask.snapshot.id} ask={ask} session={session} /> : <Notice session={session} />}
+      <TopBar tab={tab} place={place} />
+      {ask ? <Wizard key={ask.snapshot.id} ask={ask} tab={tab} /> : <Notice tab={tab} />}
     </>
   );
 }

@@ -1,4 +1,5 @@
-import { onReview, type Steps } from "../../shared/steps/state.ts";
+import { isLongList } from "../../shared/question.ts";
+import { current, onReview, type Steps } from "../../shared/steps/state.ts";
 
 /** In a frame, focusing would take the keyboard from whatever the user is typing in. */
 export function takeFocus(element: HTMLElement | null, preventScroll = false): void {
@@ -9,9 +10,13 @@ export function takeFocus(element: HTMLElement | null, preventScroll = false): v
 
 /** Puts the browser's focus where the step logic says the user is. A new step is announced by its heading. */
 export function followSteps(steps: Steps, arrived: boolean): void {
-  const row = arrived || onReview(steps) || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
+  const row = arrived || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
   const element = document.getElementById(steps.field ?? row);
   if (arrived) scrollTo(0, 0);
   takeFocus(element, true);
   (element?.closest(".option") ?? element)?.scrollIntoView({ block: "nearest" });
+  // What was chosen, or on the review the answer that was just changed.
+  const place = onReview(steps) ? steps.cameFrom : steps.cursor;
+  if (arrived && !steps.field && (onReview(steps) || isLongList(current(steps).question)))
+    document.getElementById(`row-${place}`)?.scrollIntoView({ block: onReview(steps) ? "center" : "nearest" });
 }

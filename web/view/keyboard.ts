@@ -1,8 +1,14 @@
 import type { Action } from "../../shared/steps/reduce.ts";
-import { onReview, type Steps } from "../../shared/steps/state.ts";
+import { PAUSE_MS } from "../../shared/steps/run.ts";
+import type { Steps } from "../../shared/steps/state.ts";
 
 /** What a key means: an action, the list of keys, `swallow` for nothing at all, or `undefined` for its usual job. */
 export type Meaning = Action | "keys" | "swallow" | undefined;
+
+export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
+
+/** Where the arrows and Space read on, and choose nothing. */
+const SCROLLS = ".capped, .scroller";
 
 /** Safari ends composition before this event, and marks it only by the key code. */
 function isComposing(event: KeyboardEvent): boolean {
@@ -10,18 +16,19 @@ function isComposing(event: KeyboardEvent): boolean {
 }
 
 function enterMeans(event: KeyboardEvent, target: Element): Meaning {
-  if (event.shiftKey && target.matches("textarea")) return undefined;
+  // A touch keyboard has no other way to add a line, and the button is at hand.
+  if (target.matches("textarea") && (event.shiftKey || matchMedia("(pointer: coarse)").matches)) return undefined;
   if (event.repeat) return "swallow";
   return target.matches("button, summary, a, [readonly]") || event.shiftKey ? undefined : { type: "next" };
 }
 
 export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
-  const { key } = event;
+  const { key, timeStamp: at } = event;
   const target = event.target as Element;
-  const typing = target.matches("textarea, #filter");
+  const typing = target.matches(TEXT_BOX);
   if (isComposing(event) || key === "Dead") {
     // Opens the box, so that the composition lands in it.
-    return typing || steps.prompt ? undefined : { type: "paste", text: "" };
+    return typing || steps.prompt ? undefined : { type: "paste", text: "", at };
   }
   if (key === "Enter") return enterMeans(event, target);
   if (key === "Escape") return event.repeat ? "swallow" : { type: "escape" };
@@ -29,12 +36,17 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
   if (steps.prompt || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return undefined;
 
   if (key === "ArrowDown" || key === "ArrowUp") {
-    const scrolls = onReview(steps) || target.matches("textarea, .capped");
-    return scrolls ? undefined : { type: "move", by: key === "ArrowDown" ? 1 : -1 };
+    return target.matches("textarea") || target.closest(SCROLLS)
+      ? undefined
+      : { type: "move", by: key === "ArrowDown" ? 1 : -1 };
   }
+  // The browser would take these for a click on the next radio.
+  if (/^Arrow/.test(key) && target.matches("[type=radio]")) return { type: "move", by: key === "ArrowRight" ? 1 : -1 };
+  if (!typing && key === "Backspace") return { type: "backspace", at };
   if (typing || [...key].length > 1) return undefined;
-  if (key === "?") return "keys";
+  const inRun = steps.run !== null && at - steps.run.at < PAUSE_MS;
+  if (key === "?" && !inRun) return "keys";
   // Space presses the control that Tab reached, unless it is the one in `1 more thing`.
-  if (key === " " && !steps.digits && (onReview(steps) || target.matches("button, summary, input"))) return undefined;
-  return { type: "key", key };
+  if (key === " " && !inRun && (target.matches("button, summary") || target.closest(SCROLLS))) return undefined;
+  return { type: "key", text: key, at };
 }

@@ -2,9 +2,10 @@ import type { VNode } from "preact";
 import { Modal } from "./modal.tsx";
 
 const KEYS = [
-  ["↑ ↓ 1–9", "Choose. On the review, a digit changes that answer"],
-  ["Space", "Toggle, in a multiple choice"],
-  ["Letters", "Write: in the filter, Other or a note"],
+  ["A digit", "Choose that option. Several toggle several"],
+  ["↑ ↓ Space", "Move, and choose or toggle"],
+  ["Other keys", "Write, from the first key: 15 and 2FA are text"],
+  ["A number", "On the review, pick that answer to change"],
   ["Enter", "Next; on the last step, send"],
   ["Shift+Enter", "New line, as is Ctrl+J"],
   ["Esc", "Back"],

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import { type ComponentChildren, createPortal, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 interface Props {
@@ -17,14 +17,19 @@ export function Modal({ title, wide, onClose, children }: Props): VNode {
     element?.querySelector<HTMLElement>("textarea, .primary")?.focus();
     return () => element?.close();
   }, []);
-  return (
+  const pressedOutside = useRef(false);
+  // Outside its parent, which may be an option's label: a click in it would choose that option.
+  return createPortal(
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Esc does natively
     <dialog
       ref={dialog}
       class={wide ? "wide" : undefined}
       aria-label={title}
       onCancel={onClose}
-      onClick={(event) => event.target === dialog.current && onClose()}
+      onPointerDown={(event) => {
+        pressedOutside.current = event.target === dialog.current;
+      }}
+      onClick={(event) => pressedOutside.current && event.target === dialog.current && onClose()}
     >
       <div class="sheet">
         <div class="caption">
@@ -35,6 +40,7 @@ export function Modal({ title, wide, onClose, children }: Props): VNode {
         </div>
         {children}
       </div>
-    </dialog>
+    </dialog>,
+    document.body,
   );
 }

@@ -1,19 +1,19 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { isChosen } from "../../shared/draft.ts";
-import { choicesOf } from "../../shared/question.ts";
-import type { Controller } from "../../shared/steps/controller.ts";
+import { choicesOf, kindOf } from "../../shared/kinds/index.ts";
 import { current } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { Name } from "../kinds/options.tsx";
 import { Modal } from "./modal.tsx";
-import { Name } from "./options.tsx";
 import { Label, RichText } from "./rich-text.tsx";
 import "../styles/preview.css";
 
-function Compare({ controller, onClose }: { controller: Controller; onClose: () => void }): VNode {
-  const { question, draft } = current(controller.steps);
-  const multiple = question.type === "multiselect";
+function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode {
+  const { question, draft } = current(ask.steps);
+  const multiple = kindOf(question).input === "several";
   function choose(row: number): void {
-    controller.dispatch({ type: "pick", row });
+    ask.dispatch({ type: "pick", row });
     if (multiple) return;
     onClose();
     // Off the Compare button, so that Enter goes on to the next question.
@@ -53,11 +53,11 @@ function Compare({ controller, onClose }: { controller: Controller; onClose: () 
 }
 
 /** The highlighted option's preview. Until one is highlighted, the first there is: showing it chooses nothing. */
-export function Preview({ controller }: { controller: Controller }): VNode {
+export function Preview({ ask }: { ask: PageAsk }): VNode {
   const [comparing, setComparing] = useState(false);
-  const choices = choicesOf(current(controller.steps).question);
+  const choices = choicesOf(current(ask.steps).question);
   const withPreview = choices.filter((option) => option.preview);
-  const option = controller.steps.cursor === null ? withPreview[0] : choices[controller.steps.cursor];
+  const option = ask.steps.cursor === null ? withPreview[0] : choices[ask.steps.cursor];
   return (
     <section class="preview" aria-label="Preview">
       <div class="caption">
@@ -72,7 +72,7 @@ export function Preview({ controller }: { controller: Controller }): VNode {
         )}
       </div>
       {option?.preview ? <RichText text={option.preview} /> : <p class="aside">This option has no preview.</p>}
-      {comparing && <Compare controller={controller} onClose={() => setComparing(false)} />}
+      {comparing && <Compare ask={ask} onClose={() => setComparing(false)} />}
     </section>
   );
 }

@@ -1,19 +1,19 @@
 import type { VNode } from "preact";
-import type { Controller } from "../../shared/steps/controller.ts";
-import { replyOf } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 import { Modal } from "./modal.tsx";
+import { hintOf } from "./status.tsx";
 import { TextBox } from "./text-box.tsx";
 
 /** The two ways to end an ask without answering it. */
-export function Prompt({ controller }: { controller: Controller }): VNode {
-  const { steps, dispatch } = controller;
-  const replying = steps.prompt === "reply";
+export function Prompt({ ask }: { ask: PageAsk }): VNode {
+  const { steps, dispatch } = ask;
+  const replying = steps.prompt?.type === "reply";
   const close = (): void => dispatch({ type: "escape" });
   return (
     <Modal title={replying ? "Reply instead" : "Cancel these questions?"} onClose={close}>
       <p>
         {replying
-          ? "For when the questions are the wrong ones. The agent gets only this message."
+          ? "Ask about an option, or say that the questions are wrong. Your answers wait here, unsent, until the agent asks again."
           : "The agent gets none of your answers, and nothing is approved."}
       </p>
       {replying && (
@@ -21,18 +21,23 @@ export function Prompt({ controller }: { controller: Controller }): VNode {
           id="reply"
           label="Your message"
           rows={3}
-          value={replyOf(steps).text}
+          value={steps.reply}
           onText={(text) => dispatch({ type: "editReply", text })}
         />
       )}
       <p class="hint" role="status">
-        {steps.hint}
+        {hintOf(ask)}
       </p>
       <div class="ways-on">
-        <button type="button" onClick={close}>
+        <button type="button" class={replying ? undefined : "primary"} onClick={close}>
           Keep answering
         </button>
-        <button type="button" class="primary" onClick={() => dispatch({ type: "next" })}>
+        <button
+          type="button"
+          class={replying ? "primary" : undefined}
+          aria-busy={ask.locked}
+          onClick={() => dispatch({ type: replying ? "next" : "confirmCancel" })}
+        >
           {replying ? "Send reply" : "Yes, cancel"}
         </button>
       </div>

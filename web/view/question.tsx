@@ -3,52 +3,46 @@ import { useRef } from "preact/hooks";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/question.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { Options } from "./options.tsx";
-import { Preview } from "./preview.tsx";
+import { VIEWS } from "../kinds/index.ts";
+import { FieldBox } from "./field-box.tsx";
 import { Label, RichText } from "./rich-text.tsx";
-import { TextBox } from "./text-box.tsx";
-import { Thumbnails } from "./thumbnails.tsx";
-import { attachFiles } from "./use-input.ts";
+import { attachFiles, useVisuals } from "./use-visuals.ts";
 
-const GUIDES = {
+const PASSED = {
+  open: "",
+  answered: "",
   skipped: "You skipped this question.",
   delegated: "You left this to the agent.",
-  multiselect: "Choose any number.",
-} as const;
+};
 
 /** What can go with any answer: a note and images. */
 function Extras({ ask }: { ask: PageAsk }): VNode {
-  const { steps, dispatch } = ask.controller;
+  const { steps, dispatch } = ask;
   const { draft } = current(steps);
   const picker = useRef<HTMLInputElement>(null);
+  const visuals = useVisuals(draft.images.length > 0);
   const noting = draft.note !== "" || steps.field === "note";
   return (
     <div class="extras">
       {noting && (
         <div class="note">
           <label for="note">Note</label>
-          <TextBox
-            id="note"
-            label="Note"
-            value={draft.note}
-            onText={(text) => dispatch({ type: "edit", field: "note", text })}
-            onFocus={() => dispatch({ type: "focus", field: "note" })}
-          />
+          <FieldBox ask={ask} field="note" label="Note" />
         </div>
       )}
-      {draft.images.length > 0 && <Thumbnails controller={ask.controller} />}
+      {draft.images.length > 0 && visuals && <visuals.Thumbnails ask={ask} />}
       <div class="adders">
         {!noting && (
           <button type="button" class="quiet" onClick={() => dispatch({ type: "focus", field: "note" })}>
             Add a note
           </button>
         )}
-        {ask.snapshot.takesImages ? (
+        {!ask.snapshot.noImages ? (
           <button type="button" class="quiet" title="Or paste or drop one" onClick={() => picker.current?.click()}>
             Add an image
           </button>
         ) : (
-          <span class="aside">The current model takes no images.</span>
+          <span class="aside">{ask.snapshot.noImages}</span>
         )}
         <input
           ref={picker}
@@ -67,13 +61,13 @@ function Extras({ ask }: { ask: PageAsk }): VNode {
 }
 
 export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
-  const { controller } = ask;
-  const { question, draft } = current(controller.steps);
+  const { question, draft } = current(ask.steps);
   const split = hasPreviews(question);
-  const passed = draft.state === "skipped" || draft.state === "delegated" ? draft.state : undefined;
-  const guide = passed ?? (question.type === "multiselect" ? question.type : undefined);
+  const visuals = useVisuals(split);
+  const { Answer, keys, guide } = VIEWS[question.type];
+  const said = PASSED[draft.state] || guide;
   return (
-    <fieldset class="question">
+    <fieldset class="question" dir="auto">
       <legend>
         <h1 id="heading" tabIndex={-1} dir="auto">
           <Label text={titleOf(question)} />
@@ -81,24 +75,13 @@ export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
       </legend>
       <RichText text={bodyOf(question)} />
       <RichText text={question.context} />
-      {guide && <p class="aside">{GUIDES[guide]}</p>}
+      {said && <p class="aside">{said}</p>}
       <div class={split ? "answer split" : "answer"}>
-        {question.type === "text" ? (
-          <TextBox
-            id="text"
-            label={titleOf(question)}
-            rows={3}
-            placeholder={question.placeholder ?? "Type your answer. Shift+Enter adds a line."}
-            value={draft.text}
-            onText={(text) => controller.dispatch({ type: "edit", field: "text", text })}
-            onFocus={() => controller.dispatch({ type: "focus", field: "text" })}
-          />
-        ) : (
-          <Options controller={controller} />
-        )}
-        {split && <Preview controller={controller} />}
+        <Answer ask={ask} />
+        {split && visuals && <visuals.Preview ask={ask} />}
         <Extras ask={ask} />
       </div>
+      <p class="aside guide keyboard">{keys(ask.steps)}</p>
     </fieldset>
   );
 }

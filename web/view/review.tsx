@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
-import { describeAnswer, toAnswer } from "../../shared/answer.ts";
-import { openQuestions } from "../../shared/draft.ts";
+import { customText } from "../../shared/draft.ts";
 import { titleOf } from "../../shared/question.ts";
-import type { Controller } from "../../shared/steps/controller.ts";
 import { countRecommended } from "../../shared/steps/moving.ts";
-import { count } from "../../shared/text.ts";
+import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
+import { current } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "./focus.ts";
 import { Label } from "./rich-text.tsx";
 
-export function Review({ controller }: { controller: Controller }): VNode {
-  const { steps, dispatch } = controller;
-  const open = openQuestions(steps.questions, steps.drafts).length;
+export function Review({ ask }: { ask: PageAsk }): VNode {
+  const { steps, dispatch } = ask;
+  const warning = reviewWarning(steps);
   const recommended = countRecommended(steps);
   function accept(): void {
     dispatch({ type: "acceptRecommended" });
@@ -22,7 +22,7 @@ export function Review({ controller }: { controller: Controller }): VNode {
         Review your answers
       </h1>
       <div class="left-open" aria-live="polite">
-        {open > 0 && <p>{count(open, "unanswered question")} will go as skipped.</p>}
+        {warning && <p>{warning}</p>}
         {recommended > 0 && (
           <button type="button" onClick={accept}>
             Accept recommendations ({recommended})
@@ -31,9 +31,10 @@ export function Review({ controller }: { controller: Controller }): VNode {
       </div>
       <ol class="review">
         {steps.questions.map((question, step) => {
-          const answer = toAnswer(question, step, steps.drafts[step]);
+          const { draft } = current(steps, step);
+          const { state, text } = reviewLine(steps, step);
           return (
-            <li key={step}>
+            <li key={step} id={`row-${step}`} tabIndex={-1} aria-current={step === steps.cursor || undefined}>
               <span class="key" aria-hidden="true">
                 {step + 1}
               </span>
@@ -41,12 +42,12 @@ export function Review({ controller }: { controller: Controller }): VNode {
                 <p class="aside" dir="auto">
                   <Label text={titleOf(question)} />
                 </p>
-                <p class={`given ${answer.state}`} dir="auto">
-                  {describeAnswer(answer)}
+                <p class={`given ${state}`} dir="auto">
+                  {customText(question, draft) ? text : <Label text={text} />}
                 </p>
-                {answer.note && (
+                {draft.note.trim() && (
                   <p class="given aside">
-                    Note: <bdi>{answer.note}</bdi>
+                    Note: <bdi>{draft.note}</bdi>
                   </p>
                 )}
               </div>
@@ -62,6 +63,7 @@ export function Review({ controller }: { controller: Controller }): VNode {
           );
         })}
       </ol>
+      <p class="aside guide keyboard">Enter sends. A number and Enter change that answer.</p>
     </div>
   );
 }

@@ -1,8 +1,10 @@
-import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useComputed } from "@preact/signals";
+import type { ButtonHTMLAttributes, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { titleOf } from "../../shared/question.ts";
-import type { Controller } from "../../shared/steps/controller.ts";
+import type { Draft } from "../../shared/schema.ts";
 import { shorten } from "../../shared/text.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
 
@@ -17,45 +19,48 @@ function roam(event: KeyboardEvent): void {
   next.focus();
 }
 
-export function StepList({ controller }: { controller: Controller }): VNode {
-  const { questions, drafts, review, step } = controller.steps;
+export function StepList({ ask }: { ask: PageAsk }): VNode {
   const list = useRef<HTMLOListElement>(null);
-  const states = drafts.map((draft) => draft.state);
+  // Typing changes neither, so 200 steps cost a key nothing.
+  const step = useComputed(() => ask.steps.step).value;
+  const states = useComputed(() => ask.steps.drafts.map((draft) => draft.state).join()).value.split(
+    ",",
+  ) as Draft["state"][];
+  const { questions, review } = ask.snapshot;
 
   useLayoutEffect(() => {
-    const [box, item] = [list.current, list.current?.children[step] as HTMLElement | undefined];
+    const [box, item] = [list.current, list.current?.querySelector<HTMLElement>("[aria-current]")];
     if (box && item && questions.length > 6)
       box.scrollTop = item.offsetTop - (box.clientHeight - item.offsetHeight) / 2;
   }, [step]);
 
-  // Typing changes neither, so 200 steps cost a key nothing.
-  return useMemo(() => {
-    const names = questions.map((question) => shorten(question.header ?? titleOf(question).replaceAll("`", ""), 24));
-    return (
-      <nav class="steps" aria-label="Questions">
-        <ol ref={list} onKeyDown={roam}>
-          {[...names, ...(review ? ["Review"] : [])].map((name, index) => {
-            const state = states[index] ?? "open";
-            const number = index < questions.length ? index + 1 : "";
-            return (
-              <li key={index}>
-                <button
-                  type="button"
-                  class={state}
-                  title={name}
-                  aria-label={[`${number} ${name}`.trim(), STATE_WORDS[state]].filter(Boolean).join(", ")}
-                  aria-current={index === step ? "step" : undefined}
-                  tabIndex={index === step ? 0 : -1}
-                  onClick={() => controller.dispatch({ type: "go", step: index })}
-                >
-                  {number && <span class="dot" data-number={number} />}
-                  <bdi class={number ? "name" : undefined}>{name}</bdi>
-                </button>
-              </li>
-            );
-          })}
-        </ol>
-      </nav>
-    );
-  }, [step, states.join()]);
+  const common = (index: number): ButtonHTMLAttributes<HTMLButtonElement> => ({
+    "aria-current": index === step ? "step" : undefined,
+    tabIndex: index === step ? 0 : -1,
+    onClick: () => ask.dispatch({ type: "go", step: index }),
+  });
+  return (
+    <nav class={questions.length > 12 ? "steps many" : "steps"} aria-label="Questions" onKeyDown={roam}>
+      <ol ref={list}>
+        {questions.map((question, index) => {
+          const name = shorten(question.header ?? titleOf(question).replaceAll("`", ""), 24);
+          const state = states[index] ?? "open";
+          const label = [`${index + 1} ${name}`, STATE_WORDS[state]].filter(Boolean).join(", ");
+          return (
+            <li key={index}>
+              <button type="button" class={state} title={name} aria-label={label} {...common(index)}>
+                <span class="dot" data-number={index + 1} />
+                <bdi class="name">{name}</bdi>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+      {review && (
+        <button type="button" {...common(questions.length)}>
+          Review
+        </button>
+      )}
+    </nav>
+  );
 }

@@ -1,18 +1,20 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-interface Props {
+export interface TextBoxProps {
   id: string;
   label: string;
   value: string;
   placeholder?: string;
   rows?: number;
-  onText(text: string): void;
+  /** `at` is when the key was pressed, which a busy page learns late. */
+  onText(text: string, at: number): void;
+  tabIndex?: number;
   onFocus?(): void;
 }
 
 /** A textarea that grows with its text. */
-export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFocus }: Props): VNode {
+export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFocus, tabIndex }: TextBoxProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     const element = box.current;
@@ -30,8 +32,9 @@ export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFoc
       aria-label={label}
       placeholder={placeholder}
       value={value}
-      onInput={(event) => onText(event.currentTarget.value)}
+      onInput={(event) => onText(event.currentTarget.value, event.timeStamp)}
       onFocus={onFocus}
+      tabIndex={tabIndex}
     />
   );
 }

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import type { Controller } from "../../shared/steps/controller.ts";
 import { current } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
 import { Picture } from "./picture.tsx";
 
-export function Thumbnails({ controller }: { controller: Controller }): VNode {
-  const { images } = current(controller.steps).draft;
+export function Thumbnails({ ask }: { ask: PageAsk }): VNode {
+  const { images } = current(ask.steps).draft;
   function remove(id: string): void {
-    controller.dispatch({
+    ask.dispatch({
       type: "images",
-      step: controller.steps.step,
+      step: ask.steps.step,
       images: images.filter((image) => image.id !== id),
     });
     // The button that had the focus is about to go.

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Place } from "../../shared/protocol.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
-import type { Session } from "../asks/tab.ts";
+import type { Tab } from "../asks/tab.ts";
 
 function Countdown({ deadline }: { deadline: number }): VNode {
   const [, tick] = useState(0);
@@ -18,21 +19,22 @@ function Countdown({ deadline }: { deadline: number }): VNode {
   );
 }
 
-export function TopBar({ session: { place, ask, connection } }: { session: Session }): VNode {
-  const offline = connection.state !== "online";
-  const steps = ask?.controller.steps;
+export function TopBar({ tab, place }: { tab: Tab; place: Place | undefined }): VNode {
+  const ask = tab.shown.value;
+  const offline = tab.connection.state.value !== "online";
+  const steps = ask?.steps;
   const total = steps?.questions.length ?? 0;
   return (
     <header class="top">
       <p class="trail">
         <strong>{place?.project ?? "Pi"}</strong>
-        {place?.branch && <span>{place.branch}</span>}
+        {place?.branch && <span title={place.branch}>{place.branch}</span>}
         {place?.session && <span title="Pi session">{place.session}</span>}
       </p>
       <p class="trail progress">
         {steps && total > 1 && !onReview(steps) && <span>{`${steps.step + 1} of ${total}`}</span>}
         {ask && offline && <span class="urgent">Offline</span>}
-        {ask?.deadline && !offline && <Countdown deadline={ask.deadline} />}
+        {ask?.deadline.value && !offline && <Countdown deadline={ask.deadline.value} />}
       </p>
     </header>
   );

@@ -1,39 +1,53 @@
 // What each stock dialog says, and what its rows do.
-import { describeAnswer, toAnswer } from "../../../shared/answer.ts";
-import { isChosen } from "../../../shared/draft.ts";
-import {
-  bodyOf,
-  choicesOf,
-  hasPreviews,
-  isLongList,
-  offersOther,
-  otherRow,
-  titleOf,
-  visibleRows,
-} from "../../../shared/question.ts";
-import { countRecommended } from "../../../shared/steps/moving.ts";
-import type { Action } from "../../../shared/steps/reduce.ts";
+import type { Ask } from "../../../shared/ask.ts";
+import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../shared/question.ts";
+import { countRecommended, isDelegable } from "../../../shared/steps/moving.ts";
+import { shownOffers } from "../../../shared/steps/offers.ts";
+import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { excerpt, oneLine } from "../../../shared/text.ts";
-import type { Row } from "./prompts.ts";
-
-/** Actions, or one of the two things that only a dialog needs. */
-export type Choice = Action[] | "more" | "previews";
+import { excerpt } from "../../../shared/text.ts";
+import { VIEWS } from "./kinds/index.ts";
+import { type Paging, paged, type Row } from "./kinds/view.ts";
 
 const brief = (text: string): string => excerpt(text, 120);
 
-const ENDINGS: Row<Choice>[] = [
+const ENDINGS: Row[] = [
   ["Reply instead…", [{ type: "reply" }]],
   ["Cancel", [{ type: "cancel" }]],
 ];
 
+function notices(steps: Steps): string[] {
+  const offers = shownOffers(steps).map(({ reason, text }) =>
+    text ? `${reason}: ${excerpt(text, 500)}` : `${reason}.`,
+  );
+  return [steps.restored ? "Your earlier answers are restored." : "", ...offers, steps.hint];
+}
+
+function noticeRows(steps: Steps): Row[] {
+  const offers = shownOffers(steps).filter(({ into }) => into);
+  const uses = offers.map((offer): Row => [`Use “${brief(offer.text)}”`, [{ type: "useOffer", offer }]]);
+  return steps.restored ? [...uses, ["Clear the restored answers", [{ type: "startOver" }]]] : uses;
+}
+
 /** The question comes first, since Pi's status and Herdr's label show only the start of a title. */
-export function questionTitle(steps: Steps, context: string): string {
+export function questionTitle(steps: Steps, background: string[]): string {
   const { question } = current(steps);
   const progress = steps.questions.length > 1 ? ` (${steps.step + 1}/${steps.questions.length})` : "";
   const example = question.placeholder && `For example: ${question.placeholder}`;
-  const parts = [titleOf(question) + progress, bodyOf(question).trim(), question.context, context, example, steps.hint];
-  return parts.filter(Boolean).join("\n\n");
+  const parts = [titleOf(question) + progress, bodyOf(question).trim(), question.context, ...background, example];
+  return [...parts, ...notices(steps)].filter(Boolean).join("\n\n");
+}
+
+/** The ask's context, and on the question that it opens at, the agent's answer to Reply instead. */
+export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
+  const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
+  return [reply, ask.questionnaire.context ?? ""];
+}
+
+export function reviewTitle(steps: Steps): string {
+  return [`Review your answers, then send. ${reviewWarning(steps)}`.trim(), ...notices(steps)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export function previewsTitle(steps: Steps): string {
@@ -41,64 +55,35 @@ export function previewsTitle(steps: Steps): string {
   return options.flatMap(({ label, preview }) => (preview ? `${label}\n${preview}` : [])).join("\n\n");
 }
 
-function optionRow(steps: Steps, row: number): Row<Choice> {
+export function questionRows(steps: Steps, paging: Paging): Row[] {
   const { question, draft } = current(steps);
-  const option = choicesOf(question)[row];
-  const chosen = isChosen(question, draft, row);
-  const detail = option ? oneLine(option.description ?? "") : brief(draft.text);
-  const text = `${option?.label ?? "Other…"}${option?.recommended ? " (Recommended)" : ""}${detail && ` — ${detail}`}`;
-  const pick: Action = { type: "pick", row };
-  if (question.type === "multiselect") return [`${chosen ? "[x]" : "[ ]"} ${text}`, [pick]];
-  return [chosen ? `${text} ✓` : text, option ? [pick, { type: "next" }] : [{ type: "focus", field: "text" }]];
-}
-
-/** `page` counts the times that More was chosen. */
-export interface Paging {
-  page: number;
-  size: number;
-}
-
-function paged(rows: Row<Choice>[], { page, size }: Paging): Row<Choice>[] {
-  const pages = Math.ceil(rows.length / size);
-  if (pages <= 1) return rows;
-  return [...rows.slice((page % pages) * size).slice(0, size), [`More… (${(page % pages) + 1}/${pages})`, "more"]];
-}
-
-export function questionRows(steps: Steps, paging: Paging): Row<Choice>[] {
-  const { question, draft } = current(steps);
-  const options = visibleRows(question, steps.filter).filter((row) => row !== otherRow(question));
-  const rows: (Row<Choice> | false)[] = [
-    ...paged(
-      options.map((row) => optionRow(steps, row)),
-      paging,
-    ),
-    offersOther(question) && optionRow(steps, otherRow(question)),
-    question.type === "multiselect" && ["Done", [{ type: "next" }]],
-    question.type === "text" && ["Type an answer…", [{ type: "focus", field: "text" }]],
+  const rows: (Row | false)[] = [
+    ...VIEWS[question.type].rows(steps, paging),
     isLongList(question) && [`Filter… ${brief(steps.filter)}`.trim(), [{ type: "focus", field: "filter" }]],
     hasPreviews(question) && ["Show previews…", "previews"],
     [draft.note ? `Note… — ${brief(draft.note)}` : "Add a note…", [{ type: "focus", field: "note" }]],
+    ...noticeRows(steps),
     ["Skip", [{ type: "skip" }]],
-    question.type !== "confirm" && ["You decide", [{ type: "delegate" }]],
-    steps.step > 0 && ["Back", [{ type: "go", step: steps.step - 1 }]],
+    isDelegable(steps) && ["You decide", [{ type: "delegate" }]],
+    steps.step > 0 && ["Back", [{ type: "turn", by: -1 }]],
     ...ENDINGS,
   ];
   return rows.filter((row) => row !== false);
 }
 
-export function reviewRows(steps: Steps, paging: Paging): Row<Choice>[] {
-  const changes = steps.questions.map((question, step): Row<Choice> => {
-    const answer = toAnswer(question, step, steps.drafts[step]);
-    const note = answer.note ? ` (note: ${brief(answer.note)})` : "";
-    const label = `${step + 1}. ${brief(titleOf(question))} → ${brief(describeAnswer(answer))}${note}`;
-    return [label, [{ type: "change", step }]];
+export function reviewRows(steps: Steps, paging: Paging): Row[] {
+  const changes = steps.questions.map((question, step): Row => {
+    const { note } = current(steps, step).draft;
+    const given = brief(reviewLine(steps, step).text) + (note.trim() ? ` (note: ${brief(note)})` : "");
+    return [`${step + 1}. ${brief(titleOf(question))} → ${given}`, [{ type: "change", step }]];
   });
-  const accept: Row<Choice>[] =
+  const accept: Row[] =
     countRecommended(steps) > 0 ? [["Accept recommendations", [{ type: "acceptRecommended" }]]] : [];
   return [
     ["Send", [{ type: "next" }]],
     ...paged(changes, paging),
     ...accept,
+    ...noticeRows(steps),
     ["Back", [{ type: "escape" }]],
     ...ENDINGS,
   ];

@@ -1,14 +1,16 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { type Ask, TERMINAL } from "../../../shared/ask.ts";
 import { formatCountdown } from "../../../shared/text.ts";
-import { type Ask, TERMINAL } from "../../ask.ts";
 import { isTui } from "../../pi/differences.ts";
 import { watchForEditor } from "../../pi/input-area.ts";
 import { clip, linkLines, wrap } from "../kit/text-layout.ts";
+import { WAITING } from "../wizard/notices.ts";
+import type { DialogGuard } from "./guard.ts";
 
 const WIDGET = "pi-ask-web";
 
 /** A dialog's title cannot change and reaches Herdr, so the link and the countdown go above it. */
-function showWidget(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
+function showWidget(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen: () => void): void {
   let redraw = (): void => {};
   const clock = ask.remaining() === null ? undefined : setInterval(() => redraw(), 1000);
   ask.subscribe((event) => {
@@ -19,13 +21,16 @@ function showWidget(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
   });
   ctx.ui.setWidget(WIDGET, (tui, theme) => {
     redraw = () => tui.requestRender();
+    guard.attach(tui);
     return {
       render(width: number): string[] {
         const [{ link }, remaining, inner] = [ask, ask.remaining(), Math.max(12, width - 2)];
+        guard.drawn();
         const notes = [link?.forward, remaining !== null && `${formatCountdown(remaining)} left`];
         const lines = [
           ...(link ? linkLines(link.url, inner, theme) : []),
           ...notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), inner) : [])),
+          ...(guard.isWaiting ? wrap(theme.fg("warning", WAITING), inner) : []),
         ];
         return lines.map((line) => clip(` ${line}`, width));
       },
@@ -37,20 +42,21 @@ function showWidget(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
 }
 
 /** What stock dialogs cannot show: the link, the countdown, and why a dialog closed by itself. */
-export function showNotices(ask: Ask, ctx: ExtensionContext, reopen: () => void): void {
+export function showNotices(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen: () => void): void {
   const tui = isTui(ctx);
   function notifyLink(): void {
     if (!ask.link || tui) return;
     const { url, forward } = ask.link;
     ctx.ui.notify(`Answer here or on the page:\n${url}${forward ? `\nOver SSH, first run: ${forward}` : ""}`, "info");
   }
-  if (tui) showWidget(ask, ctx, reopen);
+  if (tui) showWidget(ask, ctx, guard, reopen);
   notifyLink();
   ask.subscribe((event) => {
     if (event.type === "link") notifyLink();
     if (event.type !== "ended" || event.source === TERMINAL) return;
-    const { status } = event.outcome;
-    if (event.source) ctx.ui.notify(status === "answered" ? "Answered on the page." : "Cancelled on the page.", "info");
+    const { status, message } = event.outcome;
+    const done = status === "answered" ? "Answered" : message ? "Replied" : "Cancelled";
+    if (event.source) ctx.ui.notify(`${done} on the page.`, "info");
     else if (status === "timed_out") ctx.ui.notify("The question timed out.", "warning");
   });
 }

@@ -1,14 +1,14 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { createKeyGate } from "../../../shared/key-gate.ts";
+import type { Ask } from "../../../shared/ask.ts";
 import { cleanText, excerpt, formatCountdown } from "../../../shared/text.ts";
-import type { Ask } from "../../ask.ts";
 import { blockedLabel } from "../../herdr/blocked.ts";
-import { blockedOn, isOldPi, isTui, quietly } from "../../pi/differences.ts";
-import { REPEAT_GAP_MS, readInput } from "../kit/keys.ts";
+import { blockedOn, isOldPi, isTui } from "../../pi/differences.ts";
+import { readInput } from "../kit/keys.ts";
 import { createTextBox } from "../kit/text-box.ts";
 import { clip, wrap } from "../kit/text-layout.ts";
 
-export type Row<T> = readonly [label: string, value: T];
+import type { DialogGuard } from "./guard.ts";
+import type { Row } from "./kinds/view.ts";
 
 /** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends. */
 export interface Prompts {
@@ -26,26 +26,6 @@ export interface Prompts {
 const IDLE_ROW = "(choose below)";
 /** An RPC client that only ever picks the first row would otherwise be asked for ever. */
 const MAX_IDLE_REPLIES = 20;
-
-/** Keeps from a stock dialog the keys in flight, a held Enter, and the `j` and `k` that would move its cursor. */
-function guardKeys(ask: Ask, ctx: ExtensionContext, isChoosing: () => boolean): void {
-  const gate = createKeyGate();
-  let enterAt = 0;
-  const unsubscribe = ctx.ui.onTerminalInput((data) => {
-    const { name } = readInput(data);
-    // Also the terminal's replies to Pi's own queries.
-    if (name === "other") return undefined;
-    const repeated = name === "enter" && Date.now() - enterAt < REPEAT_GAP_MS;
-    enterAt = name === "enter" ? Date.now() : 0;
-    ask.touch();
-    const early = name !== "interrupt" && !gate.admit();
-    return early || repeated || (isChoosing() && /^[jk]$/.test(data)) ? { consume: true } : undefined;
-  });
-  ask.signal.addEventListener("abort", () => {
-    gate.open();
-    quietly(unsubscribe);
-  });
-}
 
 /** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
 function writeInTui(
@@ -90,19 +70,19 @@ function writeInTui(
   );
 }
 
-export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
+export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuard): Prompts {
   const tui = isTui(ctx);
   let dialog = new AbortController();
-  let choosing = false;
   let idleReplies = 0;
-  if (tui) guardKeys(ask, ctx, () => choosing);
   ask.signal.addEventListener("abort", () => dialog.abort());
 
   /** Opens a dialog, and again for as long as `reopen` is what closes it. */
-  async function show<T>(open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+  async function show<T>(kind: "rows" | "text", open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     while (!ask.signal.aborted) {
       dialog = new AbortController();
-      const reply = await open(dialog.signal);
+      const opened = open(dialog.signal);
+      guard.opened(kind);
+      const reply = await opened;
       if (!dialog.signal.aborted) return reply;
     }
     return undefined;
@@ -127,10 +107,10 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
         latest = changed;
         typed(changed);
       };
-      return show((signal) => writeInTui(ask, ctx, signal, title, latest, keep));
+      return show("text", (signal) => writeInTui(ask, ctx, signal, title, latest, keep));
     }
     const kept = text ? `\nNow: ${excerpt(text, 500)}\n(an empty reply keeps it)` : "";
-    const reply: unknown = await show((signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
+    const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));
     return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed);
@@ -145,9 +125,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext): Prompts {
         while (taken.has(labels[at] ?? "")) labels[at] += ` (option ${at})`;
         taken.add(labels[at] ?? "");
       }
-      choosing = true;
-      const reply = await show((signal) => ctx.ui.select(timed(title), labels, { signal }));
-      choosing = false;
+      const reply = await show("rows", (signal) => ctx.ui.select(timed(title), labels, { signal }));
       if (reply === undefined) return undefined;
       const row = rows[labels.indexOf(reply) - 1];
       heard(row !== undefined);

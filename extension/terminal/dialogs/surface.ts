@@ -1,63 +1,38 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { type Draft, openQuestions } from "../../../shared/draft.ts";
+import type { Ask } from "../../../shared/ask.ts";
+import type { Update } from "../../../shared/edits.ts";
+import { kindOf } from "../../../shared/kinds/index.ts";
 import { fieldText } from "../../../shared/steps/choosing.ts";
-import { carryOutEnding } from "../../../shared/steps/controller.ts";
-import { type Action, reduce } from "../../../shared/steps/reduce.ts";
-import {
-  arrive,
-  current,
-  type Field,
-  lastStep,
-  onReview,
-  replyOf,
-  type Steps,
-  startSteps,
-} from "../../../shared/steps/state.ts";
-import { type Ask, TERMINAL, terminalPorts } from "../../ask.ts";
-import { previewsTitle, questionRows, questionTitle, reviewRows } from "./menus.ts";
+import type { Action } from "../../../shared/steps/reduce.ts";
+import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
+import type { TerminalController } from "../controller.ts";
+import { guardDialogs } from "./guard.ts";
+import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
 import { showNotices } from "./notices.ts";
-import { createPrompts } from "./prompts.ts";
+import { createPrompts, type Prompts } from "./prompts.ts";
 
 const CAPTIONS = { text: "Other: type your answer", note: "Note", filter: "Filter the options" } as const;
 
-/** A dialog shows the drafts as they were when it opened. Its edit must not undo what a page has written since. */
-function merge(seen: Draft, edited: Draft, latest: Draft): Draft {
-  const newest = <Key extends keyof Draft>(key: Key): Draft[Key] => (edited[key] === seen[key] ? latest : edited)[key];
-  return { ...edited, text: newest("text"), note: newest("note"), images: latest.images };
+/** A question's dialog is about its answer. What the user adds elsewhere meanwhile goes along, unless it is open here. */
+function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
+  if (onReview(steps) || field === "choice" || field === "text" || field === "reply") return false;
+  return !(field === steps.field && of === steps.step);
 }
 
-/** Asks through stock dialogs, one after another, until the ask ends. */
-export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<void> {
-  const prompts = createPrompts(ask, ctx);
-  showNotices(ask, ctx, prompts.reopen);
-  // An open dialog cannot be redrawn.
-  const ports = terminalPorts(ask, () => {});
+/** Asks through `prompts`, one after another, until the ask ends. */
+export async function runDialogs(ask: Ask, controller: TerminalController, prompts: Prompts): Promise<void> {
+  const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
-  let steps: Steps = startSteps(ask.questions, [...ask.drafts], ask.review);
   let page = 0;
 
-  ask.subscribe((event) => {
-    if (event.type !== "draft") return;
-    if (event.source !== TERMINAL && event.draft.state !== "open") doneElsewhere.add(event.index);
-    else doneElsewhere.delete(event.index);
-  });
-
   function apply(...actions: Action[]): void {
-    for (const action of actions) {
-      const before = steps;
-      steps = reduce(before, action);
-      steps.drafts.forEach((draft, index) => {
-        const seen = current(before, index).draft;
-        if (draft !== seen) ports.edit(index, merge(seen, draft, ask.drafts[index] ?? seen));
-      });
-      carryOutEnding(steps, ports);
-    }
+    for (const action of actions) controller.dispatch(action);
   }
 
   /** Esc at the first question cancels, after asking if there is anything to lose. */
   function back(): void {
     apply({ type: "escape" });
-    if (steps.prompt === "cancel") apply({ type: "cancel" });
+    if (controller.steps.prompt?.type === "cancel") apply({ type: "cancel" });
   }
 
   async function askToCancel(): Promise<void> {
@@ -66,38 +41,34 @@ export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<voi
       ["Cancel the questions", true],
     ] as const;
     const cancels = (await prompts.choose("Cancel these questions? Your answers will not be sent.", [...rows])) ?? true;
-    if (cancels !== "idle") apply({ type: cancels ? "next" : "escape" });
+    if (cancels !== "idle") apply({ type: cancels ? "confirmCancel" : "escape" });
   }
 
-  async function askForReply(): Promise<void> {
-    const edit = (text: string): void => apply({ type: "editReply", text });
-    const title = `Reply instead. Only this message is sent. ${steps.hint}`.trim();
-    const text = await prompts.write(title, replyOf(steps).text, edit);
+  async function askForReply({ hint, reply }: Steps): Promise<void> {
+    const title = `Reply instead. Only this message is sent, and your answers wait. ${hint}`.trim();
+    const text = await prompts.write(title, reply, (typed) => apply({ type: "editReply", text: typed }));
     if (text?.trim()) apply({ type: "editReply", text }, { type: "next" });
     else apply({ type: "escape" });
   }
 
-  async function askForText(field: Field): Promise<void> {
-    const { type } = current(steps).question;
-    const isAnswer = field === "text" && type === "text";
-    const title = questionTitle(steps, isAnswer ? ask.context : "") + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
-    const edit = (text: string): void => apply({ type: "edit", field, text });
+  async function askForText(steps: Steps, field: Field): Promise<void> {
+    const isAnswer = field === restingField(steps);
+    const background = isAnswer ? backgroundOf(ask, steps.step === firstStep) : [];
+    const title = questionTitle(steps, background) + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
+    const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
     const text = await prompts.write(title, fieldText(steps, field), edit);
-    if (text === undefined && isAnswer) return back();
-    if (text !== undefined && (text || fieldText(steps, field))) edit(text);
-    // Leaving a box, or sending an empty one, returns to the options.
-    apply(
-      field === "text" && type !== "multiselect" && text?.trim() ? { type: "next" } : { type: "focus", field: null },
-    );
+    // Esc leads to the rows, where there is more to do than to answer.
+    if (text === undefined && isAnswer && !steps.restored && steps.offers.length === 0) return back();
+    if (text !== undefined && (text || fieldText(controller.steps, field))) edit(text);
+    const answers = field === "text" && kindOf(current(steps).question).input !== "several" && text?.trim();
+    apply(answers ? { type: "next" } : { type: "focus", field: null });
   }
 
-  async function askForChoice(): Promise<void> {
-    const open = openQuestions(steps.questions, steps.drafts).length;
-    const review = `Review your answers, then send.${open > 0 ? " Unanswered questions are sent as skipped." : ""}`;
+  async function askForChoice(steps: Steps): Promise<void> {
     const paging = { page, size: prompts.pageSize() };
     const choice = await (onReview(steps)
-      ? prompts.choose(review, reviewRows(steps, paging))
-      : prompts.choose(questionTitle(steps, ask.context), questionRows(steps, paging)));
+      ? prompts.choose(reviewTitle(steps), reviewRows(steps, paging))
+      : prompts.choose(questionTitle(steps, backgroundOf(ask, steps.step === firstStep)), questionRows(steps, paging)));
     if (choice === "more") page++;
     else if (choice === "previews") await prompts.choose(previewsTitle(steps), [["Back", "back"]]);
     else if (choice === undefined) back();
@@ -105,13 +76,32 @@ export async function askInDialogs(ask: Ask, ctx: ExtensionContext): Promise<voi
   }
 
   while (!ask.signal.aborted) {
-    // A cursor on the review would turn Send into Change.
-    steps = { ...steps, drafts: [...ask.drafts], cursor: null };
-    const from = steps.step;
-    if (steps.prompt) await (steps.prompt === "cancel" ? askToCancel() : askForReply());
-    else await (steps.field ? askForText(steps.field) : askForChoice());
-    if (steps.step !== from) page = 0;
-    while (steps.step > from && steps.step < lastStep(steps) && doneElsewhere.has(steps.step))
-      steps = arrive(steps, steps.step + 1);
+    const { steps } = controller;
+    controller.hold((update) => goesAlong(steps, update));
+    if (steps.prompt) await (steps.prompt.type === "cancel" ? askToCancel() : askForReply(steps));
+    else await (steps.field ? askForText(steps, steps.field) : askForChoice(steps));
+    const seen = controller.steps.drafts;
+    controller.release();
+    controller.steps.drafts.forEach(({ state }, index) => {
+      if (state === "open") doneElsewhere.delete(index);
+      else if (seen[index]?.state === "open") doneElsewhere.add(index);
+    });
+    if (controller.steps.step !== steps.step) page = 0;
+    const passes = ({ step, ...rest }: Steps): boolean =>
+      step > steps.step && step < lastStep(rest) && doneElsewhere.has(step);
+    while (passes(controller.steps) && !controller.steps.fromReview) apply({ type: "turn", by: 1 });
+    if (controller.steps.step !== steps.step) ask.touch(controller.steps.step);
   }
+}
+
+export function askInDialogs(
+  ask: Ask,
+  controller: TerminalController,
+  ctx: ExtensionContext,
+  typedAt: number,
+): Promise<void> {
+  const guard = guardDialogs(ask, controller, ctx, typedAt);
+  const prompts = createPrompts(ask, ctx, guard);
+  showNotices(ask, ctx, guard, prompts.reopen);
+  return runDialogs(ask, controller, prompts);
 }

@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: terminal input is made of them
 import { decodeKittyPrintable, isKeyRepeat, isKittyProtocolActive, type KeyId, matchesKey } from "@mariozechner/pi-tui";
+import type { GuardedKey } from "../../../shared/steps/guard.ts";
 import { cleanText } from "../../../shared/text.ts";
 
 /**
@@ -29,6 +30,8 @@ const BINDINGS = {
   delegate: ["alt+a", "f4"],
   reply: ["alt+r", "f5"],
   open: ["alt+o", "f6"],
+  useOffer: ["alt+u", "f7"],
+  startOver: ["alt+x", "f8"],
 } satisfies Record<string, KeyId[]>;
 
 export type KeyName = keyof typeof BINDINGS;
@@ -56,6 +59,13 @@ export function readInput(data: string): Input {
   const text = printable(data);
   if (text) return { name: "char", text };
   return data.charCodeAt(0) > 0x7f ? { name: "paste", text: cleanText(data) } : { name: "other" };
+}
+
+export function guardedKey(input: Input): GuardedKey {
+  if ("text" in input) return { text: input.text };
+  if (input.name === "enter" || input.name === "newline") return { text: "\n" };
+  if (input.name === "up" || input.name === "down" || input.name === "tab") return "wake";
+  return input.name === "backspace" ? input.name : "other";
 }
 
 /** The longest wait before a held key starts to repeat, and the longest gap between its repeats. */

@@ -1,9 +1,11 @@
 // The wizard's first and last lines: where the user is, and which keys work there.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
-import { sendsNext } from "../../../shared/steps/moving.ts";
+import { isDelegable, isSearching, sendsNext } from "../../../shared/steps/moving.ts";
 import { current, onReview, type Steps } from "../../../shared/steps/state.ts";
 import { formatCountdown } from "../../../shared/text.ts";
+import { VIEWS } from "./kinds/index.ts";
+import type { Hint } from "./kinds/view.ts";
 
 export function headerLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
   const total = steps.questions.length;
@@ -20,40 +22,31 @@ export function headerLine(steps: Steps, remaining: number | null, width: number
   return `${theme.fg("accent", theme.bold(where))} ${bar}${theme.fg("muted", title)}${fill}${theme.fg(urgent ? "warning" : "muted", clock)}`;
 }
 
-type Hint = readonly [keys: string, does: string];
-
 /** Most useful first. */
 function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
-  const { question } = current(steps);
   const scroll = scrolls && (["pgup/dn", "scroll"] as const);
-  if (steps.prompt === "cancel") {
-    return [
-      ["enter", "cancel"],
-      ["esc", "go back"],
-    ];
-  }
-  if (steps.prompt === "reply") {
-    return [
-      ["enter", "send"],
-      ["esc", "back"],
-      ["ctrl+j", "new line"],
-    ];
-  }
-  const back: Hint = ["esc", "back"];
-  const reply: Hint = ["alt+r", "reply instead"];
+  const [back, newLine] = [
+    ["esc", "back"],
+    ["ctrl+j", "new line"],
+  ] as const;
+  if (steps.prompt?.type === "cancel")
+    return [["enter", steps.prompt.confirmed ? "cancel" : "go back"], ["↑↓", "choose"], back];
+  if (steps.prompt) return [["enter", "send"], back, newLine];
   if (onReview(steps)) {
-    return [["enter", steps.cursor === null ? "send" : "change"], ["1-9 ↑↓", "change"], scroll, back, reply];
+    const enter: Hint = ["enter", steps.cursor === null ? "send" : "change"];
+    return [enter, ["number ↑↓", "pick one to change"], scroll, back, ["alt+r", "reply instead"]];
   }
-  const choose: Hint = question.type === "multiselect" ? ["1-9 space", "toggle"] : ["↑↓", "choose"];
   const writing = steps.field === "text" || steps.field === "note";
+  const [choose = false, ...more] = writing ? [newLine] : VIEWS[current(steps).question.type].hints(steps);
   return [
-    ["enter", sendsNext(steps) ? "send" : "next"],
-    writing ? ["ctrl+j", "new line"] : choose,
+    ["enter", isSearching(steps) ? "choose the match" : sendsNext(steps) ? "send" : "next"],
+    choose,
     scroll,
+    ...more,
     back,
     steps.field !== "note" && ["alt+c", "note"],
     ["alt+s", "skip"],
-    question.type !== "confirm" && ["alt+a", "you decide"],
+    isDelegable(steps) && ["alt+a", "you decide"],
     ["alt+r", "reply"],
   ];
 }

@@ -1,17 +1,17 @@
 // The wizard's screens that are not a question: the review, the two prompts and the list of keys.
-import { describeAnswer, toAnswer } from "../../../shared/answer.ts";
-import { hasDrafts, openQuestions } from "../../../shared/draft.ts";
+import { hasDrafts } from "../../../shared/draft.ts";
 import { titleOf } from "../../../shared/question.ts";
 import { countRecommended } from "../../../shared/steps/moving.ts";
+import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt, shorten } from "../../../shared/text.ts";
 import { hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Body } from "./question-view.ts";
 
 const KEYS = [
-  ["↑ ↓ 1-9", "Choose"],
-  ["Space", "Toggle, in a multiple choice"],
-  ["Letters", "Write: filter, Other or note"],
+  ["A digit", "Choose that option. Several toggle several"],
+  ["↑ ↓ Space", "Move, and choose or toggle"],
+  ["Other keys", "Write, from the first key: 15 and 2FA are text"],
   ["Enter", "Next, or send"],
   ["Ctrl+J", "New line, as is Shift+Enter"],
   ["Esc", "Back"],
@@ -22,6 +22,8 @@ const KEYS = [
   ["Alt+A F4", "You decide; on the review, accept the recommendations"],
   ["Alt+R F5", "Reply instead"],
   ["Alt+O F6", "Open the page"],
+  ["Alt+U F7", "Use the text that is offered back"],
+  ["Alt+X F8", "Clear what was restored"],
   ["Ctrl+C", "Cancel at once"],
 ] as const;
 
@@ -29,10 +31,10 @@ function reviewRow(steps: Steps, index: number, width: number, layout: TextLayou
   const { theme } = layout;
   const { question, draft } = current(steps, index);
   return layout.remember(`\0review ${index}`, draft, () => {
-    const answer = toAnswer(question, index, draft);
-    const color = answer.state === "answered" ? "accent" : answer.state === "unanswered" ? "warning" : "muted";
-    const given = theme.fg(color, excerpt(describeAnswer(answer), 300));
-    const note = answer.note ? theme.fg("muted", ` (note: ${excerpt(answer.note, 200)})`) : "";
+    const { state, text } = reviewLine(steps, index);
+    const color = state === "answered" ? "accent" : state === "open" ? "warning" : "muted";
+    const given = theme.fg(color, excerpt(text, 300));
+    const note = draft.note.trim() ? theme.fg("muted", ` (note: ${excerpt(draft.note, 200)})`) : "";
     const number = String(index + 1).padStart(String(steps.questions.length).length);
     const title = layout.label(shorten(titleOf(question), 200));
     return hang(`${theme.fg("dim", number)} `, `${title} ${theme.fg("dim", "→")} ${given}${note}`, width - 2);
@@ -41,30 +43,41 @@ function reviewRow(steps: Steps, index: number, width: number, layout: TextLayou
 
 export function reviewBody(steps: Steps, width: number, layout: TextLayout): Body {
   const { theme } = layout;
-  const open = openQuestions(steps.questions, steps.drafts).length;
+  const warning = reviewWarning(steps);
   const recommended = countRecommended(steps);
   const lines = [
     theme.bold("Send these answers?"),
-    ...(open ? wrap(theme.fg("warning", `${count(open, "unanswered question")} will be sent as skipped.`), width) : []),
+    ...(warning ? wrap(theme.fg("warning", warning), width) : []),
     ...(recommended ? wrap(theme.fg("muted", `Alt+A accepts ${count(recommended, "recommendation")}.`), width) : []),
   ];
   let focus: Body["focus"];
   for (const index of steps.questions.keys()) {
     const row = reviewRow(steps, index, width, layout);
     const pointer = index === steps.cursor ? theme.fg("accent", "› ") : "  ";
-    if (index === steps.cursor) focus = { start: lines.length, end: lines.length + row.length };
+    if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
     lines.push(...row.map((line, at) => (at === 0 ? pointer : "  ") + line));
   }
   return { lines, anchor: 0, focus };
 }
 
 export function promptBody(steps: Steps, width: number, { theme }: TextLayout): Body {
-  const loss = hasDrafts(steps.questions, steps.drafts)
-    ? "Your answers will not be sent."
-    : "Nothing will be approved.";
-  const [title, detail] =
-    steps.prompt === "cancel" ? ["Cancel these questions?", loss] : ["Reply instead", "Only this message is sent."];
-  return { lines: [...wrap(theme.bold(title), width), ...wrap(theme.fg("muted", detail), width)], anchor: 0 };
+  const { prompt } = steps;
+  const titled = (title: string, detail: string): string[] => [
+    ...wrap(theme.bold(title), width),
+    ...wrap(theme.fg("muted", detail), width),
+  ];
+  if (prompt?.type !== "cancel") {
+    return {
+      lines: titled("Reply instead", "Ask or tell the agent something. Your answers wait here, unsent."),
+      anchor: 0,
+    };
+  }
+  const loss = hasDrafts(steps.questions, steps) ? "Your answers will not be sent." : "Nothing will be approved.";
+  const rows = ["Keep answering", "Yes, cancel"].map((label, row) =>
+    row === Number(prompt.confirmed) ? theme.fg("accent", `› ${label}`) : `  ${label}`,
+  );
+  const lines = [...titled("Cancel these questions?", loss), ...rows];
+  return { lines, anchor: 0, focus: { start: lines.length - 2, end: lines.length } };
 }
 
 export function helpBody(width: number, { theme }: TextLayout): Body {

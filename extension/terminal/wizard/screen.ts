@@ -1,18 +1,20 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { visibleWidth } from "@mariozechner/pi-tui";
-import { current, onReview, type Steps } from "../../../shared/steps/state.ts";
-import type { Ask } from "../../ask.ts";
+import type { Ask } from "../../../shared/ask.ts";
+import type { Guard } from "../../../shared/steps/guard.ts";
+import { current, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, createTextLayout, linkLines, wrap } from "../kit/text-layout.ts";
 import { headerLine, hintLine } from "./chrome.ts";
+import { noticeLines } from "./notices.ts";
 import { helpBody, promptBody, reviewBody } from "./other-views.ts";
 import { type Body, questionBody } from "./question-view.ts";
 
 export interface Scene {
   steps: Steps;
   help: boolean;
-  /** Keys are ignored at first, and their hint is held back with them. */
-  listening: boolean;
+  /** The hint of the keys is held back for as long as they are. */
+  guard: Guard["state"];
   box: TextBox | undefined;
   focused: boolean;
 }
@@ -38,14 +40,22 @@ function restingTop({ anchor, focus }: Body, height: number): number {
   return focus ? Math.max(anchor, Math.min(focus.end - height, focus.start)) : anchor;
 }
 
-export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, theme: Theme): Screen {
+export function createScreen(ask: Ask, firstStep: number, theme: Theme): Screen {
   const layout = createTextLayout(theme);
   let view = { width: 80, rows: 24, place: "", top: 0, height: 1, scrolled: false };
 
   function bodyOf({ steps, help }: Scene, width: number, height: number): Body {
     if (help) return helpBody(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
-    return onReview(steps) ? reviewBody(steps, width, layout) : questionBody(steps, ask.context, width, height, layout);
+    if (onReview(steps)) return reviewBody(steps, width, layout);
+    const body = questionBody(steps, ask.questionnaire.context ?? "", width, height, layout);
+    if (steps.step !== firstStep || !ask.afterReply || !ask.agentMessage) return body;
+    const reply = [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""];
+    // Straight above the question, and in view until a key moves on.
+    const lines = body.lines.toSpliced(body.anchor, 0, ...reply);
+    const focus = body.focus && { start: body.focus.start + reply.length, end: body.focus.end + reply.length };
+    const untouched = steps.drafts === steps.earlier;
+    return { lines, anchor: body.anchor, focus: untouched ? undefined : focus };
   }
 
   function linkOf(width: number): string[] {
@@ -57,9 +67,8 @@ export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, t
 
   function boxOf({ steps, box, focused, help }: Scene, width: number, room: number): string[] {
     if (!box || help) return [];
-    const { question } = current(steps);
-    const isAnswer = steps.field === "text" && question.type === "text";
-    const label = steps.prompt || !steps.field ? undefined : isAnswer ? question.placeholder : BOX_LABELS[steps.field];
+    const field = steps.prompt ? null : steps.field;
+    const label = field && (field === restingField(steps) ? current(steps).question.placeholder : BOX_LABELS[field]);
     const caption = label && room > 1 ? [theme.fg("muted", label)] : [];
     return [...caption, ...box.render(width, room - caption.length, focused)];
   }
@@ -93,7 +102,7 @@ export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, t
     const gap = roomy ? [""] : [];
 
     const forward = ask.link?.forward ? wrap(theme.fg("dim", ask.link.forward), width) : [];
-    const warning = steps.hint ? wrap(theme.fg("warning", steps.hint), width) : [];
+    const warning = noticeLines(steps, scene.guard === "waiting", width, Math.max(3, height - 13), theme);
     // In a short terminal, a warning borrows the lines of the link and the key hint.
     const cramped = !roomy && warning.length > 0;
     const header = headerLine(steps, ask.remaining(), width + 1, theme);
@@ -110,7 +119,7 @@ export function createScreen(ask: Pick<Ask, "context" | "link" | "remaining">, t
     const bodyHeight = Math.max(1, room - box.length);
     const scrolls = body.lines.length > bodyHeight;
     const keys = scene.help ? theme.fg("dim", "pgup/dn scroll  esc close") : hintLine(steps, scrolls, width, theme);
-    const foot = [...gap, ...warning, ...(cramped ? [] : [scene.listening ? keys : ""])];
+    const foot = [...gap, ...warning, ...(cramped ? [] : [scene.guard === "open" ? keys : ""])];
     const lines = [...head, ...windowOf(body, scene, width, bodyHeight), ...box, ...foot];
     return [...rule, ...lines.map((line) => clip(` ${line}`, fullWidth))];
   }

@@ -1,17 +1,23 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Ask } from "../../ask.ts";
+import type { Ask } from "../../../shared/ask.ts";
 import { blockedLabel } from "../../herdr/blocked.ts";
 import { blockedOn, quietly } from "../../pi/differences.ts";
 import { isPushedOut, watchForEditor } from "../../pi/input-area.ts";
+import type { TerminalController } from "../controller.ts";
 import { createWizard } from "./wizard.ts";
 
 type Exit = { error: unknown } | "reopen" | undefined;
 
 /** Shows the wizard until the ask ends. Returns early where Pi cannot show it, and rejects if it breaks. */
-export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void> {
+export async function askInWizard(
+  ask: Ask,
+  controller: TerminalController,
+  ctx: ExtensionContext,
+  typedAt: number,
+): Promise<void> {
   const exit = await ctx.ui.custom<Exit>(
     (tui, theme, _keybindings, done) => {
-      const wizard = createWizard(ask, tui, theme);
+      const wizard = createWizard(ask, controller, tui, theme, typedAt);
       const stopWatching = watchForEditor(ctx, tui, () => close("reopen"));
       // Pi mounts the wizard after this function returns, and until then it would look pushed out.
       let drawn = false;
@@ -44,6 +50,6 @@ export async function askInWizard(ask: Ask, ctx: ExtensionContext): Promise<void
     },
     blockedOn(blockedLabel(ask)),
   );
-  if (exit === "reopen") return askInWizard(ask, ctx);
+  if (exit === "reopen") return askInWizard(ask, controller, ctx, 0);
   if (exit) throw exit.error;
 }

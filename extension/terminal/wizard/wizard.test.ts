@@ -3,9 +3,10 @@ import { initTheme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { blankDraft, slotsOf } from "../../../shared/draft.ts";
+import { createAsk } from "../../../shared/ask.ts";
+import { blankDraft } from "../../../shared/draft.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
-import { createAsk } from "../../ask.ts";
+import { connectTerminal } from "../controller.ts";
 import { createWizard } from "./wizard.ts";
 
 initTheme("dark");
@@ -16,12 +17,13 @@ const [ENTER, DOWN, PAGE_UP, LINE_DOWN] = ["\r", "\x1b[B", "\x1b[5~", "\x1b[1;3B
 function open(args, rows = 30, ready = true) {
   const questionnaire = repairArguments(args);
   const { questions } = questionnaire;
-  const ask = createAsk(questionnaire, slotsOf(questions).map(blankDraft), questions.length > 1);
+  const ask = createAsk(questionnaire, { review: questions.length > 1 });
   ask.setLink({ url: URL, forward: "ssh -L 54321:127.0.0.1:54321 me@build-host", open: async () => false });
   const tui = { terminal: { rows }, requestRender() {} };
-  const wizard = createWizard(ask, tui, theme);
+  const wizard = createWizard(ask, connectTerminal(ask), tui, theme, 0);
   wizard.focused = true;
-  if (ready) vi.advanceTimersByTime(400);
+  wizard.render(80);
+  if (ready) vi.advanceTimersByTime(401);
   function press(keys, gap = 200) {
     for (const key of keys) {
       wizard.handleInput(key);
@@ -101,14 +103,14 @@ test("no line overflows, the wizard fits, and a caret stays in view, across keys
     (given, moves) => {
       const { ask, tui, wizard, press } = open(given);
       for (const [pressed, { width, rows }] of moves) {
-        const before = ask.drafts.map(({ text, note }) => text + note).join();
+        const before = ask.state.drafts.map(({ text, note }) => text + note).join();
         press([pressed]);
         tui.terminal.rows = rows;
         const lines = wizard.render(width);
         expect(lines.length).toBeLessThanOrEqual(rows - 5);
         for (const line of lines) expect(visibleWidth(line), line).toBeLessThanOrEqual(width);
         expect(lines.join("")).not.toMatch(/[\n\t]/);
-        const typed = pressed === "語" && before !== ask.drafts.map(({ text, note }) => text + note).join();
+        const typed = pressed === "語" && before !== ask.state.drafts.map(({ text, note }) => text + note).join();
         if (typed) expect(lines.join("")).toContain(CURSOR_MARKER);
       }
       wizard.dispose();
@@ -174,21 +176,24 @@ test("an entity in markdown does not become an escape sequence", () => {
   for (const sequence of ["\x1b]0;", "\x9b", "\u202e", "\x1bc"]) expect(drawn).not.toContain(sequence);
 });
 
-test("keys in flight are ignored until their burst ends", () => {
+test("keys in flight are ignored until the typing ends", async () => {
   const { ask, press } = open(DROP, 30, false);
   press([..."let me see about", "1", ENTER], 100);
-  expect(ask.drafts[0]).toEqual(blankDraft(ask.questions[0]));
-  vi.advanceTimersByTime(300);
-  press(["1", ENTER]);
-  expect(ask.signal.aborted).toBe(true);
+  expect(ask.state.drafts[0]).toEqual(blankDraft(ask.questions[0]));
+  vi.advanceTimersByTime(2000);
+  press(["2", ENTER]);
+  expect(await ask.outcome).toMatchObject({ status: "answered", drafts: [{ selected: [1], note: "" }] });
 });
 
-test("a held Enter counts once, and a second press counts again", () => {
+test("a held Enter counts once, and a second press counts again", async () => {
   const { ask, press } = open({ questions: ["A?", "B?"].map((question) => ({ question, default: "x" })) });
   press([ENTER], 500);
   press(Array(40).fill(ENTER), 30);
   vi.advanceTimersByTime(200);
-  expect(ask.drafts.map((draft) => draft.state)).toEqual(["answered", "open", "open"]);
+  expect(ask.state.drafts.map((draft) => draft.state)).toEqual(["answered", "open"]);
   press([ENTER, ENTER], 150);
-  expect(ask.signal.aborted).toBe(true);
+  expect(await ask.outcome).toMatchObject({
+    status: "answered",
+    drafts: Array(2).fill({ state: "answered", text: "x" }),
+  });
 });

@@ -1,12 +1,13 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
-import { createKeyGate } from "../../../shared/key-gate.ts";
+import { type Ask, TERMINAL } from "../../../shared/ask.ts";
 import { fieldText } from "../../../shared/steps/choosing.ts";
-import { createController } from "../../../shared/steps/controller.ts";
+import { createGuard, releaseHeld } from "../../../shared/steps/guard.ts";
+import { shownOffers } from "../../../shared/steps/offers.ts";
 import type { Action } from "../../../shared/steps/reduce.ts";
-import { onReview, replyOf, type Steps, startSteps } from "../../../shared/steps/state.ts";
-import { type Ask, TERMINAL, terminalPorts } from "../../ask.ts";
-import { createEnterFilter, type Input, readInput } from "../kit/keys.ts";
+import { onReview, type Steps } from "../../../shared/steps/state.ts";
+import type { TerminalController } from "../controller.ts";
+import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
 import { createTextBox, type TextBox } from "../kit/text-box.ts";
 import { createScreen, type Scene } from "./screen.ts";
 
@@ -20,25 +21,30 @@ export interface Wizard extends Component, Focusable {
 /** What a key does to the steps, unless it belongs to the text box. */
 function actionOf(input: Input, steps: Steps): Action | undefined {
   if (input.name === "escape") return { type: "escape" };
-  if (steps.prompt) return undefined;
-  const typing = steps.field !== null;
-  const step = (by: number): Action => ({ type: "go", step: steps.step + by });
+  if (steps.prompt?.type === "reply") return undefined;
+  const typing = steps.field !== null && !steps.prompt;
+  if (steps.prompt && input.name !== "up" && input.name !== "down") return undefined;
+  const offer = shownOffers(steps).at(-1);
+  const at = Date.now();
   switch (input.name) {
     case "tab":
     case "backTab":
-      return step(input.name === "tab" ? 1 : -1);
+      return { type: "turn", by: input.name === "tab" ? 1 : -1 };
     case "left":
     case "right":
-      return typing ? undefined : step(input.name === "right" ? 1 : -1);
+      return typing ? undefined : { type: "turn", by: input.name === "right" ? 1 : -1 };
     case "up":
     case "down":
       return typing && steps.field !== "filter" ? undefined : { type: "move", by: input.name === "down" ? 1 : -1 };
     case "char":
-      return typing ? undefined : { type: "key", key: input.text };
     case "paste":
-      return typing ? undefined : { type: "paste", text: input.text };
+      return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
     case "backspace":
-      return !typing && steps.filter ? { type: "focus", field: "filter" } : undefined;
+      return typing ? undefined : { type: "backspace", at };
+    case "useOffer":
+      return offer && { type: "useOffer", offer };
+    case "startOver":
+      return { type: "startOver" };
     case "note":
       return { type: "focus", field: "note" };
     case "delegate":
@@ -51,37 +57,42 @@ function actionOf(input: Input, steps: Steps): Action | undefined {
   }
 }
 
-export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
+/** `typedAt` is when the user last typed, at something else. */
+export function createWizard(
+  ask: Ask,
+  controller: TerminalController,
+  tui: TUI,
+  theme: Theme,
+  typedAt: number,
+): Wizard {
   const redraw = (): void => tui.requestRender();
-  const controller = createController(
-    startSteps(ask.questions, [...ask.drafts], ask.review),
-    terminalPorts(ask, redraw),
-  );
-  const screen = createScreen(ask, theme);
-  const gate = createKeyGate(redraw);
+  const screen = createScreen(ask, controller.steps.step, theme);
+  const guard = createGuard(typedAt, (held) => {
+    if (held) controller.dispatch(releaseHeld(controller.steps, held));
+    redraw();
+  });
+  const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
   const enter = createEnterFilter(() => controller.dispatch({ type: "next" }));
   const clock = ask.remaining() === null ? undefined : setInterval(redraw, 1000);
-  let editing: { slot: string; box: TextBox } | undefined;
+  let editing: { name: string; box: TextBox } | undefined;
   let help = false;
 
-  ask.subscribe((event) => {
-    if (event.type === "draft" && event.source !== TERMINAL) controller.receive(event.index, event.draft);
-    else redraw();
-  });
+  const unsubscribe = ask.subscribe(redraw);
+  controller.onChange(redraw);
 
   /** A fresh box for each field, so that Undo cannot bring in another one's text. */
   function activeBox(): TextBox | undefined {
     const { steps } = controller;
     const field = steps.prompt ? undefined : steps.field;
-    if (!field && steps.prompt !== "reply") return undefined;
-    const slot = `${steps.step} ${field}`;
-    if (editing?.slot !== slot) editing = { slot, box: createTextBox(tui, theme) };
-    editing.box.setText(field ? fieldText(steps, field) : replyOf(steps).text);
+    if (!field && steps.prompt?.type !== "reply") return undefined;
+    const name = `${steps.step} ${field}`;
+    if (editing?.name !== name) editing = { name, box: createTextBox(tui, theme) };
+    editing.box.setText(field ? fieldText(steps, field) : steps.reply);
     return editing.box;
   }
 
   function scene(): Scene {
-    return { steps: controller.steps, help, listening: gate.isOpen, box: activeBox(), focused: wizard.focused };
+    return { steps: controller.steps, help, guard: guard.state, box: activeBox(), focused: wizard.focused };
   }
 
   function type(input: Input, data: string): void {
@@ -91,17 +102,21 @@ export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
     box.edit(input, data);
     const [text, { prompt, field }] = [box.text(), controller.steps];
     if (text !== before)
-      controller.dispatch(field && !prompt ? { type: "edit", field, text } : { type: "editReply", text });
+      controller.dispatch(
+        field && !prompt ? { type: "edit", field, text, at: Date.now() } : { type: "editReply", text },
+      );
   }
 
   function openPage(): void {
-    if (!ask.link) controller.tell("There is no page.");
-    void ask.link?.open().then((opened) => opened || controller.tell("No browser here. Use the link."));
+    if (!ask.link) tell("There is no page.");
+    void ask.link?.open().then((opened) => opened || tell("No browser here. Use the link."));
   }
 
   function act(input: Input, data: string): void {
     const { name } = input;
-    const asksForKeys = name === "help" || (name === "char" && input.text === "?" && !activeBox());
+    const asksForKeys =
+      name === "help" ||
+      (name === "char" && input.text === "?" && !activeBox() && !controller.steps.run && !controller.steps.stray);
     if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");
     else if (name === "pageUp" || name === "pageDown") screen.scroll(scene(), name === "pageUp" ? -1 : 1, "page");
     else if (help && (name === "up" || name === "down")) screen.scroll(scene(), name === "up" ? -1 : 1, "line");
@@ -120,20 +135,23 @@ export function createWizard(ask: Ask, tui: TUI, theme: Theme): Wizard {
     capturesViewportInput: true,
     handleInput(data) {
       const input = readInput(data);
-      if (input.name === "interrupt") ask.cancel(TERMINAL);
-      if (ask.signal.aborted || !gate.admit()) return;
-      ask.touch();
+      if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
+      if (ask.signal.aborted || !guard.admit(guardedKey(input))) return;
       if (input.name !== "enter") enter.release();
       act(input, data);
+      ask.touch(controller.steps.step);
       redraw();
     },
-    render: (width) => screen.render(scene(), width, tui.terminal.rows),
+    render(width) {
+      guard.drawn();
+      return screen.render(scene(), width, tui.terminal.rows);
+    },
     invalidate: screen.invalidate,
     dispose() {
       clearInterval(clock);
-      gate.open();
+      guard.open();
       enter.dispose();
-      controller.dispose();
+      unsubscribe();
     },
   };
   return wizard;

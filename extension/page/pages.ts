@@ -1,0 +1,77 @@
+import type { Page } from "../../server/socket.ts";
+import { describeAnswer } from "../../shared/answer.ts";
+import type { Ask, Source } from "../../shared/ask.ts";
+import type { EndedAsk, Place } from "../../shared/protocol.ts";
+import { titleOf } from "../../shared/question.ts";
+import { formatResult, type Outcome } from "../../shared/result.ts";
+import { excerpt } from "../../shared/text.ts";
+import { describeDrafts } from "../../shared/to-answer.ts";
+import { createImages } from "./images.ts";
+import type { AgentState, Protocol, Shown } from "./protocol.ts";
+import { protocolV1 } from "./protocol-v1.ts";
+import { protocolV2 } from "./protocol-v2.ts";
+
+/** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
+export interface Pages {
+  joined(page: Page): void;
+  left(page: Page): void;
+  /** False if the message has no valid shape. */
+  received(page: Page, message: unknown): boolean;
+  /** Shows the ask until it ends. */
+  show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { place: Place; cwd: string }): void;
+  connected(): Page[];
+}
+
+const PROTOCOLS: Record<Page["protocol"], Protocol> = { 1: protocolV1, 2: protocolV2 };
+const KEPT_ENDINGS = 5;
+
+function endedOf({ id, questions, state }: Ask, outcome: Outcome, by: Source | undefined): EndedAsk {
+  const { status, answers, message, comments = [] } = formatResult(questions, outcome).details;
+  const titled = (question: { question: string }): string => excerpt(titleOf(question), 200);
+  const got = [
+    ...answers.flatMap((answer) => {
+      const note = answer.note ? `\nNote: ${answer.note}` : "";
+      return answer.state === "unanswered" ? [] : { title: titled(answer), text: describeAnswer(answer) + note };
+    }),
+    ...(message ? [{ title: "Your reply", text: message }] : []),
+    ...comments.map(({ quote, text }) => ({ title: `Comment on “${quote}”`, text })),
+  ];
+  const unsent = status === "answered" || message ? "" : describeDrafts(questions, state);
+  return { id, title: questions[0] ? titled(questions[0]) : "", status, by, got, replied: Boolean(message), unsent };
+}
+
+export function createPages(): Pages {
+  const pages = new Set<Page>();
+  let agent: AgentState | undefined;
+
+  function become(next: AgentState, ended?: EndedAsk): void {
+    agent = next;
+    for (const page of pages) PROTOCOLS[page.protocol].announce(page, next, ended);
+  }
+
+  return {
+    joined(page) {
+      pages.add(page);
+      if (agent) PROTOCOLS[page.protocol].greet(page, agent);
+    },
+    left: (page) => pages.delete(page),
+    received: (page, message) => !agent || PROTOCOLS[page.protocol].receive(page, agent, message),
+    show(ask, { place, cwd, ...about }) {
+      const shown = { ask, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
+      const endings = agent?.endings ?? [];
+      ask.subscribe((event) => {
+        if (event.type !== "ended") {
+          for (const page of pages) PROTOCOLS[page.protocol].relay(page, shown, event);
+          return;
+        }
+        const ended = endedOf(ask, event.outcome, event.source);
+        become(
+          { place: agent?.place ?? place, shown: undefined, endings: [...endings, ended].slice(-KEPT_ENDINGS) },
+          ended,
+        );
+      });
+      become({ place, shown, endings });
+    },
+    connected: () => [...pages],
+  };
+}

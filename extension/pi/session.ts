@@ -1,0 +1,38 @@
+import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from "node:fs";
+import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechner/pi-coding-agent";
+import { quietly } from "./differences.ts";
+
+/** All that the runtime takes from Pi, besides the context of each ask. */
+export interface PiSession {
+  pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events">;
+  /** When the user last typed in the terminal, by `Date.now()`. */
+  typing: { at: number };
+}
+
+function endsLine(file: string, size: number): boolean {
+  const [descriptor, last] = [openSync(file, "r"), Buffer.alloc(1)];
+  try {
+    readSync(descriptor, last, 0, 1, size - 1);
+    return last[0] === 0x0a;
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/**
+ * Appends an entry, or throws and leaves the session as it was. Each entry names the one before it, so on the old Pi
+ * one that is not written, or that joins a line cut by a crash, would cut the conversation there at the next resume.
+ */
+export function appendSafely(pi: PiSession["pi"], ctx: ExtensionContext, type: string, data: object): void {
+  const session = ctx.sessionManager as SessionManager;
+  const [file, leaf] = [session.getSessionFile(), session.getLeafId()];
+  const size = file ? statSync(file, { throwIfNoEntry: false })?.size : undefined;
+  try {
+    if (file && size && !endsLine(file, size)) appendFileSync(file, "\n");
+    pi.appendEntry(type, data);
+  } catch (error) {
+    if (leaf) quietly(() => session.branch(leaf));
+    if (file && size) quietly(() => truncateSync(file, size));
+    throw error;
+  }
+}

@@ -1,0 +1,7 @@
+import type { QuestionType } from "../../../../shared/question.ts";
+import { multiselect } from "./multiselect.ts";
+import { select } from "./select.ts";
+import { text } from "./text.ts";
+import type { View } from "./view.ts";
+
+export const VIEWS: Record<QuestionType, View> = { text, confirm: select, select, multiselect };

@@ -1,0 +1,7 @@
+import { digitsHint, drawOptions, typingHint } from "./options.ts";
+import type { View } from "./view.ts";
+
+export const select: View = {
+  draw: (...args) => drawOptions((place) => (place < 0 ? "○" : "●"), ...args),
+  hints: (steps) => [[digitsHint(steps, "↑↓"), "choose"], typingHint(steps)],
+};

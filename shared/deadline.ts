@@ -1,0 +1,34 @@
+/** An ask's timeout, which never fires in the middle of someone's answer. */
+export interface Deadline {
+  /** Milliseconds, or null without a timeout. */
+  remaining(): number | null;
+  /** The user did something. Says whether that moved the deadline. */
+  postpone(): boolean;
+  stop(): void;
+}
+
+const GRACE_MS = 30_000;
+/** A longer `setTimeout` fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export function createDeadline(timeout: number | undefined, expire: () => void): Deadline {
+  let at = timeout ? performance.now() + timeout : undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const remaining = (): number | null => (at === undefined ? null : Math.max(0, at - performance.now()));
+
+  function wait(): void {
+    const left = remaining();
+    if (left !== null) timer = setTimeout(() => (remaining() === 0 ? expire() : wait()), Math.min(left, MAX_TIMER_MS));
+  }
+  wait();
+
+  return {
+    remaining,
+    postpone() {
+      if (at === undefined || at >= performance.now() + GRACE_MS) return false;
+      at = performance.now() + GRACE_MS;
+      return true;
+    },
+    stop: () => clearTimeout(timer),
+  };
+}

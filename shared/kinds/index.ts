@@ -1,0 +1,21 @@
+import type { Option, Question, QuestionType } from "../question.ts";
+import { confirm } from "./confirm.ts";
+import type { Kind } from "./kind.ts";
+import { multiselect } from "./multiselect.ts";
+import { select } from "./select.ts";
+import { text } from "./text.ts";
+
+const KINDS: Record<QuestionType, Kind> = { text, confirm, select, multiselect };
+
+export function kindOf({ type }: Pick<Question, "type">): Kind {
+  return KINDS[type];
+}
+
+export function choicesOf(question: Question): Option[] {
+  return kindOf(question).choices(question);
+}
+
+/** Other is the row after the last option, where there is one. */
+export function otherRow(question: Question): number | undefined {
+  return kindOf(question).offersOther(question) ? choicesOf(question).length : undefined;
+}

@@ -1,0 +1,30 @@
+import type { Option, Question } from "../question.ts";
+import type { Choice, Draft } from "../schema.ts";
+
+/** All that differs between kinds of question, apart from how they look. */
+export interface Kind {
+  /**
+   * How the keys work. `typed`: a text box. `one`: arrows choose, and a run names one option.
+   * `several`: arrows only move, and a run names any number.
+   */
+  input: "typed" | "one" | "several";
+  /** The answer is consent: only Enter gives it, and it is never delegated, recommended, restored or unconfirmed. */
+  consent?: true;
+  /** The answer stays on the surface where it is typed until it is sent. */
+  local?: true;
+  /** What the user chooses among, without Other. */
+  choices(question: Question): Option[];
+  offersOther(question: Question): boolean;
+  blank(question: Question): Draft;
+  /** Whether a user could have made this choice, given that it names each row once and all of them exist. */
+  accepts(choice: Choice): boolean;
+  /** The draft after a digit, Space or a click on that row. */
+  pick(question: Question, draft: Draft, row: number): Draft;
+  isComplete(draft: Draft): boolean;
+  /** The draft as it is committed. */
+  settle(question: Question, draft: Draft): Draft;
+  /** What follows the arrow in the result line of an answered question. */
+  resultText(question: Question, draft: Draft): string;
+}
+
+export const BLANK: Draft = { state: "open", selected: [], other: false, text: "", note: "", images: [] };

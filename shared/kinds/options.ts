@@ -1,0 +1,39 @@
+// What the kinds with options have in common.
+import type { Question } from "../question.ts";
+import type { Draft } from "../schema.ts";
+import { BLANK, type Kind } from "./kind.ts";
+
+export const WITH_OPTIONS = {
+  choices: (question) => question.options,
+  offersOther: () => true,
+  blank: () => BLANK,
+  isComplete: ({ selected, other, text, images }) =>
+    selected.length > 0 || (other && (text.trim() !== "" || images.length > 0)),
+} satisfies Partial<Kind>;
+
+/** The one option whose label is what Other holds, if there is one. */
+export function rowTypedOut(question: Question, draft: Draft): number | undefined {
+  const rows = question.options.flatMap(({ label }, row) => (draft.other && label === draft.text.trim() ? row : []));
+  return rows.length === 1 ? rows[0] : undefined;
+}
+
+/** The chosen labels, with equal ones told apart. */
+export function chosenLabels({ options }: Question, draft: Draft): string[] {
+  return draft.selected.map((row) => {
+    const label = options[row]?.label ?? "";
+    return options.some((twin, at) => at !== row && twin.label === label) ? `${label} (option ${row + 1})` : label;
+  });
+}
+
+export function withCustom(chosen: string, draft: Draft): string {
+  const custom = draft.other && draft.text.trim() ? draft.text : "";
+  return custom || !chosen ? `${chosen} (custom) ${JSON.stringify(custom)}`.trimStart() : chosen;
+}
+
+export function pickOne(draft: Draft, row: number, choices: number): Draft {
+  return { ...draft, state: "open", selected: row < choices ? [row] : [], other: row >= choices };
+}
+
+export function toggled(selected: number[], row: number): number[] {
+  return selected.includes(row) ? selected.filter((chosen) => chosen !== row) : [...selected, row];
+}

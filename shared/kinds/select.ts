@@ -1,0 +1,20 @@
+import type { Kind } from "./kind.ts";
+import { chosenLabels, pickOne, rowTypedOut, WITH_OPTIONS, withCustom } from "./options.ts";
+
+/** A label that looks like one of the result's markers is quoted, so that it cannot pass for it. */
+const MARKER = /^\((?:skipped|you decide|custom|note:|not asked|ranked|secret)/;
+
+export const select: Kind = {
+  ...WITH_OPTIONS,
+  input: "one",
+  accepts: ({ selected, other }) => selected.length + Number(other) <= 1,
+  pick: (question, draft, row) => pickOne(draft, row, question.options.length),
+  settle(question, draft) {
+    const row = rowTypedOut(question, draft);
+    return row === undefined ? draft : { ...draft, selected: [row], other: false, text: "" };
+  },
+  resultText(question, draft) {
+    const [label = ""] = chosenLabels(question, draft);
+    return withCustom(MARKER.test(label) ? JSON.stringify(label) : label, draft);
+  },
+};

@@ -1,0 +1,13 @@
+import { BLANK, type Kind } from "./kind.ts";
+
+export const text: Kind = {
+  input: "typed",
+  choices: () => [],
+  offersOther: () => false,
+  blank: (question) => ({ ...BLANK, text: question.default ?? "" }),
+  accepts: () => true,
+  pick: (_, draft) => draft,
+  isComplete: (draft) => draft.text.trim() !== "" || draft.images.length > 0,
+  settle: (_, draft) => draft,
+  resultText: (_, draft) => JSON.stringify(draft.text.trim() ? draft.text : ""),
+};

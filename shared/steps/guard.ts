@@ -1,0 +1,89 @@
+// Keeps out the keys that were meant for whatever was on screen before an ask appeared.
+import { kindOf } from "../kinds/index.ts";
+import type { Action } from "./reduce.ts";
+import type { Steps } from "./state.ts";
+
+/** Typing this recent, when an ask appears, is taken to go on. */
+const RECENT_MS = 1500;
+const SETTLE_MS = 400;
+const QUIET_MS = 2000;
+/** A timer later than this was held up by a busy thread, and so were the keys that came meanwhile. */
+const LATE_MS = 50;
+
+/** `wake` is ↑, ↓ or Tab. */
+export type GuardedKey = { text: string } | "backspace" | "wake" | "other";
+
+export interface Guard {
+  /** `waiting` is the state to tell the user about: it lasts until they wake the ask or fall quiet. */
+  readonly state: "settling" | "waiting" | "open";
+  /** The ask is on screen. Until then, and for a moment after, no key is for it. */
+  drawn(): void;
+  /** Whether this key is meant for the ask. */
+  admit(key: GuardedKey): boolean;
+  /** A click shows that the user has seen the ask. Also for when it ends. */
+  open(): void;
+}
+
+/** `typedAt` is when the user last typed, by `Date.now()`. `onChange` gets the held text when the guard opens. */
+export function createGuard(typedAt: number, onChange: (held: string) => void): Guard {
+  let state: Guard["state"] = Date.now() - typedAt < RECENT_MS ? "waiting" : "settling";
+  let stage: "undrawn" | "fresh" | "seen" = "undrawn";
+  let lastKeyAt = typedAt;
+  let held = "";
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** Runs `then` only once the input that was queued by that time has been read. */
+  function after(ms: number, then: () => void): void {
+    const due = Date.now() + ms;
+    clearTimeout(timer);
+    timer = setTimeout(() => (Date.now() - due > LATE_MS && ms > LATE_MS ? after(LATE_MS, then) : then()), ms);
+  }
+
+  function open(): void {
+    if (state === "open") return;
+    clearTimeout(timer);
+    state = "open";
+    onChange(held);
+  }
+
+  function awaitQuiet(): void {
+    stage = "seen";
+    const left = state === "waiting" ? lastKeyAt + QUIET_MS - Date.now() : 0;
+    if (left > 0) after(left, awaitQuiet);
+    else open();
+  }
+
+  return {
+    get state(): Guard["state"] {
+      return state;
+    },
+    drawn() {
+      if (stage !== "undrawn" || state === "open") return;
+      stage = "fresh";
+      // From the end of the task that draws, however long that takes.
+      timer = setTimeout(() => after(SETTLE_MS, awaitQuiet));
+    },
+    admit(key) {
+      if (state === "open") return true;
+      lastKeyAt = Date.now();
+      if (key === "backspace") held = [...held].slice(0, -1).join("");
+      else if (typeof key === "object") held += key.text;
+      if (key === "wake" && stage === "seen") open();
+      else if (state === "settling") {
+        state = "waiting";
+        onChange("");
+      }
+      return false;
+    },
+    open,
+  };
+}
+
+/** What becomes of the text that a guard held back. It may be a secret, typed ahead. */
+export function releaseHeld({ questions, step }: Steps, held: string): Action {
+  const question = questions[step];
+  if (!held.trim()) return { type: "tell", hint: "" };
+  if (question && kindOf(question).local)
+    return { type: "tell", hint: "What you typed before this appeared was discarded." };
+  return { type: "offer", offer: { reason: "Typed as these questions appeared", text: held.trimEnd() } };
+}

@@ -1,0 +1,91 @@
+// A send, reply or cancel first fetches a ticket that soon expires, so that one held up on the way can never arrive
+// after the user has moved on.
+import { type ReadonlySignal, signal } from "@preact/signals";
+import { TICKET_MS } from "../../shared/protocol.ts";
+import type { Ending, PageMessage } from "../../shared/schema.ts";
+import { randomId } from "../connection/connection.ts";
+
+/**
+ * `fetching` and `sent` lock the page. `failed`: it is certain that nothing was sent. `unknown`: the ticket has
+ * expired, and the agent has yet to say whether it was used.
+ */
+export type Sending = "idle" | "fetching" | "sent" | "failed" | "unknown";
+
+export interface Sender {
+  readonly state: ReadonlySignal<Sending>;
+  end(ending: Ending): void;
+  /** The wait for the ticket counts from when the images ahead of it have arrived. */
+  uploaded(): void;
+  gotTicket(request: string, ticket: string): void;
+  /** Says whether the ticket is the one that this page is waiting to hear about. */
+  refused(ticket: string): boolean;
+  dropped(): void;
+  /** The agent is within reach again. */
+  reconnected(): void;
+  /** The user has moved on from a failure. */
+  dismiss(): void;
+  dispose(): void;
+}
+
+const PATIENCE_MS = 5000;
+
+export function createSender(ask: string, send: (message: PageMessage) => boolean, isUploading: () => boolean): Sender {
+  const state = signal<Sending>("idle");
+  let attempt: { request: string; ending?: Ending; ticket?: string } | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  function become(next: Sending, then?: () => void, ms?: number): void {
+    clearTimeout(timer);
+    timer = then && setTimeout(then, ms);
+    state.value = next;
+  }
+
+  function giveUp(): void {
+    attempt = undefined;
+    become("failed");
+  }
+
+  /** Any ticket that comes after the last has expired shows that the ask still waits. */
+  function probe(): void {
+    attempt = { request: randomId(), ticket: attempt?.ticket };
+    become("unknown");
+    send({ type: "ticket", ask, request: attempt.request });
+  }
+
+  return {
+    state,
+    end(ending) {
+      const request = randomId();
+      if (!send({ type: "ticket", ask, request })) return state.value === "unknown" ? undefined : giveUp();
+      attempt = { request, ending };
+      become("fetching", isUploading() ? undefined : giveUp, PATIENCE_MS);
+    },
+    uploaded() {
+      if (state.value === "fetching" && !timer && !isUploading()) become("fetching", giveUp, PATIENCE_MS);
+    },
+    gotTicket(request, ticket) {
+      if (request !== attempt?.request) return;
+      const { ending } = attempt;
+      if (!ending || !send({ type: "end", ask, ticket, ending })) return giveUp();
+      attempt = { request: "", ticket };
+      become("sent", probe, TICKET_MS);
+    },
+    refused(ticket) {
+      if (ticket !== attempt?.ticket) return false;
+      attempt = undefined;
+      become("idle");
+      return true;
+    },
+    dropped() {
+      if (state.value === "fetching") giveUp();
+    },
+    reconnected() {
+      if (state.value === "unknown") probe();
+      else if (state.value === "failed") become("idle");
+    },
+    dismiss() {
+      if (state.value === "failed") become("idle");
+    },
+    dispose: () => clearTimeout(timer),
+  };
+}

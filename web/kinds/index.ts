@@ -1,0 +1,7 @@
+import type { QuestionType } from "../../shared/question.ts";
+import { multiselect } from "./multiselect.tsx";
+import { select } from "./select.tsx";
+import { text } from "./text.tsx";
+import type { View } from "./view.ts";
+
+export const VIEWS: Record<QuestionType, View> = { text, confirm: select, select, multiselect };

@@ -1,0 +1,163 @@
+// The list of options, for the kinds that have one.
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { isChosen } from "../../shared/draft.ts";
+import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
+import { isLongList, type Option } from "../../shared/question.ts";
+import { isOnOther, typingField } from "../../shared/steps/choosing.ts";
+import { hasDigits, matchingRows, visibleRows } from "../../shared/steps/rows.ts";
+import { current, type Steps } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { FieldBox } from "../view/field-box.tsx";
+import { Label, RichText } from "../view/rich-text.tsx";
+import { NEW_LINE } from "./view.ts";
+
+interface Props {
+  ask: PageAsk;
+  control: "radio" | "checkbox";
+}
+
+interface RowProps extends Props {
+  step: number;
+  row: number;
+  option: Option;
+  /** The key that chooses it, or 0. */
+  digit: number;
+  /** The list is one Tab stop, however long. */
+  tabStop: boolean;
+}
+
+const OTHER: Option = { label: "Other" };
+const TYPING = { text: "is your own answer", note: "is a note", filter: "filters the list" };
+
+export function optionKeys(steps: Steps, digits: string): string {
+  if (steps.field) return steps.field === "filter" ? "Enter chooses the only match." : NEW_LINE;
+  const typing = TYPING[typingField(steps)];
+  return hasDigits(current(steps).question) && !isOnOther(steps)
+    ? `${digits} Anything else that you type ${typing}.`
+    : `What you type ${typing}.`;
+}
+
+export function Name({ option }: { option: Option }): VNode {
+  return (
+    <>
+      <Label text={option.label} />
+      {option.recommended && " "}
+      {option.recommended && <span class="badge">Recommended</span>}
+    </>
+  );
+}
+
+function Row({ ask, control, step, row, option, digit, tabStop }: RowProps): VNode {
+  const chosen = useComputed(() => {
+    const { question, draft } = current(ask.steps, step);
+    return isChosen(question, draft, row);
+  }).value;
+  return (
+    <label class={chosen ? "option chosen" : "option"}>
+      <input
+        id={`row-${row}`}
+        type={control}
+        name="choice"
+        checked={chosen}
+        tabIndex={tabStop ? 0 : -1}
+        aria-labelledby={`name-${row}`}
+        aria-describedby={option.description && `about-${row}`}
+        onClick={(event) => (ask.locked ? event.preventDefault() : ask.dispatch({ type: "pick", row }))}
+        onFocus={() => ask.dispatch({ type: "highlight", row })}
+      />
+      <span class="words">
+        <span id={`name-${row}`} class="name">
+          <bdi>
+            <Name option={option} />
+          </bdi>
+        </span>
+        <RichText id={`about-${row}`} text={option.description} />
+      </span>
+      {digit > 0 && (
+        <span class="key" aria-hidden="true">
+          {digit}
+        </span>
+      )}
+    </label>
+  );
+}
+
+export function Filter({ ask }: { ask: PageAsk }): VNode {
+  const { steps, dispatch } = ask;
+  const { question, draft } = current(steps);
+  return (
+    <div class="filter">
+      <input
+        id="filter"
+        type="search"
+        dir="auto"
+        aria-label="Filter the options"
+        placeholder="Type to filter"
+        autocomplete="off"
+        value={steps.filter}
+        onInput={({ currentTarget, timeStamp }) =>
+          dispatch({ type: "edit", field: "filter", text: currentTarget.value, at: timeStamp })
+        }
+        onFocus={() => dispatch({ type: "focus", field: "filter" })}
+      />
+      <span class="aside" aria-live="polite">
+        {`${matchingRows(question, steps.filter).length} of ${question.options.length}`}
+      </span>
+      <p class="aside">
+        {draft.selected.length > 1
+          ? `${draft.selected.length} chosen: `
+          : draft.selected.length > 0
+            ? "Chosen: "
+            : "Nothing chosen"}
+        <Label
+          text={draft.selected
+            .slice(0, 30)
+            .map((row) => question.options[row]?.label)
+            .join(", ")}
+        />
+      </p>
+    </div>
+  );
+}
+
+export function Options({ ask, control }: Props): VNode {
+  const { steps } = ask;
+  const { question, draft } = current(steps);
+  const choices = useMemo(() => choicesOf(question), [question]);
+  const rows = visibleRows(question, draft, steps.filter);
+  const digits = hasDigits(question) ? choices.length : 0;
+  const tabStop = rows.find((row) => row === steps.cursor) ?? rows[0];
+  const writing = otherRow(question) !== undefined && (draft.other || draft.text !== "" || steps.field === "text");
+  return (
+    <div class="choices">
+      {isLongList(question) && <Filter ask={ask} />}
+      <div class={isLongList(question) ? "options long" : "options"}>
+        {rows.map((row) => (
+          <Row
+            key={row}
+            ask={ask}
+            control={control}
+            step={steps.step}
+            row={row}
+            option={choices[row] ?? OTHER}
+            digit={row < digits ? row + 1 : 0}
+            tabStop={row === tabStop}
+          />
+        ))}
+        {writing && (
+          <div class={draft.other ? "other chosen" : "other"}>
+            <FieldBox
+              ask={ask}
+              field="text"
+              label="Your own answer"
+              placeholder={question.placeholder ?? "Your own answer"}
+              tabIndex={draft.other ? 0 : -1}
+            />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { titleOf } from "../../shared/question.ts";
+import { current } from "../../shared/steps/state.ts";
+import { FieldBox } from "../view/field-box.tsx";
+import { NEW_LINE, type View } from "./view.ts";
+
+export const text: View = {
+  Answer({ ask }) {
+    const { question } = current(ask.steps);
+    return (
+      <FieldBox
+        ask={ask}
+        field="text"
+        label={titleOf(question)}
+        rows={3}
+        placeholder={question.placeholder ?? "Type your answer"}
+      />
+    );
+  },
+  keys: () => NEW_LINE,
+};

@@ -1,0 +1,28 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+
+/** Text to take away. It is selectable too, since an embedded pane may have no clipboard. */
+export function Copyable({ text, children }: { text: string; children?: ComponentChildren }): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [copied, setCopied] = useState("");
+  function copy(): void {
+    box.current?.select();
+    if (document.execCommand("copy")) setCopied(text);
+    else navigator.clipboard?.writeText(text).then(() => setCopied(text), Boolean);
+  }
+  return (
+    <div class="copyable">
+      <textarea
+        ref={box}
+        readOnly
+        rows={Math.min(8, text.split("\n").length + 1)}
+        aria-label="What you wrote"
+        value={text}
+      />
+      <button type="button" onClick={copy}>
+        {copied === text ? "Copied" : "Copy"}
+      </button>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+// What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
+import type { VNode } from "preact";
+import { shownOffers } from "../../shared/steps/offers.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import type { Sending } from "../asks/sender.ts";
+import type { Tab } from "../asks/tab.ts";
+import { Copyable } from "./copyable.tsx";
+
+const SENDING: Record<Sending, string> = {
+  idle: "",
+  fetching: "",
+  sent: "",
+  failed: "Not sent, because Pi did not answer. Your answers are kept.",
+  unknown: "Pi has not confirmed, so that may or may not have been sent. This page will say once it knows.",
+};
+
+export function hintOf(ask: PageAsk): string {
+  return (ask.attaching.value > 0 ? "Waiting for the image…" : SENDING[ask.sending.value]) || ask.steps.hint;
+}
+
+function Unreachable({ ask, tab: { connection } }: { ask: PageAsk; tab: Tab }): VNode {
+  const gone = connection.state.value === "gone";
+  const text = ask.copy();
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>{gone ? "Pi is gone." : "Pi cannot be reached. Reconnecting…"}</strong> What you typed is kept here.
+      </p>
+      {gone && (
+        <button type="button" onClick={connection.retry}>
+          Try again
+        </button>
+      )}
+      {text && <Copyable text={text} />}
+    </div>
+  );
+}
+
+export function Status({ ask, tab, waiting }: { ask: PageAsk; tab: Tab; waiting: boolean }): VNode {
+  const { steps, dispatch } = ask;
+  return (
+    <>
+      <div class="banners">
+        {tab.connection.state.value !== "online" && <Unreachable ask={ask} tab={tab} />}
+        {steps.restored && (
+          <div class="banner calm">
+            <p>Your earlier answers are restored.</p>
+            <button type="button" onClick={() => dispatch({ type: "startOver" })}>
+              Clear them
+            </button>
+          </div>
+        )}
+        {shownOffers(steps).map((offer) => (
+          <div key={offer.reason} class="banner calm">
+            <p aria-live="polite">{offer.reason}.</p>
+            <button type="button" class="quiet" onClick={() => dispatch({ type: "dismiss", offer })}>
+              Dismiss
+            </button>
+            {offer.text && (
+              <Copyable text={offer.text}>
+                {offer.into && (
+                  <button type="button" onClick={() => dispatch({ type: "useOffer", offer })}>
+                    Use
+                  </button>
+                )}
+              </Copyable>
+            )}
+          </div>
+        ))}
+      </div>
+      <p class="hint" role="status">
+        {waiting ? "Waiting while you type. Click, or press ↑, ↓ or Tab, to answer." : steps.prompt ? "" : hintOf(ask)}
+      </p>
+    </>
+  );
+}

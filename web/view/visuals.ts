@@ -1,0 +1,4 @@
+// Previews and images, which most asks never need. One chunk, so that one fetch makes them all work offline.
+export { attach } from "../asks/attach.ts";
+export { Preview } from "./preview.tsx";
+export { Thumbnails } from "./thumbnails.tsx";
