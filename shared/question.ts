@@ -24,6 +24,7 @@ export interface Question {
   /** Prefilled text; on a confirm, `yes` or `no`, the recommended one. */
   default?: string;
   allow_custom?: boolean;
+  /** Its position from 1 in the model's own list, where that is not its position among the questions asked. */
   listedAs?: number;
 }
 

@@ -1,19 +1,21 @@
-import { LIMITS, type Question, type Questionnaire } from "../question.ts";
-import { KEYS } from "./aliases.ts";
-import { readOptions } from "./options.ts";
-import { questionFields, questionText, readQuestion } from "./question.ts";
+import { LIMITS, type Option, type Question, type Questionnaire } from "../question.ts";
+import { asList, checkDepth, unwrap } from "./containers.ts";
+import { ASK_KEYS as KEYS, QUESTION_KEYS } from "./keys.ts";
+import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
+import { NOTHING_TO_ASK, readList } from "./list.ts";
+import { takeOptions } from "./options.ts";
+import { isInfo, readQuestion } from "./question.ts";
 import {
   asLine,
-  asList,
   asMarkdown,
-  checkDepth,
+  asTitled,
   type Fields,
   filled,
   firstText,
   isFields,
   isFiller,
   Refusal,
-  unwrap,
+  take,
 } from "./values.ts";
 
 const EXAMPLE = 'Example: {"questions":[{"question":"Which one?","options":[{"label":"A"},{"label":"B"}]}]}';
@@ -36,59 +38,78 @@ function isFilePath(text: string): boolean {
   return /\s/.test(text) ? named && (rooted || /^\S*[\\/]/.test(text)) : rooted || named;
 }
 
-/** A top-level question or option list beside `questions` must be a repeat, or the user would miss it. */
-function checkRepeats(top: Fields, questions: Question[]): void {
-  const text = questionText({ question: top.question });
+/**
+ * A top-level question or option list beside `questions` must be a repeat, or the user would miss it. Takes both out
+ * of `rest`, and returns what the repeated options add.
+ */
+function takeRepeats(rest: Fields, questions: Question[]): string[] {
+  const text = take(rest, ["question"], asTitled);
   if (text && !questions.some((question) => question.question === text)) {
     throw new Refusal("question differs from questions. Put every question in questions and leave question out.");
   }
-  const shown = new Set(questions.flatMap((question) => question.options.map((option) => option.label)));
-  if (readOptions(top, "").options.some((option) => !shown.has(option.label))) {
+  const { options, otherTexts = [] } = takeOptions(rest, "");
+  const asked = options.length > 0 ? questions.flatMap((question) => question.options) : [];
+  const labels = new Set(asked.map((option) => option.label));
+  if (options.some((option) => !labels.has(option.label))) {
     throw new Refusal("options stands beside questions. Move it into its question, as questions[0].options.");
   }
+  const detailsOf = ({ description, preview }: Option): string[] =>
+    [description, preview].flatMap((part) => part ?? []);
+  const shown = new Set(asked.flatMap(detailsOf));
+  const added = options.flatMap((option) => {
+    const details = detailsOf(option).filter((part) => !shown.has(part));
+    return details.length > 0 ? [`**${option.label}:**`, ...details] : [];
+  });
+  return [...added, ...otherTexts.map((other) => `**Other:** ${other}`)];
 }
 
-function readQuestions(top: Fields): Question[] {
-  const given = isFiller(top.questions) && typeof top.question === "object" ? top.question : top.questions;
+function takeItems(rest: Fields): unknown[] | undefined {
+  const [plural] = KEYS.questions;
+  const key = isFiller(rest[plural]) && typeof rest.question === "object" ? "question" : plural;
+  const given = rest[key];
+  delete rest[key];
   if (typeof given === "string" && isFilePath(given.trim())) {
     throw new Refusal(`questions must be an inline array, not a file path. ${EXAMPLE}`);
   }
-  const items = asList(given, "questions");
-  if (items.every(isFiller)) {
-    if (questionText(top) || firstText(top, KEYS.header, asLine)) return [readQuestion({ ...top, context: "" }, "")];
-    if (!items.some(isFields)) {
-      const fault = given === undefined || given === null ? "is missing" : "is empty; at least one is needed";
-      throw new Refusal(`questions ${fault}. ${EXAMPLE}`);
+  return given === undefined || given === null ? undefined : asList(given, "questions");
+}
+
+/** A `description` alone describes an ask whose questions are missing. */
+function isQuestion({ description: _, ...fields }: Fields): boolean {
+  return firstText(fields, [...QUESTION_KEYS.question, ...QUESTION_KEYS.header], asLine) !== "";
+}
+
+/** Reads the call, which is a list of questions or itself one question. */
+function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
+  const context = take(rest, KEYS.context, asMarkdown);
+  const items = takeItems(rest);
+  if (!items || items.every(isFiller)) {
+    if (isInfo(rest)) throw new Refusal(NOTHING_TO_ASK);
+    if (isQuestion(rest)) return { questions: [readQuestion(rest, "")], context };
+    if (!items?.some(isFields)) {
+      throw new Refusal(`questions ${items ? "is empty; at least one is needed" : "is missing"}. ${EXAMPLE}`);
     }
   }
-  if (items.length > LIMITS.questions) {
-    throw new Refusal(`questions has ${items.length} items; the limit is ${LIMITS.questions}. Ask in several calls.`);
-  }
-  const questions = items.flatMap((item, index) => {
-    if (!isFields(item) && isFiller(item)) return [];
-    const path = `questions[${index}]`;
-    return readQuestion(questionFields(item, path), `${path}.`);
-  });
-  checkRepeats(top, questions);
-  return questions;
+  const questions = readList(items);
+  const added = takeRepeats(rest, questions);
+  const shown = [context, ...questions.flatMap(({ question, header }) => [question, header])];
+  return { questions, context: paragraphs([withLeftovers(context, leftovers(rest, shown)), ...added]) };
 }
 
 /**
  * Turns whatever a model sent into valid questions, or throws a `Refusal` of under 500 characters.
- * Repairing the result again changes nothing.
+ * All its text is kept, except what is meant for a program. Repairing the result again changes nothing.
  */
 export function repairArguments(args: unknown): Questionnaire {
   checkDepth(args, "The call");
   checkSize(args);
   const inner = unwrap(args, "The call");
-  const top = isFields(inner) ? inner : { questions: inner };
-  const timeout = Math.floor(Number(asLine(top.timeout)));
+  const rest: Fields = isFields(inner) ? { ...inner } : { questions: inner };
+  const timeout = Math.floor(Number(take(rest, KEYS.timeout, asLine)));
+  const { questions, context } = readAsk(rest);
   const repaired = {
-    questions: readQuestions(top),
-    ...filled({
-      context: asMarkdown(top.context),
-      timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0,
-    }),
+    questions,
+    ...filled({ context, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
   };
   checkSize(repaired);
   return repaired;

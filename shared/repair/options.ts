@@ -1,106 +1,133 @@
 import { LIMITS, type Option } from "../question.ts";
-import { BARE_OTHER, KEYS, RECOMMENDED_SUFFIX } from "./aliases.ts";
+import { unwrap } from "./containers.ts";
+import { decodeLetters } from "./escapes.ts";
+import { OPTION_KEYS as KEYS, QUESTION_KEYS } from "./keys.ts";
+import { leftovers, withLeftovers } from "./leftovers.ts";
+import { isWordedAsOther } from "./other.ts";
+import { optionItems } from "./split.ts";
 import {
+  asId,
   asLine,
-  asList,
   asMarkdown,
   type Fields,
   filled,
   firstText,
   isFields,
   isFiller,
-  isTrue,
+  plainName,
   Refusal,
-  unwrap,
+  take,
+  takeFlag,
 } from "./values.ts";
 
 const SHAPE = 'Send each option as {"label":"…","description":"…"}.';
+const RECOMMENDED_SUFFIX = "(recommended)";
+const OTHER_TYPES = /^(?:other|freeform|freetext)$/;
 
-function withoutSuffix(label: string): string {
+export function withoutSuffix(label: string): string {
   const size = RECOMMENDED_SUFFIX.length;
   let rest = label;
   while (rest.length > size && rest.slice(-size).toLowerCase() === RECOMMENDED_SUFFIX) {
     rest = rest.slice(0, -size).trimEnd();
   }
-  return rest;
-}
-
-function asLabel(value: unknown): string {
-  return typeof value === "boolean" ? String(value) : asLine(value);
+  // What is left is read as a label would be, since a second repair will do that.
+  return rest === label ? label : asLine(rest) || label;
 }
 
 function fieldsOf(item: unknown, path: string): unknown {
   const inner = unwrap(item, path);
-  if (typeof item !== "string") return typeof inner === "object" ? inner : { label: asLabel(inner) };
+  if (typeof item !== "string") return typeof inner === "object" ? inner : { label: asId(inner) };
   if (isFields(inner) && firstText(inner, KEYS.label, asLine)) return inner;
   if (inner === item && /^\s*\{\s*"label"/.test(item)) throw new Refusal(`${path} is not complete JSON. ${SHAPE}`);
   // `[1, 2]` or `{"strict": true}` can be the very thing to choose.
   return { label: item };
 }
 
-function readOption(item: unknown, path: string): Option | undefined {
+interface Candidate {
+  option: Option;
+  flaggedOther: boolean;
+  takesText: boolean;
+}
+
+function readOption(item: unknown, path: string, escaped: boolean): Candidate | undefined {
   const fields = fieldsOf(item, path);
-  const given = isFields(fields) ? firstText(fields, KEYS.label, asLine) : "";
-  if (!isFields(fields) || !given) {
-    if (isFiller(fields)) return undefined;
-    throw new Refusal(`${path} has no readable label. ${SHAPE}`);
-  }
+  if (isFiller(fields)) return undefined;
+  const rest = isFields(fields) ? { ...fields } : {};
+  const flaggedOther = takeFlag(rest, KEYS.other) || OTHER_TYPES.test(plainName(rest.type));
+  const value = firstText(rest, KEYS.value, asId);
+  const line = take(rest, KEYS.label, asLine) || (flaggedOther ? "Other" : "");
+  if (!line) throw new Refusal(`${path} has no readable label. ${SHAPE}`);
+  take(rest, KEYS.value, asId);
+
+  const given = (escaped && asLine(decodeLetters(line))) || line;
   const label = withoutSuffix(given);
-  return {
-    label,
-    ...filled({
-      description: asMarkdown(fields.description),
-      preview: asMarkdown(fields.preview),
-      value: asLabel(fields.value),
-      recommended: label !== given || KEYS.recommended.some((key) => isTrue(fields[key])),
-    }),
-  };
+  const recommended = takeFlag(rest, KEYS.recommended) || label !== given;
+  const takesText = takeFlag(rest, KEYS.takesText);
+  const description = take(rest, KEYS.description, asMarkdown);
+  const preview = take(rest, KEYS.preview, asMarkdown);
+  const extras = leftovers(rest, [label, description, preview]);
+  const lines = extras.filter(({ role }) => role !== "block");
+  const blocks = extras.filter(({ role }) => role === "block");
+  const details = { description: withLeftovers(description, lines), preview: withLeftovers(preview, blocks) };
+  return { option: { label, ...filled({ ...details, value, recommended }) }, flaggedOther, takesText };
 }
 
 export interface OptionList {
   options: Option[];
-  /** The model offered an Other of its own. */
-  hadOther: boolean;
+  /** Set if the model offered an Other of its own: what that said beyond being Other. */
+  otherTexts?: string[];
   /** Set if there were only empty objects: options whose labels were lost on the way. */
   refusal?: Refusal;
 }
 
-/** Reads a question's options. `prefix` is the question's path, with its dot. */
-export function readOptions(question: Fields, prefix: string): OptionList {
-  const distinct = new Map<string, Option>();
-  let hadOther = false;
-  let refusal: Refusal | undefined;
-  for (const key of KEYS.options) {
-    const path = `${prefix}${key}`;
-    const items = asList(question[key], path);
-    items.forEach((item, index) => {
-      const option = readOption(item, `${path}[${index}]`);
-      if (!option) {
-        const lost = isFields(item) && Object.keys(item).length === 0 && item !== question[key];
-        if (lost) refusal ??= new Refusal(`${path} has no readable label. ${SHAPE}`);
-      } else if (BARE_OTHER.test(option.label) && !option.description && !option.preview) {
-        hadOther = true;
-      } else {
-        const identity = JSON.stringify([option.label, option.description, option.preview, option.value]);
-        distinct.set(identity, { ...distinct.get(identity), ...option });
-      }
-      if (distinct.size > LIMITS.options) {
-        throw new Refusal(`${path} has more than ${LIMITS.options} options. Offer fewer, or ask for text.`);
-      }
-    });
+function separateOther(candidates: Candidate[]): OptionList {
+  // A flag on several options says that each takes text, not that each is Other.
+  const trustsFlag = candidates.filter(({ flaggedOther }) => flaggedOther).length === 1;
+  const list: OptionList = { options: [] };
+  for (const { option, flaggedOther, takesText } of candidates) {
+    const worded = isWordedAsOther(option, takesText || flaggedOther);
+    if (option.preview || !(worded || (flaggedOther && trustsFlag))) {
+      list.options.push(option);
+      continue;
+    }
+    const text = [worded ? "" : option.label, option.description].filter(Boolean).join(": ");
+    list.otherTexts = [...(list.otherTexts ?? []), ...(text ? [text] : [])];
   }
-  return { options: [...distinct.values()], hadOther, refusal: distinct.size === 0 ? refusal : undefined };
+  return list;
 }
 
-/** Badges the options that `hints` name by label or value, alone, in an array or with commas between. */
-export function recommend(options: Option[], hints: unknown[], path: string): Option[] {
-  const normal = (name: unknown): string => withoutSuffix(asLabel(name)).toLowerCase();
-  const namesOf = (option: Option): string[] => [option.label, option.value].map(normal).filter(Boolean);
-  const given = hints.flatMap((hint) => [hint, unwrap(hint, path)].flat()).filter((hint) => !isFiller(hint));
-  if (given.length === 0) return options;
-  const known = new Set(options.flatMap(namesOf));
-  const names = new Set(given.map(normal).flatMap((name) => (known.has(name) ? name : name.split(",").map(normal))));
-  return options.map((option) =>
-    namesOf(option).some((name) => names.has(name)) ? { ...option, recommended: true } : option,
-  );
+/**
+ * Takes a question's options out of `rest`. `prefix` is the question's path, with its dot, and `escaped` says that
+ * the question's text was escaped twice.
+ */
+export function takeOptions(rest: Fields, prefix: string, escaped = false): OptionList {
+  const distinct = new Map<string, Candidate>();
+  const tooMany = (path: string): Refusal =>
+    new Refusal(`${path} has more than ${LIMITS.options} options. Offer fewer, or ask for text.`);
+  let refusal: Refusal | undefined;
+  for (const key of QUESTION_KEYS.options) {
+    const path = `${prefix}${key}`;
+    const seen = new Set<string | undefined>();
+    optionItems(rest[key], path).forEach((item, index) => {
+      // Repeats are not limited in number, so they must cost next to nothing.
+      const json = JSON.stringify(item);
+      if (seen.has(json)) return;
+      seen.add(json);
+      const candidate = readOption(item, `${path}[${index}]`, escaped);
+      if (!candidate) {
+        const lost = isFields(item) && Object.keys(item).length === 0 && item !== rest[key];
+        if (lost) refusal ??= new Refusal(`${path} has no readable label. ${SHAPE}`);
+        return;
+      }
+      const { option } = candidate;
+      const identity = JSON.stringify([option.label, option.description, option.preview, option.value]);
+      distinct.set(identity, { ...candidate, option: { ...distinct.get(identity)?.option, ...option } });
+      // Twice the limit leaves room for the model's own Others, which do not count.
+      if (distinct.size > LIMITS.options * 2) throw tooMany(path);
+    });
+    delete rest[key];
+  }
+  const list = separateOther([...distinct.values()]);
+  if (list.options.length > LIMITS.options) throw tooMany(`${prefix}options`);
+  return { ...list, refusal: list.options.length === 0 ? refusal : undefined };
 }

@@ -1,31 +1,27 @@
 import type { Option, Question, QuestionType } from "../question.ts";
-import { KEYS, TYPES } from "./aliases.ts";
-import { readOptions, recommend } from "./options.ts";
+import { isBlank } from "../text.ts";
+import { INFO_TYPES, QUESTION_KEYS as KEYS, TYPES } from "./keys.ts";
+import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
+import { takeOptions } from "./options.ts";
+import { takeConfirmDefault, takeRecommended } from "./recommend.ts";
 import {
+  asId,
   asLine,
   asMarkdown,
   asText,
+  asTitled,
   type Fields,
   filled,
   firstText,
-  isFields,
-  isTrue,
+  isFiller,
+  plainName,
   Refusal,
-  unwrap,
+  take,
+  takeFlag,
 } from "./values.ts";
 
-export function questionText(fields: Fields): string {
-  return firstText(fields, KEYS.question, (value) => asText(value).trim());
-}
-
-/** Reads one item of `questions` as an object. */
-export function questionFields(item: unknown, path: string): Fields {
-  const inner = unwrap(item, path);
-  if (isFields(inner)) return inner;
-  if (typeof inner === "string" && !/^\s*\[?\s*\{\s*"/.test(inner)) return { question: inner };
-  const fault = typeof inner === "string" ? "is not complete JSON" : "is not a question";
-  throw new Refusal(`${path} ${fault}. Send an object such as {"question":"Which one?"}.`);
-}
+/** A longer placeholder would be cut off by its box. */
+const MAX_PLACEHOLDER = 80;
 
 /** The options in the order Yes, No, if they say no more than that. */
 function asYesNo(options: Option[]): Option[] | undefined {
@@ -33,59 +29,95 @@ function asYesNo(options: Option[]): Option[] | undefined {
   return pair.length === 2 && options.length === 2 ? pair : undefined;
 }
 
-function confirmDefault(fields: Fields, pair: Option[]): string {
-  const marked = pair.find((option) => option.recommended)?.label;
-  const hint = [marked, fields.default, fields.recommended].find((value) => value === true || asLine(value));
-  if (isTrue(hint)) return "yes";
-  return /^(no|false)$/i.test(asLine(hint)) ? "no" : "";
+/** Every type that the fields name, best first. */
+function takeTypes(rest: Fields): QuestionType[] {
+  return KEYS.type.flatMap((key) => {
+    const type = TYPES.get(plainName(rest[key]).replace(/[^a-z]/g, ""));
+    if (type) delete rest[key];
+    return type ?? [];
+  });
 }
 
 /** Real options outrank the declared type, so that none is dropped. */
-function typeOf(fields: Fields, declared: QuestionType | undefined, options: Option[]): QuestionType {
+function typeOf(declared: QuestionType | undefined, multiple: boolean, options: Option[]): QuestionType {
   if (declared === "confirm" && (options.length === 0 || asYesNo(options))) return "confirm";
   if (options.length === 0) return "text";
-  return declared === "multiselect" || KEYS.multiple.some((key) => isTrue(fields[key])) ? "multiselect" : "select";
+  return multiple ? "multiselect" : "select";
+}
+
+/** A prefill is sent back as the answer, so it keeps its spaces and its escapes. */
+function asPrefill(value: unknown): string {
+  const text = asText(value);
+  return isBlank(text) ? "" : text;
+}
+
+/** The fields whose meaning depends on the type. */
+function takeChoices(
+  rest: Fields,
+  type: QuestionType,
+  options: Option[],
+  prefix: string,
+): Pick<Question, "options" | "default"> {
+  if (type === "text") return { options: [], ...filled({ default: take(rest, KEYS.default, asPrefill) }) };
+  if (type !== "confirm") return { options: takeRecommended(rest, options, `${prefix}default`) };
+  const pair = asYesNo(options) ?? [];
+  return {
+    options: pair.some((option) => option.description || option.preview) ? pair : [],
+    ...filled({ default: takeConfirmDefault(rest, pair) }),
+  };
+}
+
+/** Form libraries call a question's id its `name`. */
+function dropName(rest: Fields): void {
+  if (typeof rest.name === "string" && /^[a-z][\w.-]*$/.test(rest.name)) delete rest.name;
 }
 
 /** `prefix` is the question's path with its dot, and empty for a question at the top level. */
 export function readQuestion(fields: Fields, prefix: string): Question {
-  const header = firstText(fields, KEYS.header, asLine);
-  const question = questionText(fields) || header;
+  const rest = { ...fields };
+  const header = take(rest, KEYS.header, asLine);
+  const question = take(rest, KEYS.question, asTitled) || asTitled(header);
   if (!question) throw new Refusal(`${prefix}question is blank. Put the text of the question there.`);
 
-  const declared = TYPES.get(
-    asLine(fields.type)
-      .toLowerCase()
-      .replace(/[^a-z]/g, ""),
-  );
-  const { options, hadOther, refusal } = readOptions(fields, prefix);
+  const types = takeTypes(rest);
+  const [declared] = types;
+  const escaped = firstText(fields, KEYS.question, asText).includes("\\u") && !question.includes("\\u");
+  const { options, otherTexts, refusal } = takeOptions(rest, prefix, escaped);
   if (refusal && declared !== "text" && declared !== "confirm") throw refusal;
 
-  const type = typeOf(fields, declared, options);
-  const common = {
+  const type = typeOf(declared, takeFlag(rest, KEYS.multiple) || types.includes("multiselect"), options);
+  const choices = takeChoices(rest, type, options, prefix);
+  const allowCustom = takeFlag(rest, KEYS.allowCustom) || otherTexts !== undefined;
+  const id = take(rest, KEYS.id, asId);
+  dropName(rest);
+
+  const fitsBox = (text: string): boolean => text.length <= MAX_PLACEHOLDER && asLine(text) === text;
+  const placeholder = take(rest, KEYS.placeholder, asLine) || otherTexts?.find(fitsBox);
+  const aboutOther = (otherTexts ?? []).filter((text) => text !== placeholder).map((text) => `**Other:** ${text}`);
+  const given = take(rest, KEYS.context, asMarkdown);
+  const context = paragraphs([withLeftovers(given, leftovers(rest, [question, header, given])), ...aboutOther]);
+  return {
     question,
     type,
-    ...filled({
-      id: asLine(fields.id),
-      header,
-      context: asMarkdown(fields.context),
-      placeholder: asLine(fields.placeholder),
-    }),
+    ...filled({ id, header, context, placeholder }),
+    ...choices,
+    ...filled({ allow_custom: type === "confirm" && allowCustom }),
   };
-  if (type === "text") {
-    const prefill = asText(fields.default);
-    return { ...common, options: [], ...filled({ default: prefill.trim() && prefill }) };
-  }
-  if (type !== "confirm") {
-    return { ...common, options: recommend(options, [fields.default, fields.recommended], `${prefix}default`) };
-  }
-  const pair = asYesNo(options) ?? [];
-  return {
-    ...common,
-    options: pair.some((option) => option.description || option.preview) ? pair : [],
-    ...filled({
-      default: confirmDefault(fields, pair),
-      allow_custom: hadOther || KEYS.allowCustom.some((key) => isTrue(fields[key])),
-    }),
-  };
+}
+
+/** An item that is there to be read. With options it is a question, whatever its type says. */
+export function isInfo(fields: Fields): boolean {
+  return INFO_TYPES.has(plainName(fields.type)) && KEYS.options.every((key) => isFiller(fields[key]));
+}
+
+/** All that an info item says, as markdown. */
+export function readInfo(fields: Fields): string {
+  const rest = { ...fields };
+  take(rest, KEYS.id, asId);
+  dropName(rest);
+  const header = take(rest, KEYS.header, asLine);
+  const text = take(rest, KEYS.question, asMarkdown);
+  const context = take(rest, KEYS.context, asMarkdown);
+  const known = paragraphs([header && header !== text ? `**${header}**` : "", text, context]);
+  return withLeftovers(known, leftovers(rest, [header, text, context]));
 }

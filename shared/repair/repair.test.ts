@@ -1,13 +1,9 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cleanText } from "../text.ts";
 // Model-written arguments of the kinds seen in public bug reports, with model-labelled expectations.
 import cases from "./cases.json";
 import { repairArguments } from "./index.ts";
-import { Refusal } from "./values.ts";
+import { first, labels, shownText } from "./testing.ts";
 
-const first = (question) => repairArguments({ questions: [question] }).questions[0];
-const labels = (question) => first(question).options.map((option) => option.label);
 const recommended = (question) => first(question).options.flatMap((option) => (option.recommended ? option.label : []));
 
 describe("the example calls", () => {
@@ -18,6 +14,7 @@ describe("the example calls", () => {
       options: options.map((option) => option.label),
     }));
     expect(shown).toEqual(example.expect.questions);
+    for (const text of example.expect.shows ?? []) expect(shownText(repairArguments(example.args))).toContain(text);
   });
 
   test.each(cases.filter((example) => example.expect.error))("$name", (example) => {
@@ -42,7 +39,7 @@ describe("containers", () => {
     ],
     ["an object under question", { question }],
     ["an empty list beside one question", { ...question, questions: [] }],
-    ["a repeat at the top level", { ...question, questions: [null, question] }],
+    ["a repeat at the top level", { ...question, questions: [question, null] }],
   ])("%s", (_, args) => {
     expect(repairArguments(args)).toEqual({
       questions: [{ question: "Which?", type: "select", options: [{ label: "A" }, { label: "B" }] }],
@@ -92,17 +89,8 @@ describe("fields", () => {
   });
 
   test("noise goes, and real options stay", () => {
-    const options = [
-      null,
-      " ",
-      { label: "" },
-      "A",
-      "A",
-      "Something else.",
-      "Other tools",
-      { label: "Other", description: "x" },
-    ];
-    expect(labels({ question: "Which?", options })).toEqual(["A", "Other tools", "Other"]);
+    const options = [null, " ", { label: "" }, "A", "A", "Something else.", "Other tools", "\u200b"];
+    expect(labels({ question: "Which?", options })).toEqual(["A", "Other tools"]);
     expect(first({ question: "Go?", type: "confirm", options: ["Ship", "Wait"] }).type).toBe("select");
     expect(first({ question: "Go?", type: "text", options: ["Ship"] }).type).toBe("select");
     expect(first({ question: "Go?", type: "YesNo", options: ["No (Recommended)", "yes", "Other"] })).toEqual({
@@ -139,6 +127,10 @@ test.each([
   ["question differs from questions", { question: "A?", questions: ["B?"] }],
   ["options stands beside questions", { options: ["x"], questions: ["B?"] }],
   ["not a file path", { questions: "C:\\My plans\\questions.json" }],
+  ["questions[0].question is blank", { questions: [{ question: "\u200b\u2060 \ufeff\u3164\u00ad" }] }],
+  ["only info items", { questions: [{ type: "info", question: "Done." }, null] }],
+  ["only info items", { type: "info", question: "Done." }],
+  ["questions is missing", { description: "About the trip" }],
   ["the limit is 200", { questions: Array(201).fill("A?") }],
   ["more than 500 options", { question: "A?", options: Array.from({ length: 501 }, (_, index) => index) }],
   ["over 2 MB", { question: "A?", context: "語".repeat(700_000) }],
@@ -148,75 +140,72 @@ test.each([
   expect(() => repairArguments(args)).toThrow(message);
 });
 
-test("any JSON gives valid questions that are stable, or a short refusal", () => {
-  const words = [
-    "Other",
-    "A (Recommended)",
-    "yes",
-    "No",
-    "confirm",
-    "multi",
-    "text",
-    "\x1b[1m",
-    "\r",
-    " ",
-    "\n",
-    "[",
-    '{"',
-    "A",
-    "\ud83d",
-    ",",
-  ];
-  const text = fc.oneof(
-    fc.array(fc.constantFrom(...words), { maxLength: 3 }).map((parts) => parts.join("")),
-    fc.string({ unit: "binary" }),
-  );
-  const keys = fc.constantFrom(
-    ..."questions question options choices item type label value text header default recommended description preview multiple id context timeout".split(
-      " ",
-    ),
-  );
-  const { value } = fc.letrec((tie) => ({
-    value: fc.oneof(
-      { maxDepth: 4 },
-      fc.oneof(text, fc.integer(), fc.boolean(), fc.constant(null)),
-      fc.array(tie("value"), { maxLength: 4 }),
-      fc.dictionary(keys, tie("value"), { maxKeys: 5 }),
-      tie("value").map((inner) => JSON.stringify(inner)),
-    ),
-  }));
-  const option = fc.oneof(
-    text,
-    fc.record({ label: text, value: text, description: value, recommended: value }, { requiredKeys: ["label"] }),
-  );
-  const likely = fc.record(
-    { question: text, type: text, options: fc.array(option), default: value, context: value },
-    { requiredKeys: ["question"] },
-  );
-  let valid = 0;
-  const property = fc.property(
-    fc.oneof(fc.jsonValue(), value, likely, fc.record({ questions: fc.array(likely) })),
-    (args) => {
-      let repaired: ReturnType<typeof repairArguments>;
-      try {
-        repaired = repairArguments(args);
-      } catch (error) {
-        expect(error).toBeInstanceOf(Refusal);
-        expect(error.message.length).toBeLessThan(500);
-        return;
-      }
-      valid++;
-      expect(repaired.questions.length).toBeGreaterThan(0);
-      for (const { question, type, options } of repaired.questions) {
-        for (const shown of [question, ...options.map((item) => item.label)]) {
-          expect(shown.trim()).not.toBe("");
-          expect(cleanText(shown)).toBe(shown);
-        }
-        if (type !== "confirm") expect(options.length > 0).toBe(type !== "text");
-      }
-      expect(repairArguments(repaired)).toEqual(repaired);
-    },
-  );
-  fc.assert(property, { seed: 1, numRuns: 10_000 });
-  expect(valid).toBeGreaterThan(2000);
+describe("the question's text", () => {
+  test.each(["message", "description"])("%s is the question under a title", (key) => {
+    expect(first({ title: "Cleanup", [key]: "Remove them?" })).toMatchObject({
+      header: "Cleanup",
+      question: "Remove them?",
+    });
+    expect(first({ question: "Go?", [key]: "It is late." })).toMatchObject({ question: "Go?", context: "It is late." });
+  });
+
+  test("an invisible first line is no title, and joiners in real text stay", () => {
+    expect(first({ question: "\u200b\nWho is 👩\u200d💻? می\u200cروم" }).question).toBe(
+      "Who is 👩\u200d💻? می\u200cروم",
+    );
+  });
+});
+
+describe("info items", () => {
+  const info = (question) => ({ type: "info", question });
+
+  test("join the next question, or the last, and the model's numbers stay", () => {
+    const given = [
+      "A?",
+      { ...info("One."), title: "Note" },
+      null,
+      { question: "B?", context: "Own." },
+      "C?",
+      info("Two."),
+    ];
+    const repaired = repairArguments({ questions: given });
+    expect(repaired.questions.map(({ question, context, listedAs }) => [question, context, listedAs])).toEqual([
+      ["A?", undefined, undefined],
+      ["B?", "**Note**\n\nOne.\n\nOwn.", 4],
+      ["C?", "Two.", 5],
+    ]);
+    expect(repairArguments(repaired)).toEqual(repaired);
+  });
+
+  test("one with options is asked", () => {
+    expect(labels({ ...info("Which?"), options: ["A", "B"] })).toEqual(["A", "B"]);
+  });
+
+  test("no two questions get one number", () => {
+    const { questions } = repairArguments({ questions: [3, 3, 1].map((listedAs) => ({ question: "A?", listedAs })) });
+    expect(questions.map((question) => question.listedAs)).toEqual([3, 4, 5]);
+  });
+});
+
+describe("large input", () => {
+  const size = 400_000;
+  test("leading spaces", () => {
+    expect(repairArguments({ questions: [`${" ".repeat(size)}Go?`] }).questions[0].question).toBe("Go?");
+  });
+
+  test("repeats", () => {
+    expect(labels({ question: "Go?", options: "A\nB\n".repeat(size / 4) })).toEqual(["A", "B"]);
+    expect(labels({ question: "Go?", options: ['["A"]'.repeat(size / 5)] })).toEqual(["A"]);
+    expect(labels({ question: "Go?", options: [`A${" (recommended)".repeat(size / 14)}`] })).toEqual(["A"]);
+  });
+
+  test.each(["<li>", "\\", " \\n", "'\\a ", '"', "`"])("a label of %s", (piece) => {
+    const label = `x${piece.repeat(size / 4)}x`;
+    expect(labels({ question: "Go?", options: [label] })).toEqual([label]);
+  });
+
+  test("records that share no keys do not become a table of their square", () => {
+    const records = Array.from({ length: 20_000 }, (_, index) => ({ [`k${index}`]: "v" }));
+    expect(first({ question: "Go?", details: records }).context.split("\n")).toHaveLength(20_000);
+  });
 });

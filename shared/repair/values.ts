@@ -1,5 +1,5 @@
-import { LIMITS } from "../question.ts";
-import { cleanText, oneLine } from "../text.ts";
+import { cleanText, firstVisible, isBlank, oneLine } from "../text.ts";
+import { decodeEscapes } from "./escapes.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -12,7 +12,7 @@ export function isFields(value: unknown): value is Fields {
 
 /** Null, blank text, or a container that holds nothing else. */
 export function isFiller(value: unknown): boolean {
-  if (typeof value === "string") return cleanText(value).trim() === "";
+  if (typeof value === "string") return isBlank(cleanText(value));
   if (typeof value === "object" && value !== null) return Object.values(value).every(isFiller);
   return value === null || value === undefined || value === false;
 }
@@ -25,75 +25,74 @@ export function asText(value: unknown): string {
   return typeof value === "string" || typeof value === "number" ? cleanText(String(value)) : "";
 }
 
-/** Markdown keeps the indentation of its first line, which a diagram needs. */
+/** Keeps the indentation of the first line, which a diagram needs. */
+function withoutBlankEnds(given: string): string {
+  const text = cleanText(given);
+  const start = firstVisible(text);
+  return start < 0 ? "" : text.slice(text.lastIndexOf("\n", start) + 1).trimEnd();
+}
+
+/** Text, or an array of its lines. Empty for any other shape. */
 export function asMarkdown(value: unknown): string {
-  const text = (Array.isArray(value) ? value.map(asText).join("\n") : asText(value)).trimEnd();
-  return text.slice(text.lastIndexOf("\n", text.search(/\S/)) + 1);
+  const lines: unknown[] = Array.isArray(value) ? value : [value];
+  if (lines.some((line) => typeof line === "object" && !isFiller(line))) return "";
+  return decodeEscapes(lines.map(asText).join("\n"), withoutBlankEnds, true);
+}
+
+/** Text whose first line is a title, and so starts with something to see. */
+export function asTitled(value: unknown): string {
+  return decodeEscapes(asText(value), (text) => withoutBlankEnds(text).trimStart(), true);
 }
 
 export function asLine(value: unknown): string {
-  return oneLine(asText(value));
+  const text = asText(value);
+  return text && decodeEscapes(text, oneLine, false);
+}
+
+/** What a program reads back, and so is never decoded. */
+export function asId(value: unknown): string {
+  return typeof value === "boolean" ? String(value) : oneLine(asText(value));
+}
+
+/** A key or type name without its spelling: `multi_select` and `multiSelect` are both `multiselect`. */
+export function plainName(value: unknown): string {
+  return asText(value)
+    .toLowerCase()
+    .replace(/[\s_$/.-]/g, "");
 }
 
 /** The first of `keys` that holds text. */
 export function firstText(fields: Fields, keys: readonly string[], read: (value: unknown) => string): string {
   for (const key of keys) {
-    const text = read(fields[key]);
+    const text = fields[key] === undefined ? "" : read(fields[key]);
     if (text) return text;
   }
   return "";
 }
 
+/**
+ * Like `firstText`, and removes from `rest` the keys that hold that text. An alias with other text stays there, as
+ * does a value that `read` cannot use.
+ */
+export function take(rest: Fields, keys: readonly string[], read: (value: unknown) => string): string {
+  let taken = "";
+  for (const key of keys) {
+    const text = rest[key] === undefined ? "" : read(rest[key]);
+    taken ||= text;
+    if (text && text === taken) delete rest[key];
+  }
+  return taken;
+}
+
+/** Whether any of `keys` is set. Removes from `rest` those that say no more than yes or no. */
+export function takeFlag(rest: Fields, keys: readonly string[]): boolean {
+  const given = keys.filter((key) => rest[key] !== undefined && /^(?:true|false|yes|no|0|1)$/i.test(asId(rest[key])));
+  const isSet = given.some((key) => isTrue(rest[key]));
+  for (const key of given) delete rest[key];
+  return isSet;
+}
+
 /** Leaves out the empty fields, so that a repaired call is as small as a well-made one. */
 export function filled<T extends Fields>(fields: T): Partial<T> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) as Partial<T>;
-}
-
-/** Walks level by level, since recursion is what deep input would break. */
-export function checkDepth(value: unknown, path: string): void {
-  let level: unknown[] = [value];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > LIMITS.depth) throw new Refusal(`${path} is nested too deeply. Send a flat list of questions.`);
-    level = [...new Set(level)].flatMap((item) => (typeof item === "object" && item ? Object.values(item) : []));
-  }
-}
-
-/** Text that sets out to be a JSON array or object, unlike `[urgent] Which one?`. */
-function startsLikeJson(text: string): boolean {
-  return /^(?:```(?:json)?\s*)?(?:\[\s*(?:[{["']|$)|\{\s*(?:["']|\w+\s*:|$))/.test(text.trim());
-}
-
-function parseContainer(text: string, path: string): unknown {
-  const json = text.trim().replace(/^```(?:json)?|```$/g, "");
-  if (!/^\s*(?:[[{]|"[[{])/.test(json)) return text;
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(json);
-  } catch {
-    return text;
-  }
-  checkDepth(parsed, path);
-  return parsed;
-}
-
-/** Takes off JSON encoding and `{item: …}` wrappers, however they are stacked. */
-export function unwrap(value: unknown, path: string): unknown {
-  if (typeof value === "string") {
-    const parsed = parseContainer(value, path);
-    return parsed === value ? value : unwrap(parsed, path);
-  }
-  if (!isFields(value)) return value;
-  const [key, ...others] = Object.keys(value);
-  return others.length === 0 && (key === "item" || key === "items") ? unwrap(value[key], path) : value;
-}
-
-/** The items of whatever stands in for an array. */
-export function asList(value: unknown, path: string): unknown[] {
-  const inner = unwrap(value, path);
-  if (typeof inner === "string" && startsLikeJson(inner)) {
-    throw new Refusal(`${path} is text that is not complete JSON. Send an array, not a string.`);
-  }
-  if (!Array.isArray(inner)) return inner === undefined || inner === null || inner === false ? [] : [inner];
-  const only = inner.length === 1 ? unwrap(inner[0], path) : undefined;
-  return Array.isArray(only) ? asList(only, path) : inner;
 }

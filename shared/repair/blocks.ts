@@ -1,0 +1,107 @@
+// Shapes that markdown has a block for: code, tables and images.
+import { oneLine } from "../text.ts";
+import { asId, asLine, asMarkdown, type Fields, isFields, plainName, take } from "./values.ts";
+
+/** Keys whose text is code, with its language. */
+const CODE_KEYS = new Map<string, string>([
+  ...["code", "codeblock", "snippet", "ascii"].map((key) => [key, ""] as const),
+  ...["diff", "html", "svg", "mermaid", "sql", "json", "yaml", "css"].map((key) => [key, key] as const),
+  ["patch", "diff"],
+  ["command", "sh"],
+]);
+
+const IMAGE_KEYS = new Set(["image", "img", "screenshot"]);
+const IMAGE_FILE = /\.(?:png|jpe?g|gif|webp|svg)$/i;
+
+function fence(code: string, language: string): string {
+  if (language === "md" || language === "markdown" || (code.startsWith("```") && code.endsWith("\n```"))) return code;
+  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const marks = "`".repeat(longest + 1);
+  return `${marks}${language}\n${code}\n${marks}`;
+}
+
+function asLanguage(value: unknown): string {
+  const name = asId(value).toLowerCase();
+  return /^[\w+#.-]{1,30}$/.test(name) ? name : "";
+}
+
+function imageOf(path: string, alt: string): string {
+  const target = /[\s()<>]/.test(path) ? `<${path.replace(/[<>]/g, "\\$&")}>` : path;
+  return `![${alt.replace(/[[\]\\]/g, "\\$&")}](${target})`;
+}
+
+/** Text or its lines as a block, if its key says that it is code or an image. */
+export function blockUnder(key: string, value: unknown): string {
+  const name = plainName(key);
+  if (IMAGE_KEYS.has(name)) return IMAGE_FILE.test(asId(value)) ? imageOf(asId(value), "") : "";
+  const language = CODE_KEYS.get(name);
+  const code = language === undefined ? "" : asMarkdown(value);
+  return code && fence(code, language ?? "");
+}
+
+function takeCode(rest: Fields, key: string): string {
+  const name = plainName(key);
+  const declared = CODE_KEYS.get(plainName(rest.type)) ?? CODE_KEYS.get(name);
+  const hasLanguage = asLanguage(rest.lang) || asLanguage(rest.language);
+  const isCode = hasLanguage || declared !== undefined;
+  // Elsewhere, `source` is as likely to say where something came from.
+  const keys = isCode ? ["source", "code", "content", "text"] : name === "content" ? ["source"] : [];
+  const code = take(rest, keys, asMarkdown);
+  return code && fence(code, take(rest, ["lang", "language"], asLanguage) || declared || "");
+}
+
+function takeImage(rest: Fields, key: string): string {
+  const isImage = rest.type === "image" || IMAGE_KEYS.has(plainName(key));
+  const asPath = (value: unknown): string => (isImage || IMAGE_FILE.test(asId(value)) ? asId(value) : "");
+  const path = take(rest, isImage ? ["src", "path", "url"] : ["src"], asPath);
+  return path && imageOf(path, take(rest, ["alt"], asLine));
+}
+
+function isCell(value: unknown): boolean {
+  return typeof value !== "object" || value === null;
+}
+
+function isRow(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.every(isCell);
+}
+
+function tableOf(headers: unknown[], rows: unknown[][]): string {
+  const cell = (value: unknown): string =>
+    typeof value === "string" ? asMarkdown(value).replaceAll("|", "\\|").replaceAll("\n", "<br>") : asId(value);
+  const line = (cells: unknown[]): string => `| ${cells.map(cell).join(" | ")} |`;
+  // Markdown drops the cells of a row that is wider than the header.
+  const width = rows.reduce((most, row) => Math.max(most, row.length), headers.length);
+  if (width === 0) return "";
+  const head = Array.from({ length: width }, (_, column) => headers[column]);
+  return [line(head), `|${"---|".repeat(width)}`, ...rows.map(line)].join("\n");
+}
+
+/** A table of flat records that all have the same keys, without the columns that `hides` names. */
+export function recordsTable(items: unknown[], hides: (key: string, value: unknown) => boolean): string {
+  const records = items.filter(isFields);
+  const [first] = records;
+  if (!first || items.length < 2 || records.length < items.length) return "";
+  const keys = Object.keys(first);
+  const fits = (record: Fields): boolean =>
+    Object.keys(record).length === keys.length &&
+    keys.every((key) => Object.hasOwn(record, key) && isCell(record[key]));
+  if (!records.every(fits)) return "";
+  const shown = keys.filter((key) => !records.every((record) => hides(key, record[key])));
+  const rows = records.map((record) => shown.map((key) => record[key]));
+  return shown.length < 2 ? "" : tableOf(shown.map(oneLine), rows);
+}
+
+function takeTable(rest: Fields): string {
+  const { rows } = rest;
+  if (!Array.isArray(rows) || !rows.every(isRow)) return "";
+  const key = ["headers", "columns", "header"].find((name) => isRow(rest[name]));
+  const headers = key ? rest[key] : [];
+  if (key) delete rest[key];
+  delete rest.rows;
+  return tableOf(isRow(headers) ? headers : [], rows);
+}
+
+/** The block that an object under `key` describes, if any. Removes from `rest` the fields that went into it. */
+export function takeBlock(rest: Fields, key: string): string {
+  return takeTable(rest) || takeImage(rest, key) || takeCode(rest, key);
+}

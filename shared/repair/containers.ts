@@ -1,0 +1,71 @@
+import { LIMITS } from "../question.ts";
+import { isFields, Refusal } from "./values.ts";
+
+/** Each layer of JSON text is parsed in full, so their number bounds the work. */
+const MAX_ENCODINGS = 8;
+
+function tooDeep(path: string): Refusal {
+  return new Refusal(`${path} is nested too deeply. Send a flat list of questions.`);
+}
+
+/** Walks level by level, since recursion is what deep input would break. */
+export function checkDepth(value: unknown, path: string): void {
+  let level = new Set<unknown>([value]);
+  for (let depth = 1; level.size > 0; depth++) {
+    const next = new Set<unknown>();
+    for (const item of level) {
+      for (const child of typeof item === "object" && item ? Object.values(item) : []) {
+        if (depth > LIMITS.depth) throw tooDeep(path);
+        if (typeof child === "object") next.add(child);
+      }
+    }
+    level = next;
+  }
+}
+
+/** Text that sets out to be a JSON array or object, unlike `[urgent] Which one?`. */
+export function startsLikeJson(text: string): boolean {
+  return /^(?:```(?:json)?\s*)?(?:\[\s*(?:[{["']|$)|\{\s*(?:["']|\w+\s*:|$))/.test(text.trim());
+}
+
+/** The array or object that `text` encodes, or else `text`. */
+export function parseContainer(text: string, path: string): unknown {
+  const json = text.trim().replace(/^```(?:json)?|```$/g, "");
+  if (!/^\s*(?:[[{]|"[[{])/.test(json)) return text;
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(json);
+  } catch {
+    return text;
+  }
+  checkDepth(parsed, path);
+  return parsed;
+}
+
+/** Takes off JSON encoding and `{item: …}` wrappers, however they are stacked. */
+export function unwrap(value: unknown, path: string, encodings = 0): unknown {
+  if (encodings > MAX_ENCODINGS) throw tooDeep(path);
+  if (typeof value === "string") {
+    const parsed = parseContainer(value, path);
+    return parsed === value ? value : unwrap(parsed, path, encodings + 1);
+  }
+  if (!isFields(value)) return value;
+  const [key, ...others] = Object.keys(value);
+  return others.length === 0 && (key === "item" || key === "items") ? unwrap(value[key], path, encodings) : value;
+}
+
+/** The items of whatever stands in for an array. */
+export function asList(value: unknown, path: string): unknown[] {
+  const inner = unwrap(value, path);
+  if (typeof inner === "string" && startsLikeJson(inner)) {
+    throw new Refusal(`${path} is text that is not complete JSON. Send an array, not a string.`);
+  }
+  if (!Array.isArray(inner)) return inner === undefined || inner === null || inner === false ? [] : [inner];
+  let list: unknown[] = inner;
+  for (let depth = 0; depth <= LIMITS.depth; depth++) {
+    const only = list.length === 1 ? unwrap(list[0], path) : undefined;
+    if (!Array.isArray(only)) return list;
+    list = only;
+  }
+  throw tooDeep(path);
+}
