@@ -19,7 +19,7 @@ const READ_IN_FULL = new Set(["preview", "context", "description"]);
 const FORM_TYPES = /^(?:table|image|chart|mermaid|html|code|diff|markdown|text|object|string|number|integer|boolean)$/;
 
 /** Deeper lists are not indented further, which keeps the markdown in proportion to the input. */
-const MAX_INDENT = 4;
+const MAX_INDENT = 6;
 
 interface Part {
   caption: string;
