@@ -23,12 +23,15 @@ const wizardOnCurrentPi = {
 
 export default defineConfig({
   root: "web",
-  plugins: [compression({ algorithms: ["brotliCompress", "gzip"] })],
-  build: {
-    outDir: "../dist/page",
-    emptyOutDir: true,
-    modulePreload: false,
-    reportCompressedSize: false,
+  plugins: [compression({ algorithms: ["brotliCompress", "gzip"], exclude: "main.js" })],
+  environments: {
+    client: { build: { outDir: "../dist/page", modulePreload: false } },
+    ssr: {
+      // Pi gives typebox to its extensions, but the server's process has no Pi.
+      resolve: { noExternal: ["typebox"] },
+      build: { outDir: "../dist/server", rolldownOptions: { input: join(ROOT, "server", "main.ts") } },
+    },
   },
+  build: { emptyOutDir: true, reportCompressedSize: false },
   test: { projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },
 });

@@ -1,7 +1,7 @@
 // Every way out of an ask, and what it leaves behind.
 import { ROOT } from "../scripts/setup.mjs";
 import { startHerdr } from "./support/herdr.ts";
-import { call, createHost, fixture, until } from "./support/host.ts";
+import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { draft, isServing, joinSocket } from "./support/socket.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
@@ -145,28 +145,4 @@ test("200 asks in a row leak no socket, timer or listener", async ({ host }) => 
   expect((await resources()).listeners).toBe(listeners);
   expect(host.blocked()).toEqual(Array(202).fill([true, false]).flat());
   expect(pi.stderr()).toBe("");
-});
-
-test("ten Pi processes asking at once each get their own answers", async ({ line }) => {
-  test.slow();
-  const hosts = await Promise.all(Array.from({ length: 10 }, () => createHost(line)));
-  try {
-    const links = [];
-    for (const host of hosts) {
-      // All want the same port, and all but the first must move on from it.
-      const port = links.length > 0 ? Number(new URL(links[0]).port) : 0;
-      const pi = startRpc(host, { settings: { port } });
-      pi.ask(one(NOTES));
-      links.push(await pi.link());
-    }
-    await Promise.all(
-      links.map(async (link, index) => {
-        const page = await joinSocket(link);
-        page.send({ type: "send", ask: (await page.next("ask")).ask.id, drafts: [draft({ text: `for ${index}` })] });
-      }),
-    );
-    for (const [index, host] of hosts.entries()) expect(await host.result()).toBe(`1 -> "for ${index}"`);
-  } finally {
-    for (const host of hosts) await host.dispose();
-  }
 });

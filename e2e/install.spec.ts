@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { PI } from "../scripts/pi.ts";
 import { ROOT } from "../scripts/setup.mjs";
-import { until } from "./support/host.ts";
+import { fixture, until } from "./support/host.ts";
 import { button, DROP, expect, one, openPage, radio, test } from "./support/test.ts";
 
 test.describe.configure({ mode: "default", timeout: 400_000 });
@@ -33,7 +33,7 @@ test("from npm pack: with pi -e, pi install -l, and copied into extensions", asy
   const folder = join(host.folder, "package");
   await run("npm", ["install", "--omit=dev"], folder);
   expect(existsSync(join(folder, "node_modules", "@mariozechner", "pi-coding-agent"))).toBe(false);
-  await expectItWorks(host, page, { extensions: [folder] });
+  await expectItWorks(host, page, { extensions: [fixture("compiled"), folder] });
 
   // A caller's TypeScript finds the API's types, with none of our compiler settings.
   const caller =

@@ -155,7 +155,7 @@ export default function askWeb(pi: ExtensionAPI): void {
     if (block?.type !== "toolCall" || block.name !== toolName) return;
     // Whatever fails here fails again in the call itself, which reports it.
     load()
-      .then((loaded) => loaded.warmUp())
+      .then((loaded) => loaded.expectCall(ctx))
       .catch(() => {});
   });
 
@@ -170,6 +170,8 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("tool_call", ({ toolCallId }) =>
     staleCalls.has(toolCallId) ? { block: true, reason: STALE_CALL } : undefined,
   );
+
+  pi.on("turn_end", async () => (await runtime)?.turnEnded());
 
   pi.on("agent_start", async () => (await runtime)?.withdrawResumed());
 

@@ -8,7 +8,7 @@ import { describeError } from "../shared/text.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
 import { inHerdr } from "./herdr/environment.ts";
 import { createSidebar } from "./herdr/sidebar.ts";
-import { createPageSurface } from "./page/surface.ts";
+import type { PageSurface } from "./page/surface.ts";
 import { abortOnExit, isTui, warn } from "./pi/differences.ts";
 import { appendSafely, type PiSession } from "./pi/session.ts";
 import { createQueue } from "./queue.ts";
@@ -22,13 +22,14 @@ import { loadSettings, type Settings } from "./settings.ts";
 import { askInTerminal } from "./terminal/surface.ts";
 import { agentMessageOf } from "./tool/agent-message.ts";
 
-/** Everything that asks in one Pi session: one queue, one server, one voice toward Herdr. */
+/** Everything that asks in one Pi session: one queue, one link to the server, one voice toward Herdr. */
 export interface Runtime {
   /** Rejects only if no surface could be shown. `callId` names the tool call, if there is one. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
-  /** Loads the heavy code while the model still writes its call. */
-  warmUp(): Promise<void>;
+  /** The model has begun a call, so the server can start while it writes the rest. */
+  expectCall(ctx: ExtensionContext): Promise<void>;
+  turnEnded(): void;
   askAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
   /** The conversation has moved on from the interrupted ask. */
   withdrawResumed(): void;
@@ -42,12 +43,24 @@ const SHUTDOWN_MS = 3000;
 export function createRuntime(session?: PiSession): Runtime {
   const { pi, typing = { at: 0 } } = session ?? {};
   const queue = createQueue();
-  const page = createPageSurface();
   const sidebar = createSidebar();
   const warned = new Set<string>();
   let active: Ask | undefined;
   let resumed: AbortController | undefined;
+  let page: PageSurface | undefined;
+  let loading: Promise<PageSurface> | undefined;
+  let turnOver = false;
   let stopped = false;
+
+  /** Apart from the rest, so that the terminal's question never waits for it. */
+  function loadPage(): Promise<PageSurface> {
+    // Once, since Pi's loader gives a second import the module half loaded.
+    loading ??= import("./page/surface.ts").then(({ createPageSurface }) => {
+      page = createPageSurface();
+      return page;
+    });
+    return loading;
+  }
 
   function warnOnce(ctx: ExtensionContext, message: string): void {
     if (!warned.has(message)) warn(ctx, message);
@@ -80,14 +93,15 @@ export function createRuntime(session?: PiSession): Runtime {
   async function show(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<Outcome> {
     if (settings.bell && isTui(ctx) && !inHerdr()) process.stdout.write("\x07");
     const terminal = askInTerminal(ask, ctx, settings, typing).catch((error: unknown) => {
-      if (!page.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
+      if (!page?.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
       warn(ctx, `The terminal cannot ask (${describeError(error)}). Answer on the page.`);
     });
-    if (settings.page) {
-      page.show(ask, ctx, settings).catch((error: unknown) => {
-        warnOnce(ctx, `No page, so answer in the terminal: ${describeError(error)}.`);
-      });
-    }
+    const noPage = (error: unknown): void =>
+      warnOnce(ctx, `No page, so answer in the terminal: ${describeError(error)}.`);
+    if (settings.page)
+      loadPage()
+        .then((loaded) => stopped || loaded.show(ask, ctx, settings, noPage))
+        .catch(noPage);
     // Pi can leave a dialog's promise pending for good, so the outcome never waits for it.
     return Promise.race([ask.outcome, terminal.then(() => ask.outcome)]);
   }
@@ -120,8 +134,16 @@ export function createRuntime(session?: PiSession): Runtime {
       const questionnaire = repairArguments(args);
       return formatResult(questionnaire.questions, await ask(questionnaire, ctx, signal, callId));
     },
-    async warmUp() {
-      if (!stopped && (await loadSettings(getAgentDir())).settings.page) await page.warmUp();
+    async expectCall(ctx) {
+      turnOver = false;
+      const { settings } = await loadSettings(getAgentDir());
+      if (!settings.page || !(settings.rpc || isTui(ctx))) return;
+      const loaded = await loadPage();
+      if (!stopped && !turnOver) loaded.expect(ctx, settings);
+    },
+    turnEnded() {
+      turnOver = true;
+      page?.turnEnded();
     },
     askAgain(calls, ctx) {
       if (!pi) return;
@@ -136,7 +158,7 @@ export function createRuntime(session?: PiSession): Runtime {
       stopped = true;
       active?.abort();
       const patience = new AbortController();
-      const tidy = Promise.allSettled([page.close(), sidebar.flushed()]);
+      const tidy = Promise.allSettled([page?.close(), sidebar.flushed()]);
       await Promise.race([tidy, delay(SHUTDOWN_MS, undefined, { signal: patience.signal })]);
       patience.abort();
     },

@@ -5,6 +5,8 @@ export interface Settings {
   open: "pane" | "browser" | "never";
   openCommand: string[] | undefined;
   page: boolean;
+  /** Whether this agent shares its server, and so its tab, with the others. */
+  inbox: boolean;
   /** 0 for any. */
   port: number;
   /** Seconds. */
@@ -65,6 +67,7 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   open: oneOf("pane", "browser", "never"),
   openCommand: { fallback: undefined, expected: 'a list of arguments with "{url}"', read: readCommand },
   page: SWITCH,
+  inbox: SWITCH,
   port: {
     fallback: 0,
     expected: "a whole number from 1 to 65535, or any",
@@ -73,7 +76,7 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
       return Number.isInteger(port) ? port : undefined;
     },
   },
-  linger: { fallback: 600, expected: "seconds, from 0 to 2000000", read: (value) => numberUpTo(2_000_000, value) },
+  linger: { fallback: 8 * 3600, expected: "seconds, from 0 to 2000000", read: (value) => numberUpTo(2_000_000, value) },
   terminal: oneOf("wizard", "dialogs"),
   review: oneOf("batch", "always", "never"),
   timeouts: SWITCH,
@@ -86,11 +89,15 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
+/** Imported once, since Pi's loader gives a second import the module half loaded. */
+let parser: Promise<typeof import("./json-file.ts")> | undefined;
+
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
     const bytes = readFileSync(join(folder, FILE));
     // Most users have no file, and need not load its parser.
-    const stored = (await import("./json-file.ts")).parseJsonFile(bytes) ?? {};
+    parser ??= import("./json-file.ts");
+    const stored = (await parser).parseJsonFile(bytes) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {

@@ -25,7 +25,7 @@ function onCurrentPi(suite: string): (args: string[]) => Promise<number> {
 
 /** Each takes the arguments after `--`, and gives the exit code. */
 export const COMMANDS: Record<string, (args: string[]) => Promise<number>> = {
-  start: async ([file]) => (await import("./demo.ts")).runDemo(file),
+  start: async (args) => (await import("./demo.ts")).runDemo(args),
   async test(args) {
     if (!RUNS_CURRENT_PI && process.env.REQUIRE_BOTH_PI_LINES) throw new Error(`${TOO_OLD}.`);
     // Arguments are Playwright's, and select end-to-end tests.

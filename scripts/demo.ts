@@ -3,11 +3,14 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { parseJsonFile } from "../extension/json-file.ts";
 import { loadSettings } from "../extension/settings.ts";
+import { isAlive } from "../server/dial.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text.ts";
-import { MODEL_ARGS, onRecords, PI, useScriptedModel } from "./pi.ts";
+import { BACKGROUND, type BackgroundAgents, MAX_AGENTS, startBackgroundAgents } from "./background-agents.ts";
+import { MODEL_ARGS, onRecords, PI, serversIn, useScriptedModel } from "./pi.ts";
 import { type ModelRequest, startModel, type Turn, textOf } from "./scripted-model.ts";
 import { ROOT, RUNS_CURRENT_PI } from "./setup.mjs";
 
@@ -44,6 +47,8 @@ function scriptFor(file: object | undefined, toolName: string, interactive: bool
       };
     }
     const prompt = since.map(textOf).at(-1)?.toLowerCase() ?? "";
+    const background = BACKGROUND.find(({ project }) => prompt === `ask about ${project}`);
+    if (background) return { calls: [{ name: toolName, args: background.ask }], streamMs: 300 };
     const named = Object.entries(EXAMPLES).find(([name]) => prompt.includes(name));
     if (file && !named) return { calls: [{ name: toolName, args: file }], streamMs: 300 };
     const [name, text] = named ?? ["kickoff", EXAMPLES.kickoff];
@@ -62,11 +67,18 @@ interface RpcRecord {
 }
 
 /** With no terminal, only the page can be answered: prints its link, and then what the model says. */
-function relayOutput(pi: ChildProcess): void {
+function relayOutput(pi: ChildProcess, home: string): void {
   if (!pi.stdout) return;
   onRecords<RpcRecord>(pi.stdout, ({ type, method, message }) => {
     if (method === "notify" && typeof message === "string") {
-      console.log(message.replace("Answer here or on", "Answer on"));
+      // The link that the TUI would show, which lists the other agents too.
+      const tokens = serversIn(home).flatMap((server) => Object.values(server.tokens));
+      console.log(
+        tokens.reduce(
+          (text, { own, all }) => text.replace(own, all),
+          message.replace("Answer here or on", "Answer on"),
+        ),
+      );
       if (message.includes("No page")) pi.kill();
     } else if (type === "message_end" && typeof message === "object" && message.role === "assistant") {
       const said = message.content.map((part) => part.text ?? "").join("");
@@ -77,12 +89,20 @@ function relayOutput(pi: ChildProcess): void {
 }
 
 /** Runs real Pi with this extension and a scripted model, in a scratch agent folder. */
-export async function runDemo(file: string | undefined): Promise<number> {
+export async function runDemo(given: string[]): Promise<number> {
+  const {
+    values,
+    positionals: [file],
+  } = parseArgs({ args: given, allowPositionals: true, options: { agents: { type: "string", default: "0" } } });
+  const count = Number(values.agents);
+  if (!/^\d+$/.test(values.agents) || count > MAX_AGENTS)
+    throw new Error(`--agents takes a number from 0 to ${MAX_AGENTS}.`);
   const cwd = file ? (process.env.INIT_CWD ?? process.cwd()) : ROOT;
   const questions = file ? readQuestions(resolve(cwd, file)) : undefined;
   const interactive = process.stdin.isTTY && process.stdout.isTTY;
   const home = mkdtempSync(join(tmpdir(), "pi-ask-web-demo-"));
   const model = await startModel(scriptFor(questions, (await loadSettings(home)).settings.toolName, interactive));
+  let others: BackgroundAgents | undefined;
   try {
     writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
     const env = {
@@ -91,26 +111,21 @@ export async function runDemo(file: string | undefined): Promise<number> {
       ...(!interactive && { PI_ASK_WEB_PAGE: "true" }),
     };
     const mode = interactive ? [FIRST_PROMPT] : ["--mode", "rpc"];
-    const args = [
-      RUNS_CURRENT_PI ? PI.current : PI.old,
-      ...MODEL_ARGS,
-      "--no-extensions",
-      "--no-skills",
-      "-e",
-      ROOT,
-      ...mode,
-    ];
-    const pi = spawn(process.execPath, args, {
+    const args = [RUNS_CURRENT_PI ? PI.current : PI.old, ...MODEL_ARGS, "--no-extensions", "--no-skills", "-e", ROOT];
+    others = startBackgroundAgents(count, args, env, home);
+    const pi = spawn(process.execPath, [...args, ...mode], {
       cwd,
       env,
       stdio: interactive ? "inherit" : ["pipe", "pipe", "inherit"],
     });
-    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => pi.kill());
-    relayOutput(pi);
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => pi.kill());
+    relayOutput(pi, home);
     const [code] = await once(pi, "close");
     return code ?? 1;
   } finally {
+    await others?.stop();
     model.close();
-    rmSync(home, { recursive: true, force: true });
+    for (const { pid } of serversIn(home)) if (isAlive(pid)) process.kill(pid);
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }

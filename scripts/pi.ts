@@ -1,7 +1,9 @@
 // Real Pi without a key, and without touching the user's own settings.
-import { writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import type { ServerRecord } from "../server/messages.ts";
+import { readRecord } from "../server/record.ts";
 import { CURRENT_PI, ROOT } from "./setup.mjs";
 
 /** By path, since both name their bin `pi`. */
@@ -30,5 +32,15 @@ export function onRecords<T>(stream: Readable, listener: (record: T) => void): v
     const lines = (rest + chunk).split("\n");
     rest = lines.pop() ?? "";
     for (const line of lines) if (line.startsWith("{")) listener(JSON.parse(line));
+  });
+}
+
+/** The servers that agents in the agent folder `home` have started, each with its file. */
+export function serversIn(home: string): (ServerRecord & { file: string })[] {
+  const folder = join(home, "ask-web");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.flatMap((name) => {
+    const [file, record] = [join(folder, name), readRecord(join(folder, name))];
+    return record ? { ...record, file } : [];
   });
 }

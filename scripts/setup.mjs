@@ -65,14 +65,14 @@ function install(folder, needed, flags) {
 
 /** @returns {void} */
 export function build() {
-  run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--logLevel", "warn"]);
+  run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--app", "--logLevel", "warn"]);
   run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "-p", "tsconfig.types.json"]);
 }
 
 /** @returns {boolean} */
 function isBuilt() {
-  const sources = ["web", "shared", "extension/api.ts", "vite.config.ts", "package-lock.json"];
-  const outputs = ["dist/page/index.html", "dist/types/extension/api.d.ts"];
+  const sources = ["web", "server", "shared", "extension/api.ts", "vite.config.ts", "package-lock.json"];
+  const outputs = ["dist/page/index.html", "dist/server/main.js", "dist/types/extension/api.d.ts"];
   /** @type {(paths: string[]) => number[]} */
   const times = (paths) => paths.map((path) => changedAt(join(ROOT, path)));
   return Math.min(...times(outputs)) > Math.max(...times(sources));

@@ -1,27 +1,21 @@
-import { randomInt } from "node:crypto";
 import type { AddressInfo, Socket } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
 import websocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
-import { CLOSE, MAX_FRAME_BYTES, SOCKET_PATH } from "../shared/protocol.ts";
-import { readPage } from "./files.ts";
-import { refusalOf, securityHeaders } from "./guard.ts";
-import { type PageListener, serveSocket } from "./socket.ts";
-
-export interface Link {
-  url: string;
-  port: number;
-}
+import { CLOSE, HOST, MAX_FRAME_BYTES, SOCKET_PATH } from "../shared/protocol.ts";
+import { servePage } from "./page-routes.ts";
+import { type Admission, serveSocket } from "./socket.ts";
 
 export interface Server {
-  /** Binds loopback: on `port` or the next free one, or on any for 0. */
-  listen(port: number): Promise<Link>;
+  /** Binds loopback: on the `previous` port if it is free, else on `setting` or the next free one, or on any for 0. */
+  listen(previous: number | undefined, setting: number): Promise<number>;
+  /** Until this is called, every socket is closed. */
+  admit(admission: Admission): void;
   close(): Promise<void>;
 }
 
-const HOST = "127.0.0.1";
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-/** 83 bits, and the link still fits a 40-column pane. */
-const TOKEN_LENGTH = 14;
+/** For the last messages to leave. A polite close would wait 30 s for a frozen peer. */
+const FLUSH_MS = 100;
 const PORT_TRIES = 100;
 const MAX_STRANGERS = 128;
 
@@ -31,11 +25,10 @@ function noSchemas(): () => never {
   };
 }
 
-/** Caps the connections that have not shown the token. The oldest goes, so a flood cannot lock the user out. */
+/** Caps the connections that have not proved themselves. The oldest goes, so a flood cannot lock the user out. */
 function trackStrangers(app: FastifyInstance): Set<Socket> {
   const strangers = new Set<Socket>();
   app.server.on("connection", (socket) => {
-    socket.unref();
     strangers.add(socket);
     socket.once("close", () => strangers.delete(socket));
     const [oldest] = strangers;
@@ -57,10 +50,8 @@ async function bind(app: FastifyInstance, port: number, triesLeft: number): Prom
   }
 }
 
-/** Builds the server without opening a socket, which can be done while the model still writes its call. */
-export async function createServer(pageFolder: string, listener: PageListener): Promise<Server> {
-  const files = readPage(pageFolder);
-  const token = Array.from({ length: TOKEN_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
+export async function createServer(pageFolder: string): Promise<Server> {
+  let admission: Admission | undefined;
   const app = Fastify({
     forceCloseConnections: true,
     connectionTimeout: 10_000,
@@ -72,51 +63,37 @@ export async function createServer(pageFolder: string, listener: PageListener): 
 
   await app.register(websocket, {
     options: { maxPayload: MAX_FRAME_BYTES },
-    // A polite close would wait 30 s for a frozen peer.
-    preClose(done) {
-      for (const socket of app.websocketServer.clients) {
-        socket.close(CLOSE.ended);
-        socket.terminate();
-      }
+    async preClose() {
+      const { clients } = app.websocketServer;
+      // Before any client is told, which might otherwise come straight back or want the port.
+      app.server.close();
+      for (const socket of clients) socket.close(CLOSE.ended);
+      if (clients.size > 0) await delay(FLUSH_MS);
+      for (const socket of clients) socket.terminate();
       for (const socket of strangers) socket.destroy();
       app.websocketServer.close();
-      done();
     },
   });
 
-  app.addHook("onRequest", async (request, reply) => {
-    const refusal = refusalOf(request.headers);
-    if (refusal) return reply.code(403).send(refusal);
-    reply.headers(securityHeaders(request.headers.host ?? HOST));
-  });
+  servePage(app, pageFolder);
   app.get(SOCKET_PATH, { websocket: true }, (socket, request) => {
-    serveSocket(socket, token, {
-      ...listener,
-      joined(page) {
-        strangers.delete(request.socket);
-        listener.joined(page);
-      },
-    });
+    if (admission) serveSocket(socket, admission, () => strangers.delete(request.socket));
+    else socket.terminate();
   });
-  for (const [path, file] of files) {
-    // Assets carry a hash of their contents in their names.
-    const caching = path === "/" ? "no-store" : "max-age=86400, immutable";
-    app.get(path, (request, reply) => {
-      const accepted = request.headers["accept-encoding"]?.split(/[\s,;]+/) ?? [];
-      const [encoding, body] = [...file.compressed].find(([name]) => accepted.includes(name)) ?? [];
-      if (encoding) reply.header("content-encoding", encoding);
-      reply.headers({ "cache-control": caching, vary: "accept-encoding" });
-      return reply.type(file.type).send(body ?? file.body);
-    });
-  }
-  app.setNotFoundHandler((_, reply) => reply.code(404).send("Not found."));
   await app.ready();
 
   return {
-    async listen(wanted) {
-      const port = await bind(app, wanted, PORT_TRIES);
-      app.server.unref();
-      return { url: `http://${HOST}:${port}/#${token}`, port };
+    async listen(previous, setting) {
+      const kept =
+        previous &&
+        (await app.listen({ host: HOST, port: previous }).then(
+          () => previous,
+          () => undefined,
+        ));
+      return kept || bind(app, setting, PORT_TRIES);
+    },
+    admit(given) {
+      admission = given;
     },
     close: () => app.close(),
   };

@@ -9,16 +9,19 @@ export const PROTOCOL = 2;
 /** How long a ticket to send, reply or cancel is good for, from when the agent gives it out. */
 export const TICKET_MS = 5000;
 
+export const HOST = "127.0.0.1";
 export const SOCKET_PATH = "/socket";
 
 /** WebSocket close codes. `dropped` is the page's own, when it gives up on a socket and dials again. */
-export const CLOSE = { ended: 4000, badToken: 4001, dropped: 4002 } as const;
+export const CLOSE = { invalid: 1008, ended: 4000, badToken: 4001, dropped: 4002 } as const;
 
 /** Tells one agent's tab from another's. */
 export interface Place {
   project: string;
   branch: string;
   session: string;
+  /** Set if it runs in a Herdr pane, which can then be brought to the front. */
+  pane?: { workspace: string; tab: string };
 }
 
 export interface AskSnapshot extends AskState {
@@ -64,8 +67,12 @@ export type AskMessage = { ask: string } & (
   | ({ type: "refused"; ticket?: string } & Refusal)
 );
 
+/** What the server itself says to a page. `own` is the agent of its link, and `agents` are those that are running. */
+export type ServerNews =
+  { type: "welcome"; build: string; own: string; agents: string[] } | { type: "gone"; agent: string };
+
 /** What a page hears. */
-export type ServerMessage = AgentMessage & { agent: string };
+export type ServerMessage = (AgentMessage & { agent: string }) | ServerNews;
 
 const PART_CHARS = 32_000;
 

@@ -3,6 +3,7 @@ import { SOCKET_PATH } from "../shared/protocol.ts";
 import { createTab } from "./asks/tab.ts";
 import { openConnection } from "./connection/connection.ts";
 import { App } from "./view/app.tsx";
+import { watchForNews } from "./view/attention.ts";
 import { ignoreSecondClicks } from "./view/clicks.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
@@ -11,7 +12,12 @@ import "./styles/notice.css";
 import "./styles/question.css";
 
 const dial = (): WebSocket => new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
-const tab = createTab((receive) => openConnection(location.hash.slice(1), dial, receive));
+const tab = createTab({
+  connect: (receive) => openConnection(location.hash.slice(1), dial, receive),
+  lastAgent: history.state?.agent,
+  outdated: () => location.reload(),
+});
+tab.shown.subscribe((ask) => ask && history.replaceState({ agent: ask.agent }, ""));
 
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());
@@ -25,5 +31,6 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = Date.now();
 });
 ignoreSecondClicks();
+watchForNews(tab);
 
 render(<App tab={tab} />, document.getElementById("app") ?? document.body);

@@ -1,10 +1,11 @@
-// A sandbox that lets no program listen on a port.
-import { Server } from "node:net";
+// A sandbox that lets no program that Pi starts listen on a port.
+const FAIL = `import { Server } from "node:net";
+Server.prototype.listen = function () {
+  const error = Object.assign(new Error("listen EPERM: operation not permitted 127.0.0.1"), { code: "EPERM" });
+  process.nextTick(() => this.emit("error", error));
+  return this;
+};`;
 
 export default function noListen() {
-  Server.prototype.listen = function () {
-    const error = Object.assign(new Error("listen EPERM: operation not permitted 127.0.0.1"), { code: "EPERM" });
-    process.nextTick(() => this.emit("error", error));
-    return this;
-  };
+  process.env.NODE_OPTIONS = `--import data:text/javascript;base64,${btoa(FAIL)}`;
 }

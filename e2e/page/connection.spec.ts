@@ -97,12 +97,14 @@ test("a page whose send is held up does not say Sent, and is told that it lost",
   await expect(page.getByRole("textbox")).toHaveValue(/mine/);
 });
 
-test("when Pi is killed, the page says so, offers the text, and stops retrying", async ({ host, page, context }) => {
+test("when Pi and its server are killed, the page says so and offers the text", async ({ host, page, context }) => {
   await context.grantPermissions(["clipboard-read"]);
   await page.clock.install();
   const { pi } = await openPage(host, page, one(NOTES));
   await answer(page).fill("a long thought");
   pi.child.kill("SIGKILL");
+  await pi.exited;
+  process.kill(host.servers()[0].pid, "SIGKILL");
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
   await button(page, "Copy").click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("a long thought");

@@ -1,11 +1,19 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { LINK, until } from "../support/host.ts";
 import { DROP, expect, press, test, visit } from "../support/test.ts";
 import { KEY, startTerminal } from "../support/tui.ts";
+
+function attempt(call) {
+  try {
+    return call();
+  } catch {
+    return false;
+  }
+}
 
 const START = [join(ROOT, "scripts", "run.mjs"), "start"];
 
@@ -54,4 +62,22 @@ test("a bad file gets a short error that names it", ({ host }) => {
     encoding: "utf8",
   });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/bad\.json: not valid JSON at line 2/)]);
+});
+
+test("--agents adds agents that ask in the same tab, and leaves no process behind", async ({ host, page }) => {
+  test.skip(process.platform !== "linux", "It looks for processes in /proc.");
+  const mark = `DEMO_MARK=${host.folder}`;
+  const running = () =>
+    readdirSync("/proc").filter((pid) => attempt(() => readFileSync(`/proc/${pid}/environ`, "utf8").includes(mark)));
+  const env = { ...host.env, DEMO_MARK: host.folder };
+  const tui = startTerminal(host, { args: [...START, "--agents", "3"], cwd: ROOT, env }, 100, 50);
+  await visit(page, await tui.link());
+  await expect(page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem")).toHaveCount(4);
+  // The demo, four agents and the server.
+  expect(running().length).toBeGreaterThanOrEqual(6);
+  tui.type(KEY.ctrlC);
+  await tui.sees(/Cancelled by the user[\s\S]*Ctrl\+D/);
+  tui.type("\x04");
+  await tui.exited;
+  await expect.poll(running).toEqual([]);
 });

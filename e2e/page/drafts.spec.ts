@@ -117,17 +117,17 @@ test("a timeout is told above the ask that follows, and after a reload", async (
   pi.prompt();
   await visit(page, await pi.link());
   await page.keyboard.type("half a thou");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("thou"), "the draft");
+  await until(() => JSON.stringify(host.sessionEntries()).includes("a thou"), "the draft");
   await host.warp(3_600_000);
   await expect(page.getByText("Timed out: Anything else?")).toBeVisible();
   await expect(page.getByRole("definition")).toHaveText("half a thou (unconfirmed)");
   await page.getByRole("textbox", { name: "Next?" }).click();
-  await page.keyboard.type("more");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("more"), "the draft");
+  await page.keyboard.type("zzz");
+  await until(() => JSON.stringify(host.sessionEntries()).includes("zzz"), "the draft");
   await host.warp(3_600_000);
   await expect(heading(page, "Timed out")).toBeVisible();
   await page.reload();
-  await expect(offered(page)).toHaveValue(/more/);
+  await expect(offered(page)).toHaveValue(/zzz/);
 });
 
 test("Reply instead asks about an option: the answers wait, and the reply is in view on both surfaces", async ({

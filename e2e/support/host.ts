@@ -12,9 +12,10 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { MODEL_ARGS, PI, useScriptedModel } from "../../scripts/pi.ts";
+import { MODEL_ARGS, PI, serversIn, useScriptedModel } from "../../scripts/pi.ts";
 import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
+import { isAlive } from "../../server/dial.ts";
 
 export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
 
@@ -28,6 +29,8 @@ export interface Launch {
   /** In place of this checkout. */
   extensions?: string[];
   probe?: boolean;
+  /** In place of my-project, beside it. */
+  project?: string;
 }
 
 /** Waits until `read` gives something, and returns it. */
@@ -53,12 +56,14 @@ export async function createHost(line: keyof typeof PI) {
   writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
 
   const turns: Turn[] = [];
+  /** Turns by the prompt that asks for them, for agents that run at once. */
+  const scripts = new Map<string, Turn>();
   const requests: ModelRequest[] = [];
   const arrivals: number[] = [];
   const model = await startModel((request) => {
     arrivals.push(performance.now());
     requests.push(request);
-    return turns.shift() ?? { text: "Understood." };
+    return scripts.get(textOf(request.messages.at(-1))) ?? turns.shift() ?? { text: "Understood." };
   });
   // The developer's own Herdr, SSH session, display and settings must not leak in.
   const inherited = Object.entries(process.env).filter(
@@ -73,6 +78,7 @@ export async function createHost(line: keyof typeof PI) {
     readJsonLines(join(home, "probe.jsonl"))
       .filter((entry) => entry.kind === kind)
       .map((entry) => entry.data);
+  const servers = () => serversIn(home);
   let warped = 0;
   function sessionFiles() {
     const sessions = join(home, "sessions");
@@ -88,6 +94,7 @@ export async function createHost(line: keyof typeof PI) {
     cwd,
     env,
     turns,
+    scripts,
     requests,
     arrivals,
     stops,
@@ -98,6 +105,7 @@ export async function createHost(line: keyof typeof PI) {
     result: (index = 0) => until(() => results()[index], `tool result ${index}`),
     /** The herdr:blocked events so far, as true and false. */
     blocked: () => probed("blocked").map((event) => event.active),
+    servers,
     sessionFile: () => sessionFiles()[0],
     sessionEntries: () => sessionFiles().flatMap(readJsonLines),
     /** Moves on the clock of a Pi that has the time-warp extension. */
@@ -106,15 +114,24 @@ export async function createHost(line: keyof typeof PI) {
       writeFileSync(join(home, "warp"), String(warped));
       await until(() => probed("warped").includes(warped), "Pi's clock to move");
     },
-    command({ settings, env: extra, args = [], extensions = [ROOT], probe = true }: Launch) {
+    command({ settings, env: extra, args = [], extensions = [ROOT], probe = true, project }: Launch) {
+      const place = project ? join(folder, project) : cwd;
+      mkdirSync(place, { recursive: true });
       if (settings) writeFileSync(join(home, "ask-web.json"), JSON.stringify(settings));
       const loads = [...(probe ? [fixture("probe")] : []), ...extensions].flatMap((path) => ["-e", path]);
-      return { args: [PI[line], ...MODEL_ARGS, "--no-skills", ...loads, ...args], cwd, env: { ...env, ...extra } };
+      return {
+        args: [PI[line], ...MODEL_ARGS, "--no-skills", ...loads, ...args],
+        cwd: place,
+        env: { ...env, ...extra },
+      };
     },
     async dispose() {
       for (const stop of stops.reverse()) await stop();
       model.close();
+      const left = servers();
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      // It would exit by itself within a second, now that its file is gone.
+      for (const { pid } of left) if (isAlive(pid)) process.kill(pid, "SIGKILL");
     },
   };
 }

@@ -45,6 +45,16 @@ export function startRpc(host: Host, launch: Launch = {}) {
       host.turns.push(call(args, name));
       rpc.prompt();
     },
+    /** The same among other agents, with the tool's result in `result`. */
+    askAs(args: unknown) {
+      const prompt = `Prompt ${host.scripts.size}`;
+      host.scripts.set(prompt, call(args));
+      rpc.prompt(prompt);
+    },
+    async result(index = 0) {
+      const ends = () => records.filter(({ type }) => type === "tool_execution_end");
+      return (await until(() => ends()[index], "a tool result")).result.content[0].text;
+    },
     idle: (turns = 1) => until(() => turnsEnded() >= turns, "the agent to finish"),
     /** The next link that Pi notifies. */
     link() {

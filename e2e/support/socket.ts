@@ -39,3 +39,13 @@ export const isServing = (link: string) =>
     (response) => response.ok,
     () => false,
   );
+
+/** The link that an agent's TUI would show, for the one that it sent over RPC. */
+export function linkToAll(host, link: string) {
+  const own = new URL(link).hash.slice(1);
+  const tokens = host
+    .servers()
+    .flatMap((server) => Object.values(server.tokens))
+    .find((pair) => pair.own === own);
+  return link.replace(own, tokens.all);
+}

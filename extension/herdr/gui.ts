@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import which from "which";
+import { findProgram } from "../../server/find-program.ts";
 import { isFields } from "../../shared/repair/values.ts";
 
 /**
@@ -19,16 +19,13 @@ const BUSY_PAUSE_MS = 200;
 /** The executable of Sheprd, formerly herdr-gpui. */
 export function findGui(): string | undefined {
   const bundles = process.platform === "darwin" ? ["Sheprd.app", "Herdr.app"] : [];
-  const folders = [
-    // A relative entry would let the project's folder choose the program.
-    ...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute),
-    ...bundles.map((bundle) => join("/Applications", bundle, "Contents", "MacOS")),
-    join(homedir(), ".local", "state", "herdr", "gpui", "bin"),
-  ];
-  const options = { path: folders.join(delimiter), pathExt: ".EXE", nothrow: true, all: true } as const;
-  // On Windows, which also looks in the working folder.
-  const found = ["sheprd", "herdr-gpui"].flatMap((name) => which.sync(name, options) ?? []);
-  return found.find((path) => folders.some((folder) => relative(folder, dirname(path)) === ""));
+  return findProgram(
+    ["sheprd", "herdr-gpui"],
+    [
+      ...bundles.map((bundle) => join("/Applications", bundle, "Contents", "MacOS")),
+      join(homedir(), ".local", "state", "herdr", "gpui", "bin"),
+    ],
+  );
 }
 
 interface Reply {

@@ -2,14 +2,20 @@ import { herdrPane, inHerdr } from "../herdr/environment.ts";
 import { closePane, findGui, openPane } from "../herdr/gui.ts";
 import type { Settings } from "../settings.ts";
 import { openBrowser } from "./browser.ts";
-import type { PageServer } from "./page-server.ts";
+import type { Pages } from "./pages.ts";
+
+/** A GUI pane belongs to one agent, and gets the link that opens that agent alone. */
+export interface Urls {
+  browser: string;
+  pane: string;
+}
 
 /** Brings the page in front of the user, and takes a GUI tab away again. Its steps run in order, behind the ask. */
 export interface Opener {
   /** As the settings say, unless a page is connected or the ask has ended by then. */
-  openIfNeeded(url: string, settings: Settings, ended: AbortSignal): Promise<boolean>;
+  openIfNeeded(urls: Urls, settings: Settings, ended: AbortSignal): Promise<boolean>;
   /** Because the user asked for it. */
-  openNow(url: string, settings: Settings): Promise<boolean>;
+  openNow(urls: Urls, settings: Settings): Promise<boolean>;
   /** Closes the GUI tab that it opened, if any. */
   closeTab(): Promise<void>;
 }
@@ -17,7 +23,7 @@ export interface Opener {
 /** How long a browser that was told to open counts as on its way, so that quick asks do not open a tab each. */
 const ARRIVAL_MS = 5000;
 
-export function createOpener(server: PageServer): Opener {
+export function createOpener(pages: Pages): Opener {
   let steps: Promise<unknown> = Promise.resolve();
   let tab: { gui: string; url: string; earlier: Set<string> } | undefined;
   let expected: { url: string; until: number; earlier: Set<string> } | undefined;
@@ -30,33 +36,33 @@ export function createOpener(server: PageServer): Opener {
     return result;
   }
 
-  const arrivals = (earlier: Set<string>): string[] => server.visitors().filter((id) => !earlier.has(id));
+  const arrivals = (earlier: Set<string>): string[] => pages.visitors().filter((id) => !earlier.has(id));
 
   function hasPage(url: string): boolean {
-    if (server.pages().some((page) => !closing.has(page.id))) return true;
+    if (pages.connected().some((page) => !closing.has(page.id))) return true;
     return expected?.url === url && Date.now() < expected.until && arrivals(expected.earlier).length === 0;
   }
 
-  async function open(url: string, settings: Settings, orBrowser: boolean): Promise<boolean> {
-    const earlier = new Set(server.visitors());
+  async function open({ browser, pane: url }: Urls, settings: Settings, orBrowser: boolean): Promise<boolean> {
+    const earlier = new Set(pages.visitors());
     const gui = inHerdr() ? findGui() : undefined;
     const opened = gui ? await openPane(gui, url) : "failed";
     if (gui && (opened === "tab" || opened === "unknown")) {
       tab ??= { gui, url, earlier };
       return true;
     }
-    if (opened === "failed" && !(orBrowser && (await openBrowser(url, settings.openCommand)))) return false;
+    if (opened === "failed" && !(orBrowser && (await openBrowser(browser, settings.openCommand)))) return false;
     expected = { url, until: Date.now() + ARRIVAL_MS, earlier };
     return true;
   }
 
   return {
-    openIfNeeded: (url, settings, ended) =>
+    openIfNeeded: (urls, settings, ended) =>
       inOrder(async () => {
-        if (settings.open === "never" || ended.aborted || hasPage(url)) return false;
-        return open(url, settings, settings.open === "browser");
+        if (settings.open === "never" || ended.aborted || hasPage(urls.pane)) return false;
+        return open(urls, settings, settings.open === "browser");
       }),
-    openNow: (url, settings) => inOrder(() => open(url, settings, true)),
+    openNow: (urls, settings) => inOrder(() => open(urls, settings, true)),
     closeTab: () =>
       inOrder(async () => {
         if (!tab) return;

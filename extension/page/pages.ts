@@ -1,7 +1,7 @@
-import type { Page } from "../../server/socket.ts";
+import type { Page, PageListener } from "../../server/client.ts";
 import { describeAnswer } from "../../shared/answer.ts";
 import type { Ask, Source } from "../../shared/ask.ts";
-import type { EndedAsk, Place } from "../../shared/protocol.ts";
+import type { AgentMessage, EndedAsk, Place } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
 import { formatResult, type Outcome } from "../../shared/result.ts";
 import { excerpt } from "../../shared/text.ts";
@@ -12,14 +12,14 @@ import { protocolV1 } from "./protocol-v1.ts";
 import { protocolV2 } from "./protocol-v2.ts";
 
 /** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
-export interface Pages {
-  joined(page: Page): void;
-  left(page: Page): void;
-  /** False if the message has no valid shape. */
-  received(page: Page, message: unknown): boolean;
+export interface Pages extends PageListener {
   /** Shows the ask until it ends. */
   show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { place: Place; cwd: string }): void;
   connected(): Page[];
+  /** The ids of all pages that have joined, in order. */
+  visitors(): string[];
+  /** What a tab should hear of this agent once it has gone. */
+  lastWords(): AgentMessage[];
 }
 
 const PROTOCOLS: Record<Page["protocol"], Protocol> = { 1: protocolV1, 2: protocolV2 };
@@ -42,6 +42,7 @@ function endedOf({ id, questions, state }: Ask, outcome: Outcome, by: Source | u
 
 export function createPages(): Pages {
   const pages = new Set<Page>();
+  const visitors = new Set<string>();
   let agent: AgentState | undefined;
 
   function become(next: AgentState, ended?: EndedAsk): void {
@@ -52,6 +53,7 @@ export function createPages(): Pages {
   return {
     joined(page) {
       pages.add(page);
+      visitors.add(page.id);
       if (agent) PROTOCOLS[page.protocol].greet(page, agent);
     },
     left: (page) => pages.delete(page),
@@ -73,5 +75,11 @@ export function createPages(): Pages {
       become({ place, shown, endings });
     },
     connected: () => [...pages],
+    visitors: () => [...visitors],
+    lastWords() {
+      if (!agent) return [];
+      const endings = agent.endings.map((ended) => ({ type: "ended" as const, ended }));
+      return [...endings, { type: "agent", place: agent.place, waiting: null }];
+    },
   };
 }

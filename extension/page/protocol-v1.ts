@@ -1,6 +1,6 @@
 // For a page whose `hello` names no version: whole drafts, and neither revisions nor tickets.
 import { Value } from "typebox/value";
-import type { Page } from "../../server/socket.ts";
+import type { Page } from "../../server/client.ts";
 import { changeProblem } from "../../shared/accept.ts";
 import type { Ask } from "../../shared/ask.ts";
 import { type AskDrafts, hasAnswer, sendProblem } from "../../shared/draft.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Value } from "typebox/value";
-import type { Page } from "../../server/socket.ts";
+import type { Page } from "../../server/client.ts";
 import { type AgentMessage, type AskSnapshot, TICKET_MS } from "../../shared/protocol.ts";
 import { PageMessage } from "../../shared/schema.ts";
 import type { Protocol, Shown } from "./protocol.ts";

@@ -1,4 +1,4 @@
-import type { Page } from "../../server/socket.ts";
+import type { Page } from "../../server/client.ts";
 import type { Ask, AskEvent } from "../../shared/ask.ts";
 import type { EndedAsk, Place } from "../../shared/protocol.ts";
 import type { Images } from "./images.ts";

@@ -1,53 +1,84 @@
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { type Address, createClient, type Hold } from "../../server/client.ts";
 import type { Ask } from "../../shared/ask.ts";
+import { HOST } from "../../shared/protocol.ts";
 import { describeError } from "../../shared/text.ts";
-import { warn } from "../pi/differences.ts";
+import { isTui, warn } from "../pi/differences.ts";
 import type { Settings } from "../settings.ts";
 import { noImagesOf, placeOf } from "./agent-info.ts";
 import { forwardCommand } from "./browser.ts";
 import { createOpener } from "./opener.ts";
-import { createPageServer } from "./page-server.ts";
 import { createPages } from "./pages.ts";
 
 export interface PageSurface {
-  warmUp(): Promise<unknown>;
-  /** Puts the ask on the page and gives it its link. Rejects if the server cannot start. */
-  show(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<void>;
+  /** Has the server ready while the model writes its call, until `turnEnded`. */
+  expect(ctx: ExtensionContext, settings: Settings): void;
+  turnEnded(): void;
+  /** Puts the ask on the page, and gives it its link once there is a server. */
+  show(ask: Ask, ctx: ExtensionContext, settings: Settings, failed: (error: unknown) => void): void;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
 
 export function createPageSurface(): PageSurface {
   const pages = createPages();
-  const server = createPageServer({
-    joined: pages.joined,
-    left: pages.left,
-    received(page, message) {
-      if (!pages.received(page, message)) throw new Error("unknown message");
-    },
-  });
-  const opener = createOpener(server);
+  const client = createClient(pages);
+  const opener = createOpener(pages);
+  const owner = randomUUID();
+  let waiting = false;
+
+  function hold(
+    ctx: ExtensionContext,
+    { port, linger, inbox }: Settings,
+    listener: Pick<Hold, "reached" | "failed">,
+  ): void {
+    // By its session, so that a resumed agent has its old links and its place in a tab.
+    const agent = ctx.sessionManager.getSessionId();
+    client.hold({
+      folder: join(getAgentDir(), "ask-web"),
+      port,
+      linger,
+      agent,
+      owner: inbox ? undefined : owner,
+      ...listener,
+    });
+  }
+
+  function giveLink(ask: Ask, ctx: ExtensionContext, settings: Settings, { port, tokens }: Address): void {
+    const [all, pane] = [`http://${HOST}:${port}/#${tokens.all}`, `http://${HOST}:${port}/#${tokens.own}`];
+    // An RPC client may be anything, and is told of no other agent.
+    const url = isTui(ctx) ? all : pane;
+    if (url === ask.link?.url) return;
+    const failed = (error: unknown): boolean => {
+      warn(ctx, `The page could not be opened, so use its link: ${describeError(error)}`);
+      return false;
+    };
+    const urls = { browser: url, pane };
+    ask.setLink({ url, forward: forwardCommand(port), open: () => opener.openNow(urls, settings).catch(failed) });
+    void opener.openIfNeeded(urls, settings, ask.signal).catch(failed);
+  }
 
   return {
-    warmUp: server.prepare,
-    async show(ask, ctx, settings) {
+    expect(ctx, settings) {
+      // Whatever fails here fails again for the ask, which reports it.
+      if (!waiting) hold(ctx, settings, { reached() {}, failed() {} });
+    },
+    turnEnded: () => waiting || client.release(),
+    show(ask, ctx, settings, failed) {
       if (ask.signal.aborted) return;
+      waiting = true;
       pages.show(ask, { place: placeOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus() {} });
       ask.subscribe((event) => {
         if (event.type !== "ended") return;
-        server.leave(settings.linger);
+        waiting = false;
+        client.release(pages.lastWords());
         opener.closeTab().catch(() => {});
       });
-
-      const { url, port } = await server.enter(settings.port);
-      const failed = (error: unknown): boolean => {
-        warn(ctx, `The page could not be opened, so use its link: ${describeError(error)}`);
-        return false;
-      };
-      ask.setLink({ url, forward: forwardCommand(port), open: () => opener.openNow(url, settings).catch(failed) });
-      await opener.openIfNeeded(url, settings, ask.signal).catch(failed);
+      hold(ctx, settings, { reached: (address) => giveLink(ask, ctx, settings, address), failed });
     },
-    isConnected: () => server.pages().length > 0,
-    close: () => Promise.all([opener.closeTab(), server.close()]),
+    isConnected: () => pages.connected().length > 0,
+    close: () => Promise.all([opener.closeTab(), client.close()]),
   };
 }

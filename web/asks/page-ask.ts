@@ -1,4 +1,5 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
+import { randomId } from "../../shared/proof.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
 import type { PageMessage } from "../../shared/schema.ts";
@@ -6,7 +7,6 @@ import { createController } from "../../shared/steps/controller.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import type { Steps } from "../../shared/steps/state.ts";
 import { describeDrafts } from "../../shared/to-answer.ts";
-import { randomId } from "../connection/connection.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
 import { putStash, takeStashes } from "./stash.ts";

@@ -1,6 +1,6 @@
 import { createContext } from "preact";
+import { randomId } from "../../shared/proof.ts";
 import type { Draft, PageMessage } from "../../shared/schema.ts";
-import { randomId } from "../connection/connection.ts";
 
 /** A data URL, or the reason there is none. Neither while it loads. */
 export interface Picture {

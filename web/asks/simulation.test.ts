@@ -32,10 +32,12 @@ function connectTab(name, pages) {
   const lines = [];
   let line;
   let receive;
-  const tab = createTab((listener) => {
-    receive = listener;
-    const send = (_, message) => state.value === "online" && line.up.push(structuredClone(message)) > 0;
-    return { page: name, state, send, retry() {} };
+  const tab = createTab({
+    connect(listener) {
+      receive = listener;
+      const send = (_, message) => state.value === "online" && line.up.push(structuredClone(message)) > 0;
+      return { page: name, state, send, retry() {} };
+    },
   });
   function connect() {
     const down = [];

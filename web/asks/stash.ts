@@ -13,8 +13,8 @@ export interface Stash {
 /** Each tab has a key of its own under this, so that two that are offline do not overwrite each other. */
 const PREFIX = "pi-ask-web:unsent:2:";
 
-/** Storage can be full, or denied in a frame. The edits are still held in memory then. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+/** Storage can be full, or denied in a frame. What is in memory still works then. */
+export function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
     return use(localStorage);
   } catch {

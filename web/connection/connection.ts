@@ -1,4 +1,5 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
+import { nameOf, proofsOf, randomId } from "../../shared/proof.ts";
 import { CLOSE, createFrameReader, PROTOCOL, type ServerMessage, toFrames } from "../../shared/protocol.ts";
 import type { PageMessage } from "../../shared/schema.ts";
 
@@ -23,10 +24,6 @@ const SILENT_BEATS = 3;
 /** About two minutes. Tries are counted, not timed, so that a sleeping laptop does not use them up. */
 const QUICK_TRIES = 60;
 const SLOW_RETRY_MS = 10_000;
-
-export function randomId(): string {
-  return crypto.getRandomValues(new Uint32Array(3)).join("-");
-}
 
 export function openConnection(
   token: string,
@@ -73,10 +70,24 @@ export function openConnection(
       () => (++silent > SILENT_BEATS ? dropped() : state.value === "online" && write({ type: "ping" })),
       BEAT_MS,
     );
-    mine.onopen = () => write({ type: "hello", protocol: PROTOCOL, token, page });
-    mine.onclose = (event) => socket === mine && dropped(event.code);
-    mine.onmessage = (event) => {
+    const nonce = randomId();
+    let proved = false;
+
+    /** Whatever listens on this port by now gets nothing until it has proved that it knows the token. */
+    async function answer(challenge: { nonce: string; proof: string }): Promise<void> {
+      const [theirs, ours] = await proofsOf({ secret: token, port: "", nonces: [nonce, challenge.nonce] });
       if (socket !== mine) return;
+      proved = challenge.proof === theirs;
+      if (proved) write({ type: "proof", proof: ours });
+      else dropped();
+    }
+
+    mine.onopen = () =>
+      nameOf(token).then((name) => socket === mine && write({ type: "hello", protocol: PROTOCOL, name, nonce, page }));
+    mine.onclose = (event) => socket === mine && dropped(event.code);
+    mine.onmessage = async (event) => {
+      if (socket !== mine) return;
+      if (!proved) return answer(JSON.parse(event.data));
       silent = 0;
       tries = 0;
       wasOnline = true;

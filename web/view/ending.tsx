@@ -1,6 +1,6 @@
 // How an ask ended, and what the model really got.
 import type { VNode } from "preact";
-import type { Ending } from "../asks/tab.ts";
+import type { Ending } from "../asks/endings.ts";
 import { Copyable } from "./copyable.tsx";
 import { Label } from "./rich-text.tsx";
 
@@ -25,7 +25,7 @@ export function endingWords({ status, replied, byYou, tooLate }: Ending): Words 
   }
 }
 
-export function EndingDetails({ ending: { got, unsent } }: { ending: Ending }): VNode {
+export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending }): VNode {
   return (
     <div class="ending">
       {got.length > 0 && (
@@ -51,7 +51,7 @@ export function EndingDetails({ ending: { got, unsent } }: { ending: Ending }): 
 export function LastEnding({ ending }: { ending: Ending }): VNode {
   const [mark, title, detail] = endingWords(ending);
   return (
-    <details class="fold" open={ending.tooLate || (ending.unsent !== "" && !ending.byYou)}>
+    <details class="fold" open={ending.onlyHere || (ending.unsent !== "" && !ending.byYou)}>
       <summary>
         {mark === "✓" && "✓ "}
         {title}: <Label text={ending.title} />

@@ -20,11 +20,19 @@ export function hintOf(ask: PageAsk): string {
 
 function Unreachable({ ask, tab: { connection } }: { ask: PageAsk; tab: Tab }): VNode {
   const gone = connection.state.value === "gone";
+  const agentGone = connection.state.value === "online";
   const text = ask.copy();
   return (
     <div class="banner">
       <p role="alert">
-        <strong>{gone ? "Pi is gone." : "Pi cannot be reached. Reconnecting…"}</strong> What you typed is kept here.
+        <strong>
+          {agentGone
+            ? "This agent has gone. If you resume it, its questions return here."
+            : gone
+              ? "Pi is gone."
+              : "Pi cannot be reached. Reconnecting…"}
+        </strong>{" "}
+        What you typed is kept here.
       </p>
       {gone && (
         <button type="button" onClick={connection.retry}>
@@ -41,7 +49,9 @@ export function Status({ ask, tab, waiting }: { ask: PageAsk; tab: Tab; waiting:
   return (
     <>
       <div class="banners">
-        {tab.connection.state.value !== "online" && <Unreachable ask={ask} tab={tab} />}
+        {(tab.connection.state.value !== "online" || !tab.running.value.includes(ask.agent)) && (
+          <Unreachable ask={ask} tab={tab} />
+        )}
         {steps.restored && (
           <div class="banner calm">
             <p>Your earlier answers are restored.</p>

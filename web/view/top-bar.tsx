@@ -4,6 +4,7 @@ import type { Place } from "../../shared/protocol.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
 import type { Tab } from "../asks/tab.ts";
+import { AgentButtons } from "./agent-buttons.tsx";
 
 function Countdown({ deadline }: { deadline: number }): VNode {
   const [, tick] = useState(0);
@@ -36,6 +37,7 @@ export function TopBar({ tab, place }: { tab: Tab; place: Place | undefined }): 
         {ask && offline && <span class="urgent">Offline</span>}
         {ask?.deadline.value && !offline && <Countdown deadline={ask.deadline.value} />}
       </p>
+      <AgentButtons ask={ask} place={place} />
     </header>
   );
 }

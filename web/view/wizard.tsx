@@ -30,7 +30,7 @@ function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VN
 export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
   const { steps, snapshot } = ask;
   const [keysShown, showKeys] = useState(false);
-  const guard = useInput(ask, tab.typedAt, () => showKeys(true));
+  const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const ending = tab.ending.value;

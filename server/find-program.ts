@@ -1,0 +1,11 @@
+import { delimiter, dirname, isAbsolute, relative } from "node:path";
+import which from "which";
+
+/** The first of `names` on the PATH or in `more` folders. Never one that the project's folder could have chosen. */
+export function findProgram(names: string[], more: string[] = []): string | undefined {
+  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute), ...more];
+  const options = { path: folders.join(delimiter), pathExt: ".EXE", nothrow: true, all: true } as const;
+  // On Windows, `which` also looks in the working folder.
+  const found = names.flatMap((name) => which.sync(name, options) ?? []);
+  return found.find((path) => folders.some((folder) => relative(folder, dirname(path)) === ""));
+}
