@@ -3,6 +3,8 @@ import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
 
+const DIAGRAM_LIBRARY = /mermaid\.tiny-[\w-]+\.js$/;
+
 const testTimeout = 120_000;
 const unitTests = {
   root: ROOT,
@@ -18,14 +20,26 @@ const wizardOnCurrentPi = {
       replacement: join(CURRENT_PI, "node_modules", "@earendil-works", name, "dist", "index.js"),
     })),
   },
-  test: { name: "current", include: ["extension/terminal/wizard/*.test.ts"], testTimeout },
+  test: { name: "current", include: ["extension/terminal/{kit,wizard}/*.test.ts"], testTimeout },
 };
 
 export default defineConfig({
   root: "web",
-  plugins: [compression({ algorithms: ["brotliCompress", "gzip"], exclude: "main.js" })],
+  plugins: [
+    compression({ algorithms: ["brotliCompress", "gzip"], exclude: [DIAGRAM_LIBRARY, "main.js"] }),
+    // Brotli would take longer over this file than the rest of the build does.
+    compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
+  ],
   environments: {
-    client: { build: { outDir: "../dist/page", modulePreload: false } },
+    client: {
+      build: {
+        outDir: "../dist/page",
+        modulePreload: false,
+        rolldownOptions: {
+          input: { index: join(ROOT, "web", "index.html"), sandbox: join(ROOT, "web", "sandbox", "index.html") },
+        },
+      },
+    },
     ssr: {
       // Pi gives typebox to its extensions, but the server's process has no Pi.
       resolve: { noExternal: ["typebox"] },

@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { memory, requestSize, scale, startUp } from "./bench/cost.ts";
 import { askAndAnswer, bytesLoaded, keyToPaint, openLink } from "./bench/latency.ts";
 import { interleave, NAMES, SUBJECTS } from "./bench/subjects.ts";
+import { measureWorst, WORST } from "./bench/worst-inputs.ts";
 import { test } from "./support/test.ts";
 
 const rows: string[] = [];
@@ -86,4 +87,19 @@ test("ten times the questions", async () => {
   const { 20: few, 200: many } = await interleave(3, ["20", "200"], (questions) => scale(Number(questions)));
   report("Time to show 200 questions, against 20, ms", [many.time, few.time], 10 * few.time);
   report("Memory held by 200 questions, against 20, MB", [many.memory, few.memory], 10 * few.memory);
+});
+
+test("worst inputs", async ({ browser }) => {
+  for (const name of Object.keys(WORST)) {
+    for (const line of ["old", "current"] as const) {
+      const [whole, tenth] = [await measureWorst(name, 1, line, browser), await measureWorst(name, 0.1, line, browser)];
+      const row = (what: string, key: string, limit: number) =>
+        report(`${name}, against a tenth: ${what}, ms`, [whole[key], tenth[key]], limit);
+      row(`${line} Pi held`, "piHeld", 1000);
+      row(`a key in ${line} Pi`, "piKey", 50);
+      if (line === "old") continue;
+      row("page held", "pageHeld", 1000);
+      row("a key on the page", "pageKey", 50);
+    }
+  }
 });

@@ -10,6 +10,7 @@ import { inHerdr } from "./herdr/environment.ts";
 import { createSidebar } from "./herdr/sidebar.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { abortOnExit, isTui, warn } from "./pi/differences.ts";
+import { loadInTurn } from "./pi/load.ts";
 import { appendSafely, type PiSession } from "./pi/session.ts";
 import { createQueue } from "./queue.ts";
 import { askAgain } from "./resume/ask-again.ts";
@@ -48,18 +49,14 @@ export function createRuntime(session?: PiSession): Runtime {
   let active: Ask | undefined;
   let resumed: AbortController | undefined;
   let page: PageSurface | undefined;
-  let loading: Promise<PageSurface> | undefined;
   let turnOver = false;
   let stopped = false;
 
   /** Apart from the rest, so that the terminal's question never waits for it. */
-  function loadPage(): Promise<PageSurface> {
-    // Once, since Pi's loader gives a second import the module half loaded.
-    loading ??= import("./page/surface.ts").then(({ createPageSurface }) => {
-      page = createPageSurface();
-      return page;
-    });
-    return loading;
+  async function loadPage(): Promise<PageSurface> {
+    const { createPageSurface } = await loadInTurn(() => import("./page/surface.ts"));
+    page ??= createPageSurface();
+    return page;
   }
 
   function warnOnce(ctx: ExtensionContext, message: string): void {

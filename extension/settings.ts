@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadInTurn } from "./pi/load.ts";
 
 export interface Settings {
   open: "pane" | "browser" | "never";
@@ -89,15 +90,11 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
-/** Imported once, since Pi's loader gives a second import the module half loaded. */
-let parser: Promise<typeof import("./json-file.ts")> | undefined;
-
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
     const bytes = readFileSync(join(folder, FILE));
     // Most users have no file, and need not load its parser.
-    parser ??= import("./json-file.ts");
-    const stored = (await parser).parseJsonFile(bytes) ?? {};
+    const stored = (await loadInTurn(() => import("./json-file.ts"))).parseJsonFile(bytes) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {

@@ -1,11 +1,17 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { SANDBOX_PATH } from "./guard.ts";
+
+type Read = () => Buffer | Promise<Buffer>;
 
 export interface PageFile {
   type: string;
-  body: Buffer;
+  plain: Read;
   /** By content encoding, best first. The build compresses, since a tunnel can be slow. */
-  compressed: Map<string, Buffer>;
+  compressed: Map<string, Read>;
 }
 
 const TYPES: Record<string, string> = {
@@ -15,20 +21,33 @@ const TYPES: Record<string, string> = {
 };
 
 const COMPRESSED = { br: ".br", gzip: ".gz" };
+const KEPT_BYTES = 200_000;
+
+/** A small file is kept in memory, where an update of the package cannot take it away. */
+function reader(path: string): Read {
+  if (statSync(path).size > KEPT_BYTES) return () => readFile(path);
+  const body = readFileSync(path);
+  return () => body;
+}
+
+/** The largest file is built only in its gzipped form. */
+function pageFile(path: string): PageFile {
+  const variants = Object.entries(COMPRESSED).filter(([, ending]) => existsSync(path + ending));
+  return {
+    type: TYPES[extname(path)] ?? "application/octet-stream",
+    plain: existsSync(path) ? reader(path) : async () => promisify(gunzip)(await readFile(path + COMPRESSED.gzip)),
+    compressed: new Map(variants.map(([encoding, ending]) => [encoding, reader(path + ending)])),
+  };
+}
 
 /** The built page by URL path. Requests are looked up here, so none of them ever names a file on disk. */
 export function readPage(folder: string): Map<string, PageFile> {
-  if (!existsSync(join(folder, "index.html")))
-    throw new Error('the page is not built; run "npm install" in pi-ask-web');
-  const read = (...path: string[]): PageFile => {
-    const file = join(folder, ...path);
-    const variants = Object.entries(COMPRESSED).filter(([, ending]) => existsSync(file + ending));
-    const compressed = new Map(variants.map(([encoding, ending]) => [encoding, readFileSync(file + ending)]));
-    return { type: TYPES[extname(file)] ?? "application/octet-stream", body: readFileSync(file), compressed };
-  };
-  const files = new Map([["/", read("index.html")]]);
-  for (const name of readdirSync(join(folder, "assets"))) {
-    if (extname(name) in TYPES) files.set(`/assets/${name}`, read("assets", name));
+  const [index, sandbox] = [join(folder, "index.html"), join(folder, "sandbox", "index.html")];
+  if (!existsSync(index)) throw new Error('the page is not built; run "npm install" in pi-ask-web');
+  const files = new Map([["/", pageFile(index)]]);
+  if (existsSync(sandbox)) files.set(SANDBOX_PATH, pageFile(sandbox));
+  for (const name of new Set(readdirSync(join(folder, "assets")).map((file) => file.replace(/\.gz$/, "")))) {
+    if (extname(name) in TYPES) files.set(`/assets/${name}`, pageFile(join(folder, "assets", name)));
   }
   return files;
 }

@@ -1,22 +1,31 @@
 import type { FastifyInstance } from "fastify";
 import { readPage } from "./files.ts";
-import { refusalOf, securityHeaders } from "./guard.ts";
+import { isSandboxScript, refusalOf, securityHeaders } from "./guard.ts";
 
+/** Serves the built page, and guards every route of `app`, the socket's too. Throws if the page is not built. */
 export function servePage(app: FastifyInstance, pageFolder: string): void {
   app.addHook("onRequest", async (request, reply) => {
-    const refusal = refusalOf(request.headers);
+    // The route and not the address, so that no other spelling of a path gets another policy.
+    const path = request.routeOptions.url;
+    const refusal = refusalOf(request.headers, path);
     if (refusal) return reply.code(403).send(refusal);
-    reply.headers(securityHeaders(request.headers.host ?? ""));
+    reply.headers(securityHeaders(request.headers.host ?? "", path));
   });
   for (const [path, file] of readPage(pageFolder)) {
     // Assets carry a hash of their contents in their names.
-    const caching = path === "/" ? "no-store" : "max-age=86400, immutable";
-    app.get(path, (request, reply) => {
+    const caching = path.startsWith("/assets/") ? "max-age=86400, immutable" : "no-store";
+    app.get(path, async (request, reply) => {
       const accepted = request.headers["accept-encoding"]?.split(/[\s,;]+/) ?? [];
-      const [encoding, body] = [...file.compressed].find(([name]) => accepted.includes(name)) ?? [];
+      const [encoding, read = file.plain] = [...file.compressed].find(([name]) => accepted.includes(name)) ?? [];
+      let body: Buffer;
+      try {
+        body = await read();
+      } catch {
+        return reply.callNotFound();
+      }
       if (encoding) reply.header("content-encoding", encoding);
-      reply.headers({ "cache-control": caching, vary: "accept-encoding" });
-      return reply.type(file.type).send(body ?? file.body);
+      if (isSandboxScript(path)) reply.header("access-control-allow-origin", "null");
+      return reply.headers({ "cache-control": caching, vary: "accept-encoding" }).type(file.type).send(body);
     });
   }
   app.setNotFoundHandler((_, reply) => reply.code(404).send("Not found."));

@@ -110,9 +110,9 @@ test("local images show and enlarge; others give their alt text and the reason",
     .poll(() => page.getByRole("img").evaluateAll((images) => images.map((image) => image.naturalWidth)))
     .toEqual([40, 40, 40, 1, 9]);
   await expect(page.locator(".no-picture")).toHaveText([
-    /^fake \(not a PNG/,
-    "lost (file not found)",
-    "dir (not a file)",
+    /^fake \(secret.png: not a PNG/,
+    "lost (none.png: file not found)",
+    "dir (.: not a file)",
   ]);
   await page.getByRole("img", { name: "shot" }).click();
   await expect(page.getByRole("dialog").getByRole("img")).toBeVisible();

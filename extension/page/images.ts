@@ -23,7 +23,7 @@ export function createImages(ask: Ask, cwd: string): Images {
       if (!image) throw new Error("not received");
       return `data:${image.mimeType};base64,${image.data}`;
     }
-    named ??= namedImages(ask.questionnaire);
+    named ??= namedImages(ask.questionnaire, [ask.agentMessage]);
     if (!(await named).has(source)) throw new Error("not named in the questions");
     return readPicture(source, cwd);
   }

@@ -1,6 +1,7 @@
 import type { Page, PageListener } from "../../server/client.ts";
 import { describeAnswer } from "../../shared/answer.ts";
 import type { Ask, Source } from "../../shared/ask.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import type { AgentMessage, EndedAsk, Place } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
 import { formatResult, type Outcome } from "../../shared/result.ts";
@@ -27,7 +28,7 @@ const KEPT_ENDINGS = 5;
 
 function endedOf({ id, questions, state }: Ask, outcome: Outcome, by: Source | undefined): EndedAsk {
   const { status, answers, message, comments = [] } = formatResult(questions, outcome).details;
-  const titled = (question: { question: string }): string => excerpt(titleOf(question), 200);
+  const titled = (question: { question: string }): string => plainTitle(excerpt(titleOf(question), 200));
   const got = [
     ...answers.flatMap((answer) => {
       const note = answer.note ? `\nNote: ${answer.note}` : "";

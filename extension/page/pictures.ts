@@ -1,45 +1,51 @@
 import { readFile, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { definitions } from "mdast-util-definitions";
-import { visit } from "unist-util-visit";
-import { isRemote, rasterType } from "../../shared/image.ts";
-import { bodyOf, LIMITS, type Questionnaire } from "../../shared/question.ts";
+import { isRemote, rasterType, sizedSvgTag, svgStart } from "../../shared/image.ts";
+import { markdownTexts } from "../../shared/markdown/texts.ts";
+import { LIMITS, type Questionnaire } from "../../shared/question.ts";
+import { loadInTurn } from "../pi/load.ts";
 
-/** The image addresses in the ask's markdown, found by the parser that the page uses. */
-export async function namedImages({ questions, context }: Questionnaire): Promise<Set<string>> {
-  const { fromMarkdown } = await import("mdast-util-from-markdown");
-  const texts = questions.flatMap((question) => [
-    bodyOf(question),
-    question.context,
-    ...question.options.flatMap((option) => [option.description, option.preview]),
-  ]);
+const SVG_HEAD_BYTES = 16_384;
+
+/** The image addresses in the ask's markdown and in `extraTexts`, exactly as the page finds them. */
+export async function namedImages(
+  questionnaire: Pick<Questionnaire, "questions" | "context">,
+  extraTexts: readonly (string | undefined)[] = [],
+): Promise<Set<string>> {
+  const { prepareMarkdown } = await loadInTurn(() => import("../../shared/markdown/prepare.ts"));
+  const { visit } = await loadInTurn(() => import("unist-util-visit"));
   const named = new Set<string>();
-  for (const text of [context, ...texts]) {
+  for (const text of new Set([...markdownTexts(questionnaire), ...extraTexts])) {
     if (!text?.includes("![")) continue;
-    const root = fromMarkdown(text, { extensions: [{ disable: { null: ["htmlFlow", "htmlText"] } }] });
-    const definition = definitions(root);
-    visit(root, (node) => {
-      const image = node.type === "imageReference" ? definition(node.identifier) : node.type === "image" && node;
-      if (image) named.add(image.url);
-    });
+    // One text is bounded, but an ask can have thousands.
+    await nextTurn();
+    visit(prepareMarkdown(text), "image", (image) => void named.add(image.url));
   }
   return named;
 }
 
-function isSvg(bytes: Buffer): boolean {
-  const head = bytes.subarray(0, 4096).toString();
-  return /^\s*<svg[\s>]/.test(head.replace(/<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^>[]|\[.*?\])*>/gs, ""));
+function svgUrl(bytes: Buffer): string | undefined {
+  // Latin-1 keeps one character a byte, whatever the file's encoding.
+  const head = bytes.toString("latin1", 0, SVG_HEAD_BYTES).replace(/^\xef\xbb\xbf/, "   ");
+  const start = svgStart(head);
+  if (start < 0) return undefined;
+  const end = Math.max(start, head.indexOf(">", start));
+  const tag = Buffer.from(end > start ? sizedSvgTag(head.slice(start, end)) : "", "latin1");
+  const sized = Buffer.concat([bytes.subarray(0, start), tag, bytes.subarray(end)]);
+  return `data:image/svg+xml;base64,${sized.toString("base64")}`;
 }
 
-/** Markdown writes a space as `%20`, but a file may also have that in its name. */
+/** Markdown writes a space as `%20`, and a shell as `\ `, but a file may also have those in its name. */
 function pathsOf(source: string, cwd: string): string[] {
+  const locate = (path: string): string => (/^~[\\/]/.test(path) ? join(homedir(), path.slice(2)) : resolve(cwd, path));
+  const spellings = [source, source.replaceAll("\\ ", " ")];
   try {
-    return /^file:/i.test(source)
-      ? [fileURLToPath(source)]
-      : [source, decodeURIComponent(source)].map((path) => resolve(cwd, path));
+    return /^file:/i.test(source) ? [fileURLToPath(source)] : [...spellings, decodeURIComponent(source)].map(locate);
   } catch {
-    return [resolve(cwd, source)];
+    return spellings.map(locate);
   }
 }
 
@@ -52,9 +58,10 @@ export async function readPicture(source: string, cwd: string): Promise<string> 
     if (!stats.isFile()) throw new Error("not a file");
     if (stats.size > LIMITS.imageBytes) throw new Error("larger than 10 MB");
     const bytes = await readFile(path).catch(() => Promise.reject(new Error("cannot be read")));
-    const type = rasterType(bytes) ?? (isSvg(bytes) ? "image/svg+xml" : undefined);
-    if (!type) throw new Error("not a PNG, JPEG, GIF, WebP or SVG image");
-    return `data:${type};base64,${bytes.toString("base64")}`;
+    const type = rasterType(bytes);
+    const url = type ? `data:${type};base64,${bytes.toString("base64")}` : svgUrl(bytes);
+    if (!url) throw new Error("not a PNG, JPEG, GIF, WebP or SVG image");
+    return url;
   }
   throw new Error("file not found");
 }

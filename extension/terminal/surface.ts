@@ -1,12 +1,14 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Ask, TERMINAL } from "../../shared/ask.ts";
 import type { Offer } from "../../shared/draft.ts";
+import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { describeError } from "../../shared/text.ts";
 import { isTui, quietly, warn } from "../pi/differences.ts";
 import type { PiSession } from "../pi/session.ts";
 import type { Settings } from "../settings.ts";
 import { connectTerminal } from "./controller.ts";
 import { askInDialogs } from "./dialogs/surface.ts";
+import { loadMarkdown } from "./kit/text-layout.ts";
 import { askInWizard } from "./wizard/surface.ts";
 
 /** What the user typed and the ask did not keep joins their prompt. */
@@ -36,7 +38,8 @@ export async function askInTerminal(
   });
   if (settings.terminal === "wizard" && isTui(ctx)) {
     try {
-      await askInWizard(ask, controller, ctx, typing.at);
+      await loadMarkdown([...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""]);
+      if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);
     }

@@ -1,4 +1,5 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import { randomId } from "../../shared/proof.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
@@ -6,6 +7,7 @@ import type { PageMessage } from "../../shared/schema.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import type { Steps } from "../../shared/steps/state.ts";
+import { shorten } from "../../shared/text.ts";
 import { describeDrafts } from "../../shared/to-answer.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
@@ -45,7 +47,7 @@ export interface PageAsk {
 export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAsk["send"]): PageAsk {
   const { id, questions } = snapshot;
   const author = randomId();
-  const title = questions[0] ? titleOf(questions[0]) : "";
+  const title = questions[0] ? plainTitle(shorten(titleOf(questions[0]), 200)) : "";
   const pictures = createPictures(id, send);
   const sender = createSender(id, send, pictures.isUploading);
   const deadline = signal<number | null>(null);

@@ -1,38 +1,123 @@
+import type { Code as CodeNode } from "mdast";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import {
+  diffRoles,
+  highlightGroups,
+  isDrawing,
+  type LineRole,
+  PLAIN_NOTICE,
+  plainPieces,
+} from "../../shared/markdown/code.ts";
+import { indentOf } from "../../shared/markdown/unfenced.ts";
 import { lazily } from "../view/lazily.ts";
+import { useTurn } from "./turns.ts";
+import "./code.css";
 
 const useHighlighter = lazily(() => import("./highlight.tsx"));
+/** Beyond this, the elements would cost more than the colour is worth. */
+const MAX_HIGHLIGHTED = 150_000;
 
 /** For what must not wrap. It takes focus so that the keyboard can scroll it. */
-export function Scroller({ children }: { children: ComponentChildren }): VNode {
+export function Scroller({ children, dir }: { children: ComponentChildren; dir?: "ltr" }): VNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
-    <div class="scroller" tabIndex={0}>
+    <div class="scroller" tabIndex={0} dir={dir}>
       {children}
     </div>
   );
 }
 
-function diffClass(line: string): string | undefined {
-  if (/^(?:@@|\+\+\+ |--- |diff |index )/.test(line)) return "line hunk";
-  return line.startsWith("+") ? "line added" : line.startsWith("-") ? "line removed" : "line";
+/** Lets the browser skip the layout of lines that are out of sight, and guess their height. */
+function skippable(lines: number): { class: string; style: Record<string, number> } {
+  return { class: "lines skippable", style: { "--lines": lines } };
 }
 
-export function Code({ code, language }: { code: string; language: string }): VNode {
-  const isDiff = language === "diff" || language === "patch";
-  // Code wraps, so that a narrow pane hides none of it. A diagram would fall apart, and scrolls instead.
-  const wraps = !/^(?:|text|txt|plain|plaintext|ascii)$/.test(language) && !/[─-╿]/.test(code);
-  const highlighter = useHighlighter(wraps && !isDiff);
-  const content = useMemo((): ComponentChildren => {
-    if (!isDiff) return highlighter?.highlight(code, language) ?? code;
-    return code.split("\n").map((line, at) => <span key={at} class={diffClass(line)}>{`${line}\n`}</span>);
-  }, [code, language, highlighter]);
+interface LinesProps {
+  lines: string[];
+  roles?: LineRole[];
+  /** The `data-line` of the first, in a document. */
+  first?: number;
+  coloured?: ComponentChildren[];
+}
+
+function Lines({ lines, roles, first, coloured }: LinesProps): ComponentChildren {
+  return lines.map((line, at) => {
+    const indent = Math.min(24, roles ? indentOf(line.slice(1)) + 1 : indentOf(line));
+    return (
+      <span
+        key={at}
+        class={`line ${roles?.[at] ?? ""}`}
+        data-line={first && first + at}
+        style={indent ? { "--indent": indent } : undefined}
+      >
+        {coloured?.[at] ?? line}
+        {"\n"}
+      </span>
+    );
+  });
+}
+
+function Highlighted({ colour, ...props }: LinesProps & { colour: () => ComponentChildren[] | undefined }): VNode {
+  return <Lines {...props} coloured={useTurn(colour)} />;
+}
+
+function Plain({ node, numbered }: Props): VNode {
   return (
-    <Scroller>
-      <pre dir="ltr" class={wraps ? "wraps" : undefined}>
-        <code>{content}</code>
-      </pre>
-    </Scroller>
+    <>
+      <p class="remark">{PLAIN_NOTICE}</p>
+      <div class="plain" dir="auto">
+        {plainPieces(node).map(({ line, text }, at) => (
+          <div
+            key={at}
+            data-line={numbered ? line : undefined}
+            {...skippable(text.split("\n").length + text.length / 100)}
+          >
+            {`${text}\n`}
+          </div>
+        ))}
+      </div>
+    </>
   );
+}
+
+interface Props {
+  node: CodeNode;
+  numbered: boolean;
+}
+
+function Formatted({ node, numbered }: Props): VNode {
+  const language = node.lang ?? "";
+  const drawing = useMemo(() => isDrawing(node), [node]);
+  const colours = !drawing && !/^(?:|text|diff|mermaid)$/.test(language) && node.value.length <= MAX_HIGHLIGHTED;
+  const loaded = useHighlighter(colours);
+  const highlighter = colours ? loaded : undefined;
+  const lines = node.value.split("\n");
+  const roles = language === "diff" ? diffRoles(lines) : undefined;
+  let next = 0;
+  const groups = highlightGroups(lines).map((group, at) => {
+    const from = next;
+    next += group.length;
+    const first = numbered ? (node.data?.firstLine ?? 1) + from : undefined;
+    const props = { lines: group, roles: roles?.slice(from, next), first };
+    return (
+      <span key={at} {...(at > 0 && !drawing ? skippable(group.length) : { class: "lines" })}>
+        {highlighter ? (
+          <Highlighted {...props} colour={() => highlighter.highlight(group, language)} />
+        ) : (
+          <Lines {...props} />
+        )}
+      </span>
+    );
+  });
+  const block = (
+    <pre dir="ltr" class={drawing ? undefined : "wraps"}>
+      <code>{groups}</code>
+    </pre>
+  );
+  return drawing ? <Scroller dir="ltr">{block}</Scroller> : block;
+}
+
+export function Code(props: Props): VNode {
+  return props.node.data?.plain ? <Plain {...props} /> : <Formatted {...props} />;
 }

@@ -1,144 +1,147 @@
 // Markdown becomes elements and never an HTML string, so nothing that the model writes can be markup.
-import type { Nodes, Paragraph, Parents, Table } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmFromMarkdown } from "mdast-util-gfm";
-import { gfm } from "micromark-extension-gfm";
-import { type ComponentChildren, h } from "preact";
-import { isRemote } from "../../shared/image.ts";
-import { cleanText } from "../../shared/text.ts";
+import type { Code as CodeNode, ListItem, Nodes, Parents, Root } from "mdast";
+import { type ComponentChildren, cloneElement, h, type VNode } from "preact";
+import { useRef } from "preact/hooks";
+import { visit } from "unist-util-visit";
+import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
 import { Picture } from "../view/picture.tsx";
-import { Code, Scroller } from "./code.tsx";
+import type { RichTextProps } from "../view/rich-text.tsx";
+import { Code } from "./code.tsx";
+import { Diagram } from "./diagram.tsx";
+import { useSeen } from "./frame.ts";
+import { MockUp } from "./mock-up.tsx";
+import { table } from "./table.tsx";
+import { useTurn } from "./turns.ts";
 import "../styles/markdown.css";
 
-interface Source {
-  text: string;
-  /** The addresses of reference links and images. */
-  definitions: Map<string, string>;
+interface Context extends RichTextProps {
+  /** How many more images this text may fetch. */
+  images: number;
 }
 
-const TAGS = { emphasis: "em", strong: "strong", delete: "del", blockquote: "blockquote" } as const;
+const TAGS = { emphasis: "em", strong: "strong", delete: "del" } as const;
+const SHORT_TEXT = 300;
+const MAX_IMAGES = 100;
 
-/** Box characters, ASCII boxes or aligned columns: a diagram that its author did not fence. */
-const DRAWING = /[─-╿]|\+[-=]{2,}\+|\S {3,}\S/;
+function inner(node: Parents, context: Context): ComponentChildren {
+  return node.children.map((child) => element(child, context));
+}
 
-function link(url: string, children: ComponentChildren): ComponentChildren {
-  if (!/^(?:https?:\/\/|mailto:)/i.test(url)) return children;
+function lineOf(node: Nodes, context: Context): number | undefined {
+  return context.document ? node.data?.line : undefined;
+}
+
+function code(node: CodeNode, context: Context): ComponentChildren {
+  const source = <Code node={node} numbered={context.document === true} />;
+  if (context.language) return source;
+  if (node.lang === "mermaid") return <Diagram text={node.value} source={source} />;
+  return node.lang === "html" ? <MockUp html={node.value} source={source} first={context.preview === true} /> : source;
+}
+
+function item(node: ListItem, context: Context): VNode {
+  const { marker } = node.data ?? {};
+  const box = typeof node.checked === "boolean" ? (node.checked ? "☑" : "☐") : undefined;
+  const custom = box || marker === "+" ? `"${[marker, box].filter(Boolean).join(" ")}  "` : undefined;
+  const value = Number.parseInt(marker ?? "", 10);
   return (
-    <a href={url} target="_blank" rel="noopener noreferrer">
-      {children}
-    </a>
+    <li
+      data-line={lineOf(node, context)}
+      value={value >= 0 ? value : undefined}
+      style={custom && { listStyleType: custom }}
+    >
+      {inner(node, context)}
+    </li>
   );
 }
 
-function image(url: string, alt: string): ComponentChildren {
-  if (isRemote(url)) return link(url, alt || url.slice(0, 200));
-  return <Picture key={url} kind="file" source={url} alt={alt} />;
-}
-
-function table(node: Table, source: Source): ComponentChildren {
-  const rows = node.children.map((row, at) =>
-    h(
-      "tr",
-      null,
-      row.children.map((cell, column) =>
-        h(at ? "td" : "th", { class: node.align?.[column], dir: "auto" }, inner(cell, source)),
-      ),
-    ),
-  );
-  return (
-    <Scroller>
-      <table>
-        <thead>{rows[0]}</thead>
-        <tbody>{rows.slice(1)}</tbody>
-      </table>
-    </Scroller>
-  );
-}
-
-function paragraph(node: Paragraph, source: Source): ComponentChildren {
-  const { start, end } = node.position ?? {};
-  const lineStart = source.text.lastIndexOf("\n", start?.offset ?? 0) + 1;
-  const typed = source.text.slice(lineStart, end?.offset);
-  const stands = source.text.slice(lineStart, start?.offset).trim() === "";
-  if (stands && typed.includes("\n") && DRAWING.test(typed)) return <Code code={typed} language="" />;
-  return <p dir="auto">{inner(node, source)}</p>;
-}
-
-function inner(node: Parents, source: Source): ComponentChildren {
-  return node.children.map((child) => element(child, source));
-}
-
-function element(node: Nodes, source: Source): ComponentChildren {
+function element(node: Nodes, context: Context): ComponentChildren {
+  const line = lineOf(node, context);
+  const block = (tag: string, props: object | null, ...children: ComponentChildren[]): ComponentChildren =>
+    h(tag, { ...props, "data-line": line }, ...children);
   switch (node.type) {
     case "text":
-    case "html":
-      // Cleaned again, since an entity can spell a bidi override.
-      return cleanText(node.value);
+      return node.value;
     case "paragraph":
-      return paragraph(node, source);
+      return block("p", null, inner(node, context));
     case "emphasis":
     case "strong":
     case "delete":
-    case "blockquote":
-      return h(TAGS[node.type], null, inner(node, source));
-    case "heading":
-      // All on the level below the question's, whatever the model chose, so that the outline has no gaps.
-      return h("h2", { class: `level-${node.depth}`, dir: "auto" }, inner(node, source));
-    case "list":
-      return h(node.ordered ? "ol" : "ul", { start: node.start ?? undefined, dir: "auto" }, inner(node, source));
-    case "listItem":
-      return h(
-        "li",
-        { class: typeof node.checked === "boolean" ? `task ${node.checked ? "done" : ""}` : undefined },
-        inner(node, source),
+      return h(TAGS[node.type], null, inner(node, context));
+    case "blockquote": {
+      const callout = node.data?.callout;
+      const title = callout && <p class="callout-title">{callout}</p>;
+      return block(
+        "blockquote",
+        { class: callout && `callout is-${callout.toLowerCase()}` },
+        title,
+        inner(node, context),
       );
+    }
+    case "heading": {
+      const id = line && `${context.id ?? "document"}-line-${line}`;
+      // All on the level below the question's, whatever the model chose, so that the outline has no gaps.
+      return block("h2", { id, class: `level-${node.depth}`, "data-depth": node.depth }, inner(node, context));
+    }
+    case "list":
+      return block(node.ordered ? "ol" : "ul", null, inner(node, context));
+    case "listItem":
+      return item(node, context);
     case "inlineCode":
-      return <code>{node.value}</code>;
+      return <code dir="ltr">{node.value}</code>;
     case "code":
-      return <Code code={node.value} language={node.lang?.toLowerCase() ?? ""} />;
-    case "table":
-      return table(node, source);
+      return block("div", { class: "block" }, node.meta && <p class="remark">{node.meta}</p>, code(node, context));
+    case "table": {
+      const rows = table(
+        node,
+        (cell) => inner(cell, context),
+        (row) => lineOf(row, context),
+      );
+      return block("div", { class: "block" }, rows);
+    }
     case "link":
-      return link(node.url, inner(node, source));
-    case "linkReference":
-      return link(source.definitions.get(node.identifier) ?? "", inner(node, source));
+      return (
+        <a href={node.url} target="_blank" rel="noopener noreferrer">
+          {inner(node, context)}
+        </a>
+      );
     case "image":
-      return image(node.url, cleanText(node.alt ?? ""));
-    case "imageReference":
-      return image(source.definitions.get(node.identifier) ?? "", cleanText(node.alt ?? ""));
+      if (context.images-- <= 0) return <span class="no-picture">{`${node.alt} (${node.url}: too many images)`}</span>;
+      return <Picture kind="file" source={node.url} alt={node.alt ?? ""} />;
     case "break":
       return <br />;
     case "thematicBreak":
-      return <hr />;
+      return block("hr", null);
     case "footnoteReference":
       return <sup>{node.label}</sup>;
     case "footnoteDefinition":
-      return h("div", { class: "aside" }, <sup>{node.label}</sup>, inner(node, source));
+      return block("div", { class: "footnote" }, <sup>{node.label}</sup>, <div>{inner(node, context)}</div>);
     default:
-      return "children" in node ? inner(node, source) : null;
+      return "children" in node ? inner(node, context) : null;
   }
 }
 
-/** Deeper than any real document, and shallow enough for the browser to lay out. */
-const MAX_DEPTH = 40;
+/** One direction for the whole text, by its prose. Right-to-left prose is full of Latin terms, so it counts double. */
+function directionOf(root: Root): "ltr" | "rtl" {
+  let balance = 0;
+  visit(root, "text", ({ value }) => {
+    balance += 2 * (value.match(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+/g)?.length ?? 0);
+    balance -= value.match(/[a-z\u00c0-\u052f]+|[\u2e80-\ud7af]/gi)?.length ?? 0;
+  });
+  return balance > 0 ? "rtl" : "ltr";
+}
 
-/** Nothing if the text cannot be rendered, so that the caller shows it plain. */
-export function renderMarkdown(text: string): ComponentChildren {
-  // Without HTML, `<T>` is text like any other, and the markdown around it still works.
-  const extensions = [gfm({ singleTilde: false }), { disable: { null: ["htmlFlow", "htmlText"] } }];
-  try {
-    const root = fromMarkdown(text, { extensions, mdastExtensions: [gfmFromMarkdown()] });
-    const definitions = new Map<string, string>();
-    let level: Nodes[] = [root];
-    for (let depth = 0; level.length > 0; depth++) {
-      if (depth > MAX_DEPTH) return undefined;
-      for (const node of level) {
-        if (node.type === "definition" && !definitions.has(node.identifier)) definitions.set(node.identifier, node.url);
-      }
-      level = level.flatMap((node): Nodes[] => ("children" in node ? node.children : []));
-    }
-    return element(root, { text, definitions });
-  } catch {
-    return undefined;
-  }
+/** Renders its text once, so give it a `key` that changes with the text. */
+export function Markdown({ meanwhile, ...props }: RichTextProps & { text: string; meanwhile: VNode }): VNode {
+  const placeholder = useRef<Element>(null);
+  // A long text that has missed its turn also waits until it is near the screen, which keeps the page small.
+  const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT || props.document === true;
+  const shown = useTurn(() => {
+    const root = prepareMarkdown(props.text, { language: props.language });
+    return (
+      <div id={props.id} class="prose" dir={directionOf(root)}>
+        {inner(root, { ...props, images: MAX_IMAGES })}
+      </div>
+    );
+  }, wanted);
+  return shown ?? cloneElement(meanwhile, { ref: placeholder });
 }

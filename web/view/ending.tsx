@@ -2,7 +2,6 @@
 import type { VNode } from "preact";
 import type { Ending } from "../asks/endings.ts";
 import { Copyable } from "./copyable.tsx";
-import { Label } from "./rich-text.tsx";
 
 export type Words = [mark: string, title: string, detail: string];
 
@@ -33,7 +32,7 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
           {got.map(({ title, text }, at) => (
             <div key={at}>
               <dt class="aside" dir="auto">
-                <Label text={title} />
+                {title}
               </dt>
               <dd class="given" dir="auto">
                 {text}
@@ -54,7 +53,7 @@ export function LastEnding({ ending }: { ending: Ending }): VNode {
     <details class="fold" open={ending.onlyHere || (ending.unsent !== "" && !ending.byYou)}>
       <summary>
         {mark === "✓" && "✓ "}
-        {title}: <Label text={ending.title} />
+        {title}: {ending.title}
       </summary>
       <p class="aside">{detail}</p>
       <EndingDetails ending={ending} />

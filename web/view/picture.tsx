@@ -4,30 +4,45 @@ import { type Picture as Loaded, PicturesContext } from "../asks/pictures.ts";
 import { Modal } from "./modal.tsx";
 import "../styles/picture.css";
 
+interface ImageProps {
+  url: string;
+  name: string;
+  onError?(): void;
+}
+
+/** An image that a click opens at its actual size. As an `img`, an SVG runs no script and fetches nothing. */
+export function Enlargeable({ url, name, onError }: ImageProps): VNode {
+  const [large, setLarge] = useState(false);
+  return (
+    <>
+      <button type="button" class="picture" title="Enlarge" onClick={() => setLarge(true)}>
+        <img src={url} alt={name} onError={onError} />
+      </button>
+      {large && (
+        <Modal title={name} wide onClose={() => setLarge(false)}>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
+          <div class="actual-size" tabIndex={0}>
+            <img src={url} alt={name} />
+          </div>
+        </Modal>
+      )}
+    </>
+  );
+}
+
 interface Props {
   kind: "file" | "attachment";
   source: string;
   alt: string;
 }
 
-/** An image from Pi's machine, which a click enlarges. As an `img`, an SVG runs no script and fetches nothing. */
+/** An image from Pi's machine, or its name and path with the reason why it is not shown. */
 export function Picture({ kind, source, alt }: Props): VNode {
   const pictures = useContext(PicturesContext);
   const [{ url, error }, setLoaded] = useState<Loaded>({});
-  const [large, setLarge] = useState(false);
   useLayoutEffect(() => void pictures?.load(kind, source).then(setLoaded), []);
   const name = alt || source;
-  if (!url) return <span class="no-picture">{`${name} (${error ?? "loading…"})`}</span>;
-  return (
-    <>
-      <button type="button" class="picture" title="Enlarge" onClick={() => setLarge(true)}>
-        <img src={url} alt={name} onError={() => setLoaded({ error: "the image is damaged" })} />
-      </button>
-      {large && (
-        <Modal title={name} wide onClose={() => setLarge(false)}>
-          <img class="large" src={url} alt={name} />
-        </Modal>
-      )}
-    </>
-  );
+  if (url) return <Enlargeable url={url} name={name} onError={() => setLoaded({ error: "the image is damaged" })} />;
+  const path = error && alt && kind === "file" ? `${source}: ` : "";
+  return <span class="no-picture">{`${name} (${path}${error ?? "loading…"})`}</span>;
 }

@@ -33,7 +33,7 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
                 <div class="aside">
                   <RichText text={option.description} />
                 </div>
-                <RichText text={option.preview} />
+                <RichText text={option.preview} preview />
                 <button
                   type="button"
                   class="choose"
@@ -71,7 +71,7 @@ export function Preview({ ask }: { ask: PageAsk }): VNode {
           </button>
         )}
       </div>
-      {option?.preview ? <RichText text={option.preview} /> : <p class="aside">This option has no preview.</p>}
+      {option?.preview ? <RichText text={option.preview} preview /> : <p class="aside">This option has no preview.</p>}
       {comparing && <Compare ask={ask} onClose={() => setComparing(false)} />}
     </section>
   );

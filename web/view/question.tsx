@@ -5,7 +5,7 @@ import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { VIEWS } from "../kinds/index.ts";
 import { FieldBox } from "./field-box.tsx";
-import { Label, RichText } from "./rich-text.tsx";
+import { RichText, Title } from "./rich-text.tsx";
 import { attachFiles, useVisuals } from "./use-visuals.ts";
 
 const PASSED = {
@@ -70,7 +70,7 @@ export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
     <fieldset class="question" dir="auto">
       <legend>
         <h1 id="heading" tabIndex={-1} dir="auto">
-          <Label text={titleOf(question)} />
+          <Title text={titleOf(question)} />
         </h1>
       </legend>
       <RichText text={bodyOf(question)} />

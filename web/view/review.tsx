@@ -6,7 +6,7 @@ import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "./focus.ts";
-import { Label } from "./rich-text.tsx";
+import { Label, Title } from "./rich-text.tsx";
 
 export function Review({ ask }: { ask: PageAsk }): VNode {
   const { steps, dispatch } = ask;
@@ -40,7 +40,7 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
               </span>
               <div>
                 <p class="aside" dir="auto">
-                  <Label text={titleOf(question)} />
+                  <Title text={titleOf(question)} />
                 </p>
                 <p class={`given ${state}`} dir="auto">
                   {customText(question, draft) ? text : <Label text={text} />}

@@ -1,34 +1,75 @@
-import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { type ComponentChildren, h, type VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { needsParser } from "../../shared/markdown/needs-parser.ts";
+import { FOLD_AT, fold, titleParts } from "../../shared/markdown/title.ts";
 import { splitCode } from "../../shared/text.ts";
 import { lazily } from "./lazily.ts";
+import "./rich-text.css";
 
+/** The parser is larger than the rest of the page. */
 const useMarkdown = lazily(() => import("../markdown/markdown.tsx"));
 
-/** Anything that markdown would change, besides simple inline code. The parser is larger than the rest of the page. */
-const MARKUP =
-  /[*~|\\`─-╿]|\S {3,}\S|(?<![a-z\d])_|\][([:]|&#?\w+;|^[ \t]*(?:[-+>#=]|\d+[.)])|^(?: {4}|\t)|:\/\/|www\.|@\w/im;
+function withCode(text: string): ComponentChildren {
+  return splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+}
+
+/** The start of a huge text, and the rest on request. Unfolded it is plain, and costs one element. */
+function Folded({ text, max, format }: { text: string; max: number; format: typeof withCode }): VNode {
+  const [opened, open] = useState("");
+  if (opened === text) return <>{text}</>;
+  return (
+    <>
+      {format(fold(text, max))}
+      {text.length > max && (
+        <button type="button" class="quiet link" onClick={() => open(text)}>
+          Show all
+        </button>
+      )}
+    </>
+  );
+}
 
 /** Literal text, but for its inline code. */
 export function Label({ text }: { text: string }): VNode {
-  return <>{splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
+  return <Folded text={text} max={FOLD_AT.label} format={withCode} />;
 }
 
-export function RichText({ text = "", id }: { text?: string; id?: string }): VNode | null {
-  const needed = useMemo(() => MARKUP.test(text.replace(/`[^`\n]+`/g, "x")), [text]);
-  const markdown = useMarkdown(needed);
-  const content = useMemo(
-    () =>
-      (needed && markdown?.renderMarkdown(text)) || (
-        <p dir="auto">
-          <Label text={text.trim()} />
-        </p>
-      ),
-    [text, markdown],
+function withEmphasis(line: string): ComponentChildren {
+  return titleParts(line).map(({ text, code, bold, italic }) =>
+    [code && "code", italic && "em", bold && "strong"].reduce<ComponentChildren>(
+      (inner, tag) => (tag ? h(tag, null, inner) : inner),
+      text,
+    ),
   );
-  return text.trim() ? (
+}
+
+/** A question's first line: literal, but for inline code, bold and emphasis. */
+export function Title({ text }: { text: string }): VNode {
+  return <Folded text={text} max={FOLD_AT.title} format={withEmphasis} />;
+}
+
+export interface RichTextProps {
+  text?: string;
+  id?: string;
+  /** An `html` block opens as a mock-up, not as source. */
+  preview?: boolean;
+  /** Marks each block with its `data-line` in `text`, and each heading with an id. */
+  document?: boolean;
+  /** The whole text is code in this language. */
+  language?: string;
+}
+
+export function RichText(props: RichTextProps): VNode | null {
+  const { text = "", id } = props;
+  const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);
+  const markdown = useMarkdown(needed);
+  if (!text.trim()) return null;
+  const plain = (
     <div id={id} class="prose">
-      {content}
+      <p dir="auto">
+        <Folded text={text.trim()} max={FOLD_AT.title} format={withCode} />
+      </p>
     </div>
-  ) : null;
+  );
+  return needed && markdown ? <markdown.Markdown key={text} {...props} text={text} meanwhile={plain} /> : plain;
 }

@@ -1,6 +1,7 @@
 import { useComputed } from "@preact/signals";
 import type { ButtonHTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import { titleOf } from "../../shared/question.ts";
 import type { Draft } from "../../shared/schema.ts";
 import { shorten } from "../../shared/text.ts";
@@ -43,7 +44,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
     <nav class={questions.length > 12 ? "steps many" : "steps"} aria-label="Questions" onKeyDown={roam}>
       <ol ref={list}>
         {questions.map((question, index) => {
-          const name = shorten(question.header ?? titleOf(question).replaceAll("`", ""), 24);
+          const name = shorten(question.header ?? plainTitle(titleOf(question)), 24);
           const state = states[index] ?? "open";
           const label = [`${index + 1} ${name}`, STATE_WORDS[state]].filter(Boolean).join(", ");
           return (

@@ -9,7 +9,7 @@ import { shorten } from "../../shared/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import type { Tab } from "../asks/tab.ts";
 import { EndingDetails, endingWords } from "./ending.tsx";
-import { Label } from "./rich-text.tsx";
+import { Title } from "./rich-text.tsx";
 import "../styles/waiting.css";
 
 const SWITCH_KEYS: Record<string, number> = { KeyJ: 1, KeyK: -1 };
@@ -45,7 +45,7 @@ function Item({ ask, tab, now, onChoose }: { ask: PageAsk; tab: Tab; now: number
         <Where place={place} />
         <span class="aside">{ageOf(now - ask.askedAt)}</span>
         <span class="asked" dir="auto">
-          <Label text={question ? shorten(titleOf(question), 200) : "Review and send"} />
+          <Title text={question ? shorten(titleOf(question), 200) : "Review and send"} />
         </span>
         <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
       </button>
@@ -71,7 +71,7 @@ function Earlier({ tab }: { tab: Tab }): VNode | null {
           <summary>
             {endingWords(ending)[1]} · {places[ending.agent]?.project}
             <span class="asked" dir="auto">
-              <Label text={ending.title} />
+              {ending.title}
             </span>
           </summary>
           <EndingDetails ending={ending} />

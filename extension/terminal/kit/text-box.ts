@@ -1,8 +1,10 @@
 import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
+import { createFolds, isHeavy } from "./folds.ts";
 import type { Input } from "./keys.ts";
+import { wrap } from "./wrap.ts";
 
-/** pi-tui's editor without its frame, its submit key and its folding of long pastes. */
+/** pi-tui's editor without its frame and its submit key. Text that would stall it is folded, and stays whole. */
 export interface TextBox {
   text(): string;
   /** Moves the caret to the end, unless the text is what the box already holds. */
@@ -15,13 +17,36 @@ export interface TextBox {
 /** The editor would turn a tab into spaces. It holds this instead, which nobody types and which is one cell wide. */
 const TAB = "⇥\ufe0e";
 
-export function createTextBox(tui: TUI, theme: Theme): TextBox {
+function createEditor(tui: TUI): Editor {
   const editor = new Editor(tui, { borderColor: (line) => line, selectList: getSelectListTheme() });
   editor.disableSubmit = true;
   editor.focused = true;
+  return editor;
+}
+
+export function createTextBox(tui: TUI, theme: Theme): TextBox {
+  let editor = createEditor(tui);
+  let folds = createFolds();
   let text = "";
   let top = 0;
   let drawn: { size: string; lines: readonly string[] } | undefined;
+
+  function held(value: string, beside = ""): string {
+    return folds.fold(value, beside).replaceAll("\t", TAB);
+  }
+
+  function fill(): void {
+    // The editor's undo history would keep every earlier fold alive.
+    if (folds.any()) [editor, folds] = [createEditor(tui), createFolds()];
+    editor.setText(held(text));
+  }
+
+  function draw(width: number): string[] {
+    return editor.render(width).flatMap((line) => {
+      const named = folds.name(line, (name) => theme.fg("accent", name));
+      return named === line ? line : wrap(named.trimEnd(), width);
+    });
+  }
 
   return {
     text: () => text,
@@ -29,18 +54,19 @@ export function createTextBox(tui: TUI, theme: Theme): TextBox {
       if (value === text) return;
       text = value;
       drawn = undefined;
-      editor.setText(value.replaceAll("\t", TAB));
+      fill();
     },
     edit(input, data) {
-      if (input.name === "paste") editor.insertTextAtCursor(input.text.replaceAll("\t", TAB));
+      if (input.name === "paste") editor.insertTextAtCursor(held(input.text, editor.getText()));
       else if (input.name === "newline") editor.insertTextAtCursor("\n");
       else editor.handleInput(data);
-      text = editor.getText().replaceAll(TAB, "\t");
+      text = folds.unfold(editor.getText().replaceAll(TAB, "\t"));
+      if (isHeavy(editor.getText(), 1.5)) fill();
       drawn = undefined;
     },
     render(width, height, focused) {
       const size = `${width}x${tui.terminal.rows}`;
-      if (drawn?.size !== size) drawn = { size, lines: editor.render(width - 2) };
+      if (drawn?.size !== size) drawn = { size, lines: draw(width - 2) };
       const lines = drawn.lines.slice(1, -1);
       const caret = lines.findIndex((line) => line.includes(CURSOR_MARKER));
       top = Math.max(0, caret - height + 1, Math.min(top, caret, lines.length - height));

@@ -1,5 +1,6 @@
 // The wizard's screens that are not a question: the review, the two prompts and the list of keys.
 import { hasDrafts } from "../../../shared/draft.ts";
+import { plainTitle } from "../../../shared/markdown/title.ts";
 import { titleOf } from "../../../shared/question.ts";
 import { countRecommended } from "../../../shared/steps/moving.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
@@ -36,7 +37,7 @@ function reviewRow(steps: Steps, index: number, width: number, layout: TextLayou
     const given = theme.fg(color, excerpt(text, 300));
     const note = draft.note.trim() ? theme.fg("muted", ` (note: ${excerpt(draft.note, 200)})`) : "";
     const number = String(index + 1).padStart(String(steps.questions.length).length);
-    const title = layout.label(shorten(titleOf(question), 200));
+    const title = plainTitle(shorten(titleOf(question), 200));
     return hang(`${theme.fg("dim", number)} `, `${title} ${theme.fg("dim", "→")} ${given}${note}`, width - 2);
   });
 }

@@ -32,7 +32,7 @@ export function questionBody(steps: Steps, context: string, width: number, heigh
   const above = block(context, true);
   const head = [
     ...above,
-    ...wrap(layout.theme.bold(layout.label(titleOf(question))), width),
+    ...wrap(layout.title(titleOf(question)), width),
     ...gap,
     ...block(bodyOf(question), false),
     ...block(question.context, true),

@@ -1,0 +1,128 @@
+// How long the worst inputs within the limits hold Pi's thread and the page, and what a key costs afterwards.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import type { Browser, Page } from "@playwright/test";
+import { ROOT } from "../../scripts/setup.mjs";
+import { createHost, until } from "../support/host.ts";
+import { askInTui, KEY } from "../support/tui.ts";
+import { median, now } from "./subjects.ts";
+
+const times = (unit: string, count: number) => unit.repeat(Math.ceil(count));
+const fenced = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\``;
+const choice = (options: unknown[] = ["One", "Two"]) => ({ question: "Which one?", options });
+const withContext = (context: string) => ({ args: { context, questions: [choice()] } });
+const STEP =
+  "## Step\n\nMove the **billing** client in `src/billing/client.ts` to the queue.\n\n- Keep the *old* path\n";
+
+/** Each takes its size as a share of the whole. */
+export const WORST: Record<string, (size: number) => { args: object; paste?: string }> = {
+  "A plan of 2,000 lines": (size) => withContext(times(STEP, 400 * size)),
+  "A diff of 20,000 lines": (size) =>
+    withContext(fenced("diff", times("-  const timeout = 5000;\n+  const timeout = 20_000;\n", 10_000 * size))),
+  "2 MB of open links": (size) => withContext(times("[a](", 500_000 * size)),
+  "2 MB of Japanese on one line": (size) => withContext(times("日本語。", 165_000 * size)),
+  "2 MB of short lines": (size) => withContext(times("a\n", 660_000 * size)),
+  "2 MB of list items": (size) => withContext(times("- a\n", 400_000 * size)),
+  "An image and 5,000 nested lists": (size) => withContext(`![a](a.svg)\n\n${times("- ", 5000 * size)}a`),
+  "A table of 20,000 rows": (size) => withContext(`|a|b|\n|-|-|\n${times("|1|2|\n", 20_000 * size)}`),
+  "140 kB of `/[` as JavaScript": (size) => withContext(fenced("js", times(`${times("/[", 2000)}\n`, 35 * size))),
+  "A diagram of 150 edges": (size) => {
+    const edges = Array.from({ length: 149 * size }, (_, at) => `n${at % 40} --> n${(at * 7 + (at >> 3)) % 40}`);
+    return withContext(fenced("mermaid", `flowchart TD\n${edges.join("\n")}`));
+  },
+  "500 descriptions of 4 kB": (size) => {
+    const option = (at: number) => ({ label: `Choice ${at}`, description: `${at}\n${times("- *a* b\n", 440 * size)}` });
+    return { args: { questions: [choice(Array.from({ length: 500 }, (_, at) => option(at)))] } };
+  },
+  "A label of 2 MB": (size) => ({ args: { questions: [choice([times("é", 1_000_000 * size), "Two"])] } }),
+  "A paste of 99,000 characters": (size) => ({
+    args: { questions: [{ question: "Which one?" }] },
+    paste: times("é", 99_000 * size),
+  }),
+};
+
+/** An extension that writes down the longest gap between its timer's ticks, from the tool's call on. */
+const watcher = (file: string) => `
+  import { writeFileSync } from "node:fs";
+  export default (pi) => pi.on("tool_call", () => {
+    let [last, longest] = [performance.now(), 0];
+    setInterval(() => {
+      const gap = performance.now() - last;
+      if (gap > longest) writeFileSync(${JSON.stringify(file)}, String((longest = gap)));
+      last = performance.now();
+    }, 5).unref();
+  });`;
+
+/** Runs in the page, and does the same. */
+function watchPage() {
+  let last = performance.now();
+  window.held = 0;
+  setInterval(() => {
+    window.held = Math.max(window.held, performance.now() - last);
+    last = performance.now();
+  }, 5);
+}
+
+async function medianOf(press: (round: number) => Promise<number>): Promise<number> {
+  const samples = [];
+  for (let round = 0; round < 7; round++) {
+    await pause(100);
+    samples.push(await press(round));
+  }
+  return median(samples);
+}
+
+async function pageKey(page: Page, key: string): Promise<number> {
+  await page.evaluate(() => {
+    window.took = new Promise((resolve) => {
+      const timed = (event) =>
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
+      addEventListener("keydown", timed, { once: true, capture: true });
+    });
+  });
+  await page.keyboard.press(key);
+  return page.evaluate(() => window.took);
+}
+
+/** Long enough for the key guards to open, and for what loads lazily to be drawn. */
+const SETTLE_MS = 2500;
+
+export async function measureWorst(name: string, size: number, line: "old" | "current", browser: Browser) {
+  const { args, paste } = WORST[name](size);
+  const host = await createHost(line);
+  const page = await browser.newPage();
+  try {
+    const [extension, log] = [join(host.folder, "watcher.ts"), join(host.folder, "held.txt")];
+    writeFileSync(extension, watcher(log));
+    writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400 * size)}`);
+    const tui = askInTui(host, args, { extensions: [extension, ROOT], probe: false });
+    const link = await tui.link();
+    await pause(SETTLE_MS);
+    if (paste) tui.type(KEY.paste(paste));
+    await pause(paste ? SETTLE_MS : 0);
+    const piKey = await medianOf((round) => {
+      const pressedAt = now();
+      tui.type(paste ? "x" : round % 2 ? KEY.up : KEY.down);
+      return new Promise((resolve) => {
+        // Pi's spinner draws too, so wait for what the key changes. A key that changes nothing on screen costs a frame.
+        const watch = tui.child.onData((data) => {
+          if (paste && !data.includes("x")) return;
+          watch.dispose();
+          resolve(now() - pressedAt);
+        });
+      });
+    });
+
+    await page.addInitScript(watchPage);
+    await page.goto(link);
+    await page.getByRole("heading", { level: 1 }).waitFor();
+    await pause(SETTLE_MS);
+    const key = await medianOf((round) => pageKey(page, paste ? "x" : round % 2 ? "ArrowUp" : "ArrowDown"));
+    const piHeld = await until(() => Number(readFileSync(log, "utf8")));
+    return { piHeld, piKey, pageHeld: await page.evaluate(() => window.held), pageKey: key };
+  } finally {
+    await page.close();
+    await host.dispose();
+  }
+}

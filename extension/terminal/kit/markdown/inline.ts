@@ -1,0 +1,44 @@
+import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import { hyperlink } from "@mariozechner/pi-tui";
+import type { PhrasingContent } from "mdast";
+
+/** Colours do not nest in a terminal, so `color` is given to each piece of text. */
+export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: ThemeColor): string {
+  const paint = (text: string): string => (color && text ? theme.fg(color, text) : text);
+  return nodes
+    .map((node) => {
+      switch (node.type) {
+        case "text":
+          return paint(node.value);
+        case "inlineCode":
+          return theme.fg("mdCode", node.value);
+        case "strong":
+          return theme.bold(inlineText(node.children, theme, color));
+        case "emphasis":
+          return getMarkdownTheme().italic(inlineText(node.children, theme, color));
+        case "delete":
+          // Not every terminal strikes through, and the text must not read as if it still held.
+          return getMarkdownTheme().strikethrough(paint("~~") + inlineText(node.children, theme, color) + paint("~~"));
+        case "link": {
+          const name = plainText(node.children);
+          const address = ["", "https://", "mailto:"].some((scheme) => scheme + name === node.url)
+            ? ""
+            : theme.fg("mdLinkUrl", ` (${node.url})`);
+          return hyperlink(inlineText(node.children, theme, "mdLink"), node.url) + address;
+        }
+        case "image":
+          return theme.fg("muted", `[image: ${node.alt ? `${node.alt}, ` : ""}${node.url}]`);
+        case "footnoteReference":
+          return theme.fg("muted", `[${node.label}]`);
+        default:
+          return node.type === "break" ? "\n" : "";
+      }
+    })
+    .join("");
+}
+
+export function plainText(nodes: PhrasingContent[]): string {
+  return nodes
+    .map((node) => ("value" in node ? node.value : "children" in node ? plainText(node.children) : ""))
+    .join("");
+}

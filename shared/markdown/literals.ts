@@ -1,0 +1,65 @@
+// Hides literal characters from the parser behind Unicode noncharacters, which no text needs and no entity can spell.
+import { findEmphasis } from "./emphasis.ts";
+
+const STAND_INS = {
+  "*": "\ufdd0",
+  _: "\ufdd1",
+  "\\": "\ufdd2",
+  " ": "\ufdd3",
+  "\\|": "\ufdd4",
+  "": "\ufdd5",
+  "|": "\ufdd6",
+} as const;
+const ORIGINALS = new Map<string, string>(Object.entries(STAND_INS).map(([text, standIn]) => [standIn, text]));
+const ANY_STAND_IN = /[\ufdd0-\ufdd6]/g;
+
+const SPACED_IMAGE = /(!\[[^[\]\n]{0,300}\]\()([^\s<>"[][^\n<>"[]{0,500}?\.(?:png|jpe?g|gif|webp|svg)\))/gi;
+/** A backslash that no one would write as an escape: the word is a path or a pattern. */
+const PATH = /\\[^*_`#[\]<>~$|]|\\$|[:.%~]\\[*_]|\/|[a-z\d]\\[*_][\w*.]/i;
+
+function hideBackslashes(line: string): string {
+  let escaping = false;
+  return line.replaceAll("\\|", STAND_INS["\\|"]).replace(/\S+/g, (word, at: number) => {
+    if (!word.includes("\\")) return word;
+    if (at === 0 && /^(?:\\[-+]|\d{1,9}\\\.)$/.test(word)) return word;
+    // `build\*` is a glob, unless it ends `\*a phrase\*`.
+    const literal = PATH.test(word) || (!escaping && /^[^\\]*\w\\/.test(word));
+    escaping ||= !literal;
+    return literal ? word.replaceAll("\\", STAND_INS["\\"]) : word;
+  });
+}
+
+function hideMarks(text: string): string {
+  const marks = new Map<number, string>();
+  // An empty stand-in counts as a letter, so the parser accepts each pair whatever punctuation is beside it.
+  for (const { open, close, size } of findEmphasis(text.replaceAll(STAND_INS["\\"], "\\"))) {
+    const mark = text.charAt(open);
+    for (let at = 0; at < size; at++) marks.set(open + at, mark).set(close + at, mark);
+    if (text[open + size] !== mark) marks.set(open + size - 1, mark + STAND_INS[""]);
+    if (text[close - 1] !== mark) marks.set(close, STAND_INS[""] + mark);
+  }
+  return text.replace(/\*+|_+/g, (run, at: number) => {
+    // Bullets and rules stand alone.
+    if (/[\s>]/.test(text[at - 1] ?? " ") && /\s/.test(text[at + run.length] ?? " ") && !marks.has(at)) return run;
+    const standIn = STAND_INS[run[0] === "*" ? "*" : "_"];
+    const kept = (index: number): string | undefined => (text[index - 1] === "\\" ? run[0] : marks.get(index));
+    return Array.from(run, (_, index) => kept(at + index) ?? standIn).join("");
+  });
+}
+
+/** One paragraph, with as many lines as before. */
+export function hideLiterals(paragraph: string): string {
+  const text = paragraph
+    .replace(ANY_STAND_IN, "\ufffd")
+    // A pipe in inline code ends no cell.
+    .replace(/`[^`\n]*`/g, (code) => code.replace(/(?<!\\)\|/g, STAND_INS["|"]))
+    .replace(SPACED_IMAGE, (_, start: string, path: string) => start + path.replaceAll(" ", STAND_INS[" "]));
+  return hideMarks(text.includes("\\") ? text.split("\n").map(hideBackslashes).join("\n") : text);
+}
+
+/** Only in a table is `\|` an escape. */
+export function showLiterals(text: string, inTable = false): string {
+  return text.replace(ANY_STAND_IN, (standIn) =>
+    inTable && standIn === STAND_INS["\\|"] ? "|" : (ORIGINALS.get(standIn) ?? ""),
+  );
+}

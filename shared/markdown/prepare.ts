@@ -1,0 +1,139 @@
+// The one step that turns the model's markdown into the tree that both surfaces show.
+import type { Blockquote, List, Nodes, Root } from "mdast";
+import { definitions } from "mdast-util-definitions";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { gfmFootnoteFromMarkdown } from "mdast-util-gfm-footnote";
+import { gfmStrikethroughFromMarkdown } from "mdast-util-gfm-strikethrough";
+import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
+import { gfmTaskListItemFromMarkdown } from "mdast-util-gfm-task-list-item";
+import { gfmFootnote } from "micromark-extension-gfm-footnote";
+import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
+import { gfmTable } from "micromark-extension-gfm-table";
+import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
+import { SKIP, visit } from "unist-util-visit";
+import { cleanText } from "../text.ts";
+import { codeNode, plainNode } from "./code.ts";
+import { type Allowance, createAllowance } from "./cost.ts";
+import { finishInline } from "./inline.ts";
+import { showLiterals } from "./literals.ts";
+import { type Prepared, setAside } from "./set-aside.ts";
+
+const CALLOUTS = ["Note", "Tip", "Important", "Warning", "Caution"] as const;
+export type Callout = (typeof CALLOUTS)[number];
+
+declare module "mdast" {
+  interface Data {
+    /** A block's first and last line in the original text, from 1. */
+    line?: number;
+    lastLine?: number;
+  }
+  interface BlockquoteData {
+    callout?: Callout;
+  }
+  interface ListItemData {
+    /** The number or `+` that its author wrote. */
+    marker?: string;
+  }
+}
+
+const SYNTAX = {
+  extensions: [
+    gfmTable(),
+    gfmFootnote(),
+    gfmStrikethrough({ singleTilde: false }),
+    gfmTaskListItem(),
+    // Without HTML, `<T>` is text like any other, and the markdown around it still works.
+    { disable: { null: ["htmlFlow", "htmlText"] } },
+  ],
+  mdastExtensions: [
+    gfmTableFromMarkdown(),
+    gfmFootnoteFromMarkdown(),
+    gfmStrikethroughFromMarkdown(),
+    gfmTaskListItemFromMarkdown(),
+  ],
+};
+
+function markCallout(quote: Blockquote): void {
+  const [paragraph] = quote.children;
+  const first = paragraph?.type === "paragraph" ? paragraph.children[0] : undefined;
+  if (paragraph?.type !== "paragraph" || first?.type !== "text") return;
+  const callout = CALLOUTS.find((name) => first.value.toLowerCase().startsWith(`[!${name.toLowerCase()}]`));
+  if (!callout) return;
+  quote.data = { ...quote.data, callout };
+  first.value = first.value.slice(callout.length + 3).trimStart();
+  if (!first.value && paragraph.children.length === 1) quote.children.shift();
+}
+
+/** Steps keep their numbers, since the question may name one. Only `1. 1. 1.` is counted up. */
+function markItems(list: List, text: string): void {
+  const written = list.children.map(({ position }) => {
+    const at = position?.start.offset ?? 0;
+    return /\d+[.)]|[-+*]/.exec(text.slice(at, at + 16))?.[0];
+  });
+  const repeats = written.every((marker) => marker === written[0]);
+  list.children.forEach((item, at) => {
+    const counted = list.ordered && repeats && at > 0 ? `${(list.start ?? 1) + at}${written[0]?.at(-1)}` : written[at];
+    item.data = { marker: list.ordered || counted === "+" ? counted : undefined };
+  });
+}
+
+function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
+  const text = lines.join("\n");
+  const root = fromMarkdown(text, SYNTAX);
+  const definitionOf = definitions(root);
+  const used = new Set<unknown>();
+  visit(root, (node) => {
+    if (node.type === "linkReference" || node.type === "imageReference") used.add(definitionOf(node.identifier));
+  });
+
+  visit(root, (node: Nodes, index, parent) => {
+    if (!node.position || !parent || index === undefined) return undefined;
+    const { start, end } = node.position;
+    const line = origins[start.line - 1] ?? 1;
+    const place = { line, lastLine: (origins[end.line] ?? lineCount + 1) - 1 };
+    const typed = (): string => showLiterals(text.slice(start.offset, end.offset));
+    let shown = node;
+    if (node.type === "heading") shown = blocks.get(line) ?? node;
+    if (node.type === "code") {
+      const info = `${node.lang ?? ""} ${node.meta ?? ""}`.trim();
+      const fenced = /^\s*(?:```|~~~)/.test(typed());
+      shown = codeNode(showLiterals(node.value).split("\n"), cleanText(showLiterals(info)), line + Number(fenced));
+    }
+    // `[ERROR]: timeout` defines a link too, and would vanish.
+    if (node.type === "definition" && !used.has(node))
+      shown = { type: "paragraph", children: [{ type: "text", value: typed() }] };
+    shown.data = { ...shown.data, ...place };
+    Object.assign(parent.children, { [index]: shown });
+    if (node.type === "heading") blocks.delete(line);
+
+    if (shown.type === "list") markItems(shown, text);
+    if (shown.type === "blockquote") markCallout(shown);
+    if (shown.type === "footnoteDefinition") shown.label = cleanText(showLiterals(shown.label ?? ""));
+    if (shown.type !== "paragraph" && shown.type !== "heading" && shown.type !== "tableCell") return undefined;
+    shown.children = finishInline(shown.children, { definitionOf, inTable: shown.type === "tableCell" });
+    return SKIP;
+  });
+  if (blocks.size > 0) throw new Error("A block that was set aside has lost its place.");
+  return root;
+}
+
+export interface PrepareOptions {
+  /** The whole text is code in this language: `diff` for a patch, `text` for a file that is not markdown. */
+  language?: string;
+  allowance?: Allowance;
+}
+
+/** Never throws, and takes under a second. What it cannot afford to format becomes plain `code` nodes. */
+export function prepareMarkdown(text: string, { language, allowance = createAllowance() }: PrepareOptions = {}): Root {
+  const lines = text.split(/\r\n?|\n/);
+  const whole = (node: ReturnType<typeof plainNode>): Root => ({
+    type: "root",
+    children: [{ ...node, data: { ...node.data, line: 1, lastLine: lines.length } }],
+  });
+  if (language !== undefined) return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
+  try {
+    return parse(setAside(lines, allowance), lines.length);
+  } catch {
+    return whole(plainNode(text, 1));
+  }
+}

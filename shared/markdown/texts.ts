@@ -1,0 +1,11 @@
+import { bodyOf, type Questionnaire } from "../question.ts";
+
+/** Every text of an ask that is shown as markdown. */
+export function markdownTexts({ questions, context }: Pick<Questionnaire, "questions" | "context">): string[] {
+  const texts = questions.flatMap((question) => [
+    bodyOf(question),
+    question.context,
+    ...question.options.flatMap((option) => [option.description, option.preview]),
+  ]);
+  return [context, ...texts].flatMap((text) => text || []);
+}

@@ -1,0 +1,45 @@
+// A question's first line and an option's label, which are shown without the markdown parser.
+import { splitCode } from "../text.ts";
+import { findEmphasis } from "./emphasis.ts";
+
+export interface TitlePart {
+  text: string;
+  code: boolean;
+  bold: boolean;
+  italic: boolean;
+}
+
+/** The characters shown of each before the rest is folded. */
+export const FOLD_AT = { label: 1000, title: 10_000 } as const;
+
+/** The start of a long line, and how much is left out. */
+export function fold(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const start = text.slice(0, max).replace(/\p{Cs}$/u, "");
+  return `${start}… (${(text.length - start.length).toLocaleString("en")} more characters)`;
+}
+
+/** Inline code, bold and emphasis. All else is literal. */
+export function titleParts(line: string): TitlePart[] {
+  const edges = findEmphasis(line)
+    .flatMap(({ open, close, size }) => [[open, size, 1] as const, [close, size, -1] as const])
+    .sort((a, b) => a[0] - b[0]);
+  const parts: TitlePart[] = [];
+  let [from, bold, italic] = [0, 0, 0];
+  for (const [at, size, step] of [...edges, [line.length, 0, 0] as const]) {
+    splitCode(line.slice(from, at)).forEach((text, index) => {
+      if (text) parts.push({ text, code: index % 2 === 1, bold: bold > 0, italic: italic > 0 });
+    });
+    if (size === 2) bold += step;
+    else italic += step;
+    from = at + size;
+  }
+  return parts;
+}
+
+/** The line without its marks, for places that have no styles. */
+export function plainTitle(line: string): string {
+  return titleParts(fold(line, FOLD_AT.title))
+    .map((part) => part.text)
+    .join("");
+}

@@ -1,0 +1,50 @@
+import type { Nodes, Table, TableCell } from "mdast";
+import { type ComponentChildren, h } from "preact";
+import { Scroller } from "./code.tsx";
+
+/** A column may shrink to this many characters, and wraps even a path or Japanese there. */
+const MIN_COLUMN = 11;
+const LONG_WORD = /[!-~]{16}/;
+
+export function textOf(node: Nodes): string {
+  return "value" in node ? node.value : "children" in node ? node.children.map(textOf).join("") : "";
+}
+
+/** A browser would make a column as narrow as one character if its text can break anywhere, so it gets a floor. */
+function breaking(cell: TableCell): object | undefined {
+  const text = textOf(cell);
+  const wide = text.match(/[\u2e80-\ud7af\uff00-\uffef]/g)?.length ?? 0;
+  if (!wide && !LONG_WORD.test(text)) return undefined;
+  return {
+    overflowWrap: "anywhere",
+    minWidth: `calc(${Math.min(MIN_COLUMN, text.length + wide)}ch + 2 * var(--cell))`,
+  };
+}
+
+export function table(
+  node: Table,
+  inner: (cell: TableCell) => ComponentChildren,
+  lineOf: (node: Nodes) => number | undefined,
+): ComponentChildren {
+  const rows = node.children.map((row, at) =>
+    h(
+      "tr",
+      { "data-line": lineOf(row) },
+      row.children.map((cell, column) =>
+        h(
+          at || cell.children.length === 0 ? "td" : "th",
+          { class: node.align?.[column], style: breaking(cell) },
+          inner(cell),
+        ),
+      ),
+    ),
+  );
+  return (
+    <Scroller>
+      <table>
+        <thead>{rows[0]}</thead>
+        <tbody>{rows.slice(1)}</tbody>
+      </table>
+    </Scroller>
+  );
+}

@@ -1,0 +1,23 @@
+import type { VNode } from "preact";
+import "./figure.css";
+
+interface Props {
+  /** Of the rendered view. */
+  name: string;
+  source: boolean;
+  onChange(source: boolean): void;
+}
+
+/** Between a diagram or a mock-up and its source. */
+export function ViewSwitch({ name, source, onChange }: Props): VNode {
+  return (
+    <span class="view-switch">
+      <button type="button" aria-pressed={!source} onClick={() => onChange(false)}>
+        {name}
+      </button>
+      <button type="button" aria-pressed={source} onClick={() => onChange(true)}>
+        Source
+      </button>
+    </span>
+  );
+}

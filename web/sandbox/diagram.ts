@@ -1,0 +1,94 @@
+import library from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
+import type { SandboxRequest } from "./messages.ts";
+
+interface Mermaid {
+  initialize(config: object): void;
+  render(id: string, text: string): Promise<{ svg: string }>;
+}
+
+type Request = Extract<SandboxRequest, { type: "diagram" }>;
+
+const FONT = 'system-ui, -apple-system, "Segoe UI", sans-serif';
+const SERIES = ["#7c75ee", "#3aa99f", "#e0a030", "#dd6b8c", "#5b9be0", "#8fb04a", "#b07cd8", "#9496a1"];
+
+let loading: Promise<Mermaid> | undefined;
+
+function load(): Promise<Mermaid> {
+  return new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: library });
+    script.onload = () => resolve((window as unknown as { mermaid: Mermaid }).mermaid);
+    script.onerror = () => {
+      loading = undefined;
+      reject(new Error("the drawing library did not load"));
+    };
+    document.head.append(script);
+  });
+}
+
+function themeOf({ colors, dark }: Request): object {
+  const { card, sunken, line, edge, text, accent, tint } = colors;
+  return {
+    darkMode: dark,
+    fontFamily: FONT,
+    fontSize: "14px",
+    background: card,
+    primaryColor: tint,
+    primaryBorderColor: accent,
+    primaryTextColor: text,
+    secondaryColor: sunken,
+    tertiaryColor: sunken,
+    textColor: text,
+    lineColor: edge,
+    clusterBorder: line,
+    edgeLabelBackground: card,
+    actorLineColor: line,
+    noteBkgColor: sunken,
+    noteBorderColor: line,
+    noteTextColor: text,
+    rowOdd: card,
+    rowEven: sunken,
+    pieOpacity: "1",
+    pieSectionTextColor: "#111114",
+    pieStrokeColor: card,
+    pieOuterStrokeWidth: "0",
+    pieTitleTextSize: "17px",
+    ...Object.fromEntries(SERIES.map((color, at) => [`pie${at + 1}`, color])),
+    xyChart: { backgroundColor: card, plotColorPalette: SERIES.join() },
+  };
+}
+
+/** The diagram as an SVG file with a size. The page shows it as an image, in which nothing runs or loads. */
+export async function drawDiagram(request: Request): Promise<string> {
+  loading ??= load();
+  const mermaid = await loading;
+  const fixed = {
+    startOnLoad: false,
+    securityLevel: "strict",
+    suppressErrorRendering: true,
+    maxEdges: 150,
+    htmlLabels: false,
+    theme: "base",
+    themeVariables: themeOf(request),
+    // A label is laid out in this document before it becomes an image.
+    dompurifyConfig: { FORBID_TAGS: ["style", "link", "meta", "iframe", "img", "a"] },
+  };
+  mermaid.initialize({
+    ...fixed,
+    // What a directive in the diagram cannot change.
+    secure: ["secure", "maxTextSize", ...Object.keys(fixed)],
+    fontFamily: FONT,
+    themeCSS: ".edgeLabel rect { opacity: 1 }",
+    flowchart: { nodeSpacing: 32, rankSpacing: 40, padding: 12 },
+    sequence: { mirrorActors: false, height: 44, width: 120, actorMargin: 32 },
+  });
+  const { svg } = await mermaid.render("diagram", request.text);
+  // What Mermaid gives is HTML, and an image must be well-formed XML.
+  const root = new DOMParser().parseFromString(svg, "text/html").querySelector("svg");
+  if (!root) throw new Error("nothing was drawn");
+  const { width, height } = root.viewBox.baseVal ?? {};
+  root.setAttribute("width", String(width || 600));
+  root.setAttribute("height", String(height || 400));
+  root.style.maxWidth = "";
+  root.style.background = request.colors.card;
+  return new XMLSerializer().serializeToString(root);
+}

@@ -1,0 +1,22 @@
+// Runs in a frame without an origin, whose policy allows only our own scripts and loads nothing from outside.
+import { drawDiagram } from "./diagram.ts";
+import type { SandboxReport, SandboxRequest } from "./messages.ts";
+import { showMockUp } from "./mock-up.ts";
+
+/** The page that served this frame. Its address says so, although its own origin is opaque. */
+const PAGE = new URL(location.href).origin;
+
+function report(message: SandboxReport): void {
+  parent.postMessage(message, PAGE);
+}
+
+addEventListener("message", ({ source, origin, data }: MessageEvent<SandboxRequest>) => {
+  if (source !== parent || origin !== PAGE) return;
+  if (data.type === "mock-up") showMockUp(data.html, report);
+  else
+    drawDiagram(data).then(
+      (svg) => report({ type: "drawn", svg }),
+      (error: unknown) => report({ type: "failed", reason: error instanceof Error ? error.message : String(error) }),
+    );
+});
+report({ type: "ready" });

@@ -1,0 +1,17 @@
+// What the page and its sandbox say to each other. Types only: the two share no code.
+
+export type SandboxRequest =
+  | { type: "mock-up"; html: string }
+  | {
+      type: "diagram";
+      text: string;
+      colors: Record<"card" | "sunken" | "line" | "edge" | "text" | "accent" | "tint", string>;
+      dark: boolean;
+    };
+
+export type SandboxReport =
+  | { type: "ready" }
+  /** A mock-up's size at the frame's present width, and whether anything in it was removed or not loaded. */
+  | { type: "size"; width: number; height: number; incomplete: boolean }
+  | { type: "drawn"; svg: string }
+  | { type: "failed"; reason: string };
