@@ -94,6 +94,28 @@ test("an invalid call is refused before anything is shown", async ({ host }) => 
   expect([...pi.dialogs(), ...pi.notices(), ...host.blocked()]).toEqual([]);
 });
 
+test("a call that the token limit cut off is refused", async ({ host }) => {
+  host.turns.push({ ...call(one({ question: "Delete everything except the backups?" })), cutOff: 24 });
+  const pi = startRpc(host);
+  pi.prompt();
+  await pi.idle();
+  expect(JSON.stringify(pi.records.filter(({ type }) => type === "tool_execution_end"))).toMatch(/token limit/);
+  expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
+});
+
+test("text in unknown fields is shown, and results keep the model's own numbers", async ({ host }) => {
+  const pi = startRpc(host);
+  const change = {
+    question: "Accept?",
+    content: { source: "- rate = 5\n+ rate = 50", lang: "diff" },
+    options: ["Accept", "Reject"],
+  };
+  pi.ask({ questions: [{ type: "info", question: "It faces north." }, change] });
+  await pi.answer("Reject");
+  expect(pi.dialogs()[0].title).toMatch(/It faces north\.[\s\S]*\+ rate = 50/);
+  expect(await host.result()).toBe("2 -> Reject");
+});
+
 test("a call after the ask is blocked, and further asks run in order", async ({ host }) => {
   const write = (path: string) => ({ name: "write", args: { path, content: "x" } });
   host.turns.push({ calls: [write("before"), ...call(one(DROP)).calls, write("after"), ...call(one(DATABASE)).calls] });

@@ -40,7 +40,7 @@ const PARAMETERS: TSchema = {
               properties: {
                 label: { type: "string" },
                 description: { type: "string" },
-                preview: string("Markdown to compare: code, diff, ![](local image)"),
+                preview: string("Markdown to compare: code, diff, html mock-up, ![](local image)"),
                 recommended: { type: "boolean" },
               },
             },
@@ -50,13 +50,16 @@ const PARAMETERS: TSchema = {
         },
       },
     },
-    context: string("Markdown shown with the questions"),
+    context: string("Markdown shown with the questions; mermaid is drawn"),
+    file: string("Path of a plan or diff to show for review and comments"),
     timeout: { type: "number", description: "Milliseconds; omit to wait" },
   },
 };
 
 const STALE_CALL =
   "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
+
+const CUT_OFF_CALL = "Not asked: the arguments were cut off by the token limit. Ask again, more briefly.";
 
 /** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
 let synchronous: typeof import("./tool/synchronous.ts") | undefined;
@@ -93,6 +96,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   let toolName: string | undefined;
   let runtime: Promise<Runtime> | undefined;
   let staleCalls = new Set<string>();
+  let cutOffCall: string | undefined;
   const typing = { at: 0 };
 
   function load(): Promise<Runtime> {
@@ -116,9 +120,14 @@ export default function askWeb(pi: ExtensionAPI): void {
       // Keeps the current Pi's codemode scripts from calling it. The old Pi's types lack the field.
       ...{ exposure: "model-only" },
       prepareArguments: (args) => loadSynchronous().repairArguments(args),
-      execute: async (id, args, signal, _onUpdate, ctx) => (await load()).runTool(id, args, ctx, signal),
+      async execute(id, args, signal, _onUpdate, ctx) {
+        // The old Pi runs such a call, with whatever of its arguments could be parsed.
+        if (id === cutOffCall) throw new Error(CUT_OFF_CALL);
+        return (await load()).runTool(id, args, ctx, signal);
+      },
       renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
-      renderResult: (result, { expanded }, theme) => text(loadSynchronous().renderResult(result, expanded, theme)),
+      renderResult: (result, { expanded }, theme, { args }) =>
+        text(loadSynchronous().renderResult(result, expanded, theme, args)),
     });
     pi.registerMessageRenderer("ask-web-answers", (message, { expanded }, theme) => {
       return new Text(loadSynchronous().renderResult(message, expanded, theme), 1, 0);
@@ -162,6 +171,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
     const calls = callsIn(message);
+    cutOffCall = message.stopReason === "length" ? calls.at(-1)?.id : undefined;
     const first = calls.findIndex((call) => call.name === toolName);
     const later = first < 0 ? [] : calls.slice(first).filter((call) => call.name !== toolName);
     staleCalls = new Set(later.map((call) => call.id));

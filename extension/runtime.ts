@@ -22,10 +22,11 @@ import { restore } from "./resume/restore.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { askInTerminal } from "./terminal/surface.ts";
 import { agentMessageOf } from "./tool/agent-message.ts";
+import { withFileText } from "./tool/file.ts";
 
 /** Everything that asks in one Pi session: one queue, one link to the server, one voice toward Herdr. */
 export interface Runtime {
-  /** Rejects only if no surface could be shown. `callId` names the tool call, if there is one. */
+  /** Rejects only if its file, or every surface, could not be shown. `callId` names the tool call, if there is one. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
   /** The model has begun a call, so the server can start while it writes the rest. */
@@ -103,9 +104,10 @@ export function createRuntime(session?: PiSession): Runtime {
     return Promise.race([ask.outcome, terminal.then(() => ask.outcome)]);
   }
 
-  const ask: Runtime["ask"] = async (questionnaire, ctx, signal, callId) => {
+  const ask: Runtime["ask"] = async (given, ctx, signal, callId) => {
     if (!ctx.hasUI) return { status: "unavailable", drafts: [] };
     const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
+      const questionnaire = await withFileText(given, ctx.cwd);
       const { settings, warnings } = await loadSettings(getAgentDir());
       if (stopped || signal?.aborted) return undefined;
       if (!settings.rpc && !isTui(ctx)) return { status: "unavailable", drafts: [] };

@@ -7,6 +7,6 @@ const ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "windows-1252"];
 /** A file's bytes as text. Throws if they are binary. */
 export function decodeText(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS });
-  if (!encoding) throw new Error("not a text file");
+  if (!encoding) throw new Error("is binary");
   return iconv.decode(bytes, encoding);
 }

@@ -21,6 +21,8 @@ const EXAMPLES = {
   kickoff: "I have read the brief. Before I scaffold anything, a few choices are yours to make.",
   designs: "The retries in `client.ts` can be built in three ways. I sketched each, so that you can compare them.",
   confirm: "The migration is ready, but its last step cannot be undone.",
+  plan: "I have written the plan down. Comment on anything that you would change.",
+  mockups: "Here are two layouts for the page, as mock-ups.",
 };
 
 /** Checked here, so that a bad file gets its error before Pi starts. */

@@ -21,6 +21,8 @@ export interface Turn {
   calls?: { name: string; args: unknown }[];
   /** Spreads each call's arguments over this long, as a real model would. */
   streamMs?: number;
+  /** The token limit cuts off this many characters of the last call. */
+  cutOff?: number;
   /** The model says nothing until this settles. */
   wait?: Promise<unknown>;
   /** Called as the last byte is written. */
@@ -36,7 +38,10 @@ export function textOf({ content }: Message): string {
   return typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 }
 
-async function stream(response: ServerResponse, { text, calls = [], streamMs = 0, wait, onEnd }: Turn): Promise<void> {
+async function stream(
+  response: ServerResponse,
+  { text, calls = [], streamMs = 0, cutOff = 0, wait, onEnd }: Turn,
+): Promise<void> {
   await wait;
   const send = (delta: object, finish: string | null = null): void => {
     const chunk = {
@@ -51,7 +56,8 @@ async function stream(response: ServerResponse, { text, calls = [], streamMs = 0
   for (const [index, { name, args }] of calls.entries()) {
     const id = `call_${randomUUID().slice(0, 8)}`;
     send({ tool_calls: [{ index, id, type: "function", function: { name, arguments: "" } }] });
-    const json = JSON.stringify(args);
+    const whole = JSON.stringify(args);
+    const json = whole.slice(0, whole.length - (index === calls.length - 1 ? cutOff : 0));
     const pieces = streamMs ? 20 : 1;
     const size = Math.ceil(json.length / pieces);
     for (let piece = 0; piece < pieces; piece++) {
@@ -59,7 +65,7 @@ async function stream(response: ServerResponse, { text, calls = [], streamMs = 0
       send({ tool_calls: [{ index, function: { arguments: json.slice(piece * size, (piece + 1) * size) } }] });
     }
   }
-  send({}, calls.length > 0 ? "tool_calls" : "stop");
+  send({}, cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop");
   response.end("data: [DONE]\n\n");
   onEnd?.();
 }

@@ -3,6 +3,7 @@ import type { Status } from "./answer.ts";
 import type { AskState, Source } from "./ask.ts";
 import type { Update } from "./edits.ts";
 import type { Refusal } from "./ending.ts";
+import type { Questionnaire } from "./question.ts";
 
 export const PROTOCOL = 2;
 
@@ -24,9 +25,8 @@ export interface Place {
   pane?: { workspace: string; tab: string };
 }
 
-export interface AskSnapshot extends AskState {
+export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText"> {
   id: string;
-  context: string;
   agentMessage: string;
   afterReply: boolean;
   /** Why no image can be attached, if none can. */

@@ -31,6 +31,10 @@ export interface Question {
 export interface Questionnaire {
   questions: Question[];
   context?: string;
+  /** The path of a markdown, diff or text file to show like `context`. */
+  file?: string;
+  /** Its contents, once they have been read. */
+  fileText?: string;
   /** Milliseconds for the whole batch. */
   timeout?: number;
 }
@@ -39,6 +43,7 @@ export const LIMITS = {
   questions: 200,
   options: 500,
   argumentBytes: 2 * 1024 * 1024,
+  fileBytes: 1024 * 1024,
   depth: 32,
   answerChars: 100_000,
   comments: 500,
@@ -61,7 +66,7 @@ export function titleOf(question: Pick<Question, "question">): string {
   return question.question.split("\n", 1)[0] ?? "";
 }
 
-export function bodyOf(question: Question): string {
+export function bodyOf(question: Pick<Question, "question">): string {
   return question.question.slice(titleOf(question).length + 1);
 }
 

@@ -1,9 +1,11 @@
 // The images that pass between an ask and its pages, in either protocol.
+import { dirname } from "node:path";
 import type { Ask } from "../../shared/ask.ts";
 import { rasterType } from "../../shared/image.ts";
 import { LIMITS } from "../../shared/question.ts";
 import type { PageMessage } from "../../shared/schema.ts";
 import { describeError } from "../../shared/text.ts";
+import { locateFile } from "../tool/file.ts";
 import { namedImages, readPicture } from "./pictures.ts";
 
 type Message<Type> = Extract<PageMessage, { type: Type }>;
@@ -23,9 +25,13 @@ export function createImages(ask: Ask, cwd: string): Images {
       if (!image) throw new Error("not received");
       return `data:${image.mimeType};base64,${image.data}`;
     }
-    named ??= namedImages(ask.questionnaire, [ask.agentMessage]);
+    const { file, fileText } = ask.questionnaire;
+    named ??= namedImages(ask.questionnaire, [ask.agentMessage, fileText]);
     if (!(await named).has(source)) throw new Error("not named in the questions");
-    return readPicture(source, cwd);
+    // A plan's own images lie beside it.
+    const beside =
+      file && fileText?.includes(source) ? readPicture(source, dirname(locateFile(file, cwd))) : Promise.reject();
+    return beside.catch(() => readPicture(source, cwd));
   }
 
   return {

@@ -16,7 +16,8 @@ let edits = 0;
 
 /** The ask that waits, unless such a page could not show all of it. */
 function shownTo(shown: Shown | undefined): Shown | undefined {
-  return shown?.ask.questions.every(({ type }) => KNOWN_TYPES.includes(type)) ? shown : undefined;
+  const { questions, file } = shown?.ask.questionnaire ?? {};
+  return !file && questions?.every(({ type }) => KNOWN_TYPES.includes(type)) ? shown : undefined;
 }
 
 function draftsOf({ state }: Ask): Draft[] {

@@ -12,7 +12,8 @@ function tell(page: Page, message: AgentMessage): void {
 function snapshotOf({ ask, noImages, since }: Shown): AskSnapshot {
   const { id, state, agentMessage, afterReply, questionnaire } = ask;
   const times = { remaining: ask.remaining(), age: Date.now() - since };
-  return { ...state, id, context: questionnaire.context ?? "", agentMessage, afterReply, noImages, ...times };
+  const { context, file, fileText } = questionnaire;
+  return { ...state, id, context, file, fileText, agentMessage, afterReply, noImages, ...times };
 }
 
 function handle(page: Page, shown: Shown, message: PageMessage): void {

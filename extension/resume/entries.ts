@@ -52,10 +52,10 @@ export function keyV1(questions: Question[]): string {
 
 export type AskKeys = NonNullable<EntryV2["ask"]>;
 
-export function keysOf({ questions, context = "" }: Questionnaire): AskKeys {
+export function keysOf({ questions, context = "", fileText = "" }: Questionnaire): AskKeys {
   const seen = new Map<string, number>();
   return {
-    key: hashOf([questions, context]),
+    key: hashOf([questions, context, fileText]),
     questions: questions.map((question) => {
       // Equal questions in one ask are told apart by their order.
       const shape = hashOf(shapeOf(question));
@@ -66,6 +66,6 @@ export function keysOf({ questions, context = "" }: Questionnaire): AskKeys {
         prefill: question.default ? hashOf(question.default) : "",
       };
     }),
-    document: hashOf(context),
+    document: hashOf([context, fileText]),
   };
 }

@@ -32,7 +32,8 @@ export function interruptedCalls(branch: SessionEntry[], name: string): Interrup
     if (message.role === "toolResult" && !wasAborted(message)) settled.add(message.toolCallId);
     // An abort leaves an empty failed turn behind it, and a call that was cut off was never asked.
     if (message.role !== "assistant" || message.stopReason === "aborted" || message.stopReason === "error") continue;
-    return message.content.flatMap((block) => {
+    const whole = message.stopReason === "length" ? message.content.slice(0, -1) : message.content;
+    return whole.flatMap((block) => {
       if (block.type !== "toolCall" || block.name !== name || settled.has(block.id)) return [];
       try {
         return { id: block.id, name, questionnaire: { ...repairArguments(block.arguments), timeout: undefined } };

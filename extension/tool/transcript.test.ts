@@ -48,3 +48,17 @@ test("any JSON renders, without a control character", () => {
   });
   fc.assert(property, { seed: 3, numRuns: 2000 });
 });
+
+test("expanded, it also shows what was approved", () => {
+  const args = {
+    context: "Staging only",
+    questions: [{ question: "Run it?\n`rm -r build`", options: [{ label: "Now", preview: "in 2 s" }] }],
+  };
+  const answers = [{ question: args.questions[0].question, state: "answered", labels: ["Now"] }];
+  const result = {
+    details: { version: 1, status: "answered", answers, comments: [{ quote: "Staging", text: "Sure?" }] },
+  };
+  expect(renderResult(result, true, plain, args)).toBe(
+    "│ Staging only\nRun it? → Now\n│ `rm -r build`\n│ in 2 s\nOn “Staging”: Sure?",
+  );
+});

@@ -1,6 +1,8 @@
 import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
 import { type Answer, describeAnswer } from "../../shared/answer.ts";
-import { titleOf } from "../../shared/question.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
+import { bodyOf, type Question, type Questionnaire, titleOf } from "../../shared/question.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
 import { asText, isFields } from "../../shared/repair/values.ts";
 import { cleanText, count, excerpt, oneLine, shorten } from "../../shared/text.ts";
 
@@ -13,7 +15,16 @@ const ENDINGS = new Map([
   ["unavailable", "No user available"],
 ]);
 const STATES = ["answered", "skipped", "delegated", "unconfirmed", "unanswered"] as const;
+const QUOTED_CHARS = 5000;
 const FOLDED = { answers: 12, chars: 300 };
+
+/** On Node 20, Pi wraps a line in quadratic time. */
+function breakLongLines(text: string): string {
+  return text
+    .split("\n")
+    .flatMap((line) => line.match(/.{1,2000}/gsu) ?? "")
+    .join("\n");
+}
 
 /** The arguments are partial and unchecked: anything at all. */
 export function renderCall(name: string, args: unknown, theme: Colors): string {
@@ -45,25 +56,53 @@ function plainText(content: unknown): string {
   return blocks.map((block) => (isFields(block) ? asText(block.text) : "")).join("\n");
 }
 
-/** Each question beside its answer. */
+/** The call's questions, which say what an answer was to. Nothing for arguments that were refused. */
+function askedIn(args: unknown): Questionnaire | undefined {
+  try {
+    return repairArguments(args);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What stood with a question and its chosen options, and so was approved with them. */
+function approved(answer: Answer, asked: Question | undefined): (string | undefined)[] {
+  const chosen = asked?.options.filter(({ label }) => answer.labels.includes(label)) ?? [];
+  return [bodyOf(answer), asked?.context, ...chosen.flatMap(({ description, preview }) => [description, preview])];
+}
+
+/** Each question beside its answer. Expanded, also what `args` showed with them. */
 export function renderResult(
   result: { content?: unknown; details?: unknown },
   expanded: boolean,
   theme: Colors,
+  args?: unknown,
 ): string {
   const { details } = result;
   if (!isFields(details) || details.version !== 1 || !Array.isArray(details.answers)) {
     return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
   }
-  const fit = (text: string): string => (expanded ? cleanText(text) : excerpt(text, FOLDED.chars));
+  const fit = (text: string): string => (expanded ? breakLongLines(cleanText(text)) : excerpt(text, FOLDED.chars));
   const answers = details.answers.flatMap((stored) => readAnswer(stored) ?? []);
   const shown = expanded ? answers : answers.slice(0, FOLDED.answers);
-  const lines = shown.map((answer) => {
+  const asked = expanded ? askedIn(args) : undefined;
+  const quoted = (texts: (string | undefined)[]): string[] =>
+    texts.flatMap((text) =>
+      expanded && text?.trim()
+        ? theme.fg("muted", breakLongLines(shorten(cleanText(text), QUOTED_CHARS)).replace(/^/gm, "│ "))
+        : [],
+    );
+  const lines = shown.flatMap((answer, index) => {
     const given = theme.fg(answer.state === "answered" ? "accent" : "muted", fit(describeAnswer(answer)));
     const note = answer.note ? theme.fg("muted", ` (note: ${fit(answer.note)})`) : "";
-    return `${fit(titleOf(answer))} ${theme.fg("dim", "→")} ${given}${note}`;
+    const title = plainTitle(fit(titleOf(answer)));
+    return [`${title} ${theme.fg("dim", "→")} ${given}${note}`, ...quoted(approved(answer, asked?.questions[index]))];
   });
+  lines.unshift(...quoted([asked?.context, asked?.file && `File: ${asked.file}`]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
+  for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
+    lines.push(`On “${excerpt(asText(comment.quote), 60)}”: ${theme.fg("accent", fit(asText(comment.text)))}`);
+  }
   const ending = ENDINGS.get(asText(details.status));
   if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
   if (asText(details.message)) lines.push(`Replied instead: ${theme.fg("accent", fit(asText(details.message)))}`);

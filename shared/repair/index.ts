@@ -106,10 +106,11 @@ export function repairArguments(args: unknown): Questionnaire {
   const inner = unwrap(args, "The call");
   const rest: Fields = isFields(inner) ? { ...inner } : { questions: inner };
   const timeout = Math.floor(Number(take(rest, KEYS.timeout, asLine)));
+  const file = take(rest, KEYS.file, asLine);
   const { questions, context } = readAsk(rest);
   const repaired = {
     questions,
-    ...filled({ context, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
+    ...filled({ context, file, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
   };
   checkSize(repaired);
   return repaired;

@@ -5,6 +5,7 @@ import type { QuestionType } from "../question.ts";
 export const ASK_KEYS = {
   questions: ["questions"],
   context: ["context"],
+  file: ["file"],
   timeout: ["timeout"],
 } as const;
 

@@ -9,11 +9,14 @@ export function takeFocus(element: HTMLElement | null, preventScroll = false): v
 }
 
 /** Puts the browser's focus where the step logic says the user is. A new step is announced by its heading. */
-export function followSteps(steps: Steps, arrived: boolean): void {
+export function followSteps(steps: Steps, arrived: boolean, opening: boolean): void {
   const row = arrived || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
   const element = document.getElementById(steps.field ?? row);
-  if (arrived) scrollTo(0, 0);
-  takeFocus(element, true);
+  const reading = document.querySelector(".reading") !== null;
+  if (arrived && !reading) scrollTo(0, 0);
+  takeFocus((opening && document.querySelector("[data-leads]")) || element, true);
+  // A document starts at its top.
+  if (opening && reading) return;
   (element?.closest(".option") ?? element)?.scrollIntoView({ block: "nearest" });
   // What was chosen, or on the review the answer that was just changed.
   const place = onReview(steps) ? steps.cameFrom : steps.cursor;

@@ -8,7 +8,7 @@ export type Meaning = Action | "keys" | "swallow" | undefined;
 export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 
 /** Where the arrows and Space read on, and choose nothing. */
-const SCROLLS = ".capped, .scroller";
+const SCROLLS = ".document, .scroller";
 
 /** Safari ends composition before this event, and marks it only by the key code. */
 function isComposing(event: KeyboardEvent): boolean {

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { isChosen } from "../../shared/draft.ts";
 import { choicesOf, kindOf } from "../../shared/kinds/index.ts";
 import { current } from "../../shared/steps/state.ts";
@@ -25,26 +25,24 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
         {choicesOf(question).map((option, row) => {
           const chosen = isChosen(question, draft, row);
           return (
-            option.preview && (
-              <article key={row} class={chosen ? "chosen" : undefined}>
-                <h3 dir="auto">
-                  <Name option={option} />
-                </h3>
-                <div class="aside">
-                  <RichText text={option.description} />
-                </div>
-                <RichText text={option.preview} preview />
-                <button
-                  type="button"
-                  class="choose"
-                  aria-label={`Choose ${option.label}`}
-                  aria-pressed={chosen}
-                  onClick={() => choose(row)}
-                >
-                  {chosen && "✓ "}Choose
-                </button>
-              </article>
-            )
+            <article key={row} class={chosen ? "chosen" : undefined}>
+              <h3 dir="auto">
+                <Name option={option} />
+              </h3>
+              <div class="aside">
+                <RichText text={option.description} />
+              </div>
+              {option.preview ? <RichText text={option.preview} preview /> : <p class="aside">No preview.</p>}
+              <button
+                type="button"
+                class="choose"
+                aria-label={`Choose ${option.label}`}
+                aria-pressed={chosen}
+                onClick={() => choose(row)}
+              >
+                {chosen && "✓ "}Choose
+              </button>
+            </article>
           );
         })}
       </div>
@@ -52,14 +50,27 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
   );
 }
 
+/** Scrolls as much of the preview into view as leaves its option there. */
+function reveal(card: Element, row: number): void {
+  card.scrollIntoView({ block: "nearest" });
+  document.getElementById(`row-${row}`)?.closest(".option")?.scrollIntoView({ block: "nearest" });
+}
+
 /** The highlighted option's preview. Until one is highlighted, the first there is: showing it chooses nothing. */
 export function Preview({ ask }: { ask: PageAsk }): VNode {
   const [comparing, setComparing] = useState(false);
   const choices = choicesOf(current(ask.steps).question);
   const withPreview = choices.filter((option) => option.preview);
+  const card = useRef<HTMLElement>(null);
+  const { cursor } = ask.steps;
+  // Where it stands below the list. A frame later, once the option itself has been brought into view.
+  useEffect(() => {
+    if (cursor !== null && card.current && getComputedStyle(card.current).position !== "sticky")
+      reveal(card.current, cursor);
+  }, [cursor]);
   const option = ask.steps.cursor === null ? withPreview[0] : choices[ask.steps.cursor];
   return (
-    <section class="preview" aria-label="Preview">
+    <section ref={card} class="preview" aria-label="Preview">
       <div class="caption">
         <span>
           Preview{option && ": "}

@@ -98,7 +98,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
   const { step, field, prompt } = ask.steps;
   const shown = useRef(-1);
   useLayoutEffect(() => {
-    if (!prompt) followSteps(ask.steps, shown.current !== step);
+    if (!prompt) followSteps(ask.steps, shown.current !== step, shown.current < 0);
     shown.current = step;
   }, [step, field, prompt, keyed.current]);
   return guarding.value;

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { documentsOf, isLong } from "../../shared/documents.ts";
 import { hasPreviews } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -8,6 +9,7 @@ import type { Tab } from "../asks/tab.ts";
 import { ActionBar } from "./action-bar.tsx";
 import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
+import { lazily } from "./lazily.ts";
 import { Prompt } from "./prompt.tsx";
 import { QuestionStep } from "./question.tsx";
 import { Review } from "./review.tsx";
@@ -15,6 +17,8 @@ import { RichText } from "./rich-text.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 import { useInput } from "./use-input.ts";
+
+const useReader = lazily(() => import("../reader/reader.tsx"));
 
 /** Folded, and not even parsed until it is opened, unless it answers the user's own message. */
 function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VNode {
@@ -33,28 +37,24 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
   const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
+  const reading = useMemo(() => documentsOf(snapshot).some(isLong), []);
+  // A single line is read at a glance, and a note can answer it.
+  const reader = useReader(reading || Boolean(snapshot.context?.includes("\n")));
   const ending = tab.ending.value;
 
   return (
     <PicturesContext.Provider value={ask.pictures}>
       {steps.questions.length > 1 && <StepList ask={ask} />}
-      <main class={wide ? "wizard wide" : "wizard"} data-listening={guard === "open"}>
-        <div class="folds" hidden={onReview(steps)}>
+      <main class={reading ? "wizard reading" : wide ? "wizard wide" : "wizard"} data-listening={guard === "open"}>
+        <div class="folds" hidden={onReview(steps) && !reading}>
           {ending && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
-          {snapshot.context && (
-            <details class="fold" open>
-              <summary>Context</summary>
-              {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard */}
-              <div class="capped" tabIndex={0}>
-                <RichText text={snapshot.context} />
-              </div>
-            </details>
-          )}
+          {reader ? <reader.Documents ask={ask} /> : !reading && <RichText text={snapshot.context} />}
         </div>
         {onReview(steps) ? <Review ask={ask} /> : <QuestionStep key={steps.step} ask={ask} />}
       </main>
       <ActionBar ask={ask} showKeys={() => showKeys(true)}>
+        {reader && <reader.ReadingBar ask={ask} />}
         <Status ask={ask} tab={tab} waiting={guard === "waiting"} />
       </ActionBar>
       {steps.prompt && <Prompt ask={ask} />}

@@ -1,0 +1,51 @@
+// What an ask gives the user to read: its context, and the file that it names.
+import type { Questionnaire } from "./question.ts";
+import type { Comment } from "./schema.ts";
+
+export interface Document {
+  source: Comment["source"];
+  name: string;
+  text: string;
+  /** Set if all of it is code, and not markdown. */
+  language?: string;
+}
+
+type Sources = Pick<Questionnaire, "context" | "file" | "fileText">;
+
+function languageOf(path: string, text: string): string | undefined {
+  const ending = /\.(\w{1,12})$/.exec(path)?.[1]?.toLowerCase() ?? "";
+  if (/^(md|mdx|markdown)$/.test(ending)) return undefined;
+  if (/^(diff|patch)$/.test(ending) || /^(diff --git |--- )/.test(text)) return "diff";
+  return ending || "txt";
+}
+
+export function documentsOf({ context, file, fileText }: Sources): Document[] {
+  const documents: Document[] = context ? [{ source: "context", name: "Context", text: context }] : [];
+  if (!file || !fileText) return documents;
+  return [...documents, { source: "file", name: file, text: fileText, language: languageOf(file, fileText) }];
+}
+
+/** Whether it is too long to stand above the question. */
+export function isLong({ source, text }: Document): boolean {
+  return source === "file" || text.length > 1200 || text.split("\n").length > 14;
+}
+
+export interface Section {
+  line: number;
+  depth: number;
+  title: string;
+}
+
+/** The files of a diff, for its outline. */
+export function filesOfDiff(text: string): Section[] {
+  const lines = text.split("\n");
+  return lines.flatMap((line, at) => {
+    const before = lines[at - 1] ?? "";
+    if (!line.startsWith("+++ ") || !before.startsWith("--- ")) return [];
+    const [title = ""] = (line.startsWith("+++ /dev/null") ? before : line)
+      .slice(4)
+      .replace(/^[ab]\//, "")
+      .split("\t");
+    return { line: at, depth: 1, title };
+  });
+}

@@ -1,0 +1,79 @@
+// Reading and commenting, which load only for an ask with something to read.
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { documentsOf, isLong } from "../../shared/documents.ts";
+import { sortedComments } from "../../shared/draft.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
+import { titleOf } from "../../shared/question.ts";
+import { count } from "../../shared/text.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { takeFocus } from "../view/focus.ts";
+import { DocumentView } from "./document.tsx";
+import "./reader.css";
+
+function toQuestion(): void {
+  const heading = document.getElementById("heading");
+  takeFocus(heading, true);
+  heading?.scrollIntoView({ block: "start" });
+}
+
+export function Documents({ ask }: { ask: PageAsk }): VNode {
+  const documents = useMemo(() => documentsOf(ask.snapshot), []);
+  const hint = useComputed(() => ask.steps.hint).value;
+  // So that the arrows read on, and choose nothing, unless the user is already answering.
+  useLayoutEffect(() => {
+    if (!ask.steps.run && ask.steps.drafts === ask.steps.earlier)
+      takeFocus(document.querySelector("[data-leads]"), true);
+  }, []);
+  // A hint is about the question, which may be pages away.
+  useLayoutEffect(
+    () => void (hint && document.getElementById("heading")?.scrollIntoView({ block: "nearest" })),
+    [hint],
+  );
+  return (
+    <>
+      {documents.map((shown, at) => (
+        <DocumentView
+          key={shown.source}
+          ask={ask}
+          document={shown}
+          leads={at === Math.max(0, documents.findIndex(isLong))}
+        />
+      ))}
+    </>
+  );
+}
+
+/** Above Send: the way to the question where it is below the document, and the comments that will go along. */
+export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
+  const comments = sortedComments(useComputed(() => ask.steps.comments).value);
+  const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];
+  return (
+    <div class="reading-bar">
+      <button type="button" class="quiet to-question" onClick={toQuestion}>
+        <span aria-hidden="true">↓</span>
+        <bdi>{question ? plainTitle(titleOf(question)) : "Review your answers"}</bdi>
+      </button>
+      {comments.length > 0 && (
+        <details class="comments">
+          <summary>{count(comments.length, "comment")} to send</summary>
+          <ul>
+            {comments.map(([id, { quote, text }]) => (
+              <li key={id}>
+                <button
+                  type="button"
+                  class="quiet"
+                  onClick={() => document.getElementById(`comment-${id}`)?.scrollIntoView({ block: "center" })}
+                >
+                  <q>{quote}</q>
+                  <bdi>{text}</bdi>
+                </button>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import { createPortal, type VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Comment } from "../../shared/schema.ts";
+import { takeFocus } from "../view/focus.ts";
+import { TextBox } from "../view/text-box.tsx";
+import { attachThreads } from "./units.ts";
+
+interface Props {
+  id: string;
+  comment: Comment;
+  unit: HTMLElement;
+  editing: boolean;
+  /** Each key is kept at once, so that a send or a crash before Save loses nothing. */
+  onText(text: string): void;
+  onEdit(editing: boolean): void;
+}
+
+/** One comment, under the block that it is about. */
+export function Thread({ id, comment, unit, editing, onText, onEdit }: Props): VNode {
+  const home = useMemo(() => attachThreads(unit), [unit]);
+  const card = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => () => home.remove(), [home]);
+  useLayoutEffect(() => {
+    if (!editing) return;
+    takeFocus(card.current?.querySelector("textarea") ?? null, true);
+    card.current?.scrollIntoView({ block: "nearest" });
+  }, [editing]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.altKey || !(event.target instanceof HTMLTextAreaElement)) return;
+    // These keys are not the question's.
+    event.stopPropagation();
+    const saves = event.key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches;
+    if (event.isComposing || event.keyCode === 229 || !(saves || event.key === "Escape")) return;
+    event.preventDefault();
+    onEdit(false);
+  }
+
+  function remove(): void {
+    onText("");
+    onEdit(false);
+  }
+
+  return createPortal(
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps its box's keys from the page
+    <div ref={card} id={`comment-${id}`} class="thread" onKeyDown={onKeyDown}>
+      <q dir="auto">{comment.quote}</q>
+      {editing ? (
+        <TextBox
+          id={`${id}-text`}
+          label={`Your comment on line ${comment.line}`}
+          value={comment.text}
+          onText={onText}
+        />
+      ) : (
+        <p class="given" dir="auto">
+          {comment.text}
+        </p>
+      )}
+      <div class="thread-buttons">
+        <button type="button" class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
+          {editing ? "Save" : "Edit"}
+        </button>
+        <button type="button" class="quiet" onClick={remove}>
+          Remove
+        </button>
+      </div>
+    </div>,
+    home,
+  );
+}
