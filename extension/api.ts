@@ -1,11 +1,13 @@
 // The package root: for other extensions that need to ask on the same surfaces.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Answer, Status } from "../shared/answer.ts";
+import { askedSteps } from "../shared/asked.ts";
 import { kindOf } from "../shared/kinds/index.ts";
 import type { Option, Question, Questionnaire, QuestionType } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
+import type { Outcome } from "../shared/result.ts";
 import { describeError } from "../shared/text.ts";
-import { toAnswer } from "../shared/to-answer.ts";
+import { notAsked, toAnswer } from "../shared/to-answer.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";
 
@@ -21,10 +23,12 @@ export interface AskContext {
   ui: object;
 }
 
-export interface QuestionInput extends Omit<Question, "type" | "options" | "listedAs"> {
+export interface QuestionInput extends Omit<Question, "type" | "options" | "when" | "listedAs"> {
   /** Absent: `select` with options, else `text`. */
   type?: QuestionType;
   options?: readonly (string | Option)[];
+  /** Ask only if that earlier question, by position from 1 or by id, was answered with one of these labels. */
+  when?: { question: number | string; is: string | readonly string[] };
 }
 
 export interface QuestionRequest extends QuestionInput {
@@ -45,7 +49,7 @@ export interface QuestionsResult {
 
 export interface QuestionResult extends Omit<QuestionsResult, "answers"> {
   /**
-   * The chosen option's value or label, `yes` or `no`, or the user's text; for a multiselect, a list of those.
+   * The chosen option's value or label, `yes` or `no`, or the user's text; for a multiselect or rank, a list of those.
    * Null unless the user sent an answer, and so for Skip and You decide too.
    */
   answer: string | string[] | null;
@@ -62,6 +66,17 @@ function runtime(): Promise<Runtime> {
   return state.standalone;
 }
 
+/** Unlike the model, a caller gets a secret itself. */
+function answersOf(questions: Question[], { status, drafts }: Outcome): Answer[] {
+  const asked = askedSteps({ questions, drafts });
+  return questions.flatMap((question, index) => {
+    if (!asked.includes(index)) return status === "answered" ? notAsked(question, index) : [];
+    const answer = toAnswer(question, index, drafts[index]);
+    if (answer.state === "unanswered" || (status === "timed_out" && kindOf(question).consent)) return [];
+    return answer.secret ? { ...answer, custom: drafts[index]?.text } : answer;
+  });
+}
+
 async function run(validate: () => Questionnaire, ctx: AskContext, signal?: AbortSignal): Promise<QuestionsResult> {
   try {
     const questionnaire = validate();
@@ -69,10 +84,8 @@ async function run(validate: () => Questionnaire, ctx: AskContext, signal?: Abor
     if (!outcome || outcome.status === "unavailable") {
       return { status: "unavailable", cancelled: false, answers: [], error: "No user available: there is no UI." };
     }
-    const { status, drafts, message } = outcome;
-    const answers = questionnaire.questions
-      .map((question, index) => toAnswer(question, index, drafts[index]))
-      .filter((answer) => answer.state !== "unanswered" && !(status === "timed_out" && kindOf(answer).consent));
+    const { status, message } = outcome;
+    const answers = answersOf(questionnaire.questions, outcome);
     return { status, cancelled: status === "cancelled" || status === "aborted", answers, ...(message && { message }) };
   } catch (error) {
     return { status: "error", cancelled: false, answers: [], error: describeError(error) };
@@ -90,7 +103,8 @@ export function askQuestions(
 
 function preferFirst(question: Question): Question {
   const [first, ...rest] = question.options;
-  if (!first || kindOf(question).consent || question.options.some((option) => option.recommended)) return question;
+  const { consent, ordered } = kindOf(question);
+  if (!first || consent || ordered || question.options.some((option) => option.recommended)) return question;
   return { ...question, options: [{ ...first, recommended: true }, ...rest] };
 }
 

@@ -29,8 +29,8 @@ const PARAMETERS: TSchema = {
           question: string("Lines after the first are markdown"),
           header: string("Short title"),
           type: {
-            ...string("Default: select with options, else text"),
-            enum: ["text", "confirm", "select", "multiselect"],
+            ...string("Default: select with options, else text. secret: you get a file path"),
+            enum: ["text", "confirm", "select", "multiselect", "rank", "secret"],
           },
           options: {
             type: "array",
@@ -47,12 +47,17 @@ const PARAMETERS: TSchema = {
           },
           default: string("Prefilled text"),
           allow_custom: { type: "boolean", description: "Offer Other on a confirm" },
+          when: {
+            type: "object",
+            description: "Ask only if that earlier question (from 1) got one of these labels",
+            properties: { question: { type: "number" }, is: { type: "array", items: { type: "string" } } },
+          },
         },
       },
     },
     context: string("Markdown shown with the questions; mermaid is drawn"),
     file: string("Path of a plan or diff to show for review and comments"),
-    timeout: { type: "number", description: "Milliseconds; omit to wait" },
+    timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
   },
 };
 

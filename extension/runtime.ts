@@ -23,6 +23,7 @@ import { loadSettings, type Settings } from "./settings.ts";
 import { askInTerminal } from "./terminal/surface.ts";
 import { agentMessageOf } from "./tool/agent-message.ts";
 import { withFileText } from "./tool/file.ts";
+import { createSecretFiles } from "./tool/secrets.ts";
 
 /** Everything that asks in one Pi session: one queue, one link to the server, one voice toward Herdr. */
 export interface Runtime {
@@ -46,6 +47,7 @@ export function createRuntime(session?: PiSession): Runtime {
   const { pi, typing = { at: 0 } } = session ?? {};
   const queue = createQueue();
   const sidebar = createSidebar();
+  const secrets = createSecretFiles(getAgentDir());
   const warned = new Set<string>();
   let active: Ask | undefined;
   let resumed: AbortController | undefined;
@@ -83,6 +85,7 @@ export function createRuntime(session?: PiSession): Runtime {
         },
       );
     }
+    void secrets.sweep();
     sidebar.follow(ask);
     abortOnExit(ctx, ask.signal, ask.abort);
     return ask;
@@ -126,12 +129,18 @@ export function createRuntime(session?: PiSession): Runtime {
     return outcome ?? { status: "aborted", drafts: [] };
   };
 
+  /** The model gets each secret as a file. */
+  const askForModel: Runtime["ask"] = async (questionnaire, ctx, signal, callId) =>
+    secrets.store(questionnaire.questions, await ask(questionnaire, ctx, signal, callId), (error) => {
+      warn(ctx, `Your secret could not be saved for the agent: ${describeError(error)}`);
+    });
+
   return {
     ask,
     async runTool(callId, args, ctx, signal) {
       // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
       const questionnaire = repairArguments(args);
-      return formatResult(questionnaire.questions, await ask(questionnaire, ctx, signal, callId));
+      return formatResult(questionnaire.questions, await askForModel(questionnaire, ctx, signal, callId));
     },
     async expectCall(ctx) {
       turnOver = false;
@@ -148,14 +157,17 @@ export function createRuntime(session?: PiSession): Runtime {
       if (!pi) return;
       resumed = new AbortController();
       const { signal } = resumed;
-      askAgain(pi, ctx, calls, (call) => ask(call.questionnaire, ctx, signal, call.id)).catch((error: unknown) => {
-        warn(ctx, describeError(error));
-      });
+      askAgain(pi, ctx, calls, (call) => askForModel(call.questionnaire, ctx, signal, call.id)).catch(
+        (error: unknown) => {
+          warn(ctx, describeError(error));
+        },
+      );
     },
     withdrawResumed: () => resumed?.abort(),
     async shutdown() {
       stopped = true;
       active?.abort();
+      secrets.removeAll();
       const patience = new AbortController();
       const tidy = Promise.allSettled([page?.close(), sidebar.flushed()]);
       await Promise.race([tidy, delay(SHUTDOWN_MS, undefined, { signal: patience.signal })]);

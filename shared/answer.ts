@@ -19,13 +19,21 @@ export interface Answer {
   note?: string;
   /** How many images are attached. */
   images?: number;
+  /** Its `when` did not hold. The state is then `skipped`. */
+  asked?: false;
+  /** `values` and `labels` are in the user's order, first to last. */
+  ranked?: true;
+  /** A secret was given. Only the API's answer holds it, in `custom`. */
+  secret?: true;
 }
 
 const NO_ANSWER = { skipped: "Skipped", delegated: "You decide", unanswered: "Not answered" } as const;
 
 /** The answer for a person to read, without its note. */
 export function describeAnswer(answer: Answer): string {
-  const given = [...answer.labels, ...(answer.custom ? [answer.custom] : [])].join(", ");
+  if (answer.asked === false) return "Not asked";
+  const labels = answer.ranked ? answer.labels.map((label, place) => `${place + 1}. ${label}`) : answer.labels;
+  const given = answer.secret ? "•••••••• (secret)" : [...labels, ...(answer.custom ? [answer.custom] : [])].join(", ");
   const text = answer.state === "answered" || answer.state === "unconfirmed" ? given : NO_ANSWER[answer.state];
   const images = answer.images ? `(${count(answer.images, "image")})` : "";
   return [text, images, answer.state === "unconfirmed" ? "(unconfirmed)" : ""].filter(Boolean).join(" ");

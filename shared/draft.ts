@@ -1,3 +1,4 @@
+import { askedSteps } from "./asked.ts";
 import { choicesOf, kindOf, otherRow } from "./kinds/index.ts";
 import { LIMITS, type Question } from "./question.ts";
 import type { Choice, Comment, Draft } from "./schema.ts";
@@ -62,9 +63,9 @@ export function hasDrafts(questions: Question[], { drafts, reply, comments }: As
   return touched || reply.trim() !== "" || Object.keys(comments).length > 0;
 }
 
-/** Indexes of the questions that the user has not committed. */
+/** Indexes of the questions that are asked, and that the user has not committed. */
 export function openQuestions(questions: Question[], drafts: Draft[]): number[] {
-  return questions.flatMap((_, index) => (drafts[index]?.state === "open" ? index : []));
+  return askedSteps({ questions, drafts }).filter((index) => drafts[index]?.state === "open");
 }
 
 export function isChosen(question: Question, draft: Draft, row: number): boolean {

@@ -1,7 +1,9 @@
 // Whether a surface's send, reply or cancel ends the ask, and with what.
 import type { AskState } from "./ask.ts";
+import { askedSteps, placeOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem, sortedComments } from "./draft.ts";
 import { kindOf } from "./kinds/index.ts";
+import { BLANK } from "./kinds/kind.ts";
 import type { Image, Outcome } from "./result.ts";
 import type { Draft, Ending, Revisions } from "./schema.ts";
 import { cleanText } from "./text.ts";
@@ -13,7 +15,8 @@ export interface Refusal {
 }
 
 /** Refuses if one of the fields that would be sent is not as its sender saw it. */
-function outdated(revisions: Revisions, seen: Revisions, sent: RegExp): Refusal | undefined {
+function outdated(state: AskState, seen: Revisions, sent: RegExp): Refusal | undefined {
+  const { revisions } = state;
   const changed = (key: string): boolean => sent.test(key) && (revisions[key] ?? "") !== (seen[key] ?? "");
   const [field, of] =
     Object.keys({ ...revisions, ...seen })
@@ -22,7 +25,7 @@ function outdated(revisions: Revisions, seen: Revisions, sent: RegExp): Refusal 
   if (!field) return undefined;
   if (field === "comment") return { reason: "Not sent: a comment was just changed elsewhere. Check it first." };
   const step = Number(of);
-  return { reason: `Not sent: answer ${step + 1} was just changed elsewhere. Check it first.`, step };
+  return { reason: `Not sent: answer ${placeOf(state, step)} was just changed elsewhere. Check it first.`, step };
 }
 
 /** The shared drafts, with those that only the sender holds. */
@@ -37,7 +40,7 @@ function withLocal({ questions, drafts }: AskState, local: { index: number; draf
 
 export function outcomeOf(state: AskState, ending: Ending, images: Map<string, Image>): Outcome | Refusal {
   if (ending.type === "cancel") return { status: "cancelled", drafts: state.drafts };
-  const refusal = outdated(state.revisions, ending.seen, ending.type === "send" ? /^(?!reply )/ : /^comment /);
+  const refusal = outdated(state, ending.seen, ending.type === "send" ? /^(?!reply )/ : /^comment /);
   if (refusal) return refusal;
   const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
   const message = ending.type === "reply" ? cleanText(ending.message) : "";
@@ -47,7 +50,8 @@ export function outcomeOf(state: AskState, ending: Ending, images: Map<string, I
     if (!message.trim()) return { reason: "Type a message first." };
     return { status: "cancelled", drafts: state.drafts, message, at: ending.at, comments };
   }
-  const drafts = withLocal(state, ending.local);
+  const asked = askedSteps(state);
+  const drafts = withLocal(state, ending.local).map((draft, step) => (asked.includes(step) ? draft : BLANK));
   for (const [step, question] of state.questions.entries()) {
     const reason = drafts[step] && sendProblem(question, drafts[step]);
     if (reason) return { reason, step };

@@ -1,4 +1,4 @@
-export type QuestionType = "text" | "confirm" | "select" | "multiselect";
+export type QuestionType = "text" | "confirm" | "select" | "multiselect" | "rank" | "secret";
 
 export interface Option {
   label: string;
@@ -11,11 +11,18 @@ export interface Option {
   value?: string;
 }
 
+/** Holds if an earlier question was answered with one of these labels. */
+export interface When {
+  /** That question's position from 1 in the model's own list. */
+  question: number;
+  is: string[];
+}
+
 export interface Question {
   /** The first line is literal but for inline code; further lines are markdown. */
   question: string;
   type: QuestionType;
-  /** Empty for text. Empty for a confirm too, unless its Yes and No carry descriptions or previews. */
+  /** Empty for text and a secret. Empty for a confirm too, unless its Yes and No carry descriptions or previews. */
   options: Option[];
   id?: string;
   header?: string;
@@ -24,6 +31,8 @@ export interface Question {
   /** Prefilled text; on a confirm, `yes` or `no`, the recommended one. */
   default?: string;
   allow_custom?: boolean;
+  /** It is asked only while this holds. */
+  when?: When;
   /** Its position from 1 in the model's own list, where that is not its position among the questions asked. */
   listedAs?: number;
 }

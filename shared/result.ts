@@ -1,10 +1,11 @@
 import type { Answer, Status } from "./answer.ts";
+import { askedSteps } from "./asked.ts";
 import { blankDraft, typedText } from "./draft.ts";
 import { choicesOf, kindOf } from "./kinds/index.ts";
 import { numberOf, type Question, titleOf } from "./question.ts";
 import type { Comment, Draft } from "./schema.ts";
 import { count, excerpt } from "./text.ts";
-import { toAnswer } from "./to-answer.ts";
+import { notAsked, toAnswer } from "./to-answer.ts";
 
 export interface Image {
   mimeType: string;
@@ -19,6 +20,8 @@ export interface Outcome {
   drafts: Draft[];
   /** The sent images, in the order of their questions. */
   images?: Image[];
+  /** By question, the file that its secret was written to. */
+  files?: (string | undefined)[];
   /** What the user replied instead. */
   message?: string;
   /** The question and option that they were on then. */
@@ -53,15 +56,15 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
 /** A shorter timeout was most likely meant in seconds. */
 const SHORT_TIMEOUT_MS = 10_000;
 
-function answerText(question: Question, draft: Draft): string {
-  if (draft.state === "answered") return kindOf(question).resultText(question, draft);
+function answerText(question: Question, draft: Draft, file?: string): string {
+  if (draft.state === "answered") return kindOf(question).resultText(question, draft, file);
   return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
 }
 
-function answerLine(question: Question, index: number, draft: Draft): string {
+function answerLine(question: Question, index: number, draft: Draft, file?: string): string {
   const note = draft.note.trim() ? `(note: ${JSON.stringify(draft.note)})` : "";
   const images = draft.images.length > 0 ? `(${count(draft.images.length, "image")})` : "";
-  return [`${numberOf(question, index)} ->`, answerText(question, draft), note, images].filter(Boolean).join(" ");
+  return [`${numberOf(question, index)} ->`, answerText(question, draft, file), note, images].filter(Boolean).join(" ");
 }
 
 /** What a timeout may report: completed questions and typed text, but no browsed option and no confirm's choice. */
@@ -87,11 +90,17 @@ export function formatResult(questions: Question[], outcome: Outcome): Result {
   const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
   const timedOut = status === "timed_out";
   const lines: string[] = [];
+  const asked = askedSteps({ questions, drafts: outcome.drafts });
   const answers = questions.map((question, index): Answer => {
+    if (!asked.includes(index)) {
+      if (status !== "answered") return toAnswer(question, index);
+      lines.push(`${numberOf(question, index)} -> (not asked)`);
+      return notAsked(question, index);
+    }
     const draft = outcome.drafts[index] ?? blankDraft(question);
     const reported = timedOut ? unconfirmed(question, draft) : status === "answered" && draft;
     if (!reported) return toAnswer(question, index);
-    lines.push(answerLine(question, index, reported) + (timedOut ? " (unconfirmed)" : ""));
+    lines.push(answerLine(question, index, reported, outcome.files?.[index]) + (timedOut ? " (unconfirmed)" : ""));
     return { ...toAnswer(question, index, reported), ...(timedOut && { state: "unconfirmed" }) };
   });
   if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");

@@ -8,7 +8,8 @@ export function toAnswer(question: Question, index: number, draft: Draft = blank
   const answered = draft.state === "answered";
   const choices = choicesOf(question);
   const chosen = answered ? draft.selected.flatMap((row) => choices[row] ?? []) : [];
-  const custom = answered && !kindOf(question).local ? customText(question, draft) : "";
+  const { local, ordered } = kindOf(question);
+  const custom = answered && !local ? customText(question, draft) : "";
   return {
     id: question.id ?? String(numberOf(question, index)),
     question: question.question,
@@ -17,9 +18,15 @@ export function toAnswer(question: Question, index: number, draft: Draft = blank
     values: chosen.map((option) => option.value ?? option.label),
     labels: chosen.map((option) => option.label),
     ...(custom && { custom }),
+    ...(answered && ordered && { ranked: true }),
+    ...(answered && local && { secret: true }),
     ...(draft.note.trim() && { note: draft.note }),
     ...(draft.images.length > 0 && { images: draft.images.length }),
   };
+}
+
+export function notAsked(question: Question, index: number): Answer {
+  return { ...toAnswer(question, index), state: "skipped", asked: false };
 }
 
 /** What the user wrote, and with `choices` what they chose, as plain text to copy when it was not sent. */

@@ -2,6 +2,7 @@ import { render } from "preact";
 import { SOCKET_PATH } from "../shared/protocol.ts";
 import { createTab } from "./asks/tab.ts";
 import { openConnection } from "./connection/connection.ts";
+import { fetchViewsFor } from "./kinds/index.ts";
 import { App } from "./view/app.tsx";
 import { watchForNews } from "./view/attention.ts";
 import { ignoreSecondClicks } from "./view/clicks.ts";
@@ -32,5 +33,6 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
 });
 ignoreSecondClicks();
 watchForNews(tab);
+fetchViewsFor(tab.asks);
 
 render(<App tab={tab} />, document.getElementById("app") ?? document.body);

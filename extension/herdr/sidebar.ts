@@ -1,6 +1,7 @@
 import { connect } from "node:net";
 import type { Ask } from "../../shared/ask.ts";
 import { openQuestions } from "../../shared/draft.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
 import { titleOf } from "../../shared/question.ts";
 import { oneLine, shorten } from "../../shared/text.ts";
 import { herdrPane, type Pane } from "./environment.ts";
@@ -25,7 +26,9 @@ const REFRESH_MS = 5000;
 const REPLY_MS = 1000;
 
 function tokensOf(ask: Ask): Tokens {
-  const [first, ...further] = openQuestions(ask.questions, ask.state.drafts);
+  // The ask never hears that a secret was typed, only that the user has moved past it.
+  const passed = ask.questions.map((asked, step) => kindOf(asked).local && step < (ask.step ?? 0));
+  const [first, ...further] = openQuestions(ask.questions, ask.state.drafts).filter((step) => !passed[step]);
   const question = first === undefined ? undefined : ask.questions[first];
   return {
     ask: shorten(`❓ ${question ? oneLine(titleOf(question)) : "Review and send"}`, 80),
@@ -71,7 +74,7 @@ export function createSidebar(pane: Pane | undefined = herdrPane()): Sidebar {
         if (event.type === "ended") {
           clearInterval(refresh);
           report(pane, { ask: null, ask_count: null });
-        } else if (event.type === "updates") {
+        } else if (event.type === "updates" || event.type === "step") {
           const before = shown;
           shown = tokensOf(ask);
           if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(pane, shown);

@@ -48,6 +48,9 @@ function readAnswer(stored: unknown): Answer | undefined {
     custom: asText(stored.custom),
     note: asText(stored.note),
     images: typeof stored.images === "number" ? stored.images : 0,
+    ...(stored.asked === false && { asked: false }),
+    ...(stored.ranked === true && { ranked: true }),
+    ...(stored.secret === true && { secret: true }),
   };
 }
 

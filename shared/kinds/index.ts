@@ -2,10 +2,12 @@ import type { Option, Question, QuestionType } from "../question.ts";
 import { confirm } from "./confirm.ts";
 import type { Kind } from "./kind.ts";
 import { multiselect } from "./multiselect.ts";
+import { rank } from "./rank.ts";
+import { secret } from "./secret.ts";
 import { select } from "./select.ts";
 import { text } from "./text.ts";
 
-const KINDS: Record<QuestionType, Kind> = { text, confirm, select, multiselect };
+const KINDS: Record<QuestionType, Kind> = { text, confirm, select, multiselect, rank, secret };
 
 export function kindOf({ type }: Pick<Question, "type">): Kind {
   return KINDS[type];

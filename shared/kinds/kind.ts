@@ -10,8 +10,12 @@ export interface Kind {
   input: "typed" | "one" | "several";
   /** The answer is consent: only Enter gives it, and it is never delegated, recommended, restored or unconfirmed. */
   consent?: true;
-  /** The answer stays on the surface where it is typed until it is sent. */
+  /** The answer stays on the surface where it is typed until it is sent, and is masked there. */
   local?: true;
+  /** The order of the choices is the answer. */
+  ordered?: true;
+  /** Several in a row with the same labels are shown as one list. */
+  listed?: true;
   /** What the user chooses among, without Other. */
   choices(question: Question): Option[];
   offersOther(question: Question): boolean;
@@ -23,8 +27,8 @@ export interface Kind {
   isComplete(draft: Draft): boolean;
   /** The draft as it is committed. */
   settle(question: Question, draft: Draft): Draft;
-  /** What follows the arrow in the result line of an answered question. */
-  resultText(question: Question, draft: Draft): string;
+  /** What follows the arrow in the result line of an answered question. `file` holds a `local` answer. */
+  resultText(question: Question, draft: Draft, file?: string): string;
 }
 
 export const BLANK: Draft = { state: "open", selected: [], other: false, text: "", note: "", images: [] };

@@ -34,6 +34,17 @@ export function pickOne(draft: Draft, row: number, choices: number): Draft {
   return { ...draft, state: "open", selected: row < choices ? [row] : [], other: row >= choices };
 }
 
-export function toggled(selected: number[], row: number): number[] {
-  return selected.includes(row) ? selected.filter((chosen) => chosen !== row) : [...selected, row];
+/** Toggles a row. What is chosen last comes last. */
+export function pickSeveral(question: Question, draft: Draft, row: number): Draft {
+  if (row >= question.options.length) return { ...draft, state: "open", other: !draft.other };
+  const { selected } = draft;
+  const toggled = selected.includes(row) ? selected.filter((chosen) => chosen !== row) : [...selected, row];
+  return { ...draft, state: "open", selected: toggled };
+}
+
+export function settleSeveral(question: Question, draft: Draft): Draft {
+  const row = rowTypedOut(question, draft);
+  return row === undefined
+    ? draft
+    : { ...draft, selected: [...new Set([...draft.selected, row])], other: false, text: "" };
 }

@@ -7,6 +7,7 @@ const MARKER = /^\((?:skipped|you decide|custom|note:|not asked|ranked|secret)/;
 export const select: Kind = {
   ...WITH_OPTIONS,
   input: "one",
+  listed: true,
   accepts: ({ selected, other }) => selected.length + Number(other) <= 1,
   pick: (question, draft, row) => pickOne(draft, row, question.options.length),
   settle(question, draft) {

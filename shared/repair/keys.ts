@@ -21,7 +21,13 @@ export const QUESTION_KEYS = {
   recommended: ["recommended"],
   multiple: ["multiple", "multiSelect", "allowMultiple", "multiselect", "multi_select", "allow_multiple", "multi"],
   allowCustom: ["allow_custom", "allowCustom", "allowOther", "allowFreeform"],
+  secret: ["secret", "isSecret", "is_secret", "password", "isPassword", "sensitive", "masked"],
   listedAs: ["listedAs"],
+} as const;
+
+export const WHEN_KEYS = {
+  question: ["question", "questionId", "question_id", "id"],
+  is: ["is", "equals", "in", "value", "answer"],
 } as const;
 
 export const OPTION_KEYS = {
@@ -50,6 +56,11 @@ export const TYPES = new Map<string, QuestionType>([
   ["multi", "multiselect"],
   ["multiple", "multiselect"],
   ["checkbox", "multiselect"],
+  ["rank", "rank"],
+  ["ranking", "rank"],
+  ["ranked", "rank"],
+  ["secret", "secret"],
+  ["password", "secret"],
 ]);
 
 /** Types of an item that is there to be read, not answered. */

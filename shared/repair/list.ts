@@ -44,7 +44,7 @@ export function readList(items: unknown[]): Question[] {
       infos.push(readInfo(fields));
       return;
     }
-    const question = readQuestion(fields, `${path}.`);
+    const question = readQuestion(fields, `${path}.`, questions);
     position = positionOf(fields, index, position);
     const listedAs = position === questions.length + 1 ? undefined : position;
     questions.push({ ...withContext(question, [...infos, question.context]), ...filled({ listedAs }) });

@@ -19,6 +19,7 @@ import {
   take,
   takeFlag,
 } from "./values.ts";
+import { takeWhen } from "./when.ts";
 
 /** A longer placeholder would be cut off by its box. */
 const MAX_PLACEHOLDER = 80;
@@ -42,7 +43,13 @@ function takeTypes(rest: Fields): QuestionType[] {
 function typeOf(declared: QuestionType | undefined, multiple: boolean, options: Option[]): QuestionType {
   if (declared === "confirm" && (options.length === 0 || asYesNo(options))) return "confirm";
   if (options.length === 0) return "text";
+  if (declared === "rank") return "rank";
   return multiple ? "multiselect" : "select";
+}
+
+/** Any sign of a secret counts, whatever type stands beside it. */
+function takeSecret(rest: Fields, types: QuestionType[]): boolean {
+  return takeFlag(rest, KEYS.secret) || types.includes("secret") || plainName(rest.format) === "password";
 }
 
 /** A prefill is sent back as the answer, so it keeps its spaces and its escapes. */
@@ -58,6 +65,7 @@ function takeChoices(
   options: Option[],
   prefix: string,
 ): Pick<Question, "options" | "default"> {
+  if (type === "secret") return { options: [] };
   if (type === "text") return { options: [], ...filled({ default: take(rest, KEYS.default, asPrefill) }) };
   if (type !== "confirm") return { options: takeRecommended(rest, options, `${prefix}default`) };
   const pair = asYesNo(options) ?? [];
@@ -73,7 +81,7 @@ function dropName(rest: Fields): void {
 }
 
 /** `prefix` is the question's path with its dot, and empty for a question at the top level. */
-export function readQuestion(fields: Fields, prefix: string): Question {
+export function readQuestion(fields: Fields, prefix: string, earlier: Question[] = []): Question {
   const rest = { ...fields };
   const header = take(rest, KEYS.header, asLine);
   const question = take(rest, KEYS.question, asTitled) || asTitled(header);
@@ -83,9 +91,16 @@ export function readQuestion(fields: Fields, prefix: string): Question {
   const [declared] = types;
   const escaped = firstText(fields, KEYS.question, asText).includes("\\u") && !question.includes("\\u");
   const { options, otherTexts, refusal } = takeOptions(rest, prefix, escaped);
-  if (refusal && declared !== "text" && declared !== "confirm") throw refusal;
+  const secret = takeSecret(rest, types) && declared !== "confirm";
+  if (refusal && !secret && declared !== "text" && declared !== "confirm") throw refusal;
+  // As a choice, it would take the secret in its Other box, in clear.
+  if (secret && options.length > 0) {
+    throw new Refusal(`${prefix}options cannot go with a secret. Ask for the choice and the secret in two questions.`);
+  }
 
-  const type = typeOf(declared, takeFlag(rest, KEYS.multiple) || types.includes("multiselect"), options);
+  const multiple = takeFlag(rest, KEYS.multiple) || types.includes("multiselect");
+  const type = secret ? "secret" : typeOf(declared, multiple, options);
+  const when = takeWhen(rest, earlier, prefix);
   const choices = takeChoices(rest, type, options, prefix);
   const allowCustom = takeFlag(rest, KEYS.allowCustom) || otherTexts !== undefined;
   const id = take(rest, KEYS.id, asId);
@@ -101,7 +116,7 @@ export function readQuestion(fields: Fields, prefix: string): Question {
     type,
     ...filled({ id, header, context, placeholder }),
     ...choices,
-    ...filled({ allow_custom: type === "confirm" && allowCustom }),
+    ...filled({ allow_custom: (type === "confirm" || type === "rank") && allowCustom, when }),
   };
 }
 

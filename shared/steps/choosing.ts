@@ -3,6 +3,7 @@ import { kindOf, otherRow } from "../kinds/index.ts";
 import { isLongList } from "../question.ts";
 import { cleanText } from "../text.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
+import { listAt } from "./screens.ts";
 import { current, type Field, markDeliberate, type Steps, withDraft } from "./state.ts";
 
 /** A digit, Space or a click: chooses or toggles a row. Choosing Other opens its text box. */
@@ -32,8 +33,29 @@ export function move(steps: Steps, by: 1 | -1): Steps {
   return { ...(input === "one" ? markDeliberate(pick(steps, row), false) : steps), cursor: row, field: null };
 }
 
+/** Puts an option at a place in the ranking, counted from 0, or as near as there is one. */
+export function place(steps: Steps, row: number, to: number): Steps {
+  const { question, draft } = current(steps);
+  if (!kindOf(question).ordered || !question.options[row]) return steps;
+  const selected = draft.selected.filter((ranked) => ranked !== row).toSpliced(Math.max(0, to), 0, row);
+  return { ...markDeliberate(withDraft(steps, { ...draft, state: "open", selected }), true), cursor: row, field: null };
+}
+
+/** Moves the highlighted option by one place. One that is not ranked joins at the end. */
+export function shift(steps: Steps, by: 1 | -1): Steps {
+  if (steps.cursor === null) return steps;
+  const { selected } = current(steps).draft;
+  const at = selected.indexOf(steps.cursor);
+  return place(steps, steps.cursor, at < 0 ? selected.length : at + by);
+}
+
 export function fieldText(steps: Steps, field: Field): string {
   return field === "filter" ? steps.filter : current(steps).draft[field];
+}
+
+/** Whether the box that takes typing holds a secret. */
+export function isMasked(steps: Steps): boolean {
+  return steps.field === "text" && !steps.prompt && kindOf(current(steps).question).local === true;
 }
 
 /** Replaces the contents of a text box. Searching never changes the answer. */
@@ -67,6 +89,7 @@ export function typingField(steps: Steps): Field {
   const { question, draft } = current(steps);
   if (kindOf(question).input === "typed") return "text";
   if (isOnOther(steps) && (draft.other || !steps.filter)) return "text";
+  if (listAt(steps)) return "note";
   if (isLongList(question)) return "filter";
   return otherRow(question) === undefined || (isPicked(steps) && !hasNumberLabels(question)) ? "note" : "text";
 }
@@ -77,7 +100,8 @@ export function write(steps: Steps, text: string): Steps {
   const field = typingField(steps);
   const replaces =
     field === "note" && kindOf(question).input === "one" && draft.selected.length > 0 && !isPicked(steps);
-  const cleared = replaces ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : steps;
+  const cleared =
+    replaces && !listAt(steps) ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : steps;
   const held = fieldText(steps, field);
   const space = field === "note" && /\S$/.test(held.slice(-1)) && /^\S/.test(text) ? " " : "";
   return edit(cleared, field, held + space + text);

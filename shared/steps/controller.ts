@@ -82,7 +82,7 @@ export function createController(start: AskState, author: string, ports: Control
   }
 
   function lose({ change }: Edit): void {
-    steps = withOffer(steps, offerOfLost(change));
+    steps = withOffer(steps, offerOfLost(steps, change));
   }
 
   function take({ change, revision }: Update): void {

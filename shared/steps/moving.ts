@@ -1,3 +1,4 @@
+import { askedSteps, placeOf } from "../asked.ts";
 import {
   blankDrafts,
   choiceOf,
@@ -12,10 +13,11 @@ import {
   withoutChoice,
   withText,
 } from "../draft.ts";
-import { choicesOf, kindOf } from "../kinds/index.ts";
+import { kindOf } from "../kinds/index.ts";
 import { pickMatch } from "./choosing.ts";
 import { withOffer } from "./offers.ts";
 import { hasDigits } from "./rows.ts";
+import { screenAt, screensOf, stepsOf } from "./screens.ts";
 import { arrive, current, lastStep, markDeliberate, onReview, restingField, type Steps, withDraft } from "./state.ts";
 
 /** Puts back the answer that the question had when it was opened. Text that this replaces is offered. */
@@ -27,12 +29,12 @@ function putBack(steps: Steps): Steps {
   const typed = text === draft.text ? "" : typedText(question, draft);
   const into = { step: steps.step, field: "text" } as const;
   return typed
-    ? withOffer(restored, { reason: `Taken back from answer ${steps.step + 1}`, text: typed, into })
+    ? withOffer(restored, { reason: `Taken back from answer ${placeOf(steps, steps.step)}`, text: typed, into })
     : restored;
 }
 
 /** Leaving without Enter: browsing changes no answer, and moving on commits what was picked or typed. */
-function leave(steps: Steps, forward: boolean): Steps {
+export function leave(steps: Steps, forward: boolean): Steps {
   if (onReview(steps)) return steps;
   const { question, draft } = current(steps);
   if (!steps.deliberate.includes(steps.step))
@@ -41,19 +43,30 @@ function leave(steps: Steps, forward: boolean): Steps {
   return commits ? withDraft(steps, committed(question, draft)) : steps;
 }
 
+/** To the first question from `target` on that is asked, once this one is left. */
 export function goTo(steps: Steps, target: number): Steps {
-  const step = Math.max(0, Math.min(target, lastStep(steps)));
-  return step === steps.step ? steps : arrive(leave(steps, step > steps.step), step);
+  if (target === steps.step) return steps;
+  const left = leave(steps, target > steps.step);
+  const step = askedSteps(left).find((asked) => asked >= target) ?? lastStep(left);
+  return step === steps.step ? steps : arrive(left, step);
+}
+
+/** To the next screen, or the one before. */
+export function turn(steps: Steps, by: 1 | -1): Steps {
+  const { first, last } = screenAt(steps);
+  if (by > 0) return goTo(steps, last + 1);
+  return goTo(steps, screensOf(steps).findLast((screen) => screen.first < first)?.first ?? steps.step);
 }
 
 /** Opens a question from the review. */
 export function change(steps: Steps, step: number): Steps {
-  return step < steps.questions.length ? { ...arrive(steps, step), fromReview: steps.review } : steps;
+  if (askedSteps(steps).includes(step)) return { ...arrive(steps, step), fromReview: steps.review };
+  return onReview(steps) ? { ...steps, cursor: null } : steps;
 }
 
 /** Sends, unless that would drop a half-made answer or break a limit. */
 function send(steps: Steps): Steps {
-  for (const step of steps.questions.keys()) {
+  for (const step of askedSteps(steps)) {
     const { question, draft } = current(steps, step);
     const hint = sendProblem(question, draft);
     if (hint) return { ...change(steps, step), hint };
@@ -61,19 +74,26 @@ function send(steps: Steps): Steps {
   return { ...steps, ending: "send" };
 }
 
-/** Whether finishing this step sends the answers. */
+/** Whether finishing this step sends the answers. It does not if its answer opens a follow-up. */
 export function sendsNext(steps: Steps): boolean {
   if (steps.review) return onReview(steps);
-  const last = steps.questions.length - 1;
-  return steps.step === last && openQuestions(steps.questions, steps.drafts).every((step) => step === last);
+  const { question, draft } = current(steps);
+  const done = withDraft(steps, committed(question, draft));
+  return lastStep(done) <= screenAt(steps).last && openQuestions(done.questions, done.drafts).length === 0;
 }
 
-function advance(steps: Steps): Steps {
+/** Leaves a screen that is finished. */
+export function advance(steps: Steps): Steps {
   if (sendsNext(steps)) return send(steps);
-  if (steps.fromReview) return arrive(steps, steps.questions.length);
-  if (steps.review || steps.step < steps.questions.length - 1) return arrive(steps, steps.step + 1);
-  const step = openQuestions(steps.questions, steps.drafts)[0] ?? 0;
-  return { ...arrive(steps, step), hint: "This question is still open." };
+  const open = openQuestions(steps.questions, steps.drafts);
+  if (steps.fromReview) {
+    // A change can open follow-ups, which come before the review.
+    const followUp = open.find((step) => step > screenAt(steps).last && steps.questions[step]?.when);
+    return followUp === undefined ? arrive(steps, steps.questions.length) : change(steps, followUp);
+  }
+  const following = askedSteps(steps).find((step) => step > screenAt(steps).last);
+  if (following !== undefined || steps.review) return arrive(steps, following ?? steps.questions.length);
+  return { ...arrive(steps, open[0] ?? 0), hint: "This question is still open." };
 }
 
 /** Whether Enter belongs to the search. A single choice reached by arrows has ended it. */
@@ -124,29 +144,13 @@ export function retreat(steps: Steps): Steps {
   }
   if (steps.filter) return { ...steps, filter: "" };
   if (onReview(steps) && steps.cursor !== null) return { ...steps, cursor: null };
-  if (steps.fromReview) return arrive(putBack(steps), steps.questions.length);
-  return steps.step === 0 ? { ...steps, prompt: { type: "cancel", confirmed: false } } : goTo(steps, steps.step - 1);
-}
-
-/** What accepting the recommendations would choose for a question. Consent is never among it. */
-export function recommendedRows(steps: Steps, step: number): number[] {
-  const { question, draft } = current(steps, step);
-  const { consent, input } = kindOf(question);
-  if (consent || draft.state !== "open" || hasAnswer(question, draft)) return [];
-  const rows = choicesOf(question).flatMap((option, row) => (option.recommended ? row : []));
-  return input === "one" ? rows.slice(0, 1) : rows;
-}
-
-export function countRecommended(steps: Steps): number {
-  return steps.questions.filter((_, step) => recommendedRows(steps, step).length > 0).length;
-}
-
-export function acceptRecommended(steps: Steps): Steps {
-  const drafts = steps.drafts.map((draft, step) => {
-    const selected = recommendedRows(steps, step);
-    return selected.length > 0 ? { ...draft, state: "answered" as const, selected, other: false } : draft;
-  });
-  return { ...steps, drafts };
+  const screen = screenAt(steps);
+  if (steps.fromReview) {
+    let restored = steps;
+    for (const step of stepsOf(screen)) restored = putBack({ ...restored, step });
+    return arrive({ ...restored, step: steps.step }, steps.questions.length);
+  }
+  return screen.first === 0 ? { ...steps, prompt: { type: "cancel", confirmed: false } } : turn(steps, -1);
 }
 
 /** Throws away what was restored. */

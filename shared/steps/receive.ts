@@ -1,7 +1,9 @@
 // What an edit from elsewhere does to a surface.
+import { placeOf } from "../asked.ts";
 import type { Offer } from "../draft.ts";
 import { withChange } from "../edits.ts";
 import type { Change } from "../schema.ts";
+import { listAt } from "./screens.ts";
 import { chosenRow, current, markDeliberate, restingField, type Steps } from "./state.ts";
 
 /** Takes in a change, also where Esc or the next key of a run would otherwise undo it. */
@@ -12,15 +14,15 @@ export function withReceived(before: Steps, change: Change): Steps {
   if (change.field !== "choice") return steps;
   const received = markDeliberate(steps, false, change.of);
   if (change.of !== steps.step) return received;
-  const { question, draft } = current(steps);
+  const { draft } = current(steps);
   // An open Other box would count at the next Enter, over the choice that now shows.
   const field = steps.field === "text" && !draft.other ? restingField(steps) : steps.field;
-  return { ...received, field, hint: "", cursor: chosenRow(question, draft) ?? steps.cursor };
+  return { ...received, field, hint: "", cursor: listAt(steps) ? null : (chosenRow(steps) ?? steps.cursor) };
 }
 
 /** What to tell the user about an edit of theirs that lost. */
-export function offerOfLost({ field, of, value }: Change): Offer {
-  const subject = field === "reply" ? "The reply" : field === "comment" ? "A comment" : `Answer ${of + 1}`;
+export function offerOfLost(steps: Steps, { field, of, value }: Change): Offer {
+  const subject = field === "reply" ? "The reply" : field === "comment" ? "A comment" : `Answer ${placeOf(steps, of)}`;
   const text = typeof value === "string" ? value : field === "comment" ? (value?.text ?? "") : "";
   const reason = `${subject} was changed elsewhere first, so that stands`;
   if (!text.trim()) return { reason, text: "" };

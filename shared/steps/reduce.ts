@@ -1,11 +1,14 @@
 import { cleanChange } from "../accept.ts";
+import { askedSteps } from "../asked.ts";
 import { hasDrafts, lengthProblem, type Offer } from "../draft.ts";
 import { withChange } from "../edits.ts";
 import type { Attachment, Comment } from "../schema.ts";
 import { cleanText } from "../text.ts";
-import { focus, move, pick } from "./choosing.ts";
-import { acceptRecommended, change, goTo, next, pass, retreat, startOver } from "./moving.ts";
+import { focus, move, pick, place, shift } from "./choosing.ts";
+import { type Filling, inList } from "./list.ts";
+import { change, goTo, next, pass, retreat, startOver, turn } from "./moving.ts";
 import { takeOffer, withOffer, withoutOffer } from "./offers.ts";
+import { acceptRecommended } from "./recommended.ts";
 import { backspace, editInRun, paste, typeKey } from "./run.ts";
 import { current, type Field, onReview, type Steps, withDraft } from "./state.ts";
 
@@ -15,6 +18,12 @@ export type Action =
   | { type: "backspace"; at: number }
   | { type: "edit"; field: Field; text: string; at: number }
   | { type: "move"; by: 1 | -1 }
+  /** `across` moves along a list's row, and `shift` moves an option in a ranking. */
+  | { type: "across" | "shift"; by: 1 | -1 }
+  | { type: "place"; row: number; to: number }
+  | { type: "fill"; with: Filling }
+  /** For a surface that shows one question at a time. */
+  | { type: "separateLists" }
   | { type: "pick" | "highlight"; row: number }
   | { type: "focus"; field: Field | null }
   | { type: "images"; step: number; images: Attachment[] }
@@ -22,7 +31,7 @@ export type Action =
   | { type: "turn"; by: 1 | -1 }
   | { type: "editReply"; text: string }
   | { type: "comment"; id: string; comment: Comment | null }
-  | { type: "next" | "escape" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
+  | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
   | { type: "reply" | "cancel" | "confirmCancel" }
   /** A click or a Tab that does nothing else. */
   | { type: "endRun" }
@@ -31,9 +40,9 @@ export type Action =
 
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
-  const stops = steps.questions.length + 1;
-  const stop = ((steps.cursor ?? steps.cameFrom ?? -1) + 1 + by + stops) % stops;
-  return { ...steps, cursor: stop === 0 ? null : stop - 1, cameFrom: null };
+  const stops = [null, ...askedSteps(steps)];
+  const at = Math.max(0, stops.indexOf(steps.cursor ?? steps.cameFrom));
+  return { ...steps, cursor: stops.at((at + by) % stops.length) ?? null, cameFrom: null };
 }
 
 function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Action): Steps | undefined {
@@ -53,6 +62,10 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
       return editInRun(steps, before.run, action.field, action.text, action.at);
     case "pick":
       return pick(steps, action.row);
+    case "place":
+      return place(steps, action.row, action.to);
+    case "shift":
+      return shift(steps, action.by);
     case "highlight":
       return action.row === before.cursor && !before.field ? before : { ...steps, cursor: action.row, field: null };
     case "focus":
@@ -70,8 +83,8 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
 export function reduce(before: Steps, action: Action): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", ending: null };
-  const prompted = steps.prompt && inPrompt(steps, steps.prompt, action);
-  if (prompted) return prompted;
+  const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : inList(steps, action);
+  if (special) return special;
   switch (action.type) {
     case "key":
       return typeKey({ ...steps, stray }, run, action.text, action.at);
@@ -88,7 +101,11 @@ export function reduce(before: Steps, action: Action): Steps {
     case "go":
       return goTo(steps, action.step);
     case "turn":
-      return goTo(steps, steps.step + action.by);
+      return turn(steps, action.by);
+    case "review":
+      return steps.review ? goTo(steps, steps.questions.length) : { ...steps, hint: "There is no review here." };
+    case "separateLists":
+      return { ...before, lists: [] };
     case "change":
       return change(steps, action.step);
     case "next":

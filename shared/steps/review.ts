@@ -5,7 +5,7 @@ import { choicesOf } from "../kinds/index.ts";
 import type { Draft } from "../schema.ts";
 import { count } from "../text.ts";
 import { toAnswer } from "../to-answer.ts";
-import { recommendedRows } from "./moving.ts";
+import { recommendedRows } from "./recommended.ts";
 import { current, type Steps } from "./state.ts";
 
 /** A question's answer, without its note. */

@@ -1,5 +1,5 @@
 // Which of a question's options show, and which digits name them.
-import { choicesOf, otherRow } from "../kinds/index.ts";
+import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 import { isLongList, type Option, type Question } from "../question.ts";
 import type { Draft } from "../schema.ts";
 
@@ -42,8 +42,16 @@ export function matchingRows(question: Question, filter: string): number[] {
   return texts.flatMap((text, row) => (words.every((word) => text.includes(word)) ? row : []));
 }
 
-/** The matches, then what is chosen, then Other: no filter hides those two. */
+/** The matches, then what is chosen, then Other: no filter hides those two. A ranking comes first. */
 export function visibleRows(question: Question, draft: Draft, filter: string): number[] {
   const other = otherRow(question);
-  return [...new Set([...matchingRows(question, filter), ...draft.selected, ...(other === undefined ? [] : [other])])];
+  const ranked = kindOf(question).ordered ? draft.selected : [];
+  return [
+    ...new Set([
+      ...ranked,
+      ...matchingRows(question, filter),
+      ...draft.selected,
+      ...(other === undefined ? [] : [other]),
+    ]),
+  ];
 }

@@ -1,24 +1,30 @@
 // Keys typed outside a text box are read as a whole, so that `15` or `2FA` can never pass for a choice.
+import { askedSteps } from "../asked.ts";
 import { kindOf } from "../kinds/index.ts";
 import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
+import { answerRow } from "./list.ts";
 import { change } from "./moving.ts";
 import { withOffer } from "./offers.ts";
 import { rowOfDigit } from "./rows.ts";
+import { listAt } from "./screens.ts";
 import { current, type Field, onReview, type Run, type Steps } from "./state.ts";
 
 export const PAUSE_MS = 1000;
 
-/** The options that the keys wholly name. */
+/** The options that the keys wholly name. More digits than a list has rows left name none. */
 function namedRows(steps: Steps, keys: string): number[] | undefined {
   const { question } = current(steps);
   if (isOnOther(steps)) return undefined;
-  const digits = kindOf(question).input === "several" && /^\d/.test(keys) ? [...keys.replace(/[ ,]/g, "")] : [keys];
+  const list = listAt(steps);
+  const digits =
+    (list || kindOf(question).input === "several") && /^\d/.test(keys) ? [...keys.replace(/[ ,]/g, "")] : [keys];
+  if (list && steps.step + digits.length > list.last + 1) return undefined;
   const rows = digits.flatMap((digit) => rowOfDigit(question, digit) ?? []);
   return rows.length === digits.length ? rows : undefined;
 }
 
 function reviewRow(steps: Steps, keys: string): number | undefined {
-  return /^[1-9]\d*$/.test(keys) && Number(keys) <= steps.questions.length ? Number(keys) - 1 : undefined;
+  return /^[1-9]\d*$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
 }
 
 function strayOnReview(steps: Steps, text: string): Steps {
@@ -31,6 +37,13 @@ function read(steps: Steps, keys: string): Steps {
     if (keys === " " && steps.cursor !== null) return change(steps, steps.cursor);
     const cursor = reviewRow(steps, keys);
     return cursor === undefined ? strayOnReview(steps, keys) : { ...steps, cursor, stray: false };
+  }
+  if (listAt(steps)) {
+    if (keys !== " ")
+      return namedRows(steps, keys)?.reduce((all, row) => answerRow(all, row), steps) ?? write(steps, keys);
+    return steps.cursor === null
+      ? { ...steps, hint: "Move to an option first, with ← or →." }
+      : answerRow(steps, steps.cursor);
   }
   if (keys === " " && kindOf(current(steps).question).input !== "typed") return pickHighlighted(steps);
   return namedRows(steps, keys)?.reduce(pick, steps) ?? write(steps, keys);

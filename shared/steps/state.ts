@@ -1,8 +1,10 @@
 import type { AskState } from "../ask.ts";
+import { askedSteps } from "../asked.ts";
 import { type AskDrafts, type Offer, openQuestions } from "../draft.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import type { Question } from "../question.ts";
 import type { Draft } from "../schema.ts";
+import { findLists, listAt, type Span } from "./screens.ts";
 
 export type Field = "text" | "note" | "filter";
 
@@ -19,6 +21,8 @@ export interface Steps extends AskDrafts {
   questions: Question[];
   /** Whether the last question leads to a review. */
   review: boolean;
+  /** The questions that this surface shows as lists. */
+  lists: Span[];
   /** A question's index, or `questions.length` for the review. */
   step: number;
   /** The highlighted option, or on the review the highlighted question. None at first, so Enter picks nothing. */
@@ -52,9 +56,9 @@ export function onReview(steps: Steps): boolean {
   return steps.step === steps.questions.length;
 }
 
-/** The review if there is one, else the last question. */
-export function lastStep({ questions, review }: Pick<Steps, "questions" | "review">): number {
-  return questions.length - (review ? 0 : 1);
+/** The review if there is one, else the last question that is asked. */
+export function lastStep(steps: Pick<Steps, "questions" | "drafts" | "review">): number {
+  return steps.review ? steps.questions.length : (askedSteps(steps).at(-1) ?? 0);
 }
 
 /** A question and its draft; by default the one on screen. The review has none. */
@@ -73,9 +77,10 @@ export function markDeliberate(steps: Steps, deliberate: boolean, index: number 
   return { ...steps, deliberate: deliberate ? [...others, index] : others };
 }
 
-/** Where a single choice puts the cursor. */
-export function chosenRow(question: Question, draft: Draft): number | null {
-  if (kindOf(question).input !== "one") return null;
+/** Where a single choice puts the cursor. In a list it has none, so that a digit answers a row that holds Other too. */
+export function chosenRow(steps: Steps): number | null {
+  const { question, draft } = current(steps);
+  if (kindOf(question).input !== "one" || listAt(steps)) return null;
   return (draft.other ? otherRow(question) : draft.selected[0]) ?? null;
 }
 
@@ -89,16 +94,17 @@ export function arrive(from: Steps, step: number): Steps {
   const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: false };
   const steps = { ...from, ...view, earlier: from.drafts, cursor: null, field: null };
   if (onReview(steps)) return steps;
-  const { question, draft } = current(steps);
-  return { ...steps, cursor: chosenRow(question, draft), field: restingField(steps) };
+  return { ...steps, cursor: chosenRow(steps), field: restingField(steps) };
 }
 
 /** Opens at the first open question. Restored drafts open where the user was, and never on the review. */
 export function startSteps({ questions, review, drafts, reply, comments, restored, offers }: AskState): Steps {
-  const wanted = restored?.step ?? openQuestions(questions, drafts)[0] ?? questions.length;
-  const step = Math.min(wanted, lastStep({ questions, review: review && !restored }));
+  const resumed = askedSteps({ questions, drafts }).find((asked) => asked === restored?.step);
+  const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
+  const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, ending: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false };
-  const steps = { questions, review, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
+  const lists = findLists(questions);
+  const steps = { questions, review, lists, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
   return { ...arrive(steps, step), restored: restored !== undefined };
 }

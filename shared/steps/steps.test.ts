@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createAsk } from "../ask.ts";
+import { askedSteps } from "../asked.ts";
 import { isPossible } from "../draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { repairArguments } from "../repair/index.ts";
@@ -21,7 +22,17 @@ const LANDS = {
   type: "multiselect",
   options: [..."ABCDEFGHIJ", "France", "Côte d’Ivoire", "Finland"],
 };
+const RANK = { ...SELECT, type: "ranking" };
+const SECRET = { question: "Token?", isSecret: true };
+const LIST = Array(4).fill(SELECT);
+const after = (question, is, asked = SELECT) => ({ ...asked, when: { question, is } });
 const KEYS = {
+  "→": { type: "across", by: 1 },
+  "←": { type: "across", by: -1 },
+  "⇑": { type: "shift", by: -1 },
+  "⇓": { type: "shift", by: 1 },
+  "≡": { type: "fill", with: "same" },
+  "⇲": { type: "review" },
   "⏎": { type: "next" },
   "⎋": { type: "escape" },
   "↓": { type: "move", by: 1 },
@@ -91,6 +102,12 @@ test.each([
   [MULTI, "13⌫⏎", '["A"]'],
   [MULTI, "1…2FA⏎", '["A"] (custom) "2FA"'],
   [MULTI, "1…B⏎", '["A","B"]'],
+  [RANK, "3 1⏎", '(ranked) ["C","A"]'],
+  [RANK, "⏎", undefined],
+  [RANK, "3123⏎", '(ranked) ["A","B"]'],
+  [RANK, "312⇑⇑⇑⇓⏎", '(ranked) ["C","B","A"]'],
+  [RANK, "2…3 is close⏎", '(ranked) ["B"] (note: "3 is close")'],
+  [{ ...RANK, allow_custom: true }, "2…A⏎", '(ranked) ["B","A"]'],
   [LONG, "153⏎", undefined],
   [LONG, "153⏎⏎", "#153"],
   [LONG, "153↓⏎", "#153"],
@@ -221,8 +238,53 @@ test("over-long text is kept, and not sent", () => {
   expect(controller.steps.drafts[0].text).toHaveLength(100_002);
 });
 
+const answersOf = (sent) => sent[0]?.replace(/^\d+ -> /gm, "").replaceAll("\n", " | ");
+
+test.each([
+  ["1231⏎⏎", "A | B | C | A"],
+  ["1 2,3…1⏎⏎", "A | B | C | A"],
+  ["12⏎⏎⏎", undefined],
+  ["12312⏎⏎⏎", undefined],
+  ["12312⌫⏎⏎", "A | B | C | A"],
+  ["1…2FA⏎222⏎⏎", 'A | B (note: "2FA") | B | B'],
+  ["12↑why⏎↓3≡⏎⏎", 'A | B (note: "why") | C | C'],
+  ["→→ …→⏎⤼←Duck⏎⏎⏎", 'B | A | (skipped) | (custom) "Duck"'],
+  ["→↓→↓⇥⏎", "(skipped) | (skipped) | (skipped) | (skipped)"],
+  ["1111⏎2⏎33⎋⏎", "A | A | A | A"],
+  ["1111⏎2⏎3⤼⏎⏎", "A | C | (skipped) | A"],
+])("in a list, %s gives %s", (keys, answers) => {
+  expect(answersOf(open(LIST).type(keys))).toBe(answers);
+});
+
+describe("when", () => {
+  const CHAIN = [SELECT, after(1, ["b"], CONFIRM), after(2, true, TEXT), MULTI];
+
+  test.each([
+    ["1⏎1⏎⏎", 'A | (not asked) | (not asked) | ["A"]'],
+    ["⤼1⏎⏎", '(skipped) | (not asked) | (not asked) | ["A"]'],
+    ["2⇥1⏎x⏎1⏎⏎", 'B | yes | "x" | ["A"]'],
+    ["2⏎1⏎half⇤⇤1⏎⇲2⏎1⏎⏎", 'A | (not asked) | (not asked) | ["A"]'],
+    ["2⏎1⏎x⏎1⏎1⏎1⏎1⏎2⏎⏎", 'B | yes | "x" | ["A"]'],
+    ["1⏎1⏎1⏎2⏎2⏎⏎", 'B | no | (not asked) | ["A"]'],
+  ])("%s gives %s", (keys, answers) => {
+    expect(answersOf(open(CHAIN).type(keys))).toBe(answers);
+  });
+
+  test("without a review, the last question that is asked sends", () => {
+    expect(answersOf(open([SELECT, after(1, "B")], false).type("1⏎"))).toBe("A | (not asked)");
+    expect(answersOf(open([SELECT, after(1, "B")], false).type("2⏎3⏎"))).toBe("B | C");
+  });
+
+  test("recommendations answer no question that the review did not show", () => {
+    const { controller, type } = open([SELECT, after(1, "B"), after(1, "A")]);
+    type("⇲");
+    controller.dispatch({ type: "acceptRecommended" });
+    expect(answersOf(type("⏎"))).toBe("B | (skipped) | (not asked)");
+  });
+});
+
 describe("properties", () => {
-  const KINDS = [SELECT, MULTI, CONFIRM, { ...CONFIRM, allow_custom: true }, TEXT, NUMBERS, LONG, LANDS];
+  const KINDS = [SELECT, MULTI, CONFIRM, { ...CONFIRM, allow_custom: true }, TEXT, NUMBERS, LONG, LANDS, RANK];
   const run = fc
     .array(fc.constantFrom(..."1112223450 ,.aB語"), { minLength: 1, maxLength: 6 })
     .map((keys) => keys.join(""));
@@ -244,6 +306,20 @@ describe("properties", () => {
     });
     await fc.assert(property, { seed: 11, numRuns: 5000 });
     expect(seen.size).toBe(3);
+  });
+
+  test("a run in a list answers as many rows as it has digits, or is the note of the row where it began", () => {
+    const property = fc.property(fc.nat(3), run, (start, keys) => {
+      const { ask, type } = open(LIST);
+      type("↓".repeat(start) + keys);
+      const digits = [...keys.replace(/[ ,]/g, "")];
+      const answers = /^[1-3][1-3 ,]*$/.test(keys) && start + digits.length <= 4;
+      ask.state.drafts.forEach(({ selected, note }, step) => {
+        expect(selected.map((row) => `${row + 1}`).join()).toBe((answers && digits[step - start]) || "");
+        expect(note).toBe(answers || step !== start || keys === " " ? "" : keys);
+      });
+    });
+    fc.assert(property, { seed: 15, numRuns: 3000 });
   });
 
   test("no run but 1 makes a fresh confirm Yes", () => {
@@ -275,13 +351,26 @@ describe("properties", () => {
       fc.record({ type: fc.constant("pick"), row: fc.integer({ min: 0, max: 1 }) }),
       fc.record({ type: fc.constantFrom("go", "change"), step: fc.integer({ min: 0, max: 3 }) }),
       fc.record({ type: fc.constant("focus"), field: fc.constantFrom("note", null) }),
+      fc.record({ type: fc.constant("place"), row: fc.nat(3), to: fc.nat(3) }),
+      fc.record({ type: fc.constant("fill"), with: fc.constantFrom(0, "skipped", "recommended") }),
       fc.record({ type: fc.constantFrom("delegate", "acceptRecommended") }),
     );
     const input = fc.oneof(
-      { weight: 4, arbitrary: fc.constantFrom(..."⏎⏎⏎⎋↓↑⇥⇤⤼…⌫123 aB0") },
+      { weight: 4, arbitrary: fc.constantFrom(..."⏎⏎⏎⎋↓↑⇥⇤⤼…⌫123 aB0←→⇑⇓≡⇲") },
       { weight: 1, arbitrary: click },
     );
-    const given = fc.array(fc.constantFrom(...KINDS), { minLength: 2, maxLength: 3 });
+    const given = fc
+      .array(
+        fc.constantFrom(
+          ...KINDS,
+          SECRET,
+          LIST,
+          after(1, ["A", "B", "yes"]),
+          LIST.map(() => after(1, "A")),
+        ),
+        { minLength: 2, maxLength: 3 },
+      )
+      .map((screens) => screens.flat());
     const property = fc.property(given, fc.array(input, { maxLength: 60, size: "max" }), (questions, inputs) => {
       const { ask, controller, type } = open(questions);
       let shown = controller.steps;
@@ -289,9 +378,19 @@ describe("properties", () => {
         if (outcome?.status !== "answered") return;
         sends++;
         expect(shown.step).toBe(questions.length);
-        formatResult(ask.questions, outcome).details.answers.forEach(({ state, labels, custom, note }, step) => {
+        formatResult(ask.questions, outcome).details.answers.forEach((answer, step) => {
+          const { state, labels, custom, note, asked = true, ranked, secret } = answer;
+          expect(asked).toBe(askedSteps(shown).includes(step));
+          if (!asked) return expect([labels, custom, note]).toEqual([[], undefined, undefined]);
           const { text } = reviewLine(shown, step);
-          if (state === "answered") expect(text).toBe([...labels, ...(custom ? [custom] : [])].join(", "));
+          const chosen = labels.map((label, place) => (ranked ? `${place + 1}. ${label}` : label));
+          if (secret)
+            expect([text, custom, outcome.drafts[step].text]).toEqual([
+              "•••••••• (secret)",
+              undefined,
+              shown.drafts[step].text,
+            ]);
+          else if (state === "answered") expect(text).toBe([...chosen, ...(custom ? [custom] : [])].join(", "));
           else expect(text).toMatch(state === "skipped" ? /^(Skipped|Not answered)/ : /^You decide/);
           expect(note ?? "").toBe(shown.drafts[step].note.trim() && shown.drafts[step].note);
         });
@@ -301,7 +400,11 @@ describe("properties", () => {
         shown = controller.steps;
         if (typeof next === "string") type(next);
         else controller.dispatch(next);
-        expect(controller.steps.drafts).toEqual(ask.state.drafts);
+        const shared = controller.steps.drafts.map((draft, step) =>
+          kindOf(ask.questions[step]).local ? { ...draft, state: "open", text: "" } : draft,
+        );
+        expect(ask.state.drafts).toEqual(shared);
+        expect([...askedSteps(controller.steps), questions.length]).toContain(controller.steps.step);
         for (const [step, question] of ask.questions.entries())
           expect(isPossible(question, ask.state.drafts[step])).toBe(true);
       }

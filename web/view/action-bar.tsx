@@ -1,5 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
+import { placeOf } from "../../shared/asked.ts";
+import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, isSearching, sendsNext } from "../../shared/steps/moving.ts";
+import { screenAt } from "../../shared/steps/screens.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 
@@ -16,12 +19,14 @@ export function ActionBar({
   const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
   const label =
     onReview(steps) && steps.cursor !== null
-      ? `Change ${steps.cursor + 1}`
+      ? `Change ${placeOf(steps, steps.cursor)}`
       : isSearching(steps)
         ? "Choose"
-        : sendsNext(steps)
-          ? "Send"
-          : "Next";
+        : isOnRow(steps)
+          ? "Done"
+          : sendsNext(steps)
+            ? "Send"
+            : "Next";
   return (
     <footer class="actions">
       {children}
@@ -40,7 +45,7 @@ export function ActionBar({
         </button>
       </div>
       <div class="ways-on">
-        {steps.step > 0 && (
+        {screenAt(steps).first > 0 && (
           <button type="button" class="back" onClick={() => dispatch({ type: "turn", by: -1 })}>
             Back
           </button>

@@ -13,11 +13,13 @@ export function followSteps(steps: Steps, arrived: boolean, opening: boolean): v
   const row = arrived || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
   const element = document.getElementById(steps.field ?? row);
   const reading = document.querySelector(".reading") !== null;
-  if (arrived && !reading) scrollTo(0, 0);
+  // The rows of a list arrive on a screen that stays, and one that was clicked must stay under the pointer.
+  const clicked = element?.closest(".item:hover:has(input:focus)");
+  if (arrived && !reading && !document.activeElement?.closest(".list")) scrollTo(0, 0);
   takeFocus((opening && document.querySelector("[data-leads]")) || element, true);
   // A document starts at its top.
   if (opening && reading) return;
-  (element?.closest(".option") ?? element)?.scrollIntoView({ block: "nearest" });
+  if (!clicked) (element?.closest(".option, .item") ?? element)?.scrollIntoView({ block: "nearest" });
   // What was chosen, or on the review the answer that was just changed.
   const place = onReview(steps) ? steps.cameFrom : steps.cursor;
   if (arrived && !steps.field && (onReview(steps) || isLongList(current(steps).question)))

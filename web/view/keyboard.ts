@@ -1,5 +1,6 @@
 import type { Action } from "../../shared/steps/reduce.ts";
 import { PAUSE_MS } from "../../shared/steps/run.ts";
+import { listAt } from "../../shared/steps/screens.ts";
 import type { Steps } from "../../shared/steps/state.ts";
 
 /** What a key means: an action, the list of keys, `swallow` for nothing at all, or `undefined` for its usual job. */
@@ -9,6 +10,11 @@ export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 
 /** Where the arrows and Space read on, and choose nothing. */
 const SCROLLS = ".document, .scroller";
+
+const REVIEW: Action = { type: "review" };
+const FILL: Action = { type: "fill", with: "same" };
+/** The wizard's keys. Where Option types a character, the function keys serve. */
+const CHORDS: Record<string, Action> = { "Alt+g": REVIEW, F9: REVIEW, "Alt+l": FILL, F10: FILL };
 
 /** Safari ends composition before this event, and marks it only by the key code. */
 function isComposing(event: KeyboardEvent): boolean {
@@ -33,13 +39,17 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
   if (key === "Enter") return enterMeans(event, target);
   if (key === "Escape") return event.repeat ? "swallow" : { type: "escape" };
   const altGraph = event.getModifierState("AltGraph");
+  const chord = CHORDS[event.altKey && !event.ctrlKey && !altGraph ? `Alt+${key}` : key];
+  if (chord && !steps.prompt) return chord;
   if (steps.prompt || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return undefined;
 
   if (key === "ArrowDown" || key === "ArrowUp") {
     return target.matches("textarea") || target.closest(SCROLLS)
       ? undefined
-      : { type: "move", by: key === "ArrowDown" ? 1 : -1 };
+      : { type: event.shiftKey && !typing ? "shift" : "move", by: key === "ArrowDown" ? 1 : -1 };
   }
+  if (/^Arrow/.test(key) && listAt(steps) && !typing && !target.closest(`nav, ${SCROLLS}`))
+    return { type: "across", by: key === "ArrowRight" ? 1 : -1 };
   // The browser would take these for a click on the next radio.
   if (/^Arrow/.test(key) && target.matches("[type=radio]")) return { type: "move", by: key === "ArrowRight" ? 1 : -1 };
   if (!typing && key === "Backspace") return { type: "backspace", at };

@@ -9,6 +9,7 @@ const KEYS = [
   ["Enter", "Next; on the last step, send"],
   ["Shift+Enter", "New line, as is Ctrl+J"],
   ["Esc", "Back"],
+  ["Alt+G F9", "Go to the review"],
   ["Tab", "Reach the buttons and the step list, where ← → move"],
   ["?", "This list"],
 ];

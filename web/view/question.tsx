@@ -1,10 +1,14 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/question.ts";
+import { notAskedNotice } from "../../shared/steps/progress.ts";
+import { listAt } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { VIEWS } from "../kinds/index.ts";
+import { rareViews, VIEWS } from "../kinds/index.ts";
+import type { View } from "../kinds/view.ts";
 import { FieldBox } from "./field-box.tsx";
+import { followSteps } from "./focus.ts";
 import { RichText, Title } from "./rich-text.tsx";
 import { attachFiles, useVisuals } from "./use-visuals.ts";
 
@@ -16,7 +20,7 @@ const PASSED = {
 };
 
 /** What can go with any answer: a note and images. */
-function Extras({ ask }: { ask: PageAsk }): VNode {
+export function Extras({ ask }: { ask: PageAsk }): VNode {
   const { steps, dispatch } = ask;
   const { draft } = current(steps);
   const picker = useRef<HTMLInputElement>(null);
@@ -60,12 +64,12 @@ function Extras({ ask }: { ask: PageAsk }): VNode {
   );
 }
 
-export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
+function Single({ ask, view }: { ask: PageAsk; view: View }): VNode {
   const { question, draft } = current(ask.steps);
   const split = hasPreviews(question);
   const visuals = useVisuals(split);
-  const { Answer, keys, guide } = VIEWS[question.type];
-  const said = PASSED[draft.state] || guide;
+  const { Answer, keys, guide } = view;
+  const said = notAskedNotice(ask.steps) || PASSED[draft.state] || guide;
   return (
     <fieldset class="question" dir="auto">
       <legend>
@@ -84,4 +88,20 @@ export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
       <p class="aside guide keyboard">{keys(ask.steps)}</p>
     </fieldset>
   );
+}
+
+export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
+  const { steps } = ask;
+  const list = listAt(steps);
+  const view = VIEWS[current(steps).question.type]();
+  const List = list && rareViews.value?.List;
+  const missing = list ? !List : !view;
+  const wasMissing = useRef(missing);
+  useLayoutEffect(() => {
+    if (wasMissing.current && !missing) followSteps(steps, true, steps.drafts === steps.earlier);
+    wasMissing.current = missing;
+  }, [missing]);
+  if (List) return <List key={list.first} ask={ask} list={list} />;
+  if (view && !list) return <Single key={steps.step} ask={ask} view={view} />;
+  return <p class="aside">Loading this question. If it does not appear, reload, or answer in the terminal.</p>;
 }

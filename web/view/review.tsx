@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
+import { askedSteps } from "../../shared/asked.ts";
 import { customText } from "../../shared/draft.ts";
 import { titleOf } from "../../shared/question.ts";
-import { countRecommended } from "../../shared/steps/moving.ts";
+import { countRecommended } from "../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -30,13 +31,13 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
         )}
       </div>
       <ol class="review">
-        {steps.questions.map((question, step) => {
-          const { draft } = current(steps, step);
+        {askedSteps(steps).map((step, at) => {
+          const { question, draft } = current(steps, step);
           const { state, text } = reviewLine(steps, step);
           return (
             <li key={step} id={`row-${step}`} tabIndex={-1} aria-current={step === steps.cursor || undefined}>
               <span class="key" aria-hidden="true">
-                {step + 1}
+                {at + 1}
               </span>
               <div>
                 <p class="aside" dir="auto">

@@ -1,10 +1,8 @@
 import { useComputed } from "@preact/signals";
 import type { ButtonHTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { plainTitle } from "../../shared/markdown/title.ts";
-import { titleOf } from "../../shared/question.ts";
-import type { Draft } from "../../shared/schema.ts";
-import { shorten } from "../../shared/text.ts";
+import { type Stop, stopsOf } from "../../shared/steps/progress.ts";
+import { screenAt } from "../../shared/steps/screens.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
@@ -23,16 +21,13 @@ function roam(event: KeyboardEvent): void {
 export function StepList({ ask }: { ask: PageAsk }): VNode {
   const list = useRef<HTMLOListElement>(null);
   // Typing changes neither, so 200 steps cost a key nothing.
-  const step = useComputed(() => ask.steps.step).value;
-  const states = useComputed(() => ask.steps.drafts.map((draft) => draft.state).join()).value.split(
-    ",",
-  ) as Draft["state"][];
+  const step = useComputed(() => screenAt(ask.steps).first).value;
+  const stops: Stop[] = JSON.parse(useComputed(() => JSON.stringify(stopsOf(ask.steps))).value);
   const { questions, review } = ask.snapshot;
 
   useLayoutEffect(() => {
     const [box, item] = [list.current, list.current?.querySelector<HTMLElement>("[aria-current]")];
-    if (box && item && questions.length > 6)
-      box.scrollTop = item.offsetTop - (box.clientHeight - item.offsetHeight) / 2;
+    if (box && item && stops.length > 6) box.scrollTop = item.offsetTop - (box.clientHeight - item.offsetHeight) / 2;
   }, [step]);
 
   const common = (index: number): ButtonHTMLAttributes<HTMLButtonElement> => ({
@@ -41,16 +36,14 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
     onClick: () => ask.dispatch({ type: "go", step: index }),
   });
   return (
-    <nav class={questions.length > 12 ? "steps many" : "steps"} aria-label="Questions" onKeyDown={roam}>
+    <nav class={stops.length > 12 ? "steps many" : "steps"} aria-label="Questions" onKeyDown={roam}>
       <ol ref={list}>
-        {questions.map((question, index) => {
-          const name = shorten(question.header ?? plainTitle(titleOf(question)), 24);
-          const state = states[index] ?? "open";
-          const label = [`${index + 1} ${name}`, STATE_WORDS[state]].filter(Boolean).join(", ");
+        {stops.map(({ first: index, number, name, state }) => {
+          const label = [`${number} ${name}`, STATE_WORDS[state]].filter(Boolean).join(", ");
           return (
             <li key={index}>
               <button type="button" class={state} title={name} aria-label={label} {...common(index)}>
-                <span class="dot" data-number={index + 1} />
+                <span class="dot" data-number={number} />
                 <bdi class="name">{name}</bdi>
               </button>
             </li>

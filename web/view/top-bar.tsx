@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Place } from "../../shared/protocol.ts";
+import { progressOf } from "../../shared/steps/progress.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
 import type { Tab } from "../asks/tab.ts";
@@ -24,7 +25,7 @@ export function TopBar({ tab, place }: { tab: Tab; place: Place | undefined }): 
   const ask = tab.shown.value;
   const offline = tab.connection.state.value !== "online";
   const steps = ask?.steps;
-  const total = steps?.questions.length ?? 0;
+  const progress = steps && !onReview(steps) ? progressOf(steps) : undefined;
   return (
     <header class="top">
       <p class="trail">
@@ -33,7 +34,7 @@ export function TopBar({ tab, place }: { tab: Tab; place: Place | undefined }): 
         {place?.session && <span title="Pi session">{place.session}</span>}
       </p>
       <p class="trail progress">
-        {steps && total > 1 && !onReview(steps) && <span>{`${steps.step + 1} of ${total}`}</span>}
+        {progress && progress.total > 1 && <span>{`${progress.place} of ${progress.total}`}</span>}
         {ask && offline && <span class="urgent">Offline</span>}
         {ask?.deadline.value && !offline && <Countdown deadline={ask.deadline.value} />}
       </p>

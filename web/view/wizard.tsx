@@ -51,7 +51,7 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
           {reader ? <reader.Documents ask={ask} /> : !reading && <RichText text={snapshot.context} />}
         </div>
-        {onReview(steps) ? <Review ask={ask} /> : <QuestionStep key={steps.step} ask={ask} />}
+        {onReview(steps) ? <Review ask={ask} /> : <QuestionStep ask={ask} />}
       </main>
       <ActionBar ask={ask} showKeys={() => showKeys(true)}>
         {reader && <reader.ReadingBar ask={ask} />}

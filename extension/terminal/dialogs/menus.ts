@@ -1,8 +1,11 @@
 // What each stock dialog says, and what its rows do.
 import type { Ask } from "../../../shared/ask.ts";
+import { askedSteps } from "../../../shared/asked.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../shared/question.ts";
-import { countRecommended, isDelegable } from "../../../shared/steps/moving.ts";
+import { isDelegable } from "../../../shared/steps/moving.ts";
 import { shownOffers } from "../../../shared/steps/offers.ts";
+import { notAskedNotice, progressOf } from "../../../shared/steps/progress.ts";
+import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { excerpt } from "../../../shared/text.ts";
@@ -20,7 +23,7 @@ function notices(steps: Steps): string[] {
   const offers = shownOffers(steps).map(({ reason, text }) =>
     text ? `${reason}: ${excerpt(text, 500)}` : `${reason}.`,
   );
-  return [steps.restored ? "Your earlier answers are restored." : "", ...offers, steps.hint];
+  return [steps.restored ? "Your earlier answers are restored." : "", ...offers, notAskedNotice(steps), steps.hint];
 }
 
 function noticeRows(steps: Steps): Row[] {
@@ -32,9 +35,17 @@ function noticeRows(steps: Steps): Row[] {
 /** The question comes first, since Pi's status and Herdr's label show only the start of a title. */
 export function questionTitle(steps: Steps, background: string[]): string {
   const { question } = current(steps);
-  const progress = steps.questions.length > 1 ? ` (${steps.step + 1}/${steps.questions.length})` : "";
+  const { place, total } = progressOf(steps);
+  const progress = total > 1 ? ` (${place}/${total})` : "";
   const example = question.placeholder && `For example: ${question.placeholder}`;
-  const parts = [titleOf(question) + progress, bodyOf(question).trim(), question.context, ...background, example];
+  const parts = [
+    titleOf(question) + progress,
+    bodyOf(question).trim(),
+    question.context,
+    ...background,
+    example,
+    VIEWS[question.type].guide,
+  ];
   return [...parts, ...notices(steps)].filter(Boolean).join("\n\n");
 }
 
@@ -72,10 +83,11 @@ export function questionRows(steps: Steps, paging: Paging): Row[] {
 }
 
 export function reviewRows(steps: Steps, paging: Paging): Row[] {
-  const changes = steps.questions.map((question, step): Row => {
-    const { note } = current(steps, step).draft;
+  const changes = askedSteps(steps).map((step, at): Row => {
+    const { question, draft } = current(steps, step);
+    const { note } = draft;
     const given = brief(reviewLine(steps, step).text) + (note.trim() ? ` (note: ${brief(note)})` : "");
-    return [`${step + 1}. ${brief(titleOf(question))} → ${given}`, [{ type: "change", step }]];
+    return [`${at + 1}. ${brief(titleOf(question))} → ${given}`, [{ type: "change", step }]];
   });
   const accept: Row[] =
     countRecommended(steps) > 0 ? [["Accept recommendations", [{ type: "acceptRecommended" }]]] : [];

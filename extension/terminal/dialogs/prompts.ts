@@ -4,6 +4,7 @@ import { cleanText, excerpt, formatCountdown } from "../../../shared/text.ts";
 import { blockedLabel } from "../../herdr/blocked.ts";
 import { blockedOn, isOldPi, isTui } from "../../pi/differences.ts";
 import { readInput } from "../kit/keys.ts";
+import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox } from "../kit/text-box.ts";
 import { clip, wrap } from "../kit/text-layout.ts";
 
@@ -14,8 +15,8 @@ import type { Row } from "./kinds/view.ts";
 export interface Prompts {
   /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
   choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
-  /** `typed` hears every change in the TUI, so that Esc loses nothing. */
-  write(title: string, text: string, typed: (text: string) => void): Promise<string | undefined>;
+  /** `typed` hears every change in the TUI, so that Esc loses nothing. A `secret` is masked, or said not to be. */
+  write(title: string, text: string, typed: (text: string) => void, secret?: boolean): Promise<string | undefined>;
   /** How many options fit in one dialog. */
   pageSize(): number;
   /** Shows the open dialog again, after Pi has dropped it. */
@@ -26,17 +27,19 @@ export interface Prompts {
 const IDLE_ROW = "(choose below)";
 /** An RPC client that only ever picks the first row would otherwise be asked for ever. */
 const MAX_IDLE_REPLIES = 20;
+const UNMASKED =
+  "This dialog cannot hide what you type, and the app that shows it may keep it. The page, if there is a link, does hide it.";
 
 /** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
 function writeInTui(
   ask: Ask,
   ctx: ExtensionContext,
   signal: AbortSignal,
-  ...[title, text, typed]: Parameters<Prompts["write"]>
+  ...[title, text, typed, secret]: Parameters<Prompts["write"]>
 ): Promise<string | undefined> {
   return ctx.ui.custom<string | undefined>(
     (tui, theme, _keybindings, done) => {
-      const box = createTextBox(tui, theme);
+      const box = secret ? createSecretBox(theme) : createTextBox(tui, theme);
       box.setText(text);
       const dismiss = (): void => done(undefined);
       signal.addEventListener("abort", dismiss);
@@ -100,20 +103,23 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
     if (idleReplies > MAX_IDLE_REPLIES) throw new Error("the client's replies name no option");
   }
 
-  const write: Prompts["write"] = async (title, text, typed) => {
+  const write: Prompts["write"] = async (title, text, typed, secret) => {
     if (tui) {
       let latest = text;
       const keep = (changed: string): void => {
         latest = changed;
         typed(changed);
       };
-      return show("text", (signal) => writeInTui(ask, ctx, signal, title, latest, keep));
+      return show("text", (signal) => writeInTui(ask, ctx, signal, title, latest, keep, secret));
     }
-    const kept = text ? `\nNow: ${excerpt(text, 500)}\n(an empty reply keeps it)` : "";
-    const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(title + kept), undefined, { signal }));
+    const kept = text
+      ? `\nNow: ${secret ? "what you typed before" : excerpt(text, 500)}\n(an empty reply keeps it)`
+      : "";
+    const whole = title + (secret ? `\n\n${UNMASKED}` : "") + kept;
+    const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(whole), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));
-    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed);
+    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed, secret);
   };
 
   return {

@@ -2,7 +2,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../shared/ask.ts";
 import type { Update } from "../../../shared/edits.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
-import { fieldText } from "../../../shared/steps/choosing.ts";
+import { fieldText, isMasked } from "../../../shared/steps/choosing.ts";
 import type { Action } from "../../../shared/steps/reduce.ts";
 import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
@@ -24,6 +24,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
   let page = 0;
+  controller.dispatch({ type: "separateLists" });
 
   function apply(...actions: Action[]): void {
     for (const action of actions) controller.dispatch(action);
@@ -56,7 +57,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
     const background = isAnswer ? backgroundOf(ask, steps.step === firstStep) : [];
     const title = questionTitle(steps, background) + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
     const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
-    const text = await prompts.write(title, fieldText(steps, field), edit);
+    const text = await prompts.write(title, fieldText(steps, field), edit, isMasked(steps));
     // Esc leads to the rows, where there is more to do than to answer.
     if (text === undefined && isAnswer && !steps.restored && steps.offers.length === 0) return back();
     if (text !== undefined && (text || fieldText(controller.steps, field))) edit(text);

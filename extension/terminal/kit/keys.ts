@@ -19,6 +19,8 @@ const BINDINGS = {
   tab: ["tab"],
   backTab: ["shift+tab"],
   backspace: ["backspace"],
+  shiftUp: ["shift+up"],
+  shiftDown: ["shift+down"],
   lineUp: ["alt+up"],
   lineDown: ["alt+down"],
   pageUp: ["pageUp"],
@@ -32,6 +34,8 @@ const BINDINGS = {
   open: ["alt+o", "f6"],
   useOffer: ["alt+u", "f7"],
   startOver: ["alt+x", "f8"],
+  review: ["alt+g", "f9"],
+  fill: ["alt+l", "f10"],
 } satisfies Record<string, KeyId[]>;
 
 export type KeyName = keyof typeof BINDINGS;

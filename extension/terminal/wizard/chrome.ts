@@ -1,25 +1,57 @@
 // The wizard's first and last lines: where the user is, and which keys work there.
+import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { isMasked } from "../../../shared/steps/choosing.ts";
+import { isOnRow } from "../../../shared/steps/list.ts";
 import { isDelegable, isSearching, sendsNext } from "../../../shared/steps/moving.ts";
+import { progressOf, stopsOf } from "../../../shared/steps/progress.ts";
+import { listAt } from "../../../shared/steps/screens.ts";
 import { current, onReview, type Steps } from "../../../shared/steps/state.ts";
-import { formatCountdown } from "../../../shared/text.ts";
+import { excerpt, formatCountdown } from "../../../shared/text.ts";
 import { VIEWS } from "./kinds/index.ts";
 import type { Hint } from "./kinds/view.ts";
+import { listHints } from "./list.ts";
 
 export function headerLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
-  const total = steps.questions.length;
-  const where = onReview(steps) ? "Review" : `Question ${steps.step + 1}/${total}`;
+  const { place, total } = progressOf(steps);
+  const where = onReview(steps) ? "Review" : `Question ${place}/${total}`;
   const clock = remaining === null ? "" : ` ${formatCountdown(remaining)}${width >= 40 ? " left" : ""}`;
   const room = Math.max(0, width - where.length - clock.length - 2);
   const barWidth = Math.min(width < 60 ? 6 : 16, room);
-  const done = Math.ceil((barWidth * Math.min(steps.step + 1, total)) / total);
+  const done = Math.ceil((barWidth * Math.min(place, total)) / total);
   const bar = theme.fg("accent", "━".repeat(done)) + theme.fg("borderMuted", "─".repeat(barWidth - done));
   const header = onReview(steps) ? "" : (current(steps).question.header ?? "");
   const title = header && room - barWidth >= 6 ? truncateToWidth(` ${header}`, room - barWidth, "…") : "";
   const fill = " ".repeat(Math.max(0, room - barWidth - visibleWidth(title)));
   const urgent = remaining !== null && remaining <= 30_000;
   return `${theme.fg("accent", theme.bold(where))} ${bar}${theme.fg("muted", title)}${fill}${theme.fg(urgent ? "warning" : "muted", clock)}`;
+}
+
+const MARKS = { open: "○", answered: "✓", skipped: "–", delegated: "–" } as const;
+/** How far the steps' names are cut, in turn, to fit on one line. */
+const NAME_WIDTHS = [24, 18, 14, 10];
+
+/** The steps on one line, or nothing if they do not fit. */
+export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
+  const review = {
+    first: steps.questions.length,
+    last: steps.questions.length,
+    name: "Review",
+    state: "open",
+  } as const;
+  const stops = [...stopsOf(steps), ...(steps.review ? [review] : [])];
+  if (stops.length < 3 || stops.length * 5 > width) return [];
+  for (const max of NAME_WIDTHS) {
+    const items = stops.map(({ first, last, name, state }) => {
+      const short = stripVTControlCharacters(truncateToWidth(excerpt(name, 40), max, "…"));
+      if (first <= steps.step && steps.step <= last) return theme.fg("accent", `● ${short}`);
+      return `${theme.fg(state === "answered" ? "success" : "dim", MARKS[state])} ${theme.fg("muted", short)}`;
+    });
+    const line = items.join("  ");
+    if (visibleWidth(line) <= width) return [line];
+  }
+  return [];
 }
 
 /** Most useful first. */
@@ -37,9 +69,11 @@ function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
     return [enter, ["number ↑↓", "pick one to change"], scroll, back, ["alt+r", "reply instead"]];
   }
   const writing = steps.field === "text" || steps.field === "note";
-  const [choose = false, ...more] = writing ? [newLine] : VIEWS[current(steps).question.type].hints(steps);
+  const own = listAt(steps) ? listHints : VIEWS[current(steps).question.type].hints;
+  const [choose = false, ...more] = writing && !isMasked(steps) ? [newLine] : own(steps);
+  const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? "send" : "next";
   return [
-    ["enter", isSearching(steps) ? "choose the match" : sendsNext(steps) ? "send" : "next"],
+    ["enter", isSearching(steps) ? "choose the match" : onward],
     choose,
     scroll,
     ...more,
@@ -47,6 +81,7 @@ function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
     steps.field !== "note" && ["alt+c", "note"],
     ["alt+s", "skip"],
     isDelegable(steps) && ["alt+a", "you decide"],
+    steps.review && ["alt+g", "review"],
     ["alt+r", "reply"],
   ];
 }

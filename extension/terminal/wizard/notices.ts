@@ -1,6 +1,7 @@
 // What the wizard says above its keys: that it waits, why a key did nothing, and what was restored or not kept.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { shownOffers } from "../../../shared/steps/offers.ts";
+import { notAskedNotice } from "../../../shared/steps/progress.ts";
 import type { Steps } from "../../../shared/steps/state.ts";
 import { excerpt } from "../../../shared/text.ts";
 import { wrap } from "../kit/text-layout.ts";
@@ -13,7 +14,7 @@ export function noticeLines(steps: Steps, waiting: boolean, width: number, room:
   const fate = offer?.into ? "Alt+U uses it." : offer?.earlier ? "" : "It joins your prompt afterwards.";
   const offered = offer && (offer.text ? `${offer.reason}: “${excerpt(offer.text, 60)}” ${fate}` : `${offer.reason}.`);
   const notes = [steps.restored && "Your earlier answers are restored. Alt+X clears them.", offered];
-  const warning = waiting ? WAITING : steps.hint;
+  const warning = waiting ? WAITING : steps.hint || notAskedNotice(steps);
   const lines = warning ? wrap(theme.fg("warning", warning), width) : [];
   const more = notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), width) : []));
   return [...lines, ...more].slice(0, room);

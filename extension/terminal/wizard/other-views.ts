@@ -1,8 +1,9 @@
 // The wizard's screens that are not a question: the review, the two prompts and the list of keys.
+import { askedSteps } from "../../../shared/asked.ts";
 import { hasDrafts } from "../../../shared/draft.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { titleOf } from "../../../shared/question.ts";
-import { countRecommended } from "../../../shared/steps/moving.ts";
+import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt, shorten } from "../../../shared/text.ts";
@@ -25,18 +26,22 @@ const KEYS = [
   ["Alt+O F6", "Open the page"],
   ["Alt+U F7", "Use the text that is offered back"],
   ["Alt+X F8", "Clear what was restored"],
+  ["Alt+G F9", "Go to the review"],
+  ["Shift+↑ ↓", "In a ranking, move the option"],
+  ["← → Space", "In a list, reach a row's options and Other"],
+  ["Alt+L F10", "In a list, give the remaining rows the last answer"],
   ["Ctrl+C", "Cancel at once"],
 ] as const;
 
-function reviewRow(steps: Steps, index: number, width: number, layout: TextLayout): readonly string[] {
+function reviewRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
   const { theme } = layout;
   const { question, draft } = current(steps, index);
-  return layout.remember(`\0review ${index}`, draft, () => {
+  return layout.remember(`\0review ${index} ${place}`, draft, () => {
     const { state, text } = reviewLine(steps, index);
     const color = state === "answered" ? "accent" : state === "open" ? "warning" : "muted";
     const given = theme.fg(color, excerpt(text, 300));
     const note = draft.note.trim() ? theme.fg("muted", ` (note: ${excerpt(draft.note, 200)})`) : "";
-    const number = String(index + 1).padStart(String(steps.questions.length).length);
+    const number = String(place).padStart(String(steps.questions.length).length);
     const title = plainTitle(shorten(titleOf(question), 200));
     return hang(`${theme.fg("dim", number)} `, `${title} ${theme.fg("dim", "→")} ${given}${note}`, width - 2);
   });
@@ -52,11 +57,11 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
     ...(recommended ? wrap(theme.fg("muted", `Alt+A accepts ${count(recommended, "recommendation")}.`), width) : []),
   ];
   let focus: Body["focus"];
-  for (const index of steps.questions.keys()) {
-    const row = reviewRow(steps, index, width, layout);
+  for (const [at, index] of askedSteps(steps).entries()) {
+    const row = reviewRow(steps, index, at + 1, width, layout);
     const pointer = index === steps.cursor ? theme.fg("accent", "› ") : "  ";
     if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
-    lines.push(...row.map((line, at) => (at === 0 ? pointer : "  ") + line));
+    lines.push(...row.map((line, nth) => (nth === 0 ? pointer : "  ") + line));
   }
   return { lines, anchor: 0, focus };
 }

@@ -1,9 +1,11 @@
 import { bodyOf, titleOf } from "../../../shared/question.ts";
+import { listAt } from "../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt } from "../../../shared/text.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
 import type { Drawn } from "./kinds/view.ts";
+import { drawList } from "./list.ts";
 
 /** The part of the wizard that scrolls. Positions are line numbers. */
 export interface Body extends Drawn {
@@ -30,6 +32,11 @@ export function questionBody(steps: Steps, context: string, width: number, heigh
   const block = (text: string | undefined, muted: boolean): readonly string[] =>
     text?.trim() ? [...layout.markdown(text, width, muted), ...gap] : [];
   const above = block(context, true);
+  if (listAt(steps)) {
+    const { lines, focus } = drawList(steps, width, layout);
+    const moved = { start: focus.start + above.length, end: focus.end + above.length };
+    return { lines: [...above, ...lines], anchor: above.length, focus: moved };
+  }
   const head = [
     ...above,
     ...wrap(layout.title(titleOf(question)), width),

@@ -5,7 +5,7 @@ import type { Guard } from "../../../shared/steps/guard.ts";
 import { current, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, createTextLayout, linkLines, wrap } from "../kit/text-layout.ts";
-import { headerLine, hintLine } from "./chrome.ts";
+import { headerLine, hintLine, stepsLine } from "./chrome.ts";
 import { noticeLines } from "./notices.ts";
 import { helpBody, promptBody, reviewBody } from "./other-views.ts";
 import { type Body, questionBody } from "./question-view.ts";
@@ -29,6 +29,8 @@ export interface Screen {
 /** Pi's footer and spacing, and at least a line of the conversation. */
 const PI_ROWS = 5;
 const ROOMY = 14;
+/** From this height, a line goes to the list of steps. */
+const TALL = 20;
 const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
 
 function wizardHeight(rows: number): number {
@@ -106,7 +108,8 @@ export function createScreen(ask: Ask, firstStep: number, theme: Theme): Screen 
     // In a short terminal, a warning borrows the lines of the link and the key hint.
     const cramped = !roomy && warning.length > 0;
     const header = headerLine(steps, ask.remaining(), width + 1, theme);
-    const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...gap];
+    const stepList = height >= TALL ? stepsLine(steps, width, theme) : [];
+    const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...stepList, ...gap];
     const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
     const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
 

@@ -58,7 +58,7 @@ const option = fc.record(
   { label: words, description: markdown, preview: markdown, recommended: fc.boolean() },
   { requiredKeys: ["label"] },
 );
-const type = fc.constantFrom("text", "confirm", "select", "multiselect");
+const type = fc.constantFrom("text", "confirm", "select", "multiselect", "rank", "secret");
 const size = fc.record({ width: fc.integer({ min: 30, max: 130 }), rows: fc.integer({ min: 12, max: 50 }) });
 const small = fc.oneof(fc.constant({ width: 30, rows: 12 }), size);
 
@@ -71,9 +71,20 @@ test("no line overflows, the wizard fits, and a caret stays in view, across keys
       type,
       options: fc.array(option, { maxLength: 14, size: "max" }),
     })
-    .map((given) => (given.type === "text" || given.type === "confirm" ? { ...given, options: [] } : given));
+    .map((given) => (["text", "confirm", "secret"].includes(given.type) ? { ...given, options: [] } : given));
+  const list = fc
+    .tuple(
+      fc.array(fc.tuple(words, markdown), { minLength: 4, maxLength: 6 }),
+      fc.array(option, { minLength: 1, maxLength: 5 }),
+    )
+    .map(([rows, options]) =>
+      rows.map((lines) => ({ question: lines.join("\n"), options: options.map(({ preview: _, ...rest }) => rest) })),
+    );
   const args = fc.record({
-    questions: fc.array(question, { minLength: 1, maxLength: 3 }),
+    questions: fc.oneof(
+      { weight: 3, arbitrary: fc.array(question, { minLength: 1, maxLength: 3 }) },
+      { weight: 1, arbitrary: list },
+    ),
     context: markdown,
     timeout: fc.constant(7_200_000),
   });

@@ -1,13 +1,15 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { type Ask, TERMINAL } from "../../../shared/ask.ts";
-import { fieldText } from "../../../shared/steps/choosing.ts";
+import { fieldText, isMasked } from "../../../shared/steps/choosing.ts";
 import { createGuard, releaseHeld } from "../../../shared/steps/guard.ts";
 import { shownOffers } from "../../../shared/steps/offers.ts";
 import type { Action } from "../../../shared/steps/reduce.ts";
+import { listAt } from "../../../shared/steps/screens.ts";
 import { onReview, type Steps } from "../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
+import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox } from "../kit/text-box.ts";
 import { createScreen, type Scene } from "./screen.ts";
 
@@ -32,7 +34,12 @@ function actionOf(input: Input, steps: Steps): Action | undefined {
       return { type: "turn", by: input.name === "tab" ? 1 : -1 };
     case "left":
     case "right":
-      return typing ? undefined : { type: "turn", by: input.name === "right" ? 1 : -1 };
+      return typing ? undefined : { type: listAt(steps) ? "across" : "turn", by: input.name === "right" ? 1 : -1 };
+    case "shiftUp":
+    case "shiftDown":
+      return typing ? undefined : { type: "shift", by: input.name === "shiftDown" ? 1 : -1 };
+    case "fill":
+      return { type: "fill", with: "same" };
     case "up":
     case "down":
       return typing && steps.field !== "filter" ? undefined : { type: "move", by: input.name === "down" ? 1 : -1 };
@@ -50,6 +57,7 @@ function actionOf(input: Input, steps: Steps): Action | undefined {
     case "delegate":
       return { type: onReview(steps) ? "acceptRecommended" : "delegate" };
     case "skip":
+    case "review":
     case "reply":
       return { type: input.name };
     default:
@@ -86,7 +94,8 @@ export function createWizard(
     const field = steps.prompt ? undefined : steps.field;
     if (!field && steps.prompt?.type !== "reply") return undefined;
     const name = `${steps.step} ${field}`;
-    if (editing?.name !== name) editing = { name, box: createTextBox(tui, theme) };
+    if (editing?.name !== name)
+      editing = { name, box: isMasked(steps) ? createSecretBox(theme) : createTextBox(tui, theme) };
     editing.box.setText(field ? fieldText(steps, field) : steps.reply);
     return editing.box;
   }

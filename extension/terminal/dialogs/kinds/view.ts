@@ -16,6 +16,8 @@ export interface Paging {
 export interface View {
   /** The rows that answer it. */
   rows(steps: Steps, paging: Paging): Row[];
+  /** A line under the question. */
+  guide?: string;
 }
 
 export function paged(rows: Row[], { page, size }: Paging): Row[] {

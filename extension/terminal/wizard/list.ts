@@ -1,0 +1,100 @@
+// A list in the wizard: a line a row, and under the row that the user is on, all that it says.
+import { visibleWidth } from "@mariozechner/pi-tui";
+import { isChosen } from "../../../shared/draft.ts";
+import { bodyOf, titleOf } from "../../../shared/question.ts";
+import { lastChoice, remainingRows } from "../../../shared/steps/list.ts";
+import { nameOf } from "../../../shared/steps/progress.ts";
+import { hasDigits } from "../../../shared/steps/rows.ts";
+import { screenAt, stepsOf } from "../../../shared/steps/screens.ts";
+import { current, type Steps } from "../../../shared/steps/state.ts";
+import { count, excerpt } from "../../../shared/text.ts";
+import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
+import { digitsHint, typingHint } from "./kinds/options.ts";
+import type { Drawn, Hint } from "./kinds/view.ts";
+
+const PASSED = { open: "·", answered: "·", skipped: "Skip", delegated: "Agent" } as const;
+const INDENT = "    ";
+
+/** The first column, so that the answers can be read down the list. */
+function answerOf(steps: Steps, step: number, size: number, { theme }: TextLayout): string {
+  const { question, draft } = current(steps, step);
+  const label = draft.other ? "Other" : question.options[draft.selected[0] ?? -1]?.label;
+  const text = clip(excerpt(label ?? PASSED[draft.state], 40), size);
+  const color = !label ? "dim" : draft.state === "open" ? "warning" : "accent";
+  return theme.fg(color, text) + " ".repeat(size - visibleWidth(text));
+}
+
+/** Side by side if they fit and have no descriptions, else a line each. */
+function optionLines(steps: Steps, width: number, layout: TextLayout): string[] {
+  const { theme } = layout;
+  const { question, draft } = current(steps);
+  const cells = [...question.options, undefined].map((option, row) => {
+    const chosen = isChosen(question, draft, row);
+    const digit = option && hasDigits(question) ? `${row + 1} ` : "";
+    const pointer = steps.cursor === row ? theme.fg("accent", "›") : " ";
+    const name = option ? layout.label(option.label) : "Other…";
+    const badge = option?.recommended ? ` ${theme.fg("success", "Recommended")}` : "";
+    const lead = `${pointer}${theme.fg("dim", digit)}${theme.fg(chosen ? "accent" : "muted", chosen ? "●" : "○")} `;
+    return { lead, name: (chosen ? theme.fg("accent", name) : name) + badge, about: option?.description };
+  });
+  if (cells.some(({ about, lead, name }) => about || visibleWidth(lead + name) > width)) {
+    return cells.flatMap(({ lead, name, about }) => [
+      ...hang(lead, name, width),
+      ...(about ? layout.markdown(about, width - 5, true).map((line) => `     ${line}`) : []),
+    ]);
+  }
+  const lines: string[] = [];
+  for (const { lead, name } of cells) {
+    const fits = lines.length > 0 && visibleWidth(`${lines.at(-1)} ${lead}${name}`) <= width;
+    lines.push(fits ? `${lines.pop()} ${lead}${name}` : lead + name);
+  }
+  return lines;
+}
+
+function detailLines(steps: Steps, width: number, layout: TextLayout): string[] {
+  const { question, draft } = current(steps);
+  const muted = (text: string | false): string[] => (text ? wrap(layout.theme.fg("muted", text), width) : []);
+  const prose = [bodyOf(question), question.context ?? ""].filter((text) => text.trim());
+  const added = [
+    steps.field !== "text" && draft.other && `Other: ${excerpt(draft.text, 200)}`,
+    steps.field !== "note" && draft.note && `Note: ${excerpt(draft.note, 200)}`,
+    draft.images.length > 0 && `${count(draft.images.length, "image")} attached`,
+  ];
+  return [
+    ...prose.flatMap((text) => layout.markdown(text, width, true)).map((line) => INDENT + line),
+    // The column before an option is its pointer's.
+    ...optionLines(steps, width + 1, layout).map((line) => INDENT.slice(1) + line),
+    ...added.flatMap(muted).map((line) => INDENT + line),
+  ];
+}
+
+export function drawList(steps: Steps, width: number, layout: TextLayout): Required<Drawn> {
+  const { theme } = layout;
+  const list = screenAt(steps);
+  const longest = Math.max(5, ...current(steps).question.options.map(({ label }) => visibleWidth(label)));
+  const size = Math.min(longest, Math.floor(width / 4));
+  const lines = [clip(theme.bold(layout.label(excerpt(nameOf(steps, list), 200))), width)];
+  let focus = { start: 0, end: 0 };
+  for (const step of stepsOf(list)) {
+    const { question, draft } = current(steps, step);
+    const answer = answerOf(steps, step, size, layout);
+    if (step === steps.step) {
+      const start = lines.length;
+      lines.push(...hang(`${theme.fg("accent", "›")} ${answer} `, theme.bold(layout.label(titleOf(question))), width));
+      for (const line of detailLines(steps, width - INDENT.length, layout)) lines.push(line);
+      // With the row that a digit leads to.
+      focus = { start, end: lines.length + Number(step < list.last) };
+    } else {
+      const noted = draft.note.trim() ? theme.fg("muted", " (note)") : "";
+      const title = layout.label(excerpt(titleOf(question), 300));
+      lines.push(clip(`  ${answer} ${title}`, width - visibleWidth(noted)) + noted);
+    }
+  }
+  return { lines, focus };
+}
+
+export function listHints(steps: Steps): Hint[] {
+  const same = remainingRows(steps).length > 0 && current(steps).question.options[lastChoice(steps) ?? -1];
+  const fill: Hint[] = same ? [["alt+l", `rest: ${excerpt(same.label, 12)}`]] : [];
+  return [[digitsHint(steps, "←→ space"), "choose"], ...fill, ["↑↓", "row"], typingHint(steps)];
+}

@@ -1,0 +1,107 @@
+// What the keys do in a list. A row is committed as it is chosen, since no Enter follows it.
+import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../draft.ts";
+import { count } from "../text.ts";
+import { pick } from "./choosing.ts";
+import { advance, leave } from "./moving.ts";
+import { recommendedRows } from "./recommended.ts";
+import type { Action } from "./reduce.ts";
+import { listAt, type Span, screenAt, stepsOf } from "./screens.ts";
+import { current, markDeliberate, type Steps, withDraft } from "./state.ts";
+
+/** What the remaining rows get: an option, the answer last given, what is recommended for each, or a skip. */
+export type Filling = number | "same" | "recommended" | "skipped";
+
+/** Goes to a row, or stays at the end of the list. */
+function toRow(steps: Steps, row: number): Steps {
+  const { first, last } = screenAt(steps);
+  const step = Math.max(first, Math.min(row, last));
+  return { ...leave(steps, true), step, cursor: null, field: null, restored: false };
+}
+
+/** Chooses and moves on by so many rows. Other opens its box instead. */
+export function answerRow(steps: Steps, row: number, by = 1): Steps {
+  const picked = pick(steps, row);
+  return picked.field ? picked : toRow(picked, steps.step + by);
+}
+
+/** The rows with nothing in them. */
+export function remainingRows(steps: Steps): number[] {
+  return stepsOf(screenAt(steps)).filter((step) => {
+    const { question, draft } = current(steps, step);
+    return draft.state === "open" && !hasAnswer(question, draft);
+  });
+}
+
+/** The option chosen on this row, or else on the nearest one above that has one. */
+export function lastChoice(steps: Steps): number | undefined {
+  const above = steps.drafts.slice(screenAt(steps).first, steps.step + 1);
+  return above.findLast(({ state, selected }) => state === "answered" && selected.length > 0)?.selected[0];
+}
+
+function fill(steps: Steps, filling: Filling): Steps {
+  const given = filling === "same" ? lastChoice(steps) : filling;
+  if (given === undefined) return { ...steps, hint: "Answer a row first. The remaining rows get the same." };
+  const filled = remainingRows(steps).reduce((all, step) => {
+    const blank = withoutChoice(current(all, step).draft, "skipped");
+    if (given === "skipped") return withDraft(all, blank, step);
+    const selected = given === "recommended" ? recommendedRows(all, step) : [given];
+    return selected.length > 0 ? withDraft(all, { ...blank, state: "answered", selected }, step) : all;
+  }, steps);
+  return toRow(filled, steps.step);
+}
+
+/** Whether Enter belongs to the row: to its open box, a highlighted option, or a choice that was only restored. */
+export function isOnRow(steps: Steps): boolean {
+  if (!listAt(steps)) return false;
+  const { question, draft } = current(steps);
+  const highlights = steps.cursor !== null && !isChosen(question, draft, steps.cursor);
+  return steps.field !== null || highlights || isUnfinished(question, draft);
+}
+
+function enter(steps: Steps, list: Span): Steps {
+  const { question, draft } = current(steps);
+  const { cursor, field, step } = steps;
+  if (field === "note") return toRow(steps, step);
+  if (!field && cursor !== null && !isChosen(question, draft, cursor)) return answerRow(steps, cursor);
+  if (isUnfinished(question, draft)) return toRow(markDeliberate(steps, true), step + 1);
+  if (field)
+    return hasAnswer(question, draft) ? toRow(steps, step + 1) : { ...steps, hint: "Type an answer, or skip." };
+  const open = stepsOf(list).filter((row) => steps.drafts[row]?.state === "open");
+  if (open[0] === undefined || steps.fromReview) return advance(steps);
+  return { ...toRow(steps, open[0]), hint: `${count(open.length, "row")} still to answer or skip.` };
+}
+
+/** ← and → only highlight, through the options and then Other. */
+function across(steps: Steps, by: 1 | -1): Steps {
+  const { question, draft } = current(steps);
+  const cells = question.options.length + 1;
+  const from = steps.cursor ?? draft.selected[0] ?? (by > 0 ? -1 : 0);
+  return { ...steps, cursor: (from + by + cells) % cells, field: null };
+}
+
+/** Undefined for an action that does the same as on any question. */
+export function inList(steps: Steps, action: Action): Steps | undefined {
+  const list = listAt(steps);
+  if (!list) return undefined;
+  switch (action.type) {
+    case "move":
+      return toRow(steps, steps.step + action.by);
+    case "go":
+      return listAt(steps, action.step) === list ? toRow(steps, action.step) : undefined;
+    case "across":
+      return across(steps, action.by);
+    case "pick":
+      return answerRow(steps, action.row, 0);
+    case "fill":
+      return fill(steps, action.with);
+    case "next":
+      return enter(steps, list);
+    case "skip":
+    case "delegate": {
+      const passed = withoutChoice(current(steps).draft, action.type === "skip" ? "skipped" : "delegated");
+      return toRow(markDeliberate(withDraft(steps, passed), true), steps.step + 1);
+    }
+    default:
+      return undefined;
+  }
+}

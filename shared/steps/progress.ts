@@ -1,0 +1,47 @@
+// Where the user is among the questions, on every surface.
+import { askedSteps, placeOf } from "../asked.ts";
+import { plainTitle } from "../markdown/title.ts";
+import { titleOf } from "../question.ts";
+import type { Draft } from "../schema.ts";
+import { shorten } from "../text.ts";
+import { type Span, screensOf, stepsOf } from "./screens.ts";
+import { current, onReview, type Steps } from "./state.ts";
+
+/** A screen, in a list of the steps. */
+export interface Stop extends Span {
+  /** `3`, or for a list `3–14`. */
+  number: string;
+  name: string;
+  state: Draft["state"];
+}
+
+export function progressOf(steps: Steps): { place: number; total: number } {
+  const place = placeOf(steps, steps.step);
+  return { place, total: Math.max(askedSteps(steps).length, onReview(steps) ? 0 : place) };
+}
+
+/** An answer from elsewhere does not take a question off the screen, where the user may be typing. It says this. */
+export function notAskedNotice(steps: Steps): string {
+  return onReview(steps) || askedSteps(steps).includes(steps.step)
+    ? ""
+    : "An earlier answer changed, so this one will not be sent.";
+}
+
+/** The header that all of a screen's questions have, else its question, or a list's labels. */
+export function nameOf(steps: Steps, screen: Span): string {
+  const { question } = current(steps, screen.first);
+  const shared = stepsOf(screen).every((step) => steps.questions[step]?.header === question.header);
+  if (shared && question.header) return question.header;
+  return screen.last > screen.first ? question.options.map(({ label }) => label).join(" / ").replaceAll("`", "") : plainTitle(titleOf(question));
+}
+
+export function stopsOf(steps: Steps): Stop[] {
+  let place = 0;
+  return screensOf(steps).map((screen) => {
+    const states = stepsOf(screen).map((step) => current(steps, step).draft.state);
+    const number = states.length > 1 ? `${place + 1}–${place + states.length}` : `${place + 1}`;
+    place += states.length;
+    const state = (["open", "answered", "delegated"] as const).find((known) => states.includes(known)) ?? "skipped";
+    return { ...screen, number, name: shorten(nameOf(steps, screen), 24), state };
+  });
+}

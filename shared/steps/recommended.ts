@@ -1,0 +1,27 @@
+import { askedSteps } from "../asked.ts";
+import { hasAnswer } from "../draft.ts";
+import { choicesOf, kindOf } from "../kinds/index.ts";
+import { current, type Steps } from "./state.ts";
+
+/** What accepting the recommendations would choose for a question. Consent is never among it, nor is an order. */
+export function recommendedRows(steps: Steps, step: number): number[] {
+  const { question, draft } = current(steps, step);
+  const { consent, ordered, input } = kindOf(question);
+  if (consent || ordered || draft.state !== "open" || hasAnswer(question, draft)) return [];
+  const rows = choicesOf(question).flatMap((option, row) => (option.recommended ? row : []));
+  return input === "one" ? rows.slice(0, 1) : rows;
+}
+
+export function countRecommended(steps: Steps): number {
+  return askedSteps(steps).filter((step) => recommendedRows(steps, step).length > 0).length;
+}
+
+/** A follow-up that this opens stays open, since the review did not show it. */
+export function acceptRecommended(steps: Steps): Steps {
+  const asked = askedSteps(steps);
+  const drafts = steps.drafts.map((draft, step) => {
+    const selected = asked.includes(step) ? recommendedRows(steps, step) : [];
+    return selected.length > 0 ? { ...draft, state: "answered" as const, selected, other: false } : draft;
+  });
+  return { ...steps, drafts };
+}

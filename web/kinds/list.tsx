@@ -1,0 +1,186 @@
+// A list: questions with the same options, a row each. Every row shows all that it says, so that none is answered
+// unread and none moves under the pointer.
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { isChosen } from "../../shared/draft.ts";
+import { bodyOf, type Option, titleOf } from "../../shared/question.ts";
+import { type Filling, remainingRows } from "../../shared/steps/list.ts";
+import { nameOf, notAskedNotice } from "../../shared/steps/progress.ts";
+import { recommendedRows } from "../../shared/steps/recommended.ts";
+import type { Action } from "../../shared/steps/reduce.ts";
+import { hasDigits } from "../../shared/steps/rows.ts";
+import { type Span, stepsOf } from "../../shared/steps/screens.ts";
+import { current } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { FieldBox } from "../view/field-box.tsx";
+import { takeFocus } from "../view/focus.ts";
+import { Extras } from "../view/question.tsx";
+import { Label, RichText } from "../view/rich-text.tsx";
+
+const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
+const OTHER: Option = { label: "Other" };
+
+function Descriptions({ options }: { options: Option[] }): VNode | null {
+  const described = options.filter(({ description }) => description);
+  return described.length === 0 ? null : (
+    <dl class="meanings">
+      {described.map(({ label, description }, at) => (
+        <div key={at}>
+          <dt>
+            <Label text={label} />
+          </dt>
+          <dd>
+            <RichText text={description} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface ItemProps {
+  ask: PageAsk;
+  step: number;
+  /** What differs between the rows, and so is not said once above them. */
+  ownHeader: boolean;
+  ownDescriptions: boolean;
+}
+
+function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
+  // A key redraws only the rows that it changes.
+  const question = useComputed(() => current(ask.steps, step).question).value;
+  const draft = useComputed(() => current(ask.steps, step).draft).value;
+  const here = useComputed(() => ask.steps.step === step).value;
+  const field = useComputed(() => (ask.steps.step === step ? ask.steps.field : null)).value;
+  const title = titleOf(question);
+  function act(action?: Action): void {
+    ask.dispatch({ type: "go", step });
+    if (action) ask.dispatch(action);
+  }
+  const editing = here && (field === "note" || draft.images.length > 0);
+  const unconfirmed = draft.state === "open" && draft.selected.length > 0 && "Not confirmed";
+  const images = !editing && draft.images.length > 0 && `Images: ${draft.images.length}`;
+  const written = [PASSED[draft.state], unconfirmed, draft.other && field !== "text" && draft.text, images];
+  return (
+    <li class="item" aria-current={here || undefined}>
+      <div class="says">
+        {/* biome-ignore lint/a11y/useKeyWithClickEvents: ↑ and ↓ do the same */}
+        <h2 id={here ? "heading" : undefined} tabIndex={-1} dir="auto" onClick={() => act()}>
+          {ownHeader && question.header && <span class="aside">{question.header} · </span>}
+          <Label text={title} />
+        </h2>
+        <RichText text={bodyOf(question)} />
+        <RichText text={question.context} />
+        {ownDescriptions && <Descriptions options={question.options} />}
+      </div>
+      <div class="gives">
+        <div class="cells" role="radiogroup" aria-label={title}>
+          {[...question.options, OTHER].map((option, row) => (
+            <label key={row} class="cell" title={option.recommended ? "Recommended" : undefined}>
+              <input
+                id={here ? `row-${row}` : undefined}
+                type="radio"
+                name={`item-${step}`}
+                checked={isChosen(question, draft, row)}
+                tabIndex={-1}
+                onClick={(event) => (ask.locked ? event.preventDefault() : act({ type: "pick", row }))}
+              />
+              <bdi>
+                <Label text={option.label} />
+              </bdi>
+              {option.recommended && <span class="star" role="img" aria-label="Recommended" />}
+            </label>
+          ))}
+        </div>
+        <button
+          type="button"
+          class="quiet"
+          tabIndex={here ? 0 : -1}
+          aria-label={`Note on ${title}`}
+          onClick={() => act({ type: "focus", field: "note" })}
+        >
+          Note
+        </button>
+      </div>
+      {[...written, !editing && draft.note.trim() && `Note: ${draft.note}`].filter(Boolean).map((text, at) => (
+        <p key={at} class="given aside" dir="auto">
+          {text}
+        </p>
+      ))}
+      {field === "text" && (
+        <FieldBox
+          ask={ask}
+          field="text"
+          label="Your own answer"
+          placeholder={question.placeholder ?? "Your own answer"}
+        />
+      )}
+      {editing && <Extras ask={ask} />}
+    </li>
+  );
+}
+
+function Remaining({ ask }: { ask: PageAsk }): VNode {
+  const { steps } = ask;
+  const rows = remainingRows(steps);
+  const fillings = current(steps).question.options.map(({ label }, row): [string, Filling] => [label, row]);
+  if (rows.some((step) => recommendedRows(steps, step).length > 0)) fillings.push(["As recommended", "recommended"]);
+  fillings.push(["Skip", "skipped"]);
+  function fill(filling: Filling): void {
+    ask.dispatch({ type: "fill", with: filling });
+    takeFocus(document.getElementById("heading"), true);
+  }
+  return (
+    <div class="remaining">
+      <p class="aside" aria-live="polite">
+        {rows.length > 0 ? `Set the remaining ${rows.length} to` : "No row remains."}
+      </p>
+      {rows.length > 0 &&
+        fillings.map(([label, filling]) => (
+          <button key={filling} type="button" aria-label={`Remaining rows: ${label}`} onClick={() => fill(filling)}>
+            <span>
+              <Label text={label} />
+            </span>
+          </button>
+        ))}
+    </div>
+  );
+}
+
+export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
+  const { steps } = ask;
+  const { question } = current(steps, list.first);
+  const rows = steps.questions.slice(list.first, list.last + 1);
+  const ownHeader = rows.some(({ header }) => header !== question.header);
+  const ownDescriptions = rows.some(({ options }) =>
+    options.some(({ description }, row) => description !== question.options[row]?.description),
+  );
+  const recommends = rows.some(({ options }) => options.some(({ recommended }) => recommended));
+  return (
+    <div class="question list">
+      <h1 dir="auto">
+        <Label text={nameOf(steps, list)} />
+      </h1>
+      <p class="aside">
+        {notAskedNotice(steps) || `Choose one for each of these ${rows.length}.`}
+        {recommends && " A star marks what is recommended."}
+      </p>
+      {!ownDescriptions && <Descriptions options={question.options} />}
+      <p class="aside guide keyboard">
+        {hasDigits(question) &&
+          question.options.map(({ label }, row) => (
+            <span key={row} class="legend">
+              <kbd class="key">{row + 1}</kbd> <Label text={label} />{" "}
+            </span>
+          ))}
+        ↑ ↓ change row. ← → and Space choose. Typing is a note. Alt+L repeats the last answer for the rest.
+      </p>
+      <ol class="items">
+        {stepsOf(list).map((step) => (
+          <Item key={step} ask={ask} step={step} ownHeader={ownHeader} ownDescriptions={ownDescriptions} />
+        ))}
+      </ol>
+      <Remaining ask={ask} />
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+import { titleOf } from "../../shared/question.ts";
+import { current } from "../../shared/steps/state.ts";
+import type { View } from "./view.ts";
+
+/** A password box drops line breaks, which a private key needs. It holds this in their place. */
+const BREAK = "\u2424";
+
+export const secret: View = {
+  Answer({ ask }) {
+    const { question, draft } = current(ask.steps);
+    const edit = ({ value }: HTMLInputElement, at: number): void =>
+      ask.dispatch({ type: "edit", field: "text", text: value.replaceAll(BREAK, "\n"), at });
+    return (
+      <input
+        id="text"
+        class="secret"
+        type="password"
+        aria-label={titleOf(question)}
+        placeholder={question.placeholder ?? "Paste or type it"}
+        // Browsers ignore `off` on a password, and offer to save it.
+        autocomplete="one-time-code"
+        value={draft.text.replaceAll("\n", BREAK)}
+        onInput={({ currentTarget, timeStamp }) => edit(currentTarget, timeStamp)}
+        onFocus={() => ask.dispatch({ type: "focus", field: "text" })}
+        onPaste={(event) => {
+          const [box, pasted] = [event.currentTarget, event.clipboardData?.getData("text/plain") ?? ""];
+          // The guard hears of a paste after this box does.
+          if (!/[\r\n]/.test(pasted) || ask.locked || box.closest("[data-listening=false]")) return;
+          event.preventDefault();
+          box.setRangeText(pasted.replace(/\r\n?|\n/g, BREAK), box.selectionStart ?? 0, box.selectionEnd ?? 0, "end");
+          edit(box, event.timeStamp);
+        }}
+      />
+    );
+  },
+  guide: "Hidden, and kept out of the conversation. It stays in this tab until you send.",
+  keys: () => "A note is not hidden.",
+};
