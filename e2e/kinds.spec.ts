@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
 import { fixture, type Host, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
+import { draft, joinSocket } from "./support/socket.ts";
 import { DATABASE, example, expect, one, test } from "./support/test.ts";
 import { askInTui, KEY, openWizard } from "./support/tui.ts";
 
@@ -15,13 +16,13 @@ const recorded = (host: Host) => JSON.stringify([host.sessionEntries(), host.req
 
 test("the wizard asks a list, a ranking and a secret follow-up at 45 columns", async ({ host }) => {
   const tui = await openWizard(host, example("triage"), { cols: 45, rows: 30 });
-  await tui.sees(/rolls\s+over[^]*Mixed quotes|rolls\s+over[^]*retry loop/);
+  await tui.sees(/rolls\s+over[\s\S]*retry loop/);
   tui.type("1", "2", "3", KEY.left, "Ask Kim", KEY.enter);
-  await tui.sees(/Other +Invoices[^]*› · +No index/);
+  await tui.sees(/Other +Invoices[\s\S]*› · +No index/);
   tui.type("2", KEY.alt("l"), KEY.enter);
   await tui.sees("Question 13/14");
   tui.type("4", "1", "2", "\x1b[1;2A");
-  await tui.sees(/1st Test coverage[^]*2nd Speed[^]*3rd Safety/);
+  await tui.sees(/1st Test coverage[\s\S]*2nd Speed[\s\S]*3rd Safety/);
   tui.type(KEY.enter, "1", KEY.enter);
   await tui.sees("Question 15/15");
   tui.type(KEY.paste(`${VALUE}\r`));
@@ -68,6 +69,17 @@ test("a secret that is not sent is nowhere, however the ask ends", async ({ host
   expect(existsSync(join(host.home, "ask-web-secrets"))).toBe(false);
 });
 
+test("a page of the released protocol, which shows every question, can send an ask with a follow-up", async ({
+  host,
+}) => {
+  const pi = startRpc(host);
+  pi.ask({ questions: [DATABASE, { question: "Who hosts it?", when: { question: 1, is: ["Postgres"] } }] });
+  const page = await joinSocket(await pi.link());
+  const { ask } = await page.next("ask");
+  page.send({ type: "send", ask: ask.id, drafts: [draft({ selected: [0] }), draft({ state: "skipped" })] });
+  expect(await host.result()).toBe("1 -> SQLite\n2 -> (not asked)");
+});
+
 test("stock dialogs mask a secret in the terminal", async ({ host }) => {
   const tui = askInTui(host, one(TOKEN), { settings: { terminal: "dialogs" } });
   await tui.sees("Which token?");
@@ -89,7 +101,7 @@ test("over RPC, a dialog warns that it cannot mask, and a killed Pi's secret is 
   pi.ask({ questions: [...questions.slice(0, 4), questions[12], follow("Later"), follow("Fix")] });
   await pi.answer("Fix", "Later", "Fix", "Ignore", "A small diff", "Speed", "Done");
   const dialog = await pi.dialog();
-  expect(dialog.title).toMatch(/\(6\/6\)[^]*cannot hide what you type/);
+  expect(dialog.title).toMatch(/\(6\/6\)[\s\S]*cannot hide what you type/);
   dialog.reply(VALUE);
   await pi.answer("6. Which token?", "", "Send");
   const result = await host.result();

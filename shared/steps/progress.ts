@@ -32,7 +32,12 @@ export function nameOf(steps: Steps, screen: Span): string {
   const { question } = current(steps, screen.first);
   const shared = stepsOf(screen).every((step) => steps.questions[step]?.header === question.header);
   if (shared && question.header) return question.header;
-  return screen.last > screen.first ? question.options.map(({ label }) => label).join(" / ").replaceAll("`", "") : plainTitle(titleOf(question));
+  return screen.last > screen.first
+    ? question.options
+        .map(({ label }) => label)
+        .join(" / ")
+        .replaceAll("`", "")
+    : plainTitle(titleOf(question));
 }
 
 export function stopsOf(steps: Steps): Stop[] {

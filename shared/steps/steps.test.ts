@@ -8,6 +8,7 @@ import { repairArguments } from "../repair/index.ts";
 import { formatResult } from "../result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
+import { notAskedNotice } from "./progress.ts";
 import { reviewLine, reviewWarning } from "./review.ts";
 import { visibleRows } from "./rows.ts";
 
@@ -275,6 +276,16 @@ describe("when", () => {
     expect(answersOf(open([SELECT, after(1, "B")], false).type("2⏎3⏎"))).toBe("B | C");
   });
 
+  test("a follow-up that is closed from elsewhere stays on screen, says so, and is not sent", () => {
+    const { ask, controller, type } = open([SELECT, after(1, "B", TEXT)]);
+    ask.subscribe((event) => event.type === "updates" && event.source === "page" && controller.receive(event.updates));
+    type("2⏎us");
+    const change = { field: "choice", of: 0, value: { state: "answered", selected: [0], other: false } };
+    ask.edit([{ change, revision: "page/1", seen: ask.state.revisions["choice 0"] }], "page");
+    expect(notAskedNotice(controller.steps)).toContain("will not be sent");
+    expect(answersOf(type("⏎⏎"))).toBe("A | (not asked)");
+  });
+
   test("recommendations answer no question that the review did not show", () => {
     const { controller, type } = open([SELECT, after(1, "B"), after(1, "A")]);
     type("⇲");
@@ -378,10 +389,13 @@ describe("properties", () => {
         if (outcome?.status !== "answered") return;
         sends++;
         expect(shown.step).toBe(questions.length);
-        formatResult(ask.questions, outcome).details.answers.forEach((answer, step) => {
+        for (const [step, answer] of formatResult(ask.questions, outcome).details.answers.entries()) {
           const { state, labels, custom, note, asked = true, ranked, secret } = answer;
           expect(asked).toBe(askedSteps(shown).includes(step));
-          if (!asked) return expect([labels, custom, note]).toEqual([[], undefined, undefined]);
+          if (!asked) {
+            expect([labels, custom, note]).toEqual([[], undefined, undefined]);
+            continue;
+          }
           const { text } = reviewLine(shown, step);
           const chosen = labels.map((label, place) => (ranked ? `${place + 1}. ${label}` : label));
           if (secret)
@@ -393,7 +407,7 @@ describe("properties", () => {
           else if (state === "answered") expect(text).toBe([...chosen, ...(custom ? [custom] : [])].join(", "));
           else expect(text).toMatch(state === "skipped" ? /^(Skipped|Not answered)/ : /^You decide/);
           expect(note ?? "").toBe(shown.drafts[step].note.trim() && shown.drafts[step].note);
-        });
+        }
       });
       for (const next of inputs) {
         if (ask.signal.aborted) break;

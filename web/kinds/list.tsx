@@ -3,6 +3,7 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { isChosen } from "../../shared/draft.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import { bodyOf, type Option, titleOf } from "../../shared/question.ts";
 import { type Filling, remainingRows } from "../../shared/steps/list.ts";
 import { nameOf, notAskedNotice } from "../../shared/steps/progress.ts";
@@ -15,7 +16,7 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { FieldBox } from "../view/field-box.tsx";
 import { takeFocus } from "../view/focus.ts";
 import { Extras } from "../view/question.tsx";
-import { Label, RichText } from "../view/rich-text.tsx";
+import { Label, RichText, Title } from "../view/rich-text.tsx";
 
 const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
 const OTHER: Option = { label: "Other" };
@@ -53,6 +54,7 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
   const here = useComputed(() => ask.steps.step === step).value;
   const field = useComputed(() => (ask.steps.step === step ? ask.steps.field : null)).value;
   const title = titleOf(question);
+  const name = plainTitle(title);
   function act(action?: Action): void {
     ask.dispatch({ type: "go", step });
     if (action) ask.dispatch(action);
@@ -67,14 +69,14 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
         {/* biome-ignore lint/a11y/useKeyWithClickEvents: ↑ and ↓ do the same */}
         <h2 id={here ? "heading" : undefined} tabIndex={-1} dir="auto" onClick={() => act()}>
           {ownHeader && question.header && <span class="aside">{question.header} · </span>}
-          <Label text={title} />
+          <Title text={title} />
         </h2>
         <RichText text={bodyOf(question)} />
         <RichText text={question.context} />
         {ownDescriptions && <Descriptions options={question.options} />}
       </div>
       <div class="gives">
-        <div class="cells" role="radiogroup" aria-label={title}>
+        <div class="cells" role="radiogroup" aria-label={name}>
           {[...question.options, OTHER].map((option, row) => (
             <label key={row} class="cell" title={option.recommended ? "Recommended" : undefined}>
               <input
@@ -96,7 +98,7 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
           type="button"
           class="quiet"
           tabIndex={here ? 0 : -1}
-          aria-label={`Note on ${title}`}
+          aria-label={`Note on ${name}`}
           onClick={() => act({ type: "focus", field: "note" })}
         >
           Note
@@ -166,21 +168,24 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
         {recommends && " A star marks what is recommended."}
       </p>
       {!ownDescriptions && <Descriptions options={question.options} />}
-      <p class="aside guide keyboard">
-        {hasDigits(question) &&
-          question.options.map(({ label }, row) => (
+      {hasDigits(question) && (
+        <p class="aside guide keyboard">
+          {question.options.map(({ label }, row) => (
             <span key={row} class="legend">
               <kbd class="key">{row + 1}</kbd> <Label text={label} />{" "}
             </span>
           ))}
-        ↑ ↓ change row. ← → and Space choose. Typing is a note. Alt+L repeats the last answer for the rest.
-      </p>
+        </p>
+      )}
       <ol class="items">
         {stepsOf(list).map((step) => (
           <Item key={step} ask={ask} step={step} ownHeader={ownHeader} ownDescriptions={ownDescriptions} />
         ))}
       </ol>
       <Remaining ask={ask} />
+      <p class="aside guide keyboard">
+        ↑ ↓ change row. ← → and Space choose. Typing is a note. Alt+L repeats the last answer for the rest.
+      </p>
     </div>
   );
 }

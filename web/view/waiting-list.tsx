@@ -2,6 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { askedSteps } from "../../shared/asked.ts";
 import { openQuestions } from "../../shared/draft.ts";
 import type { Place } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
@@ -33,7 +34,7 @@ function Item({ ask, tab, now, onChoose }: { ask: PageAsk; tab: Tab; now: number
   const { questions, drafts } = ask.steps;
   const open = openQuestions(questions, drafts);
   const question = questions[open[0] ?? -1];
-  const done = drafts.filter(({ state }) => state !== "open").length;
+  const done = askedSteps(ask.steps).length - open.length;
   const facts = [
     !tab.running.value.includes(ask.agent) && "Agent gone",
     place?.pane && `${place.pane.workspace} › ${place.pane.tab}`,

@@ -1,6 +1,7 @@
 // A list in the wizard: a line a row, and under the row that the user is on, all that it says.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../shared/draft.ts";
+import { plainTitle } from "../../../shared/markdown/title.ts";
 import { bodyOf, titleOf } from "../../../shared/question.ts";
 import { lastChoice, remainingRows } from "../../../shared/steps/list.ts";
 import { nameOf } from "../../../shared/steps/progress.ts";
@@ -9,7 +10,7 @@ import { screenAt, stepsOf } from "../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt } from "../../../shared/text.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
-import { digitsHint, typingHint } from "./kinds/options.ts";
+import { typingHint } from "./kinds/options.ts";
 import type { Drawn, Hint } from "./kinds/view.ts";
 
 const PASSED = { open: "·", answered: "·", skipped: "Skip", delegated: "Agent" } as const;
@@ -73,20 +74,22 @@ export function drawList(steps: Steps, width: number, layout: TextLayout): Requi
   const list = screenAt(steps);
   const longest = Math.max(5, ...current(steps).question.options.map(({ label }) => visibleWidth(label)));
   const size = Math.min(longest, Math.floor(width / 4));
-  const lines = [clip(theme.bold(layout.label(excerpt(nameOf(steps, list), 200))), width)];
+  const lines = [clip(theme.bold(excerpt(nameOf(steps, list), 200)), width)];
   let focus = { start: 0, end: 0 };
   for (const step of stepsOf(list)) {
     const { question, draft } = current(steps, step);
     const answer = answerOf(steps, step, size, layout);
     if (step === steps.step) {
       const start = lines.length;
-      lines.push(...hang(`${theme.fg("accent", "›")} ${answer} `, theme.bold(layout.label(titleOf(question))), width));
+      lines.push(...hang(`${theme.fg("accent", "›")} ${answer} `, layout.title(titleOf(question)), width));
       for (const line of detailLines(steps, width - INDENT.length, layout)) lines.push(line);
       // With the row that a digit leads to.
-      focus = { start, end: lines.length + Number(step < list.last) };
+      const end = lines.length + Number(step < list.last);
+      // Under long details, the options that ← and → move through come first.
+      focus = { start: steps.cursor === null ? start : end - optionLines(steps, width - 3, layout).length - 1, end };
     } else {
       const noted = draft.note.trim() ? theme.fg("muted", " (note)") : "";
-      const title = layout.label(excerpt(titleOf(question), 300));
+      const title = excerpt(plainTitle(titleOf(question)), 300);
       lines.push(clip(`  ${answer} ${title}`, width - visibleWidth(noted)) + noted);
     }
   }
@@ -96,5 +99,8 @@ export function drawList(steps: Steps, width: number, layout: TextLayout): Requi
 export function listHints(steps: Steps): Hint[] {
   const same = remainingRows(steps).length > 0 && current(steps).question.options[lastChoice(steps) ?? -1];
   const fill: Hint[] = same ? [["alt+l", `rest: ${excerpt(same.label, 12)}`]] : [];
-  return [[digitsHint(steps, "←→ space"), "choose"], ...fill, ["↑↓", "row"], typingHint(steps)];
+  const { question } = current(steps);
+  if (!hasDigits(question) || steps.cursor !== null)
+    return [["←→ space", "choose"], ...fill, ["↑↓", "row"], typingHint(steps)];
+  return [[`1-${question.options.length}`, "choose"], ...fill, ["↑↓", "row"], typingHint(steps), ["←", "other"]];
 }
