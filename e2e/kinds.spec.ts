@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
+import { startHerdr } from "./support/herdr.ts";
 import { fixture, type Host, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { draft, joinSocket } from "./support/socket.ts";
@@ -47,7 +48,8 @@ test("the wizard asks a list, a ranking and a secret follow-up at 45 columns", a
 
 test("a secret that is not sent is nowhere, however the ask ends", async ({ host }) => {
   const args = { questions: [TOKEN, DATABASE], timeout: 60_000 };
-  const tui = await openWizard(host, args, { extensions: [ROOT, fixture("time-warp")] });
+  const herdr = await startHerdr(host);
+  const tui = await openWizard(host, args, { extensions: [ROOT, fixture("time-warp")], env: herdr.env });
   const endings = [
     () => tui.type(KEY.alt("r"), "Why?", KEY.enter),
     () => host.warp(600_000),
@@ -61,11 +63,19 @@ test("a secret that is not sent is nowhere, however the ask ends", async ({ host
     await tui.lacks("••");
     tui.type(VALUE, KEY.enter);
     await tui.sees("Which database?");
+    await expect.poll(herdr.sidebar).toEqual({ ask: "❓ Which database?" });
     await end();
     expect(await host.result(index)).toContain("Nothing was approved");
   }
   await tui.sees("Understood.");
-  expect(recorded(host) + tui.raw()).not.toContain(VALUE);
+
+  await tui.askAgain(one(TOKEN));
+  await tui.listening();
+  tui.type(VALUE);
+  await tui.sees("••");
+  tui.kill("SIGTERM");
+  await tui.exited;
+  expect(recorded(host) + tui.raw() + JSON.stringify(herdr.reports)).not.toContain(VALUE);
   expect(existsSync(join(host.home, "ask-web-secrets"))).toBe(false);
 });
 

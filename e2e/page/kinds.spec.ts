@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import axe from "axe-core";
+import { startRpc } from "../support/rpc.ts";
 import { button, checkbox, example, expect, heading, openPage, press, test, visit } from "../support/test.ts";
+import { forwardPort } from "../support/tunnel.ts";
 
 const KEY_FILE = "-----BEGIN-----\nZq7Xw9Vt\n-----END-----\n";
 
@@ -37,7 +39,11 @@ test("twelve findings take fourteen keys, also while their view is on its way", 
 });
 
 test("a list, a ranking and a secret follow-up, by mouse and key, beside another tab", async ({ host, page }) => {
-  const { pi, link } = await openPage(host, page, example("triage"));
+  const pi = startRpc(host);
+  pi.ask(example("triage"));
+  const link = await pi.link();
+  const tunnel = await forwardPort(host, link);
+  await visit(page, tunnel.link);
   const other = await page.context().newPage();
   let heard = "";
   other.on("websocket", (socket) =>
@@ -73,6 +79,9 @@ test("a list, a ranking and a secret follow-up, by mouse and key, beside another
   await checkAccess(page);
   await button(page, "Next").click();
 
+  // Offline, the page stores what Pi has not got, and offers it to copy.
+  tunnel.cut();
+  await expect(page.getByText("Pi cannot be reached")).toBeVisible();
   await press(page, "1", "Enter");
   await page.getByLabel("staging deploy token").evaluate((box, text) => {
     const clipboardData = new DataTransfer();
@@ -82,10 +91,16 @@ test("a list, a ranking and a secret follow-up, by mouse and key, beside another
   await checkAccess(page);
   await press(page, "F9");
   await expect(heading(page, "Review your answers")).toBeVisible();
-  const traces = () => page.evaluate(() => document.body.innerHTML + JSON.stringify([localStorage, sessionStorage]));
-  // As when the tab closes, which is when it stores what Pi has not got.
+  const traces = () =>
+    page.evaluate(() => {
+      const boxes = [...document.querySelectorAll("textarea")].map(({ value }) => value);
+      return JSON.stringify([document.body.innerHTML, boxes, localStorage, sessionStorage, history.state]);
+    });
   await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  expect(await traces()).toContain("pi-ask-web:unsent");
   expect(await traces()).not.toContain("Zq7Xw9Vt");
+  tunnel.mend();
+  await expect(page.getByText("Pi cannot be reached")).toBeHidden();
   await press(page, "Enter");
 
   const result = await host.result();
