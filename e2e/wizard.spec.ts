@@ -25,7 +25,8 @@ const { enter, esc, down, tab } = KEY;
 test("six questions and a change take 17 keys, and the transcript shows the answers", async ({ host }) => {
   const tui = await openWizard(host, SIX);
   await tui.sees(/Ask me\.[\s\S]*Question 1\/6 ━/);
-  expect(tui.raw()).toContain(`\x1b]8;;${await tui.link()}`);
+  const link = await tui.link();
+  expect(tui.raw()).toContain(`\x1b]8;;${link}`);
   const keys = SIX_KEYS.map((key) => key.replace("⏎", enter));
   tui.type(...keys.slice(0, 11), "done", ...keys.slice(11));
   expect(await host.result()).toBe(SIX_ANSWERED);
