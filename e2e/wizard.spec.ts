@@ -150,10 +150,10 @@ test("context and previews scroll, also while typing, and the cursor sits at the
     { label: "A", preview: "**first** preview" },
     { label: "B", preview: "second preview" },
   ];
-  const tui = await openWizard(host, one({ question: "Which?", options }, { context }), { cols: 40, rows: 24 });
-  tui.type(down);
+  const tui = await openWizard(host, one({ question: "Which?", options, context }), { cols: 40, rows: 24 });
+  tui.type("1");
   await tui.sees("first preview");
-  tui.type("語x", KEY.left, KEY.pageUp.repeat(12));
+  tui.type(KEY.alt("c"), "語x", KEY.left, KEY.pageUp.repeat(12));
   await tui.sees(/- fact 0[\s\S]*│ 語x/);
   const { active } = tui.terminal.buffer;
   await expect
@@ -164,7 +164,7 @@ test("context and previews scroll, also while typing, and the cursor sits at the
         .getChars(),
     )
     .toBe("x");
-  tui.type("\x1b[1;3B");
+  tui.type("\x1b[1;3B".repeat(3));
   await tui.lacks("fact 0");
 });
 

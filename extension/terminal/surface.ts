@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Ask, TERMINAL } from "../../shared/ask.ts";
+import { documentsOf } from "../../shared/documents.ts";
 import type { Offer } from "../../shared/draft.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { describeError } from "../../shared/text.ts";
@@ -38,7 +39,9 @@ export async function askInTerminal(
   });
   if (settings.terminal === "wizard" && isTui(ctx)) {
     try {
-      await loadMarkdown([...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""]);
+      const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
+      // The reader needs the parser whatever its text.
+      await loadMarkdown(documentsOf(ask.questionnaire).length > 0 ? undefined : texts);
       if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);

@@ -1,6 +1,8 @@
 // What each stock dialog says, and what its rows do.
 import type { Ask } from "../../../shared/ask.ts";
 import { askedSteps } from "../../../shared/asked.ts";
+import { documentsOf } from "../../../shared/documents.ts";
+import { fold } from "../../../shared/markdown/title.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../shared/question.ts";
 import { isDelegable } from "../../../shared/steps/moving.ts";
 import { shownOffers } from "../../../shared/steps/offers.ts";
@@ -8,11 +10,23 @@ import { notAskedNotice, progressOf } from "../../../shared/steps/progress.ts";
 import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { excerpt } from "../../../shared/text.ts";
+import { count, excerpt } from "../../../shared/text.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Paging, paged, type Row } from "./kinds/view.ts";
 
 const brief = (text: string): string => excerpt(text, 120);
+
+/** Pi takes quadratic time to wrap a long line. */
+const TITLE_CHARS = 5000;
+const START = { lines: 14, chars: 1200 };
+
+/** A dialog's title cannot scroll, so a long text shows its start and says where the rest is. */
+function startOf(text: string, where: string): string {
+  const start = text.slice(0, START.chars).split("\n").slice(0, START.lines).join("\n");
+  return start === text
+    ? text
+    : `${start}\n… The whole text has ${count(text.split("\n").length, "line")}. Read the rest ${where}.`;
+}
 
 const ENDINGS: Row[] = [
   ["Reply instead…", [{ type: "reply" }]],
@@ -39,9 +53,9 @@ export function questionTitle(steps: Steps, background: string[]): string {
   const progress = total > 1 ? ` (${place}/${total})` : "";
   const example = question.placeholder && `For example: ${question.placeholder}`;
   const parts = [
-    titleOf(question) + progress,
-    bodyOf(question).trim(),
-    question.context,
+    fold(titleOf(question), TITLE_CHARS) + progress,
+    fold(bodyOf(question).trim(), TITLE_CHARS),
+    fold(question.context ?? "", TITLE_CHARS),
     ...background,
     example,
     VIEWS[question.type].guide,
@@ -52,7 +66,12 @@ export function questionTitle(steps: Steps, background: string[]): string {
 /** The ask's context, and on the question that it opens at, the agent's answer to Reply instead. */
 export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
   const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
-  return [reply, ask.questionnaire.context ?? ""];
+  return [
+    startOf(reply, "on the page"),
+    ...documentsOf(ask.questionnaire).map(({ source, name, text }) =>
+      startOf(text, source === "file" ? `in ${name}, or on the page` : "on the page"),
+    ),
+  ];
 }
 
 export function reviewTitle(steps: Steps): string {
@@ -63,7 +82,9 @@ export function reviewTitle(steps: Steps): string {
 
 export function previewsTitle(steps: Steps): string {
   const { options } = current(steps).question;
-  return options.flatMap(({ label, preview }) => (preview ? `${label}\n${preview}` : [])).join("\n\n");
+  return options
+    .flatMap(({ label, preview }) => (preview ? fold(`${label}\n${preview}`, TITLE_CHARS) : []))
+    .join("\n\n");
 }
 
 export function questionRows(steps: Steps, paging: Paging): Row[] {

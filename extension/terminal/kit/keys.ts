@@ -34,6 +34,9 @@ const BINDINGS = {
   open: ["alt+o", "f6"],
   useOffer: ["alt+u", "f7"],
   startOver: ["alt+x", "f8"],
+  shiftLeft: ["shift+left"],
+  shiftRight: ["shift+right"],
+  read: ["alt+v", "f12"],
   review: ["alt+g", "f9"],
   fill: ["alt+l", "f10"],
 } satisfies Record<string, KeyId[]>;

@@ -36,6 +36,8 @@ export interface TextLayout {
 /** `markdown` lays out a whole text at once, and stops here. `blocks` has no limit. */
 const MAX_LINES = 10_000;
 const SHORT_TEXT = 1000;
+/** How far one key moves a drawing sideways. */
+export const PAN_COLUMNS = 12;
 
 let parser: typeof import("./markdown/blocks.ts") | undefined;
 

@@ -55,7 +55,7 @@ export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
 }
 
 /** Most useful first. */
-function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
+export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint | false)[] {
   const scroll = scrolls && (["pgup/dn", "scroll"] as const);
   const [back, newLine] = [
     ["esc", "back"],
@@ -74,6 +74,7 @@ function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
   const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? "send" : "next";
   return [
     ["enter", isSearching(steps) ? "choose the match" : onward],
+    pans && ["shift+←→", "sideways"],
     choose,
     scroll,
     ...more,
@@ -87,10 +88,10 @@ function hintsFor(steps: Steps, scrolls: boolean): (Hint | false)[] {
 }
 
 /** One line: as many hints as fit, and the way to the full list if some do not. */
-export function hintLine(steps: Steps, scrolls: boolean, width: number, theme: Theme): string {
-  const all = hintsFor(steps, scrolls).filter((hint) => hint !== false);
-  const more: Hint[] = steps.prompt ? [] : [["alt+h", "keys"]];
-  const widthOf = (hints: Hint[]): number => hints.map((hint) => hint.join(" ")).join("  ").length;
+export function fitHints(hints: (Hint | false)[], hasMore: boolean, width: number, theme: Theme): string {
+  const all = hints.filter((hint) => hint !== false);
+  const more: Hint[] = hasMore ? [["alt+h", "keys"]] : [];
+  const widthOf = (some: Hint[]): number => some.map((hint) => hint.join(" ")).join("  ").length;
   let shown = all;
   for (let keep = all.length - 1; keep > 0 && widthOf(shown) > width; keep--) shown = [...all.slice(0, keep), ...more];
   return shown.map(([keys, does]) => `${theme.fg("muted", keys)} ${theme.fg("dim", does)}`).join("  ");

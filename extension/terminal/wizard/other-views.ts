@@ -1,13 +1,13 @@
 // The wizard's screens that are not a question: the review, the two prompts and the list of keys.
 import { askedSteps } from "../../../shared/asked.ts";
-import { hasDrafts } from "../../../shared/draft.ts";
+import { hasDrafts, sortedComments } from "../../../shared/draft.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { titleOf } from "../../../shared/question.ts";
 import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt, shorten } from "../../../shared/text.ts";
-import { hang, type TextLayout, wrap } from "../kit/text-layout.ts";
+import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Body } from "./question-view.ts";
 
 const KEYS = [
@@ -24,6 +24,8 @@ const KEYS = [
   ["Alt+A F4", "You decide; on the review, accept the recommendations"],
   ["Alt+R F5", "Reply instead"],
   ["Alt+O F6", "Open the page"],
+  ["Alt+V F12", "Read the context or file, and comment on it"],
+  ["Shift+← →", "Move a wide drawing sideways"],
   ["Alt+U F7", "Use the text that is offered back"],
   ["Alt+X F8", "Clear what was restored"],
   ["Alt+G F9", "Go to the review"],
@@ -63,7 +65,12 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
     if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
     lines.push(...row.map((line, nth) => (nth === 0 ? pointer : "  ") + line));
   }
-  return { lines, anchor: 0, focus };
+  for (const [, { quote, text }] of sortedComments(steps.comments)) {
+    lines.push(
+      clip(`  ${theme.fg("muted", `“${excerpt(quote, 30)}”`)} ${theme.fg("accent", excerpt(text, 200))}`, width),
+    );
+  }
+  return { lines, focus };
 }
 
 export function promptBody(steps: Steps, width: number, { theme }: TextLayout): Body {
@@ -75,7 +82,6 @@ export function promptBody(steps: Steps, width: number, { theme }: TextLayout): 
   if (prompt?.type !== "cancel") {
     return {
       lines: titled("Reply instead", "Ask or tell the agent something. Your answers wait here, unsent."),
-      anchor: 0,
     };
   }
   const loss = hasDrafts(steps.questions, steps) ? "Your answers will not be sent." : "Nothing will be approved.";
@@ -83,9 +89,9 @@ export function promptBody(steps: Steps, width: number, { theme }: TextLayout): 
     row === Number(prompt.confirmed) ? theme.fg("accent", `› ${label}`) : `  ${label}`,
   );
   const lines = [...titled("Cancel these questions?", loss), ...rows];
-  return { lines, anchor: 0, focus: { start: lines.length - 2, end: lines.length } };
+  return { lines, focus: { start: lines.length - 2, end: lines.length } };
 }
 
 export function helpBody(width: number, { theme }: TextLayout): Body {
-  return { lines: KEYS.flatMap(([keys, does]) => hang(theme.fg("accent", keys.padEnd(11)), does, width)), anchor: 0 };
+  return { lines: KEYS.flatMap(([keys, does]) => hang(theme.fg("accent", keys.padEnd(11)), does, width)) };
 }

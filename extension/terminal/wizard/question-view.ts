@@ -9,8 +9,10 @@ import { drawList } from "./list.ts";
 
 /** The part of the wizard that scrolls. Positions are line numbers. */
 export interface Body extends Drawn {
-  /** Where to start when it does not all fit. */
-  anchor: number;
+  /** Where the question's first line is, to keep it in view. */
+  title?: number;
+  /** Where the options start. */
+  options?: number;
 }
 
 /** What the draft holds besides its choice and the box being typed in. */
@@ -25,26 +27,40 @@ function extras(steps: Steps, width: number, layout: TextLayout): string[] {
   return items.flatMap((item) => (item ? wrap(layout.theme.fg("muted", item), width) : []));
 }
 
-/** `height` is the whole wizard's: a short one gets no blank lines. */
-export function questionBody(steps: Steps, context: string, width: number, height: number, layout: TextLayout): Body {
+/** The same body, under further lines. */
+export function below(lines: readonly string[], body: Body): Body {
+  const down = (line: number | undefined): number | undefined => (line === undefined ? line : line + lines.length);
+  const focus = body.focus && { start: body.focus.start + lines.length, end: body.focus.end + lines.length };
+  return { lines: [...lines, ...body.lines], focus, title: down(body.title), options: down(body.options) };
+}
+
+/** `reading` says what there is to read elsewhere. `height` is the whole wizard's: a short one gets no blank lines. */
+export function questionBody(
+  steps: Steps,
+  context: string,
+  reading: string[],
+  width: number,
+  height: number,
+  layout: TextLayout,
+): Body {
   const { question } = current(steps);
   const gap = height >= 14 ? [""] : [];
   const block = (text: string | undefined, muted: boolean): readonly string[] =>
     text?.trim() ? [...layout.markdown(text, width, muted), ...gap] : [];
   const above = block(context, true);
-  if (listAt(steps)) {
-    const { lines, focus } = drawList(steps, width, layout);
-    const moved = { start: focus.start + above.length, end: focus.end + above.length };
-    return { lines: [...above, ...lines], anchor: above.length, focus: moved };
-  }
+  if (listAt(steps)) return below([...above, ...reading], drawList(steps, width, layout));
   const head = [
-    ...above,
     ...wrap(layout.title(titleOf(question)), width),
     ...gap,
     ...block(bodyOf(question), false),
     ...block(question.context, true),
+    ...reading,
   ];
-  const list = VIEWS[question.type].draw(steps, width, height, layout);
-  const focus = list.focus && { start: list.focus.start + head.length, end: list.focus.end + head.length };
-  return { lines: [...head, ...list.lines, ...extras(steps, width, layout)], anchor: above.length, focus };
+  const { lines, focus } = VIEWS[question.type].draw(steps, width, height, layout);
+  const answer = {
+    lines: [...lines, ...extras(steps, width, layout)],
+    focus,
+    options: lines.length > 0 ? 0 : undefined,
+  };
+  return below(above, { ...below(head, answer), title: 0 });
 }

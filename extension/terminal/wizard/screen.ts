@@ -1,18 +1,20 @@
-import type { Theme } from "@mariozechner/pi-coding-agent";
-import { visibleWidth } from "@mariozechner/pi-tui";
 import type { Ask } from "../../../shared/ask.ts";
+import { type Document, isLong } from "../../../shared/documents.ts";
 import type { Guard } from "../../../shared/steps/guard.ts";
 import { current, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
 import type { TextBox } from "../kit/text-box.ts";
-import { clip, createTextLayout, linkLines, wrap } from "../kit/text-layout.ts";
-import { headerLine, hintLine, stepsLine } from "./chrome.ts";
+import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
+import type { Reader } from "../reader/reader.ts";
+import { fitHints, headerLine, hintsFor, stepsLine } from "./chrome.ts";
 import { noticeLines } from "./notices.ts";
 import { helpBody, promptBody, reviewBody } from "./other-views.ts";
-import { type Body, questionBody } from "./question-view.ts";
+import { type Body, below, questionBody } from "./question-view.ts";
+import { createScroller } from "./scroller.ts";
 
 export interface Scene {
   steps: Steps;
   help: boolean;
+  reader: Reader | undefined;
   /** The hint of the keys is held back for as long as they are. */
   guard: Guard["state"];
   box: TextBox | undefined;
@@ -23,6 +25,9 @@ export interface Scene {
 export interface Screen {
   render(scene: Scene, width: number, rows: number): string[];
   scroll(scene: Scene, by: 1 | -1, unit: "line" | "page"): void;
+  pan(by: 1 | -1): void;
+  /** Whether there is more to read before the options, so that ↓ must read on and not choose. */
+  hidesOptions(scene: Scene): boolean;
   invalidate(): void;
 }
 
@@ -37,27 +42,55 @@ function wizardHeight(rows: number): number {
   return Math.max(5, Math.min(rows - PI_ROWS, Math.max(18, Math.floor(rows * 0.72))));
 }
 
-/** Starts at the question, and moves down only as far as the highlighted row needs. */
-function restingTop({ anchor, focus }: Body, height: number): number {
-  return focus ? Math.max(anchor, Math.min(focus.end - height, focus.start)) : anchor;
+export function fitsAboveQuestion(
+  document: Document,
+  { columns, rows }: { columns: number; rows: number },
+  layout: TextLayout,
+): boolean {
+  if (isLong(document)) return false;
+  return layout.markdown(document.text, Math.max(12, columns - 2), true).length <= Math.max(3, wizardHeight(rows) - 13);
 }
 
-export function createScreen(ask: Ask, firstStep: number, theme: Theme): Screen {
-  const layout = createTextLayout(theme);
-  let view = { width: 80, rows: 24, place: "", top: 0, height: 1, scrolled: false };
+export interface ScreenOptions {
+  /** The step that the ask opened at, where the agent's reply belongs. */
+  firstStep: number;
+  /** The context, if it stands above each question. */
+  context: string;
+  /** There is something that only the reader shows. */
+  hasLong: boolean;
+}
 
-  function bodyOf({ steps, help }: Scene, width: number, height: number): Body {
+export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, hasLong }: ScreenOptions): Screen {
+  const { theme } = plain;
+  const scroller = createScroller(theme);
+  let size = { width: 80, rows: 24 };
+  /** How far drawings are moved sideways, and how far they can be. */
+  let [offset, widest] = [0, 0];
+  let lastBody: Body | undefined;
+
+  const layout: TextLayout = {
+    ...plain,
+    markdown(text, width, muted) {
+      const lines = plain.markdown(text, width, muted, offset);
+      widest = Math.max(widest, plain.maxOffset(text, width));
+      return lines;
+    },
+  };
+
+  function bodyOf({ steps, help, reader }: Scene, width: number, height: number): Body {
     if (help) return helpBody(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
     if (onReview(steps)) return reviewBody(steps, width, layout);
-    const body = questionBody(steps, ask.questionnaire.context ?? "", width, height, layout);
+    const mentions = reader && (hasLong || Object.keys(steps.comments).length > 0);
+    const body = questionBody(steps, context, mentions ? wrap(reader.summary(), width) : [], width, height, layout);
     if (steps.step !== firstStep || !ask.afterReply || !ask.agentMessage) return body;
-    const reply = [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""];
-    // Straight above the question, and in view until a key moves on.
-    const lines = body.lines.toSpliced(body.anchor, 0, ...reply);
-    const focus = body.focus && { start: body.focus.start + reply.length, end: body.focus.end + reply.length };
-    const untouched = steps.drafts === steps.earlier;
-    return { lines, anchor: body.anchor, focus: untouched ? undefined : focus };
+    const replied = below(
+      [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""],
+      body,
+    );
+    // In view until a key moves on, although a restored choice is highlighted.
+    const untouched = steps.drafts === steps.earlier && steps.cursor === (current(steps).draft.selected[0] ?? null);
+    return untouched ? { ...replied, focus: undefined } : replied;
   }
 
   function linkOf(width: number): string[] {
@@ -75,31 +108,14 @@ export function createScreen(ask: Ask, firstStep: number, theme: Theme): Screen 
     return [...caption, ...box.render(width, room - caption.length, focused)];
   }
 
-  /** The visible part of the body, with a scrollbar in the last column if there is more. */
-  function windowOf(body: Body, scene: Scene, width: number, height: number): string[] {
-    const { step, cursor, prompt, filter } = scene.steps;
-    const place = JSON.stringify([step, cursor, prompt, filter, scene.help]);
-    const scrolled = view.scrolled && view.place === place;
-    const total = body.lines.length;
-    const top = Math.max(0, Math.min(scrolled ? view.top : restingTop(body, height), total - height));
-    view = { ...view, place, top, height, scrolled };
-    if (total <= height) return body.lines;
-    const thumb = Math.max(1, Math.floor((height * height) / total));
-    const start = Math.round((top / (total - height)) * (height - thumb));
-    return body.lines.slice(top, top + height).map((text, at) => {
-      const line = clip(text, width);
-      const bar = at >= start && at < start + thumb ? theme.fg("muted", "┃") : theme.fg("borderMuted", "│");
-      return line + " ".repeat(Math.max(0, width - visibleWidth(line))) + bar;
-    });
-  }
-
   function render(scene: Scene, fullWidth: number, rows: number): string[] {
-    if (fullWidth !== view.width) layout.forget();
-    view = { ...view, width: fullWidth, rows };
+    if (fullWidth !== size.width) layout.forget();
+    size = { width: fullWidth, rows };
+    const reader = scene.reader?.isOpen && !scene.help ? scene.reader : undefined;
     const { steps } = scene;
     // A column of margin, and one for the scrollbar.
     const width = Math.max(12, fullWidth - 2);
-    const height = wizardHeight(rows);
+    const height = reader ? Math.max(5, rows - PI_ROWS) : wizardHeight(rows);
     const roomy = height >= ROOMY;
     const gap = roomy ? [""] : [];
 
@@ -108,31 +124,55 @@ export function createScreen(ask: Ask, firstStep: number, theme: Theme): Screen 
     // In a short terminal, a warning borrows the lines of the link and the key hint.
     const cramped = !roomy && warning.length > 0;
     const header = headerLine(steps, ask.remaining(), width + 1, theme);
-    const stepList = height >= TALL ? stepsLine(steps, width, theme) : [];
+    const stepList = height >= TALL && !reader ? stepsLine(steps, width, theme) : [];
     const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...stepList, ...gap];
     const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
     const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
 
-    let body = bodyOf(scene, width, height);
-    if (!roomy && forward.length > 0) {
-      const focus = body.focus && { start: body.focus.start + forward.length, end: body.focus.end + forward.length };
-      body = { lines: [...forward, ...body.lines], anchor: body.anchor + forward.length, focus };
-    }
+    const footOf = (keys: string): string[] => [
+      ...gap,
+      ...warning,
+      ...(cramped ? [] : [scene.guard === "open" ? keys : ""]),
+    ];
+    const framed = (lines: string[]): string[] => [
+      ...rule,
+      ...[...head, ...lines].map((line) => clip(` ${line}`, fullWidth)),
+    ];
+    if (reader)
+      return framed([
+        ...reader.render(width, room, scene.focused),
+        ...footOf(fitHints(reader.hints(), true, width, theme)),
+      ]);
+
+    widest = 0;
+    const body = below(roomy ? [] : forward, bodyOf(scene, width, height));
+    if (widest === 0) offset = 0;
+    lastBody = body;
     const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
     const bodyHeight = Math.max(1, room - box.length);
-    const scrolls = body.lines.length > bodyHeight;
-    const keys = scene.help ? theme.fg("dim", "pgup/dn scroll  esc close") : hintLine(steps, scrolls, width, theme);
-    const foot = [...gap, ...warning, ...(cramped ? [] : [scene.guard === "open" ? keys : ""])];
-    const lines = [...head, ...windowOf(body, scene, width, bodyHeight), ...box, ...foot];
-    return [...rule, ...lines.map((line) => clip(` ${line}`, fullWidth))];
+    const hints = hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
+    const keys = scene.help
+      ? theme.fg("dim", "pgup/dn scroll  esc close")
+      : fitHints(hints, !steps.prompt, width, theme);
+    const place = JSON.stringify([steps.step, steps.cursor, steps.prompt, steps.filter, scene.help]);
+    return framed([...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
   }
+
+  /** Keys can come faster than frames, and each acts on where the last one led. */
+  const catchUp = (scene: Scene): unknown => render(scene, size.width, size.rows);
 
   return {
     render,
     scroll(scene, by, unit) {
-      // Keys can come faster than frames, and this one scrolls from where the last one led.
-      render(scene, view.width, view.rows);
-      view = { ...view, top: view.top + by * (unit === "page" ? Math.max(1, view.height - 1) : 1), scrolled: true };
+      catchUp(scene);
+      scroller.scroll(by, unit);
+    },
+    pan(by) {
+      offset = Math.max(0, Math.min(offset + by * PAN_COLUMNS, widest));
+    },
+    hidesOptions(scene) {
+      catchUp(scene);
+      return !lastBody?.focus && (lastBody?.options ?? -1) >= scroller.shown.end && !scene.steps.field;
     },
     invalidate: layout.forget,
   };

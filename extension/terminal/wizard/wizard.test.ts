@@ -19,7 +19,7 @@ function open(args, rows = 30, ready = true) {
   const { questions } = questionnaire;
   const ask = createAsk(questionnaire, { review: questions.length > 1 });
   ask.setLink({ url: URL, forward: "ssh -L 54321:127.0.0.1:54321 me@build-host", open: async () => false });
-  const tui = { terminal: { rows }, requestRender() {} };
+  const tui = { terminal: { rows, columns: 80 }, requestRender() {} };
   const wizard = createWizard(ask, connectTerminal(ask), tui, theme, 0);
   wizard.focused = true;
   wizard.render(80);
@@ -140,7 +140,7 @@ test("scrolling and the arrows reach every character", () => {
     options: fc.array(plainOption, { minLength: 1, maxLength: 11 }),
   });
   const property = fc.property(args, small, (given, { width: anyWidth, rows }) => {
-    const { ask, wizard, press } = open(given, rows);
+    const { ask, wizard, press } = open({ questions: [given] }, rows);
     const [{ question, options }] = ask.questions;
     // Beside its list, a preview's lines alternate with the list's, and are compared on their own.
     const column = anyWidth - 2 >= 88 ? Math.floor((anyWidth - 2) * 0.42) + 2 : 0;
@@ -172,7 +172,7 @@ test("scrolling and the arrows reach every character", () => {
       expect(wizard.render(anyWidth).join("")).toContain("›");
       const lines = read();
       const texts = column ? [label + description, preview] : [label + description + preview];
-      for (const text of texts) expect(holds(lines, given.context + question + text), lines.join("\n")).toBe(true);
+      for (const text of texts) expect(holds(lines, question + given.context + text), lines.join("\n")).toBe(true);
     }
     wizard.dispose();
   });

@@ -1,68 +1,23 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { type Ask, TERMINAL } from "../../../shared/ask.ts";
+import { documentsOf } from "../../../shared/documents.ts";
 import { fieldText, isMasked } from "../../../shared/steps/choosing.ts";
 import { createGuard, releaseHeld } from "../../../shared/steps/guard.ts";
-import { shownOffers } from "../../../shared/steps/offers.ts";
-import type { Action } from "../../../shared/steps/reduce.ts";
-import { listAt } from "../../../shared/steps/screens.ts";
-import { onReview, type Steps } from "../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox } from "../kit/text-box.ts";
-import { createScreen, type Scene } from "./screen.ts";
+import { createTextLayout } from "../kit/text-layout.ts";
+import { createReader } from "../reader/reader.ts";
+import { actionOf } from "./actions.ts";
+import { createScreen, fitsAboveQuestion, type Scene } from "./screen.ts";
 
 export interface Wizard extends Component, Focusable {
   handleInput(data: string): void;
   dispose(): void;
   /** In the current Pi's fullscreen mode, PgUp and PgDn would otherwise scroll the transcript. */
   capturesViewportInput: true;
-}
-
-/** What a key does to the steps, unless it belongs to the text box. */
-function actionOf(input: Input, steps: Steps): Action | undefined {
-  if (input.name === "escape") return { type: "escape" };
-  if (steps.prompt?.type === "reply") return undefined;
-  const typing = steps.field !== null && !steps.prompt;
-  if (steps.prompt && input.name !== "up" && input.name !== "down") return undefined;
-  const offer = shownOffers(steps).at(-1);
-  const at = Date.now();
-  switch (input.name) {
-    case "tab":
-    case "backTab":
-      return { type: "turn", by: input.name === "tab" ? 1 : -1 };
-    case "left":
-    case "right":
-      return typing ? undefined : { type: listAt(steps) ? "across" : "turn", by: input.name === "right" ? 1 : -1 };
-    case "shiftUp":
-    case "shiftDown":
-      return typing ? undefined : { type: "shift", by: input.name === "shiftDown" ? 1 : -1 };
-    case "fill":
-      return { type: "fill", with: "same" };
-    case "up":
-    case "down":
-      return typing && steps.field !== "filter" ? undefined : { type: "move", by: input.name === "down" ? 1 : -1 };
-    case "char":
-    case "paste":
-      return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
-    case "backspace":
-      return typing ? undefined : { type: "backspace", at };
-    case "useOffer":
-      return offer && { type: "useOffer", offer };
-    case "startOver":
-      return { type: "startOver" };
-    case "note":
-      return { type: "focus", field: "note" };
-    case "delegate":
-      return { type: onReview(steps) ? "acceptRecommended" : "delegate" };
-    case "skip":
-    case "review":
-    case "reply":
-      return { type: input.name };
-    default:
-      return undefined;
-  }
 }
 
 /** `typedAt` is when the user last typed, at something else. */
@@ -74,19 +29,30 @@ export function createWizard(
   typedAt: number,
 ): Wizard {
   const redraw = (): void => tui.requestRender();
-  const screen = createScreen(ask, controller.steps.step, theme);
+  const layout = createTextLayout(theme);
+  const documents = documentsOf(ask.questionnaire);
+  const inline = documents.find((document) => fitsAboveQuestion(document, tui.terminal, layout));
+  const reader = documents.length > 0 ? createReader(documents, controller, tui, layout) : undefined;
+  const hasLong = documents.some((document) => document !== inline);
+  if (reader) reader.isOpen = hasLong && !ask.afterReply && !ask.state.restored;
+  const screen = createScreen(ask, layout, { firstStep: controller.steps.step, context: inline?.text ?? "", hasLong });
   const guard = createGuard(typedAt, (held) => {
     if (held) controller.dispatch(releaseHeld(controller.steps, held));
     redraw();
   });
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
-  const enter = createEnterFilter(() => controller.dispatch({ type: "next" }));
+  const enter = createEnterFilter(() => {
+    if (!reading()?.handle({ name: "enter" }, "\r")) controller.dispatch({ type: "next" });
+    redraw();
+  });
   const clock = ask.remaining() === null ? undefined : setInterval(redraw, 1000);
   let editing: { name: string; box: TextBox } | undefined;
   let help = false;
 
   const unsubscribe = ask.subscribe(redraw);
   controller.onChange(redraw);
+
+  const reading = (): typeof reader => (reader?.isOpen && !help ? reader : undefined);
 
   /** A fresh box for each field, so that Undo cannot bring in another one's text. */
   function activeBox(): TextBox | undefined {
@@ -101,7 +67,7 @@ export function createWizard(
   }
 
   function scene(): Scene {
-    return { steps: controller.steps, help, guard: guard.state, box: activeBox(), focused: wizard.focused };
+    return { steps: controller.steps, help, reader, guard: guard.state, box: activeBox(), focused: wizard.focused };
   }
 
   function type(input: Input, data: string): void {
@@ -126,12 +92,16 @@ export function createWizard(
     const asksForKeys =
       name === "help" ||
       (name === "char" && input.text === "?" && !activeBox() && !controller.steps.run && !controller.steps.stray);
+    if (name !== "enter" && reading()?.handle(input, data)) return;
     if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");
     else if (name === "pageUp" || name === "pageDown") screen.scroll(scene(), name === "pageUp" ? -1 : 1, "page");
     else if (help && (name === "up" || name === "down")) screen.scroll(scene(), name === "up" ? -1 : 1, "line");
     else if (help || asksForKeys) help = !help;
     else if (name === "enter") enter.press(data);
     else if (name === "open") openPage();
+    else if (name === "read" && reader && !controller.steps.prompt) reader.isOpen = true;
+    else if (name === "shiftLeft" || name === "shiftRight") screen.pan(name === "shiftLeft" ? -1 : 1);
+    else if (name === "down" && screen.hidesOptions(scene())) screen.scroll(scene(), 1, "line");
     else {
       const action = actionOf(input, controller.steps);
       if (action) controller.dispatch(action);

@@ -15,6 +15,7 @@ type Mark = (place: number) => string;
 
 /** From this width, a preview goes beside its list. */
 const BESIDE_WIDTH = 88;
+const MIN_LIST_WIDTH = 32;
 const PREVIEW_GLIMPSE = 6;
 
 function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: TextLayout): string[] {
@@ -28,11 +29,12 @@ function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: 
   const lead = `${pointer} ${digit}${theme.fg(chosen ? "accent" : "muted", mark(place))} `;
   const name = option ? layout.label(option.label) : "Other…";
   const badge = option?.recommended ? ` ${theme.fg("success", "Recommended")}` : "";
+  const more = option?.preview ? theme.fg("dim", " ▸") : "";
   const words = !option && steps.field !== "text" ? ` ${theme.fg("muted", excerpt(draft.text, 200))}` : "";
   const indent = visibleWidth(lead);
   const description = option?.description ? layout.markdown(option.description, width - indent, true) : [];
   return [
-    ...hang(lead, (chosen ? theme.fg("accent", name) : name) + badge + words, width),
+    ...hang(lead, (chosen ? theme.fg("accent", name) : name) + badge + more + words, width),
     ...description.map((line) => " ".repeat(indent) + line),
   ];
 }
@@ -71,10 +73,12 @@ function listOf(mark: Mark, steps: Steps, width: number, height: number, layout:
 
 export function drawOptions(mark: Mark, steps: Steps, width: number, height: number, layout: TextLayout): Drawn {
   const { question } = current(steps);
-  const beside = width >= BESIDE_WIDTH && hasPreviews(question);
-  const listWidth = beside ? Math.floor(width * 0.42) : width;
-  const list = listOf(mark, steps, listWidth, height, layout);
   const text = question.options[steps.cursor ?? -1]?.preview;
+  // A drawing gets the room that it needs: first from the list, then by going under it.
+  const left = Math.min(Math.floor(width * 0.42), width - 3 - (text ? layout.naturalWidth(text) : 0));
+  const beside = width >= BESIDE_WIDTH && hasPreviews(question) && left >= MIN_LIST_WIDTH;
+  const listWidth = beside ? left : width;
+  const list = listOf(mark, steps, listWidth, height, layout);
   if (!text) return list;
   const edge = layout.theme.fg("borderMuted", "│ ");
   const preview = layout.markdown(text, beside ? width - listWidth - 3 : width - 2).map((line) => edge + line);
@@ -83,8 +87,8 @@ export function drawOptions(mark: Mark, steps: Steps, width: number, height: num
     return { lines: [...list.lines, "", ...preview], focus: list.focus && { ...list.focus, end } };
   }
   const lines = Array.from({ length: Math.max(list.lines.length, preview.length) }, (_, at) => {
-    const left = list.lines[at] ?? "";
-    return left + " ".repeat(Math.max(0, listWidth + 1 - visibleWidth(left))) + (preview[at] ?? "");
+    const row = list.lines[at] ?? "";
+    return row + " ".repeat(Math.max(0, listWidth + 1 - visibleWidth(row))) + (preview[at] ?? "");
   });
   return { ...list, lines };
 }
