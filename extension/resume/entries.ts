@@ -7,7 +7,13 @@ import { Change, Draft, Index } from "../../shared/schema.ts";
 export const DRAFTS_ENTRY = "ask-web-drafts";
 
 /** Replaces `removed` characters from `at`, so that a long text is not stored again at each save. */
-const Splice = Type.Tuple([Type.Enum(["text", "note", "reply"]), Index, Type.Integer(), Type.Integer(), Type.String()]);
+const Splice = Type.Tuple([
+  Type.Enum(["text", "note", "reply", "comment"]),
+  Type.Union([Index, Type.String()]),
+  Type.Integer(),
+  Type.Integer(),
+  Type.String(),
+]);
 export type Splice = Static<typeof Splice>;
 
 /** An ask's entries follow each other, since asks run one at a time. Its first has `ask`. */

@@ -73,6 +73,26 @@ test("entries of version 1 open whole, but for a confirm's choice, and a damaged
   });
 });
 
+test("entries of version 1 whose call is now read differently offer their text, and only to that call", () => {
+  const call = { type: "message", message: { role: "assistant", content: [{ type: "toolCall" }] } };
+  const branch = [call, entry({ version: 1, key: "another", changes: { 0: { selected: [1], note: "mine" } } })];
+  expect(start(THREE, [...branch]).steps).toMatchObject({
+    drafts: [{ selected: [] }, {}, {}],
+    offers: [{ text: "mine" }],
+  });
+  expect(start(THREE, [...branch, call]).steps.offers).toEqual([]);
+});
+
+test("a comment that grows is not stored again", () => {
+  const { branch, act } = start(THREE);
+  for (const text of ["Really?", "Really? Why?"]) {
+    act({ type: "comment", id: "c1", comment: { ...COMMENT, text } });
+    vi.advanceTimersByTime(1000);
+  }
+  expect(branch[1].data.changes).toEqual([["comment", "c1", 7, 0, " Why?"]]);
+  expect(start(THREE, branch).steps.comments.c1.text).toBe("Really? Why?");
+});
+
 test("the same ask gets its drafts as they were, but not its confirm, and never opens on the review", () => {
   const { ask, branch } = answered();
   ask.abort();

@@ -9,7 +9,7 @@ import { type EntryV2, keysOf, type Splice } from "./entries.ts";
 
 const SAVE_MS = 1000;
 
-function spliceOf(field: Splice[0], of: number, before: string, after: string): Splice {
+function spliceOf(field: Splice[0], of: Splice[1], before: string, after: string): Splice {
   const shorter = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shorter && before[start] === after[start]) start++;
@@ -20,7 +20,11 @@ function spliceOf(field: Splice[0], of: number, before: string, after: string): 
 function stored(saved: AskDrafts, change: Change): (Change | Splice)[] {
   if (change.field === "images") return [];
   if (change.field === "reply") return [spliceOf("reply", 0, saved.reply, change.value)];
-  if (change.field === "choice" || change.field === "comment") return [change];
+  if (change.field === "choice") return [change];
+  if (change.field === "comment") {
+    const before = saved.comments[change.of];
+    return [before && change.value ? spliceOf("comment", change.of, before.text, change.value.text) : change];
+  }
   return [spliceOf(change.field, change.of, saved.drafts[change.of]?.[change.field] ?? "", change.value)];
 }
 

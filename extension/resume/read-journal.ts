@@ -6,7 +6,6 @@ import { type AskDrafts, blankDrafts, choiceOf } from "../../shared/draft.ts";
 import { withChange } from "../../shared/edits.ts";
 import { BLANK } from "../../shared/kinds/kind.ts";
 import type { Questionnaire } from "../../shared/question.ts";
-import type { Change } from "../../shared/schema.ts";
 import { cleanText } from "../../shared/text.ts";
 import { type AskKeys, DRAFTS_ENTRY, EntryV1, EntryV2, keysOf, keyV1, type Splice } from "./entries.ts";
 
@@ -16,26 +15,36 @@ export interface SavedAsk extends AskDrafts {
   step?: number;
   ended?: EntryV2["ended"];
   /** The user has written to the model since, so the same words may now be about something else. */
-  promptSince: boolean;
-  /** Version 1 does not say which ask it was, so it counts as the same only until the model calls again. */
-  v1?: true;
+  outdated: boolean;
+  /** Its key, if it was stored in version 1. */
+  v1?: string;
+  /** Version 1 read the call's options differently, so only its text is sure to fit. */
+  foreign?: boolean;
 }
 
-function spliced(saved: SavedAsk, [field, of, at, removed, inserted]: Splice): Change {
-  const text = field === "reply" ? saved.reply : (saved.drafts[of]?.[field] ?? "");
-  const value = text.slice(0, at) + inserted + text.slice(at + removed);
-  return field === "reply" ? { field, of: 0, value } : { field, of, value };
+function withSplice(saved: SavedAsk, [field, of, at, removed, inserted]: Splice): SavedAsk {
+  const splice = (text = ""): string => text.slice(0, at) + inserted + text.slice(at + removed);
+  if (field === "reply") return { ...saved, reply: splice(saved.reply) };
+  if (field !== "comment")
+    return withChange(saved, { field, of: Number(of), value: splice(saved.drafts[Number(of)]?.[field]) });
+  const comment = Object.hasOwn(saved.comments, of) && saved.comments[of];
+  return comment
+    ? withChange(saved, { field, of: String(of), value: { ...comment, text: splice(comment.text) } })
+    : saved;
 }
 
 function withEntry(before: SavedAsk, { changes = [], step, ended }: EntryV2): SavedAsk {
-  const saved = { ...before, step: step ?? before.step, ended, promptSince: false };
-  return changes.reduce((all, change) => withChange(all, Array.isArray(change) ? spliced(all, change) : change), saved);
+  const saved = { ...before, step: step ?? before.step, ended, outdated: false };
+  return changes.reduce<SavedAsk>(
+    (all, change) => (Array.isArray(change) ? withSplice(all, change) : withChange(all, change)),
+    saved,
+  );
 }
 
 function withEntryV1(before: SavedAsk, { changes = {}, closed }: Static<typeof EntryV1>): SavedAsk {
   const drafts = before.drafts.map((draft, index) => ({ ...draft, ...changes[index] }));
   const reply = changes[drafts.length]?.text ?? before.reply;
-  return { ...before, drafts, reply, ended: closed ? "answered" : undefined, promptSince: false };
+  return { ...before, drafts, reply, ended: closed ? "answered" : undefined, outdated: false };
 }
 
 /** A session file can be edited by hand. */
@@ -50,38 +59,41 @@ function cleaned(saved: SavedAsk): SavedAsk {
   return comments.reduce(withChange, { ...saved, drafts, reply: cleanText(saved.reply) });
 }
 
+function isCall(entry: SessionEntry): boolean {
+  return (
+    entry.type === "message" &&
+    entry.message.role === "assistant" &&
+    entry.message.content.some(({ type }) => type === "toolCall")
+  );
+}
+
 /** The asks that left drafts on this branch, newest first. An entry of the wrong shape is ignored. */
 export function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): SavedAsk[] {
   const asks: SavedAsk[] = [];
-  let calls = 0;
-  let ownKeyV1: string | undefined;
-  for (const entry of branch) {
-    const last = asks.at(-1);
-    if (entry.type === "message") {
-      const { message } = entry;
-      if (message.role === "assistant" && message.content.some(({ type }) => type === "toolCall")) calls++;
-      if (last?.v1 && calls > 0) last.promptSince = true;
-      if (message.role === "user") for (const saved of asks) saved.promptSince = true;
-    }
+  const lastCall = branch.findLastIndex(isCall);
+  let ownKey: string | undefined;
+  for (const [at, entry] of branch.entries()) {
+    if (entry.type === "message" && entry.message.role === "user") for (const saved of asks) saved.outdated = true;
     if (entry.type !== "custom" || entry.customType !== DRAFTS_ENTRY) continue;
-    const { data } = entry;
+    const [{ data }, last] = [entry, asks.at(-1)];
     if (Value.Check(EntryV2, data)) {
-      const blank = data.ask && { drafts: data.ask.questions.map(() => BLANK), reply: "", comments: {} };
-      if (data.ask && blank) asks.push(withEntry({ ...blank, keys: data.ask, promptSince: false }, data));
+      const blank = { drafts: data.ask?.questions.map(() => BLANK) ?? [], reply: "", comments: {}, outdated: false };
+      if (data.ask) asks.push(withEntry({ ...blank, keys: data.ask }, data));
       else if (last && !last.v1 && !last.ended) asks[asks.length - 1] = withEntry(last, data);
     } else if (Value.Check(EntryV1, data)) {
-      ownKeyV1 ??= keyV1(questionnaire.questions);
-      if (data.key !== ownKeyV1) continue;
+      // Version 1 does not say which ask it was. After the last call, it is the ask that is being resumed.
+      const resumed = at > lastCall;
+      ownKey ??= keyV1(questionnaire.questions);
+      if (data.key !== ownKey && !resumed) continue;
       const fresh = {
         ...blankDrafts(questionnaire.questions),
         keys: keysOf(questionnaire),
-        promptSince: false,
-        v1: true as const,
+        outdated: false,
+        v1: data.key,
       };
-      const continued = last?.v1 && !last.ended ? asks.pop() : undefined;
-      asks.push(withEntryV1(continued ?? fresh, data));
-      calls = 0;
+      const saved = withEntryV1((last?.v1 === data.key && !last.ended ? asks.pop() : undefined) ?? fresh, data);
+      asks.push({ ...saved, outdated: !resumed, foreign: data.key !== ownKey });
     }
   }
-  return asks.reverse().map(cleaned);
+  return asks.reverse().flatMap((saved) => (saved.foreign && saved.ended ? [] : cleaned(saved)));
 }

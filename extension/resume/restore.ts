@@ -34,7 +34,7 @@ export function restore(questionnaire: Questionnaire, earlier: SavedAsk[]): Rest
   if (!latest) return { offers: [] };
   const keys = keysOf(questionnaire);
   const isOpen = (saved: SavedAsk): boolean => saved.ended === undefined || saved.ended === "replied";
-  const isSame = (saved: SavedAsk): boolean => saved.keys.key === keys.key && !saved.promptSince && isOpen(saved);
+  const isSame = (saved: SavedAsk): boolean => saved.keys.key === keys.key && !saved.outdated && isOpen(saved);
   const offers: Offer[] = [];
   const sources = new Set<SavedAsk>();
 
@@ -46,12 +46,10 @@ export function restore(questionnaire: Questionnaire, earlier: SavedAsk[]): Rest
     if (!saved || !draft || saved.ended === "answered") return blankDraft(question);
     sources.add(saved);
     const oldPrefill = saved.keys.questions[index]?.prefill;
-    const typed = hashOf(draft.text) === oldPrefill ? "" : draft.text;
-    if (saved.ended === "cancelled") {
-      offers.push(...offer(`Your answer to question ${step + 1} before you cancelled`, typed, { step, field: "text" }));
-      offers.push(
-        ...offer(`Your note on question ${step + 1} before you cancelled`, draft.note, { step, field: "note" }),
-      );
+    const typed = hashOf(draft.text) === oldPrefill || kindOf(question).local ? "" : draft.text;
+    if (saved.ended === "cancelled" || saved.foreign) {
+      offers.push(...offer(`Your earlier answer to question ${step + 1}`, typed, { step, field: "text" }));
+      offers.push(...offer(`Your earlier note on question ${step + 1}`, draft.note, { step, field: "note" }));
       return blankDraft(question);
     }
     const back = restorable(question, draft, questions.length === 1, isSame(saved));
