@@ -99,7 +99,7 @@ export function arrive(from: Steps, step: number): Steps {
 
 /** Opens at the first open question. Restored drafts open where the user was, and never on the review. */
 export function startSteps({ questions, review, drafts, reply, comments, restored, offers }: AskState): Steps {
-  const resumed = askedSteps({ questions, drafts }).find((asked) => asked === restored?.step);
+  const resumed = [...askedSteps({ questions, drafts }), questions.length].find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, ending: null };
