@@ -112,7 +112,8 @@ test("of two resumed asks, an answer to the first starts a turn although the sec
 
 async function noteAndCrash(host, pi, note: string) {
   await pi.answer("ote…", note);
-  await until(() => readFileSync(host.sessionFile(), "utf8").includes(note.slice(-4)), "the note to be saved");
+  const saved = new RegExp(`"ask-web-drafts".*${note.slice(-4)}`);
+  await until(() => saved.test(readFileSync(host.sessionFile(), "utf8")), "the note to be saved");
   pi.child.kill("SIGKILL");
   await pi.exited;
 }
