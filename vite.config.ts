@@ -26,7 +26,7 @@ const wizardOnCurrentPi = {
 export default defineConfig({
   root: "web",
   plugins: [
-    compression({ algorithms: ["brotliCompress", "gzip"], exclude: [DIAGRAM_LIBRARY, "main.js"] }),
+    compression({ algorithms: ["brotliCompress", "gzip"], exclude: [DIAGRAM_LIBRARY, "main.js", "close-tab.js"] }),
     // Brotli would take longer over this file than the rest of the build does.
     compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
   ],
@@ -43,7 +43,10 @@ export default defineConfig({
     ssr: {
       // Pi gives typebox to its extensions, but the server's process has no Pi.
       resolve: { noExternal: ["typebox"] },
-      build: { outDir: "../dist/server", rolldownOptions: { input: join(ROOT, "server", "main.ts") } },
+      build: {
+        outDir: "../dist/server",
+        rolldownOptions: { input: [join(ROOT, "server", "main.ts"), join(ROOT, "extension", "herdr", "close-tab.ts")] },
+      },
     },
   },
   build: { emptyOutDir: true, reportCompressedSize: false },

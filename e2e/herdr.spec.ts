@@ -17,7 +17,9 @@ import {
   openPage,
   radio,
   test,
+  visit,
 } from "./support/test.ts";
+import { KEY, openWizard } from "./support/tui.ts";
 
 test("the sidebar follows progress on any surface, refreshes, and is cleared", async ({ host, page }) => {
   const herdr = await startHerdr(host);
@@ -35,6 +37,7 @@ test("the sidebar follows progress on any surface, refreshes, and is cleared", a
   pi.child.kill("SIGTERM");
   await until(() => herdr.reports.at(-1).tokens.ask === null, "the tokens to be cleared");
   expect(herdr.sidebar()).toEqual({});
+  expect(herdr.methods).not.toContain("pane.report_agent");
   expect(herdr.violations).toEqual([]);
 });
 
@@ -80,15 +83,56 @@ test.describe("the GUI pane", () => {
     });
   }
 
+  test("a page that the user asks for takes the focus, in the pane's current workspace", async ({ host, context }) => {
+    const [herdr, gui] = [await startHerdr(host), await startGui(host, context)];
+    const tui = await openWizard(host, one(DROP), { env: { ...herdr.env, ...gui.env } });
+    const page = await until(() => gui.pages[0]);
+    // The link that opens this agent alone is not the one in the terminal.
+    expect(page.url()).not.toBe(await tui.link());
+    tui.type(KEY.alt("o"));
+    const open = ["browser", "open", page.url(), "--beside"];
+    await expect
+      .poll(() => gui.calls)
+      .toEqual([
+        [...open, "--no-focus", "--json"],
+        [...open, "--json"],
+      ]);
+    expect(gui.workspaces).toEqual(["w2", "w2"]);
+    tui.kill("SIGHUP");
+    await tui.exited;
+    await expect.poll(gui.tabIds).toEqual([1]);
+  });
+
+  test("nothing opens while a tab sees the agent, which names its pane and leads there", async ({
+    host,
+    context,
+    page,
+  }) => {
+    const [herdr, gui] = [await startHerdr(host, "normal", 200), await startGui(host, context)];
+    await visit(page, await (await openWizard(host, one(NOTES))).link());
+    const pi = startRpc(host, { project: "shop", env: { ...herdr.env, ...gui.env } });
+    const item = page.getByRole("navigation", { name: "Waiting" }).getByRole("button", { name: "shop" });
+    await expect(button(page, "Go to terminal")).toHaveCount(0);
+    pi.askAs(one(DROP));
+    await expect(item).toContainText("Shop › 3");
+    herdr.labels.w2 = "Renamed";
+    pi.askAs(one(DATABASE));
+    await pi.answer("No");
+    await expect(item.filter({ hasText: "Which database?" })).toContainText("Renamed › 3");
+    await item.click();
+    await button(page, "Go to terminal").click();
+    await expect.poll(() => gui.calls).toEqual([["app", "focus", "--json"]]);
+    expect(herdr.methods).toContain("pane.focus");
+    expect(herdr.violations).toEqual([]);
+  });
+
   test.describe("in Herdr 2", () => {
-    // Pi waits only so long for the GUI before it exits, which an overloaded machine can exceed.
-    test.describe.configure({ retries: 3 });
-    for (const [name, leave] of [
+    for (const [name, leave, commandMs] of [
       ["a new session starts", (pi) => pi.send({ type: "new_session" })],
-      ["Pi quits", (pi) => pi.child.kill("SIGTERM")],
+      ["Pi quits, though that takes longer than Pi waits", (pi) => pi.child.kill("SIGTERM"), 2000],
     ] as const) {
       test(`the tab is closed when ${name}`, async ({ host, context }) => {
-        const gui = await startGui(host, context);
+        const gui = await startGui(host, context, { commandMs });
         const pi = startRpc(host, { env: { ...HERDR_2, ...gui.env } });
         pi.ask(one(DROP));
         await listening(await until(() => gui.pages[0]));

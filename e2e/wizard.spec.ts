@@ -181,16 +181,12 @@ test("it stays whole from 100 columns down to 30 by 12", async ({ host }) => {
   expect(await host.result()).toBe("1 -> 最後👩‍👩‍👧");
 });
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a BEL that ends no OSC sequence is a bell
-const bells = (raw: string) => raw.replace(/\x1b[\]_][^\x07\x1b]*\x07/g, "").split("\x07").length - 1;
-
 for (const [name, launch, rung] of [
   ["by default", {}, 1],
   ["with bell off", { settings: { bell: false } }, 0],
-  ["in Herdr", { env: { HC_TERMINAL_ID: "t1" } }, 0],
 ] as const) {
   test(`the bell rings ${rung} times ${name}`, async ({ host }) => {
-    expect(bells((await openWizard(host, FOUR, launch)).raw())).toBe(rung);
+    expect((await openWizard(host, FOUR, launch)).bells()).toBe(rung);
   });
 }
 

@@ -100,6 +100,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   globals[Symbol.for("pi-ask-web")] = state;
   let toolName: string | undefined;
   let runtime: Promise<Runtime> | undefined;
+  let starting = false;
   let staleCalls = new Set<string>();
   let cutOffCall: string | undefined;
   const typing = { at: 0 };
@@ -158,8 +159,15 @@ export default function askWeb(pi: ExtensionAPI): void {
       return;
     }
     register(name);
-    if (!ctx.hasUI || !calledSinceLastPrompt(ctx, name)) return;
-    const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), name);
+    starting = true;
+  });
+
+  // The first event after every extension's session_start. Herdr's integration drops what is emitted before its own.
+  pi.on("resources_discover", async (_event, ctx) => {
+    if (!starting || !toolName) return;
+    starting = false;
+    if (!ctx.hasUI || !calledSinceLastPrompt(ctx, toolName)) return;
+    const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), toolName);
     if (calls.length > 0) (await load()).askAgain(calls, ctx);
   });
 

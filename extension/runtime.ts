@@ -6,8 +6,7 @@ import { repairArguments } from "../shared/repair/index.ts";
 import { formatResult, type Outcome, type Result } from "../shared/result.ts";
 import { describeError } from "../shared/text.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
-import { inHerdr } from "./herdr/environment.ts";
-import { createSidebar } from "./herdr/sidebar.ts";
+import { createHerdrStatus } from "./herdr/status.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { abortOnExit, isTui, warn } from "./pi/differences.ts";
 import { loadInTurn } from "./pi/load.ts";
@@ -39,14 +38,14 @@ export interface Runtime {
   shutdown(): Promise<void>;
 }
 
-/** The longest that tidying up in Herdr may hold Pi's exit. Closing a tab takes two commands. */
+/** The longest that tidying up in Herdr may hold Pi's exit. A tab that takes longer still closes. */
 const SHUTDOWN_MS = 3000;
 
 /** Without `session`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
 export function createRuntime(session?: PiSession): Runtime {
   const { pi, typing = { at: 0 } } = session ?? {};
   const queue = createQueue();
-  const sidebar = createSidebar();
+  const herdr = createHerdrStatus();
   const secrets = createSecretFiles(getAgentDir());
   const warned = new Set<string>();
   let active: Ask | undefined;
@@ -86,13 +85,13 @@ export function createRuntime(session?: PiSession): Runtime {
       );
     }
     void secrets.sweep();
-    sidebar.follow(ask);
     abortOnExit(ctx, ask.signal, ask.abort);
     return ask;
   }
 
   async function show(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<Outcome> {
-    if (settings.bell && isTui(ctx) && !inHerdr()) process.stdout.write("\x07");
+    const rings = settings.bell && isTui(ctx);
+    void herdr.follow(ask, ctx).then((told) => rings && !told && !ask.signal.aborted && process.stdout.write("\x07"));
     const terminal = askInTerminal(ask, ctx, settings, typing).catch((error: unknown) => {
       if (!page?.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
       warn(ctx, `The terminal cannot ask (${describeError(error)}). Answer on the page.`);
@@ -169,7 +168,7 @@ export function createRuntime(session?: PiSession): Runtime {
       active?.abort();
       secrets.removeAll();
       const patience = new AbortController();
-      const tidy = Promise.allSettled([page?.close(), sidebar.flushed()]);
+      const tidy = Promise.allSettled([page?.close(), herdr.flushed()]);
       await Promise.race([tidy, delay(SHUTDOWN_MS, undefined, { signal: patience.signal })]);
       patience.abort();
     },

@@ -71,7 +71,15 @@ export function build() {
 
 /** @returns {boolean} */
 function isBuilt() {
-  const sources = ["web", "server", "shared", "extension/api.ts", "vite.config.ts", "package-lock.json"];
+  const sources = [
+    "web",
+    "server",
+    "shared",
+    "extension/api.ts",
+    "extension/herdr",
+    "vite.config.ts",
+    "package-lock.json",
+  ];
   const outputs = ["dist/page/index.html", "dist/server/main.js", "dist/types/extension/api.d.ts"];
   /** @type {(paths: string[]) => number[]} */
   const times = (paths) => paths.map((path) => changedAt(join(ROOT, path)));

@@ -34,7 +34,7 @@ function buildId(): string {
 }
 
 /** Pi can be a compiled program, whose own executable would start another Pi. */
-async function findNode(): Promise<{ path: string; env?: NodeJS.ProcessEnv }> {
+export async function findNode(): Promise<{ path: string; env?: NodeJS.ProcessEnv }> {
   if (/^node(js)?[\d.-]*(\.exe)?$/i.test(basename(process.execPath))) return { path: process.execPath };
   const { findProgram } = await import("./find-program.ts");
   const path = findProgram(["node"]);

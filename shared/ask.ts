@@ -21,8 +21,10 @@ export type AskEvent =
 /** How to reach the page. It is only ever drawn or notified, never stored or sent to the model. */
 export interface PageLink {
   url: string;
-  /** Over SSH, the command that makes the link work. */
-  forward?: string;
+  /** The command that makes the link work on another machine. */
+  forward: string;
+  /** Whether to show that command unasked. It can be wrongly false, so the command must be reachable anyway. */
+  overSsh: boolean;
   /** Opens the page at the user's request. False if there is nothing to open it with. */
   open(): Promise<boolean>;
 }

@@ -1,4 +1,4 @@
-// Stands in for Herdr's Pi integration, which listens for herdr:blocked, and lets a test look inside Pi.
+// Records every herdr:blocked, and lets a test look inside Pi.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 

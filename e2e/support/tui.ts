@@ -32,6 +32,8 @@ export function startTerminal(host: Host, { args, cwd, env }, cols = 100, rows =
   const child = pty.spawn(process.execPath, args, options);
   let raw = "";
   let running = true;
+  let bells = 0;
+  terminal.onBell(() => bells++);
   const exited = new Promise<{ exitCode: number }>((resolve) => child.onExit(resolve)).finally(() => {
     running = false;
   });
@@ -61,6 +63,7 @@ export function startTerminal(host: Host, { args, cwd, env }, cols = 100, rows =
     kill,
     screen,
     raw: () => raw,
+    bells: () => bells,
     type: (...keys: string[]) => child.write(keys.join("")),
     sees: (text: string | RegExp) => expect.poll(screen, polling).toMatch(text),
     lacks: (text: string | RegExp) => expect.poll(screen, polling).not.toMatch(text),

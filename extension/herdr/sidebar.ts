@@ -1,29 +1,20 @@
-import { connect } from "node:net";
 import type { Ask } from "../../shared/ask.ts";
 import { openQuestions } from "../../shared/draft.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import { titleOf } from "../../shared/question.ts";
 import { oneLine, shorten } from "../../shared/text.ts";
-import { herdrPane, type Pane } from "./environment.ts";
+import { showsAskToken } from "./config.ts";
+import type { Reporter } from "./reporter.ts";
 
 interface Tokens {
-  ask: string | null;
+  ask: string;
   ask_count: string | null;
 }
 
-export interface Sidebar {
-  /** Shows the ask's progress until it ends. */
-  follow(ask: Ask): void;
-  /** Resolves once the latest report is written, or has failed. */
-  flushed(): Promise<void>;
-}
-
-/** One constant, since a pane accepts only 32 sources in its life. */
-const SOURCE = "pi-ask-web";
 /** Short, so that a killed Pi leaves nothing behind. */
 const TTL_MS = 15_000;
 const REFRESH_MS = 5000;
-const REPLY_MS = 1000;
+const MAX_LENGTH = 80;
 
 function tokensOf(ask: Ask): Tokens {
   // The ask never hears that a secret was typed, only that the user has moved past it.
@@ -31,56 +22,34 @@ function tokensOf(ask: Ask): Tokens {
   const [first, ...further] = openQuestions(ask.questions, ask.state.drafts).filter((step) => !passed[step]);
   const question = first === undefined ? undefined : ask.questions[first];
   return {
-    ask: shorten(`❓ ${question ? oneLine(titleOf(question)) : "Review and send"}`, 80),
+    ask: shorten(`❓ ${question ? oneLine(titleOf(question)) : "Review and send"}`, MAX_LENGTH),
     ask_count: further.length > 0 ? `+${further.length}` : null,
   };
 }
 
-/** One request a connection. Whatever Herdr answers, or fails to, there is nothing to do about it. */
-function request(pane: Pane, seq: number, tokens: Tokens): Promise<void> {
-  const params = { pane_id: pane.id, source: SOURCE, tokens, ttl_ms: TTL_MS, seq };
-  return new Promise((resolve) => {
-    const socket = connect(pane.socket).unref();
-    const close = (): void => void socket.destroy();
-    const timer = setTimeout(close, REPLY_MS).unref();
-    socket.on("error", close).on("data", close);
-    socket.on("close", () => {
-      clearTimeout(timer);
-      resolve();
-    });
-    socket.write(`${JSON.stringify({ id: `${SOURCE}:${seq}`, method: "pane.report_metadata", params })}\n`, () =>
-      resolve(),
-    );
-  });
-}
+/** Shows the ask's progress until it ends: as tokens, and in the agent's name unless the user's rows show those. */
+export function showInSidebar(ask: Ask, reporter: Reporter): void {
+  const configured = showsAskToken();
+  let shown = tokensOf(ask);
 
-export function createSidebar(pane: Pane | undefined = herdrPane()): Sidebar {
-  let seq = 0;
-  let latest: Promise<void> = Promise.resolve();
-
-  /** Reports may overtake each other: Herdr keeps the one with the highest `seq`, across Pi restarts too. */
-  function report(to: Pane, tokens: Tokens): void {
-    seq = Math.max(seq + 1, Date.now() * 1000);
-    latest = request(to, seq, tokens).catch(() => {});
+  function report(tokens: Record<keyof Tokens, string | null>): void {
+    const name = tokens.ask
+      ? { display_agent: shorten(`pi ${tokens.ask}`, MAX_LENGTH) }
+      : { clear_display_agent: true };
+    const params = configured.then((hasRow) => ({ tokens, ttl_ms: TTL_MS, ...(!hasRow && name) }));
+    void reporter.report("pane.report_metadata", params);
   }
 
-  return {
-    follow(ask) {
-      if (!pane) return;
-      let shown = tokensOf(ask);
-      report(pane, shown);
-      const refresh = setInterval(() => report(pane, shown), REFRESH_MS).unref();
-      ask.subscribe((event) => {
-        if (event.type === "ended") {
-          clearInterval(refresh);
-          report(pane, { ask: null, ask_count: null });
-        } else if (event.type === "updates" || event.type === "step") {
-          const before = shown;
-          shown = tokensOf(ask);
-          if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(pane, shown);
-        }
-      });
-    },
-    flushed: () => latest,
-  };
+  report(shown);
+  const refresh = setInterval(() => report(shown), REFRESH_MS).unref();
+  ask.subscribe((event) => {
+    if (event.type === "ended") {
+      clearInterval(refresh);
+      report({ ask: null, ask_count: null });
+    } else if (event.type === "updates" || event.type === "step") {
+      const before = shown;
+      shown = tokensOf(ask);
+      if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(shown);
+    }
+  });
 }

@@ -1,5 +1,5 @@
-import { herdrPane, inHerdr } from "../herdr/environment.ts";
-import { closePane, findGui, openPane } from "../herdr/gui.ts";
+import { inHerdr } from "../herdr/environment.ts";
+import { findGui, openPane, tabCloser } from "../herdr/gui.ts";
 import type { Settings } from "../settings.ts";
 import { openBrowser } from "./browser.ts";
 import type { Pages } from "./pages.ts";
@@ -25,7 +25,7 @@ const ARRIVAL_MS = 5000;
 
 export function createOpener(pages: Pages): Opener {
   let steps: Promise<unknown> = Promise.resolve();
-  let tab: { gui: string; url: string; earlier: Set<string> } | undefined;
+  let tab: { close(): Promise<boolean>; earlier: Set<string> } | undefined;
   let expected: { url: string; until: number; earlier: Set<string> } | undefined;
   /** Pages whose tab was closed. Their sockets can outlast it by a moment. */
   const closing = new Set<string>();
@@ -43,14 +43,22 @@ export function createOpener(pages: Pages): Opener {
     return expected?.url === url && Date.now() < expected.until && arrivals(expected.earlier).length === 0;
   }
 
-  async function open({ browser, pane: url }: Urls, settings: Settings, orBrowser: boolean): Promise<boolean> {
-    const earlier = new Set(pages.visitors());
+  function setTab(next: typeof tab): void {
+    // Pi can exit without a shutdown, or before the steps have come to the closing.
+    if (tab) process.off("exit", tab.close);
+    tab = next;
+    if (tab) process.once("exit", tab.close);
+  }
+
+  async function open({ browser, pane: url }: Urls, settings: Settings, asked: boolean): Promise<boolean> {
+    const [earlier, before] = [new Set(pages.visitors()), tab];
     const gui = inHerdr() ? findGui() : undefined;
-    const opened = gui ? await openPane(gui, url) : "failed";
-    if (gui && (opened === "tab" || opened === "unknown")) {
-      tab ??= { gui, url, earlier };
-      return true;
-    }
+    // Ours from now on, since the tab appears before the command returns.
+    if (gui && !tab) setTab({ close: await tabCloser(gui, url), earlier });
+    const opened = gui ? await openPane(gui, url, asked) : "failed";
+    if (opened === "tab" || opened === "unknown") return true;
+    setTab(before);
+    const orBrowser = asked || settings.open === "browser";
     if (opened === "failed" && !(orBrowser && (await openBrowser(browser, settings.openCommand)))) return false;
     expected = { url, until: Date.now() + ARRIVAL_MS, earlier };
     return true;
@@ -60,15 +68,15 @@ export function createOpener(pages: Pages): Opener {
     openIfNeeded: (urls, settings, ended) =>
       inOrder(async () => {
         if (settings.open === "never" || ended.aborted || hasPage(urls.pane)) return false;
-        return open(urls, settings, settings.open === "browser");
+        return open(urls, settings, false);
       }),
     openNow: (urls, settings) => inOrder(() => open(urls, settings, true)),
     closeTab: () =>
       inOrder(async () => {
         if (!tab) return;
-        const { gui, url, earlier } = tab;
-        tab = undefined;
-        if (!(await closePane(gui, url, herdrPane()?.id))) return;
+        const { close, earlier } = tab;
+        setTab(undefined);
+        if (!(await close())) return;
         // The first page to arrive after the tab was opened is that tab.
         const [page] = arrivals(earlier);
         if (page) closing.add(page);

@@ -16,6 +16,8 @@ import { protocolV2 } from "./protocol-v2.ts";
 export interface Pages extends PageListener {
   /** Shows the ask until it ends. */
   show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { place: Place; cwd: string }): void;
+  /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
+  setPane(pane: NonNullable<Place["pane"]>): void;
   connected(): Page[];
   /** The ids of all pages that have joined, in order. */
   visitors(): string[];
@@ -73,7 +75,12 @@ export function createPages(): Pages {
           ended,
         );
       });
-      become({ place, shown, endings });
+      become({ place: { ...place, pane: agent?.place.pane }, shown, endings });
+    },
+    setPane(pane) {
+      if (!agent) return;
+      agent = { ...agent, place: { ...agent.place, pane } };
+      for (const page of pages) PROTOCOLS[page.protocol].announcePlace?.(page, agent);
     },
     connected: () => [...pages],
     visitors: () => [...visitors],

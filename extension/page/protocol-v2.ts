@@ -3,7 +3,7 @@ import { Value } from "typebox/value";
 import type { Page } from "../../server/client.ts";
 import { type AgentMessage, type AskSnapshot, TICKET_MS } from "../../shared/protocol.ts";
 import { PageMessage } from "../../shared/schema.ts";
-import type { Protocol, Shown } from "./protocol.ts";
+import type { AgentState, Protocol, Shown } from "./protocol.ts";
 
 function tell(page: Page, message: AgentMessage): void {
   page.send(message);
@@ -61,16 +61,21 @@ function handle(page: Page, shown: Shown, message: PageMessage): void {
   }
 }
 
+function announcePlace(page: Page, { place, shown }: AgentState): void {
+  tell(page, { type: "agent", place, waiting: shown?.ask.id ?? null });
+}
+
 export const protocolV2: Protocol = {
   greet(page, agent) {
     for (const ended of agent.endings) tell(page, { type: "ended", ended });
     protocolV2.announce(page, agent);
   },
-  announce(page, { place, shown }, ended) {
+  announce(page, agent, ended) {
     if (ended) tell(page, { type: "ended", ended });
-    tell(page, { type: "agent", place, waiting: shown?.ask.id ?? null });
-    if (shown) tell(page, { type: "ask", ask: snapshotOf(shown) });
+    announcePlace(page, agent);
+    if (agent.shown) tell(page, { type: "ask", ask: snapshotOf(agent.shown) });
   },
+  announcePlace,
   relay(page, { ask }, event) {
     if (event.type === "clock") tell(page, { type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
     if (event.type === "updates" && event.source !== page.id) {

@@ -29,6 +29,8 @@ export interface Protocol {
   greet(page: Page, agent: AgentState): void;
   /** The ask that waits has begun, or `ended`. */
   announce(page: Page, agent: AgentState, ended?: EndedAsk): void;
+  /** Only the place has changed. Absent where a version cannot say that alone. */
+  announcePlace?(page: Page, agent: AgentState): void;
   relay(page: Page, shown: Shown, event: AskEvent): void;
   /** False if the message has no valid shape. What is not a real answer is refused, and changes nothing. */
   receive(page: Page, agent: AgentState, message: unknown): boolean;

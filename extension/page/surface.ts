@@ -5,10 +5,13 @@ import { type Address, createClient, type Hold } from "../../server/client.ts";
 import type { Ask } from "../../shared/ask.ts";
 import { HOST } from "../../shared/protocol.ts";
 import { describeError } from "../../shared/text.ts";
+import { herdrPane } from "../herdr/environment.ts";
+import { goToPane } from "../herdr/gui.ts";
+import { labelsOf } from "../herdr/pane.ts";
 import { isTui, warn } from "../pi/differences.ts";
 import type { Settings } from "../settings.ts";
 import { noImagesOf, placeOf } from "./agent-info.ts";
-import { forwardCommand } from "./browser.ts";
+import { forwardCommand, overSsh } from "./browser.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
@@ -56,7 +59,12 @@ export function createPageSurface(): PageSurface {
       return false;
     };
     const urls = { browser: url, pane };
-    ask.setLink({ url, forward: forwardCommand(port), open: () => opener.openNow(urls, settings).catch(failed) });
+    ask.setLink({
+      url,
+      forward: forwardCommand(port),
+      overSsh: overSsh(),
+      open: () => opener.openNow(urls, settings).catch(failed),
+    });
     void opener.openIfNeeded(urls, settings, ask.signal).catch(failed);
   }
 
@@ -69,7 +77,10 @@ export function createPageSurface(): PageSurface {
     show(ask, ctx, settings, failed) {
       if (ask.signal.aborted) return;
       waiting = true;
-      pages.show(ask, { place: placeOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus() {} });
+      const pane = herdrPane();
+      const focus = (): void => void (pane && goToPane(pane).catch(() => {}));
+      pages.show(ask, { place: placeOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus });
+      if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
       ask.subscribe((event) => {
         if (event.type !== "ended") return;
         waiting = false;

@@ -26,7 +26,8 @@ function showWidget(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen:
       render(width: number): string[] {
         const [{ link }, remaining, inner] = [ask, ask.remaining(), Math.max(12, width - 2)];
         guard.drawn();
-        const notes = [link?.forward, remaining !== null && `${formatCountdown(remaining)} left`];
+        // Stock dialogs have no key to ask for it with.
+        const notes = [link && `Over SSH: ${link.forward}`, remaining !== null && `${formatCountdown(remaining)} left`];
         const lines = [
           ...(link ? linkLines(link.url, inner, theme) : []),
           ...notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), inner) : [])),
@@ -47,7 +48,7 @@ export function showNotices(ask: Ask, ctx: ExtensionContext, guard: DialogGuard,
   function notifyLink(): void {
     if (!ask.link || tui) return;
     const { url, forward } = ask.link;
-    ctx.ui.notify(`Answer here or on the page:\n${url}${forward ? `\nOver SSH, first run: ${forward}` : ""}`, "info");
+    ctx.ui.notify(`Answer here or on the page:\n${url}\nOver SSH, first run: ${forward}`, "info");
   }
   if (tui) showWidget(ask, ctx, guard, reopen);
   notifyLink();

@@ -92,6 +92,7 @@ export function promptBody(steps: Steps, width: number, { theme }: TextLayout): 
   return { lines, focus: { start: lines.length - 2, end: lines.length } };
 }
 
-export function helpBody(width: number, { theme }: TextLayout): Body {
-  return { lines: KEYS.flatMap(([keys, does]) => hang(theme.fg("accent", keys.padEnd(11)), does, width)) };
+export function helpBody(width: number, { theme }: TextLayout, forward?: string): Body {
+  const rows = forward ? [...KEYS, ["Over SSH", forward] as const] : KEYS;
+  return { lines: rows.flatMap(([keys, does]) => hang(theme.fg("accent", keys.padEnd(11)), does, width)) };
 }

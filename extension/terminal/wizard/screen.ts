@@ -78,7 +78,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   };
 
   function bodyOf({ steps, help, reader }: Scene, width: number, height: number): Body {
-    if (help) return helpBody(width, layout);
+    if (help) return helpBody(width, layout, ask.link?.forward);
     if (steps.prompt) return promptBody(steps, width, layout);
     if (onReview(steps)) return reviewBody(steps, width, layout);
     const mentions = reader && (hasLong || Object.keys(steps.comments).length > 0);
@@ -119,7 +119,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const roomy = height >= ROOMY;
     const gap = roomy ? [""] : [];
 
-    const forward = ask.link?.forward ? wrap(theme.fg("dim", ask.link.forward), width) : [];
+    const forward = ask.link?.overSsh ? wrap(theme.fg("dim", ask.link.forward), width) : [];
     const warning = noticeLines(steps, scene.guard === "waiting", width, Math.max(3, height - 13), theme);
     // In a short terminal, a warning borrows the lines of the link and the key hint.
     const cramped = !roomy && warning.length > 0;

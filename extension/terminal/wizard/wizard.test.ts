@@ -18,7 +18,12 @@ function open(args, rows = 30, ready = true) {
   const questionnaire = repairArguments(args);
   const { questions } = questionnaire;
   const ask = createAsk(questionnaire, { review: questions.length > 1 });
-  ask.setLink({ url: URL, forward: "ssh -L 54321:127.0.0.1:54321 me@build-host", open: async () => false });
+  ask.setLink({
+    url: URL,
+    forward: "ssh -L 54321:127.0.0.1:54321 me@build-host",
+    overSsh: true,
+    open: async () => false,
+  });
   const tui = { terminal: { rows, columns: 80 }, requestRender() {} };
   const wizard = createWizard(ask, connectTerminal(ask), tui, theme, 0);
   wizard.focused = true;

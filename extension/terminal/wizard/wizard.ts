@@ -83,8 +83,9 @@ export function createWizard(
   }
 
   function openPage(): void {
-    if (!ask.link) tell("There is no page.");
-    void ask.link?.open().then((opened) => opened || tell("No browser here. Use the link."));
+    const { link } = ask;
+    if (!link) tell("There is no page.");
+    void link?.open().then((opened) => opened || tell(`No browser here. Use the link. Over SSH: ${link.forward}`));
   }
 
   function act(input: Input, data: string): void {

@@ -1,0 +1,42 @@
+import type { Pane } from "./environment.ts";
+import { request } from "./socket.ts";
+
+/** Tells Herdr about the pane, in order and behind the ask. */
+export interface Reporter {
+  pane: Pane;
+  /** Resolves once Herdr has answered, or has had its time to. */
+  report(method: string, params: object | Promise<object>): Promise<void>;
+  /** The same, for all reports so far. */
+  flushed(): Promise<void>;
+}
+
+/** One constant, since a pane accepts only 32 sources in its life. */
+const SOURCE = "pi-ask-web";
+/** Herdr drops a report that a later one overtakes, so each waits for the last one's reply, but only this long. */
+const TURN_MS = 200;
+
+export function createReporter(pane: Pane): Reporter {
+  let seq = 0;
+  let latest = Promise.resolve();
+
+  function send(method: string, params: object): Promise<void> {
+    // By the clock, since Herdr remembers the highest across Pi's restarts.
+    seq = Math.max(seq + 1, Date.now() * 1000);
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, TURN_MS).unref();
+      void request(pane, method, { pane_id: pane.id, source: SOURCE, seq, ...params }).then(() => {
+        clearTimeout(timer);
+        resolve();
+      });
+    });
+  }
+
+  return {
+    pane,
+    report(method, params) {
+      latest = latest.then(async () => send(method, await params));
+      return latest;
+    },
+    flushed: () => latest,
+  };
+}
