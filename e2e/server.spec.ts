@@ -57,10 +57,10 @@ for (const damage of ["nothing more", "a damaged file", "no file"]) {
     if (damage === "a damaged file") writeFileSync(file, '{"pid": 1, "po');
     if (damage === "no file") rmSync(file);
     if (isAlive(pid)) await kill(pid);
-    await answer(page).fill("before and after");
-    await until(() => JSON.stringify(host.sessionEntries()).includes("after"), "the draft to arrive");
+    await answer(page).fill("before the zebra");
+    await until(() => JSON.stringify(host.sessionEntries()).includes("zebra"), "the draft to arrive");
     await button(page, "Send").click();
-    expect(await pi.result()).toBe('1 -> "before and after"');
+    expect(await pi.result()).toBe('1 -> "before the zebra"');
     expect(pi.notices().join().match(LINK)).toEqual([link]);
   });
 }

@@ -71,7 +71,8 @@ async function stream(
 }
 
 export async function startModel(script: (request: ModelRequest) => Turn): Promise<ScriptedModel> {
-  const server = createServer({ noDelay: true }, (request, response) => {
+  // An idle connection stays, or closing it could race Pi's next request and cost that turn.
+  const server = createServer({ noDelay: true, keepAliveTimeout: 0 }, (request, response) => {
     readBody(request)
       .then((body) => stream(response, script(JSON.parse(body))))
       .catch(() => response.destroy());
