@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { unrunnableProjects } from "./programs.ts";
 import { ROOT, RUNS_CURRENT_PI } from "./setup.mjs";
 
 const TOO_OLD = `Node ${process.versions.node} is too old for the current Pi, which needs 22.19`;
@@ -23,16 +24,23 @@ function onCurrentPi(suite: string): (args: string[]) => Promise<number> {
   };
 }
 
+/** A line for each project that cannot run on this machine. */
+function leftOut(): string[] {
+  const lines = [...unrunnableProjects()].map(([project, reason]) => `${reason}. Left out: the project "${project}".`);
+  if (!RUNS_CURRENT_PI) lines.push(`${TOO_OLD}. Left out: every end-to-end test on Pi 1.10 (the project "current").`);
+  return lines;
+}
+
 /** Each takes the arguments after `--`, and gives the exit code. */
 export const COMMANDS: Record<string, (args: string[]) => Promise<number>> = {
   start: async (args) => (await import("./demo.ts")).runDemo(args),
   async test(args) {
-    if (!RUNS_CURRENT_PI && process.env.REQUIRE_BOTH_PI_LINES) throw new Error(`${TOO_OLD}.`);
+    const missing = leftOut().join("\n");
+    if (missing && process.env.REQUIRE_ALL_TESTS) throw new Error(`${missing}\nREQUIRE_ALL_TESTS forbids that.`);
     // Arguments are Playwright's, and select end-to-end tests.
     const unit = args.length > 0 ? 0 : tool(["vitest", "vitest.mjs"], ["run"]);
     const status = unit || (await playwright("tests", args));
-    if (!RUNS_CURRENT_PI)
-      console.log(`\n${TOO_OLD}. Left out: every end-to-end test on Pi 1.10 (the project "current").`);
+    if (missing) console.log(`\n${missing}`);
     return status;
   },
   bench: onCurrentPi("bench"),

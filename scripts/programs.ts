@@ -1,0 +1,37 @@
+// The programs of the tests in other browsers and through SSH. Unlike Chromium, `npm test` never installs them.
+import { findProgram } from "../server/find-program.ts";
+
+/** Each program, and the names that it goes by. */
+const NAMES = {
+  WebKitWebDriver: ["WebKitWebDriver"],
+  Xvfb: ["Xvfb"],
+  firefox: ["firefox-esr", "firefox"],
+  geckodriver: ["geckodriver"],
+  sshd: ["sshd"],
+  ssh: ["ssh"],
+  "ssh-keygen": ["ssh-keygen"],
+};
+type Program = keyof typeof NAMES;
+
+/** By Playwright project. */
+const NEEDS: Record<string, Program[]> = {
+  webkit: ["WebKitWebDriver", "Xvfb"],
+  firefox: ["firefox", "geckodriver"],
+  ssh: ["sshd", "ssh", "ssh-keygen"],
+};
+
+export function pathOf(program: Program): string | undefined {
+  // `sshd` is seldom on a user's PATH.
+  return findProgram(NAMES[program], ["/usr/sbin"]);
+}
+
+/** The projects that cannot run on this machine, each with the reason. */
+export function unrunnableProjects(): Map<string, string> {
+  const reasons = new Map<string, string>();
+  for (const [project, programs] of Object.entries(NEEDS)) {
+    const missing = programs.filter((program) => !pathOf(program));
+    if (process.platform === "win32") reasons.set(project, "It does not run on Windows");
+    else if (missing.length > 0) reasons.set(project, `Not installed: ${missing.join(", ")}`);
+  }
+  return reasons;
+}
