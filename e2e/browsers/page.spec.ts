@@ -40,7 +40,7 @@ test("every kind of question is answered", async ({ host, tab }) => {
   await tab.sees(saying("h1", "Who hosts it?"));
   // The follow-up has moved the last step from 9 to 10. Only its width tells what a pseudo-element shows.
   const widthOf = async (number: number) => (await tab.sees(`//*[@data-number="${number}"]`)).width;
-  expect.soft(await widthOf(10)).toBeGreaterThan(await widthOf(9));
+  expect(await widthOf(10)).toBeGreaterThan(await widthOf(9));
   await tab.type("we do");
   await tab.chord(KEY.shift, KEY.enter);
   await tab.type(`for now${KEY.enter}`);

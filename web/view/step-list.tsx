@@ -43,7 +43,8 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
           return (
             <li key={index}>
               <button type="button" class={state} title={name} aria-label={label} {...common(index)}>
-                <span class="dot" data-number={number} />
+                {/* Keyed, since WebKit does not redraw `attr()` when only the attribute changes. */}
+                <span key={number} class="dot" data-number={number} />
                 <bdi class="name">{name}</bdi>
               </button>
             </li>
