@@ -15,6 +15,7 @@ export const KEY = {
   pageUp: "\x1b[5~",
   pageDown: "\x1b[6~",
   ctrlC: "\x03",
+  ctrlG: "\x07",
   ctrlJ: "\n",
   alt: (letter: string) => `\x1b${letter}`,
   paste: (text: string) => `\x1b[200~${text}\x1b[201~`,
@@ -67,6 +68,13 @@ export function startTerminal(host: Host, { args, cwd, env }, cols = 100, rows =
     type: (...keys: string[]) => child.write(keys.join("")),
     sees: (text: string | RegExp) => expect.poll(screen, polling).toMatch(text),
     lacks: (text: string | RegExp) => expect.poll(screen, polling).not.toMatch(text),
+    /** What the terminal sends for a click, or a turn of the wheel, on the last place that shows `text`. */
+    mouse(text: string, action: "click" | "wheelDown" = "click") {
+      const lines = screen().split("\n");
+      const row = lines.findLastIndex((line) => line.includes(text));
+      const cell = `${lines[row].indexOf(text) + 1};${row + 1}`;
+      return action === "click" ? `\x1b[<0;${cell}M\x1b[<0;${cell}m` : `\x1b[<65;${cell}M`;
+    },
     link: () => until(() => raw.match(LINK)?.at(-1), "a link"),
     resize(newCols: number, newRows: number) {
       terminal.resize(newCols, newRows);

@@ -4,7 +4,7 @@ import { formatCountdown } from "../../../shared/text.ts";
 import { isTui } from "../../pi/differences.ts";
 import { watchForEditor } from "../../pi/input-area.ts";
 import { clip, linkLines, wrap } from "../kit/text-layout.ts";
-import { WAITING } from "../wizard/notices.ts";
+import { waitingNotice } from "../wizard/notices.ts";
 import type { DialogGuard } from "./guard.ts";
 
 const WIDGET = "pi-ask-web";
@@ -31,7 +31,7 @@ function showWidget(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen:
         const lines = [
           ...(link ? linkLines(link.url, inner, theme) : []),
           ...notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), inner) : [])),
-          ...(guard.isWaiting ? wrap(theme.fg("warning", WAITING), inner) : []),
+          ...(guard.isWaiting ? wrap(theme.fg("warning", waitingNotice()), inner) : []),
         ];
         return lines.map((line) => clip(` ${line}`, width));
       },

@@ -2,46 +2,7 @@
 import { decodeKittyPrintable, isKeyRepeat, isKittyProtocolActive, type KeyId, matchesKey } from "@mariozechner/pi-tui";
 import type { GuardedKey } from "../../../shared/steps/guard.ts";
 import { cleanText } from "../../../shared/text.ts";
-
-/**
- * Alt chords, since Pi and its editor have taken the Ctrl ones. Each has a function key too, for macOS
- * terminals where Option types characters. `newline` comes before `enter`, which a bare line feed also matches.
- */
-const BINDINGS = {
-  newline: ["shift+enter", "ctrl+j"],
-  enter: ["enter"],
-  escape: ["escape"],
-  interrupt: ["ctrl+c"],
-  up: ["up"],
-  down: ["down"],
-  left: ["left"],
-  right: ["right"],
-  tab: ["tab"],
-  backTab: ["shift+tab"],
-  backspace: ["backspace"],
-  shiftUp: ["shift+up"],
-  shiftDown: ["shift+down"],
-  lineUp: ["alt+up"],
-  lineDown: ["alt+down"],
-  pageUp: ["pageUp"],
-  pageDown: ["pageDown"],
-  help: ["alt+h", "f1"],
-  // Not Alt+N, which pi-tui takes for Alt+Down.
-  note: ["alt+c", "f2"],
-  skip: ["alt+s", "f3"],
-  delegate: ["alt+a", "f4"],
-  reply: ["alt+r", "f5"],
-  open: ["alt+o", "f6"],
-  useOffer: ["alt+u", "f7"],
-  startOver: ["alt+x", "f8"],
-  shiftLeft: ["shift+left"],
-  shiftRight: ["shift+right"],
-  read: ["alt+v", "f12"],
-  review: ["alt+g", "f9"],
-  fill: ["alt+l", "f10"],
-} satisfies Record<string, KeyId[]>;
-
-export type KeyName = keyof typeof BINDINGS;
+import { bindings, type KeyName } from "./bindings.ts";
 
 export type Input = { name: KeyName | "other" } | { name: "char" | "paste"; text: string };
 
@@ -55,14 +16,15 @@ function printable(data: string): string | undefined {
   return UNPRINTABLE.test(text) ? undefined : text;
 }
 
-export function readInput(data: string): Input {
+/** `typing` is whether a text box has the keys. */
+export function readInput(data: string, typing = true): Input {
   if (data.startsWith("\x1b[200~")) {
     // Terminals paste line breaks as carriage returns, and tmux may encode them as Ctrl+J.
     return { name: "paste", text: cleanText(data.replace(/\r\n?|\x1b\[106;5u/g, "\n")) };
   }
-  for (const [name, keys] of Object.entries(BINDINGS) as [KeyName, KeyId[]][]) {
-    if (keys.some((key) => matchesKey(data, key))) return { name };
-  }
+  // A bare line feed is Ctrl+J, although pi-tui would take it for Enter as well.
+  const matches = (key: KeyId): boolean => matchesKey(data, key) && !(key === "enter" && data === "\n");
+  for (const [name, keys] of bindings(typing)) if (keys.some(matches)) return { name };
   const text = printable(data);
   if (text) return { name: "char", text };
   return data.charCodeAt(0) > 0x7f ? { name: "paste", text: cleanText(data) } : { name: "other" };
@@ -90,9 +52,10 @@ export interface EnterFilter {
  * Passes on each press of Enter, but not its repeats. Most terminals do not mark those, so an Enter soon after
  * another waits for one repeat gap: if a third follows within it, the key is being held.
  */
-export function createEnterFilter(onEnter: () => void): EnterFilter {
+export function createEnterFilter(onEnter: (data: string) => void): EnterFilter {
   let lastAt = Number.NEGATIVE_INFINITY;
   let held = false;
+  let pressed = "";
   let waiting: NodeJS.Timeout | undefined;
 
   function dispose(): void {
@@ -102,19 +65,20 @@ export function createEnterFilter(onEnter: () => void): EnterFilter {
   function flush(): void {
     if (!waiting) return;
     dispose();
-    onEnter();
+    onEnter(pressed);
   }
 
   return {
     press(data) {
       if (isKeyRepeat(data)) return;
+      pressed = data;
       const gap = Date.now() - lastAt;
       lastAt = Date.now();
       held = waiting !== undefined || (held && gap < REPEAT_GAP_MS);
       dispose();
       if (held) return;
       // A bare carriage return has no repeat mark even under the Kitty protocol.
-      if (gap > REPEAT_DELAY_MS || (isKittyProtocolActive() && data !== "\r")) onEnter();
+      if (gap > REPEAT_DELAY_MS || (isKittyProtocolActive() && data !== "\r")) onEnter(pressed);
       else waiting = setTimeout(flush, REPEAT_GAP_MS);
     },
     release() {

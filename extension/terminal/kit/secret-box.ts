@@ -7,6 +7,8 @@ export function createSecretBox(theme: Theme): TextBox {
   let text = "";
   return {
     text: () => text,
+    isCompleting: () => false,
+    suggest() {},
     setText(value) {
       text = value;
     },

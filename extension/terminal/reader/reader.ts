@@ -1,13 +1,15 @@
 // The wizard's screen for a long context or a file, where passages take comments.
+
 import { randomUUID } from "node:crypto";
-import type { TUI } from "@mariozechner/pi-tui";
+import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
 import type { Document } from "../../../shared/documents.ts";
 import { titleOf } from "../../../shared/question.ts";
 import type { Comment } from "../../../shared/schema.ts";
 import type { Controller } from "../../../shared/steps/controller.ts";
 import { count, excerpt } from "../../../shared/text.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { Input } from "../kit/keys.ts";
-import { createTextBox, type TextBox } from "../kit/text-box.ts";
+import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
 import { clip, PAN_COLUMNS, type TextLayout } from "../kit/text-layout.ts";
 import type { Hint } from "../wizard/kinds/view.ts";
 import { createViewport } from "./viewport.ts";
@@ -18,6 +20,9 @@ export interface Reader {
   handle(input: Input, data: string): boolean;
   render(width: number, height: number, focused: boolean): string[];
   hints(): Hint[];
+  /** The comment that is being written. */
+  writing(): Writing | undefined;
+  scroll(lines: number): void;
   /** For above the options: what there is to read, and how much of it has not been on screen. */
   summary(): string;
 }
@@ -25,7 +30,13 @@ export interface Reader {
 /** They work the same over the reader. */
 const WIZARD_KEYS = ["help", "open", "other"];
 
-export function createReader(documents: Document[], controller: Controller, tui: TUI, layout: TextLayout): Reader {
+export function createReader(
+  documents: Document[],
+  controller: Controller,
+  tui: TUI,
+  layout: TextLayout,
+  files: AutocompleteProvider,
+): Reader {
   const { theme } = layout;
   const view = createViewport(documents, () => controller.steps.comments, layout);
   let picked: number | undefined;
@@ -43,7 +54,7 @@ export function createReader(documents: Document[], controller: Controller, tui:
     const { document, block } = passage;
     const fresh = { source: document.source, line: block.line, quote: block.source, text: "" };
     const [id, comment] = passage.comment ?? [`c${randomUUID()}`, fresh];
-    writing = { id, comment, box: createTextBox(tui, theme) };
+    writing = { id, comment, box: createTextBox(tui, theme, files) };
   }
 
   /** The box shows the draft, which the page may have changed. */
@@ -60,8 +71,11 @@ export function createReader(documents: Document[], controller: Controller, tui:
     }
     const box = boxOf(open);
     box.edit(input, data);
-    const text = box.text();
-    controller.dispatch({ type: "comment", id: open.id, comment: text.trim() ? { ...open.comment, text } : null });
+    save(open, box.text());
+  }
+
+  function save({ id, comment }: NonNullable<typeof writing>, text: string): void {
+    controller.dispatch({ type: "comment", id, comment: text.trim() ? { ...comment, text } : null });
   }
 
   function toHeading(by: 1 | -1): void {
@@ -97,6 +111,14 @@ export function createReader(documents: Document[], controller: Controller, tui:
   const reader: Reader = {
     isOpen: false,
     handle,
+    writing() {
+      const open = writing;
+      return open && { box: boxOf(open), save: (text) => save(open, text) };
+    },
+    scroll(lines) {
+      if (!writing) picked = undefined;
+      view.scroll(lines);
+    },
     render(width, height, focused) {
       const { questions, step } = controller.steps;
       const question = questions[step];
@@ -122,24 +144,26 @@ export function createReader(documents: Document[], controller: Controller, tui:
     hints() {
       if (writing)
         return [
-          ["enter", "save"],
-          ["ctrl+j", "new line"],
+          [keyLabel("enter", true), "save"],
+          [keyLabel("newline"), "new line"],
+          [keyLabel("external"), "editor"],
           ["no text", "removes it"],
         ];
       if (picked !== undefined)
         return [
-          ["enter", view.passages()[picked]?.comment ? "edit" : "comment"],
-          ["↑↓", "pick"],
-          ["esc", "back"],
+          [keyLabel("enter"), view.passages()[picked]?.comment ? "edit" : "comment"],
+          [pairLabel("up", "down"), "pick"],
+          [keyLabel("escape"), "back"],
         ];
-      const sideways: Hint[] = view.cut ? [["←→", "sideways"]] : [];
+      const sideways: Hint[] = view.cut ? [[pairLabel("left", "right"), "sideways"]] : [];
       return [
-        ["enter", "answer"],
-        ["↑↓", "scroll"],
-        ["alt+c", "comment"],
+        [keyLabel("enter"), "answer"],
+        [pairLabel("up", "down"), "scroll"],
+        [keyLabel("note"), "comment"],
         ...sideways,
+        [keyLabel("fold"), "fold"],
         ["space", "page"],
-        ["shift+↑↓", "section"],
+        [pairLabel("shiftUp", "shiftDown"), "section"],
       ];
     },
     summary() {
@@ -149,7 +173,7 @@ export function createReader(documents: Document[], controller: Controller, tui:
         left > 0 ? `${left} of ${count(total, "line")} unread` : "All read",
         comments > 0 && count(comments, "comment"),
       ];
-      return `${theme.fg(left > 0 ? "warning" : "muted", parts.filter(Boolean).join(" · "))}  ${theme.fg("muted", "alt+v")} ${theme.fg("dim", "read")}`;
+      return `${theme.fg(left > 0 ? "warning" : "muted", parts.filter(Boolean).join(" · "))}  ${theme.fg("muted", keyLabel("read"))} ${theme.fg("dim", "read")}`;
     },
   };
   return reader;

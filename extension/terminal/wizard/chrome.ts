@@ -1,7 +1,10 @@
 // The wizard's first and last lines: where the user is, and which keys work there.
+
 import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { plainTitle } from "../../../shared/markdown/title.ts";
+import { titleOf } from "../../../shared/question.ts";
 import { isMasked } from "../../../shared/steps/choosing.ts";
 import { isOnRow } from "../../../shared/steps/list.ts";
 import { isDelegable, isSearching, sendsNext } from "../../../shared/steps/moving.ts";
@@ -9,6 +12,8 @@ import { progressOf, stopsOf } from "../../../shared/steps/progress.ts";
 import { listAt } from "../../../shared/steps/screens.ts";
 import { current, onReview, type Steps } from "../../../shared/steps/state.ts";
 import { excerpt, formatCountdown } from "../../../shared/text.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
+import { clip } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
 import type { Hint } from "./kinds/view.ts";
 import { listHints } from "./list.ts";
@@ -56,41 +61,73 @@ export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
 
 /** Most useful first. */
 export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint | false)[] {
-  const scroll = scrolls && (["pgup/dn", "scroll"] as const);
-  const [back, newLine] = [
-    ["esc", "back"],
-    ["ctrl+j", "new line"],
-  ] as const;
+  const scroll = scrolls && ([pairLabel("pageUp", "pageDown"), "scroll"] as const);
+  const back: Hint = [keyLabel("escape"), "back"];
+  const fold: Hint = [keyLabel("fold"), "fold"];
+  const boxKeys: Hint[] = [
+    [keyLabel("newline"), "new line"],
+    [keyLabel("external"), "editor"],
+  ];
   if (steps.prompt?.type === "cancel")
-    return [["enter", steps.prompt.confirmed ? "cancel" : "go back"], ["↑↓", "choose"], back];
-  if (steps.prompt) return [["enter", "send"], back, newLine];
+    return [
+      [keyLabel("enter"), steps.prompt.confirmed ? "cancel" : "go back"],
+      [pairLabel("up", "down"), "choose"],
+      back,
+    ];
+  if (steps.prompt) return [[keyLabel("enter", true), "send"], back, ...boxKeys];
   if (onReview(steps)) {
-    const enter: Hint = ["enter", steps.cursor === null ? "send" : "change"];
-    return [enter, ["number ↑↓", "pick one to change"], scroll, back, ["alt+r", "reply instead"]];
+    const enter: Hint = [keyLabel("enter"), steps.cursor === null ? "send" : "change"];
+    return [
+      enter,
+      [`number ${pairLabel("up", "down")}`, "pick one to change"],
+      scroll,
+      back,
+      fold,
+      [keyLabel("reply"), "reply instead"],
+    ];
   }
   const writing = steps.field === "text" || steps.field === "note";
   const own = listAt(steps) ? listHints : VIEWS[current(steps).question.type].hints;
-  const [choose = false, ...more] = writing && !isMasked(steps) ? [newLine] : own(steps);
+  const [choose = false, ...more] = writing && !isMasked(steps) ? boxKeys : own(steps);
   const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? "send" : "next";
   return [
-    ["enter", isSearching(steps) ? "choose the match" : onward],
-    pans && ["shift+←→", "sideways"],
+    [keyLabel("enter", steps.field !== null), isSearching(steps) ? "choose the match" : onward],
+    pans && [pairLabel("shiftLeft", "shiftRight"), "sideways"],
     choose,
     scroll,
     ...more,
     back,
-    steps.field !== "note" && ["alt+c", "note"],
-    ["alt+s", "skip"],
-    isDelegable(steps) && ["alt+a", "you decide"],
-    steps.review && ["alt+g", "review"],
-    ["alt+r", "reply"],
+    fold,
+    steps.field !== "note" && [keyLabel("note"), "note"],
+    [keyLabel("skip"), "skip"],
+    isDelegable(steps) && [keyLabel("delegate"), "you decide"],
+    steps.review && [keyLabel("review"), "review"],
+    [keyLabel("reply"), "reply"],
   ];
+}
+
+export function completionHints(): Hint[] {
+  return [
+    [keyLabel("tab"), "complete"],
+    [pairLabel("up", "down"), "choose"],
+    [keyLabel("escape"), "close"],
+  ];
+}
+
+/** The whole wizard while it is folded. The way back is never cut. */
+export function foldedLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
+  const key = keyLabel("fold");
+  const clock = remaining === null ? "" : `${formatCountdown(remaining)}  `;
+  const title = onReview(steps) ? "Send these answers?" : excerpt(plainTitle(titleOf(current(steps).question)), 200);
+  const shown = clip(title, Math.max(1, width - `? ${clock}${key} unfold`.length - 4));
+  const back = `${theme.fg("muted", clock + key)} ${theme.fg("dim", "unfold")}`;
+  return clip(` ${theme.fg("accent", theme.bold("?"))} ${theme.bold(shown)}  ${back}`, width);
 }
 
 /** One line: as many hints as fit, and the way to the full list if some do not. */
 export function fitHints(hints: (Hint | false)[], hasMore: boolean, width: number, theme: Theme): string {
   const all = hints.filter((hint) => hint !== false);
-  const more: Hint[] = hasMore ? [["alt+h", "keys"]] : [];
+  const more: Hint[] = hasMore ? [[keyLabel("help"), "keys"]] : [];
   const widthOf = (some: Hint[]): number => some.map((hint) => hint.join(" ")).join("  ").length;
   let shown = all;
   for (let keep = all.length - 1; keep > 0 && widthOf(shown) > width; keep--) shown = [...all.slice(0, keep), ...more];

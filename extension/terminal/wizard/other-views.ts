@@ -1,4 +1,5 @@
-// The wizard's screens that are not a question: the review, the two prompts and the list of keys.
+// The wizard's screens that are not a question: the review and the two prompts.
+
 import { askedSteps } from "../../../shared/asked.ts";
 import { hasDrafts, sortedComments } from "../../../shared/draft.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
@@ -7,33 +8,10 @@ import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt, shorten } from "../../../shared/text.ts";
+import { keyInProse } from "../kit/bindings.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
+import type { Target } from "./kinds/view.ts";
 import type { Body } from "./question-view.ts";
-
-const KEYS = [
-  ["A digit", "Choose that option. Several toggle several"],
-  ["↑ ↓ Space", "Move, and choose or toggle"],
-  ["Other keys", "Write, from the first key: 15 and 2FA are text"],
-  ["Enter", "Next, or send"],
-  ["Ctrl+J", "New line, as is Shift+Enter"],
-  ["Esc", "Back"],
-  ["Tab ← →", "Change question"],
-  ["PgUp PgDn", "Scroll, as do Alt+↑ ↓"],
-  ["Alt+C F2", "Note"],
-  ["Alt+S F3", "Skip"],
-  ["Alt+A F4", "You decide; on the review, accept the recommendations"],
-  ["Alt+R F5", "Reply instead"],
-  ["Alt+O F6", "Open the page"],
-  ["Alt+V F12", "Read the context or file, and comment on it"],
-  ["Shift+← →", "Move a wide drawing sideways"],
-  ["Alt+U F7", "Use the text that is offered back"],
-  ["Alt+X F8", "Clear what was restored"],
-  ["Alt+G F9", "Go to the review"],
-  ["Shift+↑ ↓", "In a ranking, move the option"],
-  ["← → Space", "In a list, reach a row's options and Other"],
-  ["Alt+L F10", "In a list, give the remaining rows the last answer"],
-  ["Ctrl+C", "Cancel at once"],
-] as const;
 
 function reviewRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
   const { theme } = layout;
@@ -56,13 +34,17 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
   const lines = [
     theme.bold("Send these answers?"),
     ...(warning ? wrap(theme.fg("warning", warning), width) : []),
-    ...(recommended ? wrap(theme.fg("muted", `Alt+A accepts ${count(recommended, "recommendation")}.`), width) : []),
+    ...(recommended
+      ? wrap(theme.fg("muted", `${keyInProse("delegate")} accepts ${count(recommended, "recommendation")}.`), width)
+      : []),
   ];
+  const targets: Target[] = [];
   let focus: Body["focus"];
   for (const [at, index] of askedSteps(steps).entries()) {
     const row = reviewRow(steps, index, at + 1, width, layout);
     const pointer = index === steps.cursor ? theme.fg("accent", "› ") : "  ";
     if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
+    targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });
     lines.push(...row.map((line, nth) => (nth === 0 ? pointer : "  ") + line));
   }
   for (const [, { quote, text }] of sortedComments(steps.comments)) {
@@ -70,7 +52,7 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
       clip(`  ${theme.fg("muted", `“${excerpt(quote, 30)}”`)} ${theme.fg("accent", excerpt(text, 200))}`, width),
     );
   }
-  return { lines, focus };
+  return { lines, focus, targets };
 }
 
 export function promptBody(steps: Steps, width: number, { theme }: TextLayout): Body {
@@ -89,10 +71,10 @@ export function promptBody(steps: Steps, width: number, { theme }: TextLayout): 
     row === Number(prompt.confirmed) ? theme.fg("accent", `› ${label}`) : `  ${label}`,
   );
   const lines = [...titled("Cancel these questions?", loss), ...rows];
-  return { lines, focus: { start: lines.length - 2, end: lines.length } };
-}
-
-export function helpBody(width: number, { theme }: TextLayout, forward?: string): Body {
-  const rows = forward ? [...KEYS, ["Over SSH", forward] as const] : KEYS;
-  return { lines: rows.flatMap(([keys, does]) => hang(theme.fg("accent", keys.padEnd(11)), does, width)) };
+  const [start, end] = [lines.length - 2, lines.length];
+  const targets: Target[] = [
+    { start, end: end - 1, action: { type: "escape" } },
+    { start: start + 1, end, action: { type: "confirmCancel" } },
+  ];
+  return { lines, focus: { start, end }, targets };
 }

@@ -4,7 +4,7 @@ import { current, type Steps } from "../../../shared/steps/state.ts";
 import { count, excerpt } from "../../../shared/text.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
-import type { Drawn } from "./kinds/view.ts";
+import { type Drawn, under } from "./kinds/view.ts";
 import { drawList } from "./list.ts";
 
 /** The part of the wizard that scrolls. Positions are line numbers. */
@@ -30,8 +30,7 @@ function extras(steps: Steps, width: number, layout: TextLayout): string[] {
 /** The same body, under further lines. */
 export function below(lines: readonly string[], body: Body): Body {
   const down = (line: number | undefined): number | undefined => (line === undefined ? line : line + lines.length);
-  const focus = body.focus && { start: body.focus.start + lines.length, end: body.focus.end + lines.length };
-  return { lines: [...lines, ...body.lines], focus, title: down(body.title), options: down(body.options) };
+  return { ...under(lines, body), title: down(body.title), options: down(body.options) };
 }
 
 /** `reading` says what there is to read elsewhere. `height` is the whole wizard's: a short one gets no blank lines. */
@@ -56,10 +55,11 @@ export function questionBody(
     ...block(question.context, true),
     ...reading,
   ];
-  const { lines, focus } = VIEWS[question.type].draw(steps, width, height, layout);
+  const { lines, focus, targets } = VIEWS[question.type].draw(steps, width, height, layout);
   const answer = {
     lines: [...lines, ...extras(steps, width, layout)],
     focus,
+    targets,
     options: lines.length > 0 ? 0 : undefined,
   };
   return below(above, { ...below(head, answer), title: 0 });

@@ -1,13 +1,16 @@
 import type { Ask } from "../../../shared/ask.ts";
 import { type Document, isLong } from "../../../shared/documents.ts";
 import type { Guard } from "../../../shared/steps/guard.ts";
+import type { Action } from "../../../shared/steps/reduce.ts";
 import { current, onReview, restingField, type Steps } from "../../../shared/steps/state.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Reader } from "../reader/reader.ts";
-import { fitHints, headerLine, hintsFor, stepsLine } from "./chrome.ts";
+import { completionHints, fitHints, headerLine, hintsFor, stepsLine } from "./chrome.ts";
+import { helpBody } from "./key-list.ts";
 import { noticeLines } from "./notices.ts";
-import { helpBody, promptBody, reviewBody } from "./other-views.ts";
+import { promptBody, reviewBody } from "./other-views.ts";
 import { type Body, below, questionBody } from "./question-view.ts";
 import { createScroller } from "./scroller.ts";
 
@@ -24,7 +27,11 @@ export interface Scene {
 /** Lays the wizard out: fixed lines above and below a body that scrolls. */
 export interface Screen {
   render(scene: Scene, width: number, rows: number): string[];
-  scroll(scene: Scene, by: 1 | -1, unit: "line" | "page"): void;
+  scroll(scene: Scene, by: number, unit: "line" | "page"): void;
+  /** Whether the last body was taller than its room. */
+  scrolls(): boolean;
+  /** What a click on this cell of the last frame does. */
+  actionAt(x: number, y: number): Action | undefined;
   pan(by: 1 | -1): void;
   /** Whether there is more to read before the options, so that ↓ must read on and not choose. */
   hidesOptions(scene: Scene): boolean;
@@ -67,6 +74,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   /** How far drawings are moved sideways, and how far they can be. */
   let [offset, widest] = [0, 0];
   let lastBody: Body | undefined;
+  let bodyTop = 0;
 
   const layout: TextLayout = {
     ...plain,
@@ -96,7 +104,9 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   function linkOf(width: number): string[] {
     if (!ask.link) return [];
     const chord =
-      width >= ask.link.url.length + 18 ? `  ${theme.fg("muted", "alt+o")} ${theme.fg("dim", "open page")}` : "";
+      width >= ask.link.url.length + 18
+        ? `  ${theme.fg("muted", keyLabel("open"))} ${theme.fg("dim", "open page")}`
+        : "";
     return linkLines(ask.link.url, width, theme).map((line) => line + chord);
   }
 
@@ -138,21 +148,30 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
       ...rule,
       ...[...head, ...lines].map((line) => clip(` ${line}`, fullWidth)),
     ];
+    const completing = scene.box?.isCompleting() && completionHints();
     if (reader)
       return framed([
         ...reader.render(width, room, scene.focused),
-        ...footOf(fitHints(reader.hints(), true, width, theme)),
+        ...footOf(fitHints(completing || reader.hints(), true, width, theme)),
       ]);
 
     widest = 0;
     const body = below(roomy ? [] : forward, bodyOf(scene, width, height));
     if (widest === 0) offset = 0;
-    lastBody = body;
+    [lastBody, bodyTop] = [body, rule.length + head.length];
     const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
     const bodyHeight = Math.max(1, room - box.length);
-    const hints = hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
+    const hints = completing || hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
     const keys = scene.help
-      ? theme.fg("dim", "pgup/dn scroll  esc close")
+      ? fitHints(
+          [
+            [pairLabel("pageUp", "pageDown"), "scroll"],
+            [keyLabel("escape"), "close"],
+          ],
+          false,
+          width,
+          theme,
+        )
       : fitHints(hints, !steps.prompt, width, theme);
     const place = JSON.stringify([steps.step, steps.cursor, steps.prompt, steps.filter, scene.help]);
     return framed([...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
@@ -166,6 +185,15 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     scroll(scene, by, unit) {
       catchUp(scene);
       scroller.scroll(by, unit);
+    },
+    scrolls: () => scroller.shown.end - scroller.shown.top < scroller.shown.total,
+    actionAt(x, y) {
+      // Less the margin.
+      const [line, column] = [scroller.lineAt(y - bodyTop) ?? -1, Math.max(0, x - 1)];
+      return lastBody?.targets?.find(
+        ({ start, end, columns: [from, to] = [0, size.width - 2] }) =>
+          start <= line && line < end && from <= column && column < to,
+      )?.action;
     },
     pan(by) {
       offset = Math.max(0, Math.min(offset + by * PAN_COLUMNS, widest));

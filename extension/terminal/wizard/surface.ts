@@ -17,7 +17,7 @@ export async function askInWizard(
 ): Promise<void> {
   const exit = await ctx.ui.custom<Exit>(
     (tui, theme, _keybindings, done) => {
-      const wizard = createWizard(ask, controller, tui, theme, typedAt);
+      const wizard = createWizard(ask, controller, { ctx, tui, theme }, typedAt);
       const stopWatching = watchForEditor(ctx, tui, () => close("reopen"));
       // Pi mounts the wizard after this function returns, and until then it would look pushed out.
       let drawn = false;
@@ -31,8 +31,8 @@ export async function askInWizard(
       ctx.ui.setWorkingVisible(false);
       ask.subscribe((event) => event.type === "ended" && close());
 
-      // An exception in either of these would kill Pi.
-      const { render, handleInput } = wizard;
+      // An exception in any of these would kill Pi.
+      const { render, handleInput, handleMouse } = wizard;
       function guarded<T>(call: () => T): T | undefined {
         try {
           return call();
@@ -46,6 +46,7 @@ export async function askInWizard(
         return guarded(() => render(width)) ?? [];
       };
       wizard.handleInput = (data) => guarded(() => handleInput(data));
+      wizard.handleMouse = (event) => guarded(() => handleMouse(event));
       return wizard;
     },
     blockedOn(blockedLabel(ask)),

@@ -25,7 +25,7 @@ function open(args, rows = 30, ready = true) {
     open: async () => false,
   });
   const tui = { terminal: { rows, columns: 80 }, requestRender() {} };
-  const wizard = createWizard(ask, connectTerminal(ask), tui, theme, 0);
+  const wizard = createWizard(ask, connectTerminal(ask), { tui, theme }, 0);
   wizard.focused = true;
   wizard.render(80);
   if (ready) vi.advanceTimersByTime(401);
@@ -147,6 +147,7 @@ test("scrolling and the arrows reach every character", () => {
   const property = fc.property(args, small, (given, { width: anyWidth, rows }) => {
     const { ask, wizard, press } = open({ questions: [given] }, rows);
     const [{ question, options }] = ask.questions;
+    wizard.render(anyWidth);
     // Beside its list, a preview's lines alternate with the list's, and are compared on their own.
     const column = anyWidth - 2 >= 88 ? Math.floor((anyWidth - 2) * 0.42) + 2 : 0;
 
@@ -174,6 +175,8 @@ test("scrolling and the arrows reach every character", () => {
     }
     for (const { label, description, preview } of options) {
       press([DOWN]);
+      // While the options are out of view, ↓ reads on towards them.
+      for (let left = 100; left > 0 && ask.state.drafts[0].selected.length === 0; left--) press([DOWN]);
       expect(wizard.render(anyWidth).join("")).toContain("›");
       const lines = read();
       const texts = column ? [label + description, preview] : [label + description + preview];

@@ -8,7 +8,7 @@ import { hasDigits, matchingRows, visibleRows } from "../../../../shared/steps/r
 import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text.ts";
 import { clip, hang, type TextLayout, wrap } from "../../kit/text-layout.ts";
-import type { Drawn, Hint } from "./view.ts";
+import type { Drawn, Hint, Target } from "./view.ts";
 
 /** A row's mark, from its place among the chosen ones, or -1. */
 type Mark = (place: number) => string;
@@ -44,15 +44,17 @@ function listOf(mark: Mark, steps: Steps, width: number, height: number, layout:
   const { question, draft } = current(steps);
   const rows = visibleRows(question, draft, steps.filter);
   const lines: string[] = [];
+  const targets: Target[] = [];
   let focus: Drawn["focus"];
   const add = (row: number): void => {
     const start = lines.length;
     for (const line of rowLines(mark, steps, row, width, layout)) lines.push(line);
+    targets.push({ start, end: lines.length, columns: [0, width], action: { type: "pick", row } });
     if (row === steps.cursor) focus = { start, end: lines.length };
   };
   if (!isLongList(question)) {
     rows.forEach(add);
-    return { lines, focus };
+    return { lines, focus, targets };
   }
   const other = otherRow(question);
   const listed = rows.filter((row) => row !== other);
@@ -68,7 +70,7 @@ function listOf(mark: Mark, steps: Steps, width: number, height: number, layout:
   lines.push(...wrap(layout.theme.fg("dim", status.join(" · ")), width));
   if (chosen.length > 0) lines.push(clip(layout.theme.fg("accent", summary), width));
   for (const row of [...listed.slice(first, first + size), ...(other === undefined ? [] : [other])]) add(row);
-  return { lines, focus };
+  return { lines, focus, targets };
 }
 
 export function drawOptions(mark: Mark, steps: Steps, width: number, height: number, layout: TextLayout): Drawn {
@@ -84,7 +86,7 @@ export function drawOptions(mark: Mark, steps: Steps, width: number, height: num
   const preview = layout.markdown(text, beside ? width - listWidth - 3 : width - 2).map((line) => edge + line);
   if (!beside) {
     const end = list.lines.length + 1 + Math.min(preview.length, PREVIEW_GLIMPSE);
-    return { lines: [...list.lines, "", ...preview], focus: list.focus && { ...list.focus, end } };
+    return { ...list, lines: [...list.lines, "", ...preview], focus: list.focus && { ...list.focus, end } };
   }
   const lines = Array.from({ length: Math.max(list.lines.length, preview.length) }, (_, at) => {
     const row = list.lines[at] ?? "";

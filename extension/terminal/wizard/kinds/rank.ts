@@ -1,7 +1,8 @@
 import { current } from "../../../../shared/steps/state.ts";
+import { pairLabel } from "../../kit/bindings.ts";
 import { wrap } from "../../kit/text-layout.ts";
 import { digitsHint, drawOptions, typingHint } from "./options.ts";
-import type { View } from "./view.ts";
+import { under, type View } from "./view.ts";
 
 const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
@@ -13,11 +14,11 @@ export const rank: View = {
     const mark = (place: number): string =>
       (place < 0 ? "·" : `${place + 1}${ENDINGS[ordinals.select(place + 1)] ?? "th"}`).padEnd(size);
     const guide = wrap(layout.theme.fg("muted", "Pick some or all, in order."), width);
-    const { lines, focus } = drawOptions(mark, steps, width, height, layout);
-    return {
-      lines: [...guide, ...lines],
-      focus: focus && { start: focus.start + guide.length, end: focus.end + guide.length },
-    };
+    return under(guide, drawOptions(mark, steps, width, height, layout));
   },
-  hints: (steps) => [[digitsHint(steps, "space"), "rank"], ["shift+↑↓", "move"], typingHint(steps)],
+  hints: (steps) => [
+    [digitsHint(steps, "space"), "rank"],
+    [pairLabel("shiftUp", "shiftDown"), "move"],
+    typingHint(steps),
+  ],
 };

@@ -1,0 +1,50 @@
+// The list of all keys, as the user has them.
+import { capitalised, type KeyName, keyInProse, keyLabels, pairLabel } from "../kit/bindings.ts";
+import { hang, type TextLayout } from "../kit/text-layout.ts";
+import type { Body } from "./question-view.ts";
+
+const all = (...names: KeyName[]): string => capitalised(names.flatMap((name) => keyLabels(name)).join(" "));
+const pair = (one: KeyName, other: KeyName): string => capitalised(pairLabel(one, other));
+
+function keyRows(): [keys: string, does: string][] {
+  return [
+    ["A digit", "Choose that option. Several toggle several"],
+    [all("up", "down"), "Move"],
+    ["Space", "Choose or toggle"],
+    ["Other keys", "Write, from the first key: 15 and 2FA are text"],
+    [all("enter"), "Next, or send"],
+    [all("newline"), "New line"],
+    [all("escape"), "Back"],
+    [all("tab", "left", "right"), "Change question"],
+    [all("fold"), "Fold to a line, to see the conversation, and back"],
+    [all("pageUp", "pageDown"), `Scroll, as do ${pair("lineUp", "lineDown")}`],
+    [all("external"), "Write in the external editor"],
+    ["@", "Complete a file name"],
+    [all("note"), "Note"],
+    [all("skip"), "Skip"],
+    [all("delegate"), "You decide; on the review, accept the recommendations"],
+    [all("reply"), "Reply instead"],
+    [all("open"), "Open the page, or with no browser copy its link"],
+    [all("read"), "Read the context or file, and comment on it"],
+    [pair("shiftLeft", "shiftRight"), "Move a wide drawing sideways"],
+    [all("useOffer"), "Use the text that is offered back"],
+    [all("startOver"), "Clear what was restored"],
+    [all("review"), "Go to the review"],
+    [pair("shiftUp", "shiftDown"), "In a ranking, move the option"],
+    [`${pair("left", "right")} Space`, "In a list, reach a row's options and Other"],
+    [all("fill"), "In a list, give the remaining rows the last answer"],
+    [keyInProse("interrupt"), "Cancel at once"],
+  ];
+}
+
+export function helpBody(width: number, { theme }: TextLayout, forward?: string): Body {
+  const rows = keyRows();
+  if (forward) rows.push(["Over SSH", forward]);
+  const column = Math.min(Math.floor(width / 3), Math.max(...rows.map(([keys]) => keys.length)) + 2);
+  const lines = rows.flatMap(([keys, does]) => {
+    // Keys that are too many for their column go above what they do.
+    const above = keys.length < column ? [] : hang("", theme.fg("accent", keys), width);
+    return [...above, ...hang(theme.fg("accent", (above.length > 0 ? "" : keys).padEnd(column)), does, width)];
+  });
+  return { lines };
+}
