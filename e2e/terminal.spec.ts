@@ -114,7 +114,8 @@ test("the wheel scrolls, a click chooses, and a double click counts once", async
   await tui.sees(/\[x\] Search\s+› 3 \[x\] Export/);
   tui.type(enter);
   await tui.sees("Three?");
-  tui.type(tui.mouse("Three?"));
+  // Off the cell of the last click, which may have been a moment ago.
+  tui.type(tui.mouse("ree?"));
   await tui.sees(/›.*Three\?/);
   tui.type(tui.mouse("Drop"));
   await tui.sees(/Drop +Three\?/);

@@ -3,6 +3,7 @@ import type { Ask } from "../../../shared/ask.ts";
 import { cleanText, excerpt, formatCountdown } from "../../../shared/text.ts";
 import { blockedLabel } from "../../herdr/blocked.ts";
 import { blockedOn, isOldPi, isTui } from "../../pi/differences.ts";
+import { keyLabel } from "../kit/bindings.ts";
 import { readInput } from "../kit/keys.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox } from "../kit/text-box.ts";
@@ -51,7 +52,13 @@ function writeInTui(
           const lines = [
             ...wrap(theme.fg("accent", title), inner),
             ...box.render(inner, 10, this.focused),
-            ...wrap(theme.fg("dim", "enter next  ctrl+j new line  esc back"), inner),
+            ...wrap(
+              theme.fg(
+                "dim",
+                `${keyLabel("enter", true)} next  ${keyLabel("newline")} new line  ${keyLabel("escape", true)} back`,
+              ),
+              inner,
+            ),
           ];
           return [rule, ...lines.map((line) => clip(` ${line}`, width)), rule];
         },

@@ -1,7 +1,7 @@
 // The wizard's screen for a long context or a file, where passages take comments.
 
 import { randomUUID } from "node:crypto";
-import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
+import { type AutocompleteProvider, type TUI, visibleWidth } from "@mariozechner/pi-tui";
 import type { Document } from "../../../shared/documents.ts";
 import { titleOf } from "../../../shared/question.ts";
 import type { Comment } from "../../../shared/schema.ts";
@@ -108,6 +108,11 @@ export function createReader(
     return true;
   }
 
+  function ruled(label: string, width: number): string {
+    const rest = "─".repeat(Math.max(0, width - visibleWidth(label) - 2));
+    return theme.fg("borderMuted", "──") + theme.fg("muted", label) + theme.fg("borderMuted", rest);
+  }
+
   const reader: Reader = {
     isOpen: false,
     handle,
@@ -124,6 +129,7 @@ export function createReader(
       const question = questions[step];
       const title = clip(layout.title(excerpt(question ? titleOf(question) : "Send these answers?", 300)), width);
       const box = writing ? boxOf(writing).render(width, Math.max(1, Math.floor(height / 3)), focused) : [];
+      if (writing && height > 6) box.unshift(ruled(" Comment ", width));
       const room = Math.max(1, height - box.length - 1 - Number(height > 6));
       page = Math.max(1, room - 1);
       if (writing && picked !== undefined) view.reveal(picked);
@@ -131,14 +137,7 @@ export function createReader(
       const [left, total] = view.unread();
       const name = view.passages()[view.shown.first]?.document.name ?? "";
       const place = ` ${excerpt(name, Math.max(8, width - 24))} · ${left > 0 ? `${Math.floor((100 * (total - left)) / total)}% read` : "all read"} `;
-      const rule =
-        height > 6
-          ? [
-              theme.fg("borderMuted", "──") +
-                theme.fg("muted", place) +
-                theme.fg("borderMuted", "─".repeat(Math.max(0, width - place.length - 2))),
-            ]
-          : [];
+      const rule = height > 6 ? [ruled(place, width)] : [];
       return [title, ...rule, ...lines, ...box];
     },
     hints() {

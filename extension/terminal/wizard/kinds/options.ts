@@ -17,6 +17,7 @@ type Mark = (place: number) => string;
 const BESIDE_WIDTH = 88;
 const MIN_LIST_WIDTH = 32;
 const PREVIEW_GLIMPSE = 6;
+const MOCK_UP = /^(```|~~~)html\b/im;
 
 function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: TextLayout): string[] {
   const { theme } = layout;
@@ -83,7 +84,11 @@ export function drawOptions(mark: Mark, steps: Steps, width: number, height: num
   const list = listOf(mark, steps, listWidth, height, layout);
   if (!text) return list;
   const edge = layout.theme.fg("borderMuted", "│ ");
-  const preview = layout.markdown(text, beside ? width - listWidth - 3 : width - 2).map((line) => edge + line);
+  const room = beside ? width - listWidth - 3 : width - 2;
+  const caption = MOCK_UP.test(text)
+    ? wrap(layout.theme.fg("muted", "A mock-up's source. The page draws it."), room)
+    : [];
+  const preview = [...caption, ...layout.markdown(text, room)].map((line) => edge + line);
   if (!beside) {
     const end = list.lines.length + 1 + Math.min(preview.length, PREVIEW_GLIMPSE);
     return { ...list, lines: [...list.lines, "", ...preview], focus: list.focus && { ...list.focus, end } };
