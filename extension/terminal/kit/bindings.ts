@@ -1,5 +1,5 @@
 // Which keys do what, once the user's keybindings.json has had its say, and how they are written.
-import { getKeybindings, type Keybinding, type KeyId } from "@mariozechner/pi-tui";
+import { getKeybindings, type Keybinding, type KeybindingsConfig, type KeyId } from "@mariozechner/pi-tui";
 
 /**
  * Our own are Alt chords, since Pi and its editor have taken the Ctrl ones. Each has a function key too, for macOS
@@ -43,6 +43,7 @@ const DEFAULTS = {
 } satisfies Record<string, KeyId[]>;
 
 export type KeyName = keyof typeof DEFAULTS;
+type Table = ReadonlyMap<KeyName, KeyId[]>;
 type Followed = Partial<Record<KeyName, Keybinding[]>>;
 
 /** Pi's actions that a key follows outside a text box, and inside one. */
@@ -66,8 +67,7 @@ const TYPING: Followed = {
 };
 
 /** A key that the user gave to one action is no longer the default of another. In a text box, a letter is text. */
-export function bindings(typing: boolean): Map<KeyName, KeyId[]> {
-  const user = getKeybindings().getUserBindings();
+function resolve(user: KeybindingsConfig, typing: boolean): Table {
   const followed = typing ? TYPING : CHOOSING;
   const keysOf = (action: string): KeyId[] => [user[action] ?? []].flat();
   const editing = Object.keys(user).filter((action) => action.startsWith("tui.editor."));
@@ -88,6 +88,16 @@ export function bindings(typing: boolean): Map<KeyName, KeyId[]> {
     table.set(name, [...new Set([...(followed[name]?.flatMap(theirs) ?? free), ...spare])]);
   }
   return table;
+}
+
+let resolved: { config: string; typing: Table; choosing: Table } | undefined;
+
+/** Every key and every hint asks for these, and `/reload` may change them. */
+export function bindings(typing: boolean): Table {
+  const user = getKeybindings().getUserBindings();
+  const config = JSON.stringify(user);
+  if (resolved?.config !== config) resolved = { config, typing: resolve(user, true), choosing: resolve(user, false) };
+  return typing ? resolved.typing : resolved.choosing;
 }
 
 const SHORT: Record<string, string> = {
