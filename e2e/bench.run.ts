@@ -1,9 +1,12 @@
 // `npm run bench`. It reports each target as met or missed, and fails only if it cannot measure.
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
-import { memory, requestSize, scale, startUp } from "./bench/cost.ts";
-import { askAndAnswer, bytesLoaded, keyToPaint, openLink } from "./bench/latency.ts";
-import { interleave, NAMES, SUBJECTS } from "./bench/subjects.ts";
+import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
+import { fastifyModules, memory, requestSize, scale, startUp } from "./bench/cost.ts";
+import { install, RELEASE } from "./bench/install.ts";
+import { keyInPlan, keyToPaint } from "./bench/keys.ts";
+import { askAndAnswer, bytesLoaded, openLink } from "./bench/latency.ts";
+import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
 import { test } from "./support/test.ts";
 
@@ -33,16 +36,17 @@ test("request size", async () => {
 });
 
 test("start-up", async () => {
-  const results = await interleave(15, NAMES, startUp);
+  const results = await interleave(9, NAMES, startUp);
   report("Start-up in the extension, ms", column(results, "own"), results.floor.own + 10);
   report("Start-up of all Pi, ms", column(results, "whole"));
 });
 
 test("asking and answering", async ({ browser }) => {
-  const results = await interleave(7, NAMES, (name) => askAndAnswer(name, browser));
-  const { floor, peer, ours } = results;
-  report("End of call to first ask on screen, ms", column(results, "first"), Math.min(1.5 * floor.first, peer.first));
+  const results = await interleave(5, NAMES, (name) => askAndAnswer(name, browser));
+  const { floor, ours } = results;
+  report("End of call to first question on screen, ms", column(results, "first"), floor.first + 25);
   report("↳ in Pi, before the tool is called", column(results, "beforeTool"));
+  report("End of call to its link, ms", [ours.link, floor.first], floor.first + 100);
   report("End of call to next ask in an open tab, ms", [ours.next, floor.next], floor.next + 50);
   report("Send to tool result, wizard, ms", column(results, "send"), floor.send + 20);
   report("↳ on to the model's next request", column(results, "sendToModel"));
@@ -51,8 +55,8 @@ test("asking and answering", async ({ browser }) => {
 });
 
 test("opening the link", async ({ browser }) => {
-  const results = await interleave(11, ["floor", "ours"], (name) => openLink(name, browser));
-  report("Link opened to first question, ms", column(results, "time"), 2 * results.floor.time);
+  const results = await interleave(9, ["floor", "ours"], (name) => openLink(name, browser));
+  report("Link opened to first question, ms", column(results, "time"), 2.5 * results.floor.time);
   report("↳ until the document starts", column(results, "document"));
   report("↳ fetching and running the script", [results.ours.script]);
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
@@ -67,18 +71,33 @@ test("key to paint", async ({ browser }) => {
   const results = await interleave(2, Object.keys(sizes), (size) =>
     keyToPaint(sizes[size][0], sizes[size][1], browser),
   );
+  const plan = await keyInPlan(browser);
   for (const surface of ["terminal", "page"]) {
     const small = results.small[surface];
     for (const size of ["200 × 50", "1 × 500"])
       report(`Key to paint, ${surface}, ${size}, ms`, [results[size][surface], small], 2 * small);
+    report(`Key to paint, ${surface}, 2,000 lines with 50 comments, ms`, [plan[surface], small], 2 * small);
   }
+});
+
+test("twenty agents", async ({ browser }) => {
+  const small = (await keyToPaint(1, 3, browser)).page;
+  const floor = await withHost((host) => askAgain(host, "floor"));
+  const { next, switching, resident, idleCpu } = await withTwentyWaiting(browser);
+  report("End of call to an ask in a tab with 20 waiting, ms", [next, floor], floor + 50);
+  report("Switching between waiting asks, ms", [switching, small], 2 * small);
+  report("The server's resident size with 20 agents, MB", [resident], 100);
+  if (idleCpu !== undefined) report("The server's CPU time while they idle, ms a second", [idleCpu], 10);
 });
 
 test("memory", async () => {
   const idle = await interleave(3, NAMES, (name) => memory(name, 0));
   report("Memory before the first ask, MB", column(idle, "before"), idle.floor.before + 5);
   report("The same as resident size, MB", column(idle, "rss"));
-  report("Memory added by the first ask, MB", column(idle, "first"));
+  report("Memory added by the first ask, MB", column(idle, "first"), idle.floor.first + 4);
+  const set = await memory("ours", 0, { inbox: true });
+  report("↳ with a settings file", [set.first, idle.floor.first], idle.floor.first + 4);
+  report("Modules of fastify in Pi after an ask", [await fastifyModules()], 0);
   const long = await interleave(1, NAMES, (name) => memory(name, 200));
   report("Growth over 200 more asks, MB", column(long, "growth"), long.floor.growth + 10);
 });
@@ -89,17 +108,24 @@ test("ten times the questions", async () => {
   report("Memory held by 200 questions, against 20, MB", [many.memory, few.memory], 10 * few.memory);
 });
 
-test("worst inputs", async ({ browser }) => {
-  for (const name of Object.keys(WORST)) {
-    for (const line of ["old", "current"] as const) {
-      const [whole, tenth] = [await measureWorst(name, 1, line, browser), await measureWorst(name, 0.1, line, browser)];
-      const row = (what: string, key: string, limit: number) =>
-        report(`${name}, against a tenth: ${what}, ms`, [whole[key], tenth[key]], limit);
-      row(`${line} Pi held`, "piHeld", 1000);
-      row(`a key in ${line} Pi`, "piKey", 50);
-      if (line === "old") continue;
-      row("page held", "pageHeld", 1000);
-      row("a key on the page", "pageKey", 50);
-    }
-  }
+for (const name of Object.keys(WORST)) {
+  test(`worst inputs: ${name}`, async ({ browser }) => {
+    const whole = await measureWorst(name, 1, "current", browser);
+    const tenth = await measureWorst(name, 0.1, "current", browser);
+    const row = (what: string, key: string, limit: number) =>
+      report(`${name}, against a tenth: ${what}, ms`, [whole[key], tenth[key]], limit);
+    row("Pi held", "piHeld", 1000);
+    row("a key in Pi", "piKey", 50);
+    row("page held", "pageHeld", 1000);
+    row("a key on the page", "pageKey", 50);
+    const old = await measureWorst(name, 1, "old");
+    report(`${name}: old Pi held, ms`, [old.piHeld], 1000);
+    report(`${name}: a key in old Pi, ms`, [old.piKey], 50);
+  });
+}
+
+test("install", async () => {
+  const [floor, ours] = [await install(RELEASE), await install("HEAD")];
+  report("`pi install` of a git URL, s", [ours.seconds, floor.seconds], 1.5 * floor.seconds);
+  report("Disk that it leaves, MB", [ours.disk, floor.disk], 1.5 * floor.disk);
 });

@@ -1,22 +1,12 @@
 // Installed outside the checkout, it asks and is answered on the page.
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { promisify } from "node:util";
-import { PI } from "../scripts/pi.ts";
 import { ROOT } from "../scripts/setup.mjs";
-import { fixture, until } from "./support/host.ts";
+import { fixture } from "./support/host.ts";
+import { pi, repositoryOf, run, serveRepository } from "./support/install.ts";
 import { button, DROP, expect, one, openPage, radio, test } from "./support/test.ts";
 
 test.describe.configure({ mode: "default", timeout: 400_000 });
-
-const run = (program: string, args: string[], cwd: string, env = process.env) =>
-  promisify(execFile)(program, args, { cwd, env, shell: program === "npm" && process.platform === "win32" });
-/** Without PI_OFFLINE, under which Pi installs nothing. */
-const pi = (host, ...args: string[]) =>
-  run(process.execPath, [PI[host.line], ...args], host.cwd, { ...host.env, PI_OFFLINE: "" });
 
 async function expectItWorks(host, page, launch = {}) {
   const opened = await openPage(host, page, one(DROP, { context: "**Bold**" }), { extensions: [], ...launch });
@@ -52,7 +42,7 @@ test("from npm pack: with pi -e, pi install -l, and copied into extensions", asy
 });
 
 test("through pi install of a git URL", async ({ host, page }) => {
-  const repository = join(host.folder, "served", "owner", "pi-ask-web");
+  const repository = repositoryOf(host);
   mkdirSync(repository, { recursive: true });
   const { stdout } = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], ROOT);
   for (const file of stdout.split("\0"))
@@ -61,21 +51,7 @@ test("through pi install of a git URL", async ({ host, page }) => {
   for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Snapshot"]])
     await run("git", args, repository);
 
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  // Directly, since killing `git daemon` would leave its child running.
-  const daemonPath = join((await run("git", ["--exec-path"], ROOT)).stdout.trim(), "git-daemon");
-  const daemon = spawn(
-    daemonPath,
-    ["--listen=127.0.0.1", `--port=${port}`, "--export-all", `--base-path=${join(host.folder, "served")}`],
-    { stdio: "ignore" },
-  );
-  host.stops.push(() => daemon.kill());
-  await until(() => once(connect(port, "127.0.0.1").end(), "connect").then(Boolean, () => false), "git daemon");
-
-  await pi(host, "install", `git:git://127.0.0.1:${port}/owner/pi-ask-web`);
+  await pi(host, "install", await serveRepository(host));
   const installed = readdirSync(join(host.home, "git"), { recursive: true, encoding: "utf8" });
   expect(installed.filter((path) => /node_modules.(vite|@playwright.test|@mariozechner.pi-tui)$/.test(path))).toEqual(
     [],

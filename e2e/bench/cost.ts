@@ -37,13 +37,15 @@ export async function heldMemory(host, pi): Promise<{ heap: number; rss: number 
   return { heap: (heapUsed + external) / 1e6, rss: rss / 1e6 };
 }
 
-export function memory(name: Name, asks: number) {
+export function memory(name: Name, asks: number, settings?: object) {
   return withHost(async (host) => {
-    const pi = startRpc(host, { extensions: [SUBJECTS[name].path], env: WITH_GC });
+    const pi = startRpc(host, { extensions: [SUBJECTS[name].path], env: WITH_GC, settings });
     const before = await heldMemory(host, pi);
     async function askTimes(times: number, turn: number) {
       host.turns.push(...Array(times).fill(call(questionnaire(), SUBJECTS[name].tool)));
       pi.prompt();
+      // The link comes after the dialog, and what it loads counts.
+      if (name === "ours" && turn === 1) await pi.link();
       await pi.answer(...Array(times).fill("Choice 1"));
       await pi.idle(turn);
       return (await heldMemory(host, pi)).heap;
@@ -55,6 +57,20 @@ export function memory(name: Name, asks: number) {
       first: first - before.heap,
       growth: asks ? (await askTimes(asks, 2)) - first : 0,
     };
+  });
+}
+
+/** How many of fastify's modules Pi holds after an ask. */
+export function fastifyModules() {
+  return withHost(async (host) => {
+    const pi = startRpc(host, { extensions: [fixture("modules"), SUBJECTS.ours.path] });
+    pi.ask(questionnaire());
+    await pi.link();
+    await pi.answer("Choice 1");
+    const paths: string[] = await until(() => host.probed("modules")[0]);
+    const count = (name: string) => paths.filter((path) => path.includes(join("node_modules", name, "/"))).length;
+    if (count("ws") === 0) throw new Error("The list of modules lacks ws, so it would lack fastify too.");
+    return count("fastify") + count("@fastify");
   });
 }
 

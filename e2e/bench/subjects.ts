@@ -3,13 +3,14 @@ import { CURRENT_PI, ROOT } from "../../scripts/setup.mjs";
 import { createHost, fixture, type Host, LINK } from "../support/host.ts";
 import { KEY } from "../support/tui.ts";
 
-/** `shown` is on screen only once the subject is asking, and `choose` leaves Enter as the last key. */
+/** `asks` is drawn with the question, and `shown` once all is there. `choose` leaves Enter as the last key. */
 export const SUBJECTS = {
-  floor: { path: fixture("bare"), tool: "ask_user", shown: /navigate/, choose: KEY.down },
-  ours: { path: ROOT, tool: "ask_user", shown: new RegExp(LINK.source), choose: "2" },
+  floor: { path: fixture("bare"), tool: "ask_user", asks: /navigate/, shown: /navigate/, choose: KEY.down },
+  ours: { path: ROOT, tool: "ask_user", asks: /Choice 2/, shown: new RegExp(LINK.source), choose: "2" },
   peer: {
     path: join(CURRENT_PI, "node_modules", "@juicesharp", "rpiv-ask-user-question"),
     tool: "ask_user_question",
+    asks: /navigate/,
     shown: /navigate/,
     choose: KEY.down,
   },
@@ -49,18 +50,15 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Takes turns among the subjects, so that drift hits all alike. The first round warms the caches and is dropped. */
+/** Takes turns among the subjects, so that drift hits all alike. Gives medians, which a cold first round hardly moves. */
 export async function interleave<Key extends string>(
   rounds: number,
   keys: Key[],
   measure: (key: Key) => Promise<Record<string, number>>,
 ) {
   const samples = new Map(keys.map((key) => [key, [] as Record<string, number>[]]));
-  for (let round = 0; round <= rounds; round++) {
-    for (const key of round % 2 ? keys : keys.toReversed()) {
-      const sample = await measure(key);
-      if (round > 0) samples.get(key).push(sample);
-    }
+  for (let round = 0; round < rounds; round++) {
+    for (const key of round % 2 ? keys : keys.toReversed()) samples.get(key).push(await measure(key));
   }
   const medians = (all) =>
     Object.fromEntries(Object.keys(all[0]).map((name) => [name, median(all.map((sample) => sample[name]))]));

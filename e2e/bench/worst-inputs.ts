@@ -2,11 +2,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Browser, Page } from "@playwright/test";
+import type { Browser } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
 import { createHost, until } from "../support/host.ts";
 import { askInTui, KEY } from "../support/tui.ts";
-import { median, now } from "./subjects.ts";
+import { medianOf, pageKey, terminalKey, timedPage } from "./timing.ts";
 
 const times = (unit: string, count: number) => unit.repeat(Math.ceil(count));
 const fenced = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\``;
@@ -36,16 +36,24 @@ export const WORST: Record<string, (size: number) => { args: object; paste?: str
     return { args: { questions: [choice(Array.from({ length: 500 }, (_, at) => option(at)))] } };
   },
   "A label of 2 MB": (size) => ({ args: { questions: [choice([times("é", 1_000_000 * size), "Two"])] } }),
+  "A question after 80,000 spaces": (size) => ({
+    args: { questions: [{ ...choice(), question: `${times(" ", 80_000 * size)}Which one?` }] },
+  }),
+  "20,000 unknown keys": (size) => {
+    const unknown = Array.from({ length: 20_000 * size }, (_, at) => [`extra${at}`, `Remark ${at}`]);
+    return { args: { questions: [{ ...choice(), ...Object.fromEntries(unknown) }] } };
+  },
   "A paste of 99,000 characters": (size) => ({
     args: { questions: [{ question: "Which one?" }] },
     paste: times("é", 99_000 * size),
   }),
 };
 
-/** An extension that writes down the longest gap between its timer's ticks, from the tool's call on. */
+/** An extension that writes down the longest gap between its timer's ticks, from the end of the call on, so with its repair. */
 const watcher = (file: string) => `
   import { writeFileSync } from "node:fs";
-  export default (pi) => pi.on("tool_call", () => {
+  export default (pi) => pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant") return;
     let [last, longest] = [performance.now(), 0];
     setInterval(() => {
       const gap = performance.now() - last;
@@ -64,65 +72,42 @@ function watchPage() {
   }, 5);
 }
 
-async function medianOf(press: (round: number) => Promise<number>): Promise<number> {
-  const samples = [];
-  for (let round = 0; round < 7; round++) {
-    await pause(100);
-    samples.push(await press(round));
-  }
-  return median(samples);
+/** Long enough for the wizard's key guard to open, and for what the page loads lazily to be drawn. */
+const SETTLE_MS = { terminal: 1000, page: 2000 };
+const PRESSES = 5;
+
+async function onPage(browser: Browser, link: string, typing: boolean) {
+  const page = await timedPage(browser);
+  await page.addInitScript(watchPage);
+  await page.goto(link);
+  await page.getByRole("heading", { level: 1 }).waitFor();
+  await pause(SETTLE_MS.page);
+  const key = await medianOf(PRESSES, (round) => pageKey(page, typing ? "x" : round % 2 ? "ArrowUp" : "ArrowDown"));
+  const pageHeld = await page.evaluate(() => window.held);
+  await page.close();
+  return { pageHeld, pageKey: key };
 }
 
-async function pageKey(page: Page, key: string): Promise<number> {
-  await page.evaluate(() => {
-    window.took = new Promise((resolve) => {
-      const timed = (event) =>
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
-      addEventListener("keydown", timed, { once: true, capture: true });
-    });
-  });
-  await page.keyboard.press(key);
-  return page.evaluate(() => window.took);
-}
-
-/** Long enough for the key guards to open, and for what loads lazily to be drawn. */
-const SETTLE_MS = 2500;
-
-export async function measureWorst(name: string, size: number, line: "old" | "current", browser: Browser) {
+/** Without a browser, only Pi is measured. */
+export async function measureWorst(name: string, size: number, line: "old" | "current", browser?: Browser) {
   const { args, paste } = WORST[name](size);
   const host = await createHost(line);
-  const page = await browser.newPage();
   try {
     const [extension, log] = [join(host.folder, "watcher.ts"), join(host.folder, "held.txt")];
     writeFileSync(extension, watcher(log));
     writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400 * size)}`);
     const tui = askInTui(host, args, { extensions: [extension, ROOT], probe: false });
     const link = await tui.link();
-    await pause(SETTLE_MS);
+    await pause(SETTLE_MS.terminal);
     if (paste) tui.type(KEY.paste(paste));
-    await pause(paste ? SETTLE_MS : 0);
-    const piKey = await medianOf((round) => {
-      const pressedAt = now();
-      tui.type(paste ? "x" : round % 2 ? KEY.up : KEY.down);
-      return new Promise((resolve) => {
-        // Pi's spinner draws too, so wait for what the key changes. A key that changes nothing on screen costs a frame.
-        const watch = tui.child.onData((data) => {
-          if (paste && !data.includes("x")) return;
-          watch.dispose();
-          resolve(now() - pressedAt);
-        });
-      });
-    });
-
-    await page.addInitScript(watchPage);
-    await page.goto(link);
-    await page.getByRole("heading", { level: 1 }).waitFor();
-    await pause(SETTLE_MS);
-    const key = await medianOf((round) => pageKey(page, paste ? "x" : round % 2 ? "ArrowUp" : "ArrowDown"));
-    const piHeld = await until(() => Number(readFileSync(log, "utf8")));
-    return { piHeld, piKey, pageHeld: await page.evaluate(() => window.held), pageKey: key };
+    await pause(paste ? SETTLE_MS.terminal : 0);
+    // A key that changes nothing on screen costs a frame of Pi's spinner.
+    const piKey = await medianOf(PRESSES, (round) =>
+      paste ? terminalKey(tui, "x", /x/) : terminalKey(tui, round % 2 ? KEY.up : KEY.down, /./),
+    );
+    const page = browser && (await onPage(browser, link, Boolean(paste)));
+    return { piHeld: await until(() => Number(readFileSync(log, "utf8"))), piKey, ...page };
   } finally {
-    await page.close();
     await host.dispose();
   }
 }
