@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
@@ -23,9 +24,20 @@ const wizardOnCurrentPi = {
   test: { name: "current", include: ["extension/terminal/{kit,wizard}/*.test.ts"], testTimeout },
 };
 
+const ownPreload: Plugin = {
+  name: "own-preload",
+  enforce: "pre",
+  resolveId: (id) => (id === "\0vite/preload-helper.js" ? join(ROOT, "web", "preload.ts") : null),
+};
+
 export default defineConfig({
   root: "web",
+  // Passes children as arguments, which is shorter than as a property.
+  oxc: {
+    jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment" },
+  },
   plugins: [
+    ownPreload,
     compression({ algorithms: ["brotliCompress", "gzip"], exclude: [DIAGRAM_LIBRARY, "main.js", "close-tab.js"] }),
     // Brotli would take longer over this file than the rest of the build does.
     compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
@@ -34,8 +46,10 @@ export default defineConfig({
     client: {
       build: {
         outDir: "../dist/page",
-        modulePreload: false,
+        // So that `web/preload.ts` is told each lazy chunk's script.
+        modulePreload: { polyfill: false },
         rolldownOptions: {
+          transform: { inject: { _h: ["preact", "h"], _Fragment: ["preact", "Fragment"] } },
           input: { index: join(ROOT, "web", "index.html"), sandbox: join(ROOT, "web", "sandbox", "index.html") },
         },
       },

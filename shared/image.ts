@@ -7,11 +7,6 @@ export function rasterType(bytes: Uint8Array): string | undefined {
   return head.startsWith("RIFF") && head.slice(8) === "WEBP" ? "image/webp" : undefined;
 }
 
-/** Whether an image address points off this machine: a URL, or a network path that Windows would fetch. */
-export function isRemote(source: string): boolean {
-  return /^(?:(?!file:)[a-z][a-z\d+.-]+:|[\\/]{2})/i.test(source);
-}
-
 /** What may stand before an SVG's root element, by how it starts and ends. */
 const PROLOGUE = [
   ["<?", "?>"],

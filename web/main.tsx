@@ -6,6 +6,7 @@ import { fetchViewsFor } from "./kinds/index.ts";
 import { App } from "./view/app.tsx";
 import { watchForNews } from "./view/attention.ts";
 import { ignoreSecondClicks } from "./view/clicks.ts";
+import { retryLoads } from "./view/lazily.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/modal.css";
@@ -19,6 +20,7 @@ const tab = createTab({
   outdated: () => location.reload(),
 });
 tab.shown.subscribe((ask) => ask && history.replaceState({ agent: ask.agent }, ""));
+tab.connection.state.subscribe((state) => state === "online" && retryLoads());
 
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());

@@ -68,6 +68,19 @@ for (const fault of ["cut", "freeze"] as const) {
   });
 }
 
+for (const type of ["js", "css"]) {
+  test(`a view whose ${type} failed to load comes with the next reconnect`, async ({ host, page }) => {
+    await page.route(`**/{rare,markdown}-*.${type}`, (route) => route.abort());
+    const { tunnel } = await openForwarded(host, page, one({ ...DATABASE, type: "rank" }, { context: "**Bold**" }));
+    await expect(page.getByText("Loading this question")).toBeVisible();
+    tunnel.cut();
+    await page.unrouteAll();
+    tunnel.mend();
+    await expect(heading(page, DATABASE.question)).toBeVisible();
+    await expect(page.locator("main strong")).toHaveText("Bold");
+  });
+}
+
 test("offline edits outlive their tab", async ({ host, page, context }) => {
   const { tunnel } = await openForwarded(host, page, one(NOTES));
   tunnel.cut();

@@ -3,9 +3,10 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { isRemote, rasterType, sizedSvgTag, svgStart } from "../../shared/image.ts";
+import { rasterType, sizedSvgTag, svgStart } from "../../shared/image.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { LIMITS, type Questionnaire } from "../../shared/question.ts";
+import { isRemote } from "../../shared/remote.ts";
 import { loadInTurn } from "../pi/load.ts";
 
 const SVG_HEAD_BYTES = 16_384;

@@ -1,8 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { isRemote } from "../../shared/image.ts";
 import { LIMITS, type Questionnaire } from "../../shared/question.ts";
+import { isRemote } from "../../shared/remote.ts";
 import { cleanText, excerpt } from "../../shared/text.ts";
 import { loadInTurn } from "../pi/load.ts";
 

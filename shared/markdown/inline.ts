@@ -1,6 +1,6 @@
 // The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
 import type { Definition, PhrasingContent } from "mdast";
-import { isRemote } from "../image.ts";
+import { isRemote } from "../remote.ts";
 import { cleanText } from "../text.ts";
 import { showLiterals } from "./literals.ts";
 

@@ -1,12 +1,14 @@
-import { effect, type ReadonlySignal, signal } from "@preact/signals";
+import { effect, type ReadonlySignal } from "@preact/signals";
 import type { QuestionType } from "../../shared/question.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { lazyModule } from "../view/lazily.ts";
 import { multiselect } from "./multiselect.tsx";
 import { select } from "./select.tsx";
 import { text } from "./text.tsx";
 import type { View } from "./view.ts";
 
-export const rareViews = signal<typeof import("./rare.ts") | undefined>(undefined);
+const RARE = lazyModule(() => import("./rare.ts"));
+export const rareViews = RARE.loaded;
 
 /** A rare view is undefined until it has been fetched. */
 export const VIEWS: Record<QuestionType, () => View | undefined> = {
@@ -23,10 +25,6 @@ export function fetchViewsFor(asks: ReadonlySignal<PageAsk[]>): void {
   const needs = ({ steps }: PageAsk): boolean =>
     steps.lists.length > 0 || steps.questions.some(({ type }) => !VIEWS[type]());
   effect(() => {
-    if (rareViews.value || !asks.value.some(needs)) return;
-    // If it fails, the question says so, and the user's next move tries again.
-    import("./rare.ts").then((views) => {
-      rareViews.value = views;
-    }, Boolean);
+    if (asks.value.some(needs)) void RARE.load();
   });
 }

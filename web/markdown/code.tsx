@@ -10,11 +10,10 @@ import {
   plainPieces,
 } from "../../shared/markdown/code.ts";
 import { indentOf } from "../../shared/markdown/unfenced.ts";
-import { lazily } from "../view/lazily.ts";
+import { highlight } from "./highlight.tsx";
 import { useTurn } from "./turns.ts";
 import "./code.css";
 
-const useHighlighter = lazily(() => import("./highlight.tsx"));
 /** Beyond this, the elements would cost more than the colour is worth. */
 const MAX_HIGHLIGHTED = 150_000;
 
@@ -90,8 +89,6 @@ function Formatted({ node, numbered }: Props): VNode {
   const language = node.lang ?? "";
   const drawing = useMemo(() => isDrawing(node), [node]);
   const colours = !drawing && !/^(?:|text|diff|mermaid)$/.test(language) && node.value.length <= MAX_HIGHLIGHTED;
-  const loaded = useHighlighter(colours);
-  const highlighter = colours ? loaded : undefined;
   const lines = node.value.split("\n");
   const roles = language === "diff" ? diffRoles(lines) : undefined;
   let next = 0;
@@ -102,11 +99,7 @@ function Formatted({ node, numbered }: Props): VNode {
     const props = { lines: group, roles: roles?.slice(from, next), first };
     return (
       <span key={at} {...(at > 0 && !drawing ? skippable(group.length) : { class: "lines" })}>
-        {highlighter ? (
-          <Highlighted {...props} colour={() => highlighter.highlight(group, language)} />
-        ) : (
-          <Lines {...props} />
-        )}
+        {colours ? <Highlighted {...props} colour={() => highlight(group, language)} /> : <Lines {...props} />}
       </span>
     );
   });

@@ -4,11 +4,11 @@ import { type ComponentChildren, cloneElement, h, type VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { visit } from "unist-util-visit";
 import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
-import { Picture } from "../view/picture.tsx";
 import type { RichTextProps } from "../view/rich-text.tsx";
 import { Code } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
 import { useSeen } from "./frame.ts";
+import { Image } from "./image.tsx";
 import { MockUp } from "./mock-up.tsx";
 import { table } from "./table.tsx";
 import { useTurn } from "./turns.ts";
@@ -106,7 +106,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
       );
     case "image":
       if (context.images-- <= 0) return <span class="no-picture">{`${node.alt} (${node.url}: too many images)`}</span>;
-      return <Picture kind="file" source={node.url} alt={node.alt ?? ""} />;
+      return <Image source={node.url} alt={node.alt ?? ""} />;
     case "break":
       return <br />;
     case "thematicBreak":

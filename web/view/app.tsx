@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
 import type { Tab } from "../asks/tab.ts";
-import { lazily } from "./lazily.ts";
+import { lazyModule, useLazy } from "./lazily.ts";
 import { Notice } from "./notice.tsx";
 import { TopBar } from "./top-bar.tsx";
 import { Wizard } from "./wizard.tsx";
 
-const useWaitingList = lazily(() => import("./waiting-list.tsx"));
+const WAITING_LIST = lazyModule(() => import("./waiting-list.tsx"));
 
 export function App({ tab }: { tab: Tab }): VNode {
   const [ask, places] = [tab.shown.value, tab.places.value];
-  const list = useWaitingList(Object.keys(places).length > 1);
+  const list = useLazy(WAITING_LIST, Object.keys(places).length > 1);
   return (
     <>
       {list && <list.WaitingList tab={tab} />}

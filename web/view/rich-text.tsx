@@ -3,11 +3,11 @@ import { useMemo, useState } from "preact/hooks";
 import { needsParser } from "../../shared/markdown/needs-parser.ts";
 import { FOLD_AT, fold, titleParts } from "../../shared/markdown/title.ts";
 import { splitCode } from "../../shared/text.ts";
-import { lazily } from "./lazily.ts";
+import { lazyModule, useLazy } from "./lazily.ts";
 import "./rich-text.css";
 
 /** The parser is larger than the rest of the page. */
-const useMarkdown = lazily(() => import("../markdown/markdown.tsx"));
+const MARKDOWN = lazyModule(() => import("../markdown/markdown.tsx"));
 
 function withCode(text: string): ComponentChildren {
   return splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
@@ -62,7 +62,7 @@ export interface RichTextProps {
 export function RichText(props: RichTextProps): VNode | null {
   const { text = "", id } = props;
   const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);
-  const markdown = useMarkdown(needed);
+  const markdown = useLazy(MARKDOWN, needed);
   if (!text.trim()) return null;
   const plain = (
     <div id={id} class="prose">

@@ -5,7 +5,7 @@ import type { Action } from "../../shared/steps/reduce.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { followSteps } from "./focus.ts";
 import { meaningOf, TEXT_BOX } from "./keyboard.ts";
-import { attachFiles, loadVisuals } from "./use-visuals.ts";
+import { attachFiles, VISUALS } from "./use-visuals.ts";
 
 function guardedKey({ key }: KeyboardEvent): GuardedKey {
   if (key === "ArrowUp" || key === "ArrowDown" || key === "Tab") return "wake";
@@ -74,7 +74,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     });
     // Once the user has begun, so that an image can still be attached if the connection drops.
     for (const name of ["keydown", "pointerdown"]) {
-      document.addEventListener(name, () => loadVisuals().catch(() => {}), { once: true, signal: listening.signal });
+      document.addEventListener(name, () => VISUALS.load(), { once: true, signal: listening.signal });
     }
     on("beforeinput", (event) => ask.locked && event.preventDefault());
     on("wheel", ask.touch);

@@ -9,7 +9,7 @@ import type { Tab } from "../asks/tab.ts";
 import { ActionBar } from "./action-bar.tsx";
 import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
-import { lazily } from "./lazily.ts";
+import { lazyModule, useLazy } from "./lazily.ts";
 import { Prompt } from "./prompt.tsx";
 import { QuestionStep } from "./question.tsx";
 import { Review } from "./review.tsx";
@@ -18,7 +18,7 @@ import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 import { useInput } from "./use-input.ts";
 
-const useReader = lazily(() => import("../reader/reader.tsx"));
+const READER = lazyModule(() => import("../reader/reader.tsx"));
 
 /** Folded, and not even parsed until it is opened, unless it answers the user's own message. */
 function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VNode {
@@ -39,7 +39,7 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const reading = useMemo(() => documentsOf(snapshot).some(isLong), []);
   // A single line is read at a glance, and a note can answer it.
-  const reader = useReader(reading || Boolean(snapshot.context?.includes("\n")));
+  const reader = useLazy(READER, reading || Boolean(snapshot.context?.includes("\n")));
   const ending = tab.ending.value;
 
   return (
