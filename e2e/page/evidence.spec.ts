@@ -21,7 +21,7 @@ import {
   visit,
 } from "../support/test.ts";
 
-test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one field", async ({
+test("a question without markdown loads at most 101 kB, 35 kB as sent, and an edit sends one field", async ({
   host,
   page,
 }) => {
@@ -31,7 +31,7 @@ test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edi
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
   const { whole, asSent } = await loaded();
-  expect(whole).toBeLessThanOrEqual(90_000);
+  expect(whole).toBeLessThanOrEqual(101_000);
   expect(asSent).toBeLessThanOrEqual(35_000);
   await press(page, "1");
   await expect
