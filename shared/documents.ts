@@ -6,15 +6,15 @@ export interface Document {
   source: Comment["source"];
   name: string;
   text: string;
-  /** Set if all of it is code, and not markdown. */
+  /** Set for a file. In any language but `markdown`, all of it is code. */
   language?: string;
 }
 
 type Sources = Pick<Questionnaire, "context" | "file" | "fileText">;
 
-function languageOf(path: string, text: string): string | undefined {
+function languageOf(path: string, text: string): string {
   const ending = /\.(\w{1,12})$/.exec(path)?.[1]?.toLowerCase() ?? "";
-  if (/^(md|mdx|markdown)$/.test(ending)) return undefined;
+  if (/^(md|mdx|markdown)$/.test(ending)) return "markdown";
   if (/^(diff|patch)$/.test(ending) || /^(diff --git |--- )/.test(text)) return "diff";
   return ending || "txt";
 }

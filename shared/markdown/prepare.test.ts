@@ -177,3 +177,8 @@ test("plain pieces hold the whole text, and know their lines", () => {
   expect(pieces.map((piece) => piece.text.replaceAll("\n", "")).join("")).toBe(text.replaceAll("\n", ""));
   expect(pieces.map((piece) => piece.line)).toEqual([1, 501, 701, 701, 701]);
 });
+
+test("a markdown file's wrapped lines are joined, and a message's are not", () => {
+  const words = (language) => prepareMarkdown("with no\ndowntime", { language }).children[0].children[0].value;
+  expect([words("markdown"), words(undefined)]).toEqual(["with no downtime", "with no\ndowntime"]);
+});

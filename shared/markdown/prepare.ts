@@ -130,9 +130,13 @@ export function prepareMarkdown(text: string, { language, allowance = createAllo
     type: "root",
     children: [{ ...node, data: { ...node.data, line: 1, lastLine: lines.length } }],
   });
-  if (language !== undefined) return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
+  if (language !== undefined && language !== "markdown")
+    return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
   try {
-    return parse(setAside(lines, allowance), lines.length);
+    const root = parse(setAside(lines, allowance), lines.length);
+    // A file's lines are wrapped for its editor. In a message, each break is meant.
+    if (language) visit(root, "text", (node) => void Object.assign(node, { value: node.value.replaceAll("\n", " ") }));
+    return root;
   } catch {
     return whole(plainNode(text, 1));
   }

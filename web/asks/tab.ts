@@ -84,6 +84,8 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     if (message.type === "ended") finish(agent, message.ended);
     else if (message.type === "agent") {
       places.value = { ...places.value, [agent]: message.place };
+      // The last words of one that has gone come before the welcome, which then corrects this.
+      if (!running.value.includes(agent)) running.value = [...running.value, agent];
       const isOver = (id: string, of: string): boolean => of === agent && id !== message.waiting;
       for (const ask of asks.value)
         if (isOver(ask.snapshot.id, ask.agent)) finish(agent, { id: ask.snapshot.id, title: ask.title });
@@ -96,7 +98,6 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
         known ??
         createPageAsk(agent, message.ask, (said) => running.peek().includes(agent) && connection.send(agent, said));
       if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
-      if (!running.value.includes(agent)) running.value = [...running.value, agent];
       unheard?.delete(agent);
       ask.catchUp(message.ask);
     } else find(message.ask)?.take(message);

@@ -1,7 +1,7 @@
 // The list of options, for the kinds that have one.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isChosen } from "../../shared/draft.ts";
 import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
 import { isLongList, type Option } from "../../shared/question.ts";
@@ -127,13 +127,15 @@ export function Options({ ask, control }: Props): VNode {
   const { question, draft } = current(steps);
   const choices = useMemo(() => choicesOf(question), [question]);
   const rows = visibleRows(question, draft, steps.filter);
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void (steps.filter && list.current?.scrollTo(0, 0)), [steps.filter]);
   const digits = hasDigits(question) ? choices.length : 0;
   const tabStop = rows.find((row) => row === steps.cursor) ?? rows[0];
   const writing = otherRow(question) !== undefined && (draft.other || draft.text !== "" || steps.field === "text");
   return (
     <div class="choices">
       {isLongList(question) && <Filter ask={ask} />}
-      <div class={isLongList(question) ? "options long" : "options"}>
+      <div ref={list} class={isLongList(question) ? "options long" : "options"}>
         {rows.map((row) => (
           <Row
             key={row}

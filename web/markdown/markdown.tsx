@@ -33,7 +33,7 @@ function lineOf(node: Nodes, context: Context): number | undefined {
 
 function code(node: CodeNode, context: Context): ComponentChildren {
   const source = <Code node={node} numbered={context.document === true} />;
-  if (context.language) return source;
+  if (context.language && context.language !== "markdown") return source;
   if (node.lang === "mermaid") return <Diagram text={node.value} source={source} />;
   return node.lang === "html" ? <MockUp html={node.value} source={source} first={context.preview === true} /> : source;
 }

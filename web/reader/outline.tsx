@@ -13,7 +13,7 @@ export function Outline({
   units: HTMLElement[];
 }): VNode | null {
   const sections = useMemo((): Section[] => {
-    if (language) return language === "diff" ? filesOfDiff(text) : [];
+    if (language === "diff") return filesOfDiff(text);
     const headings = units.filter((unit) => Number(unit.dataset.depth) <= 3);
     return headings.map((unit) => ({
       line: lineOf(unit),

@@ -27,8 +27,10 @@ export function endingWords({ status, replied, byYou, tooLate }: Ending): Words 
 export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending }): VNode {
   return (
     <div class="ending">
+      {unsent && <Copyable text={unsent} />}
       {got.length > 0 && (
-        <dl aria-label="What the model got">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <dl class="scroller" tabIndex={0} aria-label="What the model got">
           {got.map(({ title, text }, at) => (
             <div key={at}>
               <dt class="aside" dir="auto">
@@ -41,7 +43,6 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
           ))}
         </dl>
       )}
-      {unsent && <Copyable text={unsent} />}
     </div>
   );
 }
@@ -50,7 +51,7 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
 export function LastEnding({ ending }: { ending: Ending }): VNode {
   const [mark, title, detail] = endingWords(ending);
   return (
-    <details class="fold" open={ending.onlyHere || (ending.unsent !== "" && !ending.byYou)}>
+    <details class="fold" open={ending.unsent !== "" && !ending.byYou}>
       <summary>
         {mark === "✓" && "✓ "}
         {title}: {ending.title}

@@ -55,7 +55,7 @@ export interface RichTextProps {
   preview?: boolean;
   /** Marks each block with its `data-line` in `text`, and each heading with an id. */
   document?: boolean;
-  /** The whole text is code in this language. */
+  /** The text is a file in this language. */
   language?: string;
 }
 
