@@ -118,7 +118,7 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
 }
 
 export interface PrepareOptions {
-  /** The whole text is code in this language: `diff` for a patch, `text` for a file that is not markdown. */
+  /** The text is a file in this language. Unless that is `markdown`, all of it is code. */
   language?: string;
   allowance?: Allowance;
 }

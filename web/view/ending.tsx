@@ -29,7 +29,6 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
     <div class="ending">
       {unsent && <Copyable text={unsent} />}
       {got.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         <dl class="scroller" tabIndex={0} aria-label="What the model got">
           {got.map(({ title, text }, at) => (
             <div key={at}>
