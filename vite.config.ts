@@ -38,7 +38,10 @@ export default defineConfig({
   },
   plugins: [
     ownPreload,
-    compression({ algorithms: ["brotliCompress", "gzip"], exclude: [DIAGRAM_LIBRARY, "main.js", "close-tab.js"] }),
+    compression({
+      algorithms: ["brotliCompress", "gzip"],
+      exclude: [DIAGRAM_LIBRARY, /^(main|close-tab)\.js$/, /\.md$/],
+    }),
     // Brotli would take longer over this file than the rest of the build does.
     compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
   ],
@@ -55,14 +58,15 @@ export default defineConfig({
       },
     },
     ssr: {
-      // Pi gives typebox to its extensions, but the server's process has no Pi.
-      resolve: { noExternal: ["typebox"] },
+      // With its libraries, since the server's process has no Pi to give it typebox. It also starts sooner so, and an
+      // install keeps one file of fastify in place of 14 MB.
+      resolve: { noExternal: true },
       build: {
         outDir: "../dist/server",
         rolldownOptions: { input: [join(ROOT, "server", "main.ts"), join(ROOT, "extension", "herdr", "close-tab.ts")] },
       },
     },
   },
-  build: { emptyOutDir: true, reportCompressedSize: false },
+  build: { emptyOutDir: true, reportCompressedSize: false, license: { fileName: "LICENSES.md" } },
   test: { projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },
 });
