@@ -81,6 +81,21 @@ for (const type of ["js", "css"]) {
   });
 }
 
+test("a later question's preview is fetched with the ask, and shows once the line is cut", async ({ host, page }) => {
+  const options = [{ label: "Flat", preview: "One **folder**" }, "Nested"];
+  const fetched = ["visuals", "markdown"].flatMap((name) =>
+    ["js", "css"].map((type) =>
+      page.waitForEvent("requestfinished", (request) => new RegExp(`/${name}-.*${type}$`).test(request.url())),
+    ),
+  );
+  const { tunnel } = await openForwarded(host, page, { questions: [DATABASE, { question: "Which layout?", options }] });
+  await Promise.all(fetched);
+  tunnel.cut();
+  await expect(page.getByRole("alert")).toBeVisible();
+  await press(page, "2", "Enter", "1");
+  await expect(page.locator("main strong")).toHaveText("folder");
+});
+
 test("offline edits outlive their tab", async ({ host, page, context }) => {
   const { tunnel } = await openForwarded(host, page, one(NOTES));
   tunnel.cut();

@@ -59,6 +59,12 @@ export interface RichTextProps {
   language?: string;
 }
 
+/** Fetches the parser now if any of `texts` will need it, since the line may be down by then. */
+export function useParserFor(texts: () => (string | undefined)[]): void {
+  const needed = useMemo(() => texts().some((text = "") => needsParser(text)), []);
+  useLazy(MARKDOWN, needed);
+}
+
 export function RichText(props: RichTextProps): VNode | null {
   const { text = "", id } = props;
   const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);

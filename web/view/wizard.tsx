@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { documentsOf, isLong } from "../../shared/documents.ts";
-import { hasPreviews } from "../../shared/question.ts";
+import { bodyOf, hasPreviews } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { PicturesContext } from "../asks/pictures.ts";
@@ -13,10 +13,11 @@ import { lazyModule, useLazy } from "./lazily.ts";
 import { Prompt } from "./prompt.tsx";
 import { QuestionStep } from "./question.tsx";
 import { Review } from "./review.tsx";
-import { RichText } from "./rich-text.tsx";
+import { RichText, useParserFor } from "./rich-text.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 import { useInput } from "./use-input.ts";
+import { useVisuals } from "./use-visuals.ts";
 
 const READER = lazyModule(() => import("../reader/reader.tsx"));
 
@@ -37,6 +38,14 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
   const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
+  useVisuals(wide);
+  useParserFor(() =>
+    steps.questions.flatMap((question) => [
+      bodyOf(question),
+      question.context,
+      ...question.options.flatMap(({ description, preview }) => [description, preview]),
+    ]),
+  );
   const reading = useMemo(() => documentsOf(snapshot).some(isLong), []);
   // A single line is read at a glance, and a note can answer it.
   const reader = useLazy(READER, reading || Boolean(snapshot.context?.includes("\n")));
