@@ -42,6 +42,17 @@ test("it works without the extension, and answer is null unless answered", async
   expect(pi.dialogs()[2].options.slice(1, 3)).toEqual(["A", "B (Recommended)"]);
 });
 
+test("a ranking comes back in its order, and a secret as its value, which is stored nowhere", async ({ host }) => {
+  const pi = startRpc(host, { extensions: WITH });
+  pi.prompt(command({ one: { ...DATABASE, type: "rank" } }));
+  await pi.answer("Postgres", "SQLite", "Done");
+  expect(await returned(host)).toMatchObject({ answer: ["Postgres", "SQLite"], details: { ranked: true } });
+  pi.prompt(command({ one: { question: "Which token?", type: "secret" } }));
+  await pi.answer("sk-Zq7Xw9Vt");
+  expect(await returned(host, 1)).toMatchObject({ answer: "sk-Zq7Xw9Vt", details: { secret: true } });
+  expect(JSON.stringify([host.sessionEntries(), pi.records])).not.toContain("sk-Zq7Xw9Vt");
+});
+
 for (const status of ["cancelled", "aborted"]) {
   test(`askQuestions keeps what was completed before it was ${status}`, async ({ host }) => {
     const pi = startRpc(host, { extensions: WITH });
