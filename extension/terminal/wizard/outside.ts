@@ -50,7 +50,7 @@ export async function editOutside(
 
 /** Resolves to what the user should be told, if anything. Over SSH, Pi copies through the terminal. */
 export async function openOrCopy({ link }: Ask): Promise<string> {
-  if (!link) return "There is no page.";
+  if (!link) return "No page is up.";
   if (await link.open()) return "";
   const done = await copyToClipboard(link.url).then(
     () => "No browser here, so the link is copied.",
