@@ -44,7 +44,7 @@ for (const stall of ["held bytes", "a suspended Pi", "bytes held after the ticke
     await radio(page, "Yes").check();
     await tui.sees("● Yes");
     if (stall === "a suspended Pi") tui.kill("SIGSTOP");
-    else tunnel.hold(stall === "held bytes" ? 0 : 1);
+    else tunnel.hold(stall === "held bytes" ? undefined : '"type":"ticket"');
     await button(page, "Send").click();
     await expect(button(page, "Send")).toHaveAttribute("aria-busy", "true");
     await radio(page, "No").click();

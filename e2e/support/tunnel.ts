@@ -9,15 +9,14 @@ export async function forwardPort(host: Host, link: string) {
   const sockets = new Set<Socket>();
   let open = true;
   let held: (() => void)[] | undefined;
-  let passing = 0;
+  let holdOn: string | undefined;
   const server = createServer((near) => {
     if (!open) return near.destroy();
     const far = connect(port, "127.0.0.1");
-    const toPi = (call: () => void) => (held && passing <= 0 ? held.push(call) : call());
-    near.on("data", (data) => {
-      toPi(() => far.write(data));
-      // A text frame, and longer than a ping.
-      if (data[0] === 0x81 && data.length > 40) passing--;
+    const toPi = (call: () => void) => (held ? held.push(call) : call());
+    near.on("data", (data) => toPi(() => far.write(data)));
+    far.on("data", (data) => {
+      if (holdOn && data.includes(holdOn)) held ??= [];
     });
     near.on("close", () => toPi(() => far.end()));
     far.on("close", () => near.destroy()).pipe(near);
@@ -37,14 +36,15 @@ export async function forwardPort(host: Host, link: string) {
     cut,
     /** Stalls its connections for good. */
     freeze: () => stop((socket) => socket.unpipe().pause()),
-    /** Lets that many more messages through to Pi, and keeps the rest back until `mend`. */
-    hold(messages: number) {
-      [held, passing] = [[], messages];
+    /** Keeps back what goes to Pi until `mend`: from now, or from when the text `after` comes the other way. */
+    hold(after?: string) {
+      if (after) holdOn = after;
+      else held = [];
     },
     mend() {
       open = true;
       for (const call of held?.splice(0) ?? []) call();
-      held = undefined;
+      [held, holdOn] = [undefined, undefined];
     },
   };
 }
