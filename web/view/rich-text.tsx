@@ -71,7 +71,7 @@ export function RichText(props: RichTextProps): VNode | null {
   const markdown = useLazy(MARKDOWN, needed);
   if (!text.trim()) return null;
   const plain = (
-    <div id={id} class="prose">
+    <div id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
       <p dir="auto">
         <Folded text={text.trim()} max={FOLD_AT.title} format={withCode} />
       </p>
