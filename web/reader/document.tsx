@@ -93,6 +93,13 @@ export function DocumentView({
     if (!editing) body.current?.focus({ preventScroll: true });
   }
 
+  // Each key of a comment draws them all again, and a search reads thousands of blocks.
+  const found = useMemo(() => new Map<number, HTMLElement | undefined>(), [units.value]);
+  function unitOf({ line }: Comment): HTMLElement | undefined {
+    if (!found.has(line)) found.set(line, unitAt(units.value, line));
+    return found.get(line);
+  }
+
   const [openId, opened] = open.value ?? [];
   const all = { ...(openId && opened && { [openId]: { ...opened, text: "" } }), ...comments };
   return (
@@ -128,7 +135,7 @@ export function DocumentView({
         </button>
       </div>
       {sortedComments(all).map(([id, comment]) => {
-        const unit = comment.source === source && unitAt(units.value, comment.line);
+        const unit = comment.source === source && unitOf(comment);
         const onText = (typed: string): void =>
           ask.dispatch({ type: "comment", id, comment: typed.trim() ? { ...comment, text: typed } : null });
         return (
