@@ -66,6 +66,11 @@ test("opening the link", async ({ browser }) => {
   report("↳ as sent", [asSent], 35_000);
 });
 
+function reportProfile({ script, layout }: { script: number; layout: number }) {
+  report("↳ script", [script]);
+  report("↳ style and layout", [layout]);
+}
+
 test("key to paint", async ({ browser }) => {
   const sizes = { small: [1, 3], "200 × 50": [200, 50], "1 × 500": [1, 500] };
   const results = await interleave(2, Object.keys(sizes), (size) =>
@@ -78,6 +83,7 @@ test("key to paint", async ({ browser }) => {
       report(`Key to paint, ${surface}, ${size}, ms`, [results[size][surface], small], 2 * small);
     report(`Key to paint, ${surface}, 2,000 lines with 50 comments, ms`, [plan[surface], small], 2 * small);
   }
+  reportProfile(plan.profile);
 });
 
 test("twenty agents", async ({ browser }) => {
@@ -85,7 +91,8 @@ test("twenty agents", async ({ browser }) => {
   const floor = await withHost((host) => askAgain(host, "floor"));
   const { next, switching, resident, idleCpu } = await withTwentyWaiting(browser);
   report("End of call to an ask in a tab with 20 waiting, ms", [next, floor], floor + 50);
-  report("Switching between waiting asks, ms", [switching, small], 2 * small);
+  report("Switching between waiting asks, ms", [switching.time, small], 2 * small);
+  reportProfile(switching);
   report("The server's resident size with 20 agents, MB", [resident], 100);
   if (idleCpu !== undefined) report("The server's CPU time while they idle, ms a second", [idleCpu], 10);
 });

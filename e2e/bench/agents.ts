@@ -9,7 +9,7 @@ import { linkToAll } from "../support/socket.ts";
 import { expect, visit } from "../support/test.ts";
 import { startTui } from "../support/tui.ts";
 import { median, type Name, now, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
-import { answerInTerminal, drawn, medianOf, pageKey, painted, timedPage } from "./timing.ts";
+import { answerInTerminal, drawn, painted, profiledKey, timedPage } from "./timing.ts";
 
 const AGENTS = 20;
 const ASKS = 4;
@@ -61,7 +61,7 @@ export function withTwentyWaiting(browser: Browser) {
     await visit(page, linkToAll(host, links[0]));
     await expect(page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem")).toHaveCount(AGENTS);
     const first = await page.locator("h1").textContent();
-    const switching = await medianOf(AGENTS - 1, () => pageKey(page, "Alt+j"));
+    const switching = await profiledKey(page, "Alt+j", AGENTS - 1);
     await expect(page.locator("h1")).not.toHaveText(first);
     const [{ pid }] = host.servers();
     const idleCpu = await cpuWhileIdle(pid);

@@ -5,7 +5,7 @@ import type { Browser } from "@playwright/test";
 import { expect, visit } from "../support/test.ts";
 import { askInTui, KEY, openWizard } from "../support/tui.ts";
 import { questionnaire, withHost } from "./subjects.ts";
-import { medianOf, pageKey, terminalKey, timedPage } from "./timing.ts";
+import { medianOf, pageKey, profiledKey, terminalKey, timedPage } from "./timing.ts";
 
 const PRESSES = 20;
 
@@ -41,12 +41,12 @@ export function keyInPlan(browser: Browser) {
       await page.locator(".margin").click();
       await page.keyboard.insertText("Why this step?");
     }
-    const onPage = await medianOf(PRESSES, () => pageKey(page, "x"));
+    const profile = await profiledKey(page, "x", PRESSES);
     await expect(page.getByRole("textbox", { name: "Your comment" })).toHaveValue(/\?x+$/);
     await page.keyboard.press("Enter");
     await expect(page.getByText("50 comments to send")).toBeVisible();
     const terminal = await medianOf(PRESSES, () => terminalKey(tui, KEY.down, /queue|Step/));
     await page.close();
-    return { terminal, page: onPage };
+    return { terminal, page: profile.time, profile };
   });
 }

@@ -82,3 +82,18 @@ export async function medianOf(presses: number, press: (round: number) => Promis
   }
   return median(samples);
 }
+
+/** A key's median time on the page, and the mean that Chromium spent on it in script, and in style and layout. */
+export async function profiledKey(page: Page, key: string, presses: number) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const spent = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return Object.fromEntries(metrics.map(({ name, value }) => [name, (value * 1000) / presses]));
+  };
+  const before = await spent();
+  const time = await medianOf(presses, () => pageKey(page, key));
+  const after = await spent();
+  const each = (name: string) => after[`${name}Duration`] - before[`${name}Duration`];
+  return { time, script: each("Script"), layout: each("RecalcStyle") + each("Layout") };
+}
