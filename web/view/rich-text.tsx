@@ -60,8 +60,8 @@ export interface RichTextProps {
 }
 
 /** Fetches the parser now if any of `texts` will need it, since the line may be down by then. */
-export function useParserFor(texts: () => (string | undefined)[]): void {
-  const needed = useMemo(() => texts().some((text = "") => needsParser(text)), []);
+export function useParserFor(texts: () => string[]): void {
+  const needed = useMemo(() => texts().some(needsParser), []);
   useLazy(MARKDOWN, needed);
 }
 

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { documentsOf, isLong } from "../../shared/documents.ts";
-import { bodyOf, hasPreviews } from "../../shared/question.ts";
+import { markdownTexts } from "../../shared/markdown/texts.ts";
+import { hasPreviews } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { PicturesContext } from "../asks/pictures.ts";
@@ -39,13 +40,7 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   useVisuals(wide);
-  useParserFor(() =>
-    steps.questions.flatMap((question) => [
-      bodyOf(question),
-      question.context,
-      ...question.options.flatMap(({ description, preview }) => [description, preview]),
-    ]),
-  );
+  useParserFor(() => markdownTexts(snapshot));
   const reading = useMemo(() => documentsOf(snapshot).some(isLong), []);
   // A single line is read at a glance, and a note can answer it.
   const reader = useLazy(READER, reading || Boolean(snapshot.context?.includes("\n")));
