@@ -49,6 +49,20 @@ export function Name({ option }: { option: Option }): VNode {
   );
 }
 
+/** An option's name and description, under the ids that its row's input points to. */
+export function Words({ option, row }: { option: Option; row: number }): VNode {
+  return (
+    <span class="words">
+      <span id={`name-${row}`} class="name">
+        <bdi>
+          <Name option={option} />
+        </bdi>
+      </span>
+      <RichText id={`about-${row}`} text={option.description} />
+    </span>
+  );
+}
+
 function Row({ ask, control, step, row, option, digit, tabStop }: RowProps): VNode {
   const chosen = useComputed(() => {
     const { question, draft } = current(ask.steps, step);
@@ -67,14 +81,7 @@ function Row({ ask, control, step, row, option, digit, tabStop }: RowProps): VNo
         onClick={(event) => (ask.locked ? event.preventDefault() : ask.dispatch({ type: "pick", row }))}
         onFocus={() => ask.dispatch({ type: "highlight", row })}
       />
-      <span class="words">
-        <span id={`name-${row}`} class="name">
-          <bdi>
-            <Name option={option} />
-          </bdi>
-        </span>
-        <RichText id={`about-${row}`} text={option.description} />
-      </span>
+      <Words option={option} row={row} />
       {digit > 0 && (
         <span class="key" aria-hidden="true">
           {digit}

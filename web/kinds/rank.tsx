@@ -7,8 +7,7 @@ import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { FieldBox } from "../view/field-box.tsx";
 import { takeFocus } from "../view/focus.ts";
-import { RichText } from "../view/rich-text.tsx";
-import { Filter, Name, optionKeys } from "./options.tsx";
+import { Filter, optionKeys, Words } from "./options.tsx";
 import type { View } from "./view.ts";
 
 const MOVES = [
@@ -84,14 +83,7 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
                 <span id={`place-${row}`} class="place">
                   {place >= 0 ? place + 1 : chosen && "✓"}
                 </span>
-                <span class="words">
-                  <span id={`name-${row}`} class="name">
-                    <bdi>
-                      <Name option={option} />
-                    </bdi>
-                  </span>
-                  <RichText id={`about-${row}`} text={option.description} />
-                </span>
+                <Words option={option} row={row} />
               </label>
               {place >= 0 && (
                 <span class="moves">
