@@ -2,7 +2,7 @@
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
-import { fastifyModules, memory, requestSize, scale, startUp } from "./bench/cost.ts";
+import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink } from "./bench/latency.ts";
@@ -102,8 +102,8 @@ test("memory", async () => {
   report("Memory before the first ask, MB", column(idle, "before"), idle.floor.before + 5);
   report("The same as resident size, MB", column(idle, "rss"));
   report("Memory added by the first ask, MB", column(idle, "first"), idle.floor.first + 4);
-  const set = await memory("ours", 0, { inbox: true });
-  report("↳ with a settings file", [set.first, idle.floor.first], idle.floor.first + 4);
+  const set = await interleave(3, ["ours", "floor"], (name) => memoryInTui(name, { inbox: true }));
+  report("The same in the TUI, with a settings file, MB", column(set, "first"), set.floor.first + 4);
   report("Modules of fastify in Pi after an ask", [await fastifyModules()], 0);
   const long = await interleave(1, NAMES, (name) => memory(name, 200));
   report("Growth over 200 more asks, MB", column(long, "growth"), long.floor.growth + 10);

@@ -5,7 +5,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { WebSocketServer } from "ws";
 import { ROOT } from "../scripts/setup.mjs";
-import { isAlive } from "../server/dial.ts";
+import { isAlive } from "../server/record.ts";
 import { fixture, LINK, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { draft, isServing, joinSocket, linkToAll } from "./support/socket.ts";

@@ -9,7 +9,7 @@ import { holdBlocked } from "./herdr/blocked.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { abortOnExit, isTui, warn } from "./pi/differences.ts";
-import { loadInTurn } from "./pi/load.ts";
+import { onDemand } from "./pi/load.ts";
 import { appendSafely, type PiSession } from "./pi/session.ts";
 import { createQueue } from "./queue.ts";
 import { askAgain } from "./resume/ask-again.ts";
@@ -19,7 +19,7 @@ import { keepJournal } from "./resume/journal.ts";
 import { readJournal } from "./resume/read-journal.ts";
 import { restore } from "./resume/restore.ts";
 import { loadSettings, type Settings } from "./settings.ts";
-import { askInTerminal } from "./terminal/surface.ts";
+import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
 import { agentMessageOf } from "./tool/agent-message.ts";
 import { withFileText } from "./tool/file.ts";
 import { createSecretFiles } from "./tool/secrets.ts";
@@ -29,7 +29,7 @@ export interface Runtime {
   /** Rejects only if its file, or every surface, could not be shown. `callId` names the tool call, if there is one. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal, callId?: string): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
-  /** The model has begun a call, so the server can start while it writes the rest. */
+  /** The model has begun a call, so the terminal can load and the server start while it writes the rest. */
   expectCall(ctx: ExtensionContext): Promise<void>;
   turnEnded(): void;
   askAgain(calls: InterruptedCall[], ctx: ExtensionContext): void;
@@ -40,6 +40,9 @@ export interface Runtime {
 
 /** The longest that tidying up in Herdr may hold Pi's exit. A tab that takes longer still closes. */
 const SHUTDOWN_MS = 3000;
+
+/** Apart from the rest, so that the terminal's question never waits for it. */
+const loadPageSurface = onDemand(() => import("./page/surface.ts"));
 
 /** Without `session`, for API callers when the extension is not loaded, there are no events and no saved drafts. */
 export function createRuntime(session?: PiSession): Runtime {
@@ -54,9 +57,8 @@ export function createRuntime(session?: PiSession): Runtime {
   let turnOver = false;
   let stopped = false;
 
-  /** Apart from the rest, so that the terminal's question never waits for it. */
   async function loadPage(): Promise<PageSurface> {
-    const { createPageSurface } = await loadInTurn(() => import("./page/surface.ts"));
+    const { createPageSurface } = await loadPageSurface();
     page ??= createPageSurface();
     return page;
   }
@@ -144,7 +146,9 @@ export function createRuntime(session?: PiSession): Runtime {
     async expectCall(ctx) {
       turnOver = false;
       const { settings } = await loadSettings(getAgentDir());
-      if (!settings.page || !(settings.rpc || isTui(ctx))) return;
+      if (!settings.rpc && !isTui(ctx)) return;
+      await loadTerminal(ctx, settings);
+      if (!settings.page) return;
       const loaded = await loadPage();
       if (!stopped && !turnOver) loaded.expect(ctx, settings);
     },

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadInTurn } from "./pi/load.ts";
+import { decodeJson } from "./text/decode.ts";
 
 export interface Settings {
   open: "pane" | "browser" | "never";
@@ -90,11 +90,22 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
+let lastRead: { bytes: Buffer; value: Promise<unknown> } | undefined;
+
+/** The file is read for every ask, so that a change applies at once, but decoding it is slow. */
+function decodeIfChanged(bytes: Buffer): Promise<unknown> {
+  if (!lastRead?.bytes.equals(bytes)) {
+    lastRead = { bytes, value: decodeJson(bytes) };
+    lastRead.value.catch(() => {
+      lastRead = undefined;
+    });
+  }
+  return lastRead.value;
+}
+
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
-    const bytes = readFileSync(join(folder, FILE));
-    // Most users have no file, and need not load its parser.
-    const stored = (await loadInTurn(() => import("./json-file.ts"))).parseJsonFile(bytes) ?? {};
+    const stored = (await decodeIfChanged(readFileSync(join(folder, FILE)))) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {

@@ -4,9 +4,9 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { parseJsonFile } from "../extension/json-file.ts";
 import { loadSettings } from "../extension/settings.ts";
-import { isAlive } from "../server/dial.ts";
+import { decodeJson } from "../extension/text/decode.ts";
+import { isAlive } from "../server/record.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text.ts";
 import { BACKGROUND, type BackgroundAgents, MAX_AGENTS, startBackgroundAgents } from "./background-agents.ts";
@@ -26,9 +26,9 @@ const EXAMPLES = {
 };
 
 /** Checked here, so that a bad file gets its error before Pi starts. */
-function readQuestions(path: string): object {
+async function readQuestions(path: string): Promise<object> {
   try {
-    return repairArguments(parseJsonFile(readFileSync(path)));
+    return repairArguments(await decodeJson(readFileSync(path)));
   } catch (error) {
     throw new Error(
       `${path}: ${(error as NodeJS.ErrnoException).code === "ENOENT" ? "no such file" : describeError(error)}`,
@@ -56,7 +56,7 @@ function scriptFor(file: object | undefined, toolName: string, interactive: bool
     const [name, text] = named ?? ["kickoff", EXAMPLES.kickoff];
     return {
       text,
-      calls: [{ name: toolName, args: readQuestions(join(ROOT, "examples", `${name}.json`)) }],
+      calls: [{ name: toolName, args: JSON.parse(readFileSync(join(ROOT, "examples", `${name}.json`), "utf8")) }],
       streamMs: 300,
     };
   };
@@ -100,7 +100,7 @@ export async function runDemo(given: string[]): Promise<number> {
   if (!/^\d+$/.test(values.agents) || count > MAX_AGENTS)
     throw new Error(`--agents takes a number from 0 to ${MAX_AGENTS}.`);
   const cwd = file ? (process.env.INIT_CWD ?? process.cwd()) : ROOT;
-  const questions = file ? readQuestions(resolve(cwd, file)) : undefined;
+  const questions = file ? await readQuestions(resolve(cwd, file)) : undefined;
   const interactive = process.stdin.isTTY && process.stdout.isTTY;
   const home = mkdtempSync(join(tmpdir(), "pi-ask-web-demo-"));
   const model = await startModel(scriptFor(questions, (await loadSettings(home)).settings.toolName, interactive));

@@ -1,5 +1,6 @@
 // The programs of the tests in other browsers and through SSH. Unlike Chromium, `npm test` never installs them.
-import { findProgram } from "../server/find-program.ts";
+import { delimiter } from "node:path";
+import which from "which";
 
 /** Each program, and the names that it goes by. */
 const NAMES = {
@@ -22,7 +23,8 @@ const NEEDS: Record<string, Program[]> = {
 
 export function pathOf(program: Program): string | undefined {
   // `sshd` is seldom on a user's PATH.
-  return findProgram(NAMES[program], ["/usr/sbin"]);
+  const path = [process.env.PATH, "/usr/sbin"].join(delimiter);
+  return NAMES[program].flatMap((name) => which.sync(name, { path, nothrow: true }) ?? [])[0];
 }
 
 /** The projects that cannot run on this machine, each with the reason. */

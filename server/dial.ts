@@ -1,6 +1,5 @@
 // An agent's end of the socket.
 import { Value } from "typebox/value";
-import WebSocket from "ws";
 import { proofsOf, randomId } from "../shared/proof.ts";
 import { createFrameReader, HOST, MAX_FRAME_BYTES, SOCKET_PATH, toFrames } from "../shared/protocol.ts";
 import {
@@ -11,6 +10,10 @@ import {
   type ServerRecord,
   type Tokens,
 } from "./messages.ts";
+import { isAlive } from "./record.ts";
+
+// To `import` a CommonJS package, Node first loads a lexer for its exports, which Pi would then hold for good.
+const { WebSocket } = require("ws") as typeof import("ws");
 
 export interface Dialled {
   port: number;
@@ -24,14 +27,6 @@ export interface Dialled {
 
 /** A server can be this slow on a busy machine. */
 const PATIENCE_MS = 10_000;
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 /** Connects to the recorded server. Nothing if what is there, if anything, cannot prove that it is that server. */
 export function dial(

@@ -1,5 +1,7 @@
 import { delimiter, dirname, isAbsolute, relative } from "node:path";
-import which from "which";
+
+// Not imported, for the reason in `dial.ts`.
+const which = require("which") as typeof import("which");
 
 /** The first of `names` on the PATH or in `more` folders. Never one that the project's folder could have chosen. */
 export function findProgram(names: string[], more: string[] = []): string | undefined {

@@ -2,12 +2,13 @@
 import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { type Dialled, dial, isAlive } from "./dial.ts";
+import { type Dialled, dial } from "./dial.ts";
+import { findNode } from "./find-node.ts";
 import type { Launch, Tokens } from "./messages.ts";
-import { readRecord, recordPath, shortHash } from "./record.ts";
+import { isAlive, readRecord, recordPath, shortHash } from "./record.ts";
 
 export interface Wanted {
   /** Where the servers' files lie. */
@@ -33,21 +34,11 @@ function buildId(): string {
   }
 }
 
-/** Pi can be a compiled program, whose own executable would start another Pi. */
-export async function findNode(): Promise<{ path: string; env?: NodeJS.ProcessEnv }> {
-  if (/^node(js)?[\d.-]*(\.exe)?$/i.test(basename(process.execPath))) return { path: process.execPath };
-  const { findProgram } = await import("./find-program.ts");
-  const path = findProgram(["node"]);
-  if (path) return { path };
-  if (process.versions.bun) return { path: process.execPath, env: { BUN_BE_BUN: "1" } };
-  throw new Error("its server needs Node, which is not on the PATH");
-}
-
 /** Resolves once the server has written its file. Its one line of output is empty, or why it failed. */
 async function start(launch: Launch): Promise<void> {
   const { path, env } = await findNode();
   // In no project's folder, which Windows would not let the user delete.
-  const options = { cwd: tmpdir(), env: { ...process.env, ...env }, detached: true, windowsHide: true };
+  const options = { cwd: tmpdir(), env, detached: true, windowsHide: true };
   const child = spawn(path, [MAIN, JSON.stringify(launch)], { ...options, stdio: ["ignore", "pipe", "ignore"] });
   const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
   child.unref();

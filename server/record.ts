@@ -41,3 +41,11 @@ export function writeRecord(file: string, record: ServerRecord): void {
   writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
   renameSync(draft, file);
 }
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -3,7 +3,9 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
+import { KEY, startTui } from "../support/tui.ts";
 import { type Name, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
+import { answerInTerminal, drawn } from "./timing.ts";
 
 export function requestSize(extensions: string[]) {
   return withHost(async (host) => {
@@ -32,14 +34,18 @@ export const WITH_GC = { NODE_OPTIONS: "--expose-gc" };
 
 /** In MB, after a garbage collection. */
 export async function heldMemory(host, pi): Promise<{ heap: number; rss: number }> {
-  for (let pass = 0; pass < 2; pass++) await pi.request({ type: "prompt", message: "/probe-resources" });
+  for (let pass = 0; pass < 2; pass++) {
+    const before = host.probed("resources").length;
+    pi.prompt("/probe-resources");
+    await until(() => host.probed("resources").length > before);
+  }
   const { heapUsed, external, rss } = host.probed("resources").at(-1).memory;
   return { heap: (heapUsed + external) / 1e6, rss: rss / 1e6 };
 }
 
-export function memory(name: Name, asks: number, settings?: object) {
+export function memory(name: Name, asks: number) {
   return withHost(async (host) => {
-    const pi = startRpc(host, { extensions: [SUBJECTS[name].path], env: WITH_GC, settings });
+    const pi = startRpc(host, { extensions: [SUBJECTS[name].path], env: WITH_GC });
     const before = await heldMemory(host, pi);
     async function askTimes(times: number, turn: number) {
       host.turns.push(...Array(times).fill(call(questionnaire(), SUBJECTS[name].tool)));
@@ -57,6 +63,24 @@ export function memory(name: Name, asks: number, settings?: object) {
       first: first - before.heap,
       growth: asks ? (await askTimes(asks, 2)) - first : 0,
     };
+  });
+}
+
+/** What a first ask adds in the TUI, where it also loads the wizard. */
+export function memoryInTui(name: Name, settings: object) {
+  return withHost(async (host) => {
+    const { path, tool, shown } = SUBJECTS[name];
+    const tui = startTui(host, { extensions: [path], env: WITH_GC, settings });
+    const pi = { prompt: (text: string) => tui.type(KEY.paste(text), KEY.enter) };
+    await until(() => host.probed("started")[0]);
+    await tui.sees("scripted");
+    const before = await heldMemory(host, pi);
+    host.turns.push(call(questionnaire(), tool));
+    pi.prompt("Ask me.");
+    await drawn(tui, shown);
+    await answerInTerminal(tui, name);
+    await tui.sees("Understood.");
+    return { first: (await heldMemory(host, pi)).heap - before.heap };
   });
 }
 

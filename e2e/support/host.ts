@@ -15,7 +15,7 @@ import { expect } from "@playwright/test";
 import { MODEL_ARGS, PI, serversIn, useScriptedModel } from "../../scripts/pi.ts";
 import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
-import { isAlive } from "../../server/dial.ts";
+import { isAlive } from "../../server/record.ts";
 
 export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
 

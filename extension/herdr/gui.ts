@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { findNode } from "../../server/find-node.ts";
 import { findProgram } from "../../server/find-program.ts";
-import { findNode } from "../../server/launch.ts";
 import { isFields } from "../../shared/repair/values.ts";
 import { herdrPane, type Pane } from "./environment.ts";
 import { EXIT, run } from "./gui-command.ts";
@@ -52,7 +52,7 @@ export async function openPane(gui: string, url: string, asked: boolean): Promis
 export async function tabCloser(gui: string, url: string): Promise<() => Promise<boolean>> {
   const node = await findNode();
   const args = [CLOSE_TAB, gui, url, herdrPane()?.id ?? ""];
-  const options = { cwd: tmpdir(), env: { ...process.env, ...node.env }, detached: true, windowsHide: true };
+  const options = { cwd: tmpdir(), env: node.env, detached: true, windowsHide: true };
   return () =>
     new Promise((resolve) => {
       const child = spawn(node.path, args, { ...options, stdio: "ignore" });

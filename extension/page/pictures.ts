@@ -7,17 +7,20 @@ import { rasterType, sizedSvgTag, svgStart } from "../../shared/image.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { LIMITS, type Questionnaire } from "../../shared/question.ts";
 import { isRemote } from "../../shared/remote.ts";
-import { loadInTurn } from "../pi/load.ts";
+import { onDemand } from "../pi/load.ts";
 
 const SVG_HEAD_BYTES = 16_384;
+
+const loadParser = onDemand(() => import("../../shared/markdown/prepare.ts"));
+const loadVisitor = onDemand(() => import("unist-util-visit"));
 
 /** The image addresses in the ask's markdown and in `extraTexts`, exactly as the page finds them. */
 export async function namedImages(
   questionnaire: Pick<Questionnaire, "questions" | "context">,
   extraTexts: readonly (string | undefined)[] = [],
 ): Promise<Set<string>> {
-  const { prepareMarkdown } = await loadInTurn(() => import("../../shared/markdown/prepare.ts"));
-  const { visit } = await loadInTurn(() => import("unist-util-visit"));
+  const { prepareMarkdown } = await loadParser();
+  const { visit } = await loadVisitor();
   const named = new Set<string>();
   for (const text of new Set([...markdownTexts(questionnaire), ...extraTexts])) {
     if (!text?.includes("![")) continue;

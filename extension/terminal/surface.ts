@@ -5,12 +5,22 @@ import type { Offer } from "../../shared/draft.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { describeError } from "../../shared/text.ts";
 import { isTui, quietly, warn } from "../pi/differences.ts";
+import { onDemand } from "../pi/load.ts";
 import type { PiSession } from "../pi/session.ts";
 import type { Settings } from "../settings.ts";
 import { connectTerminal } from "./controller.ts";
-import { askInDialogs } from "./dialogs/surface.ts";
 import { loadMarkdown } from "./kit/text-layout.ts";
-import { askInWizard } from "./wizard/surface.ts";
+
+// A session needs one of the two, unless its wizard fails.
+const loadWizard = onDemand(() => import("./wizard/surface.ts"));
+const loadDialogs = onDemand(() => import("./dialogs/surface.ts"));
+
+const usesWizard = (ctx: ExtensionContext, settings: Settings): boolean => settings.terminal === "wizard" && isTui(ctx);
+
+/** Loads ahead what `askInTerminal` will need. */
+export function loadTerminal(ctx: ExtensionContext, settings: Settings): Promise<unknown> {
+  return usesWizard(ctx, settings) ? loadWizard() : loadDialogs();
+}
 
 /** What the user typed and the ask did not keep joins their prompt. */
 function giveBack(ctx: ExtensionContext, offers: Offer[]): void {
@@ -37,15 +47,18 @@ export async function askInTerminal(
       quietly(() => giveBack(ctx, controller.steps.offers));
     });
   });
-  if (settings.terminal === "wizard" && isTui(ctx)) {
+  if (usesWizard(ctx, settings)) {
     try {
       const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
       // The reader needs the parser whatever its text.
-      await loadMarkdown(documentsOf(ask.questionnaire).length > 0 ? undefined : texts);
+      const parsed = documentsOf(ask.questionnaire).length > 0 ? undefined : texts;
+      const [{ askInWizard }] = await Promise.all([loadWizard(), loadMarkdown(parsed)]);
       if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);
     }
   }
+  if (ask.signal.aborted) return;
+  const { askInDialogs } = await loadDialogs();
   if (!ask.signal.aborted) await askInDialogs(ask, controller, ctx, typing.at);
 }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { LIMITS, type Questionnaire } from "../../shared/question.ts";
 import { isRemote } from "../../shared/remote.ts";
 import { cleanText, excerpt } from "../../shared/text.ts";
-import { loadInTurn } from "../pi/load.ts";
+import { decodeText } from "../text/decode.ts";
 
 /** As Pi's own tools read a path: a leading `@` is dropped, and `~` is the home folder. */
 export function locateFile(file: string, cwd: string): string {
@@ -20,8 +20,7 @@ async function readText(file: string, cwd: string): Promise<string> {
   if (!stats.isFile()) throw new Error("is not a regular file");
   if (stats.size > LIMITS.fileBytes) throw new Error("is over 1 MB");
   const bytes = await readFile(path).catch(() => Promise.reject(new Error("cannot be read")));
-  const { decodeText } = await loadInTurn(() => import("../text-file.ts"));
-  const decoded = decodeText(bytes);
+  const decoded = await decodeText(bytes).catch(({ message }) => Promise.reject(new Error(`is ${message}`)));
   // A binary file full of zeros can pass for UTF-16.
   if (decoded.includes("\0")) throw new Error("is binary");
   const text = cleanText(decoded.replace(/\r\n?/g, "\n")).trimEnd();

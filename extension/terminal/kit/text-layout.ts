@@ -5,7 +5,7 @@ import { type Allowance, createAllowance } from "../../../shared/markdown/cost.t
 import { needsParser } from "../../../shared/markdown/needs-parser.ts";
 import { FOLD_AT, fold, titleParts } from "../../../shared/markdown/title.ts";
 import { splitCode } from "../../../shared/text.ts";
-import { loadInTurn } from "../../pi/load.ts";
+import { onDemand } from "../../pi/load.ts";
 import type { Block } from "./markdown/block.ts";
 import { wrap } from "./wrap.ts";
 
@@ -39,12 +39,13 @@ const SHORT_TEXT = 1000;
 /** How far one key moves a drawing sideways. */
 export const PAN_COLUMNS = 12;
 
+const loadParser = onDemand(() => import("./markdown/blocks.ts"));
 let parser: typeof import("./markdown/blocks.ts") | undefined;
 
 /** Loads the parser if one of the texts needs it. Until it is there, a layout shows markdown as typed. */
 export async function loadMarkdown(texts?: readonly string[]): Promise<void> {
   if (texts && !texts.some(needsParser)) return;
-  parser ??= await loadInTurn(() => import("./markdown/blocks.ts")).catch(() => undefined);
+  parser ??= await loadParser().catch(() => undefined);
 }
 
 /** The link alone on its lines, every piece of it clickable. */
