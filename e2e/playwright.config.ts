@@ -5,7 +5,7 @@ import { RUNS_CURRENT_PI } from "../scripts/setup.mjs";
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";
 
-const testIgnore = ["page/**", "browsers/**", "ssh.spec.ts"];
+const testIgnore = ["page/**", "browsers/**", "ssh.spec.ts", "compiled.spec.ts"];
 const unrunnable = unrunnableProjects();
 
 /** What the page does by itself is the same under either Pi, and runs on the newest only. */
@@ -16,6 +16,7 @@ const tests = [
   { name: "webkit", use: { line: newest, engine: "webkit" }, testMatch: "browsers/*.spec.ts" },
   { name: "firefox", use: { line: newest, engine: "firefox" }, testMatch: "browsers/*.spec.ts" },
   { name: "ssh", use: { line: newest }, testMatch: "ssh.spec.ts" },
+  ...(RUNS_CURRENT_PI ? [{ name: "compiled", use: { line: "current" }, testMatch: "compiled.spec.ts" }] : []),
 ].filter(({ name }) => !unrunnable.has(name));
 
 export default defineConfig({

@@ -1,4 +1,4 @@
-// The programs of the tests in other browsers and through SSH. Unlike Chromium, `npm test` never installs them.
+// The programs of the tests in other browsers, through SSH and in a compiled Pi. Unlike Chromium, `npm test` never installs them.
 import { delimiter } from "node:path";
 import which from "which";
 
@@ -8,6 +8,7 @@ const NAMES = {
   Xvfb: ["Xvfb"],
   firefox: ["firefox-esr", "firefox"],
   geckodriver: ["geckodriver"],
+  bun: ["bun"],
   sshd: ["sshd"],
   ssh: ["ssh"],
   "ssh-keygen": ["ssh-keygen"],
@@ -19,6 +20,7 @@ const NEEDS: Record<string, Program[]> = {
   webkit: ["WebKitWebDriver", "Xvfb"],
   firefox: ["firefox", "geckodriver"],
   ssh: ["sshd", "ssh", "ssh-keygen"],
+  compiled: ["bun"],
 };
 
 export function pathOf(program: Program): string | undefined {

@@ -1,4 +1,5 @@
 // An agent's end of the socket.
+import type { Socket } from "node:net";
 import { Value } from "typebox/value";
 import { proofsOf, randomId } from "../shared/proof.ts";
 import { createFrameReader, HOST, MAX_FRAME_BYTES, SOCKET_PATH, toFrames } from "../shared/protocol.ts";
@@ -35,7 +36,8 @@ export function dial(
 ): Promise<Dialled | undefined> {
   if (!isAlive(pid)) return Promise.resolve(undefined);
   const socket = new WebSocket(`ws://${HOST}:${port}${SOCKET_PATH}`, {
-    origin: `http://${HOST}:${port}`,
+    // Pi's compiled program puts Bun's imitation in the place of `ws`, which takes an origin only as a header.
+    headers: { origin: `http://${HOST}:${port}` },
     maxPayload: MAX_FRAME_BYTES,
     perMessageDeflate: false,
   });
@@ -75,9 +77,11 @@ export function dial(
       clearTimeout(timer);
       resolve({ port, tokens: message.tokens, send, listen, close });
     }
-    // It must not keep Pi from exiting.
-    socket.on("upgrade", (response) => response.socket.unref());
-    socket.on("open", () => send({ type: "agent", nonce }));
+    socket.on("open", () => {
+      // It must not keep Pi from exiting. Bun's imitation has no such field, and no socket in an `upgrade` event.
+      (socket as { _socket?: Socket })._socket?.unref();
+      send({ type: "agent", nonce });
+    });
     socket.on("message", (data) => take(String(data)).catch(() => socket.terminate()));
     socket.on("error", () => {});
     void closed.then(() => {

@@ -31,6 +31,8 @@ export interface Launch {
   probe?: boolean;
   /** In place of my-project, beside it. */
   project?: string;
+  /** A compiled Pi, in place of Node and Pi's script. */
+  program?: string;
 }
 
 /** Waits until `read` gives something, and returns it. */
@@ -114,13 +116,14 @@ export async function createHost(line: keyof typeof PI) {
       writeFileSync(join(home, "warp"), String(warped));
       await until(() => probed("warped").includes(warped), "Pi's clock to move");
     },
-    command({ settings, env: extra, args = [], extensions = [ROOT], probe = true, project }: Launch) {
+    command({ settings, env: extra, args = [], extensions = [ROOT], probe = true, project, program }: Launch) {
       const place = project ? join(folder, project) : cwd;
       mkdirSync(place, { recursive: true });
       if (settings) writeFileSync(join(home, "ask-web.json"), JSON.stringify(settings));
       const loads = [...(probe ? [fixture("probe")] : []), ...extensions].flatMap((path) => ["-e", path]);
       return {
-        args: [PI[line], ...MODEL_ARGS, "--no-skills", ...loads, ...args],
+        program: program ?? process.execPath,
+        args: [...(program ? [] : [PI[line]]), ...MODEL_ARGS, "--no-skills", ...loads, ...args],
         cwd: place,
         env: { ...env, ...extra },
       };

@@ -6,8 +6,8 @@ import { call, type Host, type Launch, LINK, until } from "./host.ts";
 
 /** Real Pi in RPC mode, with this as its client. */
 export function startRpc(host: Host, launch: Launch = {}) {
-  const { args, cwd, env } = host.command(launch);
-  const child = spawn(process.execPath, [...args, "--mode", "rpc"], { cwd, env });
+  const { program, args, cwd, env } = host.command(launch);
+  const child = spawn(program, [...args, "--mode", "rpc"], { cwd, env });
   const exited = once(child, "close");
   const records = [];
   let stderr = "";

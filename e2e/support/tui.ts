@@ -27,10 +27,10 @@ export interface TuiLaunch extends Launch {
 }
 
 /** A program on a real pseudo-terminal, with an emulator to read its screen. */
-export function startTerminal(host: Host, { args, cwd, env }, cols = 100, rows = 36) {
+export function startTerminal(host: Host, { program = process.execPath, args, cwd, env }, cols = 100, rows = 36) {
   const terminal = new xterm.Terminal({ cols, rows, allowProposedApi: true });
   const options = { name: "xterm-256color", cols, rows, cwd, env: { ...env, COLORTERM: "truecolor" } };
-  const child = pty.spawn(process.execPath, args, options);
+  const child = pty.spawn(program, args, options);
   let raw = "";
   let running = true;
   let bells = 0;

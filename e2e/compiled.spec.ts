@@ -1,0 +1,39 @@
+// Pi as a compiled program. Its executable is not Node, and Bun puts its own code in the place of some packages.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isAlive } from "../server/record.ts";
+import { compilePi } from "./support/compiled.ts";
+import { until } from "./support/host.ts";
+import { startRpc } from "./support/rpc.ts";
+import { button, DROP, expect, heading, NOTES, one, test, visit } from "./support/test.ts";
+import { openWizard } from "./support/tui.ts";
+
+for (const node of ["with", "without"]) {
+  test(`${node} Node on the PATH, it reads settings and a file, and shares one tab`, async ({ host, page }) => {
+    const launch = { program: await compilePi(host.folder), env: node === "with" ? {} : { PATH: host.cwd } };
+    writeFileSync(join(host.home, "ask-web.json"), Buffer.from('\ufeff{"review": "always"}', "utf16le"));
+    writeFileSync(join(host.cwd, "plan.md"), "# Zoë’s plan\n\nMove **billing** first.\n");
+    const tui = await openWizard(host, one(DROP), launch);
+    await visit(page, await tui.link());
+    const other = startRpc(host, launch);
+    other.askAs(one(NOTES, { file: "plan.md" }));
+    await other.link();
+
+    const [{ pid }] = host.servers();
+    process.kill(pid, "SIGKILL");
+    await until(() => !isAlive(pid), "the server to die");
+    tui.type("2\r");
+    await tui.sees("Send these answers?");
+    tui.type("\r");
+    await tui.sees("Understood.");
+    expect(host.results()).toEqual(["1 -> no"]);
+
+    await expect(page.getByRole("heading", { name: "Zoë’s plan" })).toBeVisible();
+    await page.getByRole("textbox", { name: NOTES.question }).fill("Ship it");
+    await button(page, "Next").click();
+    await expect(heading(page, "Review your answers")).toBeVisible();
+    await button(page, "Send").click();
+    expect(await other.result()).toBe('1 -> "Ship it"');
+    expect(other.stderr()).toBe("");
+  });
+}
