@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
@@ -24,6 +25,12 @@ const wizardOnCurrentPi = {
   test: { name: "current", include: ["extension/terminal/{kit,wizard}/*.test.ts"], testTimeout },
 };
 
+/** Their builds for browsers are ES5, and larger. */
+const SIGNALS = ["signals", "signals-core"].map((name) => ({
+  find: new RegExp(`^@preact/${name}$`),
+  replacement: fileURLToPath(import.meta.resolve(`@preact/${name}`)),
+}));
+
 const ownPreload: Plugin = {
   name: "own-preload",
   enforce: "pre",
@@ -32,6 +39,7 @@ const ownPreload: Plugin = {
 
 export default defineConfig({
   root: "web",
+  resolve: { alias: SIGNALS },
   // Passes children as arguments, which is shorter than as a property.
   oxc: {
     jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment" },

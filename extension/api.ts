@@ -2,11 +2,11 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Answer, Status } from "../shared/answer.ts";
 import { askedSteps } from "../shared/asked.ts";
+import { describeError } from "../shared/excerpt.ts";
 import { kindOf } from "../shared/kinds/index.ts";
 import type { Option, Question, Questionnaire, QuestionType } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import type { Outcome } from "../shared/result.ts";
-import { describeError } from "../shared/text.ts";
 import { notAsked, toAnswer } from "../shared/to-answer.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { Runtime } from "./runtime.ts";

@@ -1,10 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { type Ask, createAsk } from "../shared/ask.ts";
+import { describeError } from "../shared/excerpt.ts";
 import type { Questionnaire } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { formatResult, type Outcome, type Result } from "../shared/result.ts";
-import { describeError } from "../shared/text.ts";
 import { holdBlocked } from "./herdr/blocked.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
 import type { PageSurface } from "./page/surface.ts";

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { rmSync, watchFile } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { describeError } from "../shared/text.ts";
+import { describeError } from "../shared/excerpt.ts";
 import { dial } from "./dial.ts";
 import { watchLifetime } from "./lifetime.ts";
 import type { Launch, ServerRecord } from "./messages.ts";

@@ -1,20 +1,13 @@
 // What the ask checks before it takes anything from a surface.
+import { cleanComment } from "./comment.ts";
 import { type AskDrafts, isPossible } from "./draft.ts";
 import { withChange } from "./edits.ts";
-import { kindOf } from "./kinds/index.ts";
-import { LIMITS, type Question } from "./question.ts";
+import { excerpt } from "./excerpt.ts";
+import { LIMITS } from "./limits.ts";
+import type { Question } from "./question.ts";
 import type { Image } from "./result.ts";
 import type { Change } from "./schema.ts";
-import { cleanText, excerpt } from "./text.ts";
-
-/** A quote reaches the model cut at this length. */
-export const QUOTE_CHARS = 200;
-
-/** Whether other surfaces and the session file may hold this change. */
-export function isShared(questions: Question[], change: Change): boolean {
-  const question = (change.field === "choice" || change.field === "text") && questions[change.of];
-  return !(question && kindOf(question).local);
-}
+import { cleanText } from "./text.ts";
 
 export function cleanChange(change: Change): Change {
   switch (change.field) {
@@ -22,11 +15,8 @@ export function cleanChange(change: Change): Change {
       return change;
     case "images":
       return { ...change, value: change.value.map(({ id, name }) => ({ id, name: excerpt(name, 120) })) };
-    case "comment": {
-      if (!change.value) return change;
-      const { source, line, quote, text } = change.value;
-      return { ...change, value: { source, line, quote: excerpt(quote, QUOTE_CHARS), text: cleanText(text) } };
-    }
+    case "comment":
+      return { ...change, value: change.value && cleanComment(change.value) };
     default:
       return { ...change, value: cleanText(change.value) };
   }

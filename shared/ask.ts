@@ -1,11 +1,12 @@
-import { changeProblem, cleanChange, isShared } from "./accept.ts";
+import { changeProblem, cleanChange } from "./accept.ts";
 import { createDeadline } from "./deadline.ts";
 import { type AskDrafts, blankDrafts, choiceOf, hasAnswer, type Offer } from "./draft.ts";
-import { keyOf, stands, type Update, withChange } from "./edits.ts";
+import { isShared, keyOf, stands, type Update, withChange } from "./edits.ts";
 import { outcomeOf, type Refusal } from "./ending.ts";
 import type { Question, Questionnaire } from "./question.ts";
 import type { Image, Outcome } from "./result.ts";
 import type { Change, Edit, Ending, Revisions } from "./schema.ts";
+import { findLists, type Span } from "./steps/screens.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. It tells them apart from those who must be told. */
 export type Source = string;
@@ -43,6 +44,8 @@ export interface Restored {
 export interface AskState extends AskDrafts {
   questions: Question[];
   review: boolean;
+  /** The questions that are shown together, a row each. */
+  lists: Span[];
   revisions: Revisions;
   /** Set until the first edit, if drafts were restored: the question to open at, or null for the first open one. */
   restored?: { step: number | null };
@@ -100,6 +103,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     ...(restored.drafts ?? blankDrafts(questions)),
     questions,
     review,
+    lists: findLists(questions),
     revisions: {},
     restored: restored.drafts && { step: step ?? null },
     offers: restored.offers,

@@ -1,5 +1,5 @@
 // What an ask gives the user to read: its context, and the file that it names.
-import type { Questionnaire } from "./question.ts";
+import { isLongText, type Questionnaire } from "./question.ts";
 import type { Comment } from "./schema.ts";
 
 export interface Document {
@@ -25,27 +25,6 @@ export function documentsOf({ context, file, fileText }: Sources): Document[] {
   return [...documents, { source: "file", name: file, text: fileText, language: languageOf(file, fileText) }];
 }
 
-/** Whether it is too long to stand above the question. */
 export function isLong({ source, text }: Document): boolean {
-  return source === "file" || text.length > 1200 || text.split("\n").length > 14;
-}
-
-export interface Section {
-  line: number;
-  depth: number;
-  title: string;
-}
-
-/** The files of a diff, for its outline. */
-export function filesOfDiff(text: string): Section[] {
-  const lines = text.split("\n");
-  return lines.flatMap((line, at) => {
-    const before = lines[at - 1] ?? "";
-    if (!line.startsWith("+++ ") || !before.startsWith("--- ")) return [];
-    const [title = ""] = (line.startsWith("+++ /dev/null") ? before : line)
-      .slice(4)
-      .replace(/^[ab]\//, "")
-      .split("\t");
-    return { line: at, depth: 1, title };
-  });
+  return source === "file" || isLongText(text);
 }

@@ -1,6 +1,6 @@
 import { askedSteps } from "./asked.ts";
-import { choicesOf, kindOf, otherRow } from "./kinds/index.ts";
-import { LIMITS, type Question } from "./question.ts";
+import { choicesOf, kindOf, otherRow, resultOf } from "./kinds/index.ts";
+import type { Question } from "./question.ts";
 import type { Choice, Comment, Draft } from "./schema.ts";
 
 /** All that the user has chosen and written for one ask. */
@@ -93,9 +93,11 @@ export function committed(question: Question, draft: Draft): Draft {
   return { ...kindOf(question).settle(question, draft), state: "answered" };
 }
 
+const ANSWER_CHARS = 100_000;
+
 /** Over-long text stays in the draft, so that the user can cut it down; it only cannot be sent. */
 export function lengthProblem(...texts: string[]): string | undefined {
-  const excess = Math.max(0, ...texts.map((text) => text.length)) - LIMITS.answerChars;
+  const excess = Math.max(0, ...texts.map((text) => text.length)) - ANSWER_CHARS;
   return excess > 0 ? `Too long by ${excess} characters: the limit is 100,000.` : undefined;
 }
 
@@ -110,7 +112,7 @@ export function isPossible(question: Question, choice: Choice): boolean {
   const { selected, other } = choice;
   const choices = choicesOf(question).length;
   if (new Set(selected).size < selected.length || selected.some((row) => row < 0 || row >= choices)) return false;
-  return (!other || otherRow(question) !== undefined) && kindOf(question).accepts(choice);
+  return (!other || otherRow(question) !== undefined) && resultOf(question).accepts(choice);
 }
 
 /** What a send gives: those left open are skipped. */

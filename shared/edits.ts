@@ -1,5 +1,7 @@
 // Drafts as fields that change one by one, and the rule that merges edits to them.
 import { type AskDrafts, choiceOf } from "./draft.ts";
+import { kindOf } from "./kinds/index.ts";
+import type { Question } from "./question.ts";
 import type { Change, Edit } from "./schema.ts";
 
 /** A change that the ask has accepted. */
@@ -7,6 +9,12 @@ export type Update = Pick<Edit, "change" | "revision">;
 
 export function keyOf({ field, of }: Pick<Change, "field" | "of">): string {
   return `${field} ${of}`;
+}
+
+/** Whether other surfaces and the session file may hold this change. */
+export function isShared(questions: Question[], change: Change): boolean {
+  const question = (change.field === "choice" || change.field === "text") && questions[change.of];
+  return !(question && kindOf(question).local);
 }
 
 export function isSame(a: unknown, b: unknown): boolean {

@@ -27,6 +27,8 @@ export interface Place {
 
 export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText"> {
   id: string;
+  /** The first question, plain and short. */
+  title: string;
   agentMessage: string;
   afterReply: boolean;
   /** Why no image can be attached, if none can. */

@@ -48,23 +48,14 @@ export interface Questionnaire {
   timeout?: number;
 }
 
-export const LIMITS = {
-  questions: 200,
-  options: 500,
-  argumentBytes: 2 * 1024 * 1024,
-  fileBytes: 1024 * 1024,
-  depth: 32,
-  answerChars: 100_000,
-  comments: 500,
-  images: 10,
-  /** Providers cap a whole request, and images stay in the conversation. */
-  attachedBytes: 8_000_000,
-  imageBytes: 10 * 1024 * 1024,
-} as const;
-
 /** Digits reach nine options; a longer list gets a filter. */
 export function isLongList(question: Question): boolean {
   return question.options.length > 9;
+}
+
+/** Whether a context is too long to stand above the question. */
+export function isLongText(text: string): boolean {
+  return text.length > 1200 || text.split("\n").length > 14;
 }
 
 export function hasPreviews(question: Question): boolean {

@@ -1,10 +1,11 @@
 import type { Answer, Status } from "./answer.ts";
 import { askedSteps } from "./asked.ts";
 import { blankDraft, typedText } from "./draft.ts";
-import { choicesOf, kindOf } from "./kinds/index.ts";
+import { excerpt } from "./excerpt.ts";
+import { choicesOf, kindOf, resultOf } from "./kinds/index.ts";
 import { numberOf, type Question, titleOf } from "./question.ts";
 import type { Comment, Draft } from "./schema.ts";
-import { count, excerpt } from "./text.ts";
+import { count } from "./text.ts";
 import { notAsked, toAnswer } from "./to-answer.ts";
 
 export interface Image {
@@ -57,7 +58,7 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
 const SHORT_TIMEOUT_MS = 10_000;
 
 function answerText(question: Question, draft: Draft, file?: string): string {
-  if (draft.state === "answered") return kindOf(question).resultText(question, draft, file);
+  if (draft.state === "answered") return resultOf(question).resultText(question, draft, file);
   return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
 }
 

@@ -1,6 +1,6 @@
 // The shapes that arrive from outside, on a socket or from a session file. The page takes only their types.
 import { type Static, Type } from "typebox";
-import { LIMITS } from "./question.ts";
+import { LIMITS } from "./limits.ts";
 
 export const Id = Type.String({ minLength: 1, maxLength: 128 });
 export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });

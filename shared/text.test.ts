@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cleanText, excerpt, isBlank, oneLine, shorten, splitCode } from "./text.ts";
+import { excerpt, isBlank, oneLine } from "./excerpt.ts";
+import { cleanText, shorten, splitCode } from "./text.ts";
 
 test("cleaning removes sequences, controls and overrides, and keeps joiners", () => {
   expect(cleanText("a\x1b[1mb\x1b]0;title\x07\u202e\r\n\t👩\u200d💻")).toBe("ab\n\t👩\u200d💻");

@@ -4,19 +4,7 @@
 const STRING_SEQUENCE = /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f]*(?:\x07|\x1b\\|\x9c)/g;
 const SHORT_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[(-+#%]?[0-~]/g;
 const CONTROL_OR_BIDI = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-const UNFINISHED_SEQUENCE =
-  /(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f]*\x1b?$|(?:\x1b\[|\x9b)[0-?]*[ -/]*$/;
 const MAYBE_UNCLEAN = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]/;
-const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffb]/u;
-
-/** Where the first character that draws anything is, or -1. Spaces, joiners and fillers such as U+200B draw nothing. */
-export function firstVisible(text: string): number {
-  return text.search(VISIBLE);
-}
-
-export function isBlank(text: string): boolean {
-  return !VISIBLE.test(text);
-}
 
 /** Removes escape sequences, bidi overrides and every control character but newline and tab. */
 export function cleanText(text: string): string {
@@ -29,31 +17,10 @@ export function cleanText(text: string): string {
     .replace(/[\u2028\u2029]/g, "\n");
 }
 
-/** Clean text on a single line. */
-export function oneLine(text: string): string {
-  return cleanText(text)
-    .split(/[\n\t]+/)
-    .filter((part) => !isBlank(part))
-    .map((part) => part.trim())
-    .join(" ");
-}
-
 /** At most `max` code points, the last being an ellipsis if anything was cut. */
 export function shorten(text: string, max: number): string {
   const points = [...text.slice(0, max * 2 + 2)];
   return points.length > max ? `${points.slice(0, max - 1).join("")}…` : text;
-}
-
-/** The start of any text, clean and on a single line. Reads little more of it than it shows. */
-export function excerpt(text: string, max: number): string {
-  const enough = max * 2 + 8;
-  for (let size = enough * 2; size < text.length; size *= 4) {
-    const start = text.slice(0, size);
-    // Cut off from its end, a sequence would pass for text.
-    const line = UNFINISHED_SEQUENCE.test(start) ? "" : oneLine(start);
-    if (line.length >= enough) return shorten(line, max);
-  }
-  return shorten(oneLine(text), max);
 }
 
 /** Splits a literal line at its `inline code`: the odd parts are the code. */
@@ -71,9 +38,4 @@ export function formatCountdown(ms: number): string {
   const [hours, minutes] = [Math.floor(total / 3600), Math.floor(total / 60) % 60];
   const pad = (part: number): string => String(part).padStart(2, "0");
   return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(total % 60)}`;
-}
-
-/** A thrown value as one short, printable line. */
-export function describeError(error: unknown): string {
-  return excerpt(error instanceof Error ? error.message : String(error), 300);
 }

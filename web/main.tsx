@@ -1,24 +1,15 @@
 import { render } from "preact";
-import { SOCKET_PATH } from "../shared/protocol.ts";
-import { createTab } from "./asks/tab.ts";
-import { openConnection } from "./connection/connection.ts";
-import { fetchViewsFor } from "./kinds/index.ts";
 import { App } from "./view/app.tsx";
 import { watchForNews } from "./view/attention.ts";
 import { ignoreSecondClicks } from "./view/clicks.ts";
 import { retryLoads } from "./view/lazily.ts";
+import { tab } from "./view/this-tab.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/modal.css";
 import "./styles/notice.css";
 import "./styles/question.css";
 
-const dial = (): WebSocket => new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
-const tab = createTab({
-  connect: (receive) => openConnection(location.hash.slice(1), dial, receive),
-  lastAgent: history.state?.agent,
-  outdated: () => location.reload(),
-});
 tab.shown.subscribe((ask) => ask && history.replaceState({ agent: ask.agent }, ""));
 tab.connection.state.subscribe((state) => state === "online" && retryLoads());
 
@@ -34,7 +25,6 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = Date.now();
 });
 ignoreSecondClicks();
-watchForNews(tab);
-fetchViewsFor(tab.asks);
+watchForNews();
 
-render(<App tab={tab} />, document.getElementById("app") ?? document.body);
+render(<App />, document.getElementById("app") ?? document.body);

@@ -21,7 +21,7 @@ import {
   visit,
 } from "../support/test.ts";
 
-test("a question without markdown loads at most 101 kB, 35 kB as sent, and an edit sends one field", async ({
+test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one field", async ({
   host,
   page,
 }) => {
@@ -31,7 +31,7 @@ test("a question without markdown loads at most 101 kB, 35 kB as sent, and an ed
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
   const { whole, asSent } = await loaded();
-  expect(whole).toBeLessThanOrEqual(101_000);
+  expect(whole).toBeLessThanOrEqual(90_000);
   expect(asSent).toBeLessThanOrEqual(35_000);
   await press(page, "1");
   await expect
@@ -109,7 +109,7 @@ test("local images show and enlarge; others give their alt text and the reason",
   await expect
     .poll(() => page.getByRole("img").evaluateAll((images) => images.map((image) => image.naturalWidth)))
     .toEqual([40, 40, 40, 1, 9]);
-  await expect(page.locator(".no-picture")).toHaveText([
+  await expect(page.locator("i.aside")).toHaveText([
     /^fake \(secret.png: not a PNG/,
     "lost (none.png: file not found)",
     "dir (.: not a file)",

@@ -1,7 +1,7 @@
 import type { EventBus } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../shared/ask.ts";
+import { excerpt } from "../../shared/excerpt.ts";
 import { titleOf } from "../../shared/question.ts";
-import { excerpt } from "../../shared/text.ts";
 import { quietly } from "../pi/differences.ts";
 
 export function blockedLabel(ask: Ask): string {

@@ -1,6 +1,7 @@
 // What Herdr knows about Pi's pane. It is asked each time, since a pane can move and its variables do not follow.
+
+import { excerpt } from "../../shared/excerpt.ts";
 import { type Fields, isFields } from "../../shared/repair/values.ts";
-import { excerpt } from "../../shared/text.ts";
 import type { Pane } from "./environment.ts";
 import { request } from "./socket.ts";
 

@@ -1,8 +1,9 @@
 import type { Ask } from "../../shared/ask.ts";
 import { openQuestions } from "../../shared/draft.ts";
+import { oneLine } from "../../shared/excerpt.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import { titleOf } from "../../shared/question.ts";
-import { oneLine, shorten } from "../../shared/text.ts";
+import { shorten } from "../../shared/text.ts";
 import { showsAskToken } from "./config.ts";
 import type { Reporter } from "./reporter.ts";
 

@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { oneLine } from "../../shared/excerpt.ts";
 import type { Place } from "../../shared/protocol.ts";
-import { oneLine } from "../../shared/text.ts";
 import { blocksImages } from "../pi/differences.ts";
 
 /** Read from `HEAD`, since running git would delay the question. */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { hostname, networkInterfaces, userInfo } from "node:os";
-import { oneLine } from "../../shared/text.ts";
+import { oneLine } from "../../shared/excerpt.ts";
 import { inHerdr } from "../herdr/environment.ts";
 
 /** A guess: a multiplexer's pane has the variables of whichever login started its server. */

@@ -1,10 +1,10 @@
 // The images that pass between an ask and its pages, in either protocol.
 import { dirname } from "node:path";
 import type { Ask } from "../../shared/ask.ts";
+import { describeError } from "../../shared/excerpt.ts";
 import { rasterType } from "../../shared/image.ts";
-import { LIMITS } from "../../shared/question.ts";
+import { LIMITS } from "../../shared/limits.ts";
 import type { PageMessage } from "../../shared/schema.ts";
-import { describeError } from "../../shared/text.ts";
 import { locateFile } from "../tool/file.ts";
 import { namedImages, readPicture } from "./pictures.ts";
 

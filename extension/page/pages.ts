@@ -1,11 +1,11 @@
 import type { Page, PageListener } from "../../server/client.ts";
 import { describeAnswer } from "../../shared/answer.ts";
 import type { Ask, Source } from "../../shared/ask.ts";
+import { excerpt } from "../../shared/excerpt.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import type { AgentMessage, EndedAsk, Place } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
 import { formatResult, type Outcome } from "../../shared/result.ts";
-import { excerpt } from "../../shared/text.ts";
 import { describeDrafts } from "../../shared/to-answer.ts";
 import { createImages } from "./images.ts";
 import type { AgentState, Protocol, Shown } from "./protocol.ts";
@@ -28,9 +28,10 @@ export interface Pages extends PageListener {
 const PROTOCOLS: Record<Page["protocol"], Protocol> = { 1: protocolV1, 2: protocolV2 };
 const KEPT_ENDINGS = 5;
 
-function endedOf({ id, questions, state }: Ask, outcome: Outcome, by: Source | undefined): EndedAsk {
+const titled = (question: { question: string }): string => plainTitle(excerpt(titleOf(question), 200));
+
+function endedOf({ ask: { id, questions, state }, title }: Shown, outcome: Outcome, by: Source | undefined): EndedAsk {
   const { status, answers, message, comments = [] } = formatResult(questions, outcome).details;
-  const titled = (question: { question: string }): string => plainTitle(excerpt(titleOf(question), 200));
   const got = [
     ...answers.flatMap((answer) => {
       const note = answer.note ? `\nNote: ${answer.note}` : "";
@@ -40,7 +41,7 @@ function endedOf({ id, questions, state }: Ask, outcome: Outcome, by: Source | u
     ...comments.map(({ quote, text }) => ({ title: `Comment on “${quote}”`, text })),
   ];
   const unsent = status === "answered" || message ? "" : describeDrafts(questions, state);
-  return { id, title: questions[0] ? titled(questions[0]) : "", status, by, got, replied: Boolean(message), unsent };
+  return { id, title, status, by, got, replied: Boolean(message), unsent };
 }
 
 export function createPages(): Pages {
@@ -62,14 +63,15 @@ export function createPages(): Pages {
     left: (page) => pages.delete(page),
     received: (page, message) => !agent || PROTOCOLS[page.protocol].receive(page, agent, message),
     show(ask, { place, cwd, ...about }) {
-      const shown = { ask, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
+      const title = ask.questions[0] ? titled(ask.questions[0]) : "";
+      const shown = { ask, title, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
       const endings = agent?.endings ?? [];
       ask.subscribe((event) => {
         if (event.type !== "ended") {
           for (const page of pages) PROTOCOLS[page.protocol].relay(page, shown, event);
           return;
         }
-        const ended = endedOf(ask, event.outcome, event.source);
+        const ended = endedOf(shown, event.outcome, event.source);
         become(
           { place: agent?.place ?? place, shown: undefined, endings: [...endings, ended].slice(-KEPT_ENDINGS) },
           ended,

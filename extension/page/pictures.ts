@@ -4,8 +4,9 @@ import { join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { rasterType, sizedSvgTag, svgStart } from "../../shared/image.ts";
+import { LIMITS } from "../../shared/limits.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
-import { LIMITS, type Questionnaire } from "../../shared/question.ts";
+import type { Questionnaire } from "../../shared/question.ts";
 import { isRemote } from "../../shared/remote.ts";
 import { onDemand } from "../pi/load.ts";
 

@@ -9,11 +9,11 @@ function tell(page: Page, message: AgentMessage): void {
   page.send(message);
 }
 
-function snapshotOf({ ask, noImages, since }: Shown): AskSnapshot {
+function snapshotOf({ ask, title, noImages, since }: Shown): AskSnapshot {
   const { id, state, agentMessage, afterReply, questionnaire } = ask;
   const times = { remaining: ask.remaining(), age: Date.now() - since };
   const { context, file, fileText } = questionnaire;
-  return { ...state, id, context, file, fileText, agentMessage, afterReply, noImages, ...times };
+  return { ...state, id, title, context, file, fileText, agentMessage, afterReply, noImages, ...times };
 }
 
 function handle(page: Page, shown: Shown, message: PageMessage): void {

@@ -6,6 +6,7 @@ import type { Images } from "./images.ts";
 /** The ask that waits, with what its pages need to know beside it. */
 export interface Shown {
   ask: Ask;
+  title: string;
   images: Images;
   noImages: string | undefined;
   /** When it was asked, by `Date.now()`. */

@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createAsk } from "../../shared/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { createController } from "../../shared/steps/controller.ts";
+import { ownKeys } from "../../shared/steps/own-keys.ts";
 import { keepJournal } from "./journal.ts";
 import { readJournal } from "./read-journal.ts";
 import { restore } from "./restore.ts";
@@ -26,6 +27,7 @@ function start(args, branch = [], append = (data) => branch.push(entry(data))) {
     edit: (edits) => ask.edit(edits, "me"),
     end: (ending) => ask.end(ending, "me"),
     changed() {},
+    ownKeys,
   });
   function act(...actions) {
     for (const action of actions) controller.dispatch(action);

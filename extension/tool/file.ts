@@ -1,9 +1,11 @@
 import { readFile, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { LIMITS, type Questionnaire } from "../../shared/question.ts";
+import { excerpt } from "../../shared/excerpt.ts";
+import { LIMITS } from "../../shared/limits.ts";
+import type { Questionnaire } from "../../shared/question.ts";
 import { isRemote } from "../../shared/remote.ts";
-import { cleanText, excerpt } from "../../shared/text.ts";
+import { cleanText } from "../../shared/text.ts";
 import { decodeText } from "../text/decode.ts";
 
 /** As Pi's own tools read a path: a leading `@` is dropped, and `~` is the home folder. */

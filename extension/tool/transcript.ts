@@ -1,10 +1,11 @@
 import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
 import { type Answer, describeAnswer } from "../../shared/answer.ts";
+import { excerpt, oneLine } from "../../shared/excerpt.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { bodyOf, type Question, type Questionnaire, titleOf } from "../../shared/question.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { asText, isFields } from "../../shared/repair/values.ts";
-import { cleanText, count, excerpt, oneLine, shorten } from "../../shared/text.ts";
+import { cleanText, count, shorten } from "../../shared/text.ts";
 
 type Colors = Pick<Theme, "fg" | "bold">;
 

@@ -1,7 +1,7 @@
 import type { Option, Question } from "../question.ts";
 import type { Choice, Draft } from "../schema.ts";
 
-/** All that differs between kinds of question, apart from how they look. */
+/** All that differs between kinds of question, while they are answered, apart from how they look. */
 export interface Kind {
   /**
    * How the keys work. `typed`: a text box. `one`: arrows choose, and a run names one option.
@@ -20,13 +20,17 @@ export interface Kind {
   choices(question: Question): Option[];
   offersOther(question: Question): boolean;
   blank(question: Question): Draft;
-  /** Whether a user could have made this choice, given that it names each row once and all of them exist. */
-  accepts(choice: Choice): boolean;
   /** The draft after a digit, Space or a click on that row. */
   pick(question: Question, draft: Draft, row: number): Draft;
   isComplete(draft: Draft): boolean;
   /** The draft as it is committed. */
   settle(question: Question, draft: Draft): Draft;
+}
+
+/** What only the agent asks of a kind, so the page is built without it. */
+export interface KindResult {
+  /** Whether a user could have made this choice, given that it names each row once and all of them exist. */
+  accepts(choice: Choice): boolean;
   /** What follows the arrow in the result line of an answered question. `file` holds a `local` answer. */
   resultText(question: Question, draft: Draft, file?: string): string;
 }

@@ -1,4 +1,4 @@
-import type { Kind } from "./kind.ts";
+import type { Kind, KindResult } from "./kind.ts";
 import { chosenLabels, pickSeveral, settleSeveral, WITH_OPTIONS, withCustom } from "./options.ts";
 
 export const rank: Kind = {
@@ -6,8 +6,11 @@ export const rank: Kind = {
   input: "several",
   ordered: true,
   offersOther: (question) => question.allow_custom === true,
-  accepts: () => true,
   pick: pickSeveral,
   settle: settleSeveral,
+};
+
+export const rankResult: KindResult = {
+  accepts: () => true,
   resultText: (question, draft) => withCustom(`(ranked) ${JSON.stringify(chosenLabels(question, draft))}`, draft),
 };

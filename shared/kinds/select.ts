@@ -1,4 +1,4 @@
-import type { Kind } from "./kind.ts";
+import type { Kind, KindResult } from "./kind.ts";
 import { chosenLabels, pickOne, rowTypedOut, WITH_OPTIONS, withCustom } from "./options.ts";
 
 /** A label that looks like one of the result's markers is quoted, so that it cannot pass for it. */
@@ -8,12 +8,15 @@ export const select: Kind = {
   ...WITH_OPTIONS,
   input: "one",
   listed: true,
-  accepts: ({ selected, other }) => selected.length + Number(other) <= 1,
   pick: (question, draft, row) => pickOne(draft, row, question.options.length),
   settle(question, draft) {
     const row = rowTypedOut(question, draft);
     return row === undefined ? draft : { ...draft, selected: [row], other: false, text: "" };
   },
+};
+
+export const selectResult: KindResult = {
+  accepts: ({ selected, other }) => selected.length + Number(other) <= 1,
   resultText(question, draft) {
     const [label = ""] = chosenLabels(question, draft);
     return withCustom(MARKER.test(label) ? JSON.stringify(label) : label, draft);

@@ -1,13 +1,16 @@
-import { BLANK, type Kind } from "./kind.ts";
+import { BLANK, type Kind, type KindResult } from "./kind.ts";
 
 export const text: Kind = {
   input: "typed",
   choices: () => [],
   offersOther: () => false,
   blank: (question) => ({ ...BLANK, text: question.default ?? "" }),
-  accepts: () => true,
   pick: (_, draft) => draft,
   isComplete: (draft) => draft.text.trim() !== "" || draft.images.length > 0,
   settle: (_, draft) => draft,
+};
+
+export const textResult: KindResult = {
+  accepts: () => true,
   resultText: (_, draft) => JSON.stringify(draft.text.trim() ? draft.text : ""),
 };

@@ -1,22 +1,13 @@
-// A question's first line and an option's label, which are shown without the markdown parser.
+// A question's first line, which is shown without the markdown parser.
 import { splitCode } from "../text.ts";
 import { findEmphasis } from "./emphasis.ts";
+import { FOLD_AT, fold } from "./fold.ts";
 
 export interface TitlePart {
   text: string;
   code: boolean;
   bold: boolean;
   italic: boolean;
-}
-
-/** The characters shown of each before the rest is folded. */
-export const FOLD_AT = { label: 1000, title: 10_000 } as const;
-
-/** The start of a long line, and how much is left out. */
-export function fold(text: string, max: number): string {
-  if (text.length <= max) return text;
-  const start = text.slice(0, max).replace(/\p{Cs}$/u, "");
-  return `${start}… (${(text.length - start.length).toLocaleString("en")} more characters)`;
 }
 
 /** Inline code, bold and emphasis. All else is literal. */

@@ -1,5 +1,5 @@
 // Several options in one string.
-import { isBlank } from "../text.ts";
+import { isBlank } from "../excerpt.ts";
 import { asList, parseContainer, startsLikeJson, unwrap } from "./containers.ts";
 import { asMarkdown, type Fields, Refusal } from "./values.ts";
 

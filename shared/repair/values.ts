@@ -1,4 +1,5 @@
-import { cleanText, firstVisible, isBlank, oneLine } from "../text.ts";
+import { firstVisible, isBlank, oneLine } from "../excerpt.ts";
+import { cleanText } from "../text.ts";
 import { decodeEscapes } from "./escapes.ts";
 
 export type Fields = Record<string, unknown>;

@@ -33,22 +33,6 @@ export function move(steps: Steps, by: 1 | -1): Steps {
   return { ...(input === "one" ? markDeliberate(pick(steps, row), false) : steps), cursor: row, field: null };
 }
 
-/** Puts an option at a place in the ranking, counted from 0, or as near as there is one. */
-export function place(steps: Steps, row: number, to: number): Steps {
-  const { question, draft } = current(steps);
-  if (!kindOf(question).ordered || !question.options[row]) return steps;
-  const selected = draft.selected.filter((ranked) => ranked !== row).toSpliced(Math.max(0, to), 0, row);
-  return { ...markDeliberate(withDraft(steps, { ...draft, state: "open", selected }), true), cursor: row, field: null };
-}
-
-/** Moves the highlighted option by one place. One that is not ranked joins at the end. */
-export function shift(steps: Steps, by: 1 | -1): Steps {
-  if (steps.cursor === null) return steps;
-  const { selected } = current(steps).draft;
-  const at = selected.indexOf(steps.cursor);
-  return place(steps, steps.cursor, at < 0 ? selected.length : at + by);
-}
-
 export function fieldText(steps: Steps, field: Field): string {
   return field === "filter" ? steps.filter : current(steps).draft[field];
 }
@@ -113,20 +97,4 @@ export function pickHighlighted(steps: Steps): Steps {
   if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ↑ or ↓." };
   const stays = kindOf(question).input === "one" && isChosen(question, draft, steps.cursor) && !isOnOther(steps);
   return stays ? markDeliberate(steps, true) : pick(steps, steps.cursor);
-}
-
-/** Enter while searching. It chooses the match that is meant, and neither advances nor sends. */
-export function pickMatch(steps: Steps): Steps {
-  const { question, draft } = current(steps);
-  const matches = matchingRows(question, steps.filter);
-  const exact = matches.filter((row) => question.options[row]?.label === steps.filter.trim());
-  const meant = steps.cursor === null ? (exact.length === 1 ? exact : matches) : [steps.cursor];
-  const [row] = meant;
-  if (row === undefined) {
-    const other = otherRow(question) === undefined ? "" : " ↓ makes it your own answer.";
-    return { ...steps, hint: `No option matches.${other}` };
-  }
-  if (meant.length > 1) return { ...steps, hint: `${meant.length} options match. Type more, or move with ↓.` };
-  const picked = isChosen(question, draft, row) ? { ...steps, cursor: row, field: null } : pick(steps, row);
-  return { ...markDeliberate(picked, true), filter: "" };
 }

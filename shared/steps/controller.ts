@@ -1,12 +1,11 @@
-import { isShared } from "../accept.ts";
 import type { AskState } from "../ask.ts";
-import { changesBetween, isSame, keyOf, stands, type Update } from "../edits.ts";
+import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../edits.ts";
 import type { Refusal } from "../ending.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Change, Edit, Ending } from "../schema.ts";
 import { withOffer } from "./offers.ts";
 import { offerOfLost, withReceived } from "./receive.ts";
-import { type Action, reduce } from "./reduce.ts";
+import { type Action, type OwnKeys, reduce } from "./reduce.ts";
 import { arrive, onReview, type Steps, startSteps } from "./state.ts";
 
 /** How a controller reaches the ask, and its surface. */
@@ -14,6 +13,7 @@ export interface ControllerPorts {
   edit(edits: Edit[]): void;
   end(ending: Ending): void;
   changed(steps: Steps): void;
+  ownKeys: OwnKeys;
 }
 
 /** Where one surface works on an ask: the page, the wizard or the dialogs. */
@@ -69,7 +69,7 @@ export function createController(start: AskState, author: string, ports: Control
 
   function dispatch(action: Action): void {
     const before = steps;
-    steps = reduce(before, action);
+    steps = reduce(before, action, ports.ownKeys);
     if (steps === before) return;
     const changes = sharedChanges(before, steps);
     const made = changes.length > 0 ? toEdits(changes) : [];

@@ -1,10 +1,11 @@
 // What the keys do in a list. A row is committed as it is chosen, since no Enter follows it.
 import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../draft.ts";
 import { count } from "../text.ts";
-import { pick } from "./choosing.ts";
+import { isOnOther, pick, write } from "./choosing.ts";
 import { advance, leave } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";
-import type { Action } from "./reduce.ts";
+import type { OwnAction } from "./reduce.ts";
+import { rowsOfDigits } from "./rows.ts";
 import { listAt, type Span, screenAt, stepsOf } from "./screens.ts";
 import { current, markDeliberate, type Steps, withDraft } from "./state.ts";
 
@@ -19,7 +20,7 @@ function toRow(steps: Steps, row: number): Steps {
 }
 
 /** Chooses and moves on by so many rows. Other opens its box instead. */
-export function answerRow(steps: Steps, row: number, by = 1): Steps {
+function answerRow(steps: Steps, row: number, by = 1): Steps {
   const picked = pick(steps, row);
   return picked.field ? picked : toRow(picked, steps.step + by);
 }
@@ -71,6 +72,17 @@ function enter(steps: Steps, list: Span): Steps {
   return { ...toRow(steps, open[0]), hint: `${count(open.length, "row")} still to answer or skip.` };
 }
 
+/** Digits answer successive rows. More of them than there are rows left are a note. */
+function readRun(steps: Steps, list: Span, keys: string): Steps {
+  if (keys === " ") {
+    if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ← or →." };
+    return answerRow(steps, steps.cursor);
+  }
+  const rows = isOnOther(steps) ? undefined : rowsOfDigits(current(steps).question, keys, true);
+  if (!rows || steps.step + rows.length > list.last + 1) return write(steps, keys);
+  return rows.reduce((all, row) => answerRow(all, row), steps);
+}
+
 /** ← and → only highlight, through the options and then Other. */
 function across(steps: Steps, by: 1 | -1): Steps {
   const { question, draft } = current(steps);
@@ -80,10 +92,12 @@ function across(steps: Steps, by: 1 | -1): Steps {
 }
 
 /** Undefined for an action that does the same as on any question. */
-export function inList(steps: Steps, action: Action): Steps | undefined {
+export function inList(steps: Steps, action: OwnAction): Steps | undefined {
   const list = listAt(steps);
   if (!list) return undefined;
   switch (action.type) {
+    case "run":
+      return readRun(steps, list, action.keys);
     case "move":
       return toRow(steps, steps.step + action.by);
     case "go":

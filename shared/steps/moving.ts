@@ -14,7 +14,6 @@ import {
   withText,
 } from "../draft.ts";
 import { kindOf } from "../kinds/index.ts";
-import { pickMatch } from "./choosing.ts";
 import { withOffer } from "./offers.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";
@@ -96,16 +95,9 @@ export function advance(steps: Steps): Steps {
   return { ...arrive(steps, open[0] ?? 0), hint: "This question is still open." };
 }
 
-/** Whether Enter belongs to the search. A single choice reached by arrows has ended it. */
-export function isSearching(steps: Steps): boolean {
-  if (!steps.filter.trim() || steps.field === "text" || steps.field === "note") return false;
-  return steps.cursor === null || kindOf(current(steps).question).input === "several";
-}
-
 /** Enter, or Next. */
 export function next(steps: Steps): Steps {
   if (onReview(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
-  if (isSearching(steps)) return pickMatch(steps);
   const { question, draft: held } = current(steps);
   // What shows in a focused box counts, also after a Skip.
   const draft = steps.field === "text" && held.text.trim() ? withText(question, held, held.text) : held;

@@ -1,6 +1,5 @@
 // Where the user is among the questions, on every surface.
 import { askedSteps, placeOf } from "../asked.ts";
-import { plainTitle } from "../markdown/title.ts";
 import { titleOf } from "../question.ts";
 import type { Draft } from "../schema.ts";
 import { shorten } from "../text.ts";
@@ -27,8 +26,11 @@ export function notAskedNotice(steps: Steps): string {
     : "An earlier answer changed, so this one will not be sent.";
 }
 
+/** Takes the marks out of a question's first line. */
+type Plain = (title: string) => string;
+
 /** The header that all of a screen's questions have, else its question, or a list's labels. */
-export function nameOf(steps: Steps, screen: Span): string {
+export function nameOf(steps: Steps, screen: Span, plain: Plain): string {
   const { question } = current(steps, screen.first);
   const shared = stepsOf(screen).every((step) => steps.questions[step]?.header === question.header);
   if (shared && question.header) return question.header;
@@ -37,16 +39,16 @@ export function nameOf(steps: Steps, screen: Span): string {
         .map(({ label }) => label)
         .join(" / ")
         .replaceAll("`", "")
-    : plainTitle(titleOf(question));
+    : plain(titleOf(question));
 }
 
-export function stopsOf(steps: Steps): Stop[] {
+export function stopsOf(steps: Steps, plain: Plain): Stop[] {
   let place = 0;
   return screensOf(steps).map((screen) => {
     const states = stepsOf(screen).map((step) => current(steps, step).draft.state);
     const number = states.length > 1 ? `${place + 1}–${place + states.length}` : `${place + 1}`;
     place += states.length;
     const state = (["open", "answered", "delegated"] as const).find((known) => states.includes(known)) ?? "skipped";
-    return { ...screen, number, name: shorten(nameOf(steps, screen), 24), state };
+    return { ...screen, number, name: shorten(nameOf(steps, screen, plain), 24), state };
   });
 }

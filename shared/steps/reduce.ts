@@ -1,11 +1,10 @@
-import { cleanChange } from "../accept.ts";
 import { askedSteps } from "../asked.ts";
 import { hasDrafts, lengthProblem, type Offer } from "../draft.ts";
 import { withChange } from "../edits.ts";
 import type { Attachment, Comment } from "../schema.ts";
 import { cleanText } from "../text.ts";
-import { focus, move, pick, place, shift } from "./choosing.ts";
-import { type Filling, inList } from "./list.ts";
+import { focus, move, pick } from "./choosing.ts";
+import type { Filling } from "./list.ts";
 import { change, goTo, next, pass, retreat, startOver, turn } from "./moving.ts";
 import { takeOffer, withOffer, withoutOffer } from "./offers.ts";
 import { acceptRecommended } from "./recommended.ts";
@@ -38,6 +37,11 @@ export type Action =
   | { type: "tell"; hint: string }
   | { type: "offer" | "dismiss" | "useOffer"; offer: Offer };
 
+/** What an action does on a screen with keys of its own. Undefined where it does the same as on any other. */
+export type OwnKeys = (steps: Steps, action: OwnAction) => Steps | undefined;
+/** `run` is all the keys of a run so far. */
+export type OwnAction = Action | { type: "run"; keys: string };
+
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
   const stops = [null, ...askedSteps(steps)];
@@ -56,16 +60,12 @@ function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Ac
 }
 
 /** What needs a question on screen. */
-function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
+function onQuestion(steps: Steps, before: Steps, action: Action, ownKeys: OwnKeys): Steps {
   switch (action.type) {
     case "edit":
-      return editInRun(steps, before.run, action.field, action.text, action.at);
+      return editInRun(steps, before.run, action, ownKeys);
     case "pick":
       return pick(steps, action.row);
-    case "place":
-      return place(steps, action.row, action.to);
-    case "shift":
-      return shift(steps, action.by);
     case "highlight":
       return action.row === before.cursor && !before.field ? before : { ...steps, cursor: action.row, field: null };
     case "focus":
@@ -80,18 +80,18 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
 }
 
 /** The step logic of every surface. Pure. */
-export function reduce(before: Steps, action: Action): Steps {
+export function reduce(before: Steps, action: Action, ownKeys: OwnKeys): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", ending: null };
-  const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : inList(steps, action);
+  const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
   switch (action.type) {
     case "key":
-      return typeKey({ ...steps, stray }, run, action.text, action.at);
+      return typeKey({ ...steps, stray }, run, action.text, action.at, ownKeys);
     case "paste":
       return paste(steps, run, action.text, action.at);
     case "backspace":
-      return backspace({ ...steps, stray }, run, action.at);
+      return backspace({ ...steps, stray }, run, action.at, ownKeys);
     case "endRun":
       return run || stray ? { ...steps, hint: before.hint } : before;
     case "move":
@@ -123,7 +123,7 @@ export function reduce(before: Steps, action: Action): Steps {
     case "editReply":
       return { ...steps, reply: cleanText(action.text) };
     case "comment":
-      return withChange(steps, cleanChange({ field: "comment", of: action.id, value: action.comment }));
+      return withChange(steps, { field: "comment", of: action.id, value: action.comment });
     case "cancel":
       if (!hasDrafts(steps.questions, steps)) return { ...steps, ending: "cancel" };
       return { ...steps, prompt: { type: "cancel", confirmed: false } };
@@ -138,6 +138,6 @@ export function reduce(before: Steps, action: Action): Steps {
     case "useOffer":
       return takeOffer(steps, action.offer);
     default:
-      return onReview(steps) ? before : onQuestion(steps, before, action);
+      return onReview(steps) ? before : onQuestion(steps, before, action, ownKeys);
   }
 }

@@ -22,6 +22,13 @@ export function rowOfDigit(question: Question, key: string): number | undefined 
   return row < choicesOf(question).length ? row : undefined;
 }
 
+/** The rows that a run wholly names. `several` digits may have spaces or commas between them. */
+export function rowsOfDigits(question: Question, keys: string, several: boolean): number[] | undefined {
+  const digits = several && /^\d/.test(keys) ? [...keys.replace(/[ ,]/g, "")] : [keys];
+  const rows = digits.flatMap((digit) => rowOfDigit(question, digit) ?? []);
+  return rows.length === digits.length ? rows : undefined;
+}
+
 function searchable(text: string): string {
   return text
     .normalize("NFKD")

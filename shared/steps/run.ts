@@ -2,26 +2,13 @@
 import { askedSteps } from "../asked.ts";
 import { kindOf } from "../kinds/index.ts";
 import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
-import { answerRow } from "./list.ts";
 import { change } from "./moving.ts";
 import { withOffer } from "./offers.ts";
-import { rowOfDigit } from "./rows.ts";
-import { listAt } from "./screens.ts";
-import { current, type Field, onReview, type Run, type Steps } from "./state.ts";
+import type { Action, OwnKeys } from "./reduce.ts";
+import { rowOfDigit, rowsOfDigits } from "./rows.ts";
+import { current, onReview, type Run, type Steps } from "./state.ts";
 
 export const PAUSE_MS = 1000;
-
-/** The options that the keys wholly name. More digits than a list has rows left name none. */
-function namedRows(steps: Steps, keys: string): number[] | undefined {
-  const { question } = current(steps);
-  if (isOnOther(steps)) return undefined;
-  const list = listAt(steps);
-  const digits =
-    (list || kindOf(question).input === "several") && /^\d/.test(keys) ? [...keys.replace(/[ ,]/g, "")] : [keys];
-  if (list && steps.step + digits.length > list.last + 1) return undefined;
-  const rows = digits.flatMap((digit) => rowOfDigit(question, digit) ?? []);
-  return rows.length === digits.length ? rows : undefined;
-}
 
 function reviewRow(steps: Steps, keys: string): number | undefined {
   return /^[1-9]\d*$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
@@ -38,22 +25,19 @@ function read(steps: Steps, keys: string): Steps {
     const cursor = reviewRow(steps, keys);
     return cursor === undefined ? strayOnReview(steps, keys) : { ...steps, cursor, stray: false };
   }
-  if (listAt(steps)) {
-    if (keys !== " ")
-      return namedRows(steps, keys)?.reduce((all, row) => answerRow(all, row), steps) ?? write(steps, keys);
-    return steps.cursor === null
-      ? { ...steps, hint: "Move to an option first, with ← or →." }
-      : answerRow(steps, steps.cursor);
-  }
-  if (keys === " " && kindOf(current(steps).question).input !== "typed") return pickHighlighted(steps);
-  return namedRows(steps, keys)?.reduce(pick, steps) ?? write(steps, keys);
+  const { question } = current(steps);
+  const { input } = kindOf(question);
+  if (keys === " " && input !== "typed") return pickHighlighted(steps);
+  const rows = isOnOther(steps) ? undefined : rowsOfDigits(question, keys, input === "several");
+  return rows?.reduce(pick, steps) ?? write(steps, keys);
 }
 
 /** Once it has opened a text box, a run goes on only as a number, which Backspace may yet turn into a choice. */
-function readRun(run: Run): Steps {
-  if (run.keys === "") return run.before;
-  const steps = read(run.before, run.keys);
-  return { ...steps, run: steps.field && !/^\d+$/.test(run.keys) ? null : run };
+function readRun(run: Run, ownKeys: OwnKeys): Steps {
+  const { before, keys } = run;
+  if (keys === "") return before;
+  const steps = ownKeys(before, { type: "run", keys }) ?? read(before, keys);
+  return { ...steps, run: steps.field && !/^\d+$/.test(keys) ? null : run };
 }
 
 function continues(run: Run, key: string, at: number): boolean {
@@ -64,14 +48,15 @@ function continues(run: Run, key: string, at: number): boolean {
 }
 
 /** One printable key outside a text box. */
-export function typeKey(steps: Steps, run: Run | null, key: string, at: number): Steps {
+export function typeKey(steps: Steps, run: Run | null, key: string, at: number, ownKeys: OwnKeys): Steps {
   return readRun(
     run && continues(run, key, at) ? { ...run, keys: run.keys + key, at } : { keys: key, before: steps, at },
+    ownKeys,
   );
 }
 
-export function backspace(steps: Steps, run: Run | null, at: number): Steps {
-  if (run) return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at });
+export function backspace(steps: Steps, run: Run | null, at: number, ownKeys: OwnKeys): Steps {
+  if (run) return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at }, ownKeys);
   return steps.filter ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
 }
 
@@ -83,9 +68,14 @@ export function paste(steps: Steps, run: Run | null, text: string, at: number): 
 }
 
 /** An edit in a text box, which may be the next digit or the Backspace of the run that opened it. */
-export function editInRun(steps: Steps, run: Run | null, field: Field, text: string, at: number): Steps {
+export function editInRun(
+  steps: Steps,
+  run: Run | null,
+  { field, text, at }: Extract<Action, { type: "edit" }>,
+  ownKeys: OwnKeys,
+): Steps {
   const held = fieldText(steps, field);
-  if (run && field === steps.field && text === held.slice(0, -1)) return backspace(steps, run, at);
+  if (run && field === steps.field && text === held.slice(0, -1)) return backspace(steps, run, at, ownKeys);
   const key = text.slice(held.length);
   const goesOn = run && field === steps.field && text === held + key && /^\d$/.test(key);
   return { ...edit(steps, field, text), run: goesOn ? { ...run, keys: run.keys + key, at } : null };

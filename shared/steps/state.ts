@@ -4,7 +4,7 @@ import { type AskDrafts, type Offer, openQuestions } from "../draft.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import type { Question } from "../question.ts";
 import type { Draft } from "../schema.ts";
-import { findLists, listAt, type Span } from "./screens.ts";
+import { listAt, type Span } from "./screens.ts";
 
 export type Field = "text" | "note" | "filter";
 
@@ -98,13 +98,13 @@ export function arrive(from: Steps, step: number): Steps {
 }
 
 /** Opens at the first open question. Restored drafts open where the user was, and never on the review. */
-export function startSteps({ questions, review, drafts, reply, comments, restored, offers }: AskState): Steps {
+export function startSteps(state: AskState): Steps {
+  const { questions, review, lists, drafts, reply, comments, restored, offers } = state;
   const resumed = [...askedSteps({ questions, drafts }), questions.length].find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, ending: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false };
-  const lists = findLists(questions);
   const steps = { questions, review, lists, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
   return { ...arrive(steps, step), restored: restored !== undefined };
 }

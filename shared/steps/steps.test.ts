@@ -8,6 +8,7 @@ import { repairArguments } from "../repair/index.ts";
 import { formatResult } from "../result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
+import { ownKeys } from "./own-keys.ts";
 import { notAskedNotice } from "./progress.ts";
 import { reviewLine, reviewWarning } from "./review.ts";
 import { visibleRows } from "./rows.ts";
@@ -57,6 +58,7 @@ function open(given, review = given.length > 1) {
     },
     end: (ending) => expect(ask.end(ending, "me")).toBeUndefined(),
     changed() {},
+    ownKeys,
   });
   let at = 0;
   function actionOf(key) {

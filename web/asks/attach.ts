@@ -1,8 +1,9 @@
 import { rasterType } from "../../shared/image.ts";
-import { LIMITS } from "../../shared/question.ts";
+import { LIMITS } from "../../shared/limits.ts";
 import { current, onReview, type Steps } from "../../shared/steps/state.ts";
-import { oneLine } from "../../shared/text.ts";
+import { cleanText } from "../../shared/text.ts";
 import type { PageAsk } from "./page-ask.ts";
+import { picturesOf } from "./pictures.ts";
 
 /** Providers refuse or scale down anything larger: 2,000 pixels a side, and 5 MB as base64. */
 const MAX_SIDE = 2000;
@@ -49,14 +50,17 @@ async function attachOne(ask: PageAsk, step: number, file: File): Promise<[attac
   if (!type) return [false, "is not a PNG, JPEG, GIF or WebP image"];
   const { blob, note } = await shrink(
     new Blob([file], { type }),
-    LIMITS.attachedBytes - ask.pictures.bytesIn(ask.steps.drafts),
+    LIMITS.attachedBytes - picturesOf(ask).bytesIn(ask.steps.drafts),
   );
   if (!blob) return [false, "is over the limit of 8 MB for all images"];
   const url = await toDataUrl(blob);
   if (ask.steps.drafts.flatMap((draft) => draft.images).length >= LIMITS.images) {
     return [false, `is over the limit of ${LIMITS.images} images`];
   }
-  const images = [...current(ask.steps, step).draft.images, { id: ask.pictures.attach(url), name: oneLine(file.name) }];
+  const images = [
+    ...current(ask.steps, step).draft.images,
+    { id: picturesOf(ask).attach(url), name: cleanText(file.name) },
+  ];
   ask.dispatch({ type: "images", step, images });
   return [true, note];
 }
@@ -69,7 +73,7 @@ async function attachAll(ask: PageAsk, step: number, files: File[]): Promise<boo
       () => [false, "cannot be read as an image"] as const,
     );
     all &&= attached;
-    if (note) names.set(note, [...(names.get(note) ?? []), oneLine(file.name)]);
+    if (note) names.set(note, [...(names.get(note) ?? []), cleanText(file.name)]);
   }
   const sentences = [...names].map(
     ([note, [first, ...more]]) => `${first} ${note}${more.length ? ` (also ${more.join(", ")})` : ""}.`,

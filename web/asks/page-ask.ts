@@ -1,15 +1,13 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { plainTitle } from "../../shared/markdown/title.ts";
 import { randomId } from "../../shared/proof.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol.ts";
-import { titleOf } from "../../shared/question.ts";
 import type { PageMessage } from "../../shared/schema.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import type { Steps } from "../../shared/steps/state.ts";
-import { shorten } from "../../shared/text.ts";
 import { describeDrafts } from "../../shared/to-answer.ts";
-import { createPictures, type Pictures } from "./pictures.ts";
+import { fetchRareFor, ownKeys } from "../kinds/index.ts";
+import type { Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
 import { putStash, takeStashes } from "./stash.ts";
 
@@ -17,7 +15,6 @@ import { putStash, takeStashes } from "./stash.ts";
 export interface PageAsk {
   readonly agent: string;
   readonly snapshot: AskSnapshot;
-  readonly title: string;
   /** By this machine's clock, like the deadline. */
   readonly askedAt: number;
   readonly deadline: ReadonlySignal<number | null>;
@@ -27,7 +24,8 @@ export interface PageAsk {
   readonly locked: boolean;
   /** How many images are being read and shrunk. */
   readonly attaching: ReadonlySignal<number>;
-  readonly pictures: Pictures;
+  /** Absent until an image is shown or attached. */
+  pictures?: Pictures;
   dispatch(action: Action): void;
   /** Holds back Next and Send until `work` is done, and drops them if it gives false. */
   whileAttaching(work: Promise<boolean>): Promise<void>;
@@ -41,15 +39,15 @@ export interface PageAsk {
   hasUnsaved(): boolean;
   /** What the user has chosen and written, as plain text. */
   copy(): string;
+  /** Set while the ask is on screen: has its guard offer the typing that it holds back. */
+  releaseGuard?(): void;
   dispose(): void;
 }
 
 export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAsk["send"]): PageAsk {
-  const { id, questions } = snapshot;
+  const { id, questions, title } = snapshot;
   const author = randomId();
-  const title = questions[0] ? plainTitle(shorten(titleOf(questions[0]), 200)) : "";
-  const pictures = createPictures(id, send);
-  const sender = createSender(id, send, pictures.isUploading);
+  const sender = createSender(id, send, () => ask.pictures?.isUploading() === true);
   const deadline = signal<number | null>(null);
   const attaching = signal(0);
   let postponed: Action | undefined;
@@ -58,11 +56,13 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
   const controller = createController(snapshot, author, {
     edit: (edits) => send({ type: "edit", ask: id, edits }) || stash(),
     end: sender.end,
+    ownKeys,
     changed(changed) {
       steps.value = changed;
     },
   });
   const steps = signal(controller.steps);
+  fetchRareFor(controller.steps);
   const copy = (): string => describeDrafts(questions, controller.steps);
 
   function stash(): void {
@@ -99,7 +99,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
         controller.saved(message.revisions);
         break;
       case "attached":
-        pictures.uploaded(message.id);
+        ask.pictures?.uploaded(message.id);
         sender.uploaded();
         break;
       case "ticket":
@@ -109,7 +109,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
         setClock(message.remaining);
         break;
       case "picture":
-        pictures.arrived(message.source, message);
+        ask.pictures?.arrived(message.source, message);
         break;
       case "refused":
         if (!message.ticket || sender.refused(message.ticket)) controller.refused(message);
@@ -126,12 +126,10 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
   const ask: PageAsk = {
     agent,
     snapshot,
-    title,
     askedAt: Date.now() - snapshot.age,
     deadline,
     sending: sender.state,
     attaching,
-    pictures,
     get steps(): Steps {
       return steps.value;
     },
@@ -150,7 +148,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
     catchUp(state) {
       setClock(state.remaining);
       controller.catchUp(state);
-      pictures.resend(controller.steps.drafts, state.drafts);
+      ask.pictures?.resend(controller.steps.drafts, state.drafts);
       const edits = controller.unsaved();
       if (edits.length > 0) send({ type: "edit", ask: id, edits });
       if (stashed) stash();
@@ -163,6 +161,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
     hasUnsaved: () => controller.unsaved().length > 0,
     copy,
     dispose() {
+      ask.releaseGuard?.();
       sender.dispose();
       if (stashed) putStash(author, undefined);
     },

@@ -1,6 +1,6 @@
-import { createContext } from "preact";
 import { randomId } from "../../shared/proof.ts";
 import type { Draft, PageMessage } from "../../shared/schema.ts";
+import type { PageAsk } from "./page-ask.ts";
 
 /** A data URL, or the reason there is none. Neither while it loads. */
 export interface Picture {
@@ -24,9 +24,12 @@ export interface Pictures {
   resend(drafts: Draft[], known: Draft[]): void;
 }
 
-export const PicturesContext = createContext<Pictures | undefined>(undefined);
+export function picturesOf(ask: PageAsk): Pictures {
+  ask.pictures ??= createPictures(ask.snapshot.id, ask.send);
+  return ask.pictures;
+}
 
-export function createPictures(ask: string, send: (message: PageMessage) => boolean): Pictures {
+function createPictures(ask: string, send: (message: PageMessage) => boolean): Pictures {
   const loads = new Map<string, Promise<Picture>>();
   const waiting = new Map<string, { kind: Kind; resolve: (picture: Picture) => void }>();
   const attached = new Map<string, string>();

@@ -10,6 +10,7 @@ import { customText, sealDrafts } from "../../shared/draft.ts";
 import { keyOf } from "../../shared/edits.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { createController } from "../../shared/steps/controller.ts";
+import { ownKeys } from "../../shared/steps/own-keys.ts";
 import { createTab } from "./tab.ts";
 
 const QUESTIONS = repairArguments({
@@ -86,6 +87,7 @@ async function simulate(seed: number, tally) {
     },
     end: (ending) => ask.end(ending, "wizard"),
     changed() {},
+    ownKeys,
   });
   const dialogs = connectTerminal(ask);
   let dialog;

@@ -25,6 +25,8 @@ export interface Tab {
   /** The user chose the ask on screen, so their next keys are meant for it. */
   readonly chosen: boolean;
   choose(ask: PageAsk): void;
+  /** Stops waiting for an ask whose agent has gone. */
+  dismiss(ask: PageAsk): void;
 }
 
 export interface TabOptions {
@@ -80,6 +82,12 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     if (ask && ask === shown.value) [shown.value, chosen] = [undefined, undefined];
   }
 
+  function dismiss({ agent, snapshot: { id, title } }: PageAsk): void {
+    finish(agent, { id, title });
+    // Its agent may only have lost the server, and bring the ask back.
+    over.delete(id);
+  }
+
   function fromAgent(agent: string, message: AgentMessage): void {
     if (message.type === "ended") finish(agent, message.ended);
     else if (message.type === "agent") {
@@ -87,8 +95,7 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
       // The last words of one that has gone come before the welcome, which then corrects this.
       if (!running.value.includes(agent)) running.value = [...running.value, agent];
       const isOver = (id: string, of: string): boolean => of === agent && id !== message.waiting;
-      for (const ask of asks.value)
-        if (isOver(ask.snapshot.id, ask.agent)) finish(agent, { id: ask.snapshot.id, title: ask.title });
+      for (const ask of asks.value) if (isOver(ask.snapshot.id, ask.agent)) dismiss(ask);
       for (const { ask: id, title, text } of takeStashes((stash) => isOver(stash.ask, stash.agent)))
         ending.value = { id, title, agent, unsent: text, onlyHere: true, byYou: false, tooLate: false };
       if (message.waiting === null) unheard?.delete(agent);
@@ -138,6 +145,10 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     typedAt: 0,
     get chosen(): boolean {
       return chosen === shown.value;
+    },
+    dismiss(ask) {
+      dismiss(ask);
+      showNext();
     },
     choose(ask) {
       if (!asks.value.includes(ask) || ask === shown.value) return;

@@ -1,14 +1,12 @@
-import { effect, type ReadonlySignal } from "@preact/signals";
-import type { QuestionType } from "../../shared/question.ts";
-import type { PageAsk } from "../asks/page-ask.ts";
-import { lazyModule } from "../view/lazily.ts";
+import { isLongList, type QuestionType } from "../../shared/question.ts";
+import type { OwnKeys } from "../../shared/steps/reduce.ts";
+import { listAt } from "../../shared/steps/screens.ts";
+import type { Steps } from "../../shared/steps/state.ts";
+import { fetchRare, rare } from "./fetch-rare.ts";
 import { multiselect } from "./multiselect.tsx";
 import { select } from "./select.tsx";
 import { text } from "./text.tsx";
 import type { View } from "./view.ts";
-
-const RARE = lazyModule(() => import("./rare.ts"));
-export const rareViews = RARE.loaded;
 
 /** A rare view is undefined until it has been fetched. */
 export const VIEWS: Record<QuestionType, () => View | undefined> = {
@@ -16,15 +14,24 @@ export const VIEWS: Record<QuestionType, () => View | undefined> = {
   confirm: () => select,
   select: () => select,
   multiselect: () => multiselect,
-  rank: () => rareViews.value?.rank,
-  secret: () => rareViews.value?.secret,
+  rank: () => rare.value?.rank,
+  secret: () => rare.value?.secret,
 };
 
-/** Fetches the rare views as soon as an ask needs one at any step, so that it can be answered offline. */
-export function fetchViewsFor(asks: ReadonlySignal<PageAsk[]>): void {
-  const needs = ({ steps }: PageAsk): boolean =>
-    steps.lists.length > 0 || steps.questions.some(({ type }) => !VIEWS[type]());
-  effect(() => {
-    if (asks.value.some(needs)) void RARE.load();
-  });
+/** Whether this question cannot be shown until `rare` has arrived. */
+export function isMissing(steps: Steps, step: number = steps.step): boolean {
+  const question = steps.questions[step];
+  if (!question || rare.value) return false;
+  return !VIEWS[question.type]() || isLongList(question) || listAt(steps, step) !== undefined;
 }
+
+/** As soon as an ask needs it at any step, so that it can be answered offline. */
+export function fetchRareFor(steps: Steps): void {
+  if (steps.questions.some((_, step) => isMissing(steps, step))) void fetchRare();
+}
+
+/** No key answers a question that is not on screen. */
+export const ownKeys: OwnKeys = (steps, action) =>
+  isMissing(steps) && ["key", "paste", "move", "next"].includes(action.type)
+    ? steps
+    : rare.value?.ownKeys(steps, action);

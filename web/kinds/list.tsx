@@ -3,7 +3,6 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { isChosen } from "../../shared/draft.ts";
-import { plainTitle } from "../../shared/markdown/title.ts";
 import { bodyOf, type Option, titleOf } from "../../shared/question.ts";
 import { type Filling, remainingRows } from "../../shared/steps/list.ts";
 import { nameOf, notAskedNotice } from "../../shared/steps/progress.ts";
@@ -16,7 +15,7 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { FieldBox } from "../view/field-box.tsx";
 import { takeFocus } from "../view/focus.ts";
 import { Extras } from "../view/question.tsx";
-import { Label, RichText, Title } from "../view/rich-text.tsx";
+import { Label, plainTitle, RichText, Title } from "../view/rich-text.tsx";
 
 const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
 const OTHER: Option = { label: "Other" };
@@ -95,7 +94,6 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
           ))}
         </div>
         <button
-          type="button"
           class="quiet"
           tabIndex={here ? 0 : -1}
           aria-label={`Note on ${name}`}
@@ -139,7 +137,7 @@ function Remaining({ ask }: { ask: PageAsk }): VNode {
       </p>
       {rows.length > 0 &&
         fillings.map(([label, filling]) => (
-          <button key={filling} type="button" aria-label={`Remaining rows: ${label}`} onClick={() => fill(filling)}>
+          <button key={filling} aria-label={`Remaining rows: ${label}`} onClick={() => fill(filling)}>
             <span>
               <Label text={label} />
             </span>
@@ -161,7 +159,7 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
   return (
     <div class="question list">
       <h1 dir="auto">
-        <Label text={nameOf(steps, list)} />
+        <Label text={nameOf(steps, list, plainTitle)} />
       </h1>
       <p class="aside">
         {notAskedNotice(steps) || `Choose one for each of these ${rows.length}.`}

@@ -6,11 +6,13 @@ import { isChosen } from "../../shared/draft.ts";
 import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
 import { isLongList, type Option } from "../../shared/question.ts";
 import { isOnOther, typingField } from "../../shared/steps/choosing.ts";
-import { hasDigits, matchingRows, visibleRows } from "../../shared/steps/rows.ts";
+import { hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { FieldBox } from "../view/field-box.tsx";
+import { Key } from "../view/key.tsx";
 import { Label, RichText } from "../view/rich-text.tsx";
+import { rare } from "./fetch-rare.ts";
 import { NEW_LINE } from "./view.ts";
 
 interface Props {
@@ -82,50 +84,8 @@ function Row({ ask, control, step, row, option, digit, tabStop }: RowProps): VNo
         onFocus={() => ask.dispatch({ type: "highlight", row })}
       />
       <Words option={option} row={row} />
-      {digit > 0 && (
-        <span class="key" aria-hidden="true">
-          {digit}
-        </span>
-      )}
+      {digit > 0 && <Key name={digit} />}
     </label>
-  );
-}
-
-export function Filter({ ask }: { ask: PageAsk }): VNode {
-  const { steps, dispatch } = ask;
-  const { question, draft } = current(steps);
-  return (
-    <div class="filter">
-      <input
-        id="filter"
-        type="search"
-        dir="auto"
-        aria-label="Filter the options"
-        placeholder="Type to filter"
-        autocomplete="off"
-        value={steps.filter}
-        onInput={({ currentTarget, timeStamp }) =>
-          dispatch({ type: "edit", field: "filter", text: currentTarget.value, at: timeStamp })
-        }
-        onFocus={() => dispatch({ type: "focus", field: "filter" })}
-      />
-      <span class="aside" aria-live="polite">
-        {`${matchingRows(question, steps.filter).length} of ${question.options.length}`}
-      </span>
-      <p class="aside">
-        {draft.selected.length > 1
-          ? `${draft.selected.length} chosen: `
-          : draft.selected.length > 0
-            ? "Chosen: "
-            : "Nothing chosen"}
-        <Label
-          text={draft.selected
-            .slice(0, 30)
-            .map((row) => question.options[row]?.label)
-            .join(", ")}
-        />
-      </p>
-    </div>
   );
 }
 
@@ -141,8 +101,8 @@ export function Options({ ask, control }: Props): VNode {
   const writing = otherRow(question) !== undefined && (draft.other || draft.text !== "" || steps.field === "text");
   return (
     <div class="choices">
-      {isLongList(question) && <Filter ask={ask} />}
-      <div ref={list} class={isLongList(question) ? "options long" : "options"}>
+      {isLongList(question) && rare.value && <rare.value.Filter ask={ask} />}
+      <div ref={list} class={isLongList(question) ? "options long card" : "options card"}>
         {rows.map((row) => (
           <Row
             key={row}

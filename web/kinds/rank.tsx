@@ -7,7 +7,9 @@ import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { FieldBox } from "../view/field-box.tsx";
 import { takeFocus } from "../view/focus.ts";
-import { Filter, optionKeys, Words } from "./options.tsx";
+import { Key } from "../view/key.tsx";
+import { Filter } from "./filter.tsx";
+import { optionKeys, Words } from "./options.tsx";
 import type { View } from "./view.ts";
 
 const MOVES = [
@@ -62,7 +64,7 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
   return (
     <div class="choices">
       {isLongList(question) && <Filter ask={ask} />}
-      <div ref={list} class={isLongList(question) ? "options ranking long" : "options ranking"}>
+      <div ref={list} class={isLongList(question) ? "options ranking long card" : "options ranking card"}>
         {rows.map((row) => {
           const option = question.options[row] ?? { label: "Other" };
           const [place, chosen] = [selected.indexOf(row), isChosen(question, draft, row)];
@@ -90,7 +92,6 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
                   {MOVES.map(({ by, word, path }) => (
                     <button
                       key={word}
-                      type="button"
                       class="quiet"
                       tabIndex={row === tabStop ? 0 : -1}
                       aria-label={`Move ${option.label} ${word}`}
@@ -114,11 +115,7 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
                   </span>
                 </span>
               )}
-              {hasDigits(question) && row < question.options.length && (
-                <span class="key" aria-hidden="true">
-                  {row + 1}
-                </span>
-              )}
+              {hasDigits(question) && row < question.options.length && <Key name={row + 1} />}
             </div>
           );
         })}

@@ -5,5 +5,5 @@ import { useVisuals } from "../view/use-visuals.ts";
 export function Image({ source, alt }: { source: string; alt: string }): VNode {
   const visuals = useVisuals(true);
   if (visuals) return <visuals.Picture kind="file" source={source} alt={alt} />;
-  return <span class="no-picture">{`${alt || source} (loading…)`}</span>;
+  return <i class="aside">{`${alt || source} (loading…)`}</i>;
 }

@@ -1,6 +1,6 @@
 // Markdown becomes elements and never an HTML string, so nothing that the model writes can be markup.
 import type { Code as CodeNode, ListItem, Nodes, Parents, Root } from "mdast";
-import { type ComponentChildren, cloneElement, h, type VNode } from "preact";
+import { type ComponentChildren, h, type RefObject, type VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { visit } from "unist-util-visit";
 import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
@@ -13,6 +13,9 @@ import { MockUp } from "./mock-up.tsx";
 import { table } from "./table.tsx";
 import { useTurn } from "./turns.ts";
 import "../styles/markdown.css";
+
+export { plainTitle } from "../../shared/markdown/title.ts";
+export { withEmphasis } from "./title.ts";
 
 interface Context extends RichTextProps {
   /** How many more images this text may fetch. */
@@ -105,7 +108,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
         </a>
       );
     case "image":
-      if (context.images-- <= 0) return <span class="no-picture">{`${node.alt} (${node.url}: too many images)`}</span>;
+      if (context.images-- <= 0) return <i class="aside">{`${node.alt} (${node.url}: too many images)`}</i>;
       return <Image source={node.url} alt={node.alt ?? ""} />;
     case "break":
       return <br />;
@@ -130,9 +133,15 @@ function directionOf(root: Root): "ltr" | "rtl" {
   return balance > 0 ? "rtl" : "ltr";
 }
 
+interface Props extends RichTextProps {
+  text: string;
+  /** What stands in until the text is near the screen and has had its turn. */
+  meanwhile(ref: RefObject<HTMLDivElement | null>): VNode;
+}
+
 /** Renders its text once, so give it a `key` that changes with the text. */
-export function Markdown({ meanwhile, ...props }: RichTextProps & { text: string; meanwhile: VNode }): VNode {
-  const placeholder = useRef<Element>(null);
+export function Markdown({ meanwhile, ...props }: Props): VNode {
+  const placeholder = useRef<HTMLDivElement>(null);
   // A long text that has missed its turn also waits until it is near the screen, which keeps the page small.
   const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT || props.document === true;
   const shown = useTurn(() => {
@@ -143,5 +152,5 @@ export function Markdown({ meanwhile, ...props }: RichTextProps & { text: string
       </div>
     );
   }, wanted);
-  return shown ?? cloneElement(meanwhile, { ref: placeholder });
+  return shown ?? meanwhile(placeholder);
 }

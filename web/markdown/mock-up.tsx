@@ -71,11 +71,7 @@ export function MockUp({ html, source, first }: { html: string; source: VNode; f
       {showsSource ? source : <Stage html={html} fitted onIncomplete={() => setIncomplete(true)} />}
       <div class="figure-bar">
         <ViewSwitch name="Mock-up" source={showsSource} onChange={setShowsSource} />
-        {!showsSource && (
-          <button type="button" onClick={() => setFullSize(true)}>
-            Full size
-          </button>
-        )}
+        {!showsSource && <button onClick={() => setFullSize(true)}>Full size</button>}
       </div>
       {incomplete && !showsSource && (
         <p class="remark">Parts were left out: a mock-up runs no script and loads nothing.</p>

@@ -12,10 +12,10 @@ interface Props {
 export function ViewSwitch({ name, source, onChange }: Props): VNode {
   return (
     <span class="view-switch">
-      <button type="button" aria-pressed={!source} onClick={() => onChange(false)}>
+      <button aria-pressed={!source} onClick={() => onChange(false)}>
         {name}
       </button>
-      <button type="button" aria-pressed={source} onClick={() => onChange(true)}>
+      <button aria-pressed={source} onClick={() => onChange(true)}>
         Source
       </button>
     </span>

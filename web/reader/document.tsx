@@ -1,6 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { rewritten } from "../../shared/comment.ts";
 import { type Document, isLong } from "../../shared/documents.ts";
 import { sortedComments } from "../../shared/draft.ts";
 import { randomId } from "../../shared/proof.ts";
@@ -21,7 +22,6 @@ function CommentButton({ picking }: { picking: Picking }): VNode {
   };
   return (
     <button
-      type="button"
       class={picking.selected.value ? "comment primary" : "comment"}
       style={place && { position: "fixed", ...place }}
       title="Select text, or pick a block (Alt+M)"
@@ -125,7 +125,6 @@ export function DocumentView({
         {content}
         <button
           ref={margin}
-          type="button"
           class="margin"
           tabIndex={-1}
           aria-hidden="true"
@@ -137,7 +136,7 @@ export function DocumentView({
       {sortedComments(all).map(([id, comment]) => {
         const unit = comment.source === source && unitOf(comment);
         const onText = (typed: string): void =>
-          ask.dispatch({ type: "comment", id, comment: typed.trim() ? { ...comment, text: typed } : null });
+          ask.dispatch({ type: "comment", id, comment: rewritten(comment, typed) });
         return (
           unit && (
             <Thread

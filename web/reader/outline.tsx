@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Document, filesOfDiff, type Section } from "../../shared/documents.ts";
+import type { Document } from "../../shared/documents.ts";
+import { filesOfDiff, type Section } from "./sections.ts";
 import { lineOf, passageOf, unitAt } from "./units.ts";
 
 const MIN_SECTIONS = 3;
@@ -42,7 +43,7 @@ export function Outline({
       <ol>
         {sections.map(({ line, depth, title }) => (
           <li key={line} style={{ "--depth": depth - top }}>
-            <button type="button" class="quiet" dir="auto" onClick={(event) => go(event, line)}>
+            <button class="quiet" dir="auto" onClick={(event) => go(event, line)}>
               {title}
             </button>
           </li>

@@ -4,11 +4,11 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { documentsOf, isLong } from "../../shared/documents.ts";
 import { sortedComments } from "../../shared/draft.ts";
-import { plainTitle } from "../../shared/markdown/title.ts";
 import { titleOf } from "../../shared/question.ts";
 import { count } from "../../shared/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "../view/focus.ts";
+import { plainTitle } from "../view/rich-text.tsx";
 import { DocumentView } from "./document.tsx";
 import "./reader.css";
 
@@ -51,7 +51,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];
   return (
     <div class="reading-bar">
-      <button type="button" class="quiet to-question" onClick={toQuestion}>
+      <button class="quiet to-question" onClick={toQuestion}>
         <span aria-hidden="true">↓</span>
         <bdi>{question ? plainTitle(titleOf(question)) : "Review your answers"}</bdi>
       </button>
@@ -62,7 +62,6 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
             {comments.map(([id, { quote, text }]) => (
               <li key={id}>
                 <button
-                  type="button"
                   class="quiet"
                   onClick={() => document.getElementById(`comment-${id}`)?.scrollIntoView({ block: "center" })}
                 >

@@ -58,10 +58,10 @@ export function Thread({ id, comment, unit, editing, onText, onEdit }: Props): V
         </p>
       )}
       <div class="thread-buttons">
-        <button type="button" class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
+        <button class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
           {editing ? "Save" : "Edit"}
         </button>
-        <button type="button" class="quiet" onClick={remove}>
+        <button class="quiet" onClick={remove}>
           Remove
         </button>
       </div>

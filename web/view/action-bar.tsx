@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { placeOf } from "../../shared/asked.ts";
-import { isOnRow } from "../../shared/steps/list.ts";
-import { isDelegable, isSearching, sendsNext } from "../../shared/steps/moving.ts";
+import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { rare } from "../kinds/fetch-rare.ts";
+import { Key } from "./key.tsx";
 
 export function ActionBar({
   ask,
@@ -20,9 +21,9 @@ export function ActionBar({
   const label =
     onReview(steps) && steps.cursor !== null
       ? `Change ${placeOf(steps, steps.cursor)}`
-      : isSearching(steps)
+      : rare.value?.isSearching(steps)
         ? "Choose"
-        : isOnRow(steps)
+        : rare.value?.isOnRow(steps)
           ? "Done"
           : sendsNext(steps)
             ? "Send"
@@ -31,40 +32,26 @@ export function ActionBar({
     <footer class="actions">
       {children}
       <div class="ways-out">
-        <button type="button" class="quiet" onClick={() => dispatch({ type: "cancel" })}>
+        <button class="quiet" onClick={() => dispatch({ type: "cancel" })}>
           Cancel
         </button>
-        <button type="button" class="quiet" onClick={() => dispatch({ type: "reply" })}>
+        <button class="quiet" onClick={() => dispatch({ type: "reply" })}>
           Reply instead
         </button>
-        <button type="button" class="quiet keys" onClick={showKeys}>
-          Keys{" "}
-          <span class="key" aria-hidden="true">
-            ?
-          </span>
+        <button class="quiet keys" onClick={showKeys}>
+          Keys <Key name="?" />
         </button>
       </div>
       <div class="ways-on">
         {screenAt(steps).first > 0 && (
-          <button type="button" class="back" onClick={() => dispatch({ type: "turn", by: -1 })}>
+          <button class="back" onClick={() => dispatch({ type: "turn", by: -1 })}>
             Back
           </button>
         )}
-        {!onReview(steps) && (
-          <button type="button" onClick={press("skip")}>
-            Skip
-          </button>
-        )}
-        {!onReview(steps) && isDelegable(steps) && (
-          <button type="button" onClick={press("delegate")}>
-            You decide
-          </button>
-        )}
-        <button type="button" class="primary" aria-busy={ask.locked || ask.attaching.value > 0} onClick={press("next")}>
-          {label}{" "}
-          <span class="key" aria-hidden="true">
-            Enter
-          </span>
+        {!onReview(steps) && <button onClick={press("skip")}>Skip</button>}
+        {!onReview(steps) && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
+        <button class="primary" aria-busy={ask.locked || ask.attaching.value > 0} onClick={press("next")}>
+          {label} <Key name="Enter" />
         </button>
       </div>
     </footer>

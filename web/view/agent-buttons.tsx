@@ -9,13 +9,12 @@ export function AgentButtons({ ask, place }: { ask: PageAsk | undefined; place: 
   return (
     <>
       {ask && place?.pane && (
-        <button type="button" class="quiet" onClick={() => ask.send({ type: "focus", ask: ask.snapshot.id })}>
+        <button class="quiet" onClick={() => ask.send({ type: "focus", ask: ask.snapshot.id })}>
           Go to terminal
         </button>
       )}
       {canNotify && (
         <button
-          type="button"
           class="quiet bell"
           title="Desktop notifications"
           aria-pressed={notifying.value}

@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { withStorage } from "../asks/stash.ts";
-import type { Tab } from "../asks/tab.ts";
+import { tab } from "./this-tab.ts";
 
 const NOTIFY = "pi-ask-web:notify";
 
@@ -24,14 +24,14 @@ function icon(count: number): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-export function watchForNews(tab: Tab): void {
+export function watchForNews(): void {
   const told = new Map<PageAsk, Notification | undefined>();
 
   function notify(ask: PageAsk): Notification | undefined {
     if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
     // The tag makes it one notification, however many tabs are open.
     const notification = new Notification(`${tab.places.peek()[ask.agent]?.project} asks`, {
-      body: ask.title,
+      body: ask.snapshot.title,
       tag: ask.snapshot.id,
     });
     notification.onclick = () => {
@@ -46,7 +46,9 @@ export function watchForNews(tab: Tab): void {
     const ask = waiting.find((one) => one === tab.shown.value) ?? waiting[0];
     const place = tab.places.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
     const where = [place?.project, place?.branch, place?.session].filter(Boolean).join(" · ") || "Pi";
-    document.title = ask ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${ask.title}` : where;
+    document.title = ask
+      ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${ask.snapshot.title}`
+      : where;
     document.querySelector("link[rel=icon]")?.setAttribute("href", icon(waiting.length));
     for (const one of waiting) if (!told.has(one)) told.set(one, notify(one));
     for (const [one, notification] of told) {

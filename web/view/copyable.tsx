@@ -19,9 +19,7 @@ export function Copyable({ text, children }: { text: string; children?: Componen
         aria-label="What you wrote"
         value={text}
       />
-      <button type="button" onClick={copy}>
-        {copied === text ? "Copied" : "Copy"}
-      </button>
+      <button onClick={copy}>{copied === text ? "Copied" : "Copy"}</button>
       {children}
     </div>
   );

@@ -29,7 +29,7 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
     <div class="ending">
       {unsent && <Copyable text={unsent} />}
       {got.length > 0 && (
-        <dl class="scroller" tabIndex={0} aria-label="What the model got">
+        <dl class="scroller card" tabIndex={0} aria-label="What the model got">
           {got.map(({ title, text }, at) => (
             <div key={at}>
               <dt class="aside" dir="auto">

@@ -48,10 +48,12 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
       ? undefined
       : { type: event.shiftKey && !typing ? "shift" : "move", by: key === "ArrowDown" ? 1 : -1 };
   }
-  if (/^Arrow/.test(key) && listAt(steps) && !typing && !target.closest(`nav, ${SCROLLS}`))
-    return { type: "across", by: key === "ArrowRight" ? 1 : -1 };
-  // The browser would take these for a click on the next radio.
-  if (/^Arrow/.test(key) && target.matches("[type=radio]")) return { type: "move", by: key === "ArrowRight" ? 1 : -1 };
+  if (/^Arrow/.test(key)) {
+    const by = key === "ArrowRight" ? 1 : -1;
+    if (listAt(steps) && !typing && !target.closest(`nav, ${SCROLLS}`)) return { type: "across", by };
+    // The browser would take these for a click on the next radio.
+    if (target.matches("[type=radio]")) return { type: "move", by };
+  }
   if (!typing && key === "Backspace") return { type: "backspace", at };
   if (typing || [...key].length > 1) return undefined;
   const inRun = steps.run !== null && at - steps.run.at < PAUSE_MS;

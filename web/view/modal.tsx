@@ -34,7 +34,7 @@ export function Modal({ title, wide, onClose, children }: Props): VNode {
       <div class="sheet">
         <div class="caption">
           <h2 dir="auto">{title}</h2>
-          <button type="button" class="quiet" onClick={onClose}>
+          <button class="quiet" onClick={onClose}>
             Close
           </button>
         </div>

@@ -1,11 +1,12 @@
 // What the page says when it has no question.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Tab } from "../asks/tab.ts";
 import { EndingDetails, endingWords, type Words } from "./ending.tsx";
 import { takeFocus } from "./focus.ts";
+import { tab } from "./this-tab.ts";
 
-function wordsFor({ ending, connection }: Tab): Words {
+function wordsFor(): Words {
+  const { ending, connection } = tab;
   const state = connection.state.value;
   if (state === "badLink")
     return ["!", "This link does not work", "Copy the whole link from Pi, with the part after the #."];
@@ -14,8 +15,8 @@ function wordsFor({ ending, connection }: Tab): Words {
   return ["…", state === "online" ? "No question right now" : "Connecting to Pi", ""];
 }
 
-export function Notice({ tab }: { tab: Tab }): VNode {
-  const [mark, title, detail] = wordsFor(tab);
+export function Notice(): VNode {
+  const [mark, title, detail] = wordsFor();
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => takeFocus(heading.current), [title]);
   const [state, ending] = [tab.connection.state.value, tab.ending.value];

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { useContext, useLayoutEffect, useState } from "preact/hooks";
-import { type Picture as Loaded, PicturesContext } from "../asks/pictures.ts";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { type Picture as Loaded, picturesOf } from "../asks/pictures.ts";
 import { Modal } from "./modal.tsx";
+import { tab } from "./this-tab.ts";
 import "../styles/picture.css";
 
 interface ImageProps {
@@ -15,7 +16,7 @@ export function Enlargeable({ url, name, onError }: ImageProps): VNode {
   const [large, setLarge] = useState(false);
   return (
     <>
-      <button type="button" class="picture" title="Enlarge" onClick={() => setLarge(true)}>
+      <button class="picture" title="Enlarge" onClick={() => setLarge(true)}>
         <img src={url} alt={name} onError={onError} />
       </button>
       {large && (
@@ -38,11 +39,11 @@ interface Props {
 
 /** An image from Pi's machine, or its name and path with the reason why it is not shown. */
 export function Picture({ kind, source, alt }: Props): VNode {
-  const pictures = useContext(PicturesContext);
+  const ask = tab.shown.peek();
   const [{ url, error }, setLoaded] = useState<Loaded>({});
-  useLayoutEffect(() => void pictures?.load(kind, source).then(setLoaded), []);
+  useLayoutEffect(() => void (ask && picturesOf(ask).load(kind, source).then(setLoaded)), []);
   const name = alt || source;
   if (url) return <Enlargeable url={url} name={name} onError={() => setLoaded({ error: "the image is damaged" })} />;
   const path = error && alt && kind === "file" ? `${source}: ` : "";
-  return <span class="no-picture">{`${name} (${path}${error ?? "loading…"})`}</span>;
+  return <i class="aside">{`${name} (${path}${error ?? "loading…"})`}</i>;
 }

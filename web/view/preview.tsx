@@ -34,7 +34,6 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
               </div>
               {option.preview ? <RichText text={option.preview} preview /> : <p class="aside">No preview.</p>}
               <button
-                type="button"
                 class="choose"
                 aria-label={`Choose ${option.label}`}
                 aria-pressed={chosen}
@@ -76,11 +75,7 @@ export function Preview({ ask }: { ask: PageAsk }): VNode {
           Preview{option && ": "}
           <bdi>{option && <Label text={option.label} />}</bdi>
         </span>
-        {withPreview.length > 1 && (
-          <button type="button" onClick={() => setComparing(true)}>
-            Compare
-          </button>
-        )}
+        {withPreview.length > 1 && <button onClick={() => setComparing(true)}>Compare</button>}
       </div>
       {option?.preview ? <RichText text={option.preview} preview /> : <p class="aside">This option has no preview.</p>}
       {comparing && <Compare ask={ask} onClose={() => setComparing(false)} />}

@@ -29,11 +29,10 @@ export function Prompt({ ask }: { ask: PageAsk }): VNode {
         {hintOf(ask)}
       </p>
       <div class="ways-on">
-        <button type="button" class={replying ? undefined : "primary"} onClick={close}>
+        <button class={replying ? undefined : "primary"} onClick={close}>
           Keep answering
         </button>
         <button
-          type="button"
           class={replying ? "primary" : undefined}
           aria-busy={ask.locked}
           onClick={() => dispatch({ type: replying ? "next" : "confirmCancel" })}

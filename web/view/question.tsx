@@ -5,7 +5,8 @@ import { notAskedNotice } from "../../shared/steps/progress.ts";
 import { listAt } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { rareViews, VIEWS } from "../kinds/index.ts";
+import { rare } from "../kinds/fetch-rare.ts";
+import { isMissing, VIEWS } from "../kinds/index.ts";
 import type { View } from "../kinds/view.ts";
 import { FieldBox } from "./field-box.tsx";
 import { followSteps } from "./focus.ts";
@@ -30,19 +31,21 @@ export function Extras({ ask }: { ask: PageAsk }): VNode {
     <div class="extras">
       {noting && (
         <div class="note">
-          <label for="note">Note</label>
+          <label class="aside" for="note">
+            Note
+          </label>
           <FieldBox ask={ask} field="note" label="Note" />
         </div>
       )}
       {draft.images.length > 0 && visuals && <visuals.Thumbnails ask={ask} />}
       <div class="adders">
         {!noting && (
-          <button type="button" class="quiet" onClick={() => dispatch({ type: "focus", field: "note" })}>
+          <button class="quiet" onClick={() => dispatch({ type: "focus", field: "note" })}>
             Add a note
           </button>
         )}
         {!ask.snapshot.noImages ? (
-          <button type="button" class="quiet" title="Or paste or drop one" onClick={() => picker.current?.click()}>
+          <button class="quiet" title="Or paste or drop one" onClick={() => picker.current?.click()}>
             Add an image
           </button>
         ) : (
@@ -94,14 +97,14 @@ export function QuestionStep({ ask }: { ask: PageAsk }): VNode {
   const { steps } = ask;
   const list = listAt(steps);
   const view = VIEWS[current(steps).question.type]();
-  const List = list && rareViews.value?.List;
-  const missing = list ? !List : !view;
+  const List = list && rare.value?.List;
+  const missing = isMissing(steps);
   const wasMissing = useRef(missing);
   useLayoutEffect(() => {
     if (wasMissing.current && !missing) followSteps(steps, true, steps.drafts === steps.earlier);
     wasMissing.current = missing;
   }, [missing]);
   if (List) return <List key={list.first} ask={ask} list={list} />;
-  if (view && !list) return <Single key={steps.step} ask={ask} view={view} />;
+  if (view && !missing) return <Single key={steps.step} ask={ask} view={view} />;
   return <p class="aside">Loading this question. If it does not appear, reload, or answer in the terminal.</p>;
 }

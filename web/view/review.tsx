@@ -7,6 +7,7 @@ import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "./focus.ts";
+import { Key } from "./key.tsx";
 import { Label, Title } from "./rich-text.tsx";
 
 export function Review({ ask }: { ask: PageAsk }): VNode {
@@ -24,21 +25,15 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
       </h1>
       <div class="left-open" aria-live="polite">
         {warning && <p>{warning}</p>}
-        {recommended > 0 && (
-          <button type="button" onClick={accept}>
-            Accept recommendations ({recommended})
-          </button>
-        )}
+        {recommended > 0 && <button onClick={accept}>Accept recommendations ({recommended})</button>}
       </div>
-      <ol class="review">
+      <ol class="review card">
         {askedSteps(steps).map((step, at) => {
           const { question, draft } = current(steps, step);
           const { state, text } = reviewLine(steps, step);
           return (
             <li key={step} id={`row-${step}`} tabIndex={-1} aria-current={step === steps.cursor || undefined}>
-              <span class="key" aria-hidden="true">
-                {at + 1}
-              </span>
+              <Key name={at + 1} />
               <div>
                 <p class="aside" dir="auto">
                   <Title text={titleOf(question)} />
@@ -53,7 +48,6 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
                 )}
               </div>
               <button
-                type="button"
                 class="quiet link"
                 aria-label={`Change ${titleOf(question)}`}
                 onClick={() => dispatch({ type: "change", step })}

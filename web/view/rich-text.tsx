@@ -1,7 +1,9 @@
-import { type ComponentChildren, h, type VNode } from "preact";
+import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { needsParser } from "../../shared/markdown/needs-parser.ts";
-import { FOLD_AT, fold, titleParts } from "../../shared/markdown/title.ts";
+import { FOLD_AT, fold } from "../../shared/markdown/fold.ts";
+import { mayHaveEmphasis, needsParser } from "../../shared/markdown/needs-parser.ts";
+import { markdownTexts } from "../../shared/markdown/texts.ts";
+import { type Questionnaire, titleOf } from "../../shared/question.ts";
 import { splitCode } from "../../shared/text.ts";
 import { lazyModule, useLazy } from "./lazily.ts";
 import "./rich-text.css";
@@ -21,7 +23,7 @@ function Folded({ text, max, format }: { text: string; max: number; format: type
     <>
       {format(fold(text, max))}
       {text.length > max && (
-        <button type="button" class="quiet link" onClick={() => open(text)}>
+        <button class="quiet link" onClick={() => open(text)}>
           Show all
         </button>
       )}
@@ -34,18 +36,15 @@ export function Label({ text }: { text: string }): VNode {
   return <Folded text={text} max={FOLD_AT.label} format={withCode} />;
 }
 
-function withEmphasis(line: string): ComponentChildren {
-  return titleParts(line).map(({ text, code, bold, italic }) =>
-    [code && "code", italic && "em", bold && "strong"].reduce<ComponentChildren>(
-      (inner, tag) => (tag ? h(tag, null, inner) : inner),
-      text,
-    ),
-  );
-}
-
 /** A question's first line: literal, but for inline code, bold and emphasis. */
 export function Title({ text }: { text: string }): VNode {
-  return <Folded text={text} max={FOLD_AT.title} format={withEmphasis} />;
+  const markdown = useLazy(MARKDOWN, mayHaveEmphasis(text));
+  return <Folded text={text} max={FOLD_AT.title} format={markdown?.withEmphasis ?? withCode} />;
+}
+
+/** The same without its marks, for places that have no styles. */
+export function plainTitle(line: string): string {
+  return MARKDOWN.loaded.value?.plainTitle(line) ?? splitCode(fold(line, FOLD_AT.title)).join("");
 }
 
 export interface RichTextProps {
@@ -59,9 +58,12 @@ export interface RichTextProps {
   language?: string;
 }
 
-/** Fetches the parser now if any of `texts` will need it, since the line may be down by then. */
-export function useParserFor(texts: () => string[]): void {
-  const needed = useMemo(() => texts().some(needsParser), []);
+/** Fetches the parser now if any step will need it, since the line may be down by then. */
+export function useParserFor(ask: Questionnaire): void {
+  const needed = useMemo(
+    () => markdownTexts(ask).some(needsParser) || ask.questions.map(titleOf).some(mayHaveEmphasis),
+    [],
+  );
   useLazy(MARKDOWN, needed);
 }
 
@@ -70,12 +72,12 @@ export function RichText(props: RichTextProps): VNode | null {
   const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);
   const markdown = useLazy(MARKDOWN, needed);
   if (!text.trim()) return null;
-  const plain = (
-    <div id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
+  const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
+    <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
       <p dir="auto">
         <Folded text={text.trim()} max={FOLD_AT.title} format={withCode} />
       </p>
     </div>
   );
-  return needed && markdown ? <markdown.Markdown key={text} {...props} text={text} meanwhile={plain} /> : plain;
+  return needed && markdown ? <markdown.Markdown key={text} {...props} text={text} meanwhile={plain} /> : plain();
 }

@@ -3,8 +3,8 @@ import type { VNode } from "preact";
 import { shownOffers } from "../../shared/steps/offers.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import type { Sending } from "../asks/sender.ts";
-import type { Tab } from "../asks/tab.ts";
 import { Copyable } from "./copyable.tsx";
+import { tab } from "./this-tab.ts";
 
 const SENDING: Record<Sending, string> = {
   idle: "",
@@ -18,7 +18,8 @@ export function hintOf(ask: PageAsk): string {
   return (ask.attaching.value > 0 ? "Waiting for the image…" : SENDING[ask.sending.value]) || ask.steps.hint;
 }
 
-function Unreachable({ ask, tab: { connection } }: { ask: PageAsk; tab: Tab }): VNode {
+function Unreachable({ ask }: { ask: PageAsk }): VNode {
+  const { connection } = tab;
   const gone = connection.state.value === "gone";
   const agentGone = connection.state.value === "online";
   const text = ask.copy();
@@ -34,45 +35,35 @@ function Unreachable({ ask, tab: { connection } }: { ask: PageAsk; tab: Tab }): 
         </strong>{" "}
         What you typed is kept here.
       </p>
-      {gone && (
-        <button type="button" onClick={connection.retry}>
-          Try again
-        </button>
-      )}
+      {gone && <button onClick={connection.retry}>Try again</button>}
       {text && <Copyable text={text} />}
     </div>
   );
 }
 
-export function Status({ ask, tab, waiting }: { ask: PageAsk; tab: Tab; waiting: boolean }): VNode {
+export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VNode {
   const { steps, dispatch } = ask;
   return (
     <>
       <div class="banners">
         {(tab.connection.state.value !== "online" || !tab.running.value.includes(ask.agent)) && (
-          <Unreachable ask={ask} tab={tab} />
+          <Unreachable ask={ask} />
         )}
         {steps.restored && (
           <div class="banner calm">
             <p>Your earlier answers are restored.</p>
-            <button type="button" onClick={() => dispatch({ type: "startOver" })}>
-              Clear them
-            </button>
+            <button onClick={() => dispatch({ type: "startOver" })}>Clear them</button>
           </div>
         )}
         {shownOffers(steps).map((offer) => (
           <div key={offer.reason} class="banner calm">
             <p aria-live="polite">{offer.reason}.</p>
-            <button type="button" class="quiet" onClick={() => dispatch({ type: "dismiss", offer })}>
+            <button class="quiet" onClick={() => dispatch({ type: "dismiss", offer })}>
               Dismiss
             </button>
             {offer.text && (
               <Copyable text={offer.text}>
-                {offer.into && (
-                  <button type="button" onClick={() => dispatch({ type: "useOffer", offer })}>
-                    Use
-                  </button>
-                )}
+                {offer.into && <button onClick={() => dispatch({ type: "useOffer", offer })}>Use</button>}
               </Copyable>
             )}
           </div>

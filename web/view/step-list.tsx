@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Stop, stopsOf } from "../../shared/steps/progress.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { plainTitle } from "./rich-text.tsx";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
 
@@ -22,7 +23,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
   const list = useRef<HTMLOListElement>(null);
   // Typing changes neither, so 200 steps cost a key nothing.
   const step = useComputed(() => screenAt(ask.steps).first).value;
-  const stops: Stop[] = JSON.parse(useComputed(() => JSON.stringify(stopsOf(ask.steps))).value);
+  const stops: Stop[] = JSON.parse(useComputed(() => JSON.stringify(stopsOf(ask.steps, plainTitle))).value);
   const { questions, review } = ask.snapshot;
 
   useLayoutEffect(() => {
@@ -42,7 +43,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
           const label = [`${number} ${name}`, STATE_WORDS[state]].filter(Boolean).join(", ");
           return (
             <li key={index}>
-              <button type="button" class={state} title={name} aria-label={label} {...common(index)}>
+              <button class={`quiet ${state}`} title={name} aria-label={label} {...common(index)}>
                 {/* Keyed, since WebKit does not redraw `attr()` when only the attribute changes. */}
                 <span key={number} class="dot" data-number={number} />
                 <bdi class="name">{name}</bdi>
@@ -52,7 +53,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
         })}
       </ol>
       {review && (
-        <button type="button" {...common(questions.length)}>
+        <button class="quiet" {...common(questions.length)}>
           Review
         </button>
       )}

@@ -19,7 +19,7 @@ export function Thumbnails({ ask }: { ask: PageAsk }): VNode {
       {images.map(({ id, name }) => (
         <li key={id}>
           <Picture kind="attachment" source={id} alt={name} />
-          <button type="button" class="remove" aria-label={`Remove ${name}`} onClick={() => remove(id)}>
+          <button class="remove" aria-label={`Remove ${name}`} onClick={() => remove(id)}>
             ×
           </button>
         </li>

@@ -1,15 +1,15 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Place } from "../../shared/protocol.ts";
 import { progressOf } from "../../shared/steps/progress.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text.ts";
-import type { Tab } from "../asks/tab.ts";
 import { AgentButtons } from "./agent-buttons.tsx";
+import { tab } from "./this-tab.ts";
 
 function Countdown({ deadline }: { deadline: number }): VNode {
   const [, tick] = useState(0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const timer = setInterval(() => tick(Date.now()), 500);
     return () => clearInterval(timer);
   }, []);
@@ -21,7 +21,7 @@ function Countdown({ deadline }: { deadline: number }): VNode {
   );
 }
 
-export function TopBar({ tab, place }: { tab: Tab; place: Place | undefined }): VNode {
+export function TopBar({ place }: { place: Place | undefined }): VNode {
   const ask = tab.shown.value;
   const offline = tab.connection.state.value !== "online";
   const steps = ask?.steps;

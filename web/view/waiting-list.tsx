@@ -1,16 +1,16 @@
 // Every agent's ask, and under them what has become of the earlier ones.
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { askedSteps } from "../../shared/asked.ts";
 import { openQuestions } from "../../shared/draft.ts";
 import type { Place } from "../../shared/protocol.ts";
 import { titleOf } from "../../shared/question.ts";
 import { shorten } from "../../shared/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import type { Tab } from "../asks/tab.ts";
 import { EndingDetails, endingWords } from "./ending.tsx";
 import { Title } from "./rich-text.tsx";
+import { tab } from "./this-tab.ts";
 import "../styles/waiting.css";
 
 const SWITCH_KEYS: Record<string, number> = { KeyJ: 1, KeyK: -1 };
@@ -29,20 +29,21 @@ function Where({ place }: { place: Place | undefined }): VNode {
   );
 }
 
-function Item({ ask, tab, now, onChoose }: { ask: PageAsk; tab: Tab; now: number; onChoose(): void }): VNode {
+function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): void }): VNode {
   const place = tab.places.value[ask.agent];
   const { questions, drafts } = ask.steps;
   const open = openQuestions(questions, drafts);
   const question = questions[open[0] ?? -1];
   const done = askedSteps(ask.steps).length - open.length;
+  const gone = !tab.running.value.includes(ask.agent);
   const facts = [
-    !tab.running.value.includes(ask.agent) && "Agent gone",
+    gone && "Agent gone",
     place?.pane && `${place.pane.workspace} › ${place.pane.tab}`,
     done + open.length > 1 && `${done} of ${done + open.length} done`,
   ];
   return (
     <li>
-      <button type="button" aria-current={ask === tab.shown.value || undefined} onClick={onChoose}>
+      <button class="to-ask" aria-current={ask === tab.shown.value || undefined} onClick={onChoose}>
         <Where place={place} />
         <span class="aside">{ageOf(now - ask.askedAt)}</span>
         <span class="asked" dir="auto">
@@ -50,11 +51,16 @@ function Item({ ask, tab, now, onChoose }: { ask: PageAsk; tab: Tab; now: number
         </span>
         <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
       </button>
+      {gone && (
+        <button class="quiet" aria-label={`Dismiss the ask of ${place?.project}`} onClick={() => tab.dismiss(ask)}>
+          Dismiss
+        </button>
+      )}
     </li>
   );
 }
 
-function Earlier({ tab }: { tab: Tab }): VNode | null {
+function Earlier(): VNode | null {
   const [places, endings] = [tab.places.value, tab.endings.value];
   const seen = new Set([...endings, ...tab.asks.value].map(({ agent }) => agent));
   const gone = [...seen].filter((agent) => !tab.running.value.includes(agent));
@@ -82,13 +88,13 @@ function Earlier({ tab }: { tab: Tab }): VNode | null {
   );
 }
 
-export function WaitingList({ tab }: { tab: Tab }): VNode {
+export function WaitingList(): VNode {
   const now = useSignal(Date.now());
   /** Only a narrow page folds it. */
   const unfolded = useSignal(false);
   const waiting = tab.waiting.value;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     function switchAsk(event: KeyboardEvent): void {
       const by = event.altKey && !event.ctrlKey && !event.metaKey ? SWITCH_KEYS[event.code] : undefined;
       if (!by) return;
@@ -120,7 +126,6 @@ export function WaitingList({ tab }: { tab: Tab }): VNode {
         )}
       </h2>
       <button
-        type="button"
         class="unfold"
         aria-expanded={unfolded.value}
         onClick={() => {
@@ -135,7 +140,6 @@ export function WaitingList({ tab }: { tab: Tab }): VNode {
             <Item
               key={ask.snapshot.id}
               ask={ask}
-              tab={tab}
               now={now.value}
               onChoose={() => {
                 unfolded.value = false;
@@ -144,7 +148,7 @@ export function WaitingList({ tab }: { tab: Tab }): VNode {
             />
           ))}
         </ol>
-        <Earlier tab={tab} />
+        <Earlier />
       </div>
     </nav>
   );

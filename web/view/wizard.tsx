@@ -1,12 +1,8 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { documentsOf, isLong } from "../../shared/documents.ts";
-import { markdownTexts } from "../../shared/markdown/texts.ts";
-import { hasPreviews } from "../../shared/question.ts";
+import { hasPreviews, isLongText } from "../../shared/question.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { PicturesContext } from "../asks/pictures.ts";
-import type { Tab } from "../asks/tab.ts";
 import { ActionBar } from "./action-bar.tsx";
 import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
@@ -17,6 +13,7 @@ import { Review } from "./review.tsx";
 import { RichText, useParserFor } from "./rich-text.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
+import { tab } from "./this-tab.ts";
 import { useInput } from "./use-input.ts";
 import { useVisuals } from "./use-visuals.ts";
 
@@ -33,21 +30,21 @@ function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VN
   );
 }
 
-export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
+export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const { steps, snapshot } = ask;
   const [keysShown, showKeys] = useState(false);
   const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   useVisuals(wide);
-  useParserFor(() => markdownTexts(snapshot));
-  const reading = useMemo(() => documentsOf(snapshot).some(isLong), []);
+  useParserFor(snapshot);
+  const reading = useMemo(() => Boolean(snapshot.fileText) || isLongText(snapshot.context ?? ""), []);
   // A single line is read at a glance, and a note can answer it.
   const reader = useLazy(READER, reading || Boolean(snapshot.context?.includes("\n")));
   const ending = tab.ending.value;
 
   return (
-    <PicturesContext.Provider value={ask.pictures}>
+    <>
       {steps.questions.length > 1 && <StepList ask={ask} />}
       <main class={reading ? "wizard reading" : wide ? "wizard wide" : "wizard"} data-listening={guard === "open"}>
         <div class="folds" hidden={onReview(steps) && !reading}>
@@ -59,10 +56,10 @@ export function Wizard({ ask, tab }: { ask: PageAsk; tab: Tab }): VNode {
       </main>
       <ActionBar ask={ask} showKeys={() => showKeys(true)}>
         {reader && <reader.ReadingBar ask={ask} />}
-        <Status ask={ask} tab={tab} waiting={guard === "waiting"} />
+        <Status ask={ask} waiting={guard === "waiting"} />
       </ActionBar>
       {steps.prompt && <Prompt ask={ask} />}
       {keysShown && <KeysDialog onClose={() => showKeys(false)} />}
-    </PicturesContext.Provider>
+    </>
   );
 }

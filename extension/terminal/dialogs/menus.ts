@@ -2,7 +2,8 @@
 import type { Ask } from "../../../shared/ask.ts";
 import { askedSteps } from "../../../shared/asked.ts";
 import { documentsOf } from "../../../shared/documents.ts";
-import { fold } from "../../../shared/markdown/title.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
+import { fold } from "../../../shared/markdown/fold.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../shared/question.ts";
 import { isDelegable } from "../../../shared/steps/moving.ts";
 import { shownOffers } from "../../../shared/steps/offers.ts";
@@ -10,7 +11,7 @@ import { notAskedNotice, progressOf } from "../../../shared/steps/progress.ts";
 import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { count, excerpt } from "../../../shared/text.ts";
+import { count } from "../../../shared/text.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Paging, paged, type Row } from "./kinds/view.ts";
 

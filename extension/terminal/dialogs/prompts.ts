@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../shared/ask.ts";
-import { cleanText, excerpt, formatCountdown } from "../../../shared/text.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
+import { cleanText, formatCountdown } from "../../../shared/text.ts";
 import { blockedLabel } from "../../herdr/blocked.ts";
 import { blockedOn, isOldPi, isTui } from "../../pi/differences.ts";
 import { keyLabel } from "../kit/bindings.ts";

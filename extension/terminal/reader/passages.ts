@@ -1,8 +1,8 @@
 // What the reader scrolls through: the documents' blocks, each followed by its comments.
 import type { Document } from "../../../shared/documents.ts";
 import { type AskDrafts, sortedComments } from "../../../shared/draft.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
 import type { Comment } from "../../../shared/schema.ts";
-import { excerpt } from "../../../shared/text.ts";
 import { type Block, hang, type TextLayout } from "../kit/text-layout.ts";
 
 export interface Passage {

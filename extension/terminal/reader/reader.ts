@@ -2,11 +2,13 @@
 
 import { randomUUID } from "node:crypto";
 import { type AutocompleteProvider, type TUI, visibleWidth } from "@mariozechner/pi-tui";
+import { rewritten } from "../../../shared/comment.ts";
 import type { Document } from "../../../shared/documents.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
 import { titleOf } from "../../../shared/question.ts";
 import type { Comment } from "../../../shared/schema.ts";
 import type { Controller } from "../../../shared/steps/controller.ts";
-import { count, excerpt } from "../../../shared/text.ts";
+import { count } from "../../../shared/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { Input } from "../kit/keys.ts";
 import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
@@ -75,7 +77,7 @@ export function createReader(
   }
 
   function save({ id, comment }: NonNullable<typeof writing>, text: string): void {
-    controller.dispatch({ type: "comment", id, comment: text.trim() ? { ...comment, text } : null });
+    controller.dispatch({ type: "comment", id, comment: rewritten(comment, text) });
   }
 
   function toHeading(by: 1 | -1): void {

@@ -3,15 +3,17 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { excerpt } from "../../../shared/excerpt.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { titleOf } from "../../../shared/question.ts";
 import { isMasked } from "../../../shared/steps/choosing.ts";
 import { isOnRow } from "../../../shared/steps/list.ts";
-import { isDelegable, isSearching, sendsNext } from "../../../shared/steps/moving.ts";
+import { isDelegable, sendsNext } from "../../../shared/steps/moving.ts";
 import { progressOf, stopsOf } from "../../../shared/steps/progress.ts";
 import { listAt } from "../../../shared/steps/screens.ts";
+import { isSearching } from "../../../shared/steps/search.ts";
 import { current, onReview, type Steps } from "../../../shared/steps/state.ts";
-import { excerpt, formatCountdown } from "../../../shared/text.ts";
+import { formatCountdown } from "../../../shared/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import { clip } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
@@ -45,7 +47,7 @@ export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
     name: "Review",
     state: "open",
   } as const;
-  const stops = [...stopsOf(steps), ...(steps.review ? [review] : [])];
+  const stops = [...stopsOf(steps, plainTitle), ...(steps.review ? [review] : [])];
   if (stops.length < 3 || stops.length * 5 > width) return [];
   for (const max of NAME_WIDTHS) {
     const items = stops.map(({ first, last, name, state }) => {

@@ -2,6 +2,7 @@
 
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../shared/draft.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { bodyOf, titleOf } from "../../../shared/question.ts";
 import { lastChoice, remainingRows } from "../../../shared/steps/list.ts";
@@ -9,7 +10,7 @@ import { nameOf } from "../../../shared/steps/progress.ts";
 import { hasDigits } from "../../../shared/steps/rows.ts";
 import { screenAt, stepsOf } from "../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { count, excerpt } from "../../../shared/text.ts";
+import { count } from "../../../shared/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import { typingHint } from "./kinds/options.ts";
@@ -81,7 +82,7 @@ export function drawList(steps: Steps, width: number, layout: TextLayout): Drawn
   const longest = Math.max(5, ...current(steps).question.options.map(({ label }) => visibleWidth(label)));
   const size = Math.min(longest, Math.floor(width / 4));
   const targets: Target[] = [];
-  let lines = [clip(theme.bold(excerpt(nameOf(steps, list), 200)), width)];
+  let lines = [clip(theme.bold(excerpt(nameOf(steps, list, plainTitle), 200)), width)];
   let focus = { start: 0, end: 0 };
   for (const step of stepsOf(list)) {
     const { question, draft } = current(steps, step);

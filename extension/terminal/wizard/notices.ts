@@ -1,10 +1,10 @@
 // What the wizard says above its keys: that it waits, why a key did nothing, and what was restored or not kept.
 
 import type { Theme } from "@mariozechner/pi-coding-agent";
+import { excerpt } from "../../../shared/excerpt.ts";
 import { shownOffers } from "../../../shared/steps/offers.ts";
 import { notAskedNotice } from "../../../shared/steps/progress.ts";
 import type { Steps } from "../../../shared/steps/state.ts";
-import { excerpt } from "../../../shared/text.ts";
 import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
 import { wrap } from "../kit/text-layout.ts";
 

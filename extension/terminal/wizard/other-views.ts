@@ -2,12 +2,13 @@
 
 import { askedSteps } from "../../../shared/asked.ts";
 import { hasDrafts, sortedComments } from "../../../shared/draft.ts";
+import { excerpt } from "../../../shared/excerpt.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { titleOf } from "../../../shared/question.ts";
 import { countRecommended } from "../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { count, excerpt, shorten } from "../../../shared/text.ts";
+import { count, shorten } from "../../../shared/text.ts";
 import { keyInProse } from "../kit/bindings.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Target } from "./kinds/view.ts";

@@ -2,8 +2,9 @@
 import { copyToClipboard, type ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import type { Ask } from "../../../shared/ask.ts";
+import { describeError } from "../../../shared/excerpt.ts";
 import type { Controller } from "../../../shared/steps/controller.ts";
-import { cleanText, describeError } from "../../../shared/text.ts";
+import { cleanText } from "../../../shared/text.ts";
 import { quietly, warn } from "../../pi/differences.ts";
 import { editExternally } from "../../pi/external-editor.ts";
 import type { Writing } from "../kit/text-box.ts";

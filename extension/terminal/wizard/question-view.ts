@@ -1,7 +1,8 @@
+import { excerpt } from "../../../shared/excerpt.ts";
 import { bodyOf, titleOf } from "../../../shared/question.ts";
 import { listAt } from "../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../shared/steps/state.ts";
-import { count, excerpt } from "../../../shared/text.ts";
+import { count } from "../../../shared/text.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Drawn, under } from "./kinds/view.ts";

@@ -1,7 +1,7 @@
+import { excerpt } from "../../../../shared/excerpt.ts";
 import { choicesOf, otherRow } from "../../../../shared/kinds/index.ts";
 import { visibleRows } from "../../../../shared/steps/rows.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
-import { excerpt } from "../../../../shared/text.ts";
 import { type Paging, paged, type Row } from "./view.ts";
 
 /** A page of the options, then Other. `toRow` gets each one's index and words. */

@@ -1,8 +1,9 @@
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
 import { diagramKind, type MermaidArt, type Role, render } from "lovely-mermaid";
+import { excerpt } from "../../../../shared/excerpt.ts";
 import { diagramLimit } from "../../../../shared/markdown/code.ts";
 import { indentOf } from "../../../../shared/markdown/unfenced.ts";
-import { cleanText, excerpt } from "../../../../shared/text.ts";
+import { cleanText } from "../../../../shared/text.ts";
 import { clip, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, lastResult } from "./block.ts";
 import { codeLine } from "./code.ts";

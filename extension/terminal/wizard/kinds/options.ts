@@ -1,12 +1,12 @@
 // The list of options, for the kinds that have one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../../shared/draft.ts";
+import { excerpt } from "../../../../shared/excerpt.ts";
 import { choicesOf, otherRow } from "../../../../shared/kinds/index.ts";
 import { hasPreviews, isLongList } from "../../../../shared/question.ts";
 import { typingField } from "../../../../shared/steps/choosing.ts";
 import { hasDigits, matchingRows, visibleRows } from "../../../../shared/steps/rows.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
-import { excerpt } from "../../../../shared/text.ts";
 import { clip, hang, type TextLayout, wrap } from "../../kit/text-layout.ts";
 import type { Drawn, Hint, Target } from "./view.ts";
 

@@ -1,5 +1,5 @@
+import { excerpt } from "../../../../shared/excerpt.ts";
 import { current } from "../../../../shared/steps/state.ts";
-import { excerpt } from "../../../../shared/text.ts";
 import { wrap } from "../../kit/text-layout.ts";
 import type { View } from "./view.ts";
 

@@ -1,0 +1,12 @@
+export const LIMITS = {
+  questions: 200,
+  options: 500,
+  argumentBytes: 2 * 1024 * 1024,
+  fileBytes: 1024 * 1024,
+  depth: 32,
+  comments: 500,
+  images: 10,
+  /** Providers cap a whole request, and images stay in the conversation. */
+  attachedBytes: 8_000_000,
+  imageBytes: 10 * 1024 * 1024,
+} as const;

@@ -1,0 +1,44 @@
+import type { VNode } from "preact";
+import { matchingRows } from "../../shared/steps/rows.ts";
+import { current } from "../../shared/steps/state.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { Label } from "../view/rich-text.tsx";
+
+/** The search box of a long list, and what is chosen in it. */
+export function Filter({ ask }: { ask: PageAsk }): VNode {
+  const { steps, dispatch } = ask;
+  const { question, draft } = current(steps);
+  return (
+    <div class="filter">
+      <input
+        id="filter"
+        type="search"
+        dir="auto"
+        aria-label="Filter the options"
+        placeholder="Type to filter"
+        autocomplete="off"
+        value={steps.filter}
+        onInput={({ currentTarget, timeStamp }) =>
+          dispatch({ type: "edit", field: "filter", text: currentTarget.value, at: timeStamp })
+        }
+        onFocus={() => dispatch({ type: "focus", field: "filter" })}
+      />
+      <span class="aside" aria-live="polite">
+        {`${matchingRows(question, steps.filter).length} of ${question.options.length}`}
+      </span>
+      <p class="aside">
+        {draft.selected.length > 1
+          ? `${draft.selected.length} chosen: `
+          : draft.selected.length > 0
+            ? "Chosen: "
+            : "Nothing chosen"}
+        <Label
+          text={draft.selected
+            .slice(0, 30)
+            .map((row) => question.options[row]?.label)
+            .join(", ")}
+        />
+      </p>
+    </div>
+  );
+}
