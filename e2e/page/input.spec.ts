@@ -147,6 +147,21 @@ test("a sentence that an ask interrupts answers nothing, and is offered back", a
   expect(await host.result(1)).toBe('1 -> "none!"');
 });
 
+test("a sentence that is held back is offered too if the ask ends first", async ({ host, page }) => {
+  const { pi } = await openPage(host, page, one(DATABASE));
+  await pi.answer("SQLite");
+  await pi.idle();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 1000);
+  await page.keyboard.type("no wait, ");
+  pi.ask(one(DROP));
+  await expect(status(page)).toContainText("Waiting while you type");
+  await page.keyboard.type("keep the table");
+  await pi.answer("No");
+  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("keep the table");
+});
+
 test("dialogs and images neither choose, close nor remove by accident", async ({ host, page }) => {
   const buffer = await picture(page, 40, 30);
   writeFileSync(join(host.cwd, "a.png"), buffer);

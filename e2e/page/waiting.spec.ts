@@ -120,6 +120,20 @@ test("a killed agent's ask returns when it is resumed, and what was typed meanwh
   await expect(page.getByRole("textbox", { name: NOTES.question })).toHaveValue("half a thou");
 });
 
+test("a killed agent's ask can be dismissed, which keeps its text and shows the next", async ({ host, page }, info) => {
+  const shop = await ask(host, "shop", one(NOTES));
+  await ask(host, "blog", one(DROP));
+  await visit(page, linkToAll(host, shop.link));
+  await page.keyboard.type("half a thought");
+  shop.pi.child.kill("SIGKILL");
+  await expect(items(page).first()).toContainText("Agent gone");
+  await page.screenshot({ path: info.outputPath("gone.png") });
+  await button(page, "Dismiss the ask of shop").click();
+  await expect(items(page)).toHaveText([/blog/]);
+  await expect(heading(page, DROP.question)).toBeVisible();
+  await expect(page.locator("main").getByRole("textbox", { name: "What you wrote" })).toHaveValue(/half a thought/);
+});
+
 test("a tab that was offline hears how its ask ended, and sees the next without another tab opening", async ({
   host,
   page,

@@ -33,6 +33,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       guarding.value = guard.state;
     });
     if (typedAt === undefined) guard.open();
+    ask.releaseGuard = guard.open;
     guard.drawn();
     guarding.value = guard.state;
 
