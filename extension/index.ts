@@ -73,10 +73,11 @@ function loadSynchronous(): typeof import("./tool/synchronous.ts") {
   return synchronous;
 }
 
-/** Most users never rename the tool, and need not load the settings parser to find that out. */
+/** Most users never rename the tool, and need not wait for the file to be decoded to find that out. */
 async function readToolName(): Promise<string> {
   // The first ask reports a file that is there but cannot be read.
   const file = await readFile(join(getAgentDir(), "ask-web.json"), "latin1").catch(() => "");
+  // The pattern also finds the word among the bytes of UTF-16.
   if (!process.env.PI_ASK_WEB_TOOL_NAME && !/t.?o.?o.?l/i.test(file)) return "ask_user";
   return (await (await import("./settings.ts")).loadSettings(getAgentDir())).settings.toolName;
 }

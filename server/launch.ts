@@ -1,7 +1,6 @@
 // How an agent finds the server, or starts it.
 import { spawn } from "node:child_process";
 import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -36,10 +35,9 @@ function buildId(): string {
 
 /** Resolves once the server has written its file. Its one line of output is empty, or why it failed. */
 async function start(launch: Launch): Promise<void> {
-  const { path, env } = await findNode();
-  // In no project's folder, which Windows would not let the user delete.
-  const options = { cwd: tmpdir(), env, detached: true, windowsHide: true };
-  const child = spawn(path, [MAIN, JSON.stringify(launch)], { ...options, stdio: ["ignore", "pipe", "ignore"] });
+  const { path, options } = await findNode();
+  const args = [MAIN, JSON.stringify(launch)];
+  const child = spawn(path, args, { ...options, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
   child.unref();
   const failure = await new Promise<string>((resolve) => {

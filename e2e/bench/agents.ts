@@ -13,7 +13,8 @@ import { answerInTerminal, drawn, painted, profiledKey, timedPage } from "./timi
 
 const AGENTS = 20;
 const ASKS = 4;
-const IDLE_SECONDS = 5;
+/** Long enough for two heartbeats, and for the one collection that V8 makes once a process has fallen quiet. */
+const IDLE_SECONDS = 30;
 
 /** From the end of a call until the tab lists it, or else the terminal shows it, for an agent that has asked before. */
 export async function askAgain(host: Host, name: Name, page?: Page): Promise<number> {

@@ -63,8 +63,8 @@ function watchSocket() {
     constructor(url) {
       super(url);
       window.dialled = performance.now();
-      this.addEventListener("message", () => {
-        window.heard ??= performance.now();
+      this.addEventListener("message", ({ data }) => {
+        if (JSON.parse(data).type === "ask") window.heard ??= performance.now();
       });
     }
   };

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { homedir, tmpdir } from "node:os";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findNode } from "../../server/find-node.ts";
@@ -52,10 +52,9 @@ export async function openPane(gui: string, url: string, asked: boolean): Promis
 export async function tabCloser(gui: string, url: string): Promise<() => Promise<boolean>> {
   const node = await findNode();
   const args = [CLOSE_TAB, gui, url, herdrPane()?.id ?? ""];
-  const options = { cwd: tmpdir(), env: node.env, detached: true, windowsHide: true };
   return () =>
     new Promise((resolve) => {
-      const child = spawn(node.path, args, { ...options, stdio: "ignore" });
+      const child = spawn(node.path, args, { ...node.options, detached: true, stdio: "ignore" });
       child.on("error", () => resolve(false)).on("exit", (code) => resolve(code === 0));
       child.unref();
     });

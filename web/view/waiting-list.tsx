@@ -1,5 +1,5 @@
 // Every agent's ask, and under them what has become of the earlier ones.
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { askedSteps } from "../../shared/asked.ts";
@@ -35,6 +35,7 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
   const open = openQuestions(questions, drafts);
   const question = questions[open[0] ?? -1];
   const done = askedSteps(ask.steps).length - open.length;
+  const shown = useComputed(() => ask === tab.shown.value).value;
   const gone = !tab.running.value.includes(ask.agent);
   const facts = [
     gone && "Agent gone",
@@ -43,7 +44,7 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
   ];
   return (
     <li>
-      <button class="to-ask" aria-current={ask === tab.shown.value || undefined} onClick={onChoose}>
+      <button class="to-ask" aria-current={shown || undefined} onClick={onChoose}>
         <Where place={place} />
         <span class="aside">{ageOf(now - ask.askedAt)}</span>
         <span class="asked" dir="auto">
