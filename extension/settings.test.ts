@@ -44,6 +44,12 @@ test.each([
   });
 });
 
+test.each(["little", "big"])("reads %s-endian UTF-16 with no BOM and few letters", async (order) => {
+  const bytes = Buffer.from('{"port":4100}', "utf16le");
+  const { settings, warnings } = await load(order === "big" ? bytes.swap16() : bytes);
+  expect([settings.port, warnings]).toEqual([4100, []]);
+});
+
 test("the environment overrides the file", async () => {
   const { settings } = await load('{"linger": 5}', {
     PI_ASK_WEB_LINGER: "0",
