@@ -8,5 +8,5 @@ export function needsParser(text: string): boolean {
 
 /** False for a question's first line that is sure to be literal, but for its inline code. */
 export function mayHaveEmphasis(line: string): boolean {
-  return /\*[^*]+\*|(?<![a-z\d])_[^_]+_/i.test(line.replace(/`[^`\n]+`/g, "x"));
+  return /\*[^*]+\*|(?<![a-z\d])_[^_]+_/i.test(line);
 }
