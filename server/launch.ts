@@ -35,7 +35,7 @@ function buildId(): string {
 
 /** Resolves once the server has written its file. Its one line of output is empty, or why it failed. */
 async function start(launch: Launch): Promise<void> {
-  const { path, options } = await findNode();
+  const { path, options } = findNode();
   const args = [MAIN, JSON.stringify(launch)];
   const child = spawn(path, args, { ...options, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();

@@ -49,8 +49,8 @@ export async function openPane(gui: string, url: string, asked: boolean): Promis
  * Gives a function that closes the tab that shows `url`, and says whether it is gone. That function starts its work
  * synchronously and the work outlives Pi, so it can be called as Pi exits.
  */
-export async function tabCloser(gui: string, url: string): Promise<() => Promise<boolean>> {
-  const node = await findNode();
+export function tabCloser(gui: string, url: string): () => Promise<boolean> {
+  const node = findNode();
   const args = [CLOSE_TAB, gui, url, herdrPane()?.id ?? ""];
   return () =>
     new Promise((resolve) => {

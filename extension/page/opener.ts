@@ -54,7 +54,7 @@ export function createOpener(pages: Pages): Opener {
     const [earlier, before] = [new Set(pages.visitors()), tab];
     const gui = inHerdr() ? findGui() : undefined;
     // Ours from now on, since the tab appears before the command returns.
-    if (gui && !tab) setTab({ close: await tabCloser(gui, url), earlier });
+    if (gui && !tab) setTab({ close: tabCloser(gui, url), earlier });
     const opened = gui ? await openPane(gui, url, asked) : "failed";
     if (opened === "tab" || opened === "unknown") return true;
     setTab(before);

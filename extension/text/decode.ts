@@ -8,7 +8,7 @@ const DECODER = fileURLToPath(new URL("./decoder.mjs", import.meta.url));
 const LIMITS = { timeout: 30_000, maxBuffer: Number.POSITIVE_INFINITY };
 
 async function decode(bytes: Uint8Array, format: "text" | "json"): Promise<unknown> {
-  const { path, options } = await findNode();
+  const { path, options } = findNode();
   // What the user has Node preload may print, or be named relative to their project.
   const env = { ...options.env, NODE_OPTIONS: "" };
   const running = promisify(execFile)(path, [DECODER, format], { ...options, ...LIMITS, env });
