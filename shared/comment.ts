@@ -3,7 +3,7 @@ import type { Comment } from "./schema.ts";
 import { cleanText } from "./text.ts";
 
 /** A quote reaches the model cut at this length. */
-export const QUOTE_CHARS = 200;
+const QUOTE_CHARS = 200;
 
 export function cleanComment({ source, line, quote, text }: Comment): Comment {
   return { source, line, quote: excerpt(quote, QUOTE_CHARS), text: cleanText(text) };

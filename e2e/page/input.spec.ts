@@ -129,15 +129,21 @@ test("a double click acts once, also when the next ask comes between its clicks"
   ]);
 });
 
-test("a sentence that an ask interrupts answers nothing, and is offered back", async ({ host, page }) => {
+/** Has the question appear in the middle of a sentence, with the page's clock stopped. */
+async function interruptTyping(host, page, question) {
   const { pi } = await openPage(host, page, one(DATABASE));
   await pi.answer("SQLite");
   await pi.idle();
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 1000);
   await page.keyboard.type("no wait, ");
-  pi.ask(one({ ...NOTES, default: "none" }));
+  pi.ask(one(question));
   await expect(status(page)).toContainText("Waiting while you type");
+  return pi;
+}
+
+test("a sentence that an ask interrupts answers nothing, and is offered back", async ({ host, page }) => {
+  await interruptTyping(host, page, { ...NOTES, default: "none" });
   await page.keyboard.type("go back to step ");
   await page.clock.runFor(450);
   await press(page, "1", "Enter", "ArrowDown");
@@ -148,14 +154,7 @@ test("a sentence that an ask interrupts answers nothing, and is offered back", a
 });
 
 test("a sentence that is held back is offered too if the ask ends first", async ({ host, page }) => {
-  const { pi } = await openPage(host, page, one(DATABASE));
-  await pi.answer("SQLite");
-  await pi.idle();
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 1000);
-  await page.keyboard.type("no wait, ");
-  pi.ask(one(DROP));
-  await expect(status(page)).toContainText("Waiting while you type");
+  const pi = await interruptTyping(host, page, DROP);
   await page.keyboard.type("keep the table");
   await pi.answer("No");
   await expect(heading(page, "Answered elsewhere")).toBeVisible();
