@@ -96,6 +96,15 @@ test("a later question's preview is fetched with the ask, and shows once the lin
   await expect(page.locator("main strong")).toHaveText("folder");
 });
 
+test("the text to copy while offline follows the typing", async ({ host, page }) => {
+  const { tunnel } = await openForwarded(host, page, one(NOTES));
+  await page.keyboard.type("half a thou");
+  tunnel.cut();
+  await expect(page.getByRole("alert")).toBeVisible();
+  await page.keyboard.type("ght, finished");
+  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue(/half a thought, finished/);
+});
+
 test("offline edits outlive their tab", async ({ host, page, context }) => {
   const { tunnel } = await openForwarded(host, page, one(NOTES));
   tunnel.cut();

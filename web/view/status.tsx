@@ -1,6 +1,7 @@
 // What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
 import type { VNode } from "preact";
 import { shownOffers } from "../../shared/steps/offers.ts";
+import { describeDrafts } from "../../shared/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import type { Sending } from "../asks/sender.ts";
 import { Copyable } from "./copyable.tsx";
@@ -22,7 +23,8 @@ function Unreachable({ ask }: { ask: PageAsk }): VNode {
   const { connection } = tab;
   const gone = connection.state.value === "gone";
   const agentGone = connection.state.value === "online";
-  const text = ask.copy();
+  // From `ask.steps`, which has this drawn again at each edit.
+  const text = describeDrafts(ask.steps.questions, ask.steps);
   return (
     <div class="banner">
       <p role="alert">
