@@ -1,4 +1,4 @@
-// What the first release stored and offered keeps working. These tests stay for good.
+// What earlier releases stored and offered keeps working. These tests stay for good.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { expect, FOUR, test } from "./support/test.ts";
+import { button, expect, FOUR, heading, radio, test, visit } from "./support/test.ts";
 import { startTui } from "./support/tui.ts";
 
 const recorded = (...path: string[]) => join(ROOT, "e2e", "release", ...path);
@@ -62,6 +62,65 @@ test("a session that timed out gives its drafts to the same questions", async ({
   }
   expect(shown).not.toContain("Yes ✓");
   expect(await host.result(1)).toBe('1 -> Postgres\n2 -> ["Auth"]\n3 -> no\n4 -> "half a thou"');
+});
+
+const FIVE_ANSWERS = [
+  "1 -> Postgres",
+  '2 -> ["Auth"] (custom) "SSO" (note: "café only")',
+  '3 -> (ranked) ["Release","Docs"]',
+  "4 -> (you decide)",
+  '5 -> "first line\\nhalf a thou 🌱"',
+].join("\n");
+
+async function sendFromLastQuestion(page, link: string) {
+  await visit(page, link);
+  await expect(heading(page, "Anything else?")).toBeVisible();
+  await button(page, "Next").click();
+  await button(page, "Send").click();
+}
+
+test("a 0.2 session that was killed in mid-answer resumes whole", async ({ host, page }) => {
+  const pi = startRpc(host, session(host, "v2-killed"));
+  await sendFromLastQuestion(page, await pi.link());
+  await pi.idle();
+  expect(textOf(host.requests[0].messages.at(-1))).toContain(FIVE_ANSWERS);
+});
+
+test("a 0.2 session that ended in Reply instead gives its drafts to the same questions", async ({ host, page }) => {
+  const launch = session(host, "v2-replied");
+  const asked = readFileSync(launch.args[1], "utf8")
+    .split("\n")
+    .find((line) => line.includes('"toolCall"'));
+  const pi = startRpc(host, launch);
+  pi.ask(JSON.parse(asked).message.content[0].arguments);
+  await visit(page, await pi.link());
+  // The new prompt has opened every question, so each needs Enter, and You decide must be given again.
+  await page.getByRole("button", { name: /^1 / }).click();
+  await expect(radio(page, "Postgres")).toBeChecked();
+  for (const next of ["Which features?", "In which order?", "Which name?"]) {
+    await button(page, "Next").click();
+    await expect(heading(page, next)).toBeVisible();
+  }
+  await button(page, "You decide").click();
+  await button(page, "Next").click();
+  await button(page, "Send").click();
+  expect(await host.result(1)).toBe(FIVE_ANSWERS);
+});
+
+test("a 0.2 session with comments on a file resumes whole", async ({ host, page }) => {
+  cpSync(recorded("plan.md"), join(host.cwd, "plan.md"));
+  const pi = startRpc(host, session(host, "v2-comments"));
+  await visit(page, await pi.link());
+  await radio(page, "Revise").click();
+  await button(page, "Send").click();
+  await pi.idle();
+  expect(textOf(host.requests[0].messages.at(-1))).toContain(
+    [
+      '1 -> Revise (note: "after the holidays")',
+      'Comment on "Copy the invoices into their own table." (line 3): "In batches of 500."',
+      'Comment on "Drop the old column the same evening." (line 7): "Keep it for a week."',
+    ].join("\n"),
+  );
 });
 
 for (const [name, read] of Object.entries(readJson("settings.json"))) {
