@@ -22,7 +22,7 @@ const wizardOnCurrentPi = {
       replacement: join(CURRENT_PI, "node_modules", "@earendil-works", name, "dist", "index.js"),
     })),
   },
-  test: { name: "current", include: ["extension/terminal/{kit,wizard}/*.test.ts"], testTimeout },
+  test: { name: "current", include: ["extension/pi/terminal/{kit,wizard}/*.test.ts"], testTimeout },
 };
 
 /** Their builds for browsers are ES5, and larger. */
@@ -71,7 +71,9 @@ export default defineConfig({
       resolve: { noExternal: true },
       build: {
         outDir: "../dist/server",
-        rolldownOptions: { input: [join(ROOT, "server", "main.ts"), join(ROOT, "extension", "herdr", "close-tab.ts")] },
+        rolldownOptions: {
+          input: [join(ROOT, "server", "process", "main.ts"), join(ROOT, "extension", "core", "herdr", "close-tab.ts")],
+        },
       },
     },
   },

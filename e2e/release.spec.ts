@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import WebSocket from "ws";
-import { loadSettings } from "../extension/settings.ts";
+import { loadSettings } from "../extension/core/settings.ts";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { until } from "./support/host.ts";

@@ -1,15 +1,15 @@
 // The package root: for other extensions that need to ask on the same surfaces.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Answer, Status } from "../shared/answer.ts";
-import { askedSteps } from "../shared/asked.ts";
-import { describeError } from "../shared/excerpt.ts";
+import { askedSteps } from "../shared/ask/asked.ts";
+import type { Option, Question, Questionnaire, QuestionType } from "../shared/ask/question.ts";
 import { kindOf } from "../shared/kinds/index.ts";
-import type { Option, Question, Questionnaire, QuestionType } from "../shared/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
-import type { Outcome } from "../shared/result.ts";
-import { notAsked, toAnswer } from "../shared/to-answer.ts";
+import type { Answer, Status } from "../shared/result/answer.ts";
+import type { Outcome } from "../shared/result/result.ts";
+import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
+import { describeError } from "../shared/text/excerpt.ts";
+import type { Runtime } from "./core/runtime.ts";
 import type { ProcessState } from "./pi/process-state.ts";
-import type { Runtime } from "./runtime.ts";
 
 export type { Answer, Option, QuestionType };
 
@@ -62,7 +62,7 @@ function runtime(): Promise<Runtime> {
   const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
   globals[Symbol.for("pi-ask-web")] = state;
   if (state.extension) return state.extension();
-  state.standalone ??= import("./runtime.ts").then((module) => module.createRuntime());
+  state.standalone ??= import("./core/runtime.ts").then((module) => module.createRuntime());
   return state.standalone;
 }
 

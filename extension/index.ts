@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
 import type { TSchema } from "typebox";
+import type { Runtime } from "./core/runtime.ts";
 import type { ProcessState } from "./pi/process-state.ts";
-import type { Runtime } from "./runtime.ts";
 
 const DESCRIPTION =
   "Ask the user questions and wait for the answers. Use it instead of asking in prose: before an irreversible step, " +
@@ -67,9 +67,9 @@ const STALE_CALL =
 const CUT_OFF_CALL = "Not asked: the arguments were cut off by the token limit. Ask again, more briefly.";
 
 /** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
-let synchronous: typeof import("./tool/synchronous.ts") | undefined;
-function loadSynchronous(): typeof import("./tool/synchronous.ts") {
-  synchronous ??= require("./tool/synchronous.ts") as typeof import("./tool/synchronous.ts");
+let synchronous: typeof import("./pi/tool/synchronous.ts") | undefined;
+function loadSynchronous(): typeof import("./pi/tool/synchronous.ts") {
+  synchronous ??= require("./pi/tool/synchronous.ts") as typeof import("./pi/tool/synchronous.ts");
   return synchronous;
 }
 
@@ -79,7 +79,7 @@ async function readToolName(): Promise<string> {
   const file = await readFile(join(getAgentDir(), "ask-web.json"), "latin1").catch(() => "");
   // The pattern also finds the word among the bytes of UTF-16.
   if (!process.env.PI_ASK_WEB_TOOL_NAME && !/t.?o.?o.?l/i.test(file)) return "ask_user";
-  return (await (await import("./settings.ts")).loadSettings(getAgentDir())).settings.toolName;
+  return (await (await import("./core/settings.ts")).loadSettings(getAgentDir())).settings.toolName;
 }
 
 function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
@@ -109,7 +109,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   function load(): Promise<Runtime> {
     // First, or a later `require` could meet a shared module that the import has only half loaded.
     loadSynchronous();
-    runtime ??= import("./runtime.ts").then((module) => module.createRuntime({ pi, typing }));
+    runtime ??= import("./core/runtime.ts").then((module) => module.createRuntime({ pi, typing }));
     return runtime;
   }
   state.extension = load;

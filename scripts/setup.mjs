@@ -76,7 +76,7 @@ function isBuilt() {
     "server",
     "shared",
     "extension/api.ts",
-    "extension/herdr",
+    "extension/core/herdr",
     "vite.config.ts",
     "package-lock.json",
   ];

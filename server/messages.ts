@@ -1,6 +1,6 @@
 // What the server itself reads and says. All that is about an ask passes through it unread.
 import { type Static, Type } from "typebox";
-import { Id } from "../shared/schema.ts";
+import { Id } from "../shared/ask/schema.ts";
 
 /** `all` lists every agent's asks; `own` opens one agent alone. */
 const Tokens = Type.Object({ all: Id, own: Id });

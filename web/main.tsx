@@ -1,9 +1,9 @@
 import { render } from "preact";
-import { App } from "./view/app.tsx";
-import { watchForNews } from "./view/attention.ts";
-import { ignoreSecondClicks } from "./view/clicks.ts";
+import { App } from "./frame/app.tsx";
+import { watchForNews } from "./frame/attention.ts";
+import { tab } from "./frame/this-tab.ts";
+import { ignoreSecondClicks } from "./input/clicks.ts";
 import { retryLoads } from "./view/lazily.ts";
-import { tab } from "./view/this-tab.ts";
 import "./styles/base.css";
 import "./styles/frame.css";
 import "./styles/modal.css";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import WebSocket from "ws";
-import { createFrameReader, toFrames } from "../../shared/protocol.ts";
+import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
 import { until } from "./host.ts";
 
 export const draft = (fields: object) => ({

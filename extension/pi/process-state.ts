@@ -1,4 +1,4 @@
-import type { Runtime } from "../runtime.ts";
+import type { Runtime } from "../core/runtime.ts";
 
 /**
  * What `globalThis[Symbol.for("pi-ask-web")]` holds. Pi gives every extension its own copy of each module,

@@ -1,4 +1,4 @@
-import type { Option, Question, QuestionType } from "../question.ts";
+import type { Option, Question, QuestionType } from "../ask/question.ts";
 import { confirm, confirmResult } from "./confirm.ts";
 import type { Kind, KindResult } from "./kind.ts";
 import { multiselect, multiselectResult } from "./multiselect.ts";

@@ -1,5 +1,5 @@
-import type { Option, Question } from "../question.ts";
-import type { Choice, Draft } from "../schema.ts";
+import type { Option, Question } from "../ask/question.ts";
+import type { Choice, Draft } from "../ask/schema.ts";
 
 /** All that differs between kinds of question, while they are answered, apart from how they look. */
 export interface Kind {

@@ -1,4 +1,4 @@
-import type { Draft } from "../schema.ts";
+import type { Draft } from "../ask/schema.ts";
 import type { Kind, KindResult } from "./kind.ts";
 import { chosenLabels, pickSeveral, settleSeveral, WITH_OPTIONS, withCustom } from "./options.ts";
 

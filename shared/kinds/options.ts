@@ -1,6 +1,6 @@
 // What the kinds with options have in common.
-import type { Question } from "../question.ts";
-import type { Draft } from "../schema.ts";
+import type { Question } from "../ask/question.ts";
+import type { Draft } from "../ask/schema.ts";
 import { BLANK, type Kind } from "./kind.ts";
 
 export const WITH_OPTIONS = {

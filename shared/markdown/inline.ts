@@ -1,7 +1,7 @@
 // The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
 import type { Definition, PhrasingContent } from "mdast";
-import { isRemote } from "../remote.ts";
-import { cleanText } from "../text.ts";
+import { isRemote } from "../ask/remote.ts";
+import { cleanText } from "../text/text.ts";
 import { showLiterals } from "./literals.ts";
 
 export interface InlineContext {

@@ -11,7 +11,7 @@ import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
 import { gfmTable } from "micromark-extension-gfm-table";
 import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
 import { SKIP, visit } from "unist-util-visit";
-import { cleanText } from "../text.ts";
+import { cleanText } from "../text/text.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
 import { finishInline } from "./inline.ts";

@@ -1,4 +1,4 @@
-import { bodyOf, type Questionnaire } from "../question.ts";
+import { bodyOf, type Questionnaire } from "../ask/question.ts";
 
 /** Every text of an ask that is shown as markdown. */
 export function markdownTexts({ questions, context }: Pick<Questionnaire, "questions" | "context">): string[] {

@@ -1,7 +1,7 @@
 // A question's first line, which is shown without the markdown parser.
-import { splitCode } from "../text.ts";
+import { splitCode } from "../text/text.ts";
+import { FOLD_AT, fold } from "../text/truncate.ts";
 import { findEmphasis } from "./emphasis.ts";
-import { FOLD_AT, fold } from "./fold.ts";
 
 export interface TitlePart {
   text: string;

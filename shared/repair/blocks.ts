@@ -1,5 +1,5 @@
 // Shapes that markdown has a block for: code, tables and images.
-import { oneLine } from "../excerpt.ts";
+import { oneLine } from "../text/excerpt.ts";
 import { asId, asLine, asMarkdown, type Fields, isFields, plainName, take } from "./values.ts";
 
 /** Keys whose text is code, with its language. */

@@ -1,4 +1,4 @@
-import { LIMITS } from "../limits.ts";
+import { LIMITS } from "../ask/limits.ts";
 import { isFields, Refusal } from "./values.ts";
 
 /** Each layer of JSON text is parsed in full, so their number bounds the work. */

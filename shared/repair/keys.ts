@@ -1,6 +1,6 @@
 // The keys that we know, by level, each with the names that models use for it, best first.
 // A reader takes what it can use of them (see `take`). Whatever it leaves is shown, as an unknown key is.
-import type { QuestionType } from "../question.ts";
+import type { QuestionType } from "../ask/question.ts";
 
 export const ASK_KEYS = {
   questions: ["questions"],

@@ -1,5 +1,5 @@
 // Turns the fields that no reader took into markdown, so that nothing the model wrote is dropped.
-import { oneLine } from "../excerpt.ts";
+import { oneLine } from "../text/excerpt.ts";
 import { blockUnder, recordsTable, takeBlock } from "./blocks.ts";
 import { isHidden, isIdOrFlag } from "./hidden.ts";
 import { asLine, asMarkdown, type Fields, isFields, plainName } from "./values.ts";

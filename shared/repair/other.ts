@@ -1,5 +1,5 @@
 // Recognises a model's own catch-all option, which the built-in Other replaces.
-import type { Option } from "../question.ts";
+import type { Option } from "../ask/question.ts";
 
 /** Phrases are matched in the form that `phrasesOf` gives: lower case, without accents or apostrophes. */
 function anyOf(...patterns: string[]): RegExp {

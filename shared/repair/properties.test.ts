@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isBlank } from "../excerpt.ts";
-import { cleanText } from "../text.ts";
+import { isBlank } from "../text/excerpt.ts";
+import { cleanText } from "../text/text.ts";
 import { repairArguments } from "./index.ts";
 import { shownText } from "./testing.ts";
 import { Refusal } from "./values.ts";

@@ -1,5 +1,5 @@
-import { isBlank } from "../excerpt.ts";
-import type { Option, Question, QuestionType } from "../question.ts";
+import type { Option, Question, QuestionType } from "../ask/question.ts";
+import { isBlank } from "../text/excerpt.ts";
 import { INFO_TYPES, QUESTION_KEYS as KEYS, TYPES } from "./keys.ts";
 import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
 import { takeOptions } from "./options.ts";

@@ -1,5 +1,5 @@
 // A question's `default` and `recommended`. A hint that cannot become a badge stays in `rest`, to be shown.
-import type { Option } from "../question.ts";
+import type { Option } from "../ask/question.ts";
 import { unwrap } from "./containers.ts";
 import { QUESTION_KEYS as KEYS } from "./keys.ts";
 import { withoutSuffix } from "./options.ts";

@@ -1,5 +1,5 @@
 // Several options in one string.
-import { isBlank } from "../excerpt.ts";
+import { isBlank } from "../text/excerpt.ts";
 import { asList, parseContainer, startsLikeJson, unwrap } from "./containers.ts";
 import { asMarkdown, type Fields, Refusal } from "./values.ts";
 

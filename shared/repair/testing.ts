@@ -1,5 +1,5 @@
 // Helpers that this folder's tests share.
-import type { Question, Questionnaire } from "../question.ts";
+import type { Question, Questionnaire } from "../ask/question.ts";
 import { repairArguments } from "./index.ts";
 
 export function first(question: unknown): Question | undefined {

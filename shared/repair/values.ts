@@ -1,5 +1,5 @@
-import { firstVisible, isBlank, oneLine } from "../excerpt.ts";
-import { cleanText } from "../text.ts";
+import { firstVisible, isBlank, oneLine } from "../text/excerpt.ts";
+import { cleanText } from "../text/text.ts";
 import { decodeEscapes } from "./escapes.ts";
 
 export type Fields = Record<string, unknown>;

@@ -1,6 +1,7 @@
 // A question's `when`, put in one form: the earlier question's number, and its labels as they are shown.
+
+import { numberOf, type Option, type Question, type When } from "../ask/question.ts";
 import { choicesOf } from "../kinds/index.ts";
-import { numberOf, type Option, type Question, type When } from "../question.ts";
 import { unwrap } from "./containers.ts";
 import { WHEN_KEYS as KEYS } from "./keys.ts";
 import { withoutSuffix } from "./options.ts";

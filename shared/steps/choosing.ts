@@ -1,7 +1,7 @@
-import { isChosen, withoutChoice, withText } from "../draft.ts";
+import { isChosen, withoutChoice, withText } from "../ask/draft.ts";
+import { isLongList } from "../ask/question.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
-import { isLongList } from "../question.ts";
-import { cleanText } from "../text.ts";
+import { cleanText } from "../text/text.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
 import { listAt } from "./screens.ts";
 import { current, type Field, markDeliberate, type Steps, withDraft } from "./state.ts";

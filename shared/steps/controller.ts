@@ -1,8 +1,8 @@
-import type { AskState } from "../ask.ts";
-import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../edits.ts";
-import type { Refusal } from "../ending.ts";
+import type { AskState } from "../ask/ask.ts";
+import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../ask/edits.ts";
+import type { Refusal } from "../ask/outcome.ts";
+import type { Change, Edit, Ending } from "../ask/schema.ts";
 import { kindOf } from "../kinds/index.ts";
-import type { Change, Edit, Ending } from "../schema.ts";
 import { withOffer } from "./offers.ts";
 import { offerOfLost, withReceived } from "./receive.ts";
 import { type Action, type OwnKeys, reduce } from "./reduce.ts";

@@ -1,6 +1,6 @@
 // What the keys do in a list. A row is committed as it is chosen, since no Enter follows it.
-import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../draft.ts";
-import { count } from "../text.ts";
+import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../ask/draft.ts";
+import { count } from "../text/text.ts";
 import { isOnOther, pick, write } from "./choosing.ts";
 import { advance, leave } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";

@@ -1,4 +1,4 @@
-import { askedSteps, placeOf } from "../asked.ts";
+import { askedSteps, placeOf } from "../ask/asked.ts";
 import {
   blankDrafts,
   choiceOf,
@@ -12,7 +12,7 @@ import {
   typedText,
   withoutChoice,
   withText,
-} from "../draft.ts";
+} from "../ask/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 import { withOffer } from "./offers.ts";
 import { hasDigits } from "./rows.ts";

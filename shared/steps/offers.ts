@@ -1,5 +1,5 @@
 // Text that was not kept where the user typed it, and is offered back.
-import { type Offer, typedText } from "../draft.ts";
+import { type Offer, typedText } from "../ask/draft.ts";
 import { edit } from "./choosing.ts";
 import { arrive, current, type Steps } from "./state.ts";
 

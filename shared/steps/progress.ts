@@ -1,8 +1,8 @@
 // Where the user is among the questions, on every surface.
-import { askedSteps, placeOf } from "../asked.ts";
-import { titleOf } from "../question.ts";
-import type { Draft } from "../schema.ts";
-import { shorten } from "../text.ts";
+import { askedSteps, placeOf } from "../ask/asked.ts";
+import { titleOf } from "../ask/question.ts";
+import type { Draft } from "../ask/schema.ts";
+import { shorten } from "../text/text.ts";
 import { type Span, screensOf, stepsOf } from "./screens.ts";
 import { current, onReview, type Steps } from "./state.ts";
 

@@ -1,8 +1,8 @@
 // What an edit from elsewhere does to a surface.
-import { placeOf } from "../asked.ts";
-import type { Offer } from "../draft.ts";
-import { withChange } from "../edits.ts";
-import type { Change } from "../schema.ts";
+import { placeOf } from "../ask/asked.ts";
+import type { Offer } from "../ask/draft.ts";
+import { withChange } from "../ask/edits.ts";
+import type { Change } from "../ask/schema.ts";
 import { listAt } from "./screens.ts";
 import { chosenRow, current, markDeliberate, restingField, type Steps } from "./state.ts";
 

@@ -1,5 +1,5 @@
-import { askedSteps } from "../asked.ts";
-import { hasAnswer } from "../draft.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { hasAnswer } from "../ask/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { current, type Steps } from "./state.ts";
 

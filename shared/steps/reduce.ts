@@ -1,8 +1,8 @@
-import { askedSteps } from "../asked.ts";
-import { hasDrafts, lengthProblem, type Offer } from "../draft.ts";
-import { withChange } from "../edits.ts";
-import type { Attachment, Comment } from "../schema.ts";
-import { cleanText } from "../text.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { hasDrafts, lengthProblem, type Offer } from "../ask/draft.ts";
+import { withChange } from "../ask/edits.ts";
+import type { Attachment, Comment } from "../ask/schema.ts";
+import { cleanText } from "../text/text.ts";
 import { focus, move, pick } from "./choosing.ts";
 import type { Filling } from "./list.ts";
 import { change, goTo, next, pass, retreat, startOver, turn } from "./moving.ts";

@@ -1,10 +1,11 @@
 // What the review says, on every surface.
-import { describeAnswer } from "../answer.ts";
-import { isUnfinished, openQuestions } from "../draft.ts";
+
+import { isUnfinished, openQuestions } from "../ask/draft.ts";
+import type { Draft } from "../ask/schema.ts";
 import { choicesOf } from "../kinds/index.ts";
-import type { Draft } from "../schema.ts";
-import { count } from "../text.ts";
-import { toAnswer } from "../to-answer.ts";
+import { describeAnswer } from "../result/answer.ts";
+import { toAnswer } from "../result/to-answer.ts";
+import { count } from "../text/text.ts";
 import { recommendedRows } from "./recommended.ts";
 import { current, type Steps } from "./state.ts";
 

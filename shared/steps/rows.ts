@@ -1,7 +1,8 @@
 // Which of a question's options show, and which digits name them.
+
+import { isLongList, type Option, type Question } from "../ask/question.ts";
+import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
-import { isLongList, type Option, type Question } from "../question.ts";
-import type { Draft } from "../schema.ts";
 
 const LEADING_NUMBER = /^\d+(?:[.,]\d+)*/;
 

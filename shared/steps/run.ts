@@ -1,5 +1,5 @@
 // Keys typed outside a text box are read as a whole, so that `15` or `2FA` can never pass for a choice.
-import { askedSteps } from "../asked.ts";
+import { askedSteps } from "../ask/asked.ts";
 import { kindOf } from "../kinds/index.ts";
 import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
 import { change } from "./moving.ts";

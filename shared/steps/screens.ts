@@ -1,7 +1,7 @@
 // Which questions share a screen. In a list, `step` is the row that the user is on, and each row is still a question.
-import { askedSteps } from "../asked.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { hasPreviews, type Question } from "../ask/question.ts";
 import { kindOf } from "../kinds/index.ts";
-import { hasPreviews, type Question } from "../question.ts";
 import type { Steps } from "./state.ts";
 
 /** The indexes of the questions on one screen. Several are a list. */

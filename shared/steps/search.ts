@@ -1,5 +1,5 @@
 // What Enter does while a long list is filtered.
-import { isChosen } from "../draft.ts";
+import { isChosen } from "../ask/draft.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import { pick } from "./choosing.ts";
 import type { OwnAction } from "./reduce.ts";

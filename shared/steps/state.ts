@@ -1,9 +1,9 @@
-import type { AskState } from "../ask.ts";
-import { askedSteps } from "../asked.ts";
-import { type AskDrafts, type Offer, openQuestions } from "../draft.ts";
+import type { AskState } from "../ask/ask.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { type AskDrafts, type Offer, openQuestions } from "../ask/draft.ts";
+import type { Question } from "../ask/question.ts";
+import type { Draft } from "../ask/schema.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
-import type { Question } from "../question.ts";
-import type { Draft } from "../schema.ts";
 import { listAt, type Span } from "./screens.ts";
 
 export type Field = "text" | "note" | "filter";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { createAsk } from "../ask.ts";
-import { askedSteps } from "../asked.ts";
-import { isPossible } from "../draft.ts";
+import { createAsk } from "../ask/ask.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { isPossible } from "../ask/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { repairArguments } from "../repair/index.ts";
-import { formatResult } from "../result.ts";
+import { formatResult } from "../result/result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
 import { ownKeys } from "./own-keys.ts";

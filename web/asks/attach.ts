@@ -1,7 +1,7 @@
-import { rasterType } from "../../shared/image.ts";
-import { LIMITS } from "../../shared/limits.ts";
+import { rasterType } from "../../shared/ask/image.ts";
+import { LIMITS } from "../../shared/ask/limits.ts";
 import { current, onReview, type Steps } from "../../shared/steps/state.ts";
-import { cleanText } from "../../shared/text.ts";
+import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";
 import { picturesOf } from "./pictures.ts";
 

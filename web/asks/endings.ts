@@ -1,4 +1,4 @@
-import type { EndedAsk } from "../../shared/protocol.ts";
+import type { EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageAsk } from "./page-ask.ts";
 import { takeStashes } from "./stash.ts";
 

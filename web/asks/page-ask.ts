@@ -1,11 +1,11 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { randomId } from "../../shared/proof.ts";
-import type { AskMessage, AskSnapshot } from "../../shared/protocol.ts";
-import type { PageMessage } from "../../shared/schema.ts";
+import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
+import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import { randomId } from "../../shared/protocol/proof.ts";
+import { describeDrafts } from "../../shared/result/to-answer.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import type { Steps } from "../../shared/steps/state.ts";
-import { describeDrafts } from "../../shared/to-answer.ts";
 import { fetchRareFor, ownKeys } from "../kinds/index.ts";
 import type { Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";

@@ -1,5 +1,6 @@
-import { randomId } from "../../shared/proof.ts";
-import type { Draft, PageMessage } from "../../shared/schema.ts";
+import type { Draft } from "../../shared/ask/schema.ts";
+import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import { randomId } from "../../shared/protocol/proof.ts";
 import type { PageAsk } from "./page-ask.ts";
 
 /** A data URL, or the reason there is none. Neither while it loads. */

@@ -1,9 +1,10 @@
 // A send, reply or cancel first fetches a ticket that soon expires, so that one held up on the way can never arrive
 // after the user has moved on.
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { randomId } from "../../shared/proof.ts";
-import { TICKET_MS } from "../../shared/protocol.ts";
-import type { Ending, PageMessage } from "../../shared/schema.ts";
+import type { Ending } from "../../shared/ask/schema.ts";
+import { TICKET_MS } from "../../shared/protocol/constants.ts";
+import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import { randomId } from "../../shared/protocol/proof.ts";
 
 /**
  * `fetching` and `sent` lock the page. `failed`: it is certain that nothing was sent. `unknown`: the ticket has

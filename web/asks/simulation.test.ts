@@ -2,12 +2,12 @@
 
 import { signal } from "@preact/signals";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { createPages } from "../../extension/page/pages.ts";
-import { connectTerminal } from "../../extension/terminal/controller.ts";
-import { runDialogs } from "../../extension/terminal/dialogs/surface.ts";
-import { createAsk } from "../../shared/ask.ts";
-import { customText, sealDrafts } from "../../shared/draft.ts";
-import { keyOf } from "../../shared/edits.ts";
+import { createPages } from "../../extension/core/page/pages.ts";
+import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
+import { runDialogs } from "../../extension/pi/terminal/dialogs/surface.ts";
+import { createAsk } from "../../shared/ask/ask.ts";
+import { customText, sealDrafts } from "../../shared/ask/draft.ts";
+import { keyOf } from "../../shared/ask/edits.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import { ownKeys } from "../../shared/steps/own-keys.ts";

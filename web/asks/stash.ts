@@ -1,5 +1,5 @@
 // Edits that have not reached Pi, kept in the browser for a tab that is closed or reloaded before they do.
-import type { Edit } from "../../shared/schema.ts";
+import type { Edit } from "../../shared/ask/schema.ts";
 
 export interface Stash {
   agent: string;

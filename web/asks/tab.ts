@@ -1,5 +1,5 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import type { AgentMessage, Place, ServerMessage } from "../../shared/protocol.ts";
+import type { AgentMessage, Place, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { type Ending, endingOf, type Told } from "./endings.ts";
 import { createPageAsk, type PageAsk } from "./page-ask.ts";

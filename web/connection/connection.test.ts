@@ -1,7 +1,7 @@
 // The page's connection, over in-memory sockets.
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { proofsOf } from "../../shared/proof.ts";
-import { CLOSE } from "../../shared/protocol.ts";
+import { CLOSE } from "../../shared/protocol/constants.ts";
+import { proofsOf } from "../../shared/protocol/proof.ts";
 import { openConnection } from "./connection.ts";
 
 const TOKEN = "AbCdEfGhIjKlMn";

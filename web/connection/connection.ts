@@ -1,7 +1,9 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { nameOf, proofsOf, randomId } from "../../shared/proof.ts";
-import { CLOSE, createFrameReader, PROTOCOL, type ServerMessage, toFrames } from "../../shared/protocol.ts";
-import type { PageMessage } from "../../shared/schema.ts";
+import { CLOSE, PROTOCOL } from "../../shared/protocol/constants.ts";
+import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
+import type { ServerMessage } from "../../shared/protocol/messages.ts";
+import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import { nameOf, proofsOf, randomId } from "../../shared/protocol/proof.ts";
 
 /** `offline` is retrying; `gone` has been for long, or was told that the server is done, and retries slowly. */
 export type ConnectionState = "connecting" | "online" | "offline" | "gone" | "badLink";

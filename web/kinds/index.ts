@@ -1,4 +1,4 @@
-import { isLongList, type QuestionType } from "../../shared/question.ts";
+import { isLongList, type QuestionType } from "../../shared/ask/question.ts";
 import type { OwnKeys } from "../../shared/steps/reduce.ts";
 import { listAt } from "../../shared/steps/screens.ts";
 import type { Steps } from "../../shared/steps/state.ts";

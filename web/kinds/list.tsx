@@ -2,8 +2,8 @@
 // unread and none moves under the pointer.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { isChosen } from "../../shared/draft.ts";
-import { bodyOf, type Option, titleOf } from "../../shared/question.ts";
+import { isChosen } from "../../shared/ask/draft.ts";
+import { bodyOf, type Option, titleOf } from "../../shared/ask/question.ts";
 import { type Filling, remainingRows } from "../../shared/steps/list.ts";
 import { nameOf, notAskedNotice } from "../../shared/steps/progress.ts";
 import { recommendedRows } from "../../shared/steps/recommended.ts";
@@ -12,10 +12,10 @@ import { hasDigits } from "../../shared/steps/rows.ts";
 import { type Span, stepsOf } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { FieldBox } from "../view/field-box.tsx";
-import { takeFocus } from "../view/focus.ts";
-import { Extras } from "../view/question.tsx";
-import { Label, plainTitle, RichText, Title } from "../view/rich-text.tsx";
+import { takeFocus } from "../input/focus.ts";
+import { Label, plainTitle, RichText, Title } from "../markdown/rich-text.tsx";
+import { FieldBox } from "../question/field-box.tsx";
+import { Extras } from "../question/question.tsx";
 
 const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
 const OTHER: Option = { label: "Other" };

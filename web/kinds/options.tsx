@@ -2,16 +2,16 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { isChosen } from "../../shared/draft.ts";
+import { isChosen } from "../../shared/ask/draft.ts";
+import { isLongList, type Option } from "../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
-import { isLongList, type Option } from "../../shared/question.ts";
 import { isOnOther, typingField } from "../../shared/steps/choosing.ts";
 import { hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { FieldBox } from "../view/field-box.tsx";
-import { Key } from "../view/key.tsx";
-import { Label, RichText } from "../view/rich-text.tsx";
+import { Key } from "../controls/key.tsx";
+import { Label, RichText } from "../markdown/rich-text.tsx";
+import { FieldBox } from "../question/field-box.tsx";
 import { rare } from "./fetch-rare.ts";
 import { NEW_LINE } from "./view.ts";
 

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isChosen } from "../../shared/draft.ts";
-import { isLongList } from "../../shared/question.ts";
+import { isChosen } from "../../shared/ask/draft.ts";
+import { isLongList } from "../../shared/ask/question.ts";
 import { hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { FieldBox } from "../view/field-box.tsx";
-import { takeFocus } from "../view/focus.ts";
-import { Key } from "../view/key.tsx";
+import { Key } from "../controls/key.tsx";
+import { takeFocus } from "../input/focus.ts";
+import { FieldBox } from "../question/field-box.tsx";
 import { Filter } from "./filter.tsx";
 import { optionKeys, Words } from "./options.tsx";
 import type { View } from "./view.ts";

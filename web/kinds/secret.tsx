@@ -1,4 +1,4 @@
-import { titleOf } from "../../shared/question.ts";
+import { titleOf } from "../../shared/ask/question.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { View } from "./view.ts";
 

@@ -1,6 +1,6 @@
-import { titleOf } from "../../shared/question.ts";
+import { titleOf } from "../../shared/ask/question.ts";
 import { current } from "../../shared/steps/state.ts";
-import { FieldBox } from "../view/field-box.tsx";
+import { FieldBox } from "../question/field-box.tsx";
 import { NEW_LINE, type View } from "./view.ts";
 
 export const text: View = {

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { diagramLimit } from "../../shared/markdown/code.ts";
-import { cleanText, shorten } from "../../shared/text.ts";
+import { cleanText, shorten } from "../../shared/text/text.ts";
 import { useVisuals } from "../view/use-visuals.ts";
 import { type Drawing, drawDiagram } from "./draw.ts";
 import { useSeen } from "./frame.ts";

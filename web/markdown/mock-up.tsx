@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Modal } from "../view/modal.tsx";
+import { Modal } from "../controls/modal.tsx";
 import { openFrame, useSeen } from "./frame.ts";
 import { ViewSwitch } from "./view-switch.tsx";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Document } from "../../shared/documents.ts";
+import type { Document } from "../../shared/ask/documents.ts";
 import { filesOfDiff, type Section } from "./sections.ts";
 import { lineOf, passageOf, unitAt } from "./units.ts";
 

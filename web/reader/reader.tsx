@@ -2,13 +2,13 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { documentsOf, isLong } from "../../shared/documents.ts";
-import { sortedComments } from "../../shared/draft.ts";
-import { titleOf } from "../../shared/question.ts";
-import { count } from "../../shared/text.ts";
+import { documentsOf, isLong } from "../../shared/ask/documents.ts";
+import { sortedComments } from "../../shared/ask/draft.ts";
+import { titleOf } from "../../shared/ask/question.ts";
+import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { takeFocus } from "../view/focus.ts";
-import { plainTitle } from "../view/rich-text.tsx";
+import { takeFocus } from "../input/focus.ts";
+import { plainTitle } from "../markdown/rich-text.tsx";
 import { DocumentView } from "./document.tsx";
 import "./reader.css";
 

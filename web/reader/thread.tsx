@@ -1,8 +1,8 @@
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Comment } from "../../shared/schema.ts";
-import { takeFocus } from "../view/focus.ts";
-import { TextBox } from "../view/text-box.tsx";
+import type { Comment } from "../../shared/ask/schema.ts";
+import { TextBox } from "../controls/text-box.tsx";
+import { takeFocus } from "../input/focus.ts";
 import { attachThreads } from "./units.ts";
 
 interface Props {

@@ -1,0 +1,56 @@
+import type { Ask } from "../../../shared/ask/ask.ts";
+import { openQuestions } from "../../../shared/ask/draft.ts";
+import { titleOf } from "../../../shared/ask/question.ts";
+import { kindOf } from "../../../shared/kinds/index.ts";
+import { oneLine } from "../../../shared/text/excerpt.ts";
+import { shorten } from "../../../shared/text/text.ts";
+import { showsAskToken } from "./config.ts";
+import type { Reporter } from "./reporter.ts";
+
+interface Tokens {
+  ask: string;
+  ask_count: string | null;
+}
+
+/** Short, so that a killed Pi leaves nothing behind. */
+const TTL_MS = 15_000;
+const REFRESH_MS = 5000;
+const MAX_LENGTH = 80;
+
+function tokensOf(ask: Ask): Tokens {
+  // The ask never hears that a secret was typed, only that the user has moved past it.
+  const passed = ask.questions.map((asked, step) => kindOf(asked).local && step < (ask.step ?? 0));
+  const [first, ...further] = openQuestions(ask.questions, ask.state.drafts).filter((step) => !passed[step]);
+  const question = first === undefined ? undefined : ask.questions[first];
+  return {
+    ask: shorten(`❓ ${question ? oneLine(titleOf(question)) : "Review and send"}`, MAX_LENGTH),
+    ask_count: further.length > 0 ? `+${further.length}` : null,
+  };
+}
+
+/** Shows the ask's progress until it ends: as tokens, and in the agent's name unless the user's rows show those. */
+export function showInSidebar(ask: Ask, reporter: Reporter): void {
+  const configured = showsAskToken();
+  let shown = tokensOf(ask);
+
+  function report(tokens: Record<keyof Tokens, string | null>): void {
+    const name = tokens.ask
+      ? { display_agent: shorten(`pi ${tokens.ask}`, MAX_LENGTH) }
+      : { clear_display_agent: true };
+    const params = configured.then((hasRow) => ({ tokens, ttl_ms: TTL_MS, ...(!hasRow && name) }));
+    void reporter.report("pane.report_metadata", params);
+  }
+
+  report(shown);
+  const refresh = setInterval(() => report(shown), REFRESH_MS).unref();
+  ask.subscribe((event) => {
+    if (event.type === "ended") {
+      clearInterval(refresh);
+      report({ ask: null, ask_count: null });
+    } else if (event.type === "updates" || event.type === "step") {
+      const before = shown;
+      shown = tokensOf(ask);
+      if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(shown);
+    }
+  });
+}

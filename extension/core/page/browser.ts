@@ -1,0 +1,56 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { hostname, networkInterfaces, userInfo } from "node:os";
+import { oneLine } from "../../../shared/text/excerpt.ts";
+import { inHerdr } from "../herdr/environment.ts";
+
+/** A guess: a multiplexer's pane has the variables of whichever login started its server. */
+export function overSsh(env: NodeJS.ProcessEnv = process.env): boolean {
+  return Boolean(env.SSH_CONNECTION || env.SSH_CLIENT || env.SSH_TTY);
+}
+
+function hasDisplay(env: NodeJS.ProcessEnv): boolean {
+  if (process.platform === "darwin" || process.platform === "win32") return true;
+  return Boolean(env.DISPLAY || env.WAYLAND_DISPLAY || env.WSL_DISTRO_NAME);
+}
+
+/** A container may have no account for the user, and a sandbox may hide the network's interfaces. */
+function ifKnown<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The address and port that the user reached, which are more likely to work than this machine's name for itself. */
+function reachedAt(env: NodeJS.ProcessEnv): string[] {
+  const reached = env.SSH_CONNECTION?.trim().split(/\s+/).slice(2) ?? [];
+  if (reached.length === 0 || !(inHerdr(env) || env.TMUX || env.STY)) return reached;
+  // A pane's login may be long gone, and the machine on another network since.
+  const own = Object.values(ifKnown(networkInterfaces) ?? {}).flat();
+  return own.some((entry) => entry?.address === reached[0]) ? reached : [];
+}
+
+/** What a user on another machine runs there to make the link work. */
+export function forwardCommand(port: number, env: NodeJS.ProcessEnv = process.env): string {
+  const [address = hostname(), sshPort = "22"] = reachedAt(env);
+  const user = env.USER ?? env.USERNAME ?? ifKnown(userInfo)?.username;
+  const target = user ? `${user}@${address}` : address;
+  return oneLine(`ssh -L ${port}:127.0.0.1:${port} ${sshPort === "22" ? "" : `-p ${sshPort} `}${target}`);
+}
+
+/** Opens the link with the user's command, or the system browser. False where the user would not see a browser. */
+export async function openBrowser(url: string, command: string[] | undefined): Promise<boolean> {
+  const [program, ...args] = command?.map((part) => part.replaceAll("{url}", url)) ?? [];
+  if (program) {
+    const child = spawn(program, args, { stdio: "ignore", detached: true, windowsHide: true });
+    child.unref();
+    await once(child, "spawn");
+    return true;
+  }
+  if (overSsh(process.env) || !hasDisplay(process.env)) return false;
+  const { default: open } = await import("open");
+  (await open(url)).on("error", () => {});
+  return true;
+}

@@ -1,0 +1,75 @@
+// The files through which the model gets secrets, so that no request or session holds one.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { readdir, rm } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { numberOf, type Question } from "../../shared/ask/question.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
+import type { Outcome } from "../../shared/result/result.ts";
+import { quietly } from "../pi/differences.ts";
+
+export interface SecretFiles {
+  /** Writes the secrets that were sent, and returns the outcome with their paths. One that `failed` has none. */
+  store(questions: Question[], outcome: Outcome, failed: (error: unknown) => void): Outcome;
+  /** Removes what killed Pis left behind. Never rejects. */
+  sweep(): Promise<void>;
+  removeAll(): void;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+export function createSecretFiles(agentDir: string): SecretFiles {
+  const root = join(agentDir, "ask-web-secrets");
+  // Machines can share a home folder, and a process id means nothing on another.
+  const host = hostname().replace(/\W/g, "_");
+  const folders: string[] = [];
+
+  function removeAll(): void {
+    process.off("exit", removeAll);
+    for (const folder of folders.splice(0)) quietly(() => rmSync(folder, { recursive: true, force: true }));
+  }
+
+  /** One an ask, so that a later secret never takes the path of an earlier one. */
+  function makeFolder(): string {
+    mkdirSync(root, { recursive: true, mode: 0o700 });
+    const folder = mkdtempSync(join(root, `${host}-${process.pid}-`));
+    // Pi can exit without a `session_shutdown`.
+    if (folders.push(folder) === 1) process.on("exit", removeAll);
+    return folder;
+  }
+
+  return {
+    store(questions, outcome, failed) {
+      let folder: string | undefined;
+      const files = questions.map((question, index) => {
+        const draft = outcome.drafts[index];
+        if (outcome.status !== "answered" || !kindOf(question).local || draft?.state !== "answered") return undefined;
+        try {
+          folder ??= makeFolder();
+          const file = join(folder, `secret-${numberOf(question, index)}`);
+          writeFileSync(file, draft.text, { mode: 0o600, flag: "wx" });
+          return file;
+        } catch (error) {
+          failed(error);
+          return undefined;
+        }
+      });
+      return { ...outcome, files };
+    },
+    async sweep() {
+      const names = await readdir(root).catch(() => []);
+      const left = names.filter((name) => {
+        const [owner, pid] = name.split("-");
+        return owner === host && Number(pid) > 0 && !isRunning(Number(pid));
+      });
+      await Promise.allSettled(left.map((name) => rm(join(root, name), { recursive: true, force: true })));
+    },
+    removeAll,
+  };
+}

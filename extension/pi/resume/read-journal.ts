@@ -1,0 +1,99 @@
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { Static } from "typebox";
+import { Value } from "typebox/value";
+import { cleanChange } from "../../../shared/ask/accept.ts";
+import { type AskDrafts, blankDrafts, choiceOf } from "../../../shared/ask/draft.ts";
+import { withChange } from "../../../shared/ask/edits.ts";
+import type { Questionnaire } from "../../../shared/ask/question.ts";
+import { BLANK } from "../../../shared/kinds/kind.ts";
+import { cleanText } from "../../../shared/text/text.ts";
+import { type AskKeys, DRAFTS_ENTRY, EntryV1, EntryV2, keysOf, keyV1, type Splice } from "./entries.ts";
+
+/** An earlier ask, as its entries leave it. */
+export interface SavedAsk extends AskDrafts {
+  keys: AskKeys;
+  step?: number;
+  ended?: EntryV2["ended"];
+  /** The user has written to the model since, so the same words may now be about something else. */
+  outdated: boolean;
+  /** Its key, if it was stored in version 1. */
+  v1?: string;
+  /** Version 1 read the call's options differently, so only its text is sure to fit. */
+  foreign?: boolean;
+}
+
+function withSplice(saved: SavedAsk, [field, of, at, removed, inserted]: Splice): SavedAsk {
+  const splice = (text = ""): string => text.slice(0, at) + inserted + text.slice(at + removed);
+  if (field === "reply") return { ...saved, reply: splice(saved.reply) };
+  if (field !== "comment")
+    return withChange(saved, { field, of: Number(of), value: splice(saved.drafts[Number(of)]?.[field]) });
+  const comment = Object.hasOwn(saved.comments, of) && saved.comments[of];
+  return comment
+    ? withChange(saved, { field, of: String(of), value: { ...comment, text: splice(comment.text) } })
+    : saved;
+}
+
+function withEntry(before: SavedAsk, { changes = [], step, ended }: EntryV2): SavedAsk {
+  const saved = { ...before, step: step ?? before.step, ended, outdated: false };
+  return changes.reduce<SavedAsk>(
+    (all, change) => (Array.isArray(change) ? withSplice(all, change) : withChange(all, change)),
+    saved,
+  );
+}
+
+function withEntryV1(before: SavedAsk, { changes = {}, closed }: Static<typeof EntryV1>): SavedAsk {
+  const drafts = before.drafts.map((draft, index) => ({ ...draft, ...changes[index] }));
+  const reply = changes[drafts.length]?.text ?? before.reply;
+  return { ...before, drafts, reply, ended: closed ? "answered" : undefined, outdated: false };
+}
+
+/** A session file can be edited by hand. */
+function cleaned(saved: SavedAsk): SavedAsk {
+  const drafts = saved.drafts.map(({ text, note, ...choice }) => ({
+    ...BLANK,
+    ...choiceOf(choice),
+    text: cleanText(text),
+    note: cleanText(note),
+  }));
+  const comments = Object.entries(saved.comments).map(([of, value]) => cleanChange({ field: "comment", of, value }));
+  return comments.reduce(withChange, { ...saved, drafts, reply: cleanText(saved.reply) });
+}
+
+function isCall(entry: SessionEntry): boolean {
+  return (
+    entry.type === "message" &&
+    entry.message.role === "assistant" &&
+    entry.message.content.some(({ type }) => type === "toolCall")
+  );
+}
+
+/** The asks that left drafts on this branch, newest first. An entry of the wrong shape is ignored. */
+export function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): SavedAsk[] {
+  const asks: SavedAsk[] = [];
+  const lastCall = branch.findLastIndex(isCall);
+  let ownKey: string | undefined;
+  for (const [at, entry] of branch.entries()) {
+    if (entry.type === "message" && entry.message.role === "user") for (const saved of asks) saved.outdated = true;
+    if (entry.type !== "custom" || entry.customType !== DRAFTS_ENTRY) continue;
+    const [{ data }, last] = [entry, asks.at(-1)];
+    if (Value.Check(EntryV2, data)) {
+      const blank = { drafts: data.ask?.questions.map(() => BLANK) ?? [], reply: "", comments: {}, outdated: false };
+      if (data.ask) asks.push(withEntry({ ...blank, keys: data.ask }, data));
+      else if (last && !last.v1 && !last.ended) asks[asks.length - 1] = withEntry(last, data);
+    } else if (Value.Check(EntryV1, data)) {
+      // Version 1 does not say which ask it was. After the last call, it is the ask that is being resumed.
+      const resumed = at > lastCall;
+      ownKey ??= keyV1(questionnaire.questions);
+      if (data.key !== ownKey && !resumed) continue;
+      const fresh = {
+        ...blankDrafts(questionnaire.questions),
+        keys: keysOf(questionnaire),
+        outdated: false,
+        v1: data.key,
+      };
+      const saved = withEntryV1((last?.v1 === data.key && !last.ended ? asks.pop() : undefined) ?? fresh, data);
+      asks.push({ ...saved, outdated: !resumed, foreign: data.key !== ownKey });
+    }
+  }
+  return asks.reverse().flatMap((saved) => (saved.foreign && saved.ended ? [] : cleaned(saved)));
+}

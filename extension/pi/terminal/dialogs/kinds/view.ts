@@ -1,0 +1,30 @@
+import type { Action } from "../../../../../shared/steps/reduce.ts";
+import type { Steps } from "../../../../../shared/steps/state.ts";
+
+/** Actions, or one of the two things that only a dialog needs. */
+export type Choice = Action[] | "more" | "previews";
+
+export type Row<T = Choice> = readonly [label: string, value: T];
+
+/** `page` counts the times that More was chosen. */
+export interface Paging {
+  page: number;
+  size: number;
+}
+
+/** How a kind of question looks in stock dialogs. */
+export interface View {
+  /** The rows that answer it. */
+  rows(steps: Steps, paging: Paging): Row[];
+  /** A line under the question. */
+  guide?: string;
+}
+
+export function paged(rows: Row[], { page, size }: Paging): Row[] {
+  const pages = Math.ceil(rows.length / size);
+  if (pages <= 1) return rows;
+  return [...rows.slice((page % pages) * size).slice(0, size), [`More… (${(page % pages) + 1}/${pages})`, "more"]];
+}
+
+/** Ends the search first, to which Enter would otherwise belong. */
+export const DONE: Row = ["Done", [{ type: "edit", field: "filter", text: "", at: 0 }, { type: "next" }]];

@@ -1,0 +1,124 @@
+// What each stock dialog says, and what its rows do.
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import { askedSteps } from "../../../../shared/ask/asked.ts";
+import { documentsOf } from "../../../../shared/ask/documents.ts";
+import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
+import { isDelegable } from "../../../../shared/steps/moving.ts";
+import { shownOffers } from "../../../../shared/steps/offers.ts";
+import { notAskedNotice, progressOf } from "../../../../shared/steps/progress.ts";
+import { countRecommended } from "../../../../shared/steps/recommended.ts";
+import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
+import { current, type Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { count } from "../../../../shared/text/text.ts";
+import { fold } from "../../../../shared/text/truncate.ts";
+import { VIEWS } from "./kinds/index.ts";
+import { type Paging, paged, type Row } from "./kinds/view.ts";
+
+const brief = (text: string): string => excerpt(text, 120);
+
+/** Pi takes quadratic time to wrap a long line. */
+const TITLE_CHARS = 5000;
+const START = { lines: 14, chars: 1200 };
+
+/** A dialog's title cannot scroll, so a long text shows its start and says where the rest is. */
+function startOf(text: string, where: string): string {
+  const start = text.slice(0, START.chars).split("\n").slice(0, START.lines).join("\n");
+  return start === text
+    ? text
+    : `${start}\n… The whole text has ${count(text.split("\n").length, "line")}. Read the rest ${where}.`;
+}
+
+const ENDINGS: Row[] = [
+  ["Reply instead…", [{ type: "reply" }]],
+  ["Cancel", [{ type: "cancel" }]],
+];
+
+function notices(steps: Steps): string[] {
+  const offers = shownOffers(steps).map(({ reason, text }) =>
+    text ? `${reason}: ${excerpt(text, 500)}` : `${reason}.`,
+  );
+  return [steps.restored ? "Your earlier answers are restored." : "", ...offers, notAskedNotice(steps), steps.hint];
+}
+
+function noticeRows(steps: Steps): Row[] {
+  const offers = shownOffers(steps).filter(({ into }) => into);
+  const uses = offers.map((offer): Row => [`Use “${brief(offer.text)}”`, [{ type: "useOffer", offer }]]);
+  return steps.restored ? [...uses, ["Clear the restored answers", [{ type: "startOver" }]]] : uses;
+}
+
+/** The question comes first, since Pi's status and Herdr's label show only the start of a title. */
+export function questionTitle(steps: Steps, background: string[]): string {
+  const { question } = current(steps);
+  const { place, total } = progressOf(steps);
+  const progress = total > 1 ? ` (${place}/${total})` : "";
+  const example = question.placeholder && `For example: ${question.placeholder}`;
+  const parts = [
+    fold(titleOf(question), TITLE_CHARS) + progress,
+    fold(bodyOf(question).trim(), TITLE_CHARS),
+    fold(question.context ?? "", TITLE_CHARS),
+    ...background,
+    example,
+    VIEWS[question.type].guide,
+  ];
+  return [...parts, ...notices(steps)].filter(Boolean).join("\n\n");
+}
+
+/** The ask's context, and on the question that it opens at, the agent's answer to Reply instead. */
+export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
+  const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
+  return [
+    startOf(reply, "on the page"),
+    ...documentsOf(ask.questionnaire).map(({ source, name, text }) =>
+      startOf(text, source === "file" ? `in ${name}, or on the page` : "on the page"),
+    ),
+  ];
+}
+
+export function reviewTitle(steps: Steps): string {
+  return [`Review your answers, then send. ${reviewWarning(steps)}`.trim(), ...notices(steps)]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function previewsTitle(steps: Steps): string {
+  const { options } = current(steps).question;
+  return options
+    .flatMap(({ label, preview }) => (preview ? fold(`${label}\n${preview}`, TITLE_CHARS) : []))
+    .join("\n\n");
+}
+
+export function questionRows(steps: Steps, paging: Paging): Row[] {
+  const { question, draft } = current(steps);
+  const rows: (Row | false)[] = [
+    ...VIEWS[question.type].rows(steps, paging),
+    isLongList(question) && [`Filter… ${brief(steps.filter)}`.trim(), [{ type: "focus", field: "filter" }]],
+    hasPreviews(question) && ["Show previews…", "previews"],
+    [draft.note ? `Note… — ${brief(draft.note)}` : "Add a note…", [{ type: "focus", field: "note" }]],
+    ...noticeRows(steps),
+    ["Skip", [{ type: "skip" }]],
+    isDelegable(steps) && ["You decide", [{ type: "delegate" }]],
+    steps.step > 0 && ["Back", [{ type: "turn", by: -1 }]],
+    ...ENDINGS,
+  ];
+  return rows.filter((row) => row !== false);
+}
+
+export function reviewRows(steps: Steps, paging: Paging): Row[] {
+  const changes = askedSteps(steps).map((step, at): Row => {
+    const { question, draft } = current(steps, step);
+    const { note } = draft;
+    const given = brief(reviewLine(steps, step).text) + (note.trim() ? ` (note: ${brief(note)})` : "");
+    return [`${at + 1}. ${brief(titleOf(question))} → ${given}`, [{ type: "change", step }]];
+  });
+  const accept: Row[] =
+    countRecommended(steps) > 0 ? [["Accept recommendations", [{ type: "acceptRecommended" }]]] : [];
+  return [
+    ["Send", [{ type: "next" }]],
+    ...paged(changes, paging),
+    ...accept,
+    ...noticeRows(steps),
+    ["Back", [{ type: "escape" }]],
+    ...ENDINGS,
+  ];
+}

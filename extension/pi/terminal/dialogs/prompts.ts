@@ -1,0 +1,153 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { cleanText, formatCountdown } from "../../../../shared/text/text.ts";
+import { blockedLabel } from "../../blocked.ts";
+import { blockedOn, isOldPi, isTui } from "../../differences.ts";
+import { keyLabel } from "../kit/bindings.ts";
+import { readInput } from "../kit/keys.ts";
+import { createSecretBox } from "../kit/secret-box.ts";
+import { createTextBox } from "../kit/text-box.ts";
+import { clip, wrap } from "../kit/text-layout.ts";
+
+import type { DialogGuard } from "./guard.ts";
+import type { Row } from "./kinds/view.ts";
+
+/** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends. */
+export interface Prompts {
+  /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
+  choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
+  /** `typed` hears every change in the TUI, so that Esc loses nothing. A `secret` is masked, or said not to be. */
+  write(title: string, text: string, typed: (text: string) => void, secret?: boolean): Promise<string | undefined>;
+  /** How many options fit in one dialog. */
+  pageSize(): number;
+  /** Shows the open dialog again, after Pi has dropped it. */
+  reopen(): void;
+}
+
+/** Pi's cursor starts on the first row, and a stray Enter picks it. */
+const IDLE_ROW = "(choose below)";
+/** An RPC client that only ever picks the first row would otherwise be asked for ever. */
+const MAX_IDLE_REPLIES = 20;
+const UNMASKED =
+  "This dialog cannot hide what you type, and the app that shows it may keep it. The page, if there is a link, does hide it.";
+
+/** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
+function writeInTui(
+  ask: Ask,
+  ctx: ExtensionContext,
+  signal: AbortSignal,
+  ...[title, text, typed, secret]: Parameters<Prompts["write"]>
+): Promise<string | undefined> {
+  return ctx.ui.custom<string | undefined>(
+    (tui, theme, _keybindings, done) => {
+      const box = secret ? createSecretBox(theme) : createTextBox(tui, theme);
+      box.setText(text);
+      const dismiss = (): void => done(undefined);
+      signal.addEventListener("abort", dismiss);
+      return {
+        focused: false,
+        render(this: { focused: boolean }, width: number): string[] {
+          const rule = theme.fg("border", "─".repeat(width));
+          const inner = Math.max(12, width - 2);
+          const lines = [
+            ...wrap(theme.fg("accent", title), inner),
+            ...box.render(inner, 10, this.focused),
+            ...wrap(
+              theme.fg(
+                "dim",
+                `${keyLabel("enter", true)} next  ${keyLabel("newline")} new line  ${keyLabel("escape", true)} back`,
+              ),
+              inner,
+            ),
+          ];
+          return [rule, ...lines.map((line) => clip(` ${line}`, width)), rule];
+        },
+        handleInput(data: string): void {
+          const input = readInput(data);
+          if (input.name === "enter") done(box.text());
+          else if (input.name === "escape" || input.name === "interrupt") dismiss();
+          else {
+            const before = box.text();
+            box.edit(input, data);
+            if (box.text() !== before) typed(box.text());
+          }
+        },
+        invalidate(): void {},
+        dispose: () => signal.removeEventListener("abort", dismiss),
+      };
+    },
+    blockedOn(blockedLabel(ask)),
+  );
+}
+
+export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuard): Prompts {
+  const tui = isTui(ctx);
+  let dialog = new AbortController();
+  let idleReplies = 0;
+  ask.signal.addEventListener("abort", () => dialog.abort());
+
+  /** Opens a dialog, and again for as long as `reopen` is what closes it. */
+  async function show<T>(kind: "rows" | "text", open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    while (!ask.signal.aborted) {
+      dialog = new AbortController();
+      const opened = open(dialog.signal);
+      guard.opened(kind);
+      const reply = await opened;
+      if (!dialog.signal.aborted) return reply;
+    }
+    return undefined;
+  }
+
+  /** The TUI has a live countdown in its widget. */
+  function timed(title: string): string {
+    const remaining = ask.remaining();
+    return tui || remaining === null ? title : `${title}\n(${formatCountdown(remaining)} left)`;
+  }
+
+  function heard(real: boolean): void {
+    if (real) ask.touch();
+    idleReplies = real || tui ? 0 : idleReplies + 1;
+    if (idleReplies > MAX_IDLE_REPLIES) throw new Error("the client's replies name no option");
+  }
+
+  const write: Prompts["write"] = async (title, text, typed, secret) => {
+    if (tui) {
+      let latest = text;
+      const keep = (changed: string): void => {
+        latest = changed;
+        typed(changed);
+      };
+      return show("text", (signal) => writeInTui(ask, ctx, signal, title, latest, keep, secret));
+    }
+    const kept = text
+      ? `\nNow: ${secret ? "what you typed before" : excerpt(text, 500)}\n(an empty reply keeps it)`
+      : "";
+    const whole = title + (secret ? `\n\n${UNMASKED}` : "") + kept;
+    const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(whole), undefined, { signal }));
+    if (reply === undefined) return undefined;
+    heard(typeof reply === "string" && (reply !== "" || text !== ""));
+    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed, secret);
+  };
+
+  return {
+    async choose(title, rows) {
+      // A reply is the row's text, so no two may be the same. The last rows are the actions, which keep theirs.
+      const labels = [IDLE_ROW, ...rows.map(([label]) => label)];
+      const taken = new Set([IDLE_ROW]);
+      for (let at = rows.length; at > 0; at--) {
+        while (taken.has(labels[at] ?? "")) labels[at] += ` (option ${at})`;
+        taken.add(labels[at] ?? "");
+      }
+      const reply = await show("rows", (signal) => ctx.ui.select(timed(title), labels, { signal }));
+      if (reply === undefined) return undefined;
+      const row = rows[labels.indexOf(reply) - 1];
+      heard(row !== undefined);
+      return row ? row[1] : "idle";
+    },
+    write,
+    reopen: () => dialog.abort(),
+    // The old Pi draws every row, and pushes the question off the screen.
+    pageSize: () => (tui && isOldPi(ctx) ? Math.max(5, process.stdout.rows - 22) : Number.POSITIVE_INFINITY),
+  };
+}

@@ -1,0 +1,108 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import type { Update } from "../../../../shared/ask/edits.ts";
+import { kindOf } from "../../../../shared/kinds/index.ts";
+import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
+import type { Action } from "../../../../shared/steps/reduce.ts";
+import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import type { TerminalController } from "../controller.ts";
+import { guardDialogs } from "./guard.ts";
+import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
+import { showNotices } from "./notices.ts";
+import { createPrompts, type Prompts } from "./prompts.ts";
+
+const CAPTIONS = { text: "Other: type your answer", note: "Note", filter: "Filter the options" } as const;
+
+/** A question's dialog is about its answer. What the user adds elsewhere meanwhile goes along, unless it is open here. */
+function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
+  if (onReview(steps) || field === "choice" || field === "text" || field === "reply") return false;
+  return !(field === steps.field && of === steps.step);
+}
+
+/** Asks through `prompts`, one after another, until the ask ends. */
+export async function runDialogs(ask: Ask, controller: TerminalController, prompts: Prompts): Promise<void> {
+  const firstStep = controller.steps.step;
+  const doneElsewhere = new Set<number>();
+  let page = 0;
+  controller.dispatch({ type: "separateLists" });
+
+  function apply(...actions: Action[]): void {
+    for (const action of actions) controller.dispatch(action);
+  }
+
+  /** Esc at the first question cancels, after asking if there is anything to lose. */
+  function back(): void {
+    apply({ type: "escape" });
+    if (controller.steps.prompt?.type === "cancel") apply({ type: "cancel" });
+  }
+
+  async function askToCancel(): Promise<void> {
+    const rows = [
+      ["Keep answering", false],
+      ["Cancel the questions", true],
+    ] as const;
+    const cancels = (await prompts.choose("Cancel these questions? Your answers will not be sent.", [...rows])) ?? true;
+    if (cancels !== "idle") apply({ type: cancels ? "confirmCancel" : "escape" });
+  }
+
+  async function askForReply({ hint, reply }: Steps): Promise<void> {
+    const title = `Reply instead. Only this message is sent, and your answers wait. ${hint}`.trim();
+    const text = await prompts.write(title, reply, (typed) => apply({ type: "editReply", text: typed }));
+    if (text?.trim()) apply({ type: "editReply", text }, { type: "next" });
+    else apply({ type: "escape" });
+  }
+
+  async function askForText(steps: Steps, field: Field): Promise<void> {
+    const isAnswer = field === restingField(steps);
+    const background = isAnswer ? backgroundOf(ask, steps.step === firstStep) : [];
+    const title = questionTitle(steps, background) + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
+    const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
+    const text = await prompts.write(title, fieldText(steps, field), edit, isMasked(steps));
+    // Esc leads to the rows, where there is more to do than to answer.
+    if (text === undefined && isAnswer && !steps.restored && steps.offers.length === 0) return back();
+    if (text !== undefined && (text || fieldText(controller.steps, field))) edit(text);
+    const answers = field === "text" && kindOf(current(steps).question).input !== "several" && text?.trim();
+    apply(answers ? { type: "next" } : { type: "focus", field: null });
+  }
+
+  async function askForChoice(steps: Steps): Promise<void> {
+    const paging = { page, size: prompts.pageSize() };
+    const choice = await (onReview(steps)
+      ? prompts.choose(reviewTitle(steps), reviewRows(steps, paging))
+      : prompts.choose(questionTitle(steps, backgroundOf(ask, steps.step === firstStep)), questionRows(steps, paging)));
+    if (choice === "more") page++;
+    else if (choice === "previews") await prompts.choose(previewsTitle(steps), [["Back", "back"]]);
+    else if (choice === undefined) back();
+    else if (choice !== "idle") apply(...choice);
+  }
+
+  while (!ask.signal.aborted) {
+    const { steps } = controller;
+    controller.hold((update) => goesAlong(steps, update));
+    if (steps.prompt) await (steps.prompt.type === "cancel" ? askToCancel() : askForReply(steps));
+    else await (steps.field ? askForText(steps, steps.field) : askForChoice(steps));
+    const seen = controller.steps.drafts;
+    controller.release();
+    controller.steps.drafts.forEach(({ state }, index) => {
+      if (state === "open") doneElsewhere.delete(index);
+      else if (seen[index]?.state === "open") doneElsewhere.add(index);
+    });
+    if (controller.steps.step !== steps.step) page = 0;
+    const passes = ({ step, ...rest }: Steps): boolean =>
+      step > steps.step && step < lastStep(rest) && doneElsewhere.has(step);
+    while (passes(controller.steps) && !controller.steps.fromReview) apply({ type: "turn", by: 1 });
+    if (controller.steps.step !== steps.step) ask.touch(controller.steps.step);
+  }
+}
+
+export function askInDialogs(
+  ask: Ask,
+  controller: TerminalController,
+  ctx: ExtensionContext,
+  typedAt: number,
+): Promise<void> {
+  const guard = guardDialogs(ask, controller, ctx, typedAt);
+  const prompts = createPrompts(ask, ctx, guard);
+  showNotices(ask, ctx, guard, prompts.reopen);
+  return runDialogs(ask, controller, prompts);
+}

@@ -1,0 +1,149 @@
+// Flattens prepared markdown into the terminal's blocks. This file and the parser load only for an ask that needs them.
+import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import type { Blockquote, Code, Heading, ListItem, Nodes, Root } from "mdast";
+import type { Callout } from "../../../../../shared/markdown/prepare.ts";
+import { columns, widthOf, wrap } from "../wrap.ts";
+import { type Block, lastResult } from "./block.ts";
+import { codeBlocks } from "./code.ts";
+import { diagram } from "./diagram.ts";
+import { inlineText, plainText } from "./inline.ts";
+import { tableRows } from "./table.ts";
+
+export { prepareMarkdown } from "../../../../../shared/markdown/prepare.ts";
+
+interface Context {
+  theme: Theme;
+  color?: ThemeColor;
+  /** The original text. */
+  lines: string[];
+}
+
+const CALLOUT_COLORS: Record<Callout, ThemeColor> = {
+  Note: "accent",
+  Tip: "success",
+  Important: "accent",
+  Warning: "warning",
+  Caution: "error",
+};
+/** Indents stop growing where they would leave less than this. */
+const MIN_WIDTH = 10;
+
+function placeOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "source"> {
+  const line = data?.line ?? 1;
+  return { line, source: lines.slice(line - 1, data?.lastLine ?? line).join("\n") };
+}
+
+function around(block: Block, above: Block["render"], below: readonly string[] = []): Block {
+  return { ...block, render: (width, offset) => [...above(width), ...block.render(width, offset), ...below] };
+}
+
+/** Puts `first` before the first line of all, and `rest`, which is as wide, before the others. */
+function indent(blocks: Block[], first: string, rest: string): Block[] {
+  const size = widthOf(rest);
+  const taken = (width: number): number => Math.max(0, Math.min(size, width - MIN_WIDTH));
+  return blocks.map(({ naturalWidth, maxOffset, ...block }, index) => ({
+    ...block,
+    naturalWidth: naturalWidth && (() => naturalWidth() + size),
+    maxOffset: maxOffset && ((width) => maxOffset(width - taken(width))),
+    render: (width, offset) =>
+      block.render(width - taken(width), offset).map((line, at) => {
+        const lead = index === 0 && at === 0 ? first : rest;
+        return (taken(width) < size ? columns(lead, 0, taken(width)) : lead) + line;
+      }),
+  }));
+}
+
+function sequence(nodes: Nodes[], context: Context, spaced: boolean): Block[] {
+  const groups = nodes.map((node) => blocksOf(node, context)).filter((group) => group.length > 0);
+  return groups.flatMap((group, at) => {
+    const last = group.at(-1);
+    return spaced && last && at < groups.length - 1
+      ? group.with(
+          -1,
+          around(last, () => [], [""]),
+        )
+      : group;
+  });
+}
+
+function filled(node: Nodes, blocks: Block[], context: Context): Block[] {
+  return blocks.length > 0 ? blocks : [{ ...placeOf(node, context), render: () => [""] }];
+}
+
+function item(node: ListItem, context: Context): Block[] {
+  const box = typeof node.checked === "boolean" ? `[${node.checked ? "x" : " "}]` : undefined;
+  const marker = `${[node.data?.marker, box].filter(Boolean).join(" ") || "-"} `;
+  const blocks = filled(node, sequence(node.children, context, node.spread === true), context);
+  return indent(blocks, context.theme.fg("mdListBullet", marker), " ".repeat(marker.length));
+}
+
+function quote(node: Blockquote, context: Context): Block[] {
+  const { theme } = context;
+  const callout = node.data?.callout;
+  const color = callout ? CALLOUT_COLORS[callout] : "mdQuoteBorder";
+  const inner = { ...context, color: callout ? undefined : ("mdQuote" as const) };
+  const blocks = filled(node, sequence(node.children, inner, true), context).map((block, at) =>
+    callout && at === 0
+      ? { ...around(block, () => [theme.bold(theme.fg(color, callout))]), line: placeOf(node, context).line }
+      : block,
+  );
+  return indent(blocks, theme.fg(color, "▎ "), theme.fg(color, "▎ "));
+}
+
+function heading({ depth, children }: Heading, theme: Theme): string {
+  const text = theme.bold(inlineText(children, theme, depth > 2 ? undefined : "mdHeading"));
+  if (depth === 1) return getMarkdownTheme().underline(text);
+  return depth > 3 ? getMarkdownTheme().italic(text) : text;
+}
+
+function code(node: Code, context: Context): Block[] {
+  const { theme } = context;
+  const blocks =
+    node.lang === "mermaid" ? [{ ...placeOf(node, context), ...diagram(node.value, theme) }] : codeBlocks(node, theme);
+  const { meta } = node;
+  return blocks.map((block, at) =>
+    meta && at === 0 ? around(block, (width) => wrap(theme.fg("dim", meta), width)) : block,
+  );
+}
+
+function blocksOf(node: Nodes, context: Context): Block[] {
+  const { theme, color } = context;
+  const single = (text: () => string): Block => ({
+    ...placeOf(node, context),
+    render: lastResult((width) => wrap(text(), width)),
+  });
+  switch (node.type) {
+    case "paragraph":
+      return [single(() => inlineText(node.children, theme, color))];
+    case "heading":
+      return [
+        { ...single(() => heading(node, theme)), heading: { depth: node.depth, text: plainText(node.children) } },
+      ];
+    case "thematicBreak":
+      return [{ ...placeOf(node, context), render: (width) => [theme.fg("mdHr", "─".repeat(Math.min(width, 40)))] }];
+    case "list":
+      return sequence(node.children, context, node.spread === true);
+    case "listItem":
+      return item(node, context);
+    case "blockquote":
+      return quote(node, context);
+    case "footnoteDefinition": {
+      const blocks = filled(node, sequence(node.children, { ...context, color: "muted" }, true), context);
+      const label = `[${node.label}] `;
+      return indent(blocks, theme.fg("muted", label), " ".repeat(widthOf(label)));
+    }
+    case "code":
+      return code(node, context);
+    case "table":
+      return tableRows(node, theme, color).map((render, at) => ({
+        ...placeOf(node.children[at] ?? node, context),
+        render: lastResult((width) => render(width)),
+      }));
+    default:
+      return [];
+  }
+}
+
+export function toBlocks(root: Root, text: string, theme: Theme, muted: boolean): Block[] {
+  return sequence(root.children, { theme, color: muted ? "muted" : undefined, lines: text.split(/\r\n?|\n/) }, true);
+}

@@ -1,0 +1,90 @@
+import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import type { Code } from "mdast";
+import {
+  diffRoles,
+  highlightGroups,
+  isDrawing,
+  PLAIN_NOTICE,
+  plainPieces,
+} from "../../../../../shared/markdown/code.ts";
+import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
+import { columns, widthOf, wrap } from "../wrap.ts";
+import { type Block, ifTimeLeft, lastResult } from "./block.ts";
+
+const DIFF_COLORS = { added: "toolDiffAdded", removed: "toolDiffRemoved", header: "dim" } as const;
+
+/** A line of code whose rest hangs under its own indent. */
+export function codeLine(styled: string, indent: number, width: number): string[] {
+  const hanging = Math.min(indent + 2, width >> 1);
+  return wrap(styled, width, width - hanging).map((line, at) => (at ? " ".repeat(hanging) : "") + line);
+}
+
+/** A line of a drawing, with a mark at each edge that cuts it. */
+function drawingLine(text: string, offset: number, width: number, theme: Theme): string {
+  const left = offset > 0 ? 1 : 0;
+  const right = widthOf(text) > offset + width ? 1 : 0;
+  const shown = columns(text, offset + left, width - left - right);
+  return (left ? theme.fg("dim", "‹") : "") + shown + (right ? theme.fg("dim", "›") : "");
+}
+
+function expandTabs(line: string): string {
+  const pieces = line.split("\t");
+  return pieces
+    .map((piece, at) => (at < pieces.length - 1 ? piece + " ".repeat(4 - (widthOf(piece) % 4)) : piece))
+    .join("");
+}
+
+/** For each line, how to get it in colour. A group of lines is highlighted when the first of them is shown. */
+function painters(lines: string[], language: string, theme: Theme): (() => string)[] {
+  if (language === "diff") {
+    const color = (role: ReturnType<typeof diffRoles>[number]): ThemeColor =>
+      role ? DIFF_COLORS[role] : "toolDiffContext";
+    return diffRoles(lines).map((role, at) => () => theme.fg(color(role), lines[at] ?? ""));
+  }
+  return highlightGroups(lines).flatMap((group) => {
+    const highlighted = lastResult(() => {
+      const result = language ? ifTimeLeft(() => getMarkdownTheme().highlightCode?.(group.join("\n"), language)) : [];
+      // Wrapping at no width gives each line the colours that it inherits.
+      return result?.length === group.length ? wrap(result.join("\n"), Number.MAX_SAFE_INTEGER) : [];
+    });
+    return group.map((line, at) => () => highlighted(0)[at] ?? line);
+  });
+}
+
+function plainBlocks(node: Code, theme: Theme): Block[] {
+  return plainPieces(node).map(({ line, text }, at) => ({
+    line,
+    source: text,
+    render: (width) => [...(at ? [] : wrap(theme.fg("dim", PLAIN_NOTICE), width)), ...wrap(text, width)],
+  }));
+}
+
+/** One block a line. */
+export function codeBlocks(node: Code, theme: Theme): Block[] {
+  if (node.data?.plain) return plainBlocks(node, theme);
+  const sources = node.value.split("\n");
+  const lines = sources.map(expandTabs);
+  const place = (at: number): Pick<Block, "line" | "source"> => ({
+    line: (node.data?.firstLine ?? 1) + at,
+    source: sources[at] ?? "",
+  });
+  if (isDrawing(node)) {
+    const natural = Math.max(...lines.map(widthOf));
+    const maxOffset = (width: number): number => Math.max(0, natural - width);
+    return lines.map((text, at) => ({
+      ...place(at),
+      naturalWidth: () => natural,
+      maxOffset,
+      render: (width, offset = 0) => [drawingLine(text, Math.min(offset, maxOffset(width)), width, theme)],
+    }));
+  }
+  const margin = node.lang === "diff" ? "" : "  ";
+  return painters(lines, node.lang ?? "", theme).map((paint, at) => ({
+    ...place(at),
+    render(width) {
+      const line = lines[at] ?? "";
+      const indent = margin ? indentOf(line) : indentOf(line.slice(1)) + 1;
+      return codeLine(paint(), indent, width - margin.length).map((piece) => margin + piece);
+    },
+  }));
+}

@@ -1,0 +1,113 @@
+import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
+import { type AutocompleteProvider, CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
+import { createFolds, isHeavy } from "./elisions.ts";
+import type { Input } from "./keys.ts";
+import { wrap } from "./wrap.ts";
+
+/** pi-tui's editor without its frame and its submit key. Text that would stall it is folded, and stays whole. */
+export interface TextBox {
+  text(): string;
+  /** Moves the caret to the end, unless the text is what the box already holds. */
+  setText(text: string): void;
+  edit(input: Input, data: string): void;
+  /** Whether a menu of file names is open. */
+  isCompleting(): boolean;
+  /** Opens that menu for an `@` at the end, which was typed before the box opened. */
+  suggest(): void;
+  /** At most `height` lines, among them the caret's. */
+  render(width: number, height: number, focused: boolean): string[];
+}
+
+/** An open box, and the way to put its text into the draft. */
+export interface Writing {
+  box: TextBox;
+  save(text: string): void;
+}
+
+/** The editor would turn a tab into spaces. It holds this instead, which nobody types and which is one cell wide. */
+const TAB = "⇥\ufe0e";
+
+function createEditor(tui: TUI, files?: AutocompleteProvider): Editor {
+  const editor = new Editor(tui, { borderColor: (line) => line, selectList: getSelectListTheme() });
+  editor.disableSubmit = true;
+  editor.focused = true;
+  if (files) editor.setAutocompleteProvider(files);
+  return editor;
+}
+
+/** As much of the menu as fits, with its highlighted row. */
+function menuWindow(menu: string[], height: number): string[] {
+  const top = Math.max(0, menu.findIndex((line) => line.includes("→")) - height + 1);
+  return menu.slice(top, top + height).map((line) => `  ${line}`);
+}
+
+export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvider): TextBox {
+  let editor = createEditor(tui, files);
+  let folds = createFolds();
+  let text = "";
+  let top = 0;
+  let drawn: { size: string; lines: readonly string[] } | undefined;
+
+  function held(value: string, beside = ""): string {
+    return folds.fold(value, beside).replaceAll("\t", TAB);
+  }
+
+  function fill(): void {
+    // The editor's undo history would keep every earlier fold alive.
+    if (folds.any()) [editor, folds] = [createEditor(tui, files), createFolds()];
+    editor.setText(held(text));
+  }
+
+  function draw(width: number): string[] {
+    return editor.render(width).flatMap((line) => {
+      const named = folds.name(line, (name) => theme.fg("accent", name));
+      return named === line ? line : wrap(named.trimEnd(), width);
+    });
+  }
+
+  return {
+    text: () => text,
+    setText(value) {
+      if (value === text) return;
+      text = value;
+      drawn = undefined;
+      fill();
+    },
+    edit(input, data) {
+      if (input.name === "paste") editor.insertTextAtCursor(held(input.text, editor.getText()));
+      else if (input.name === "newline") editor.insertTextAtCursor("\n");
+      else editor.handleInput(data);
+      text = folds.unfold(editor.getText().replaceAll(TAB, "\t"));
+      if (isHeavy(editor.getText(), 1.5)) fill();
+      drawn = undefined;
+    },
+    isCompleting: () => editor.isShowingAutocomplete(),
+    suggest() {
+      if (!text.endsWith("@")) return;
+      editor.setText(editor.getText().slice(0, -1));
+      editor.handleInput("@");
+    },
+    render(width, room, focused) {
+      const completing = editor.isShowingAutocomplete();
+      const size = `${width}x${tui.terminal.rows} ${completing}`;
+      // The menu changes between keys, as names are found.
+      if (completing || drawn?.size !== size) drawn = { size, lines: draw(width - 2) };
+      // The editor draws its menu under its frame.
+      const bottom = completing ? drawn.lines.findLastIndex((line) => line.startsWith("─")) : drawn.lines.length - 1;
+      const menu = menuWindow(drawn.lines.slice(bottom + 1), room - 1);
+      const height = room - menu.length;
+      const lines = drawn.lines.slice(1, bottom);
+      const caret = lines.findIndex((line) => line.includes(CURSOR_MARKER));
+      top = Math.max(0, caret - height + 1, Math.min(top, caret, lines.length - height));
+      const shown = lines.slice(top, top + height);
+      // The editor's own frame says when it has scrolled.
+      const above = top > 0 || drawn.lines[0]?.includes("↑");
+      const below = top + height < lines.length || drawn.lines[bottom]?.includes("↓");
+      const box = shown.map((line, at) => {
+        const edge = (at === 0 && above && "↑") || (at === shown.length - 1 && below && "↓") || "│";
+        return `${theme.fg("accent", edge)} ${focused ? line : line.replace(CURSOR_MARKER, "")}`;
+      });
+      return [...box, ...menu];
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
+import { documentsOf } from "../../../shared/ask/documents.ts";
+import type { Offer } from "../../../shared/ask/draft.ts";
+import { markdownTexts } from "../../../shared/markdown/texts.ts";
+import { describeError } from "../../../shared/text/excerpt.ts";
+import { onDemand } from "../../core/load.ts";
+import type { Settings } from "../../core/settings.ts";
+import { isTui, quietly, warn } from "../differences.ts";
+import type { PiSession } from "../session.ts";
+import { connectTerminal } from "./controller.ts";
+import { loadMarkdown } from "./kit/text-layout.ts";
+
+// A session needs one of the two, unless its wizard fails.
+const loadWizard = onDemand(() => import("./wizard/surface.ts"));
+const loadDialogs = onDemand(() => import("./dialogs/surface.ts"));
+
+const usesWizard = (ctx: ExtensionContext, settings: Settings): boolean => settings.terminal === "wizard" && isTui(ctx);
+
+/** Loads ahead what `askInTerminal` will need. */
+export function loadTerminal(ctx: ExtensionContext, settings: Settings): Promise<unknown> {
+  return usesWizard(ctx, settings) ? loadWizard() : loadDialogs();
+}
+
+/** What the user typed and the ask did not keep joins their prompt. */
+function giveBack(ctx: ExtensionContext, offers: Offer[]): void {
+  const text = offers.flatMap((offer) => (offer.earlier || !offer.text ? [] : offer.text)).join("\n");
+  if (text && isTui(ctx)) ctx.ui.pasteToEditor(text);
+  else if (text) ctx.ui.notify(`You also typed this, which was not sent:\n${text}`, "info");
+}
+
+/** The terminal surface: the wizard where it can run, else stock dialogs. Rejects if those fail too. */
+export async function askInTerminal(
+  ask: Ask,
+  ctx: ExtensionContext,
+  settings: Settings,
+  typing: PiSession["typing"],
+): Promise<void> {
+  const controller = connectTerminal(ask);
+  ask.subscribe((event) => {
+    if (event.type !== "ended") return;
+    // The keys that answered were not typing meant for something else.
+    if (event.source === TERMINAL) typing.at = 0;
+    // Once the dialog has closed, which puts back the prompt as it was.
+    queueMicrotask(() => {
+      controller.release();
+      quietly(() => giveBack(ctx, controller.steps.offers));
+    });
+  });
+  if (usesWizard(ctx, settings)) {
+    try {
+      const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
+      // The reader needs the parser whatever its text.
+      const parsed = documentsOf(ask.questionnaire).length > 0 ? undefined : texts;
+      const [{ askInWizard }] = await Promise.all([loadWizard(), loadMarkdown(parsed)]);
+      if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
+    } catch (error) {
+      warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);
+    }
+  }
+  if (ask.signal.aborted) return;
+  const { askInDialogs } = await loadDialogs();
+  if (!ask.signal.aborted) await askInDialogs(ask, controller, ctx, typing.at);
+}

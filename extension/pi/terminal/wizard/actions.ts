@@ -1,0 +1,50 @@
+import { shownOffers } from "../../../../shared/steps/offers.ts";
+import type { Action } from "../../../../shared/steps/reduce.ts";
+import { listAt } from "../../../../shared/steps/screens.ts";
+import { onReview, type Steps } from "../../../../shared/steps/state.ts";
+import type { Input } from "../kit/keys.ts";
+
+/** What a key does to the steps, unless it belongs to the text box. */
+export function actionOf(input: Input, steps: Steps): Action | undefined {
+  if (input.name === "escape") return { type: "escape" };
+  if (steps.prompt?.type === "reply") return undefined;
+  const typing = steps.field !== null && !steps.prompt;
+  if (steps.prompt && input.name !== "up" && input.name !== "down") return undefined;
+  const offer = shownOffers(steps).at(-1);
+  const at = Date.now();
+  switch (input.name) {
+    case "tab":
+    case "backTab":
+      return { type: "turn", by: input.name === "tab" ? 1 : -1 };
+    case "left":
+    case "right":
+      return typing ? undefined : { type: listAt(steps) ? "across" : "turn", by: input.name === "right" ? 1 : -1 };
+    case "shiftUp":
+    case "shiftDown":
+      return typing ? undefined : { type: "shift", by: input.name === "shiftDown" ? 1 : -1 };
+    case "fill":
+      return { type: "fill", with: "same" };
+    case "up":
+    case "down":
+      return typing && steps.field !== "filter" ? undefined : { type: "move", by: input.name === "down" ? 1 : -1 };
+    case "char":
+    case "paste":
+      return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
+    case "backspace":
+      return typing ? undefined : { type: "backspace", at };
+    case "useOffer":
+      return offer && { type: "useOffer", offer };
+    case "startOver":
+      return { type: "startOver" };
+    case "note":
+      return { type: "focus", field: "note" };
+    case "delegate":
+      return { type: onReview(steps) ? "acceptRecommended" : "delegate" };
+    case "skip":
+    case "review":
+    case "reply":
+      return { type: input.name };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,137 @@
+// The wizard's first and last lines: where the user is, and which keys work there.
+
+import { stripVTControlCharacters } from "node:util";
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { titleOf } from "../../../../shared/ask/question.ts";
+import { plainTitle } from "../../../../shared/markdown/title.ts";
+import { isMasked } from "../../../../shared/steps/choosing.ts";
+import { isOnRow } from "../../../../shared/steps/list.ts";
+import { isDelegable, sendsNext } from "../../../../shared/steps/moving.ts";
+import { progressOf, stopsOf } from "../../../../shared/steps/progress.ts";
+import { listAt } from "../../../../shared/steps/screens.ts";
+import { isSearching } from "../../../../shared/steps/search.ts";
+import { current, onReview, type Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { formatCountdown } from "../../../../shared/text/text.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
+import { clip } from "../kit/text-layout.ts";
+import { VIEWS } from "./kinds/index.ts";
+import type { Hint } from "./kinds/view.ts";
+import { listHints } from "./list.ts";
+
+export function headerLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
+  const { place, total } = progressOf(steps);
+  const where = onReview(steps) ? "Review" : `Question ${place}/${total}`;
+  const clock = remaining === null ? "" : ` ${formatCountdown(remaining)}${width >= 40 ? " left" : ""}`;
+  const room = Math.max(0, width - where.length - clock.length - 2);
+  const barWidth = Math.min(width < 60 ? 6 : 16, room);
+  const done = Math.ceil((barWidth * Math.min(place, total)) / total);
+  const bar = theme.fg("accent", "━".repeat(done)) + theme.fg("borderMuted", "─".repeat(barWidth - done));
+  const header = onReview(steps) ? "" : (current(steps).question.header ?? "");
+  const title = header && room - barWidth >= 6 ? truncateToWidth(` ${header}`, room - barWidth, "…") : "";
+  const fill = " ".repeat(Math.max(0, room - barWidth - visibleWidth(title)));
+  const urgent = remaining !== null && remaining <= 30_000;
+  return `${theme.fg("accent", theme.bold(where))} ${bar}${theme.fg("muted", title)}${fill}${theme.fg(urgent ? "warning" : "muted", clock)}`;
+}
+
+const MARKS = { open: "○", answered: "✓", skipped: "–", delegated: "–" } as const;
+/** How far the steps' names are cut, in turn, to fit on one line. */
+const NAME_WIDTHS = [24, 18, 14, 10];
+
+/** The steps on one line, or nothing if they do not fit. */
+export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
+  const review = {
+    first: steps.questions.length,
+    last: steps.questions.length,
+    name: "Review",
+    state: "open",
+  } as const;
+  const stops = [...stopsOf(steps, plainTitle), ...(steps.review ? [review] : [])];
+  if (stops.length < 3 || stops.length * 5 > width) return [];
+  for (const max of NAME_WIDTHS) {
+    const items = stops.map(({ first, last, name, state }) => {
+      const short = stripVTControlCharacters(truncateToWidth(excerpt(name, 40), max, "…"));
+      if (first <= steps.step && steps.step <= last) return theme.fg("accent", `● ${short}`);
+      return `${theme.fg(state === "answered" ? "success" : "dim", MARKS[state])} ${theme.fg("muted", short)}`;
+    });
+    const line = items.join("  ");
+    if (visibleWidth(line) <= width) return [line];
+  }
+  return [];
+}
+
+/** Most useful first. */
+export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint | false)[] {
+  const scroll = scrolls && ([pairLabel("pageUp", "pageDown"), "scroll"] as const);
+  const back: Hint = [keyLabel("escape"), "back"];
+  const fold: Hint = [keyLabel("fold"), "fold"];
+  const boxKeys: Hint[] = [
+    [keyLabel("newline"), "new line"],
+    [keyLabel("external"), "editor"],
+  ];
+  if (steps.prompt?.type === "cancel")
+    return [
+      [keyLabel("enter"), steps.prompt.confirmed ? "cancel" : "go back"],
+      [pairLabel("up", "down"), "choose"],
+      back,
+    ];
+  if (steps.prompt) return [[keyLabel("enter", true), "send"], back, ...boxKeys];
+  if (onReview(steps)) {
+    const enter: Hint = [keyLabel("enter"), steps.cursor === null ? "send" : "change"];
+    return [
+      enter,
+      [`number ${pairLabel("up", "down")}`, "pick one to change"],
+      scroll,
+      back,
+      fold,
+      [keyLabel("reply"), "reply instead"],
+    ];
+  }
+  const writing = steps.field === "text" || steps.field === "note";
+  const own = listAt(steps) ? listHints : VIEWS[current(steps).question.type].hints;
+  const [choose = false, ...more] = writing && !isMasked(steps) ? boxKeys : own(steps);
+  const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? "send" : "next";
+  return [
+    [keyLabel("enter", steps.field !== null), isSearching(steps) ? "choose the match" : onward],
+    pans && [pairLabel("shiftLeft", "shiftRight"), "sideways"],
+    choose,
+    scroll,
+    ...more,
+    fold,
+    back,
+    steps.field !== "note" && [keyLabel("note"), "note"],
+    [keyLabel("skip"), "skip"],
+    isDelegable(steps) && [keyLabel("delegate"), "you decide"],
+    steps.review && [keyLabel("review"), "review"],
+    [keyLabel("reply"), "reply"],
+  ];
+}
+
+export function completionHints(): Hint[] {
+  return [
+    [keyLabel("tab"), "complete"],
+    [pairLabel("up", "down"), "choose"],
+    [keyLabel("escape"), "close"],
+  ];
+}
+
+/** The whole wizard while it is folded. The way back is never cut. */
+export function foldedLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
+  const key = keyLabel("fold");
+  const clock = remaining === null ? "" : `${formatCountdown(remaining)}  `;
+  const title = onReview(steps) ? "Send these answers?" : excerpt(plainTitle(titleOf(current(steps).question)), 200);
+  const shown = clip(title, Math.max(1, width - `? ${clock}${key} unfold`.length - 4));
+  const back = `${theme.fg("muted", clock + key)} ${theme.fg("dim", "unfold")}`;
+  return clip(` ${theme.fg("accent", theme.bold("?"))} ${theme.bold(shown)}  ${back}`, width);
+}
+
+/** One line: as many hints as fit, and the way to the full list if some do not. */
+export function fitHints(hints: (Hint | false)[], hasMore: boolean, width: number, theme: Theme): string {
+  const all = hints.filter((hint) => hint !== false);
+  const more: Hint[] = hasMore ? [[keyLabel("help"), "keys"]] : [];
+  const widthOf = (some: Hint[]): number => some.map((hint) => hint.join(" ")).join("  ").length;
+  let shown = all;
+  for (let keep = all.length - 1; keep > 0 && widthOf(shown) > width; keep--) shown = [...all.slice(0, keep), ...more];
+  return shown.map(([keys, does]) => `${theme.fg("muted", keys)} ${theme.fg("dim", does)}`).join("  ");
+}

@@ -1,0 +1,38 @@
+import type { Action } from "../../../../../shared/steps/reduce.ts";
+import type { Steps } from "../../../../../shared/steps/state.ts";
+import type { TextLayout } from "../../kit/text-layout.ts";
+
+/** What a click does on the lines from `start` up to `end`: in `columns`, or anywhere on them. */
+export interface Target {
+  start: number;
+  end: number;
+  columns?: [from: number, to: number];
+  action: Action;
+}
+
+/** Lines, with the highlighted row and the end of what else should be in view with it. */
+export interface Drawn {
+  lines: string[];
+  focus?: { start: number; end: number };
+  targets?: Target[];
+}
+
+/** The same, under further lines. */
+export function under(above: readonly string[], { lines, focus, targets }: Drawn): Drawn {
+  const down = <T extends { start: number; end: number }>(span: T): T => ({
+    ...span,
+    start: span.start + above.length,
+    end: span.end + above.length,
+  });
+  return { lines: [...above, ...lines], focus: focus && down(focus), targets: targets?.map(down) };
+}
+
+export type Hint = readonly [keys: string, does: string];
+
+/** How a kind of question looks in the wizard. */
+export interface View {
+  /** What stands between the question and its text box. `height` is the whole wizard's. */
+  draw(steps: Steps, width: number, height: number, layout: TextLayout): Drawn;
+  /** Its own keys while no text box is open, most useful first. */
+  hints(steps: Steps): Hint[];
+}

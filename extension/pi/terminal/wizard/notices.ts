@@ -1,0 +1,34 @@
+// What the wizard says above its keys: that it waits, why a key did nothing, and what was restored or not kept.
+
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import { shownOffers } from "../../../../shared/steps/offers.ts";
+import { notAskedNotice } from "../../../../shared/steps/progress.ts";
+import type { Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
+import { wrap } from "../kit/text-layout.ts";
+
+export function waitingNotice(): string {
+  // As in a text box, since a letter that the user has bound is still typing.
+  const [up, down, tab] = (["up", "down", "tab"] as const).map((name) => capitalised(keyLabel(name, true)));
+  return `Waiting while you type. Press ${up}, ${down} or ${tab} to answer.`;
+}
+
+/** `room` is how many lines they may take; the most pressing come first. */
+export function noticeLines(steps: Steps, waiting: boolean, width: number, room: number, theme: Theme): string[] {
+  const offer = steps.prompt ? undefined : shownOffers(steps).at(-1);
+  const fate = offer?.into
+    ? `${keyInProse("useOffer")} uses it.`
+    : offer?.earlier
+      ? ""
+      : "It joins your prompt afterwards.";
+  const offered = offer && (offer.text ? `${offer.reason}: “${excerpt(offer.text, 60)}” ${fate}` : `${offer.reason}.`);
+  const notes = [
+    steps.restored && `Your earlier answers are restored. ${keyInProse("startOver")} clears them.`,
+    offered,
+  ];
+  const warning = waiting ? waitingNotice() : steps.hint || notAskedNotice(steps);
+  const lines = warning ? wrap(theme.fg("warning", warning), width) : [];
+  const more = notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), width) : []));
+  return [...lines, ...more].slice(0, room);
+}

@@ -1,0 +1,81 @@
+// The wizard's screens that are not a question: the review and the two prompts.
+
+import { askedSteps } from "../../../../shared/ask/asked.ts";
+import { hasDrafts, sortedComments } from "../../../../shared/ask/draft.ts";
+import { titleOf } from "../../../../shared/ask/question.ts";
+import { plainTitle } from "../../../../shared/markdown/title.ts";
+import { countRecommended } from "../../../../shared/steps/recommended.ts";
+import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
+import { current, type Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { count, shorten } from "../../../../shared/text/text.ts";
+import { keyInProse } from "../kit/bindings.ts";
+import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
+import type { Target } from "./kinds/view.ts";
+import type { Body } from "./question-view.ts";
+
+function reviewRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
+  const { theme } = layout;
+  const { question, draft } = current(steps, index);
+  return layout.remember(`\0review ${index} ${place}`, draft, () => {
+    const { state, text } = reviewLine(steps, index);
+    const color = state === "answered" ? "accent" : state === "open" ? "warning" : "muted";
+    const given = theme.fg(color, excerpt(text, 300));
+    const note = draft.note.trim() ? theme.fg("muted", ` (note: ${excerpt(draft.note, 200)})`) : "";
+    const number = String(place).padStart(String(steps.questions.length).length);
+    const title = plainTitle(shorten(titleOf(question), 200));
+    return hang(`${theme.fg("dim", number)} `, `${title} ${theme.fg("dim", "→")} ${given}${note}`, width - 2);
+  });
+}
+
+export function reviewBody(steps: Steps, width: number, layout: TextLayout): Body {
+  const { theme } = layout;
+  const warning = reviewWarning(steps);
+  const recommended = countRecommended(steps);
+  const lines = [
+    theme.bold("Send these answers?"),
+    ...(warning ? wrap(theme.fg("warning", warning), width) : []),
+    ...(recommended
+      ? wrap(theme.fg("muted", `${keyInProse("delegate")} accepts ${count(recommended, "recommendation")}.`), width)
+      : []),
+  ];
+  const targets: Target[] = [];
+  let focus: Body["focus"];
+  for (const [at, index] of askedSteps(steps).entries()) {
+    const row = reviewRow(steps, index, at + 1, width, layout);
+    const pointer = index === steps.cursor ? theme.fg("accent", "› ") : "  ";
+    if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
+    targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });
+    lines.push(...row.map((line, nth) => (nth === 0 ? pointer : "  ") + line));
+  }
+  for (const [, { quote, text }] of sortedComments(steps.comments)) {
+    lines.push(
+      clip(`  ${theme.fg("muted", `“${excerpt(quote, 30)}”`)} ${theme.fg("accent", excerpt(text, 200))}`, width),
+    );
+  }
+  return { lines, focus, targets };
+}
+
+export function promptBody(steps: Steps, width: number, { theme }: TextLayout): Body {
+  const { prompt } = steps;
+  const titled = (title: string, detail: string): string[] => [
+    ...wrap(theme.bold(title), width),
+    ...wrap(theme.fg("muted", detail), width),
+  ];
+  if (prompt?.type !== "cancel") {
+    return {
+      lines: titled("Reply instead", "Ask or tell the agent something. Your answers wait here, unsent."),
+    };
+  }
+  const loss = hasDrafts(steps.questions, steps) ? "Your answers will not be sent." : "Nothing will be approved.";
+  const rows = ["Keep answering", "Yes, cancel"].map((label, row) =>
+    row === Number(prompt.confirmed) ? theme.fg("accent", `› ${label}`) : `  ${label}`,
+  );
+  const lines = [...titled("Cancel these questions?", loss), ...rows];
+  const [start, end] = [lines.length - 2, lines.length];
+  const targets: Target[] = [
+    { start, end: end - 1, action: { type: "escape" } },
+    { start: start + 1, end, action: { type: "confirmCancel" } },
+  ];
+  return { lines, focus: { start, end }, targets };
+}

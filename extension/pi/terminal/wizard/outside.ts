@@ -1,0 +1,61 @@
+// What the wizard hands to other programs: a text box to the editor, and the link to a browser or the clipboard.
+import { copyToClipboard, type ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { TUI } from "@mariozechner/pi-tui";
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import type { Controller } from "../../../../shared/steps/controller.ts";
+import { describeError } from "../../../../shared/text/excerpt.ts";
+import { cleanText } from "../../../../shared/text/text.ts";
+import { quietly, warn } from "../../differences.ts";
+import { editExternally } from "../../external-editor.ts";
+import type { Writing } from "../kit/text-box.ts";
+
+/** Edits the open box. Text that cannot go back into it is offered back, or stays in its file. Never rejects. */
+export async function editOutside(
+  ask: Ask,
+  controller: Controller,
+  ctx: ExtensionContext,
+  tui: TUI,
+  writing: () => Writing | undefined,
+): Promise<void> {
+  const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
+  const offer = (reason: string, text: string): void => controller.dispatch({ type: "offer", offer: { reason, text } });
+  const box = writing()?.box;
+  if (!box) return;
+  const before = box.text();
+  try {
+    const { text: saved, failure, file, discard } = await editExternally(tui, ctx.cwd, before);
+    const text = cleanText(saved);
+    const changed = text !== before;
+    if (changed && ask.signal.aborted) {
+      // The file stays too: if another dialog is open, Pi undoes this paste when that closes.
+      quietly(() => ctx.ui.pasteToEditor(text));
+      warn(ctx, `The questions ended while you edited. Your text was not sent, and is kept in ${file}`);
+      return;
+    }
+    if (failure) tell(`${failure}, so the text is unchanged.${changed ? ` What you saved is in ${file}` : ""}`);
+    else if (changed) {
+      const now = writing();
+      if (now?.box !== box) offer("Written in your editor", text);
+      else {
+        const replaced = box.text();
+        now.save(text);
+        if (replaced !== before && replaced) offer("Written on the page while you edited", replaced);
+      }
+      ask.touch(controller.steps.step);
+    }
+    if (!(failure && changed)) discard();
+  } catch (error) {
+    tell(`The editor failed, so the text is unchanged: ${describeError(error)}`);
+  }
+}
+
+/** Resolves to what the user should be told, if anything. Over SSH, Pi copies through the terminal. */
+export async function openOrCopy({ link }: Ask): Promise<string> {
+  if (!link) return "No page is up.";
+  if (await link.open()) return "";
+  const done = await copyToClipboard(link.url).then(
+    () => "No browser here, so the link is copied.",
+    () => "No browser here, and no clipboard. Use the link.",
+  );
+  return `${done} Over SSH: ${link.forward}`;
+}

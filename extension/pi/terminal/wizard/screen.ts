@@ -1,0 +1,207 @@
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import { type Document, isLong } from "../../../../shared/ask/documents.ts";
+import type { Guard } from "../../../../shared/steps/guard.ts";
+import type { Action } from "../../../../shared/steps/reduce.ts";
+import { current, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
+import type { TextBox } from "../kit/text-box.ts";
+import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
+import type { Reader } from "../reader/reader.ts";
+import { completionHints, fitHints, headerLine, hintsFor, stepsLine } from "./chrome.ts";
+import { helpBody } from "./key-list.ts";
+import { noticeLines } from "./notices.ts";
+import { promptBody, reviewBody } from "./other-views.ts";
+import { type Body, below, questionBody } from "./question-view.ts";
+import { createScroller } from "./scroller.ts";
+
+export interface Scene {
+  steps: Steps;
+  help: boolean;
+  reader: Reader | undefined;
+  /** The hint of the keys is held back for as long as they are. */
+  guard: Guard["state"];
+  box: TextBox | undefined;
+  focused: boolean;
+}
+
+/** Lays the wizard out: fixed lines above and below a body that scrolls. */
+export interface Screen {
+  render(scene: Scene, width: number, rows: number): string[];
+  scroll(scene: Scene, by: number, unit: "line" | "page"): void;
+  /** Whether the last body was taller than its room. */
+  scrolls(): boolean;
+  /** What a click on this cell of the last frame does. */
+  actionAt(x: number, y: number): Action | undefined;
+  pan(by: 1 | -1): void;
+  /** Whether there is more to read before the options, so that ↓ must read on and not choose. */
+  hidesOptions(scene: Scene): boolean;
+  invalidate(): void;
+}
+
+/** Pi's footer and spacing, and at least a line of the conversation. */
+const PI_ROWS = 5;
+const ROOMY = 14;
+/** From this height, a line goes to the list of steps. */
+const TALL = 20;
+const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
+
+function wizardHeight(rows: number): number {
+  return Math.max(5, Math.min(rows - PI_ROWS, Math.max(18, Math.floor(rows * 0.72))));
+}
+
+export function fitsAboveQuestion(
+  document: Document,
+  { columns, rows }: { columns: number; rows: number },
+  layout: TextLayout,
+): boolean {
+  if (isLong(document)) return false;
+  return layout.markdown(document.text, Math.max(12, columns - 2), true).length <= Math.max(3, wizardHeight(rows) - 13);
+}
+
+export interface ScreenOptions {
+  /** The step that the ask opened at, where the agent's reply belongs. */
+  firstStep: number;
+  /** The context, if it stands above each question. */
+  context: string;
+  /** There is something that only the reader shows. */
+  hasLong: boolean;
+}
+
+export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, hasLong }: ScreenOptions): Screen {
+  const { theme } = plain;
+  const scroller = createScroller(theme);
+  let size = { width: 80, rows: 24 };
+  /** How far drawings are moved sideways, and how far they can be. */
+  let [offset, widest] = [0, 0];
+  let lastBody: Body | undefined;
+  let bodyTop = 0;
+
+  const layout: TextLayout = {
+    ...plain,
+    markdown(text, width, muted) {
+      const lines = plain.markdown(text, width, muted, offset);
+      widest = Math.max(widest, plain.maxOffset(text, width));
+      return lines;
+    },
+  };
+
+  function bodyOf({ steps, help, reader }: Scene, width: number, height: number): Body {
+    if (help) return helpBody(width, layout, ask.link?.forward);
+    if (steps.prompt) return promptBody(steps, width, layout);
+    if (onReview(steps)) return reviewBody(steps, width, layout);
+    const mentions = reader && (hasLong || Object.keys(steps.comments).length > 0);
+    const body = questionBody(steps, context, mentions ? wrap(reader.summary(), width) : [], width, height, layout);
+    if (steps.step !== firstStep || !ask.afterReply || !ask.agentMessage) return body;
+    const replied = below(
+      [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""],
+      body,
+    );
+    // In view until a key moves on, although a restored choice is highlighted.
+    const untouched = steps.drafts === steps.earlier && steps.cursor === (current(steps).draft.selected[0] ?? null);
+    return untouched ? { ...replied, focus: undefined } : replied;
+  }
+
+  function linkOf(width: number): string[] {
+    if (!ask.link) return [];
+    const chord =
+      width >= ask.link.url.length + 18
+        ? `  ${theme.fg("muted", keyLabel("open"))} ${theme.fg("dim", "open page")}`
+        : "";
+    return linkLines(ask.link.url, width, theme).map((line) => line + chord);
+  }
+
+  function boxOf({ steps, box, focused, help }: Scene, width: number, room: number): string[] {
+    if (!box || help) return [];
+    const field = steps.prompt ? null : steps.field;
+    const label = field && (field === restingField(steps) ? current(steps).question.placeholder : BOX_LABELS[field]);
+    const caption = label && room > 1 ? [theme.fg("muted", label)] : [];
+    return [...caption, ...box.render(width, room - caption.length, focused)];
+  }
+
+  function render(scene: Scene, fullWidth: number, rows: number): string[] {
+    if (fullWidth !== size.width) layout.forget();
+    size = { width: fullWidth, rows };
+    const reader = scene.reader?.isOpen && !scene.help ? scene.reader : undefined;
+    const { steps } = scene;
+    // A column of margin, and one for the scrollbar.
+    const width = Math.max(12, fullWidth - 2);
+    const height = reader ? Math.max(5, rows - PI_ROWS) : wizardHeight(rows);
+    const roomy = height >= ROOMY;
+    const gap = roomy ? [""] : [];
+
+    const forward = ask.link?.overSsh ? wrap(theme.fg("dim", ask.link.forward), width) : [];
+    const warning = noticeLines(steps, scene.guard === "waiting", width, Math.max(3, height - 13), theme);
+    // In a short terminal, a warning borrows the lines of the link and the key hint.
+    const cramped = !roomy && warning.length > 0;
+    const header = headerLine(steps, ask.remaining(), width + 1, theme);
+    const stepList = height >= TALL && !reader ? stepsLine(steps, width, theme) : [];
+    const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...stepList, ...gap];
+    const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
+    const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
+
+    const footOf = (keys: string): string[] => [
+      ...gap,
+      ...warning,
+      ...(cramped ? [] : [scene.guard === "open" ? keys : ""]),
+    ];
+    const framed = (lines: string[]): string[] => [
+      ...rule,
+      ...[...head, ...lines].map((line) => clip(` ${line}`, fullWidth)),
+    ];
+    const completing = scene.box?.isCompleting() && completionHints();
+    if (reader)
+      return framed([
+        ...reader.render(width, room, scene.focused),
+        ...footOf(fitHints(completing || reader.hints(), true, width, theme)),
+      ]);
+
+    widest = 0;
+    const body = below(roomy ? [] : forward, bodyOf(scene, width, height));
+    if (widest === 0) offset = 0;
+    [lastBody, bodyTop] = [body, rule.length + head.length];
+    const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
+    const bodyHeight = Math.max(1, room - box.length);
+    const hints = completing || hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
+    const keys = scene.help
+      ? fitHints(
+          [
+            [pairLabel("pageUp", "pageDown"), "scroll"],
+            [keyLabel("escape"), "close"],
+          ],
+          false,
+          width,
+          theme,
+        )
+      : fitHints(hints, !steps.prompt, width, theme);
+    const place = JSON.stringify([steps.step, steps.cursor, steps.prompt, steps.filter, scene.help]);
+    return framed([...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
+  }
+
+  /** Keys can come faster than frames, and each acts on where the last one led. */
+  const catchUp = (scene: Scene): unknown => render(scene, size.width, size.rows);
+
+  return {
+    render,
+    scroll(scene, by, unit) {
+      catchUp(scene);
+      scroller.scroll(by, unit);
+    },
+    scrolls: () => scroller.shown.end - scroller.shown.top < scroller.shown.total,
+    actionAt(x, y) {
+      // Less the margin.
+      const [line, column] = [scroller.lineAt(y - bodyTop) ?? -1, Math.max(0, x - 1)];
+      return lastBody?.targets?.find(
+        ({ start, end, columns: [from, to] = [0, size.width - 2] }) =>
+          start <= line && line < end && from <= column && column < to,
+      )?.action;
+    },
+    pan(by) {
+      offset = Math.max(0, Math.min(offset + by * PAN_COLUMNS, widest));
+    },
+    hidesOptions(scene) {
+      catchUp(scene);
+      return !lastBody?.focus && (lastBody?.options ?? -1) >= scroller.shown.end && !scene.steps.field;
+    },
+    invalidate: layout.forget,
+  };
+}

@@ -1,0 +1,172 @@
+import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
+import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
+import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
+import { documentsOf } from "../../../../shared/ask/documents.ts";
+import { isMasked, typingField } from "../../../../shared/steps/choosing.ts";
+import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
+import { onReview } from "../../../../shared/steps/state.ts";
+import { fileCompletion } from "../../file-completion.ts";
+import type { InViewport } from "../../viewport.ts";
+import type { TerminalController } from "../controller.ts";
+import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
+import type { Writing } from "../kit/text-box.ts";
+import { createTextLayout } from "../kit/text-layout.ts";
+import { createReader } from "../reader/reader.ts";
+import { actionOf } from "./actions.ts";
+import { foldedLine } from "./chrome.ts";
+import { createMouse } from "./mouse.ts";
+import { editOutside, openOrCopy } from "./outside.ts";
+import { createScreen, fitsAboveQuestion, type Scene } from "./screen.ts";
+import { createWriting } from "./writing.ts";
+
+export interface Wizard extends Component, Focusable, InViewport {
+  handleInput(data: string): void;
+  dispose(): void;
+}
+
+/** While a menu of file names is open, these are its keys. */
+const MENU_KEYS = ["up", "down", "tab", "escape", "newline", "pageUp", "pageDown"];
+
+/** `typedAt` is when the user last typed, at something else. */
+export function createWizard(
+  ask: Ask,
+  controller: TerminalController,
+  { ctx, tui, theme }: { ctx: ExtensionContext; tui: TUI; theme: Theme },
+  typedAt: number,
+): Wizard {
+  const redraw = (): void => tui.requestRender();
+  const layout = createTextLayout(theme);
+  const files = fileCompletion(ctx);
+  const stepsWriting = createWriting(controller, tui, theme, files);
+  const documents = documentsOf(ask.questionnaire);
+  const inline = documents.find((document) => fitsAboveQuestion(document, tui.terminal, layout));
+  const reader = documents.length > 0 ? createReader(documents, controller, tui, layout, files) : undefined;
+  const hasLong = documents.some((document) => document !== inline);
+  if (reader) reader.isOpen = hasLong && !ask.afterReply && !ask.state.restored;
+  const screen = createScreen(ask, layout, { firstStep: controller.steps.step, context: inline?.text ?? "", hasLong });
+  const guard = createGuard(typedAt, (held) => {
+    if (held) controller.dispatch(releaseHeld(controller.steps, held));
+    redraw();
+  });
+  const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
+  const enter = createEnterFilter((data) => {
+    if (writing()?.box.isCompleting()) type({ name: "other" }, data);
+    else if (!reading()?.handle({ name: "enter" }, data)) controller.dispatch({ type: "next" });
+    redraw();
+  });
+  const clock = ask.remaining() === null ? undefined : setInterval(redraw, 1000);
+  let help = false;
+  let folded = false;
+
+  const unsubscribe = ask.subscribe(redraw);
+  controller.onChange(redraw);
+
+  const reading = (): typeof reader => (reader?.isOpen && !help ? reader : undefined);
+  const writing = (): Writing | undefined => (help ? undefined : reader?.isOpen ? reader.writing() : stepsWriting());
+  const scrolls = (): boolean => !folded && (reading() !== undefined || screen.scrolls());
+
+  function scene(): Scene {
+    return { steps: controller.steps, help, reader, guard: guard.state, box: writing()?.box, focused: wizard.focused };
+  }
+
+  function type(input: Input, data: string): void {
+    const open = writing();
+    if (!open) return;
+    const before = open.box.text();
+    open.box.edit(input, data);
+    if (open.box.text() !== before) open.save(open.box.text());
+  }
+
+  function toggleFold(): void {
+    folded = !folded;
+    // Where the terminal does the scrolling, only a full redraw brings the conversation back down.
+    if (folded) tui.requestRender(true);
+  }
+
+  /** With no box open, it opens the one that typing would. */
+  function openEditor(): void {
+    controller.dispatch({ type: "endRun" });
+    const { steps } = controller;
+    if (!reading() && !writing() && !steps.prompt && !onReview(steps))
+      controller.dispatch({ type: "focus", field: typingField(steps) });
+    if (!reading() && isMasked(controller.steps)) tell("A secret is never written to a file for the editor.");
+    else void editOutside(ask, controller, ctx, tui, writing);
+  }
+
+  function act(input: Input, data: string): void {
+    const { name } = input;
+    const asksForKeys =
+      name === "help" ||
+      (name === "char" && input.text === "?" && !writing() && !controller.steps.run && !controller.steps.stray);
+    if (name === "external" && !help) openEditor();
+    else if (MENU_KEYS.includes(name) && writing()?.box.isCompleting()) type({ name: "other" }, data);
+    else if (name !== "enter" && reading()?.handle(input, data)) return;
+    else if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");
+    else if (name === "pageUp" || name === "pageDown") screen.scroll(scene(), name === "pageUp" ? -1 : 1, "page");
+    else if (help && (name === "up" || name === "down")) screen.scroll(scene(), name === "up" ? -1 : 1, "line");
+    else if (help || asksForKeys) help = !help;
+    else if (name === "enter") enter.press(data);
+    else if (name === "open") void openOrCopy(ask).then((hint) => hint && tell(hint));
+    else if (name === "read" && reader && !controller.steps.prompt) reader.isOpen = true;
+    else if (name === "shiftLeft" || name === "shiftRight") screen.pan(name === "shiftLeft" ? -1 : 1);
+    else if (name === "down" && screen.hidesOptions(scene())) screen.scroll(scene(), 1, "line");
+    else {
+      const action = actionOf(input, controller.steps);
+      if (action) controller.dispatch(action);
+      else type(input, data);
+      if (action?.type === "key" && action.text === "@") writing()?.box.suggest();
+    }
+  }
+
+  function wheel(lines: number): boolean {
+    if (!scrolls()) return false;
+    const open = reading();
+    if (open) open.scroll(lines);
+    else screen.scroll(scene(), lines, "line");
+    ask.touch(controller.steps.step);
+    return true;
+  }
+
+  function click(x: number, y: number): boolean {
+    if (ask.signal.aborted) return false;
+    const action = folded || reading() ? undefined : screen.actionAt(x, y);
+    guard.open();
+    enter.dispose();
+    ask.touch(controller.steps.step);
+    if (folded) toggleFold();
+    else if (action) controller.dispatch(action);
+    else return false;
+    return true;
+  }
+
+  const wizard: Wizard = {
+    focused: false,
+    get capturesViewportInput(): boolean {
+      return scrolls() || (!folded && writing()?.box.isCompleting() === true);
+    },
+    handleMouse: createMouse({ wheel, click }),
+    handleInput(data) {
+      const input = readInput(data, guard.state !== "open" || controller.steps.stray || writing() !== undefined);
+      if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
+      if (ask.signal.aborted || !guard.admit(guardedKey(input))) return;
+      if (input.name !== "enter") enter.release();
+      if (input.name === "fold") toggleFold();
+      else if (!folded) act(input, data);
+      ask.touch(controller.steps.step);
+      redraw();
+    },
+    render(width) {
+      guard.drawn();
+      if (folded) return [foldedLine(controller.steps, ask.remaining(), width, theme)];
+      return screen.render(scene(), width, tui.terminal.rows);
+    },
+    invalidate: screen.invalidate,
+    dispose() {
+      clearInterval(clock);
+      guard.open();
+      enter.dispose();
+      unsubscribe();
+    },
+  };
+  return wizard;
+}

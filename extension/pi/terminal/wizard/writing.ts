@@ -1,0 +1,33 @@
+// The text box that the steps have open.
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
+import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
+import type { Controller } from "../../../../shared/steps/controller.ts";
+import { createSecretBox } from "../kit/secret-box.ts";
+import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
+
+/** Returns the function that gives it. Each field gets a fresh box, so that Undo cannot bring in another one's text. */
+export function createWriting(
+  controller: Controller,
+  tui: TUI,
+  theme: Theme,
+  files: AutocompleteProvider,
+): () => Writing | undefined {
+  let open: { name: string; box: TextBox } | undefined;
+
+  return () => {
+    const { steps } = controller;
+    const field = steps.prompt ? undefined : steps.field;
+    if (!field && steps.prompt?.type !== "reply") return undefined;
+    const name = `${steps.step} ${field}`;
+    const completion = field === "filter" ? undefined : files;
+    if (open?.name !== name)
+      open = { name, box: isMasked(steps) ? createSecretBox(theme) : createTextBox(tui, theme, completion) };
+    open.box.setText(field ? fieldText(steps, field) : steps.reply);
+    return {
+      box: open.box,
+      save: (text) =>
+        controller.dispatch(field ? { type: "edit", field, text, at: Date.now() } : { type: "editReply", text }),
+    };
+  };
+}

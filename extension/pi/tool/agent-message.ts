@@ -1,0 +1,25 @@
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import { isFields } from "../../../shared/repair/values.ts";
+import { cleanText } from "../../../shared/text/text.ts";
+
+function isReply(details: unknown): boolean {
+  return isFields(details) && details.status === "cancelled" && typeof details.message === "string";
+}
+
+/** The last thing that the agent said before the call. After Reply instead, all that it has said since. */
+export function agentMessageOf(branch: SessionEntry[], callId: string, afterReply: boolean): string {
+  const said: string[] = [];
+  for (const entry of branch.toReversed()) {
+    if (entry.type === "custom_message" && isReply(entry.details)) break;
+    if (entry.type !== "message") continue;
+    const { message } = entry;
+    if (message.role === "user" ? !afterReply : message.role === "toolResult" && isReply(message.details)) break;
+    if (message.role !== "assistant") continue;
+    const call = message.content.findIndex((block) => block.type === "toolCall" && block.id === callId);
+    const before = call < 0 ? message.content : message.content.slice(0, call);
+    const text = cleanText(before.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n")).trim();
+    if (text) said.unshift(text);
+    if (text && !afterReply) break;
+  }
+  return said.join("\n\n");
+}

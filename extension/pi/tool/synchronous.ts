@@ -1,0 +1,4 @@
+// What the entry needs synchronously. Nothing here may import Pi at run time: `require` would load a second copy.
+export { repairArguments } from "../../../shared/repair/index.ts";
+export { interruptedCalls } from "../resume/interrupted.ts";
+export { describeClash, renderCall, renderResult } from "./transcript.ts";

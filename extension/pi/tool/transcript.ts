@@ -1,0 +1,119 @@
+import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
+import { bodyOf, type Question, type Questionnaire, titleOf } from "../../../shared/ask/question.ts";
+import { plainTitle } from "../../../shared/markdown/title.ts";
+import { repairArguments } from "../../../shared/repair/index.ts";
+import { asText, isFields } from "../../../shared/repair/values.ts";
+import { type Answer, describeAnswer } from "../../../shared/result/answer.ts";
+import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
+import { cleanText, count, shorten } from "../../../shared/text/text.ts";
+
+type Colors = Pick<Theme, "fg" | "bold">;
+
+const ENDINGS = new Map([
+  ["cancelled", "Cancelled"],
+  ["timed_out", "Timed out"],
+  ["aborted", "Aborted"],
+  ["unavailable", "No user available"],
+]);
+const STATES = ["answered", "skipped", "delegated", "unconfirmed", "unanswered"] as const;
+const QUOTED_CHARS = 5000;
+const FOLDED = { answers: 12, chars: 300 };
+
+/** On Node 20, Pi wraps a line in quadratic time. */
+function breakLongLines(text: string): string {
+  return text
+    .split("\n")
+    .flatMap((line) => line.match(/.{1,2000}/gsu) ?? "")
+    .join("\n");
+}
+
+/** The arguments are partial and unchecked: anything at all. */
+export function renderCall(name: string, args: unknown, theme: Colors): string {
+  const questions = isFields(args) && Array.isArray(args.questions) ? args.questions.length : 0;
+  const summary = questions > 0 ? theme.fg("muted", ` ${count(questions, "question")}`) : "";
+  return theme.fg("toolTitle", theme.bold(name)) + summary;
+}
+
+/** Session files can be edited, and can hold the results of another package's `ask_user`. */
+function readAnswer(stored: unknown): Answer | undefined {
+  if (!isFields(stored)) return undefined;
+  const state = STATES.find((known) => known === stored.state);
+  if (!state) return undefined;
+  return {
+    id: "",
+    question: asText(stored.question),
+    type: "text",
+    state,
+    values: [],
+    labels: Array.isArray(stored.labels) ? stored.labels.map(asText) : [],
+    custom: asText(stored.custom),
+    note: asText(stored.note),
+    images: typeof stored.images === "number" ? stored.images : 0,
+    ...(stored.asked === false && { asked: false }),
+    ...(stored.ranked === true && { ranked: true }),
+    ...(stored.secret === true && { secret: true }),
+  };
+}
+
+function plainText(content: unknown): string {
+  const blocks = Array.isArray(content) ? content : [{ text: content }];
+  return blocks.map((block) => (isFields(block) ? asText(block.text) : "")).join("\n");
+}
+
+/** The call's questions, which say what an answer was to. Nothing for arguments that were refused. */
+function askedIn(args: unknown): Questionnaire | undefined {
+  try {
+    return repairArguments(args);
+  } catch {
+    return undefined;
+  }
+}
+
+/** What stood with a question and its chosen options, and so was approved with them. */
+function approved(answer: Answer, asked: Question | undefined): (string | undefined)[] {
+  const chosen = asked?.options.filter(({ label }) => answer.labels.includes(label)) ?? [];
+  return [bodyOf(answer), asked?.context, ...chosen.flatMap(({ description, preview }) => [description, preview])];
+}
+
+/** Each question beside its answer. Expanded, also what `args` showed with them. */
+export function renderResult(
+  result: { content?: unknown; details?: unknown },
+  expanded: boolean,
+  theme: Colors,
+  args?: unknown,
+): string {
+  const { details } = result;
+  if (!isFields(details) || details.version !== 1 || !Array.isArray(details.answers)) {
+    return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
+  }
+  const fit = (text: string): string => (expanded ? breakLongLines(cleanText(text)) : excerpt(text, FOLDED.chars));
+  const answers = details.answers.flatMap((stored) => readAnswer(stored) ?? []);
+  const shown = expanded ? answers : answers.slice(0, FOLDED.answers);
+  const asked = expanded ? askedIn(args) : undefined;
+  const quoted = (texts: (string | undefined)[]): string[] =>
+    texts.flatMap((text) =>
+      expanded && text?.trim()
+        ? theme.fg("muted", breakLongLines(shorten(cleanText(text), QUOTED_CHARS)).replace(/^/gm, "│ "))
+        : [],
+    );
+  const lines = shown.flatMap((answer, index) => {
+    const given = theme.fg(answer.state === "answered" ? "accent" : "muted", fit(describeAnswer(answer)));
+    const note = answer.note ? theme.fg("muted", ` (note: ${fit(answer.note)})`) : "";
+    const title = plainTitle(fit(titleOf(answer)));
+    return [`${title} ${theme.fg("dim", "→")} ${given}${note}`, ...quoted(approved(answer, asked?.questions[index]))];
+  });
+  lines.unshift(...quoted([asked?.context, asked?.file && `File: ${asked.file}`]));
+  if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
+  for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
+    lines.push(`On “${excerpt(asText(comment.quote), 60)}”: ${theme.fg("accent", fit(asText(comment.text)))}`);
+  }
+  const ending = ENDINGS.get(asText(details.status));
+  if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
+  if (asText(details.message)) lines.push(`Replied instead: ${theme.fg("accent", fit(asText(details.message)))}`);
+  return lines.join("\n");
+}
+
+export function describeClash(name: string, rival: SourceInfo): string {
+  const from = /^(npm|git):/.test(rival.source) ? rival.source : rival.path;
+  return `pi-ask-web's tool is off: ${oneLine(from)} also provides ${name}. Remove that package, or set toolName in ask-web.json.`;
+}

@@ -1,0 +1,131 @@
+// Passes messages between pages and the agents that their tokens open. It keeps no ask of its own.
+import { Value } from "typebox/value";
+import { CLOSE } from "../../shared/protocol/constants.ts";
+import type { ServerNews } from "../../shared/protocol/messages.ts";
+import { type ForAgent, FromAgent, ToAgent, type Tokens } from "../messages.ts";
+import type { Presence } from "./lifetime.ts";
+import type { Access, TokenStore } from "./tokens.ts";
+
+/** One socket that has proved itself. */
+export interface Peer {
+  send(message: object): void;
+  close(code: number): void;
+}
+
+export interface PeerListener {
+  /** Throws if the message is not valid. */
+  received(message: unknown): void;
+  /** `dropped`: the socket went without its tab being closed. */
+  left(dropped: boolean): void;
+}
+
+export interface Router {
+  addPage(peer: Peer, page: string, protocol: 1 | 2, access: Access): PeerListener;
+  addAgent(peer: Peer, wanted: string, had: Tokens | undefined): PeerListener;
+}
+
+interface PageSocket extends Peer, Access {
+  page: string;
+  protocol: 1 | 2;
+}
+
+interface Agent {
+  send(message: ForAgent): void;
+  waiting: boolean;
+}
+
+/** How many of the agents that have gone can still tell a returning tab how their asks ended. */
+const REMEMBERED = 50;
+
+export function createRouter(build: string, tokens: TokenStore, changed: (presence: Presence) => void): Router {
+  const pages = new Map<number, PageSocket>();
+  const agents = new Map<string, Agent>();
+  const lastWords = new Map<string, object[]>();
+  const dropped = new Set<string>();
+  let sockets = 0;
+  let linger: number | undefined;
+
+  const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || (page.all && page.protocol === 2);
+  const tell = (page: PageSocket, news: ServerNews): unknown => page.protocol === 2 && page.send(news);
+  const isWaiting = (): boolean => [...agents.values()].some(({ waiting }) => waiting);
+
+  function report(): void {
+    const tabOpen = pages.size > 0 || (dropped.size > 0 && agents.size > 0);
+    if (linger !== undefined) changed({ waiting: isWaiting(), tabOpen, linger });
+  }
+
+  function introduce(socket: number, { page, protocol }: PageSocket, agent: Agent): void {
+    agent.send({ type: "joined", socket, page, protocol });
+  }
+
+  function fromAgent(id: string, agent: Agent, message: FromAgent): void {
+    if (message.type === "to" || message.type === "drop") {
+      const page = pages.get(message.socket);
+      if (!page || !sees(page, id)) return;
+      if (message.type === "drop") page.close(CLOSE.invalid);
+      else page.send(page.protocol === 2 ? { ...message.message, agent: id } : message.message);
+    } else if (message.type === "leave") {
+      lastWords.delete(id);
+      lastWords.set(id, message.messages);
+      for (const oldest of [...lastWords.keys()].slice(0, -REMEMBERED)) lastWords.delete(oldest);
+    } else if (message.type === "state") {
+      agent.waiting = message.waiting;
+      linger = message.linger;
+      report();
+    } else if (!isWaiting()) changed({ waiting: false, tabOpen: false, linger: 0 });
+  }
+
+  return {
+    addPage(peer, id, protocol, access) {
+      const [socket, page] = [++sockets, { ...peer, ...access, page: id, protocol }];
+      pages.set(socket, page);
+      dropped.delete(id);
+      const present = [...agents.keys()].filter((agent) => sees(page, agent));
+      for (const [agent, messages] of lastWords) {
+        if (protocol === 1 || !sees(page, agent) || agents.has(agent)) continue;
+        for (const message of messages) page.send({ ...message, agent });
+      }
+      tell(page, { type: "welcome", build, own: access.agent, agents: present });
+      for (const [name, agent] of agents) if (sees(page, name)) introduce(socket, page, agent);
+      report();
+      return {
+        received(message) {
+          if (protocol === 2 && !Value.Check(ToAgent, message)) throw new Error("no agent named");
+          const to = protocol === 2 && Value.Check(ToAgent, message) ? message.agent : page.agent;
+          if (sees(page, to)) agents.get(to)?.send({ type: "from", socket, message });
+        },
+        left(wasDropped) {
+          pages.delete(socket);
+          // A stalled socket can close long after its tab has dialled again.
+          if (wasDropped && ![...pages.values()].some((other) => other.page === id)) dropped.add(id);
+          for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "left", socket });
+          report();
+        },
+      };
+    },
+
+    addAgent(peer, wanted, had) {
+      // Two processes can have one session open.
+      let id = wanted;
+      while (agents.has(id)) id += "+";
+      const agent: Agent = { send: peer.send, waiting: false };
+      agents.set(id, agent);
+      for (const [socket, page] of pages) if (sees(page, id)) introduce(socket, page, agent);
+      agent.send({ type: "welcome", tokens: tokens.issue(id, had) });
+      return {
+        received(message) {
+          if (!Value.Check(FromAgent, message)) throw new Error("unknown message");
+          fromAgent(id, agent, message);
+        },
+        left() {
+          agents.delete(id);
+          for (const page of pages.values()) {
+            if (page.protocol === 1 && page.agent === id) page.close(CLOSE.ended);
+            else if (sees(page, id)) tell(page, { type: "gone", agent: id });
+          }
+          report();
+        },
+      };
+    },
+  };
+}

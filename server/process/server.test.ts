@@ -1,0 +1,222 @@
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { get } from "node:http";
+import { connect } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import WebSocket, { WebSocketServer } from "ws";
+import { toFrames } from "../../shared/protocol/frames.ts";
+import { openConnection } from "../../web/connection/connection.ts";
+import { dial as dialAgent } from "../client/dial.ts";
+import { createRouter } from "./router.ts";
+import { createServer } from "./server.ts";
+import { createTokenStore } from "./tokens.ts";
+
+const soon = (check) => vi.waitFor(check, 20_000);
+
+async function start(wanted = 0) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-server-"));
+  mkdirSync(join(folder, "page", "assets"), { recursive: true });
+  writeFileSync(join(folder, "page", "index.html"), "the page");
+  writeFileSync(join(folder, "secret.txt"), "secret");
+  const server = await createServer(join(folder, "page"));
+  const port = await server.listen(undefined, wanted);
+  const tokens = createTokenStore({}, () => {});
+  const presence = vi.fn();
+  const record = { pid: process.pid, port, secret: "the secret", tokens: {} };
+  server.admit({ ...record, tokens, router: createRouter("build", tokens, presence) });
+  async function addAgent(agent) {
+    const [dialled, heard] = [await dialAgent(record, { agent }), []];
+    dialled.listen(
+      (message) => heard.push(message),
+      () => {},
+    );
+    return { ...dialled, heard, types: () => heard.map(({ type }) => type) };
+  }
+  const agent = await addAgent("a");
+  onTestFinished(async () => {
+    await server.close();
+    rmSync(folder, { recursive: true });
+  });
+  async function fetchPath(path, headers = {}) {
+    const [response] = await once(get({ host: "127.0.0.1", port, path, headers }), "response");
+    return response.resume();
+  }
+  const [address, origin] = [`ws://127.0.0.1:${port}/socket`, `http://127.0.0.1:${port}`];
+  async function dial(options = {}) {
+    const socket = new WebSocket(address, { origin, ...options });
+    await once(socket, "open");
+    return socket;
+  }
+  async function enter() {
+    const socket = await dial();
+    socket.send(JSON.stringify({ type: "hello", token: agent.tokens.own, page: "a" }));
+    await soon(() => expect(agent.types()).toContain("joined"));
+    return socket;
+  }
+  /** The page's own connection, over a real socket. */
+  async function openPage(token) {
+    const heard = [];
+    const sockets = [];
+    const connection = openConnection(
+      token,
+      () => sockets[sockets.push(new WebSocket(address, { origin })) - 1].on("error", () => {}),
+      (message) => heard.push(message),
+    );
+    await soon(() => expect(heard[0].type).toBe("welcome"));
+    return { connection, heard, sockets };
+  }
+  return { server, port, record, presence, agent, addAgent, fetchPath, dial, enter, openPage };
+}
+
+test("serves the page to loopback names on any port, under a strict policy", async () => {
+  const { agent, fetchPath } = await start();
+  expect(agent.tokens.all).toMatch(/^[A-Za-z0-9]{14}$/);
+  for (const host of ["127.0.0.1:9", "localhost:8080", "[::1]:80"]) {
+    const { statusCode, headers } = await fetchPath("/", { host });
+    expect(statusCode).toBe(200);
+    expect(headers["content-security-policy"]).toMatch(
+      /default-src 'none'.*frame-ancestors 'self' http:\/\/127\.0\.0\.1:\*/,
+    );
+    expect(headers["set-cookie"]).toBeUndefined();
+  }
+});
+
+test.each(["example.com", "localhost.example.com", "127.0.0.1.example.com:80"])("refuses the host %s", async (host) => {
+  const { fetchPath, dial } = await start();
+  expect((await fetchPath("/", { host })).statusCode).toBe(403);
+  await expect(dial({ headers: { host }, origin: `http://${host}` })).rejects.toThrow("403");
+});
+
+test.each(["http://example.com", "http://127.0.0.1:1", "null", undefined])(
+  "refuses an upgrade from the origin %s",
+  async (origin) => {
+    await expect((await start()).dial({ origin })).rejects.toThrow("403");
+  },
+);
+
+test.each(["/../secret.txt", "/assets/../../secret.txt", "/%2e%2e/secret.txt", "/assets/..%5c..%5csecret.txt"])(
+  "has no %s",
+  async (path) => {
+    expect((await (await start()).fetchPath(path)).statusCode).toBe(404);
+  },
+);
+
+test.each([
+  ["a wrong token", JSON.stringify({ type: "hello", token: "A".repeat(14), page: "a" })],
+  ["an unknown name", JSON.stringify({ type: "hello", protocol: 2, name: "x", nonce: "n", page: "a" })],
+  ["no token", JSON.stringify({ type: "cancel", ask: "a" })],
+  ["silence", undefined],
+])("drops a socket after %s, and tells it nothing", async (_, frame) => {
+  const { dial, agent } = await start();
+  const socket = await dial();
+  const heard = vi.fn();
+  socket.on("message", heard);
+  if (frame) socket.send(frame);
+  await once(socket, "close");
+  expect([heard.mock.calls, agent.heard]).toEqual([[], []]);
+});
+
+test.each([
+  ["an oversized frame", JSON.stringify({ type: "cancel", ask: "a", message: "x".repeat(200_000) })],
+  ["a binary frame", Buffer.from(JSON.stringify({ type: "cancel", ask: "a" }))],
+  ["broken JSON", "{"],
+])("closes a page's socket on %s", async (_, frame) => {
+  const { enter, agent } = await start();
+  const socket = await enter();
+  socket.send(frame);
+  await once(socket, "close");
+  await soon(() => expect(agent.types()).toEqual(["joined", "left"]));
+});
+
+test("a long message arrives whole, in small frames", async () => {
+  const { enter, agent } = await start();
+  const socket = await enter();
+  const message = { type: "cancel", ask: "a", message: '語"😀'.repeat(100_000) };
+  for (const frame of toFrames(message)) socket.send(frame);
+  await soon(() => expect(agent.heard.at(-1).message).toEqual(message));
+});
+
+test("idle connections are capped, and push out neither a page nor a newcomer", async () => {
+  const { port, enter, fetchPath, agent } = await start();
+  await enter();
+  const idle = Array.from({ length: 200 }, () =>
+    connect(port, "127.0.0.1")
+      .on("error", () => {})
+      .resume(),
+  );
+  await once(idle[0], "close");
+  expect(idle.at(-1).destroyed).toBe(false);
+  expect((await fetchPath("/")).statusCode).toBe(200);
+  expect(agent.types()).toEqual(["joined"]);
+});
+
+test("a taken port gives way to a later one", async () => {
+  const { port } = await start();
+  const second = await start(port);
+  expect(second.port).toBeGreaterThan(port);
+  expect((await second.fetchPath("/")).statusCode).toBe(200);
+});
+
+test("closing does not wait for a frozen page", { timeout: 20_000 }, async () => {
+  const { server, enter, fetchPath } = await start();
+  (await enter()).pause();
+  await server.close();
+  await expect(fetchPath("/")).rejects.toThrow("ECONNREFUSED");
+});
+
+test("an agent gets in only with the secret, and only on the port that it dialled", async () => {
+  const { record, port } = await start();
+  expect(await dialAgent({ ...record, secret: "a guess" }, { agent: "b" })).toBeUndefined();
+  // A stranger on another port, which passes everything on to the real server.
+  const relay = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  onTestFinished(() => relay.close());
+  const passed = [];
+  relay.on("connection", (near) => {
+    const far = new WebSocket(`ws://127.0.0.1:${port}/socket`, { origin: `http://127.0.0.1:${port}` });
+    const opened = once(far, "open");
+    near.on("message", (data) => passed.push(JSON.parse(data)) && opened.then(() => far.send(String(data))));
+    far.on("message", (data) => near.send(String(data)));
+  });
+  await once(relay, "listening");
+  expect(await dialAgent({ ...record, port: relay.address().port }, { agent: "b" })).toBeUndefined();
+  expect(passed).toEqual([{ type: "agent", nonce: expect.any(String) }]);
+});
+
+test("a link that opens one agent alone neither hears nor reaches another", async () => {
+  const { agent: a, addAgent, openPage } = await start();
+  const b = await addAgent("b");
+  const [own, all] = [await openPage(a.tokens.own), await openPage(a.tokens.all)];
+  expect([own.heard[0].agents, all.heard[0].agents]).toEqual([["a"], ["a", "b"]]);
+  for (const page of [own, all]) for (const agent of ["b", "a"]) page.connection.send(agent, { for: agent });
+  await soon(() => expect(a.types().filter((type) => type === "from")).toHaveLength(2));
+  await soon(() =>
+    expect(b.heard).toMatchObject([{ type: "joined", page: all.connection.page }, { message: { for: "b" } }]),
+  );
+  // It cannot pass for another agent either.
+  for (const { socket } of a.heard.slice(0, 2)) b.send({ type: "to", socket, message: { type: "ask", agent: "a" } });
+  await b.close();
+  await soon(() =>
+    expect(all.heard.slice(1)).toEqual([
+      { type: "ask", agent: "b" },
+      { type: "gone", agent: "b" },
+    ]),
+  );
+  expect(own.heard).toHaveLength(1);
+});
+
+test("a tab that dropped counts as open while an agent runs, and one that was closed does not", async () => {
+  const { agent, dial, enter, presence } = await start();
+  agent.send({ type: "state", waiting: false, linger: 60 });
+  const open = () => presence.mock.lastCall[0].tabOpen;
+  (await enter()).close(1001);
+  await soon(() => expect([agent.types().at(-1), open()]).toEqual(["left", false]));
+  const socket = await dial();
+  socket.send(JSON.stringify({ type: "hello", token: agent.tokens.own, page: "b" }));
+  await soon(() => expect(open()).toBe(true));
+  socket.terminate();
+  await soon(() => expect([agent.heard.length, open()]).toEqual([4, true]));
+  await agent.close();
+  await soon(() => expect(open()).toBe(false));
+});

@@ -1,0 +1,101 @@
+import type { AddressInfo, Socket } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import websocket from "@fastify/websocket";
+import Fastify, { type FastifyInstance } from "fastify";
+import { CLOSE, HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
+import { MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
+import { servePage } from "./page-routes.ts";
+import { type Admission, serveSocket } from "./socket.ts";
+
+export interface Server {
+  /** Binds loopback: on the `previous` port if it is free, else on `setting` or the next free one, or on any for 0. */
+  listen(previous: number | undefined, setting: number): Promise<number>;
+  /** Until this is called, every socket is closed. */
+  admit(admission: Admission): void;
+  close(): Promise<void>;
+}
+
+/** For the last messages to leave. A polite close would wait 30 s for a frozen peer. */
+const FLUSH_MS = 100;
+const PORT_TRIES = 100;
+const MAX_STRANGERS = 128;
+
+function noSchemas(): () => never {
+  return () => {
+    throw new Error("This server compiles no schemas.");
+  };
+}
+
+/** Caps the connections that have not proved themselves. The oldest goes, so a flood cannot lock the user out. */
+function trackStrangers(app: FastifyInstance): Set<Socket> {
+  const strangers = new Set<Socket>();
+  app.server.on("connection", (socket) => {
+    strangers.add(socket);
+    socket.once("close", () => strangers.delete(socket));
+    const [oldest] = strangers;
+    if (oldest && strangers.size > MAX_STRANGERS) {
+      strangers.delete(oldest);
+      oldest.destroy();
+    }
+  });
+  return strangers;
+}
+
+async function bind(app: FastifyInstance, port: number, triesLeft: number): Promise<number> {
+  try {
+    await app.listen({ host: HOST, port });
+    return (app.server.address() as AddressInfo).port;
+  } catch (error) {
+    if (port === 0 || (error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    return bind(app, triesLeft > 1 && port < 65_535 ? port + 1 : 0, triesLeft - 1);
+  }
+}
+
+export async function createServer(pageFolder: string): Promise<Server> {
+  let admission: Admission | undefined;
+  const app = Fastify({
+    forceCloseConnections: true,
+    connectionTimeout: 10_000,
+    bodyLimit: 1024,
+    // No route has a schema, and fastify's own compilers would take longer to load than the rest of it.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
+  });
+  const strangers = trackStrangers(app);
+
+  await app.register(websocket, {
+    options: { maxPayload: MAX_FRAME_BYTES },
+    async preClose() {
+      const { clients } = app.websocketServer;
+      // Before any client is told, which might otherwise come straight back or want the port.
+      app.server.close();
+      for (const socket of clients) socket.close(CLOSE.ended);
+      if (clients.size > 0) await delay(FLUSH_MS);
+      for (const socket of clients) socket.terminate();
+      for (const socket of strangers) socket.destroy();
+      app.websocketServer.close();
+    },
+  });
+
+  servePage(app, pageFolder);
+  app.get(SOCKET_PATH, { websocket: true }, (socket, request) => {
+    if (admission) serveSocket(socket, admission, () => strangers.delete(request.socket));
+    else socket.terminate();
+  });
+  await app.ready();
+
+  return {
+    async listen(previous, setting) {
+      const kept =
+        previous &&
+        (await app.listen({ host: HOST, port: previous }).then(
+          () => previous,
+          () => undefined,
+        ));
+      return kept || bind(app, setting, PORT_TRIES);
+    },
+    admit(given) {
+      admission = given;
+    },
+    close: () => app.close(),
+  };
+}

@@ -1,0 +1,62 @@
+import { randomInt, timingSafeEqual } from "node:crypto";
+import { nameOf } from "../../shared/protocol/proof.ts";
+import type { ServerRecord, Tokens } from "../messages.ts";
+
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+/** 83 bits, and the link still fits a 40-column pane. */
+const TOKEN_LENGTH = 14;
+
+/** What a token opens. */
+export interface Access {
+  token: string;
+  agent: string;
+  all: boolean;
+}
+
+/** Every token that this server has given out. They last as long as it does, so a tab outlives its agent. */
+export interface TokenStore {
+  /** The agent's tokens: those it has, else those it `had`, else new ones. */
+  issue(agent: string, had?: Tokens): Tokens;
+  byToken(token: string): Access | undefined;
+  byName(name: string): Promise<Access | undefined>;
+}
+
+export function matches(given: string, secret: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+function newToken(): string {
+  return Array.from({ length: TOKEN_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
+}
+
+export function createTokenStore(
+  known: ServerRecord["tokens"],
+  save: (all: ServerRecord["tokens"]) => void,
+): TokenStore {
+  const issued = new Map<string, Tokens>();
+  const accesses: (Access & { name: Promise<string> })[] = [];
+
+  function add(agent: string, tokens: Tokens): Tokens {
+    issued.set(agent, tokens);
+    for (const token of [tokens.all, tokens.own])
+      accesses.push({ token, agent, all: token === tokens.all, name: nameOf(token) });
+    return tokens;
+  }
+  for (const [agent, tokens] of Object.entries(known)) add(agent, tokens);
+
+  return {
+    issue(agent, had) {
+      const held = issued.get(agent);
+      if (held) return held;
+      const tokens = add(agent, had ?? { all: newToken(), own: newToken() });
+      save(Object.fromEntries(issued));
+      return tokens;
+    },
+    byToken: (token) => accesses.find((access) => matches(token, access.token)),
+    async byName(name) {
+      const names = await Promise.all(accesses.map((access) => access.name));
+      return accesses[names.findIndex((own) => matches(name, own))];
+    },
+  };
+}

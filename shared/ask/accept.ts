@@ -1,0 +1,50 @@
+// What the ask checks before it takes anything from a surface.
+
+import type { Image } from "../result/result.ts";
+import { excerpt } from "../text/excerpt.ts";
+import { cleanText } from "../text/text.ts";
+import { cleanComment } from "./comment.ts";
+import { type AskDrafts, isPossible } from "./draft.ts";
+import { withChange } from "./edits.ts";
+import { LIMITS } from "./limits.ts";
+import type { Question } from "./question.ts";
+import type { Change } from "./schema.ts";
+
+export function cleanChange(change: Change): Change {
+  switch (change.field) {
+    case "choice":
+      return change;
+    case "images":
+      return { ...change, value: change.value.map(({ id, name }) => ({ id, name: excerpt(name, 120) })) };
+    case "comment":
+      return { ...change, value: change.value && cleanComment(change.value) };
+    default:
+      return { ...change, value: cleanText(change.value) };
+  }
+}
+
+/** Why no user could have made this change. `arrived` holds the images by id. */
+export function changeProblem(
+  questions: Question[],
+  all: AskDrafts,
+  change: Change,
+  arrived: Map<string, Image>,
+): string | undefined {
+  if (change.field === "reply") return undefined;
+  if (change.field === "comment") {
+    const count = Object.keys(withChange(all, change).comments).length;
+    return count > LIMITS.comments ? `At most ${LIMITS.comments} comments can be kept.` : undefined;
+  }
+  const question = questions[change.of];
+  if (!question || (change.field === "choice" && !isPossible(question, change.value))) {
+    return `That is not a possible answer to question ${change.of + 1}.`;
+  }
+  if (change.field !== "images") return undefined;
+  if (change.value.some(({ id }) => !arrived.has(id))) {
+    return `An image on question ${change.of + 1} did not arrive. Attach it again.`;
+  }
+  const images = withChange(all, change).drafts.flatMap((draft) => draft.images);
+  if (images.length > LIMITS.images) return `At most ${LIMITS.images} images can be sent.`;
+  const bytes = images.reduce((sum, { id }) => sum + (arrived.get(id)?.data.length ?? 0) * 0.75, 0);
+  return bytes > LIMITS.attachedBytes ? "At most 8 MB of images can be sent." : undefined;
+}

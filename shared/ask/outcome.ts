@@ -1,0 +1,63 @@
+// Whether a surface's send, reply or cancel ends the ask, and with what.
+
+import { kindOf } from "../kinds/index.ts";
+import { BLANK } from "../kinds/kind.ts";
+import type { Image, Outcome } from "../result/result.ts";
+import { cleanText } from "../text/text.ts";
+import type { AskState } from "./ask.ts";
+import { askedSteps, placeOf } from "./asked.ts";
+import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem, sortedComments } from "./draft.ts";
+import type { Draft, Ending, Revisions } from "./schema.ts";
+
+/** `step` is the question to look at. */
+export interface Refusal {
+  reason: string;
+  step?: number;
+}
+
+/** Refuses if one of the fields that would be sent is not as its sender saw it. */
+function outdated(state: AskState, seen: Revisions, sent: RegExp): Refusal | undefined {
+  const { revisions } = state;
+  const changed = (key: string): boolean => sent.test(key) && (revisions[key] ?? "") !== (seen[key] ?? "");
+  const [field, of] =
+    Object.keys({ ...revisions, ...seen })
+      .find(changed)
+      ?.split(" ") ?? [];
+  if (!field) return undefined;
+  if (field === "comment") return { reason: "Not sent: a comment was just changed elsewhere. Check it first." };
+  const step = Number(of);
+  return { reason: `Not sent: answer ${placeOf(state, step)} was just changed elsewhere. Check it first.`, step };
+}
+
+/** The shared drafts, with those that only the sender holds. */
+function withLocal({ questions, drafts }: AskState, local: { index: number; draft: Draft }[]): Draft[] {
+  return drafts.map((draft, index) => {
+    const [question, own] = [questions[index], local.find((given) => given.index === index)?.draft];
+    if (!question || !own || !kindOf(question).local || !isPossible(question, own)) return draft;
+    const merged = { ...draft, ...choiceOf(own), text: own.text };
+    return merged.state === "answered" && !hasAnswer(question, merged) ? draft : merged;
+  });
+}
+
+export function outcomeOf(state: AskState, ending: Ending, images: Map<string, Image>): Outcome | Refusal {
+  if (ending.type === "cancel") return { status: "cancelled", drafts: state.drafts };
+  const refusal = outdated(state, ending.seen, ending.type === "send" ? /^(?!reply )/ : /^comment /);
+  if (refusal) return refusal;
+  const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
+  const message = ending.type === "reply" ? cleanText(ending.message) : "";
+  const tooLong = lengthProblem(message, ...comments.map(({ text }) => text));
+  if (tooLong) return { reason: tooLong };
+  if (ending.type === "reply") {
+    if (!message.trim()) return { reason: "Type a message first." };
+    return { status: "cancelled", drafts: state.drafts, message, at: ending.at, comments };
+  }
+  const asked = askedSteps(state);
+  const drafts = withLocal(state, ending.local).map((draft, step) => (asked.includes(step) ? draft : BLANK));
+  for (const [step, question] of state.questions.entries()) {
+    const reason = drafts[step] && sendProblem(question, drafts[step]);
+    if (reason) return { reason, step };
+  }
+  const sealed = sealDrafts(drafts);
+  const attached = sealed.flatMap((draft) => draft.images.flatMap(({ id }) => images.get(id) ?? []));
+  return { status: "answered", drafts: sealed, images: attached, comments };
+}

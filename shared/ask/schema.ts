@@ -1,0 +1,80 @@
+// The shapes that arrive from outside, on a socket or from a session file. The page takes only their types.
+import { type Static, Type } from "typebox";
+import { LIMITS } from "./limits.ts";
+
+export const Id = Type.String({ minLength: 1, maxLength: 128 });
+export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });
+
+/** Merged as one field, so that one surface's Enter can never commit another's choice. */
+const Choice = Type.Object({
+  /** `open` until the user commits the question. `delegated` is You decide. */
+  state: Type.Enum(["open", "answered", "skipped", "delegated"]),
+  /** Indexes into the question's choices. */
+  selected: Type.Array(Type.Integer(), { maxItems: LIMITS.options }),
+  /** Whether Other is chosen. Its text outlives the choice, so that browsing loses nothing. */
+  other: Type.Boolean(),
+});
+export type Choice = Static<typeof Choice>;
+
+/** They only name images, whose bytes travel once, apart from the draft. */
+const Attachments = Type.Array(Type.Object({ id: Id, name: Type.String() }), { maxItems: LIMITS.images });
+export type Attachment = Static<typeof Attachments>[number];
+
+/** What the user has done to one question so far. */
+export const Draft = Type.Object({
+  ...Choice.properties,
+  /** A typed answer, or the text of Other. */
+  text: Type.String(),
+  note: Type.String(),
+  images: Attachments,
+});
+export type Draft = Static<typeof Draft>;
+
+/** A remark on a passage of the ask's `context` or `file`. */
+const Comment = Type.Object({
+  source: Type.Enum(["context", "file"]),
+  line: Type.Integer({ minimum: 1 }),
+  quote: Type.String(),
+  text: Type.String(),
+});
+export type Comment = Static<typeof Comment>;
+
+/** The new value of one field. `of` is a question's index, or a comment's id. */
+export const Change = Type.Union([
+  Type.Object({ field: Type.Literal("choice"), of: Index, value: Choice }),
+  Type.Object({ field: Type.Enum(["text", "note"]), of: Index, value: Type.String() }),
+  Type.Object({ field: Type.Literal("images"), of: Index, value: Attachments }),
+  Type.Object({ field: Type.Literal("reply"), of: Type.Literal(0), value: Type.String() }),
+  Type.Object({
+    field: Type.Literal("comment"),
+    of: Type.String({ pattern: "^c[\\w-]{1,60}$" }),
+    value: Type.Union([Comment, Type.Null()]),
+  }),
+]);
+export type Change = Static<typeof Change>;
+
+/** `author/count`, chosen by the surface that edits. A field that nobody has edited has the empty one. */
+const Revision = Type.String({ maxLength: 160 });
+const Revisions = Type.Record(Type.String(), Revision);
+export type Revisions = Static<typeof Revisions>;
+
+export const Edit = Type.Object({ change: Change, revision: Revision, seen: Revision });
+export type Edit = Static<typeof Edit>;
+
+/** How a surface asks to end the ask. `seen` holds the revisions of what its user had before them. */
+export const Ending = Type.Union([
+  /** `local` holds the drafts that are never shared, by question index. */
+  Type.Object({
+    type: Type.Literal("send"),
+    seen: Revisions,
+    local: Type.Array(Type.Object({ index: Index, draft: Draft })),
+  }),
+  Type.Object({
+    type: Type.Literal("reply"),
+    seen: Revisions,
+    message: Type.String(),
+    at: Type.Optional(Type.Object({ step: Index, row: Type.Optional(Type.Integer({ minimum: 0 })) })),
+  }),
+  Type.Object({ type: Type.Literal("cancel") }),
+]);
+export type Ending = Static<typeof Ending>;

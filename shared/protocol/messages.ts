@@ -1,0 +1,67 @@
+// The messages that a page receives. `page-messages.ts` has the messages that a page sends.
+
+import type { AskState, Source } from "../ask/ask.ts";
+import type { Update } from "../ask/edits.ts";
+import type { Refusal } from "../ask/outcome.ts";
+import type { Questionnaire } from "../ask/question.ts";
+import type { Status } from "../result/answer.ts";
+
+/** Tells one agent's tab from another's. */
+export interface Place {
+  project: string;
+  branch: string;
+  session: string;
+  /** Set if it runs in a Herdr pane, which can then be brought to the front. */
+  pane?: { workspace: string; tab: string };
+}
+
+export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText"> {
+  id: string;
+  /** The first question, plain and short. */
+  title: string;
+  agentMessage: string;
+  afterReply: boolean;
+  /** Why no image can be attached, if none can. */
+  noImages?: string;
+  /** Milliseconds, not times of day, since two machines' clocks differ. */
+  remaining: number | null;
+  age: number;
+}
+
+export interface EndedAsk {
+  id: string;
+  title: string;
+  status: Status;
+  by?: Source;
+  /** What the model got: the answers, the comments, or the message of Reply instead. */
+  got: { title: string; text: string }[];
+  replied: boolean;
+  /** What the user had chosen and written, if the ask ended without it. */
+  unsent: string;
+}
+
+/** What an agent says to a page. */
+export type AgentMessage =
+  /** On joining, and at each change. Any ask of this agent's other than `waiting` is over. */
+  | { type: "agent"; place: Place; waiting: string | null }
+  | { type: "ask"; ask: AskSnapshot }
+  | { type: "ended"; ended: EndedAsk }
+  | AskMessage;
+
+export type AskMessage = { ask: string } & (
+  | { type: "updates"; updates: Update[] }
+  | { type: "saved"; revisions: string[] }
+  | { type: "attached"; id: string }
+  | { type: "ticket"; request: string; ticket: string }
+  | { type: "clock"; remaining: number }
+  | { type: "picture"; source: string; url?: string; error?: string }
+  /** With a ticket, it is the ending that used it that was refused. */
+  | ({ type: "refused"; ticket?: string } & Refusal)
+);
+
+/** What the server itself says to a page. `own` is the agent of its link, and `agents` are those that are running. */
+export type ServerNews =
+  { type: "welcome"; build: string; own: string; agents: string[] } | { type: "gone"; agent: string };
+
+/** What a page hears. */
+export type ServerMessage = (AgentMessage & { agent: string }) | ServerNews;

@@ -1,0 +1,121 @@
+import { askedSteps } from "../ask/asked.ts";
+import { blankDraft, typedText } from "../ask/draft.ts";
+import { numberOf, type Question, titleOf } from "../ask/question.ts";
+import type { Comment, Draft } from "../ask/schema.ts";
+import { choicesOf, kindOf, resultOf } from "../kinds/index.ts";
+import { excerpt } from "../text/excerpt.ts";
+import { count } from "../text/text.ts";
+import type { Answer, Status } from "./answer.ts";
+import { notAsked, toAnswer } from "./to-answer.ts";
+
+export interface Image {
+  mimeType: string;
+  /** Base64. */
+  data: string;
+}
+
+/** How an ask ended. */
+export interface Outcome {
+  status: Status;
+  /** The sent answers; for any other status, the drafts as they stood. */
+  drafts: Draft[];
+  /** The sent images, in the order of their questions. */
+  images?: Image[];
+  /** By question, the file that its secret was written to. */
+  files?: (string | undefined)[];
+  /** What the user replied instead. */
+  message?: string;
+  /** The question and option that they were on then. */
+  at?: { step: number; row?: number };
+  comments?: Comment[];
+  /** After a timeout, how long it was. */
+  timeout?: number;
+}
+
+/** The `details` of a tool result. Pi stores it, so every later release must read version 1. */
+export interface Details {
+  version: 1;
+  status: Status;
+  answers: Answer[];
+  message?: string;
+  comments?: Comment[];
+}
+
+export interface Result {
+  content: ({ type: "text"; text: string } | ({ type: "image" } & Image))[];
+  details: Details;
+}
+
+const HEADLINES: Record<Exclude<Status, "answered">, string> = {
+  cancelled: "Cancelled by the user. Nothing was approved.",
+  timed_out: "Timed out before the user sent an answer. Nothing was approved.",
+  aborted: "Aborted before the user sent an answer. Nothing was approved.",
+  unavailable:
+    "No user available to answer. Nothing was approved. Ask in plain text, or use your best judgment for what can be undone.",
+};
+
+/** A shorter timeout was most likely meant in seconds. */
+const SHORT_TIMEOUT_MS = 10_000;
+
+function answerText(question: Question, draft: Draft, file?: string): string {
+  if (draft.state === "answered") return resultOf(question).resultText(question, draft, file);
+  return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
+}
+
+function answerLine(question: Question, index: number, draft: Draft, file?: string): string {
+  const note = draft.note.trim() ? `(note: ${JSON.stringify(draft.note)})` : "";
+  const images = draft.images.length > 0 ? `(${count(draft.images.length, "image")})` : "";
+  return [`${numberOf(question, index)} ->`, answerText(question, draft, file), note, images].filter(Boolean).join(" ");
+}
+
+/** What a timeout may report: completed questions and typed text, but no browsed option and no confirm's choice. */
+function unconfirmed(question: Question, draft: Draft): Draft | undefined {
+  if (draft.state !== "open" && !kindOf(question).consent) return { ...draft, images: [] };
+  const text = typedText(question, draft);
+  if (!text && !draft.note.trim()) return undefined;
+  return { state: text ? "answered" : "open", selected: [], other: Boolean(text), text, note: draft.note, images: [] };
+}
+
+function afterReply(questions: Question[], at: Outcome["at"]): string {
+  const kept = "Their answers so far are kept for when you ask again, after your reply.";
+  const question = at && questions[at.step];
+  if (!question) return kept;
+  const option = choicesOf(question)[at.row ?? -1];
+  const quoted = (text: string): string => JSON.stringify(excerpt(text, 200));
+  const where = `question ${numberOf(question, at.step)}, ${quoted(titleOf(question))}`;
+  return `They were on ${where}${option ? `, at the option ${quoted(option.label)}` : ""}. ${kept}`;
+}
+
+/** What the model gets, and what the session keeps. */
+export function formatResult(questions: Question[], outcome: Outcome): Result {
+  const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
+  const timedOut = status === "timed_out";
+  const lines: string[] = [];
+  const asked = askedSteps({ questions, drafts: outcome.drafts });
+  const answers = questions.map((question, index): Answer => {
+    if (!asked.includes(index)) {
+      if (status !== "answered") return toAnswer(question, index);
+      lines.push(`${numberOf(question, index)} -> (not asked)`);
+      return notAsked(question, index);
+    }
+    const draft = outcome.drafts[index] ?? blankDraft(question);
+    const reported = timedOut ? unconfirmed(question, draft) : status === "answered" && draft;
+    if (!reported) return toAnswer(question, index);
+    lines.push(answerLine(question, index, reported, outcome.files?.[index]) + (timedOut ? " (unconfirmed)" : ""));
+    return { ...toAnswer(question, index, reported), ...(timedOut && { state: "unconfirmed" }) };
+  });
+  if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");
+  if (status !== "answered") lines.unshift(HEADLINES[status]);
+  if (message) lines.push(`The user replied instead: ${JSON.stringify(message)}`, afterReply(questions, outcome.at));
+  for (const { quote, line, text } of comments) {
+    lines.push(`Comment on ${JSON.stringify(quote)} (line ${line}): ${JSON.stringify(text)}`);
+  }
+  if (timeout < SHORT_TIMEOUT_MS) lines.push(`The timeout was ${timeout / 1000} s: its unit is milliseconds.`);
+  return {
+    content: [
+      { type: "text", text: lines.join("\n") },
+      ...(outcome.images ?? []).map((image) => ({ type: "image" as const, ...image })),
+    ],
+    details: { version: 1, status, answers, ...(message && { message }), ...(comments.length > 0 && { comments }) },
+  };
+}

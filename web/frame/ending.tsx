@@ -1,0 +1,62 @@
+// How an ask ended, and what the model really got.
+import type { VNode } from "preact";
+import type { Ending } from "../asks/endings.ts";
+import { Copyable } from "../controls/copyable.tsx";
+
+export type Words = [mark: string, title: string, detail: string];
+
+export function endingWords({ status, replied, byYou, tooLate }: Ending): Words {
+  const late = tooLate ? "What you sent here came too late and was not used." : "";
+  const notApproved = `${late} Nothing was approved.`.trim();
+  if (replied)
+    return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || "Your answers wait until the agent asks again."];
+  switch (status) {
+    case "answered":
+      return byYou
+        ? ["✓", "Sent", "Pi has your answers."]
+        : ["✓", "Answered elsewhere", late || "Pi has these answers from the terminal or another tab."];
+    case "cancelled":
+      return ["–", byYou ? "Cancelled" : "Cancelled elsewhere", notApproved];
+    case "timed_out":
+      return ["–", "Timed out", notApproved];
+    default:
+      return ["–", "These questions have ended", status ? notApproved : "Pi stopped before it said how."];
+  }
+}
+
+export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending }): VNode {
+  return (
+    <div class="ending">
+      {unsent && <Copyable text={unsent} />}
+      {got.length > 0 && (
+        <dl class="scroller card" tabIndex={0} aria-label="What the model got">
+          {got.map(({ title, text }, at) => (
+            <div key={at}>
+              <dt class="aside" dir="auto">
+                {title}
+              </dt>
+              <dd class="given" dir="auto">
+                {text}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </div>
+  );
+}
+
+/** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
+export function LastEnding({ ending }: { ending: Ending }): VNode {
+  const [mark, title, detail] = endingWords(ending);
+  return (
+    <details class="fold" open={ending.unsent !== "" && !ending.byYou}>
+      <summary>
+        {mark === "✓" && "✓ "}
+        {title}: {ending.title}
+      </summary>
+      <p class="aside">{detail}</p>
+      <EndingDetails ending={ending} />
+    </details>
+  );
+}

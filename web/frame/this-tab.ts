@@ -1,0 +1,12 @@
+import { SOCKET_PATH } from "../../shared/protocol/constants.ts";
+import { createTab, type Tab } from "../asks/tab.ts";
+import { openConnection } from "../connection/connection.ts";
+
+const dial = (): WebSocket => new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+
+/** The state that every view reads. */
+export const tab: Tab = createTab({
+  connect: (receive) => openConnection(location.hash.slice(1), dial, receive),
+  lastAgent: history.state?.agent,
+  outdated: () => location.reload(),
+});

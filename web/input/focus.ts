@@ -1,0 +1,27 @@
+import { isLongList } from "../../shared/ask/question.ts";
+import { current, onReview, type Steps } from "../../shared/steps/state.ts";
+
+/** In a frame, focusing would take the keyboard from whatever the user is typing in. */
+export function takeFocus(element: HTMLElement | null, preventScroll = false): void {
+  if (!element || element === document.activeElement || (self !== top && !document.hasFocus())) return;
+  element.focus({ preventScroll });
+  if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
+}
+
+/** Puts the browser's focus where the step logic says the user is. A new step is announced by its heading. */
+export function followSteps(steps: Steps, arrived: boolean, opening: boolean): void {
+  const row = arrived || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
+  const element = document.getElementById(steps.field ?? row);
+  const reading = document.querySelector(".reading") !== null;
+  // The rows of a list arrive on a screen that stays, and one that was clicked must stay under the pointer.
+  const clicked = element?.closest(".item:hover:has(input:focus)");
+  if (arrived && !reading && !document.activeElement?.closest(".list")) scrollTo(0, 0);
+  takeFocus((opening && document.querySelector("[data-leads]")) || element, true);
+  // A document starts at its top.
+  if (opening && reading) return;
+  if (!clicked) (element?.closest(".option, .item") ?? element)?.scrollIntoView({ block: "nearest" });
+  // What was chosen, or on the review the answer that was just changed.
+  const place = onReview(steps) ? steps.cameFrom : steps.cursor;
+  if (arrived && !steps.field && (onReview(steps) || isLongList(current(steps).question)))
+    document.getElementById(`row-${place}`)?.scrollIntoView({ block: onReview(steps) ? "center" : "nearest" });
+}

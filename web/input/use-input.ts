@@ -1,0 +1,106 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { createGuard, type Guard, type GuardedKey, releaseHeld } from "../../shared/steps/guard.ts";
+import type { Action } from "../../shared/steps/reduce.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { attachFiles, VISUALS } from "../view/use-visuals.ts";
+import { followSteps } from "./focus.ts";
+import { meaningOf, TEXT_BOX } from "./keyboard.ts";
+
+function guardedKey({ key }: KeyboardEvent): GuardedKey {
+  if (key === "ArrowUp" || key === "ArrowDown" || key === "Tab") return "wake";
+  if (key === "Enter" || [...key].length === 1) return { text: key === "Enter" ? "\n" : key };
+  return key === "Backspace" ? "backspace" : "other";
+}
+
+/**
+ * Connects the document's keys, pastes and drops to the ask, and keeps the focus in step with it.
+ * `typedAt` is when the user last typed before it appeared; without it, they asked for it and it is not guarded.
+ */
+export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: () => void): Guard["state"] {
+  const keyed = useRef(0);
+  const guarding = useSignal<Guard["state"]>("settling");
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const on = <Name extends keyof DocumentEventMap>(
+      name: Name,
+      listener: (event: DocumentEventMap[Name]) => void,
+    ): void => document.addEventListener(name, listener, { signal: listening.signal });
+    const covered = (): boolean => !ask.steps.prompt && document.querySelector("dialog[open]") !== null;
+    const guard = createGuard(typedAt ?? 0, (held) => {
+      if (held) ask.dispatch(releaseHeld(ask.steps, held));
+      guarding.value = guard.state;
+    });
+    if (typedAt === undefined) guard.open();
+    ask.releaseGuard = guard.open;
+    guard.drawn();
+    guarding.value = guard.state;
+
+    function act(action: Action, event: Event): void {
+      event.preventDefault();
+      keyed.current++;
+      ask.dispatch(action);
+    }
+
+    function takeFiles(event: Event, data: DataTransfer | null): void {
+      if (!data?.files.length) return;
+      event.preventDefault();
+      attachFiles(ask, [...data.files]);
+    }
+
+    on("keydown", (event) => {
+      const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+      if (/^(Shift|Control|Alt|Meta)$/.test(event.key) || (isChord && guard.state !== "open")) return;
+      if (!guard.admit(guardedKey(event))) return event.preventDefault();
+      ask.touch();
+      if (event.key === "Tab") ask.dispatch({ type: "endRun" });
+      if (event.ctrlKey && event.key === "j" && event.target instanceof HTMLTextAreaElement) {
+        event.preventDefault();
+        // Unlike a change of value, this keeps the caret and the undo history.
+        document.execCommand("insertText", false, "\n");
+        return;
+      }
+      const meaning = covered() ? undefined : meaningOf(event, ask.steps);
+      if (meaning === "keys") showKeys();
+      if (typeof meaning === "string") event.preventDefault();
+      else if (meaning) act(meaning, event);
+    });
+    // Some browsers click a radio or checkbox as Space comes up, whatever became of it going down.
+    on("keyup", (event) => event.key === " " && (event.target as Element).matches("input") && event.preventDefault());
+    on("pointerdown", () => {
+      guard.open();
+      ask.dispatch({ type: "endRun" });
+      ask.touch();
+    });
+    // Once the user has begun, so that an image can still be attached if the connection drops.
+    for (const name of ["keydown", "pointerdown"]) {
+      document.addEventListener(name, () => VISUALS.load(), { once: true, signal: listening.signal });
+    }
+    on("beforeinput", (event) => ask.locked && event.preventDefault());
+    on("wheel", ask.touch);
+    on("paste", (event) => {
+      const text = event.clipboardData?.getData("text/plain").replace(/\r\n?/g, "\n") ?? "";
+      if (!guard.admit({ text })) return event.preventDefault();
+      const inBox = (event.target as Element).matches?.(TEXT_BOX);
+      // Office programs put a picture of copied text on the clipboard beside the text.
+      if (!text || !event.clipboardData?.types.includes("text/html")) takeFiles(event, event.clipboardData);
+      if (text && !inBox && !event.defaultPrevented && !covered())
+        act({ type: "paste", text, at: event.timeStamp }, event);
+    });
+    on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+    on("drop", (event) => takeFiles(event, event.dataTransfer));
+    return () => {
+      listening.abort();
+      guard.open();
+    };
+  }, []);
+
+  const { step, field, prompt } = ask.steps;
+  const shown = useRef(-1);
+  useLayoutEffect(() => {
+    if (!prompt) followSteps(ask.steps, shown.current !== step, shown.current < 0);
+    shown.current = step;
+  }, [step, field, prompt, keyed.current]);
+  return guarding.value;
+}

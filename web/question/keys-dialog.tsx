@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { Modal } from "../controls/modal.tsx";
+
+const KEYS = [
+  ["A digit", "Choose that option. Several toggle several"],
+  ["↑ ↓ Space", "Move, and choose or toggle"],
+  ["Other keys", "Write, from the first key: 15 and 2FA are text"],
+  ["A number", "On the review, pick that answer to change"],
+  ["Enter", "Next; on the last step, send"],
+  ["Shift+Enter", "New line, as is Ctrl+J"],
+  ["Esc", "Back"],
+  ["Alt+G F9", "Go to the review"],
+  ["Tab", "Reach the buttons and the step list, where ← → move"],
+  ["?", "This list"],
+];
+
+export function KeysDialog({ onClose }: { onClose: () => void }): VNode {
+  return (
+    <Modal title="Keys" onClose={onClose}>
+      <dl class="key-list">
+        {KEYS.map(([keys, does]) => (
+          <div key={keys}>
+            <dt>
+              <kbd class="key">{keys}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+    </Modal>
+  );
+}

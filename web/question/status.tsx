@@ -1,0 +1,79 @@
+// What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
+import type { VNode } from "preact";
+import { describeDrafts } from "../../shared/result/to-answer.ts";
+import { shownOffers } from "../../shared/steps/offers.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import type { Sending } from "../asks/sender.ts";
+import { Copyable } from "../controls/copyable.tsx";
+import { tab } from "../frame/this-tab.ts";
+
+const SENDING: Record<Sending, string> = {
+  idle: "",
+  fetching: "",
+  sent: "",
+  failed: "Not sent, because Pi did not answer. Your answers are kept.",
+  unknown: "Pi has not confirmed, so that may or may not have been sent. This page will say once it knows.",
+};
+
+export function hintOf(ask: PageAsk): string {
+  return (ask.attaching.value > 0 ? "Waiting for the image…" : SENDING[ask.sending.value]) || ask.steps.hint;
+}
+
+function Unreachable({ ask }: { ask: PageAsk }): VNode {
+  const { connection } = tab;
+  const gone = connection.state.value === "gone";
+  const agentGone = connection.state.value === "online";
+  // From `ask.steps`, which has this drawn again at each edit.
+  const text = describeDrafts(ask.steps.questions, ask.steps);
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>
+          {agentGone
+            ? "This agent has gone. If you resume it, its questions return here."
+            : gone
+              ? "Pi is gone."
+              : "Pi cannot be reached. Reconnecting…"}
+        </strong>{" "}
+        What you typed is kept here.
+      </p>
+      {gone && <button onClick={connection.retry}>Try again</button>}
+      {text && <Copyable text={text} />}
+    </div>
+  );
+}
+
+export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VNode {
+  const { steps, dispatch } = ask;
+  return (
+    <>
+      <div class="banners">
+        {(tab.connection.state.value !== "online" || !tab.running.value.includes(ask.agent)) && (
+          <Unreachable ask={ask} />
+        )}
+        {steps.restored && (
+          <div class="banner calm">
+            <p>Your earlier answers are restored.</p>
+            <button onClick={() => dispatch({ type: "startOver" })}>Clear them</button>
+          </div>
+        )}
+        {shownOffers(steps).map((offer) => (
+          <div key={offer.reason} class="banner calm">
+            <p aria-live="polite">{offer.reason}.</p>
+            <button class="quiet" onClick={() => dispatch({ type: "dismiss", offer })}>
+              Dismiss
+            </button>
+            {offer.text && (
+              <Copyable text={offer.text}>
+                {offer.into && <button onClick={() => dispatch({ type: "useOffer", offer })}>Use</button>}
+              </Copyable>
+            )}
+          </div>
+        ))}
+      </div>
+      <p class="hint" role="status">
+        {waiting ? "Waiting while you type. Click, or press ↑, ↓ or Tab, to answer." : steps.prompt ? "" : hintOf(ask)}
+      </p>
+    </>
+  );
+}
