@@ -34,8 +34,8 @@ export interface Hold extends Wanted {
 export interface Client {
   /** Keeps the server up until `release`. A further hold takes this one's place. */
   hold(hold: Hold): void;
-  /** `lastWords` are for the tabs that come after this agent has gone. */
-  release(lastWords?: object[]): void;
+  /** `finalMessages` are for the tabs that come after this agent has gone. */
+  release(finalMessages?: object[]): void;
   close(): Promise<void>;
 }
 
@@ -123,8 +123,8 @@ export function createClient(listener: PageListener): Client {
       [held, restarts] = [hold, 0];
       connect();
     },
-    release(lastWords) {
-      if (lastWords) server?.send({ type: "leave", messages: lastWords });
+    release(finalMessages) {
+      if (finalMessages) server?.send({ type: "leave", messages: finalMessages });
       if (held) server?.send({ type: "state", waiting: false, linger: held.linger });
       held = undefined;
     },

@@ -18,7 +18,7 @@ export function isSandboxScript(path: string): boolean {
  * Why a request or upgrade is refused, if it is. The Host check stops DNS rebinding; the Origin check stops
  * other sites, and other local ports, from opening the socket.
  */
-export function refusalOf(headers: IncomingHttpHeaders, path = ""): string | undefined {
+export function whyForbidden(headers: IncomingHttpHeaders, path = ""): string | undefined {
   const { host = "", origin, upgrade } = headers;
   if (!LOOPBACK_HOST.test(host)) return "The host is not a loopback name.";
   if (upgrade === undefined && (origin === undefined || (origin === "null" && isSandboxScript(path)))) return undefined;

@@ -1,14 +1,14 @@
 import type { FastifyInstance } from "fastify";
 import { readPage } from "./files.ts";
-import { isSandboxScript, refusalOf, securityHeaders } from "./guard.ts";
+import { isSandboxScript, securityHeaders, whyForbidden } from "./guard.ts";
 
 /** Serves the built page, and guards every route of `app`, the socket's too. Throws if the page is not built. */
 export function servePage(app: FastifyInstance, pageFolder: string): void {
   app.addHook("onRequest", async (request, reply) => {
     // The route and not the address, so that no other spelling of a path gets another policy.
     const path = request.routeOptions.url;
-    const refusal = refusalOf(request.headers, path);
-    if (refusal) return reply.code(403).send(refusal);
+    const forbidden = whyForbidden(request.headers, path);
+    if (forbidden) return reply.code(403).send(forbidden);
     reply.headers(securityHeaders(request.headers.host ?? "", path));
   });
   for (const [path, file] of readPage(pageFolder)) {

@@ -40,7 +40,7 @@ const REMEMBERED = 50;
 export function createRouter(build: string, tokens: TokenStore, changed: (presence: Presence) => void): Router {
   const pages = new Map<number, PageSocket>();
   const agents = new Map<string, Agent>();
-  const lastWords = new Map<string, object[]>();
+  const finalMessages = new Map<string, object[]>();
   const dropped = new Set<string>();
   let sockets = 0;
   let linger: number | undefined;
@@ -65,9 +65,9 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       if (message.type === "drop") page.close(CLOSE.invalid);
       else page.send(page.protocol === 2 ? { ...message.message, agent: id } : message.message);
     } else if (message.type === "leave") {
-      lastWords.delete(id);
-      lastWords.set(id, message.messages);
-      for (const oldest of [...lastWords.keys()].slice(0, -REMEMBERED)) lastWords.delete(oldest);
+      finalMessages.delete(id);
+      finalMessages.set(id, message.messages);
+      for (const oldest of [...finalMessages.keys()].slice(0, -REMEMBERED)) finalMessages.delete(oldest);
     } else if (message.type === "state") {
       agent.waiting = message.waiting;
       linger = message.linger;
@@ -81,7 +81,7 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       pages.set(socket, page);
       dropped.delete(id);
       const present = [...agents.keys()].filter((agent) => sees(page, agent));
-      for (const [agent, messages] of lastWords) {
+      for (const [agent, messages] of finalMessages) {
         if (protocol === 1 || !sees(page, agent) || agents.has(agent)) continue;
         for (const message of messages) page.send({ ...message, agent });
       }

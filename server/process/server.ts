@@ -18,7 +18,7 @@ export interface Server {
 /** For the last messages to leave. A polite close would wait 30 s for a frozen peer. */
 const FLUSH_MS = 100;
 const PORT_TRIES = 100;
-const MAX_STRANGERS = 128;
+const MAX_UNAUTHENTICATED = 128;
 
 function noSchemas(): () => never {
   return () => {
@@ -27,18 +27,18 @@ function noSchemas(): () => never {
 }
 
 /** Caps the connections that have not proved themselves. The oldest goes, so a flood cannot lock the user out. */
-function trackStrangers(app: FastifyInstance): Set<Socket> {
-  const strangers = new Set<Socket>();
+function trackUnauthenticated(app: FastifyInstance): Set<Socket> {
+  const unauthenticated = new Set<Socket>();
   app.server.on("connection", (socket) => {
-    strangers.add(socket);
-    socket.once("close", () => strangers.delete(socket));
-    const [oldest] = strangers;
-    if (oldest && strangers.size > MAX_STRANGERS) {
-      strangers.delete(oldest);
+    unauthenticated.add(socket);
+    socket.once("close", () => unauthenticated.delete(socket));
+    const [oldest] = unauthenticated;
+    if (oldest && unauthenticated.size > MAX_UNAUTHENTICATED) {
+      unauthenticated.delete(oldest);
       oldest.destroy();
     }
   });
-  return strangers;
+  return unauthenticated;
 }
 
 async function bind(app: FastifyInstance, port: number, triesLeft: number): Promise<number> {
@@ -60,7 +60,7 @@ export async function createServer(pageFolder: string): Promise<Server> {
     // No route has a schema, and fastify's own compilers would take longer to load than the rest of it.
     schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
   });
-  const strangers = trackStrangers(app);
+  const unauthenticated = trackUnauthenticated(app);
 
   await app.register(websocket, {
     options: { maxPayload: MAX_FRAME_BYTES },
@@ -71,14 +71,14 @@ export async function createServer(pageFolder: string): Promise<Server> {
       for (const socket of clients) socket.close(CLOSE.ended);
       if (clients.size > 0) await delay(FLUSH_MS);
       for (const socket of clients) socket.terminate();
-      for (const socket of strangers) socket.destroy();
+      for (const socket of unauthenticated) socket.destroy();
       app.websocketServer.close();
     },
   });
 
   servePage(app, pageFolder);
   app.get(SOCKET_PATH, { websocket: true }, (socket, request) => {
-    if (admission) serveSocket(socket, admission, () => strangers.delete(request.socket));
+    if (admission) serveSocket(socket, admission, () => unauthenticated.delete(request.socket));
     else socket.terminate();
   });
   await app.ready();

@@ -1,5 +1,5 @@
 import { randomInt, timingSafeEqual } from "node:crypto";
-import { nameOf } from "../../shared/protocol/proof.ts";
+import { tokenName } from "../../shared/protocol/proof.ts";
 import type { ServerRecord, Tokens } from "../messages.ts";
 
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
@@ -40,7 +40,7 @@ export function createTokenStore(
   function add(agent: string, tokens: Tokens): Tokens {
     issued.set(agent, tokens);
     for (const token of [tokens.all, tokens.own])
-      accesses.push({ token, agent, all: token === tokens.all, name: nameOf(token) });
+      accesses.push({ token, agent, all: token === tokens.all, name: tokenName(token) });
     return tokens;
   }
   for (const [agent, tokens] of Object.entries(known)) add(agent, tokens);

@@ -6,7 +6,7 @@ import { type AskDrafts, blankDrafts, choiceOf, hasAnswer, type Offer } from "./
 import { isShared, keyOf, stands, type Update, withChange } from "./edits.ts";
 import { outcomeOf, type Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Change, Edit, Ending, Revisions } from "./schema.ts";
+import type { Change, Edit, EndRequest, Revisions } from "./schema.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. It tells them apart from those who must be told. */
 export type Source = string;
@@ -76,7 +76,7 @@ export interface Ask {
   touch(step?: number): void;
   /** Merges the edits that stand. Says why, if any was one that no user could have made. */
   edit(edits: Edit[], source: Source): string | undefined;
-  end(ending: Ending, source: Source): Refusal | undefined;
+  end(endRequest: EndRequest, source: Source): Refusal | undefined;
   abort(): void;
   setLink(link: PageLink): void;
   /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops it sooner. */
@@ -186,9 +186,9 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     remaining: deadline.remaining,
     touch,
     edit,
-    end(ending, source) {
+    end(endRequest, source) {
       if (controller.signal.aborted) return { reason: "These questions have already ended." };
-      const outcome = outcomeOf(state, ending, images);
+      const outcome = outcomeOf(state, endRequest, images);
       if ("reason" in outcome) return outcome;
       step = outcome.at?.step ?? step;
       settle(outcome, source);

@@ -23,6 +23,6 @@ export function askedSteps({ questions, drafts }: Answering): number[] {
 }
 
 /** The number that the user knows a question by: its position, from 1, among those asked. */
-export function placeOf(all: Answering, step: number): number {
+export function positionOf(all: Answering, step: number): number {
   return askedSteps(all).filter((asked) => asked < step).length + 1;
 }

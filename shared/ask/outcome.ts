@@ -5,9 +5,9 @@ import { BLANK } from "../kinds/kind.ts";
 import type { Image, Outcome } from "../result/result.ts";
 import { cleanText } from "../text/text.ts";
 import type { AskState } from "./ask.ts";
-import { askedSteps, placeOf } from "./asked.ts";
+import { askedSteps, positionOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem, sortedComments } from "./draft.ts";
-import type { Draft, Ending, Revisions } from "./schema.ts";
+import type { Draft, EndRequest, Revisions } from "./schema.ts";
 
 /** `step` is the question to look at. */
 export interface Refusal {
@@ -26,7 +26,7 @@ function outdated(state: AskState, seen: Revisions, sent: RegExp): Refusal | und
   if (!field) return undefined;
   if (field === "comment") return { reason: "Not sent: a comment was just changed elsewhere. Check it first." };
   const step = Number(of);
-  return { reason: `Not sent: answer ${placeOf(state, step)} was just changed elsewhere. Check it first.`, step };
+  return { reason: `Not sent: answer ${positionOf(state, step)} was just changed elsewhere. Check it first.`, step };
 }
 
 /** The shared drafts, with those that only the sender holds. */
@@ -39,20 +39,20 @@ function withLocal({ questions, drafts }: AskState, local: { index: number; draf
   });
 }
 
-export function outcomeOf(state: AskState, ending: Ending, images: Map<string, Image>): Outcome | Refusal {
-  if (ending.type === "cancel") return { status: "cancelled", drafts: state.drafts };
-  const refusal = outdated(state, ending.seen, ending.type === "send" ? /^(?!reply )/ : /^comment /);
+export function outcomeOf(state: AskState, endRequest: EndRequest, images: Map<string, Image>): Outcome | Refusal {
+  if (endRequest.type === "cancel") return { status: "cancelled", drafts: state.drafts };
+  const refusal = outdated(state, endRequest.seen, endRequest.type === "send" ? /^(?!reply )/ : /^comment /);
   if (refusal) return refusal;
   const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
-  const message = ending.type === "reply" ? cleanText(ending.message) : "";
+  const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";
   const tooLong = lengthProblem(message, ...comments.map(({ text }) => text));
   if (tooLong) return { reason: tooLong };
-  if (ending.type === "reply") {
+  if (endRequest.type === "reply") {
     if (!message.trim()) return { reason: "Type a message first." };
-    return { status: "cancelled", drafts: state.drafts, message, at: ending.at, comments };
+    return { status: "cancelled", drafts: state.drafts, message, at: endRequest.at, comments };
   }
   const asked = askedSteps(state);
-  const drafts = withLocal(state, ending.local).map((draft, step) => (asked.includes(step) ? draft : BLANK));
+  const drafts = withLocal(state, endRequest.local).map((draft, step) => (asked.includes(step) ? draft : BLANK));
   for (const [step, question] of state.questions.entries()) {
     const reason = drafts[step] && sendProblem(question, drafts[step]);
     if (reason) return { reason, step };

@@ -62,7 +62,7 @@ export const Edit = Type.Object({ change: Change, revision: Revision, seen: Revi
 export type Edit = Static<typeof Edit>;
 
 /** How a surface asks to end the ask. `seen` holds the revisions of what its user had before them. */
-export const Ending = Type.Union([
+export const EndRequest = Type.Union([
   /** `local` holds the drafts that are never shared, by question index. */
   Type.Object({
     type: Type.Literal("send"),
@@ -77,4 +77,4 @@ export const Ending = Type.Union([
   }),
   Type.Object({ type: Type.Literal("cancel") }),
 ]);
-export type Ending = Static<typeof Ending>;
+export type EndRequest = Static<typeof EndRequest>;

@@ -1,6 +1,6 @@
 // A question's first line, which is shown without the markdown parser.
 import { splitCode } from "../text/text.ts";
-import { FOLD_AT, fold } from "../text/truncate.ts";
+import { TRUNCATE_AT, truncate } from "../text/truncate.ts";
 import { findEmphasis } from "./emphasis.ts";
 
 export interface TitlePart {
@@ -30,7 +30,7 @@ export function titleParts(line: string): TitlePart[] {
 
 /** The line without its marks, for places that have no styles. */
 export function plainTitle(line: string): string {
-  return titleParts(fold(line, FOLD_AT.title))
+  return titleParts(truncate(line, TRUNCATE_AT.title))
     .map((part) => part.text)
     .join("");
 }

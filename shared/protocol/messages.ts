@@ -7,7 +7,7 @@ import type { Questionnaire } from "../ask/question.ts";
 import type { Status } from "../result/answer.ts";
 
 /** Tells one agent's tab from another's. */
-export interface Place {
+export interface AgentInfo {
   project: string;
   branch: string;
   session: string;
@@ -43,7 +43,7 @@ export interface EndedAsk {
 /** What an agent says to a page. */
 export type AgentMessage =
   /** On joining, and at each change. Any ask of this agent's other than `waiting` is over. */
-  | { type: "agent"; place: Place; waiting: string | null }
+  | { type: "agent"; info: AgentInfo; waiting: string | null }
   | { type: "ask"; ask: AskSnapshot }
   | { type: "ended"; ended: EndedAsk }
   | AskMessage;

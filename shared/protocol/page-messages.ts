@@ -1,7 +1,7 @@
 // The messages that a page sends. The agent checks each against this schema, and the page takes only the types.
 import { type Static, Type } from "typebox";
 import { LIMITS } from "../ask/limits.ts";
-import { Draft, Edit, Ending, Id, Index } from "../ask/schema.ts";
+import { Draft, Edit, EndRequest, Id, Index } from "../ask/schema.ts";
 
 const about = <Name extends string, Fields extends Type.TProperties>(type: Name, fields: Fields) =>
   Type.Object({ type: Type.Literal(type), ask: Id, ...fields });
@@ -13,7 +13,7 @@ const Fetch = about("fetch", { kind: Type.Enum(["file", "attachment"]), source: 
 export const PageMessage = Type.Union([
   about("edit", { edits: Type.Array(Edit) }),
   about("ticket", { request: Id }),
-  about("end", { ticket: Id, ending: Ending }),
+  about("end", { ticket: Id, endRequest: EndRequest }),
   about("active", { step: Index }),
   about("focus", {}),
   Attach,

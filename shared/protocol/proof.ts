@@ -13,7 +13,7 @@ export function randomId(): string {
 }
 
 /** Tells the server which token a page has, and a stranger nothing. */
-export function nameOf(token: string): Promise<string> {
+export function tokenName(token: string): Promise<string> {
   return sign(token, "name");
 }
 

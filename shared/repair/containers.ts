@@ -1,11 +1,11 @@
 import { LIMITS } from "../ask/limits.ts";
-import { isFields, Refusal } from "./values.ts";
+import { ArgumentError, isFields } from "./values.ts";
 
 /** Each layer of JSON text is parsed in full, so their number bounds the work. */
 const MAX_ENCODINGS = 8;
 
-function tooDeep(path: string): Refusal {
-  return new Refusal(`${path} is nested too deeply. Send a flat list of questions.`);
+function tooDeep(path: string): ArgumentError {
+  return new ArgumentError(`${path} is nested too deeply. Send a flat list of questions.`);
 }
 
 /** Walks level by level, since recursion is what deep input would break. */
@@ -58,7 +58,7 @@ export function unwrap(value: unknown, path: string, encodings = 0): unknown {
 export function asList(value: unknown, path: string): unknown[] {
   const inner = unwrap(value, path);
   if (typeof inner === "string" && startsLikeJson(inner)) {
-    throw new Refusal(`${path} is text that is not complete JSON. Send an array, not a string.`);
+    throw new ArgumentError(`${path} is text that is not complete JSON. Send an array, not a string.`);
   }
   if (!Array.isArray(inner)) return inner === undefined || inner === null || inner === false ? [] : [inner];
   let list: unknown[] = inner;

@@ -7,6 +7,7 @@ import { NOTHING_TO_ASK, readList } from "./list.ts";
 import { takeOptions } from "./options.ts";
 import { isInfo, readQuestion } from "./question.ts";
 import {
+  ArgumentError,
   asLine,
   asMarkdown,
   asTitled,
@@ -15,7 +16,6 @@ import {
   firstText,
   isFields,
   isFiller,
-  Refusal,
   take,
 } from "./values.ts";
 
@@ -28,7 +28,7 @@ function checkSize(value: unknown): void {
   const json = JSON.stringify(value) ?? "";
   const limit = LIMITS.argumentBytes;
   if (json.length > limit || (json.length * 3 > limit && new TextEncoder().encode(json).length > limit)) {
-    throw new Refusal("The arguments are over 2 MB. Shorten context and the previews, or send fewer questions.");
+    throw new ArgumentError("The arguments are over 2 MB. Shorten context and the previews, or send fewer questions.");
   }
 }
 
@@ -46,13 +46,13 @@ function isFilePath(text: string): boolean {
 function takeRepeats(rest: Fields, questions: Question[]): string[] {
   const text = take(rest, ["question"], asTitled);
   if (text && !questions.some((question) => question.question === text)) {
-    throw new Refusal("question differs from questions. Put every question in questions and leave question out.");
+    throw new ArgumentError("question differs from questions. Put every question in questions and leave question out.");
   }
   const { options, otherTexts = [] } = takeOptions(rest, "");
   const asked = options.length > 0 ? questions.flatMap((question) => question.options) : [];
   const labels = new Set(asked.map((option) => option.label));
   if (options.some((option) => !labels.has(option.label))) {
-    throw new Refusal("options stands beside questions. Move it into its question, as questions[0].options.");
+    throw new ArgumentError("options stands beside questions. Move it into its question, as questions[0].options.");
   }
   const detailsOf = ({ description, preview }: Option): string[] =>
     [description, preview].flatMap((part) => part ?? []);
@@ -70,7 +70,7 @@ function takeItems(rest: Fields): unknown[] | undefined {
   const given = rest[key];
   delete rest[key];
   if (typeof given === "string" && isFilePath(given.trim())) {
-    throw new Refusal(`questions must be an inline array, not a file path. ${EXAMPLE}`);
+    throw new ArgumentError(`questions must be an inline array, not a file path. ${EXAMPLE}`);
   }
   return given === undefined || given === null ? undefined : asList(given, "questions");
 }
@@ -85,10 +85,10 @@ function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
   const context = take(rest, KEYS.context, asMarkdown);
   const items = takeItems(rest);
   if (!items || items.every(isFiller)) {
-    if (isInfo(rest)) throw new Refusal(NOTHING_TO_ASK);
+    if (isInfo(rest)) throw new ArgumentError(NOTHING_TO_ASK);
     if (isQuestion(rest)) return { questions: [readQuestion(rest, "")], context };
     if (!items?.some(isFields)) {
-      throw new Refusal(`questions ${items ? "is empty; at least one is needed" : "is missing"}. ${EXAMPLE}`);
+      throw new ArgumentError(`questions ${items ? "is empty; at least one is needed" : "is missing"}. ${EXAMPLE}`);
     }
   }
   const questions = readList(items);
@@ -98,7 +98,7 @@ function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
 }
 
 /**
- * Turns whatever a model sent into valid questions, or throws a `Refusal` of under 500 characters.
+ * Turns whatever a model sent into valid questions, or throws a `ArgumentError` of under 500 characters.
  * All its text is kept, except what is meant for a program. Repairing the result again changes nothing.
  */
 export function repairArguments(args: unknown): Questionnaire {

@@ -6,7 +6,7 @@ import { unwrap } from "./containers.ts";
 import { QUESTION_KEYS } from "./keys.ts";
 import { paragraphs } from "./leftovers.ts";
 import { isInfo, readInfo, readQuestion } from "./question.ts";
-import { asId, type Fields, filled, firstText, isFields, isFiller, Refusal } from "./values.ts";
+import { ArgumentError, asId, type Fields, filled, firstText, isFields, isFiller } from "./values.ts";
 
 export const NOTHING_TO_ASK =
   "questions has only info items, so there is nothing to answer. Put their text in context and add a question, " +
@@ -17,7 +17,7 @@ function questionFields(item: unknown, path: string): Fields {
   if (isFields(inner)) return inner;
   if (typeof inner === "string" && !/^\s*(?:\[\s*)?\{\s*"/.test(inner)) return { question: inner };
   const fault = typeof inner === "string" ? "is not complete JSON" : "is not a question";
-  throw new Refusal(`${path} ${fault}. Send an object such as {"question":"Which one?"}.`);
+  throw new ArgumentError(`${path} ${fault}. Send an object such as {"question":"Which one?"}.`);
 }
 
 /** A repaired list has lost its gaps, and says where they were. Numbers only rise, so no two results share one. */
@@ -33,7 +33,9 @@ function withContext(question: Question, pieces: (string | undefined)[]): Questi
 /** An info item joins the context of the next question, or of the last if none follows. */
 export function readList(items: unknown[]): Question[] {
   if (items.length > LIMITS.questions) {
-    throw new Refusal(`questions has ${items.length} items; the limit is ${LIMITS.questions}. Ask in several calls.`);
+    throw new ArgumentError(
+      `questions has ${items.length} items; the limit is ${LIMITS.questions}. Ask in several calls.`,
+    );
   }
   const questions: Question[] = [];
   let infos: string[] = [];
@@ -53,6 +55,6 @@ export function readList(items: unknown[]): Question[] {
     infos = [];
   });
   const last = questions.pop();
-  if (!last) throw new Refusal(NOTHING_TO_ASK);
+  if (!last) throw new ArgumentError(NOTHING_TO_ASK);
   return [...questions, withContext(last, [last.context, ...infos])];
 }

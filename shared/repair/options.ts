@@ -7,6 +7,7 @@ import { leftovers, withLeftovers } from "./leftovers.ts";
 import { isWordedAsOther } from "./other.ts";
 import { optionItems } from "./split.ts";
 import {
+  ArgumentError,
   asId,
   asLine,
   asMarkdown,
@@ -16,7 +17,6 @@ import {
   isFields,
   isFiller,
   plainName,
-  Refusal,
   take,
   takeFlag,
 } from "./values.ts";
@@ -39,7 +39,8 @@ function fieldsOf(item: unknown, path: string): unknown {
   const inner = unwrap(item, path);
   if (typeof item !== "string") return typeof inner === "object" ? inner : { label: asId(inner) };
   if (isFields(inner) && firstText(inner, KEYS.label, asLine)) return inner;
-  if (inner === item && /^\s*\{\s*"label"/.test(item)) throw new Refusal(`${path} is not complete JSON. ${SHAPE}`);
+  if (inner === item && /^\s*\{\s*"label"/.test(item))
+    throw new ArgumentError(`${path} is not complete JSON. ${SHAPE}`);
   // `[1, 2]` or `{"strict": true}` can be the very thing to choose.
   return { label: item };
 }
@@ -57,7 +58,7 @@ function readOption(item: unknown, path: string, escaped: boolean): Candidate | 
   const flaggedOther = takeFlag(rest, KEYS.other) || OTHER_TYPES.test(plainName(rest.type));
   const value = firstText(rest, KEYS.value, asId);
   const line = take(rest, KEYS.label, asLine) || (flaggedOther ? "Other" : "");
-  if (!line) throw new Refusal(`${path} has no readable label. ${SHAPE}`);
+  if (!line) throw new ArgumentError(`${path} has no readable label. ${SHAPE}`);
   take(rest, KEYS.value, asId);
 
   const given = (escaped && asLine(decodeLetters(line))) || line;
@@ -78,7 +79,7 @@ export interface OptionList {
   /** Set if the model offered an Other of its own: what that said beyond being Other. */
   otherTexts?: string[];
   /** Set if there were only empty objects: options whose labels were lost on the way. */
-  refusal?: Refusal;
+  error?: ArgumentError;
 }
 
 function separateOther(candidates: Candidate[]): OptionList {
@@ -103,9 +104,9 @@ function separateOther(candidates: Candidate[]): OptionList {
  */
 export function takeOptions(rest: Fields, prefix: string, escaped = false): OptionList {
   const distinct = new Map<string, Candidate>();
-  const tooMany = (path: string): Refusal =>
-    new Refusal(`${path} has more than ${LIMITS.options} options. Offer fewer, or ask for text.`);
-  let refusal: Refusal | undefined;
+  const tooMany = (path: string): ArgumentError =>
+    new ArgumentError(`${path} has more than ${LIMITS.options} options. Offer fewer, or ask for text.`);
+  let error: ArgumentError | undefined;
   for (const key of QUESTION_KEYS.options) {
     const path = `${prefix}${key}`;
     const seen = new Set<string | undefined>();
@@ -117,7 +118,7 @@ export function takeOptions(rest: Fields, prefix: string, escaped = false): Opti
       const candidate = readOption(item, `${path}[${index}]`, escaped);
       if (!candidate) {
         const lost = isFields(item) && Object.keys(item).length === 0 && item !== rest[key];
-        if (lost) refusal ??= new Refusal(`${path} has no readable label. ${SHAPE}`);
+        if (lost) error ??= new ArgumentError(`${path} has no readable label. ${SHAPE}`);
         return;
       }
       const { option } = candidate;
@@ -130,5 +131,5 @@ export function takeOptions(rest: Fields, prefix: string, escaped = false): Opti
   }
   const list = separateOther([...distinct.values()]);
   if (list.options.length > LIMITS.options) throw tooMany(`${prefix}options`);
-  return { ...list, refusal: list.options.length === 0 ? refusal : undefined };
+  return { ...list, error: list.options.length === 0 ? error : undefined };
 }

@@ -3,10 +3,10 @@ import type { Option } from "../ask/question.ts";
 
 /** Phrases are matched in the form that `phrasesOf` gives: lower case, without accents or apostrophes. */
 function anyOf(...patterns: string[]): RegExp {
-  return new RegExp(`^(?:${fold(patterns.join("|"))})$`, "u");
+  return new RegExp(`^(?:${normalize(patterns.join("|"))})$`, "u");
 }
 
-function fold(text: string): string {
+function normalize(text: string): string {
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f\ufe0f'’]/g, "")
@@ -54,7 +54,7 @@ const ASKS_FOR_TEXT =
 const MAX_WORDING = 100;
 
 function phrasesOf(text: string): string[] {
-  return fold(text)
+  return normalize(text)
     .replace(/(?<=\p{L})-(?=\p{L})/gu, " ")
     .split(/[^\p{L}\p{M}\p{N} +#]/u)
     .map((phrase) => phrase.trim())
@@ -71,5 +71,5 @@ export function isWordedAsOther({ label, description = "" }: Option, takesText: 
   if (/^[./\\_`-]|[/\\]$/.test(label)) return false;
   if (!phrases.every((phrase) => kinds.some((kind) => kind.test(phrase)))) return false;
   if (has(CATCH_ALL) || has(INVITATION)) return true;
-  return has(VAGUE) && (takesText || has(REQUEST) || ASKS_FOR_TEXT.test(fold(description.slice(0, MAX_WORDING))));
+  return has(VAGUE) && (takesText || has(REQUEST) || ASKS_FOR_TEXT.test(normalize(description.slice(0, MAX_WORDING))));
 }

@@ -4,7 +4,7 @@ import { isBlank } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
 import { repairArguments } from "./index.ts";
 import { shownText } from "./testing.ts";
-import { Refusal } from "./values.ts";
+import { ArgumentError } from "./values.ts";
 
 test("any JSON gives valid questions that are stable, or a short refusal", () => {
   const words = [
@@ -66,7 +66,7 @@ test("any JSON gives valid questions that are stable, or a short refusal", () =>
       try {
         repaired = repairArguments(args);
       } catch (error) {
-        expect(error).toBeInstanceOf(Refusal);
+        expect(error).toBeInstanceOf(ArgumentError);
         expect(error.message.length).toBeLessThan(500);
         return;
       }
@@ -126,7 +126,7 @@ test("every text of a call is shown and nothing meant for a program is, or the c
     try {
       repaired = repairArguments(JSON.parse(json));
     } catch (error) {
-      expect(error).toBeInstanceOf(Refusal);
+      expect(error).toBeInstanceOf(ArgumentError);
       return;
     }
     valid++;

@@ -5,6 +5,7 @@ import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
 import { takeOptions } from "./options.ts";
 import { takeConfirmDefault, takeRecommended } from "./recommend.ts";
 import {
+  ArgumentError,
   asId,
   asLine,
   asMarkdown,
@@ -15,7 +16,6 @@ import {
   firstText,
   isFiller,
   plainName,
-  Refusal,
   take,
   takeFlag,
 } from "./values.ts";
@@ -85,17 +85,19 @@ export function readQuestion(fields: Fields, prefix: string, earlier: Question[]
   const rest = { ...fields };
   const header = take(rest, KEYS.header, asLine);
   const question = take(rest, KEYS.question, asTitled) || asTitled(header);
-  if (!question) throw new Refusal(`${prefix}question is blank. Put the text of the question there.`);
+  if (!question) throw new ArgumentError(`${prefix}question is blank. Put the text of the question there.`);
 
   const types = takeTypes(rest);
   const [declared] = types;
   const escaped = firstText(fields, KEYS.question, asText).includes("\\u") && !question.includes("\\u");
-  const { options, otherTexts, refusal } = takeOptions(rest, prefix, escaped);
+  const { options, otherTexts, error } = takeOptions(rest, prefix, escaped);
   const secret = takeSecret(rest, types) && declared !== "confirm";
-  if (refusal && !secret && declared !== "text" && declared !== "confirm") throw refusal;
+  if (error && !secret && declared !== "text" && declared !== "confirm") throw error;
   // As a choice, it would take the secret in its Other box, in clear.
   if (secret && options.length > 0) {
-    throw new Refusal(`${prefix}options cannot go with a secret. Ask for the choice and the secret in two questions.`);
+    throw new ArgumentError(
+      `${prefix}options cannot go with a secret. Ask for the choice and the secret in two questions.`,
+    );
   }
 
   const multiple = takeFlag(rest, KEYS.multiple) || types.includes("multiselect");

@@ -1,7 +1,7 @@
 // Several options in one string.
 import { isBlank } from "../text/excerpt.ts";
 import { asList, parseContainer, startsLikeJson, unwrap } from "./containers.ts";
-import { asMarkdown, type Fields, Refusal } from "./values.ts";
+import { ArgumentError, asMarkdown, type Fields } from "./values.ts";
 
 const MARKER = /^(?:[-*•]|\d{1,3}[.)]|[A-Za-z]\)) +/;
 const OPTION_TAGS = /^(?:option|suggest|suggestion|choice|item|li)$/;
@@ -93,7 +93,7 @@ export function optionItems(value: unknown, path: string): unknown[] {
   if (parts) return parts;
   const items = asList(inner, path);
   if (typeof value === "string" && inner === value && DOUBTFUL.test(value.trim())) {
-    throw new Refusal(`${path} is one string that may hold several options. Send an array, such as ["A","B"].`);
+    throw new ArgumentError(`${path} is one string that may hold several options. Send an array, such as ["A","B"].`);
   }
   const [only] = items;
   const pieces = Array.isArray(inner) && items.length === 1 && typeof only === "string" ? split(only, path) : undefined;

@@ -5,7 +5,7 @@ import { decodeEscapes } from "./escapes.ts";
 export type Fields = Record<string, unknown>;
 
 /** Arguments that cannot be repaired. The message names the path and the mend, and echoes no input. */
-export class Refusal extends Error {}
+export class ArgumentError extends Error {}
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -1,7 +1,7 @@
 import type { AskState } from "../ask/ask.ts";
 import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
-import type { Change, Edit, Ending } from "../ask/schema.ts";
+import type { Change, Edit, EndRequest } from "../ask/schema.ts";
 import { kindOf } from "../kinds/index.ts";
 import { withOffer } from "./offers.ts";
 import { offerOfLost, withReceived } from "./receive.ts";
@@ -11,7 +11,7 @@ import { arrive, onReview, type Steps, startSteps } from "./state.ts";
 /** How a controller reaches the ask, and its surface. */
 export interface ControllerPorts {
   edit(edits: Edit[]): void;
-  end(ending: Ending): void;
+  end(endRequest: EndRequest): void;
   changed(steps: Steps): void;
   ownKeys: OwnKeys;
 }
@@ -56,7 +56,7 @@ export function createController(start: AskState, author: string, ports: Control
     });
   }
 
-  function endingOf(type: Ending["type"]): Ending {
+  function endRequestOf(type: EndRequest["type"]): EndRequest {
     if (type === "cancel") return { type };
     const seen = { ...revisions };
     const { step, cursor, drafts, reply } = steps;
@@ -74,10 +74,10 @@ export function createController(start: AskState, author: string, ports: Control
     const changes = sharedChanges(before, steps);
     const made = changes.length > 0 ? toEdits(changes) : [];
     // Before the edits go, since what comes back may not be part of what the user saw.
-    const ending = steps.ending && endingOf(steps.ending);
-    steps = { ...steps, ending: null };
+    const endRequest = steps.endRequest && endRequestOf(steps.endRequest);
+    steps = { ...steps, endRequest: null };
     if (made.length > 0) ports.edit(made);
-    if (ending) ports.end(ending);
+    if (endRequest) ports.end(endRequest);
     ports.changed(steps);
   }
 

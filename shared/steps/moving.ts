@@ -1,4 +1,4 @@
-import { askedSteps, placeOf } from "../ask/asked.ts";
+import { askedSteps, positionOf } from "../ask/asked.ts";
 import {
   blankDrafts,
   choiceOf,
@@ -28,7 +28,7 @@ function putBack(steps: Steps): Steps {
   const typed = text === draft.text ? "" : typedText(question, draft);
   const into = { step: steps.step, field: "text" } as const;
   return typed
-    ? withOffer(restored, { reason: `Taken back from answer ${placeOf(steps, steps.step)}`, text: typed, into })
+    ? withOffer(restored, { reason: `Taken back from answer ${positionOf(steps, steps.step)}`, text: typed, into })
     : restored;
 }
 
@@ -70,7 +70,7 @@ function send(steps: Steps): Steps {
     const hint = sendProblem(question, draft);
     if (hint) return { ...change(steps, step), hint };
   }
-  return { ...steps, ending: "send" };
+  return { ...steps, endRequest: "send" };
 }
 
 /** Whether finishing this step sends the answers. It does not if its answer opens a follow-up. */

@@ -1,5 +1,5 @@
 // Where the user is among the questions, on every surface.
-import { askedSteps, placeOf } from "../ask/asked.ts";
+import { askedSteps, positionOf } from "../ask/asked.ts";
 import { titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { shorten } from "../text/text.ts";
@@ -15,7 +15,7 @@ export interface Stop extends Span {
 }
 
 export function progressOf(steps: Steps): { place: number; total: number } {
-  const place = placeOf(steps, steps.step);
+  const place = positionOf(steps, steps.step);
   return { place, total: Math.max(askedSteps(steps).length, onReview(steps) ? 0 : place) };
 }
 
@@ -30,7 +30,7 @@ export function notAskedNotice(steps: Steps): string {
 type Plain = (title: string) => string;
 
 /** The header that all of a screen's questions have, else its question, or a list's labels. */
-export function nameOf(steps: Steps, screen: Span, plain: Plain): string {
+export function screenName(steps: Steps, screen: Span, plain: Plain): string {
   const { question } = current(steps, screen.first);
   const shared = stepsOf(screen).every((step) => steps.questions[step]?.header === question.header);
   if (shared && question.header) return question.header;
@@ -49,6 +49,6 @@ export function stopsOf(steps: Steps, plain: Plain): Stop[] {
     const number = states.length > 1 ? `${place + 1}–${place + states.length}` : `${place + 1}`;
     place += states.length;
     const state = (["open", "answered", "delegated"] as const).find((known) => states.includes(known)) ?? "skipped";
-    return { ...screen, number, name: shorten(nameOf(steps, screen, plain), 24), state };
+    return { ...screen, number, name: shorten(screenName(steps, screen, plain), 24), state };
   });
 }

@@ -1,5 +1,5 @@
 // What an edit from elsewhere does to a surface.
-import { placeOf } from "../ask/asked.ts";
+import { positionOf } from "../ask/asked.ts";
 import type { Offer } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import type { Change } from "../ask/schema.ts";
@@ -22,7 +22,8 @@ export function withReceived(before: Steps, change: Change): Steps {
 
 /** What to tell the user about an edit of theirs that lost. */
 export function offerOfLost(steps: Steps, { field, of, value }: Change): Offer {
-  const subject = field === "reply" ? "The reply" : field === "comment" ? "A comment" : `Answer ${placeOf(steps, of)}`;
+  const subject =
+    field === "reply" ? "The reply" : field === "comment" ? "A comment" : `Answer ${positionOf(steps, of)}`;
   const text = typeof value === "string" ? value : field === "comment" ? (value?.text ?? "") : "";
   const reason = `${subject} was changed elsewhere first, so that stands`;
   if (!text.trim()) return { reason, text: "" };

@@ -51,9 +51,9 @@ function moveOnReview(steps: Steps, by: 1 | -1): Steps {
 
 function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Action): Steps | undefined {
   if (action.type === "next") {
-    if (prompt.type === "cancel") return prompt.confirmed ? { ...steps, ending: "cancel" } : retreat(steps);
+    if (prompt.type === "cancel") return prompt.confirmed ? { ...steps, endRequest: "cancel" } : retreat(steps);
     const hint = steps.reply.trim() ? lengthProblem(steps.reply) : "Type a message first.";
-    return hint ? { ...steps, hint } : { ...steps, ending: "reply" };
+    return hint ? { ...steps, hint } : { ...steps, endRequest: "reply" };
   }
   if (action.type !== "move") return ["key", "paste", "backspace", "turn"].includes(action.type) ? steps : undefined;
   return prompt.type === "cancel" ? { ...steps, prompt: { ...prompt, confirmed: !prompt.confirmed } } : steps;
@@ -82,7 +82,7 @@ function onQuestion(steps: Steps, before: Steps, action: Action, ownKeys: OwnKey
 /** The step logic of every surface. Pure. */
 export function reduce(before: Steps, action: Action, ownKeys: OwnKeys): Steps {
   const { run, stray } = before;
-  const steps: Steps = { ...before, run: null, stray: false, hint: "", ending: null };
+  const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
   const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
   switch (action.type) {
@@ -125,10 +125,10 @@ export function reduce(before: Steps, action: Action, ownKeys: OwnKeys): Steps {
     case "comment":
       return withChange(steps, { field: "comment", of: action.id, value: action.comment });
     case "cancel":
-      if (!hasDrafts(steps.questions, steps)) return { ...steps, ending: "cancel" };
+      if (!hasDrafts(steps.questions, steps)) return { ...steps, endRequest: "cancel" };
       return { ...steps, prompt: { type: "cancel", confirmed: false } };
     case "confirmCancel":
-      return { ...steps, ending: "cancel" };
+      return { ...steps, endRequest: "cancel" };
     case "tell":
       return { ...before, hint: action.hint };
     case "offer":

@@ -49,7 +49,7 @@ export interface Steps extends AskDrafts {
   /** Why the last action did nothing. */
   hint: string;
   /** Set by the one action that ends the ask, for the controller to carry out. */
-  ending: "send" | "cancel" | "reply" | null;
+  endRequest: "send" | "cancel" | "reply" | null;
 }
 
 export function onReview(steps: Steps): boolean {
@@ -103,7 +103,7 @@ export function startSteps(state: AskState): Steps {
   const resumed = [...askedSteps({ questions, drafts }), questions.length].find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
-  const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, ending: null };
+  const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, endRequest: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false };
   const steps = { questions, review, lists, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
   return { ...arrive(steps, step), restored: restored !== undefined };

@@ -56,7 +56,7 @@ function open(given, review = given.length > 1) {
       expect(ask.edit(edits, "me")).toBeUndefined();
       controller.saved(edits.map(({ revision }) => revision));
     },
-    end: (ending) => expect(ask.end(ending, "me")).toBeUndefined(),
+    end: (endRequest) => expect(ask.end(endRequest, "me")).toBeUndefined(),
     changed() {},
     ownKeys,
   });

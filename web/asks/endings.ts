@@ -3,10 +3,10 @@ import type { PageAsk } from "./page-ask.ts";
 import { takeStashes } from "./stash.ts";
 
 /** Without `status`, its agent went away and never said how it ended. */
-export type Told = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
+export type ReportedEnding = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
 
 /** How an ask ended, for this tab. */
-export interface Ending extends Told {
+export interface Ending extends ReportedEnding {
   agent: string;
   byYou: boolean;
   /** This tab was sending too, and lost. */
@@ -18,15 +18,15 @@ export interface Ending extends Told {
 }
 
 /** `ask` is what this tab held of it, if anything. */
-export function endingOf(agent: string, told: Told, page: string, ask: PageAsk | undefined): Ending {
-  const byYou = told.by === page;
+export function endingOf(agent: string, reported: ReportedEnding, page: string, ask: PageAsk | undefined): Ending {
+  const byYou = reported.by === page;
   const tooLate = !byYou && ask !== undefined && ask.sending.value !== "idle";
   const onlyHere = ask !== undefined && (tooLate || ask.hasUnsaved());
-  const held = onlyHere || !(told.status === "answered" || told.replied) ? ask?.copy() : "";
+  const held = onlyHere || !(reported.status === "answered" || reported.replied) ? ask?.copy() : "";
   ask?.dispose();
-  const stashed = takeStashes((stash) => stash.ask === told.id).map(({ text }) => text);
+  const stashed = takeStashes((stash) => stash.ask === reported.id).map(({ text }) => text);
   const offered = ask?.steps.offers.flatMap(({ text, earlier }) => (earlier || !text ? [] : text)) ?? [];
-  const texts = [held || (stashed.length > 0 ? "" : told.unsent), ...stashed, ...offered];
+  const texts = [held || (stashed.length > 0 ? "" : reported.unsent), ...stashed, ...offered];
   const unsent = texts.filter(Boolean).join("\n\n");
-  return { ...told, agent, byYou, tooLate, unsent, onlyHere: onlyHere || stashed.length + offered.length > 0 };
+  return { ...reported, agent, byYou, tooLate, unsent, onlyHere: onlyHere || stashed.length + offered.length > 0 };
 }

@@ -1,7 +1,7 @@
 // A send, reply or cancel first fetches a ticket that soon expires, so that one held up on the way can never arrive
 // after the user has moved on.
 import { type ReadonlySignal, signal } from "@preact/signals";
-import type { Ending } from "../../shared/ask/schema.ts";
+import type { EndRequest } from "../../shared/ask/schema.ts";
 import { TICKET_MS } from "../../shared/protocol/constants.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
@@ -14,7 +14,7 @@ export type Sending = "idle" | "fetching" | "sent" | "failed" | "unknown";
 
 export interface Sender {
   readonly state: ReadonlySignal<Sending>;
-  end(ending: Ending): void;
+  end(endRequest: EndRequest): void;
   /** The wait for the ticket counts from when the images ahead of it have arrived. */
   uploaded(): void;
   gotTicket(request: string, ticket: string): void;
@@ -32,7 +32,7 @@ const PATIENCE_MS = 5000;
 
 export function createSender(ask: string, send: (message: PageMessage) => boolean, isUploading: () => boolean): Sender {
   const state = signal<Sending>("idle");
-  let attempt: { request: string; ending?: Ending; ticket?: string } | undefined;
+  let attempt: { request: string; endRequest?: EndRequest; ticket?: string } | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   function become(next: Sending, then?: () => void, ms?: number): void {
@@ -55,10 +55,10 @@ export function createSender(ask: string, send: (message: PageMessage) => boolea
 
   return {
     state,
-    end(ending) {
+    end(endRequest) {
       const request = randomId();
       if (!send({ type: "ticket", ask, request })) return state.value === "unknown" ? undefined : giveUp();
-      attempt = { request, ending };
+      attempt = { request, endRequest };
       become("fetching", isUploading() ? undefined : giveUp, PATIENCE_MS);
     },
     uploaded() {
@@ -66,8 +66,8 @@ export function createSender(ask: string, send: (message: PageMessage) => boolea
     },
     gotTicket(request, ticket) {
       if (request !== attempt?.request) return;
-      const { ending } = attempt;
-      if (!ending || !send({ type: "end", ask, ticket, ending })) return giveUp();
+      const { endRequest } = attempt;
+      if (!endRequest || !send({ type: "end", ask, ticket, endRequest })) return giveUp();
       attempt = { request: "", ticket };
       become("sent", probe, TICKET_MS);
     },

@@ -76,7 +76,7 @@ async function simulate(seed: number, tally) {
   const rng = random(seed);
   const ask = createAsk(QUESTIONS, { review: true });
   const pages = createPages();
-  pages.show(ask, { place: PLACE, cwd: "", noImages: undefined, focus() {} });
+  pages.show(ask, { info: PLACE, cwd: "", noImages: undefined, focus() {} });
   const tabs = [connectTab("one", pages), connectTab("two", pages)];
 
   // The wizard hears each edit at once. The dialog hears none while it is open.

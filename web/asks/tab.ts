@@ -1,7 +1,7 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import type { AgentMessage, Place, ServerMessage } from "../../shared/protocol/messages.ts";
+import type { AgentInfo, AgentMessage, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
-import { type Ending, endingOf, type Told } from "./endings.ts";
+import { type Ending, endingOf, type ReportedEnding } from "./endings.ts";
 import { createPageAsk, type PageAsk } from "./page-ask.ts";
 import { takeStashes } from "./stash.ts";
 
@@ -9,7 +9,7 @@ import { takeStashes } from "./stash.ts";
 export interface Tab {
   readonly connection: Connection;
   /** Of every agent that has asked. */
-  readonly places: ReadonlySignal<Record<string, Place>>;
+  readonly agents: ReadonlySignal<Record<string, AgentInfo>>;
   readonly running: ReadonlySignal<string[]>;
   /** Oldest first. One whose agent has gone stays, with what was typed, in case the agent is resumed. */
   readonly asks: ReadonlySignal<PageAsk[]>;
@@ -42,7 +42,7 @@ const OPENING_MS = 1000;
 const KEPT_ENDINGS = 50;
 
 export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
-  const places = signal<Record<string, Place>>({});
+  const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
   const asks = signal<PageAsk[]>([]);
   const waiting = computed(() => asks.value.filter((ask) => running.value.includes(ask.agent)));
@@ -66,11 +66,11 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     shown.value ??= own ?? waiting.value[0];
   }
 
-  function finish(agent: string, told: Told): void {
-    if (over.has(told.id)) return;
-    over.add(told.id);
-    const ask = find(told.id);
-    const ended = endingOf(agent, told, connection.page, ask);
+  function finish(agent: string, reported: ReportedEnding): void {
+    if (over.has(reported.id)) return;
+    over.add(reported.id);
+    const ask = find(reported.id);
+    const ended = endingOf(agent, reported, connection.page, ask);
     if (ended.byYou) tab.typedAt = 0;
     if (ask || ended.onlyHere) endings.value = [ended, ...endings.value].slice(0, KEPT_ENDINGS);
     const reopened =
@@ -91,7 +91,7 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
   function fromAgent(agent: string, message: AgentMessage): void {
     if (message.type === "ended") finish(agent, message.ended);
     else if (message.type === "agent") {
-      places.value = { ...places.value, [agent]: message.place };
+      agents.value = { ...agents.value, [agent]: message.info };
       // The last words of one that has gone come before the welcome, which then corrects this.
       if (!running.value.includes(agent)) running.value = [...running.value, agent];
       const isOver = (id: string, of: string): boolean => of === agent && id !== message.waiting;
@@ -135,7 +135,7 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
 
   const tab: Tab = {
     connection,
-    places,
+    agents,
     running,
     asks,
     waiting,

@@ -3,7 +3,7 @@ import { CLOSE, PROTOCOL } from "../../shared/protocol/constants.ts";
 import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
 import type { ServerMessage } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
-import { nameOf, proofsOf, randomId } from "../../shared/protocol/proof.ts";
+import { proofsOf, randomId, tokenName } from "../../shared/protocol/proof.ts";
 
 /** `offline` is retrying; `gone` has been for long, or was told that the server is done, and retries slowly. */
 export type ConnectionState = "connecting" | "online" | "offline" | "gone" | "badLink";
@@ -85,7 +85,9 @@ export function openConnection(
     }
 
     mine.onopen = () =>
-      nameOf(token).then((name) => socket === mine && write({ type: "hello", protocol: PROTOCOL, name, nonce, page }));
+      tokenName(token).then(
+        (name) => socket === mine && write({ type: "hello", protocol: PROTOCOL, name, nonce, page }),
+      );
     mine.onclose = (event) => socket === mine && dropped(event.code);
     mine.onmessage = async (event) => {
       if (socket !== mine) return;

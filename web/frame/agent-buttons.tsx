@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import type { Place } from "../../shared/protocol/messages.ts";
+import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { canNotify, notifying, toggleNotifying } from "./attention.ts";
 
 const BELL = "M4 11.5V7a4 4 0 0 1 8 0v4.5h1.5h-11zM6.5 14h3";
 
-export function AgentButtons({ ask, place }: { ask: PageAsk | undefined; place: Place | undefined }): VNode {
+export function AgentButtons({ ask, info }: { ask: PageAsk | undefined; info: AgentInfo | undefined }): VNode {
   return (
     <>
-      {ask && place?.pane && (
+      {ask && info?.pane && (
         <button class="quiet" onClick={() => ask.send({ type: "focus", ask: ask.snapshot.id })}>
           Go to terminal
         </button>

@@ -8,13 +8,13 @@ import { TopBar } from "./top-bar.tsx";
 const WAITING_LIST = lazyModule(() => import("./waiting-list.tsx"));
 
 export function App(): VNode {
-  const [ask, places] = [tab.shown.value, tab.places.value];
-  const list = useLazy(WAITING_LIST, Object.keys(places).length > 1);
+  const [ask, agents] = [tab.shown.value, tab.agents.value];
+  const list = useLazy(WAITING_LIST, Object.keys(agents).length > 1);
   return (
     <>
       {list && <list.WaitingList />}
       <div class="column">
-        <TopBar place={places[ask?.agent ?? tab.ending.value?.agent ?? ""]} />
+        <TopBar info={agents[ask?.agent ?? tab.ending.value?.agent ?? ""]} />
         {ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />}
       </div>
     </>

@@ -30,7 +30,7 @@ export function watchForNews(): void {
   function notify(ask: PageAsk): Notification | undefined {
     if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
     // The tag makes it one notification, however many tabs are open.
-    const notification = new Notification(`${tab.places.peek()[ask.agent]?.project} asks`, {
+    const notification = new Notification(`${tab.agents.peek()[ask.agent]?.project} asks`, {
       body: ask.snapshot.title,
       tag: ask.snapshot.id,
     });
@@ -44,8 +44,8 @@ export function watchForNews(): void {
   effect(() => {
     const waiting = tab.connection.state.value === "gone" ? [] : tab.waiting.value;
     const ask = waiting.find((one) => one === tab.shown.value) ?? waiting[0];
-    const place = tab.places.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
-    const where = [place?.project, place?.branch, place?.session].filter(Boolean).join(" · ") || "Pi";
+    const info = tab.agents.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
+    const where = [info?.project, info?.branch, info?.session].filter(Boolean).join(" · ") || "Pi";
     document.title = ask
       ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${ask.snapshot.title}`
       : where;

@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import type { Ending } from "../asks/endings.ts";
 import { Copyable } from "../controls/copyable.tsx";
 
-export type Words = [mark: string, title: string, detail: string];
+export type Headline = [mark: string, title: string, detail: string];
 
-export function endingWords({ status, replied, byYou, tooLate }: Ending): Words {
+export function endingHeadline({ status, replied, byYou, tooLate }: Ending): Headline {
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
   if (replied)
@@ -48,7 +48,7 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
 
 /** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
 export function LastEnding({ ending }: { ending: Ending }): VNode {
-  const [mark, title, detail] = endingWords(ending);
+  const [mark, title, detail] = endingHeadline(ending);
   return (
     <details class="fold" open={ending.unsent !== "" && !ending.byYou}>
       <summary>

@@ -2,21 +2,21 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { takeFocus } from "../input/focus.ts";
-import { EndingDetails, endingWords, type Words } from "./ending.tsx";
+import { EndingDetails, endingHeadline, type Headline } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
 
-function wordsFor(): Words {
+function currentHeadline(): Headline {
   const { ending, connection } = tab;
   const state = connection.state.value;
   if (state === "badLink")
     return ["!", "This link does not work", "Copy the whole link from Pi, with the part after the #."];
-  if (ending.value) return endingWords(ending.value);
+  if (ending.value) return endingHeadline(ending.value);
   if (state === "gone") return ["–", "Pi is gone", "When it asks again, it will show a new link."];
   return ["…", state === "online" ? "No question right now" : "Connecting to Pi", ""];
 }
 
 export function Notice(): VNode {
-  const [mark, title, detail] = wordsFor();
+  const [mark, title, detail] = currentHeadline();
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => takeFocus(heading.current), [title]);
   const [state, ending] = [tab.connection.state.value, tab.ending.value];

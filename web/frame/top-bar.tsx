@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Place } from "../../shared/protocol/messages.ts";
+import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { progressOf } from "../../shared/steps/progress.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import { formatCountdown } from "../../shared/text/text.ts";
@@ -21,7 +21,7 @@ function Countdown({ deadline }: { deadline: number }): VNode {
   );
 }
 
-export function TopBar({ place }: { place: Place | undefined }): VNode {
+export function TopBar({ info }: { info: AgentInfo | undefined }): VNode {
   const ask = tab.shown.value;
   const offline = tab.connection.state.value !== "online";
   const steps = ask?.steps;
@@ -29,16 +29,16 @@ export function TopBar({ place }: { place: Place | undefined }): VNode {
   return (
     <header class="top">
       <p class="trail">
-        <strong>{place?.project ?? "Pi"}</strong>
-        {place?.branch && <span title={place.branch}>{place.branch}</span>}
-        {place?.session && <span title="Pi session">{place.session}</span>}
+        <strong>{info?.project ?? "Pi"}</strong>
+        {info?.branch && <span title={info.branch}>{info.branch}</span>}
+        {info?.session && <span title="Pi session">{info.session}</span>}
       </p>
       <p class="trail progress">
         {progress && progress.total > 1 && <span>{`${progress.place} of ${progress.total}`}</span>}
         {ask && offline && <span class="urgent">Offline</span>}
         {ask?.deadline.value && !offline && <Countdown deadline={ask.deadline.value} />}
       </p>
-      <AgentButtons ask={ask} place={place} />
+      <AgentButtons ask={ask} info={info} />
     </header>
   );
 }

@@ -5,11 +5,11 @@ import { useLayoutEffect } from "preact/hooks";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { openQuestions } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
-import type { Place } from "../../shared/protocol/messages.ts";
+import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Title } from "../markdown/rich-text.tsx";
-import { EndingDetails, endingWords } from "./ending.tsx";
+import { EndingDetails, endingHeadline } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
 import "../styles/waiting.css";
 
@@ -21,16 +21,16 @@ function ageOf(ms: number): string {
   return minutes < 1 ? "now" : minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h`;
 }
 
-function Where({ place }: { place: Place | undefined }): VNode {
+function Where({ info }: { info: AgentInfo | undefined }): VNode {
   return (
     <span class="where">
-      <strong>{place?.project}</strong> {place?.branch}
+      <strong>{info?.project}</strong> {info?.branch}
     </span>
   );
 }
 
 function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): void }): VNode {
-  const place = tab.places.value[ask.agent];
+  const info = tab.agents.value[ask.agent];
   const { questions, drafts } = ask.steps;
   const open = openQuestions(questions, drafts);
   const question = questions[open[0] ?? -1];
@@ -39,13 +39,13 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
   const gone = !tab.running.value.includes(ask.agent);
   const facts = [
     gone && "Agent gone",
-    place?.pane && `${place.pane.workspace} › ${place.pane.tab}`,
+    info?.pane && `${info.pane.workspace} › ${info.pane.tab}`,
     done + open.length > 1 && `${done} of ${done + open.length} done`,
   ];
   return (
     <li>
       <button class="to-ask" aria-current={shown || undefined} onClick={onChoose}>
-        <Where place={place} />
+        <Where info={info} />
         <span class="aside">{ageOf(now - ask.askedAt)}</span>
         <span class="asked" dir="auto">
           <Title text={question ? shorten(titleOf(question), 200) : "Review and send"} />
@@ -53,7 +53,7 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
         <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
       </button>
       {gone && (
-        <button class="quiet" aria-label={`Dismiss the ask of ${place?.project}`} onClick={() => tab.dismiss(ask)}>
+        <button class="quiet" aria-label={`Dismiss the ask of ${info?.project}`} onClick={() => tab.dismiss(ask)}>
           Dismiss
         </button>
       )}
@@ -62,7 +62,7 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
 }
 
 function Earlier(): VNode | null {
-  const [places, endings] = [tab.places.value, tab.endings.value];
+  const [agents, endings] = [tab.agents.value, tab.endings.value];
   const seen = new Set([...endings, ...tab.asks.value].map(({ agent }) => agent));
   const gone = [...seen].filter((agent) => !tab.running.value.includes(agent));
   if (gone.length + endings.length === 0) return null;
@@ -71,13 +71,13 @@ function Earlier(): VNode | null {
       <h2>Earlier</h2>
       {gone.map((agent) => (
         <p key={agent} class="aside">
-          {places[agent]?.project} has gone
+          {agents[agent]?.project} has gone
         </p>
       ))}
       {endings.map((ending) => (
         <details key={ending.id} open={ending.onlyHere && ending !== tab.ending.value}>
           <summary>
-            {endingWords(ending)[1]} · {places[ending.agent]?.project}
+            {endingHeadline(ending)[1]} · {agents[ending.agent]?.project}
             <span class="asked" dir="auto">
               {ending.title}
             </span>

@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { isChosen } from "../../shared/ask/draft.ts";
 import { bodyOf, type Option, titleOf } from "../../shared/ask/question.ts";
 import { type Filling, remainingRows } from "../../shared/steps/list.ts";
-import { nameOf, notAskedNotice } from "../../shared/steps/progress.ts";
+import { notAskedNotice, screenName } from "../../shared/steps/progress.ts";
 import { recommendedRows } from "../../shared/steps/recommended.ts";
 import type { Action } from "../../shared/steps/reduce.ts";
 import { hasDigits } from "../../shared/steps/rows.ts";
@@ -159,7 +159,7 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
   return (
     <div class="question list">
       <h1 dir="auto">
-        <Label text={nameOf(steps, list, plainTitle)} />
+        <Label text={screenName(steps, list, plainTitle)} />
       </h1>
       <p class="aside">
         {notAskedNotice(steps) || `Choose one for each of these ${rows.length}.`}

@@ -52,7 +52,7 @@ export function Name({ option }: { option: Option }): VNode {
 }
 
 /** An option's name and description, under the ids that its row's input points to. */
-export function Words({ option, row }: { option: Option; row: number }): VNode {
+export function OptionText({ option, row }: { option: Option; row: number }): VNode {
   return (
     <span class="words">
       <span id={`name-${row}`} class="name">
@@ -83,7 +83,7 @@ function Row({ ask, control, step, row, option, digit, tabStop }: RowProps): VNo
         onClick={(event) => (ask.locked ? event.preventDefault() : ask.dispatch({ type: "pick", row }))}
         onFocus={() => ask.dispatch({ type: "highlight", row })}
       />
-      <Words option={option} row={row} />
+      <OptionText option={option} row={row} />
       {digit > 0 && <Key name={digit} />}
     </label>
   );

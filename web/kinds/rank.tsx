@@ -9,7 +9,7 @@ import { Key } from "../controls/key.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { FieldBox } from "../question/field-box.tsx";
 import { Filter } from "./filter.tsx";
-import { optionKeys, Words } from "./options.tsx";
+import { OptionText, optionKeys } from "./options.tsx";
 import type { View } from "./view.ts";
 
 const MOVES = [
@@ -85,7 +85,7 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
                 <span id={`place-${row}`} class="place">
                   {place >= 0 ? place + 1 : chosen && "✓"}
                 </span>
-                <Words option={option} row={row} />
+                <OptionText option={option} row={row} />
               </label>
               {place >= 0 && (
                 <span class="moves">

@@ -4,7 +4,7 @@ import { type Questionnaire, titleOf } from "../../shared/ask/question.ts";
 import { mayHaveEmphasis, needsParser } from "../../shared/markdown/needs-parser.ts";
 import { markdownTexts } from "../../shared/markdown/texts.ts";
 import { splitCode } from "../../shared/text/text.ts";
-import { FOLD_AT, fold } from "../../shared/text/truncate.ts";
+import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
 import { lazyModule, useLazy } from "../view/lazily.ts";
 import "./rich-text.css";
 
@@ -15,13 +15,13 @@ function withCode(text: string): ComponentChildren {
   return splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
-/** The start of a huge text, and the rest on request. Unfolded it is plain, and costs one element. */
-function Folded({ text, max, format }: { text: string; max: number; format: typeof withCode }): VNode {
+/** The start of a huge text, and the rest on request. In full it is plain, and costs one element. */
+function Truncated({ text, max, format }: { text: string; max: number; format: typeof withCode }): VNode {
   const [opened, open] = useState("");
   if (opened === text) return <>{text}</>;
   return (
     <>
-      {format(fold(text, max))}
+      {format(truncate(text, max))}
       {text.length > max && (
         <button class="quiet link" onClick={() => open(text)}>
           Show all
@@ -33,18 +33,18 @@ function Folded({ text, max, format }: { text: string; max: number; format: type
 
 /** Literal text, but for its inline code. */
 export function Label({ text }: { text: string }): VNode {
-  return <Folded text={text} max={FOLD_AT.label} format={withCode} />;
+  return <Truncated text={text} max={TRUNCATE_AT.label} format={withCode} />;
 }
 
 /** A question's first line: literal, but for inline code, bold and emphasis. */
 export function Title({ text }: { text: string }): VNode {
   const markdown = useLazy(MARKDOWN, mayHaveEmphasis(text));
-  return <Folded text={text} max={FOLD_AT.title} format={markdown?.withEmphasis ?? withCode} />;
+  return <Truncated text={text} max={TRUNCATE_AT.title} format={markdown?.withEmphasis ?? withCode} />;
 }
 
 /** The same without its marks, for places that have no styles. */
 export function plainTitle(line: string): string {
-  return MARKDOWN.loaded.value?.plainTitle(line) ?? splitCode(fold(line, FOLD_AT.title)).join("");
+  return MARKDOWN.loaded.value?.plainTitle(line) ?? splitCode(truncate(line, TRUNCATE_AT.title)).join("");
 }
 
 export interface RichTextProps {
@@ -75,7 +75,7 @@ export function RichText(props: RichTextProps): VNode | null {
   const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
     <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
       <p dir="auto">
-        <Folded text={text.trim()} max={FOLD_AT.title} format={withCode} />
+        <Truncated text={text.trim()} max={TRUNCATE_AT.title} format={withCode} />
       </p>
     </div>
   );

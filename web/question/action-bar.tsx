@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { placeOf } from "../../shared/ask/asked.ts";
+import { positionOf } from "../../shared/ask/asked.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import { onReview } from "../../shared/steps/state.ts";
@@ -20,7 +20,7 @@ export function ActionBar({
   const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
   const label =
     onReview(steps) && steps.cursor !== null
-      ? `Change ${placeOf(steps, steps.cursor)}`
+      ? `Change ${positionOf(steps, steps.cursor)}`
       : rare.value?.isSearching(steps)
         ? "Choose"
         : rare.value?.isOnRow(steps)

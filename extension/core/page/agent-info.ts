@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Place } from "../../../shared/protocol/messages.ts";
+import type { AgentInfo } from "../../../shared/protocol/messages.ts";
 import { oneLine } from "../../../shared/text/excerpt.ts";
 import { blocksImages } from "../../pi/differences.ts";
 
@@ -22,7 +22,7 @@ function branchOf(folder: string): string {
   }
 }
 
-export function placeOf({ sessionManager, cwd }: ExtensionContext): Place {
+export function agentInfoOf({ sessionManager, cwd }: ExtensionContext): AgentInfo {
   // The id starts with a timestamp, which agents started together share.
   const session = sessionManager.getSessionName() ?? sessionManager.getSessionId().slice(-8);
   return { project: oneLine(basename(cwd) || cwd), branch: oneLine(branchOf(cwd)), session: oneLine(session) };

@@ -2,7 +2,7 @@ import type { Page, PageListener } from "../../../server/client/client.ts";
 import type { Ask, Source } from "../../../shared/ask/ask.ts";
 import { titleOf } from "../../../shared/ask/question.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
-import type { AgentMessage, EndedAsk, Place } from "../../../shared/protocol/messages.ts";
+import type { AgentInfo, AgentMessage, EndedAsk } from "../../../shared/protocol/messages.ts";
 import { describeAnswer } from "../../../shared/result/answer.ts";
 import { formatResult, type Outcome } from "../../../shared/result/result.ts";
 import { describeDrafts } from "../../../shared/result/to-answer.ts";
@@ -15,14 +15,14 @@ import { protocolV2 } from "./protocol-v2.ts";
 /** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
 export interface Pages extends PageListener {
   /** Shows the ask until it ends. */
-  show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { place: Place; cwd: string }): void;
+  show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { info: AgentInfo; cwd: string }): void;
   /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
-  setPane(pane: NonNullable<Place["pane"]>): void;
+  setPane(pane: NonNullable<AgentInfo["pane"]>): void;
   connected(): Page[];
   /** The ids of all pages that have joined, in order. */
   visitors(): string[];
   /** What a tab should hear of this agent once it has gone. */
-  lastWords(): AgentMessage[];
+  finalMessages(): AgentMessage[];
 }
 
 const PROTOCOLS: Record<Page["protocol"], Protocol> = { 1: protocolV1, 2: protocolV2 };
@@ -62,7 +62,7 @@ export function createPages(): Pages {
     },
     left: (page) => pages.delete(page),
     received: (page, message) => !agent || PROTOCOLS[page.protocol].receive(page, agent, message),
-    show(ask, { place, cwd, ...about }) {
+    show(ask, { info, cwd, ...about }) {
       const title = ask.questions[0] ? titled(ask.questions[0]) : "";
       const shown = { ask, title, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
       const endings = agent?.endings ?? [];
@@ -73,23 +73,23 @@ export function createPages(): Pages {
         }
         const ended = endedOf(shown, event.outcome, event.source);
         become(
-          { place: agent?.place ?? place, shown: undefined, endings: [...endings, ended].slice(-KEPT_ENDINGS) },
+          { info: agent?.info ?? info, shown: undefined, endings: [...endings, ended].slice(-KEPT_ENDINGS) },
           ended,
         );
       });
-      become({ place: { ...place, pane: agent?.place.pane }, shown, endings });
+      become({ info: { ...info, pane: agent?.info.pane }, shown, endings });
     },
     setPane(pane) {
       if (!agent) return;
-      agent = { ...agent, place: { ...agent.place, pane } };
-      for (const page of pages) PROTOCOLS[page.protocol].announcePlace?.(page, agent);
+      agent = { ...agent, info: { ...agent.info, pane } };
+      for (const page of pages) PROTOCOLS[page.protocol].announceInfo?.(page, agent);
     },
     connected: () => [...pages],
     visitors: () => [...visitors],
-    lastWords() {
+    finalMessages() {
       if (!agent) return [];
       const endings = agent.endings.map((ended) => ({ type: "ended" as const, ended }));
-      return [...endings, { type: "agent", place: agent.place, waiting: null }];
+      return [...endings, { type: "agent", info: agent.info, waiting: null }];
     },
   };
 }

@@ -84,7 +84,7 @@ function tellEnding(page: Page, ended: EndedAsk | undefined): void {
   if (ended) page.send({ type: "ended", ask: ended.id, status: ended.status, byYou: ended.by === page.id });
 }
 
-function tellAsk(page: Page, { place }: AgentState, { ask, noImages }: Shown): void {
+function tellAsk(page: Page, { info: place }: AgentState, { ask, noImages }: Shown): void {
   const { id, questions, state, agentMessage: lead, questionnaire } = ask;
   const shape = { id, questions, context: questionnaire.context ?? "", drafts: draftsOf(ask), review: state.review };
   page.send({ type: "ask", ask: { ...shape, remaining: ask.remaining(), place, lead, takesImages: !noImages } });
@@ -95,7 +95,7 @@ export const protocolV1: Protocol = {
     const shown = shownTo(agent.shown);
     tellEnding(page, agent.endings.at(-1));
     if (shown) tellAsk(page, agent, shown);
-    else page.send({ type: "idle", place: agent.place });
+    else page.send({ type: "idle", place: agent.info });
   },
   announce(page, agent, ended) {
     const shown = shownTo(agent.shown);

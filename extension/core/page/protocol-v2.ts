@@ -38,10 +38,10 @@ function handle(page: Page, shown: Shown, message: PageMessage): void {
       break;
     }
     case "end": {
-      const { ticket, ending } = message;
+      const { ticket, endRequest } = message;
       const valid = Date.now() < (tickets.get(ticket) ?? 0);
       tickets.delete(ticket);
-      const refusal = valid ? ask.end(ending, page.id) : { reason: "That reached Pi too late, and was not used." };
+      const refusal = valid ? ask.end(endRequest, page.id) : { reason: "That reached Pi too late, and was not used." };
       if (refusal) tell(page, { ...about, type: "refused", ticket, ...refusal });
       break;
     }
@@ -62,8 +62,8 @@ function handle(page: Page, shown: Shown, message: PageMessage): void {
   }
 }
 
-function announcePlace(page: Page, { place, shown }: AgentState): void {
-  tell(page, { type: "agent", place, waiting: shown?.ask.id ?? null });
+function announceInfo(page: Page, { info, shown }: AgentState): void {
+  tell(page, { type: "agent", info, waiting: shown?.ask.id ?? null });
 }
 
 export const protocolV2: Protocol = {
@@ -73,10 +73,10 @@ export const protocolV2: Protocol = {
   },
   announce(page, agent, ended) {
     if (ended) tell(page, { type: "ended", ended });
-    announcePlace(page, agent);
+    announceInfo(page, agent);
     if (agent.shown) tell(page, { type: "ask", ask: snapshotOf(agent.shown) });
   },
-  announcePlace,
+  announceInfo,
   relay(page, { ask }, event) {
     if (event.type === "clock") tell(page, { type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
     if (event.type === "updates" && event.source !== page.id) {

@@ -1,6 +1,6 @@
 import type { Page } from "../../../server/client/client.ts";
 import type { Ask, AskEvent } from "../../../shared/ask/ask.ts";
-import type { EndedAsk, Place } from "../../../shared/protocol/messages.ts";
+import type { AgentInfo, EndedAsk } from "../../../shared/protocol/messages.ts";
 import type { Images } from "./images.ts";
 
 /** The ask that waits, with what its pages need to know beside it. */
@@ -18,7 +18,7 @@ export interface Shown {
 }
 
 export interface AgentState {
-  place: Place;
+  info: AgentInfo;
   shown: Shown | undefined;
   /** The latest last, for a page that was offline or lost the race to send. */
   endings: EndedAsk[];
@@ -31,7 +31,7 @@ export interface Protocol {
   /** The ask that waits has begun, or `ended`. */
   announce(page: Page, agent: AgentState, ended?: EndedAsk): void;
   /** Only the place has changed. Absent where a version cannot say that alone. */
-  announcePlace?(page: Page, agent: AgentState): void;
+  announceInfo?(page: Page, agent: AgentState): void;
   relay(page: Page, shown: Shown, event: AskEvent): void;
   /** False if the message has no valid shape. What is not a real answer is refused, and changes nothing. */
   receive(page: Page, agent: AgentState, message: unknown): boolean;

@@ -10,7 +10,7 @@ import { herdrPane } from "../herdr/environment.ts";
 import { goToPane } from "../herdr/gui.ts";
 import { labelsOf } from "../herdr/pane.ts";
 import type { Settings } from "../settings.ts";
-import { noImagesOf, placeOf } from "./agent-info.ts";
+import { agentInfoOf, noImagesOf } from "./agent-info.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
@@ -79,12 +79,12 @@ export function createPageSurface(): PageSurface {
       waiting = true;
       const pane = herdrPane();
       const focus = (): void => void (pane && goToPane(pane).catch(() => {}));
-      pages.show(ask, { place: placeOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus });
+      pages.show(ask, { info: agentInfoOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus });
       if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
       ask.subscribe((event) => {
         if (event.type !== "ended") return;
         waiting = false;
-        client.release(pages.lastWords());
+        client.release(pages.finalMessages());
         opener.closeTab().catch(() => {});
       });
       hold(ctx, settings, { reached: (address) => giveLink(ask, ctx, settings, address), failed });

@@ -30,8 +30,8 @@ export function connectTerminal(ask: Ask): TerminalController {
         controller.refused({ reason });
       });
     },
-    end(ending) {
-      const refusal = ask.end(ending, TERMINAL);
+    end(endRequest) {
+      const refusal = ask.end(endRequest, TERMINAL);
       if (refusal) deliver(() => controller.refused(refusal));
     },
     changed: () => changed(),

@@ -11,7 +11,7 @@ import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
-import { fold } from "../../../../shared/text/truncate.ts";
+import { truncate } from "../../../../shared/text/truncate.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Paging, paged, type Row } from "./kinds/view.ts";
 
@@ -54,9 +54,9 @@ export function questionTitle(steps: Steps, background: string[]): string {
   const progress = total > 1 ? ` (${place}/${total})` : "";
   const example = question.placeholder && `For example: ${question.placeholder}`;
   const parts = [
-    fold(titleOf(question), TITLE_CHARS) + progress,
-    fold(bodyOf(question).trim(), TITLE_CHARS),
-    fold(question.context ?? "", TITLE_CHARS),
+    truncate(titleOf(question), TITLE_CHARS) + progress,
+    truncate(bodyOf(question).trim(), TITLE_CHARS),
+    truncate(question.context ?? "", TITLE_CHARS),
     ...background,
     example,
     VIEWS[question.type].guide,
@@ -84,7 +84,7 @@ export function reviewTitle(steps: Steps): string {
 export function previewsTitle(steps: Steps): string {
   const { options } = current(steps).question;
   return options
-    .flatMap(({ label, preview }) => (preview ? fold(`${label}\n${preview}`, TITLE_CHARS) : []))
+    .flatMap(({ label, preview }) => (preview ? truncate(`${label}\n${preview}`, TITLE_CHARS) : []))
     .join("\n\n");
 }
 

@@ -1,9 +1,9 @@
 // pi-tui's editor lays out all its text for every key, and on Node 20 needs quadratic memory for a long line.
 
 const LIMIT = { chars: 12_000, lines: 400, lineChars: 3000 };
-/** The characters left in sight at each end of a fold. */
+/** The characters left in sight at each end of an elision. */
 const EDGE = 40;
-/** A fold is one private-use character, so that the editor moves over it, deletes it and restores it as a whole. */
+/** An elision is one private-use character, so that the editor moves over it, deletes it and restores it as a whole. */
 const FIRST_MARK = 0x10_0000;
 const MARK = /[\u{100000}-\u{10fffd}]/gu;
 
@@ -14,16 +14,16 @@ export function isHeavy(text: string, slack = 1): boolean {
   return lines.length > LIMIT.lines * slack || lines.some((line) => line.length > LIMIT.lineChars * slack);
 }
 
-export interface Folds {
+export interface Elisions {
   any(): boolean;
   /** What the editor should hold for `text`, when it already holds `beside`. */
-  fold(text: string, beside: string): string;
-  unfold(held: string): string;
-  /** Writes each fold's size in its place. */
+  elide(text: string, beside: string): string;
+  expand(held: string): string;
+  /** Writes each elision's size in its place. */
   name(line: string, style: (name: string) => string): string;
 }
 
-export function createFolds(): Folds {
+export function createElisions(): Elisions {
   const hidden = new Map<string, string>();
 
   function hide(text: string): string {
@@ -34,7 +34,7 @@ export function createFolds(): Folds {
 
   return {
     any: () => hidden.size > 0,
-    fold(text, beside) {
+    elide(text, beside) {
       // The text's own characters must not be taken for marks.
       if (text.search(MARK) >= 0) return hide(text);
       if (text.length < EDGE * 4 || !isHeavy(beside + text)) return text;
@@ -42,7 +42,7 @@ export function createFolds(): Folds {
       const end = text.slice(-EDGE).replace(/^\p{Cs}/u, "");
       return start + hide(text.slice(start.length, -end.length)) + end;
     },
-    unfold: (held) => held.replace(MARK, (mark) => hidden.get(mark) ?? mark),
+    expand: (held) => held.replace(MARK, (mark) => hidden.get(mark) ?? mark),
     name: (line, style) =>
       line.replace(MARK, (mark) => {
         const size = hidden.get(mark)?.length;

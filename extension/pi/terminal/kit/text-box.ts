@@ -1,10 +1,10 @@
 import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { type AutocompleteProvider, CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
-import { createFolds, isHeavy } from "./elisions.ts";
+import { createElisions, isHeavy } from "./elisions.ts";
 import type { Input } from "./keys.ts";
 import { wrap } from "./wrap.ts";
 
-/** pi-tui's editor without its frame and its submit key. Text that would stall it is folded, and stays whole. */
+/** pi-tui's editor without its frame and its submit key. Text that would stall it is elided, and stays whole. */
 export interface TextBox {
   text(): string;
   /** Moves the caret to the end, unless the text is what the box already holds. */
@@ -43,24 +43,24 @@ function menuWindow(menu: string[], height: number): string[] {
 
 export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvider): TextBox {
   let editor = createEditor(tui, files);
-  let folds = createFolds();
+  let elisions = createElisions();
   let text = "";
   let top = 0;
   let drawn: { size: string; lines: readonly string[] } | undefined;
 
   function held(value: string, beside = ""): string {
-    return folds.fold(value, beside).replaceAll("\t", TAB);
+    return elisions.elide(value, beside).replaceAll("\t", TAB);
   }
 
   function fill(): void {
-    // The editor's undo history would keep every earlier fold alive.
-    if (folds.any()) [editor, folds] = [createEditor(tui, files), createFolds()];
+    // The editor's undo history would keep every earlier elision alive.
+    if (elisions.any()) [editor, elisions] = [createEditor(tui, files), createElisions()];
     editor.setText(held(text));
   }
 
   function draw(width: number): string[] {
     return editor.render(width).flatMap((line) => {
-      const named = folds.name(line, (name) => theme.fg("accent", name));
+      const named = elisions.name(line, (name) => theme.fg("accent", name));
       return named === line ? line : wrap(named.trimEnd(), width);
     });
   }
@@ -77,7 +77,7 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
       if (input.name === "paste") editor.insertTextAtCursor(held(input.text, editor.getText()));
       else if (input.name === "newline") editor.insertTextAtCursor("\n");
       else editor.handleInput(data);
-      text = folds.unfold(editor.getText().replaceAll(TAB, "\t"));
+      text = elisions.expand(editor.getText().replaceAll(TAB, "\t"));
       if (isHeavy(editor.getText(), 1.5)) fill();
       drawn = undefined;
     },

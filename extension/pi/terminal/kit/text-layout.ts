@@ -5,7 +5,7 @@ import { type Allowance, createAllowance } from "../../../../shared/markdown/cos
 import { needsParser } from "../../../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../../../shared/markdown/title.ts";
 import { splitCode } from "../../../../shared/text/text.ts";
-import { FOLD_AT, fold } from "../../../../shared/text/truncate.ts";
+import { TRUNCATE_AT, truncate } from "../../../../shared/text/truncate.ts";
 import { onDemand } from "../../../core/load.ts";
 import type { Block } from "./markdown/block.ts";
 import { wrap } from "./wrap.ts";
@@ -16,7 +16,7 @@ export { clip, hang, wrap } from "./wrap.ts";
 /** Turns text into lines no wider than asked, in Pi's theme. */
 export interface TextLayout {
   theme: Theme;
-  /** Text that is literal but for its inline code. A huge one is folded. */
+  /** Text that is literal but for its inline code. A huge one is cut. */
   label(text: string): string;
   /** A question's first line, in bold, with its inline code and emphasis. */
   title(text: string): string;
@@ -87,7 +87,7 @@ export function createTextLayout(theme: Theme): TextLayout {
   }
 
   function asTyped(text: string, muted: boolean): Block[] {
-    const render = (width: number): string[] => wrap(withCode(fold(text.trim(), FOLD_AT.title), muted), width);
+    const render = (width: number): string[] => wrap(withCode(truncate(text.trim(), TRUNCATE_AT.title), muted), width);
     return [{ line: 1, source: text, render }];
   }
 
@@ -133,9 +133,9 @@ export function createTextLayout(theme: Theme): TextLayout {
 
   return {
     theme,
-    label: (text) => withCode(fold(text, FOLD_AT.label)),
+    label: (text) => withCode(truncate(text, TRUNCATE_AT.label)),
     title(text) {
-      const parts = titleParts(fold(text, FOLD_AT.title)).map((part) => {
+      const parts = titleParts(truncate(text, TRUNCATE_AT.title)).map((part) => {
         // The whole line is bold, so its own bold takes a colour.
         const shown = part.code || part.bold ? theme.fg(part.bold ? "accent" : "mdCode", part.text) : part.text;
         return part.italic ? getMarkdownTheme().italic(shown) : shown;

@@ -5,7 +5,7 @@ import { isChosen } from "../../../../shared/ask/draft.ts";
 import { bodyOf, titleOf } from "../../../../shared/ask/question.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
 import { lastChoice, remainingRows } from "../../../../shared/steps/list.ts";
-import { nameOf } from "../../../../shared/steps/progress.ts";
+import { screenName } from "../../../../shared/steps/progress.ts";
 import { hasDigits } from "../../../../shared/steps/rows.ts";
 import { screenAt, stepsOf } from "../../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
@@ -82,7 +82,7 @@ export function drawList(steps: Steps, width: number, layout: TextLayout): Drawn
   const longest = Math.max(5, ...current(steps).question.options.map(({ label }) => visibleWidth(label)));
   const size = Math.min(longest, Math.floor(width / 4));
   const targets: Target[] = [];
-  let lines = [clip(theme.bold(excerpt(nameOf(steps, list, plainTitle), 200)), width)];
+  let lines = [clip(theme.bold(excerpt(screenName(steps, list, plainTitle), 200)), width)];
   let focus = { start: 0, end: 0 };
   for (const step of stepsOf(list)) {
     const { question, draft } = current(steps, step);

@@ -2,9 +2,9 @@ import type { Action } from "../../../../../shared/steps/reduce.ts";
 import type { Steps } from "../../../../../shared/steps/state.ts";
 
 /** Actions, or one of the two things that only a dialog needs. */
-export type Choice = Action[] | "more" | "previews";
+export type RowValue = Action[] | "more" | "previews";
 
-export type Row<T = Choice> = readonly [label: string, value: T];
+export type Row<T = RowValue> = readonly [label: string, value: T];
 
 /** `page` counts the times that More was chosen. */
 export interface Paging {

@@ -28,7 +28,7 @@ const CALLOUT_COLORS: Record<Callout, ThemeColor> = {
 /** Indents stop growing where they would leave less than this. */
 const MIN_WIDTH = 10;
 
-function placeOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "source"> {
+function locationOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "source"> {
   const line = data?.line ?? 1;
   return { line, source: lines.slice(line - 1, data?.lastLine ?? line).join("\n") };
 }
@@ -67,7 +67,7 @@ function sequence(nodes: Nodes[], context: Context, spaced: boolean): Block[] {
 }
 
 function filled(node: Nodes, blocks: Block[], context: Context): Block[] {
-  return blocks.length > 0 ? blocks : [{ ...placeOf(node, context), render: () => [""] }];
+  return blocks.length > 0 ? blocks : [{ ...locationOf(node, context), render: () => [""] }];
 }
 
 function item(node: ListItem, context: Context): Block[] {
@@ -84,7 +84,7 @@ function quote(node: Blockquote, context: Context): Block[] {
   const inner = { ...context, color: callout ? undefined : ("mdQuote" as const) };
   const blocks = filled(node, sequence(node.children, inner, true), context).map((block, at) =>
     callout && at === 0
-      ? { ...around(block, () => [theme.bold(theme.fg(color, callout))]), line: placeOf(node, context).line }
+      ? { ...around(block, () => [theme.bold(theme.fg(color, callout))]), line: locationOf(node, context).line }
       : block,
   );
   return indent(blocks, theme.fg(color, "▎ "), theme.fg(color, "▎ "));
@@ -99,7 +99,9 @@ function heading({ depth, children }: Heading, theme: Theme): string {
 function code(node: Code, context: Context): Block[] {
   const { theme } = context;
   const blocks =
-    node.lang === "mermaid" ? [{ ...placeOf(node, context), ...diagram(node.value, theme) }] : codeBlocks(node, theme);
+    node.lang === "mermaid"
+      ? [{ ...locationOf(node, context), ...diagram(node.value, theme) }]
+      : codeBlocks(node, theme);
   const { meta } = node;
   return blocks.map((block, at) =>
     meta && at === 0 ? around(block, (width) => wrap(theme.fg("dim", meta), width)) : block,
@@ -109,7 +111,7 @@ function code(node: Code, context: Context): Block[] {
 function blocksOf(node: Nodes, context: Context): Block[] {
   const { theme, color } = context;
   const single = (text: () => string): Block => ({
-    ...placeOf(node, context),
+    ...locationOf(node, context),
     render: lastResult((width) => wrap(text(), width)),
   });
   switch (node.type) {
@@ -120,7 +122,7 @@ function blocksOf(node: Nodes, context: Context): Block[] {
         { ...single(() => heading(node, theme)), heading: { depth: node.depth, text: plainText(node.children) } },
       ];
     case "thematicBreak":
-      return [{ ...placeOf(node, context), render: (width) => [theme.fg("mdHr", "─".repeat(Math.min(width, 40)))] }];
+      return [{ ...locationOf(node, context), render: (width) => [theme.fg("mdHr", "─".repeat(Math.min(width, 40)))] }];
     case "list":
       return sequence(node.children, context, node.spread === true);
     case "listItem":
@@ -136,7 +138,7 @@ function blocksOf(node: Nodes, context: Context): Block[] {
       return code(node, context);
     case "table":
       return tableRows(node, theme, color).map((render, at) => ({
-        ...placeOf(node.children[at] ?? node, context),
+        ...locationOf(node.children[at] ?? node, context),
         render: lastResult((width) => render(width)),
       }));
     default:
