@@ -1,6 +1,4 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import type { Plugin } from "vite";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
 import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
@@ -25,27 +23,9 @@ const wizardOnCurrentPi = {
   test: { name: "current", include: ["extension/pi/terminal/{kit,wizard}/*.test.ts"], testTimeout },
 };
 
-/** Their builds for browsers are ES5, and larger. */
-const SIGNALS = ["signals", "signals-core"].map((name) => ({
-  find: new RegExp(`^@preact/${name}$`),
-  replacement: fileURLToPath(import.meta.resolve(`@preact/${name}`)),
-}));
-
-const ownPreload: Plugin = {
-  name: "own-preload",
-  enforce: "pre",
-  resolveId: (id) => (id === "\0vite/preload-helper.js" ? join(ROOT, "web", "preload.ts") : null),
-};
-
 export default defineConfig({
   root: "web",
-  resolve: { alias: SIGNALS },
-  // Passes children as arguments, which is shorter than as a property.
-  oxc: {
-    jsx: { runtime: "classic", pragma: "_h", pragmaFrag: "_Fragment" },
-  },
   plugins: [
-    ownPreload,
     compression({
       algorithms: ["brotliCompress", "gzip"],
       exclude: [DIAGRAM_LIBRARY, /^(main|close-tab)\.js$/, /\.md$/],
@@ -57,10 +37,9 @@ export default defineConfig({
     client: {
       build: {
         outDir: "../dist/page",
-        // So that `web/preload.ts` is told each lazy chunk's script.
+        // The polyfill would be a further request, for the page and the sandbox both.
         modulePreload: { polyfill: false },
         rolldownOptions: {
-          transform: { inject: { _h: ["preact", "h"], _Fragment: ["preact", "Fragment"] } },
           input: { index: join(ROOT, "web", "index.html"), sandbox: join(ROOT, "web", "sandbox", "index.html") },
         },
       },
@@ -71,6 +50,8 @@ export default defineConfig({
       resolve: { noExternal: true },
       build: {
         outDir: "../dist/server",
+        // The polyfill would be a further request, for the page and the sandbox both.
+        modulePreload: { polyfill: false },
         rolldownOptions: {
           input: [join(ROOT, "server", "process", "main.ts"), join(ROOT, "extension", "core", "herdr", "close-tab.ts")],
         },

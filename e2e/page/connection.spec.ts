@@ -68,28 +68,9 @@ for (const fault of ["cut", "freeze"] as const) {
   });
 }
 
-for (const type of ["js", "css"]) {
-  test(`a view whose ${type} failed to load comes with the next reconnect`, async ({ host, page }) => {
-    await page.route(`**/{rare,markdown}-*.${type}`, (route) => route.abort());
-    const { tunnel } = await openForwarded(host, page, one({ ...DATABASE, type: "rank" }, { context: "**Bold**" }));
-    await expect(page.getByText("Loading this question")).toBeVisible();
-    tunnel.cut();
-    await page.unrouteAll();
-    tunnel.mend();
-    await expect(heading(page, DATABASE.question)).toBeVisible();
-    await expect(page.locator("main strong")).toHaveText("Bold");
-  });
-}
-
-test("a later question's preview is fetched with the ask, and shows once the line is cut", async ({ host, page }) => {
+test("a later question's preview shows although the line is cut", async ({ host, page }) => {
   const options = [{ label: "Flat", preview: "One **folder**" }, "Nested"];
-  const fetched = ["visuals", "markdown"].flatMap((name) =>
-    ["js", "css"].map((type) =>
-      page.waitForEvent("requestfinished", (request) => new RegExp(`/${name}-.*${type}$`).test(request.url())),
-    ),
-  );
   const { tunnel } = await openForwarded(host, page, { questions: [DATABASE, { question: "Which layout?", options }] });
-  await Promise.all(fetched);
   tunnel.cut();
   await expect(page.getByRole("alert")).toBeVisible();
   await press(page, "2", "Enter", "1");

@@ -21,18 +21,18 @@ import {
   visit,
 } from "../support/test.ts";
 
-test("a question without markdown loads at most 90 kB, 35 kB as sent, and an edit sends one field", async ({
+test("the page is one script and one stylesheet of at most 120 kB as sent, and an edit sends one field", async ({
   host,
   page,
 }) => {
   const loaded = countBytes(page);
-  const sent = [];
+  const [sent, fetched] = [[], []];
+  page.on("request", (request) => fetched.push(request.resourceType()));
   page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
-  const { whole, asSent } = await loaded();
-  expect(whole).toBeLessThanOrEqual(90_000);
-  expect(asSent).toBeLessThanOrEqual(35_000);
+  expect((await loaded()).asSent).toBeLessThanOrEqual(120_000);
+  expect(fetched.sort()).toEqual(["document", "script", "stylesheet"]);
   await press(page, "1");
   await expect
     .poll(() => sent.filter(({ type }) => type === "edit"))

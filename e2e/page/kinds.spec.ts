@@ -22,16 +22,8 @@ async function checkAccess(page: Page) {
 
 test.use({ viewport: { width: 360, height: 720 }, contextOptions: { reducedMotion: "reduce" } });
 
-test("twelve findings take fourteen keys, and none counts before their view has come", async ({ host, page }) => {
-  let release: (value?: unknown) => void;
-  const typed = new Promise((resolve) => {
-    release = resolve;
-  });
-  await page.route(/rare.*\.js/, (route) => typed.then(() => route.continue()));
+test("twelve findings take fourteen keys", async ({ host, page }) => {
   await openPage(host, page, { questions: example("triage").questions.slice(0, 12) });
-  await expect(page.getByText("Loading this question")).toBeVisible();
-  await page.keyboard.type("333\n");
-  release();
   await expect(page.getByRole("radio")).toHaveCount(48);
   await expect(page.getByRole("radio", { checked: true })).toHaveCount(0);
   await page.keyboard.type("123");

@@ -1,12 +1,13 @@
 import type { Image, Outcome } from "../result/result.ts";
-import { findLists, type Span } from "../steps/screens.ts";
 import { changeProblem, cleanChange } from "./accept.ts";
 import { createDeadline } from "./deadline.ts";
 import { type AskDrafts, blankDrafts, choiceOf, hasAnswer, type Offer } from "./draft.ts";
 import { isShared, keyOf, stands, type Update, withChange } from "./edits.ts";
+import { findLists } from "./lists.ts";
 import { outcomeOf, type Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Change, Edit, EndRequest, Revisions } from "./schema.ts";
+import type { Change, Edit, EndRequest } from "./schema.ts";
+import type { AskState } from "./state.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. It tells them apart from those who must be told. */
 export type Source = string;
@@ -38,18 +39,6 @@ export interface Restored {
   offers: Offer[];
   /** The user replied instead to the last ask. */
   afterReply?: boolean;
-}
-
-/** All that a surface needs to start on an ask, or to catch up with it. */
-export interface AskState extends AskDrafts {
-  questions: Question[];
-  review: boolean;
-  /** The questions that are shown together, a row each. */
-  lists: Span[];
-  revisions: Revisions;
-  /** Set until the first edit, if drafts were restored: the question to open at, or null for the first open one. */
-  restored?: { step: number | null };
-  offers: Offer[];
 }
 
 /** One call's questions, drafts and outcome: the one truth. It settles exactly once, and then ignores everything. */

@@ -1,4 +1,4 @@
-import { choicesOf, kindOf, otherRow, resultOf } from "../kinds/index.ts";
+import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 import { askedSteps } from "./asked.ts";
 import type { Question } from "./question.ts";
 import type { Choice, Comment, Draft } from "./schema.ts";
@@ -112,7 +112,7 @@ export function isPossible(question: Question, choice: Choice): boolean {
   const { selected, other } = choice;
   const choices = choicesOf(question).length;
   if (new Set(selected).size < selected.length || selected.some((row) => row < 0 || row >= choices)) return false;
-  return (!other || otherRow(question) !== undefined) && resultOf(question).accepts(choice);
+  return (!other || otherRow(question) !== undefined) && kindOf(question).accepts(choice);
 }
 
 /** What a send gives: those left open are skipped. */

@@ -4,10 +4,10 @@ import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
 import type { Image, Outcome } from "../result/result.ts";
 import { cleanText } from "../text/text.ts";
-import type { AskState } from "./ask.ts";
 import { askedSteps, positionOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem, sortedComments } from "./draft.ts";
 import type { Draft, EndRequest, Revisions } from "./schema.ts";
+import type { AskState } from "./state.ts";
 
 /** `step` is the question to look at. */
 export interface Refusal {

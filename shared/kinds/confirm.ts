@@ -1,4 +1,4 @@
-import type { Kind, KindResult } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { pickOne, WITH_OPTIONS, withCustom } from "./options.ts";
 
 const LABELS = ["Yes", "No"];
@@ -16,9 +16,6 @@ export const confirm: Kind = {
   pick: (_, draft, row) => pickOne(draft, row, LABELS.length),
   // A typed "Yes" stays the user's own words: typing is never consent.
   settle: (_, draft) => draft,
-};
-
-export const confirmResult: KindResult = {
   accepts: ({ state, selected, other }) => selected.length + Number(other) <= 1 && state !== "delegated",
   resultText: (_, draft) => withCustom(LABELS[draft.selected[0] ?? -1]?.toLowerCase() ?? "", draft),
 };

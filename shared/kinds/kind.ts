@@ -25,10 +25,6 @@ export interface Kind {
   isComplete(draft: Draft): boolean;
   /** The draft as it is committed. */
   settle(question: Question, draft: Draft): Draft;
-}
-
-/** What only the agent asks of a kind, so the page is built without it. */
-export interface KindResult {
   /** Whether a user could have made this choice, given that it names each row once and all of them exist. */
   accepts(choice: Choice): boolean;
   /** What follows the arrow in the result line of an answered question. `file` holds a `local` answer. */

@@ -1,5 +1,5 @@
 import type { Draft } from "../ask/schema.ts";
-import type { Kind, KindResult } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { chosenLabels, pickSeveral, settleSeveral, WITH_OPTIONS, withCustom } from "./options.ts";
 
 const inOrder = (draft: Draft): Draft => ({ ...draft, selected: draft.selected.toSorted((a, b) => a - b) });
@@ -9,9 +9,6 @@ export const multiselect: Kind = {
   input: "several",
   pick: (question, draft, row) => inOrder(pickSeveral(question, draft, row)),
   settle: (question, draft) => inOrder(settleSeveral(question, draft)),
-};
-
-export const multiselectResult: KindResult = {
   accepts: () => true,
   resultText: (question, draft) => withCustom(JSON.stringify(chosenLabels(question, draft)), draft),
 };

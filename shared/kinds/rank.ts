@@ -1,4 +1,4 @@
-import type { Kind, KindResult } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { chosenLabels, pickSeveral, settleSeveral, WITH_OPTIONS, withCustom } from "./options.ts";
 
 export const rank: Kind = {
@@ -8,9 +8,6 @@ export const rank: Kind = {
   offersOther: (question) => question.allow_custom === true,
   pick: pickSeveral,
   settle: settleSeveral,
-};
-
-export const rankResult: KindResult = {
   accepts: () => true,
   resultText: (question, draft) => withCustom(`(ranked) ${JSON.stringify(chosenLabels(question, draft))}`, draft),
 };

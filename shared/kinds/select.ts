@@ -1,4 +1,4 @@
-import type { Kind, KindResult } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { chosenLabels, pickOne, rowTypedOut, WITH_OPTIONS, withCustom } from "./options.ts";
 
 /** A label that looks like one of the result's markers is quoted, so that it cannot pass for it. */
@@ -13,9 +13,6 @@ export const select: Kind = {
     const row = rowTypedOut(question, draft);
     return row === undefined ? draft : { ...draft, selected: [row], other: false, text: "" };
   },
-};
-
-export const selectResult: KindResult = {
   accepts: ({ selected, other }) => selected.length + Number(other) <= 1,
   resultText(question, draft) {
     const [label = ""] = chosenLabels(question, draft);

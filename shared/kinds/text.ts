@@ -1,4 +1,4 @@
-import { BLANK, type Kind, type KindResult } from "./kind.ts";
+import { BLANK, type Kind } from "./kind.ts";
 
 export const text: Kind = {
   input: "typed",
@@ -8,9 +8,6 @@ export const text: Kind = {
   pick: (_, draft) => draft,
   isComplete: (draft) => draft.text.trim() !== "" || draft.images.length > 0,
   settle: (_, draft) => draft,
-};
-
-export const textResult: KindResult = {
   accepts: () => true,
   resultText: (_, draft) => JSON.stringify(draft.text.trim() ? draft.text : ""),
 };

@@ -1,9 +1,10 @@
 // The messages that a page receives. `page-messages.ts` has the messages that a page sends.
 
-import type { AskState, Source } from "../ask/ask.ts";
+import type { Source } from "../ask/ask.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { Questionnaire } from "../ask/question.ts";
+import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
 
 /** Tells one agent's tab from another's. */

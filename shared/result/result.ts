@@ -2,7 +2,7 @@ import { askedSteps } from "../ask/asked.ts";
 import { blankDraft, typedText } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Comment, Draft } from "../ask/schema.ts";
-import { choicesOf, kindOf, resultOf } from "../kinds/index.ts";
+import { choicesOf, kindOf } from "../kinds/index.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { count } from "../text/text.ts";
 import type { Answer, Status } from "./answer.ts";
@@ -58,7 +58,7 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
 const SHORT_TIMEOUT_MS = 10_000;
 
 function answerText(question: Question, draft: Draft, file?: string): string {
-  if (draft.state === "answered") return resultOf(question).resultText(question, draft, file);
+  if (draft.state === "answered") return kindOf(question).resultText(question, draft, file);
   return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
 }
 

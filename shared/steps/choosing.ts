@@ -3,8 +3,7 @@ import { isLongList } from "../ask/question.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import { cleanText } from "../text/text.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
-import { listAt } from "./screens.ts";
-import { current, type Field, markDeliberate, type Steps, withDraft } from "./state.ts";
+import { current, type Field, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
 
 /** A digit, Space or a click: chooses or toggles a row. Choosing Other opens its text box. */
 export function pick(steps: Steps, row: number): Steps {

@@ -1,11 +1,12 @@
-import type { AskState } from "../ask/ask.ts";
 import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { Change, Edit, EndRequest } from "../ask/schema.ts";
+import type { AskState } from "../ask/state.ts";
 import { kindOf } from "../kinds/index.ts";
+import type { Action } from "./actions.ts";
 import { withOffer } from "./offers.ts";
 import { offerOfLost, withReceived } from "./receive.ts";
-import { type Action, type OwnKeys, reduce } from "./reduce.ts";
+import { reduce } from "./reduce.ts";
 import { arrive, onReview, type Steps, startSteps } from "./state.ts";
 
 /** How a controller reaches the ask, and its surface. */
@@ -13,7 +14,6 @@ export interface ControllerPorts {
   edit(edits: Edit[]): void;
   end(endRequest: EndRequest): void;
   changed(steps: Steps): void;
-  ownKeys: OwnKeys;
 }
 
 /** Where one surface works on an ask: the page, the wizard or the dialogs. */
@@ -69,7 +69,7 @@ export function createController(start: AskState, author: string, ports: Control
 
   function dispatch(action: Action): void {
     const before = steps;
-    steps = reduce(before, action, ports.ownKeys);
+    steps = reduce(before, action);
     if (steps === before) return;
     const changes = sharedChanges(before, steps);
     const made = changes.length > 0 ? toEdits(changes) : [];

@@ -1,6 +1,6 @@
 // Keeps out the keys that were meant for whatever was on screen before an ask appeared.
 import { kindOf } from "../kinds/index.ts";
-import type { Action } from "./reduce.ts";
+import type { Action } from "./actions.ts";
 import type { Steps } from "./state.ts";
 
 /** Typing this recent, when an ask appears, is taken to go on. */

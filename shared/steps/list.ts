@@ -1,16 +1,14 @@
 // What the keys do in a list. A row is committed as it is chosen, since no Enter follows it.
 import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../ask/draft.ts";
+import type { Span } from "../ask/lists.ts";
 import { count } from "../text/text.ts";
+import type { Filling, OwnAction } from "./actions.ts";
 import { isOnOther, pick, write } from "./choosing.ts";
 import { advance, leave } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";
-import type { OwnAction } from "./reduce.ts";
 import { rowsOfDigits } from "./rows.ts";
-import { listAt, type Span, screenAt, stepsOf } from "./screens.ts";
-import { current, markDeliberate, type Steps, withDraft } from "./state.ts";
-
-/** What the remaining rows get: an option, the answer last given, what is recommended for each, or a skip. */
-export type Filling = number | "same" | "recommended" | "skipped";
+import { screenAt, stepsOf } from "./screens.ts";
+import { current, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
 
 /** Goes to a row, or stays at the end of the list. */
 function toRow(steps: Steps, row: number): Steps {

@@ -1,8 +1,10 @@
-// Lists, rankings and long lists have keys of their own. The page fetches them with their views.
+import type { OwnAction } from "./actions.ts";
 import { inList } from "./list.ts";
 import { inRanking } from "./ranking.ts";
-import type { OwnKeys } from "./reduce.ts";
 import { inSearch } from "./search.ts";
+import type { Steps } from "./state.ts";
 
-export const ownKeys: OwnKeys = (steps, action) =>
-  inList(steps, action) ?? inRanking(steps, action) ?? inSearch(steps, action);
+/** What an action does in a list, a ranking or a search. Undefined where it does the same as on any other screen. */
+export function ownKeys(steps: Steps, action: OwnAction): Steps | undefined {
+  return inList(steps, action) ?? inRanking(steps, action) ?? inSearch(steps, action);
+}

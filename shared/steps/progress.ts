@@ -1,9 +1,10 @@
 // Where the user is among the questions, on every surface.
 import { askedSteps, positionOf } from "../ask/asked.ts";
+import type { Span } from "../ask/lists.ts";
 import { titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { shorten } from "../text/text.ts";
-import { type Span, screensOf, stepsOf } from "./screens.ts";
+import { screensOf, stepsOf } from "./screens.ts";
 import { current, onReview, type Steps } from "./state.ts";
 
 /** A screen, in a list of the steps. */

@@ -1,6 +1,6 @@
 // What the keys do in a ranking, beyond picking.
 import { kindOf } from "../kinds/index.ts";
-import type { OwnAction } from "./reduce.ts";
+import type { OwnAction } from "./actions.ts";
 import { current, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
 
 /** Puts an option at a place in the ranking, counted from 0, or as near as there is one. */

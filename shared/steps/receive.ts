@@ -3,8 +3,7 @@ import { positionOf } from "../ask/asked.ts";
 import type { Offer } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import type { Change } from "../ask/schema.ts";
-import { listAt } from "./screens.ts";
-import { chosenRow, current, markDeliberate, restingField, type Steps } from "./state.ts";
+import { chosenRow, current, listAt, markDeliberate, restingField, type Steps } from "./state.ts";
 
 /** Takes in a change, also where Esc or the next key of a run would otherwise undo it. */
 export function withReceived(before: Steps, change: Change): Steps {

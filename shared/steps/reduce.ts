@@ -1,46 +1,15 @@
 import { askedSteps } from "../ask/asked.ts";
-import { hasDrafts, lengthProblem, type Offer } from "../ask/draft.ts";
+import { hasDrafts, lengthProblem } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
-import type { Attachment, Comment } from "../ask/schema.ts";
 import { cleanText } from "../text/text.ts";
+import type { Action } from "./actions.ts";
 import { focus, move, pick } from "./choosing.ts";
-import type { Filling } from "./list.ts";
 import { change, goTo, next, pass, retreat, startOver, turn } from "./moving.ts";
 import { takeOffer, withOffer, withoutOffer } from "./offers.ts";
+import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { backspace, editInRun, paste, typeKey } from "./run.ts";
-import { current, type Field, onReview, type Steps, withDraft } from "./state.ts";
-
-/** What a user can do, on any surface. `at` is when, in milliseconds on any one clock. */
-export type Action =
-  | { type: "key" | "paste"; text: string; at: number }
-  | { type: "backspace"; at: number }
-  | { type: "edit"; field: Field; text: string; at: number }
-  | { type: "move"; by: 1 | -1 }
-  /** `across` moves along a list's row, and `shift` moves an option in a ranking. */
-  | { type: "across" | "shift"; by: 1 | -1 }
-  | { type: "place"; row: number; to: number }
-  | { type: "fill"; with: Filling }
-  /** For a surface that shows one question at a time. */
-  | { type: "separateLists" }
-  | { type: "pick" | "highlight"; row: number }
-  | { type: "focus"; field: Field | null }
-  | { type: "images"; step: number; images: Attachment[] }
-  | { type: "go" | "change"; step: number }
-  | { type: "turn"; by: 1 | -1 }
-  | { type: "editReply"; text: string }
-  | { type: "comment"; id: string; comment: Comment | null }
-  | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
-  | { type: "reply" | "cancel" | "confirmCancel" }
-  /** A click or a Tab that does nothing else. */
-  | { type: "endRun" }
-  | { type: "tell"; hint: string }
-  | { type: "offer" | "dismiss" | "useOffer"; offer: Offer };
-
-/** What an action does on a screen with keys of its own. Undefined where it does the same as on any other. */
-export type OwnKeys = (steps: Steps, action: OwnAction) => Steps | undefined;
-/** `run` is all the keys of a run so far. */
-export type OwnAction = Action | { type: "run"; keys: string };
+import { current, onReview, type Steps, withDraft } from "./state.ts";
 
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
@@ -60,10 +29,10 @@ function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Ac
 }
 
 /** What needs a question on screen. */
-function onQuestion(steps: Steps, before: Steps, action: Action, ownKeys: OwnKeys): Steps {
+function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
   switch (action.type) {
     case "edit":
-      return editInRun(steps, before.run, action, ownKeys);
+      return editInRun(steps, before.run, action);
     case "pick":
       return pick(steps, action.row);
     case "highlight":
@@ -80,18 +49,18 @@ function onQuestion(steps: Steps, before: Steps, action: Action, ownKeys: OwnKey
 }
 
 /** The step logic of every surface. Pure. */
-export function reduce(before: Steps, action: Action, ownKeys: OwnKeys): Steps {
+export function reduce(before: Steps, action: Action): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
   const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
   switch (action.type) {
     case "key":
-      return typeKey({ ...steps, stray }, run, action.text, action.at, ownKeys);
+      return typeKey({ ...steps, stray }, run, action.text, action.at);
     case "paste":
       return paste(steps, run, action.text, action.at);
     case "backspace":
-      return backspace({ ...steps, stray }, run, action.at, ownKeys);
+      return backspace({ ...steps, stray }, run, action.at);
     case "endRun":
       return run || stray ? { ...steps, hint: before.hint } : before;
     case "move":
@@ -138,6 +107,6 @@ export function reduce(before: Steps, action: Action, ownKeys: OwnKeys): Steps {
     case "useOffer":
       return takeOffer(steps, action.offer);
     default:
-      return onReview(steps) ? before : onQuestion(steps, before, action, ownKeys);
+      return onReview(steps) ? before : onQuestion(steps, before, action);
   }
 }

@@ -1,10 +1,12 @@
 // Keys typed outside a text box are read as a whole, so that `15` or `2FA` can never pass for a choice.
+
 import { askedSteps } from "../ask/asked.ts";
 import { kindOf } from "../kinds/index.ts";
+import type { Action } from "./actions.ts";
 import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
 import { change } from "./moving.ts";
 import { withOffer } from "./offers.ts";
-import type { Action, OwnKeys } from "./reduce.ts";
+import { ownKeys } from "./own-keys.ts";
 import { rowOfDigit, rowsOfDigits } from "./rows.ts";
 import { current, onReview, type Run, type Steps } from "./state.ts";
 
@@ -33,7 +35,7 @@ function read(steps: Steps, keys: string): Steps {
 }
 
 /** Once it has opened a text box, a run goes on only as a number, which Backspace may yet turn into a choice. */
-function readRun(run: Run, ownKeys: OwnKeys): Steps {
+function readRun(run: Run): Steps {
   const { before, keys } = run;
   if (keys === "") return before;
   const steps = ownKeys(before, { type: "run", keys }) ?? read(before, keys);
@@ -48,15 +50,14 @@ function continues(run: Run, key: string, at: number): boolean {
 }
 
 /** One printable key outside a text box. */
-export function typeKey(steps: Steps, run: Run | null, key: string, at: number, ownKeys: OwnKeys): Steps {
+export function typeKey(steps: Steps, run: Run | null, key: string, at: number): Steps {
   return readRun(
     run && continues(run, key, at) ? { ...run, keys: run.keys + key, at } : { keys: key, before: steps, at },
-    ownKeys,
   );
 }
 
-export function backspace(steps: Steps, run: Run | null, at: number, ownKeys: OwnKeys): Steps {
-  if (run) return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at }, ownKeys);
+export function backspace(steps: Steps, run: Run | null, at: number): Steps {
+  if (run) return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at });
   return steps.filter ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
 }
 
@@ -72,10 +73,9 @@ export function editInRun(
   steps: Steps,
   run: Run | null,
   { field, text, at }: Extract<Action, { type: "edit" }>,
-  ownKeys: OwnKeys,
 ): Steps {
   const held = fieldText(steps, field);
-  if (run && field === steps.field && text === held.slice(0, -1)) return backspace(steps, run, at, ownKeys);
+  if (run && field === steps.field && text === held.slice(0, -1)) return backspace(steps, run, at);
   const key = text.slice(held.length);
   const goesOn = run && field === steps.field && text === held + key && /^\d$/.test(key);
   return { ...edit(steps, field, text), run: goesOn ? { ...run, keys: run.keys + key, at } : null };

@@ -1,8 +1,8 @@
 // What Enter does while a long list is filtered.
 import { isChosen } from "../ask/draft.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
+import type { OwnAction } from "./actions.ts";
 import { pick } from "./choosing.ts";
-import type { OwnAction } from "./reduce.ts";
 import { matchingRows } from "./rows.ts";
 import { current, markDeliberate, type Steps } from "./state.ts";
 

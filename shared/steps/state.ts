@@ -1,10 +1,10 @@
-import type { AskState } from "../ask/ask.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { type AskDrafts, type Offer, openQuestions } from "../ask/draft.ts";
+import type { Span } from "../ask/lists.ts";
 import type { Question } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
+import type { AskState } from "../ask/state.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
-import { listAt, type Span } from "./screens.ts";
 
 export type Field = "text" | "note" | "filter";
 
@@ -54,6 +54,10 @@ export interface Steps extends AskDrafts {
 
 export function onReview(steps: Steps): boolean {
   return steps.step === steps.questions.length;
+}
+
+export function listAt(steps: Steps, step: number = steps.step): Span | undefined {
+  return steps.lists.find(({ first, last }) => first <= step && step <= last);
 }
 
 /** The review if there is one, else the last question that is asked. */

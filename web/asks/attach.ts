@@ -1,9 +1,8 @@
 import { rasterType } from "../../shared/ask/image.ts";
 import { LIMITS } from "../../shared/ask/limits.ts";
-import { current, onReview, type Steps } from "../../shared/steps/state.ts";
+import { current, onReview } from "../../shared/steps/state.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";
-import { picturesOf } from "./pictures.ts";
 
 /** Providers refuse or scale down anything larger: 2,000 pixels a side, and 5 MB as base64. */
 const MAX_SIDE = 2000;
@@ -50,7 +49,7 @@ async function attachOne(ask: PageAsk, step: number, file: File): Promise<[attac
   if (!type) return [false, "is not a PNG, JPEG, GIF or WebP image"];
   const { blob, note } = await shrink(
     new Blob([file], { type }),
-    LIMITS.attachedBytes - picturesOf(ask).bytesIn(ask.steps.drafts),
+    LIMITS.attachedBytes - ask.pictures.bytesIn(ask.steps.drafts),
   );
   if (!blob) return [false, "is over the limit of 8 MB for all images"];
   const url = await toDataUrl(blob);
@@ -59,12 +58,13 @@ async function attachOne(ask: PageAsk, step: number, file: File): Promise<[attac
   }
   const images = [
     ...current(ask.steps, step).draft.images,
-    { id: picturesOf(ask).attach(url), name: cleanText(file.name) },
+    { id: ask.pictures.attach(url), name: cleanText(file.name) },
   ];
   ask.dispatch({ type: "images", step, images });
   return [true, note];
 }
 
+/** Says whether every file was attached. */
 async function attachAll(ask: PageAsk, step: number, files: File[]): Promise<boolean> {
   const names = new Map<string, string[]>();
   let all = true;
@@ -82,10 +82,12 @@ async function attachAll(ask: PageAsk, step: number, files: File[]): Promise<boo
   return all;
 }
 
-/** Adds images to the question that was on screen, and names each file that it refuses. Says whether it took all. */
-export async function attach(ask: PageAsk, steps: Steps, files: File[]): Promise<boolean> {
+/** Adds images to the question on screen, and names each file that it refuses. */
+export function attachFiles(ask: PageAsk, files: File[]): void {
+  if (ask.locked) return;
+  const { steps } = ask;
   const hint =
     ask.snapshot.noImages ?? (onReview(steps) || steps.prompt ? "Open a question to attach an image to it." : "");
   if (hint) ask.dispatch({ type: "tell", hint });
-  return !hint && attachAll(ask, steps.step, files);
+  else void ask.whileAttaching(attachAll(ask, steps.step, files));
 }

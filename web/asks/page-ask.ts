@@ -3,11 +3,10 @@ import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts"
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
+import type { Action } from "../../shared/steps/actions.ts";
 import { createController } from "../../shared/steps/controller.ts";
-import type { Action } from "../../shared/steps/reduce.ts";
 import type { Steps } from "../../shared/steps/state.ts";
-import { fetchRareFor, ownKeys } from "../kinds/index.ts";
-import type { Pictures } from "./pictures.ts";
+import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
 import { putStash, takeStashes } from "./stash.ts";
 
@@ -24,8 +23,7 @@ export interface PageAsk {
   readonly locked: boolean;
   /** How many images are being read and shrunk. */
   readonly attaching: ReadonlySignal<number>;
-  /** Absent until an image is shown or attached. */
-  pictures?: Pictures;
+  readonly pictures: Pictures;
   dispatch(action: Action): void;
   /** Holds back Next and Send until `work` is done, and drops them if it gives false. */
   whileAttaching(work: Promise<boolean>): Promise<void>;
@@ -47,7 +45,8 @@ export interface PageAsk {
 export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAsk["send"]): PageAsk {
   const { id, questions, title } = snapshot;
   const author = randomId();
-  const sender = createSender(id, send, () => ask.pictures?.isUploading() === true);
+  const pictures = createPictures(id, send);
+  const sender = createSender(id, send, pictures.isUploading);
   const deadline = signal<number | null>(null);
   const attaching = signal(0);
   let postponed: Action | undefined;
@@ -56,13 +55,11 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
   const controller = createController(snapshot, author, {
     edit: (edits) => send({ type: "edit", ask: id, edits }) || stash(),
     end: sender.end,
-    ownKeys,
     changed(changed) {
       steps.value = changed;
     },
   });
   const steps = signal(controller.steps);
-  fetchRareFor(controller.steps);
   const copy = (): string => describeDrafts(questions, controller.steps);
 
   function stash(): void {
@@ -99,7 +96,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
         controller.saved(message.revisions);
         break;
       case "attached":
-        ask.pictures?.uploaded(message.id);
+        pictures.uploaded(message.id);
         sender.uploaded();
         break;
       case "ticket":
@@ -109,7 +106,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
         setClock(message.remaining);
         break;
       case "picture":
-        ask.pictures?.arrived(message.source, message);
+        pictures.arrived(message.source, message);
         break;
       case "refused":
         if (!message.ticket || sender.refused(message.ticket)) controller.refused(message);
@@ -130,6 +127,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
     deadline,
     sending: sender.state,
     attaching,
+    pictures,
     get steps(): Steps {
       return steps.value;
     },
@@ -148,7 +146,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
     catchUp(state) {
       setClock(state.remaining);
       controller.catchUp(state);
-      ask.pictures?.resend(controller.steps.drafts, state.drafts);
+      pictures.resend(controller.steps.drafts, state.drafts);
       const edits = controller.unsaved();
       if (edits.length > 0) send({ type: "edit", ask: id, edits });
       if (stashed) stash();

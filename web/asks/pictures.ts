@@ -1,10 +1,9 @@
 import type { Draft } from "../../shared/ask/schema.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
-import type { PageAsk } from "./page-ask.ts";
 
 /** A data URL, or the reason there is none. Neither while it loads. */
-export interface Picture {
+export interface LoadedPicture {
   url?: string;
   error?: string;
 }
@@ -13,26 +12,21 @@ type Kind = Extract<PageMessage, { type: "fetch" }>["kind"];
 
 /** One ask's images: those that its markdown names, and those that the user attaches. */
 export interface Pictures {
-  load(kind: Kind, source: string): Promise<Picture>;
-  arrived(source: string, picture: Picture): void;
+  load(kind: Kind, source: string): Promise<LoadedPicture>;
+  arrived(source: string, picture: LoadedPicture): void;
   /** Uploads an image and returns its id. */
   attach(url: string): string;
   uploaded(id: string): void;
   isUploading(): boolean;
   /** The bytes of the images attached in this tab that `drafts` still hold. */
   bytesIn(drafts: Draft[]): number;
-  /** After a reconnect: repeats the open requests, and the uploads that `drafts` need and Pi's `known` lack. */
+  /** After a reconnect: repeats the open requests, and the uploads that `drafts` need and the agent's drafts, `known`, lack. */
   resend(drafts: Draft[], known: Draft[]): void;
 }
 
-export function picturesOf(ask: PageAsk): Pictures {
-  ask.pictures ??= createPictures(ask.snapshot.id, ask.send);
-  return ask.pictures;
-}
-
-function createPictures(ask: string, send: (message: PageMessage) => boolean): Pictures {
-  const loads = new Map<string, Promise<Picture>>();
-  const waiting = new Map<string, { kind: Kind; resolve: (picture: Picture) => void }>();
+export function createPictures(ask: string, send: (message: PageMessage) => boolean): Pictures {
+  const loads = new Map<string, Promise<LoadedPicture>>();
+  const waiting = new Map<string, { kind: Kind; resolve: (picture: LoadedPicture) => void }>();
   const attached = new Map<string, string>();
   const uploading = new Set<string>();
   const idsOf = (drafts: Draft[]): string[] => drafts.flatMap((draft) => draft.images.map(({ id }) => id));
@@ -46,7 +40,7 @@ function createPictures(ask: string, send: (message: PageMessage) => boolean): P
     load(kind, source) {
       const load =
         loads.get(source) ??
-        new Promise<Picture>((resolve) => {
+        new Promise<LoadedPicture>((resolve) => {
           waiting.set(source, { kind, resolve });
           send({ type: "fetch", ask, kind, source });
         });

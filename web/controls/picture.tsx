@@ -1,9 +1,8 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { type Picture as Loaded, picturesOf } from "../asks/pictures.ts";
+import type { LoadedPicture } from "../asks/pictures.ts";
 import { tab } from "../frame/this-tab.ts";
 import { Modal } from "./modal.tsx";
-import "../styles/picture.css";
 
 interface ImageProps {
   url: string;
@@ -37,11 +36,11 @@ interface Props {
   alt: string;
 }
 
-/** An image from Pi's machine, or its name and path with the reason why it is not shown. */
+/** An image from the agent's machine, or its name and path with the reason why it is not shown. */
 export function Picture({ kind, source, alt }: Props): VNode {
   const ask = tab.shown.peek();
-  const [{ url, error }, setLoaded] = useState<Loaded>({});
-  useLayoutEffect(() => void (ask && picturesOf(ask).load(kind, source).then(setLoaded)), []);
+  const [{ url, error }, setLoaded] = useState<LoadedPicture>({});
+  useLayoutEffect(() => void ask?.pictures.load(kind, source).then(setLoaded), []);
   const name = alt || source;
   if (url) return <Enlargeable url={url} name={name} onError={() => setLoaded({ error: "the image is damaged" })} />;
   const path = error && alt && kind === "file" ? `${source}: ` : "";

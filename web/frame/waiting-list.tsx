@@ -11,7 +11,6 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { Title } from "../markdown/rich-text.tsx";
 import { EndingDetails, endingHeadline } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
-import "../styles/waiting.css";
 
 const SWITCH_KEYS: Record<string, number> = { KeyJ: 1, KeyK: -1 };
 const AGE_MS = 15_000;

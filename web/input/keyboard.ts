@@ -1,7 +1,7 @@
-import type { Action } from "../../shared/steps/reduce.ts";
+import type { Action } from "../../shared/steps/actions.ts";
 import { PAUSE_MS } from "../../shared/steps/run.ts";
-import { listAt } from "../../shared/steps/screens.ts";
 import type { Steps } from "../../shared/steps/state.ts";
+import { listAt } from "../../shared/steps/state.ts";
 
 /** What a key means: an action, the list of keys, `swallow` for nothing at all, or `undefined` for its usual job. */
 export type Meaning = Action | "keys" | "swallow" | undefined;

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Action } from "../../shared/steps/actions.ts";
 import { createGuard, type Guard, type GuardedKey, releaseHeld } from "../../shared/steps/guard.ts";
-import type { Action } from "../../shared/steps/reduce.ts";
+import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { attachFiles, VISUALS } from "../view/use-visuals.ts";
 import { followSteps } from "./focus.ts";
 import { meaningOf, TEXT_BOX } from "./keyboard.ts";
 
@@ -73,10 +73,6 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       ask.dispatch({ type: "endRun" });
       ask.touch();
     });
-    // Once the user has begun, so that an image can still be attached if the connection drops.
-    for (const name of ["keydown", "pointerdown"]) {
-      document.addEventListener(name, () => VISUALS.load(), { once: true, signal: listening.signal });
-    }
     on("beforeinput", (event) => ask.locked && event.preventDefault());
     on("wheel", ask.touch);
     on("paste", (event) => {

@@ -3,19 +3,21 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { isChosen } from "../../shared/ask/draft.ts";
+import type { Span } from "../../shared/ask/lists.ts";
 import { bodyOf, type Option, titleOf } from "../../shared/ask/question.ts";
-import { type Filling, remainingRows } from "../../shared/steps/list.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
+import type { Action, Filling } from "../../shared/steps/actions.ts";
+import { remainingRows } from "../../shared/steps/list.ts";
 import { notAskedNotice, screenName } from "../../shared/steps/progress.ts";
 import { recommendedRows } from "../../shared/steps/recommended.ts";
-import type { Action } from "../../shared/steps/reduce.ts";
 import { hasDigits } from "../../shared/steps/rows.ts";
-import { type Span, stepsOf } from "../../shared/steps/screens.ts";
+import { stepsOf } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "../input/focus.ts";
-import { Label, plainTitle, RichText, Title } from "../markdown/rich-text.tsx";
+import { Label, RichText, Title } from "../markdown/rich-text.tsx";
+import { Extras } from "../question/extras.tsx";
 import { FieldBox } from "../question/field-box.tsx";
-import { Extras } from "../question/question.tsx";
 
 const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
 const OTHER: Option = { label: "Other" };

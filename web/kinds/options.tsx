@@ -12,7 +12,7 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
 import { FieldBox } from "../question/field-box.tsx";
-import { rare } from "./fetch-rare.ts";
+import { Filter } from "./filter.tsx";
 import { NEW_LINE } from "./view.ts";
 
 interface Props {
@@ -101,7 +101,7 @@ export function Options({ ask, control }: Props): VNode {
   const writing = otherRow(question) !== undefined && (draft.other || draft.text !== "" || steps.field === "text");
   return (
     <div class="choices">
-      {isLongList(question) && rare.value && <rare.value.Filter ask={ask} />}
+      {isLongList(question) && <Filter ask={ask} />}
       <div ref={list} class={isLongList(question) ? "options long card" : "options card"}>
         {rows.map((row) => (
           <Row

@@ -12,7 +12,6 @@ import {
 import { indentOf } from "../../shared/markdown/unfenced.ts";
 import { highlight } from "./highlight.tsx";
 import { useTurn } from "./turns.ts";
-import "./code.css";
 
 /** Beyond this, the elements would cost more than the colour is worth. */
 const MAX_HIGHLIGHTED = 150_000;

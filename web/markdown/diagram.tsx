@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { diagramLimit } from "../../shared/markdown/code.ts";
 import { cleanText, shorten } from "../../shared/text/text.ts";
-import { useVisuals } from "../view/use-visuals.ts";
+import { Enlargeable } from "../controls/picture.tsx";
 import { type Drawing, drawDiagram } from "./draw.ts";
 import { useSeen } from "./frame.ts";
 import { ViewSwitch } from "./view-switch.tsx";
@@ -28,11 +28,10 @@ export function Diagram({ text, source }: { text: string; source: VNode }): VNod
   const limit = diagramLimit(text);
   const drawn = useDrawing(text, useSeen(box) && !limit);
   const drawing = limit ? { reason: limit } : drawn;
-  const visuals = useVisuals(true);
   const url = drawing && "url" in drawing ? drawing.url : undefined;
   return (
     <div class="diagram" dir="ltr" ref={box}>
-      {url && visuals && !showsSource ? <visuals.Enlargeable url={url} name="Diagram" /> : source}
+      {url && !showsSource ? <Enlargeable url={url} name="Diagram" /> : source}
       {drawing && "reason" in drawing ? (
         <p class="remark">Diagram not drawn: {reasonOf(drawing.reason)}</p>
       ) : (

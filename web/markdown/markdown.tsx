@@ -4,18 +4,24 @@ import { type ComponentChildren, h, type RefObject, type VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { visit } from "unist-util-visit";
 import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
+import { Picture } from "../controls/picture.tsx";
 import { Code } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
 import { useSeen } from "./frame.ts";
-import { Image } from "./image.tsx";
 import { MockUp } from "./mock-up.tsx";
-import type { RichTextProps } from "./rich-text.tsx";
 import { table } from "./table.tsx";
 import { useTurn } from "./turns.ts";
-import "../styles/markdown.css";
 
-export { plainTitle } from "../../shared/markdown/title.ts";
-export { withEmphasis } from "./title.ts";
+export interface RichTextProps {
+  text?: string;
+  id?: string;
+  /** An `html` block opens as a mock-up, not as source. */
+  preview?: boolean;
+  /** Marks each block with its `data-line` in `text`, and each heading with an id. */
+  document?: boolean;
+  /** The text is a file in this language. */
+  language?: string;
+}
 
 interface Context extends RichTextProps {
   /** How many more images this text may fetch. */
@@ -109,7 +115,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
       );
     case "image":
       if (context.images-- <= 0) return <i class="aside">{`${node.alt} (${node.url}: too many images)`}</i>;
-      return <Image source={node.url} alt={node.alt ?? ""} />;
+      return <Picture kind="file" source={node.url} alt={node.alt ?? ""} />;
     case "break":
       return <br />;
     case "thematicBreak":

@@ -1,15 +1,10 @@
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { type Questionnaire, titleOf } from "../../shared/ask/question.ts";
-import { mayHaveEmphasis, needsParser } from "../../shared/markdown/needs-parser.ts";
-import { markdownTexts } from "../../shared/markdown/texts.ts";
+import { needsParser } from "../../shared/markdown/needs-parser.ts";
 import { splitCode } from "../../shared/text/text.ts";
 import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
-import { lazyModule, useLazy } from "../view/lazily.ts";
-import "./rich-text.css";
-
-/** The parser is larger than the rest of the page. */
-const MARKDOWN = lazyModule(() => import("./markdown.tsx"));
+import { Markdown, type RichTextProps } from "./markdown.tsx";
+import { withEmphasis } from "./title.ts";
 
 function withCode(text: string): ComponentChildren {
   return splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
@@ -38,39 +33,12 @@ export function Label({ text }: { text: string }): VNode {
 
 /** A question's first line: literal, but for inline code, bold and emphasis. */
 export function Title({ text }: { text: string }): VNode {
-  const markdown = useLazy(MARKDOWN, mayHaveEmphasis(text));
-  return <Truncated text={text} max={TRUNCATE_AT.title} format={markdown?.withEmphasis ?? withCode} />;
-}
-
-/** The same without its marks, for places that have no styles. */
-export function plainTitle(line: string): string {
-  return MARKDOWN.loaded.value?.plainTitle(line) ?? splitCode(truncate(line, TRUNCATE_AT.title)).join("");
-}
-
-export interface RichTextProps {
-  text?: string;
-  id?: string;
-  /** An `html` block opens as a mock-up, not as source. */
-  preview?: boolean;
-  /** Marks each block with its `data-line` in `text`, and each heading with an id. */
-  document?: boolean;
-  /** The text is a file in this language. */
-  language?: string;
-}
-
-/** Fetches the parser now if any step will need it, since the line may be down by then. */
-export function useParserFor(ask: Questionnaire): void {
-  const needed = useMemo(
-    () => markdownTexts(ask).some(needsParser) || ask.questions.map(titleOf).some(mayHaveEmphasis),
-    [],
-  );
-  useLazy(MARKDOWN, needed);
+  return <Truncated text={text} max={TRUNCATE_AT.title} format={withEmphasis} />;
 }
 
 export function RichText(props: RichTextProps): VNode | null {
   const { text = "", id } = props;
   const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);
-  const markdown = useLazy(MARKDOWN, needed);
   if (!text.trim()) return null;
   const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
     <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
@@ -79,5 +47,5 @@ export function RichText(props: RichTextProps): VNode | null {
       </p>
     </div>
   );
-  return needed && markdown ? <markdown.Markdown key={text} {...props} text={text} meanwhile={plain} /> : plain();
+  return needed ? <Markdown key={text} {...props} text={text} meanwhile={plain} /> : plain();
 }

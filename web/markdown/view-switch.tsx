@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import "./figure.css";
 
 interface Props {
   /** Of the rendered view. */

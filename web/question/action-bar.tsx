@@ -1,11 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
 import { positionOf } from "../../shared/ask/asked.ts";
+import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
+import { isSearching } from "../../shared/steps/search.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
-import { rare } from "../kinds/fetch-rare.ts";
 
 export function ActionBar({
   ask,
@@ -21,9 +22,9 @@ export function ActionBar({
   const label =
     onReview(steps) && steps.cursor !== null
       ? `Change ${positionOf(steps, steps.cursor)}`
-      : rare.value?.isSearching(steps)
+      : isSearching(steps)
         ? "Choose"
-        : rare.value?.isOnRow(steps)
+        : isOnRow(steps)
           ? "Done"
           : sendsNext(steps)
             ? "Send"

@@ -7,7 +7,6 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { Modal } from "../controls/modal.tsx";
 import { Name } from "../kinds/options.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
-import "../styles/preview.css";
 
 function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode {
   const { question, draft } = current(ask.steps);

@@ -1,10 +1,10 @@
 import { useComputed } from "@preact/signals";
 import type { ButtonHTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import { type Stop, stopsOf } from "../../shared/steps/progress.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { plainTitle } from "../markdown/rich-text.tsx";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
 

@@ -1,23 +1,21 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { hasPreviews, isLongText } from "../../shared/ask/question.ts";
-import { onReview } from "../../shared/steps/state.ts";
+import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { LastEnding } from "../frame/ending.tsx";
 import { tab } from "../frame/this-tab.ts";
 import { useInput } from "../input/use-input.ts";
-import { RichText, useParserFor } from "../markdown/rich-text.tsx";
-import { lazyModule, useLazy } from "../view/lazily.ts";
-import { useVisuals } from "../view/use-visuals.ts";
+import { List } from "../kinds/list.tsx";
+import { RichText } from "../markdown/rich-text.tsx";
+import { Documents, ReadingBar } from "../reader/reader.tsx";
 import { ActionBar } from "./action-bar.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
 import { Prompt } from "./prompt.tsx";
-import { QuestionStep } from "./question.tsx";
+import { SingleQuestion } from "./question.tsx";
 import { Review } from "./review.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
-
-const READER = lazyModule(() => import("../reader/reader.tsx"));
 
 /** Folded, and not even parsed until it is opened, unless it answers the user's own message. */
 function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VNode {
@@ -36,11 +34,10 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
-  useVisuals(wide);
-  useParserFor(snapshot);
   const reading = useMemo(() => Boolean(snapshot.fileText) || isLongText(snapshot.context ?? ""), []);
-  // A single line is read at a glance, and a note can answer it.
-  const reader = useLazy(READER, reading || Boolean(snapshot.context?.includes("\n")));
+  // A context of one line takes no comments: a note does the same job.
+  const takesComments = reading || Boolean(snapshot.context?.includes("\n"));
+  const list = listAt(steps);
   const ending = tab.ending.value;
 
   return (
@@ -50,12 +47,18 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
         <div class="folds" hidden={onReview(steps) && !reading}>
           {ending && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
-          {reader ? <reader.Documents ask={ask} /> : !reading && <RichText text={snapshot.context} />}
+          {takesComments ? <Documents ask={ask} /> : <RichText text={snapshot.context} />}
         </div>
-        {onReview(steps) ? <Review ask={ask} /> : <QuestionStep ask={ask} />}
+        {onReview(steps) ? (
+          <Review ask={ask} />
+        ) : list ? (
+          <List key={list.first} ask={ask} list={list} />
+        ) : (
+          <SingleQuestion key={steps.step} ask={ask} />
+        )}
       </main>
       <ActionBar ask={ask} showKeys={() => showKeys(true)}>
-        {reader && <reader.ReadingBar ask={ask} />}
+        {takesComments && <ReadingBar ask={ask} />}
         <Status ask={ask} waiting={guard === "waiting"} />
       </ActionBar>
       {steps.prompt && <Prompt ask={ask} />}

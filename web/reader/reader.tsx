@@ -1,16 +1,15 @@
-// Reading and commenting, which load only for an ask with something to read.
+// Reading and commenting on an ask's context and file.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { documentsOf, isLong } from "../../shared/ask/documents.ts";
 import { sortedComments } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "../input/focus.ts";
-import { plainTitle } from "../markdown/rich-text.tsx";
 import { DocumentView } from "./document.tsx";
-import "./reader.css";
 
 function toQuestion(): void {
   const heading = document.getElementById("heading");

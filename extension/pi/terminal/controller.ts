@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
 import type { Update } from "../../../shared/ask/edits.ts";
 import { type Controller, createController } from "../../../shared/steps/controller.ts";
-import { ownKeys } from "../../../shared/steps/own-keys.ts";
 
 /** The terminal's controller, whichever of the wizard and the dialogs drives it. */
 export interface TerminalController extends Controller {
@@ -35,7 +34,6 @@ export function connectTerminal(ask: Ask): TerminalController {
       if (refusal) deliver(() => controller.refused(refusal));
     },
     changed: () => changed(),
-    ownKeys,
   });
 
   ask.subscribe((event) => {

@@ -1,7 +1,6 @@
+import type { Action } from "../../../../shared/steps/actions.ts";
 import { shownOffers } from "../../../../shared/steps/offers.ts";
-import type { Action } from "../../../../shared/steps/reduce.ts";
-import { listAt } from "../../../../shared/steps/screens.ts";
-import { onReview, type Steps } from "../../../../shared/steps/state.ts";
+import { listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import type { Input } from "../kit/keys.ts";
 
 /** What a key does to the steps, unless it belongs to the text box. */

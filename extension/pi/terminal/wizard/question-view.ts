@@ -1,6 +1,5 @@
 import { bodyOf, titleOf } from "../../../../shared/ask/question.ts";
-import { listAt } from "../../../../shared/steps/screens.ts";
-import { current, type Steps } from "../../../../shared/steps/state.ts";
+import { current, listAt, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";

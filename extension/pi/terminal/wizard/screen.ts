@@ -1,7 +1,7 @@
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { type Document, isLong } from "../../../../shared/ask/documents.ts";
+import type { Action } from "../../../../shared/steps/actions.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
-import type { Action } from "../../../../shared/steps/reduce.ts";
 import { current, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";

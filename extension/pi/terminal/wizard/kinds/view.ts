@@ -1,4 +1,4 @@
-import type { Action } from "../../../../../shared/steps/reduce.ts";
+import type { Action } from "../../../../../shared/steps/actions.ts";
 import type { Steps } from "../../../../../shared/steps/state.ts";
 import type { TextLayout } from "../../kit/text-layout.ts";
 

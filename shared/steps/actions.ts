@@ -1,0 +1,35 @@
+import type { Offer } from "../ask/draft.ts";
+import type { Attachment, Comment } from "../ask/schema.ts";
+import type { Field } from "./state.ts";
+
+/** What the remaining rows of a list get: an option, the answer last given, what is recommended for each, or a skip. */
+export type Filling = number | "same" | "recommended" | "skipped";
+
+/** What a user can do, on any surface. `at` is when, in milliseconds on any one clock. */
+export type Action =
+  | { type: "key" | "paste"; text: string; at: number }
+  | { type: "backspace"; at: number }
+  | { type: "edit"; field: Field; text: string; at: number }
+  | { type: "move"; by: 1 | -1 }
+  /** `across` moves along a list's row, and `shift` moves an option in a ranking. */
+  | { type: "across" | "shift"; by: 1 | -1 }
+  | { type: "place"; row: number; to: number }
+  | { type: "fill"; with: Filling }
+  /** For a surface that shows one question at a time. */
+  | { type: "separateLists" }
+  | { type: "pick" | "highlight"; row: number }
+  | { type: "focus"; field: Field | null }
+  | { type: "images"; step: number; images: Attachment[] }
+  | { type: "go" | "change"; step: number }
+  | { type: "turn"; by: 1 | -1 }
+  | { type: "editReply"; text: string }
+  | { type: "comment"; id: string; comment: Comment | null }
+  | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
+  | { type: "reply" | "cancel" | "confirmCancel" }
+  /** A click or a Tab that does nothing else. */
+  | { type: "endRun" }
+  | { type: "tell"; hint: string }
+  | { type: "offer" | "dismiss" | "useOffer"; offer: Offer };
+
+/** `run` is all the keys of a run so far. */
+export type OwnAction = Action | { type: "run"; keys: string };
