@@ -3,7 +3,7 @@ import { ROOT } from "../scripts/setup.mjs";
 import { startHerdr } from "./support/herdr.ts";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { draft, isServing, joinSocket } from "./support/socket.ts";
+import { choice, isServing, joinSocket } from "./support/socket.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { askInTui, KEY, openWizard } from "./support/tui.ts";
 
@@ -124,8 +124,8 @@ test("200 asks in a row leak no socket, timer or listener", async ({ host }) => 
       await pi.dialog();
       const page = await joinSocket(link);
       const { ask } = await page.next("ask");
-      page.send({ type: "edit", ask: ask.id, index: 0, draft: draft({ selected: [1] }), seq: 1 });
-      page.send({ type: "send", ask: ask.id, drafts: [draft({ selected: [0] })] });
+      page.edit(ask.id, choice({ selected: [1] }));
+      await page.answer(ask.id, choice({ selected: [0] }));
       await page.next("ended");
       page.socket.terminate();
     }

@@ -4,7 +4,7 @@ import { ROOT } from "../scripts/setup.mjs";
 import { startHerdr } from "./support/herdr.ts";
 import { fixture, type Host, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { draft, joinSocket } from "./support/socket.ts";
+import { choice, joinSocket } from "./support/socket.ts";
 import { DATABASE, example, expect, one, test } from "./support/test.ts";
 import { askInTui, KEY, openWizard } from "./support/tui.ts";
 
@@ -79,14 +79,17 @@ test("a secret that is not sent is nowhere, however the ask ends", async ({ host
   expect(existsSync(join(host.home, "ask-web-secrets"))).toBe(false);
 });
 
-test("a page of the released protocol, which shows every question, can send an ask with a follow-up", async ({
-  host,
-}) => {
+test("an answer to a follow-up that was not asked is left out", async ({ host }) => {
   const pi = startRpc(host);
   pi.ask({ questions: [DATABASE, { question: "Who hosts it?", when: { question: 1, is: ["Postgres"] } }] });
   const page = await joinSocket(await pi.link());
   const { ask } = await page.next("ask");
-  page.send({ type: "send", ask: ask.id, drafts: [draft({ selected: [0] }), draft({ state: "skipped" })] });
+  await page.answer(
+    ask.id,
+    choice({ selected: [0] }),
+    { field: "text", of: 1, value: "We do" },
+    { ...choice(), of: 1 },
+  );
   expect(await host.result()).toBe("1 -> SQLite\n2 -> (not asked)");
 });
 

@@ -1,7 +1,7 @@
 // Another extension opens a dialog in the middle of an ask.
 import { ROOT } from "../scripts/setup.mjs";
 import { fixture } from "./support/host.ts";
-import { draft, joinSocket } from "./support/socket.ts";
+import { choice, joinSocket } from "./support/socket.ts";
 import { DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { askInTui, KEY, moveOffFirstRow, openWizard } from "./support/tui.ts";
 
@@ -31,7 +31,7 @@ test("an answer from the page leaves the other dialog open", async ({ host }) =>
   const tui = await openWizard(host, one(DROP), WITH_INTRUDER);
   const page = await joinSocket(await tui.link());
   await intrude(tui);
-  page.send({ type: "send", ask: (await page.next("ask")).ask.id, drafts: [draft({ selected: [1] })] });
+  await page.answer((await page.next("ask")).ask.id, choice({ selected: [1] }));
   await tui.sees(/Understood\.[\s\S]*Update the plugins\?/);
   tui.type(KEY.down, KEY.enter);
   await expect.poll(() => host.probed("intruder")).toEqual(["Now"]);

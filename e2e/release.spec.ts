@@ -1,9 +1,7 @@
 // What earlier releases stored and offered keeps working. These tests stay for good.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import WebSocket from "ws";
 import { loadSettings } from "../extension/core/settings.ts";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
@@ -142,32 +140,6 @@ for (const name of ["utf-8-bom", "utf-16le", "utf-16be-no-bom", "windows-1252"])
     expect(host.requests[0].tools.map((tool) => tool.function.name)).toContain("Ask");
   });
 }
-
-test("a client of the released socket protocol answers", async ({ host }) => {
-  const { args, conversation, result } = readJson("socket.json");
-  writeFileSync(join(host.cwd, "a.svg"), '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>');
-  const pi = startRpc(host);
-  pi.ask(args);
-  const { origin, host: address, hash } = new URL(await pi.link());
-  const socket = new WebSocket(`ws://${address}/socket`, { origin }).on("error", () => {});
-  const heard = [];
-  socket.on("message", (data) => heard.push(JSON.parse(String(data))));
-  await once(socket, "open");
-  let id = "ASK";
-  for (const { page, pi: reply } of conversation) {
-    if (page) {
-      socket.send(JSON.stringify(page).replace("TOKEN", hash.slice(1)).replace("ASK", id));
-      continue;
-    }
-    const message = await until(() => heard.shift(), `a message of type ${reply.type}`);
-    if (reply.type === "ask") {
-      id = message.ask.id;
-      reply.ask.place.session = message.ask.place.session;
-    }
-    expect(message).toMatchObject(JSON.parse(JSON.stringify(reply).replace("ASK", id)));
-  }
-  expect(await host.result()).toBe(result);
-});
 
 test("a caller of the released API compiles and runs", async ({ host }) => {
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");

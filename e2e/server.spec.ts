@@ -8,7 +8,7 @@ import { ROOT } from "../scripts/setup.mjs";
 import { isAlive } from "../server/record.ts";
 import { fixture, LINK, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { draft, isServing, joinSocket, linkToAll } from "./support/socket.ts";
+import { choice, isServing, joinSocket, linkToAll } from "./support/socket.ts";
 import { button, DROP, expect, heading, NOTES, one, test, visit } from "./support/test.ts";
 
 const answer = (page) => page.getByRole("textbox", { name: NOTES.question });
@@ -42,7 +42,7 @@ test("twenty agents that first ask at the same moment end with one server, and t
   for (const [index, link] of links.entries()) {
     const page = await joinSocket(link, `page ${index}`);
     const { id, questions } = (await page.next("ask")).ask;
-    page.send({ type: "send", ask: id, drafts: [draft({ text: `for ${questions[0].question}` })] });
+    await page.answer(id, { field: "text", of: 0, value: `for ${questions[0].question}` }, choice());
     expect(await agents[index].result()).toBe(`1 -> "for Question ${index}?"`);
   }
   expect(readdirSync(join(host.home, "ask-web"))).toHaveLength(1);
@@ -65,7 +65,10 @@ for (const damage of ["nothing more", "a damaged file", "no file"]) {
   });
 }
 
-test("a stranger on the recorded port is told nothing, and the ask moves to a new link", async ({ host, page }) => {
+test("another program on the recorded port is told nothing, and the ask moves to a new link", async ({
+  host,
+  page,
+}) => {
   const first = await ask(host);
   await visit(page, first.link);
   await first.pi.answer("done");
@@ -75,15 +78,15 @@ test("a stranger on the recorded port is told nothing, and the ask moves to a ne
   // With a pid that is alive, as after a reboot.
   writeFileSync(file, JSON.stringify({ ...record, pid: process.pid }));
   const told = [];
-  const stranger = new WebSocketServer({ host: "127.0.0.1", port: record.port });
-  host.stops.push(() => stranger.close());
-  stranger.on("connection", (socket) =>
+  const impostor = new WebSocketServer({ host: "127.0.0.1", port: record.port });
+  host.stops.push(() => impostor.close());
+  impostor.on("connection", (socket) =>
     socket.on(
       "message",
       (data) => told.push(JSON.parse(data)) && socket.send('{"type":"challenge","nonce":"n","proof":"p"}'),
     ),
   );
-  await once(stranger, "listening");
+  await once(impostor, "listening");
   first.pi.askAs(one(DROP));
   const link = await first.pi.link();
   await until(() => told.some(({ type }) => type === "hello"), "the old tab to dial");

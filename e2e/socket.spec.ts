@@ -6,38 +6,57 @@ import { join } from "node:path";
 import WebSocket from "ws";
 import { call } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { draft, joinSocket } from "./support/socket.ts";
+import { choice, joinSocket } from "./support/socket.ts";
 import { button, DROP, expect, one, openPage, radio, test } from "./support/test.ts";
 
 test("a message that names no real option, or an old ask, is refused", async ({ host }) => {
   const pi = startRpc(host);
   host.turns.push(call(one(DROP)));
   pi.ask(one(DROP));
-  const page = await joinSocket(await pi.link());
+  const link = await pi.link();
+  const page = await joinSocket(link);
   const old = (await page.next("ask")).ask.id;
   await pi.answer("No");
   const ask = (await page.next("ask")).ask.id;
-  const yes = draft({ selected: [0] });
-  for (const message of [
-    { ask: old, drafts: [yes] },
-    { ask, drafts: [] },
-    { ask, drafts: [yes, yes] },
-    ...[
-      { selected: [2] },
-      { selected: [-1] },
-      { selected: [0, 1] },
-      {},
-      { state: "delegated" },
-      { state: "open", selected: [0] },
-      { other: true, text: "x" },
-      { selected: [0], images: [{ id: "never-sent", name: "a.png" }] },
-      { selected: [0], note: "x".repeat(100_001) },
-    ].map((fields) => ({ ask, drafts: [draft(fields)] })),
+  const yes = choice({ selected: [0] });
+  const note = (value: string) => ({ field: "note", of: 0, value });
+
+  page.edit(old, yes);
+  page.end(old, await page.ticket(ask));
+  for (const change of [
+    { ...yes, of: 1 },
+    ...[{ selected: [2] }, { selected: [-1] }, { selected: [0, 1] }, { state: "delegated" }, { other: true }].map(
+      choice,
+    ),
+    { field: "images", of: 0, value: [{ id: "never-sent", name: "a.png" }] },
   ]) {
-    page.send({ type: "send", ...message });
+    page.edit(ask, change);
     await page.next("refused");
+    expect((await page.next("ask")).ask).toMatchObject({
+      id: ask,
+      drafts: [{ state: "open", selected: [], other: false, images: [] }],
+    });
   }
-  page.send({ type: "send", ask, drafts: [draft({ selected: [1], note: "a\x1b[2Jb" })] });
+
+  // The ask reopens a question that is committed with no choice, so this send is out of date.
+  await page.answer(ask, choice());
+  expect((await page.next("refused")).reason).toContain("changed elsewhere");
+
+  const sender = await joinSocket(link, "sender");
+  await sender.next("ask");
+  const reason = async () => (await sender.next("refused")).reason;
+  await sender.answer(ask, choice({ state: "open", selected: [0] }));
+  expect(await reason()).toContain("Finish or skip");
+  sender.edit(ask, yes, note("x".repeat(100_001)));
+  const used = await sender.ticket(ask);
+  sender.end(ask, used);
+  expect(await reason()).toContain("Too long");
+  sender.edit(ask, note(""));
+  for (const ticket of [used, "made-up"]) {
+    sender.end(ask, ticket);
+    expect(await reason()).toContain("too late");
+  }
+  await sender.answer(ask, choice({ selected: [1] }), note("a\x1b[2Jb"));
   expect(await host.result(1)).toBe('1 -> no (note: "ab")');
 });
 
@@ -47,12 +66,15 @@ test("two sends at once give one result, and the loser is told", async ({ host }
   const link = await pi.link();
   const pages = [await joinSocket(link, "yes"), await joinSocket(link, "no")];
   const ask = (await pages[0].next("ask")).ask.id;
-  for (const [row, page] of pages.entries()) page.send({ type: "send", ask, drafts: [draft({ selected: [row] })] });
-  const won = await Promise.all(pages.map(async (page) => (await page.next("ended")).byYou));
-  expect(won.toSorted()).toEqual([false, true]);
-  await pages[won.indexOf(false)].next("refused");
+  const tickets = await Promise.all(pages.map((page) => page.ticket(ask)));
+  for (const [row, page] of pages.entries()) {
+    page.edit(ask, choice({ selected: [row] }));
+    page.end(ask, tickets[row]);
+  }
+  const [winner, told] = await Promise.all(pages.map(async (page) => (await page.next("ended")).ended.by));
+  expect(told).toBe(winner);
   await pi.idle();
-  expect(host.results()).toEqual([won[0] ? "1 -> yes" : "1 -> no"]);
+  expect(host.results()).toEqual([`1 -> ${winner}`]);
 });
 
 test("only images that the ask names are read", async ({ host }) => {
@@ -101,7 +123,7 @@ test("bad frames and idle sockets are dropped, while the user answers and Pi sta
     "{",
     "x".repeat(1_000_000),
     Buffer.from([1, 2]),
-    '{"type":"hello","token":"wrong","page":"a"}',
+    '{"type":"hello","protocol":2,"name":"wrong","nonce":"n","page":"a"}',
   ]) {
     const socket = dial();
     await once(socket, "open");

@@ -1,6 +1,7 @@
-// What the server itself reads and says. All that is about an ask passes through it unread.
+// The messages that the server itself reads and writes. It forwards messages about an ask without reading them.
 import { type Static, Type } from "typebox";
 import { Id } from "../shared/ask/schema.ts";
+import { PROTOCOL } from "../shared/protocol/constants.ts";
 
 /** `all` lists every agent's asks; `own` opens one agent alone. */
 const Tokens = Type.Object({ all: Id, own: Id });
@@ -8,20 +9,14 @@ export type Tokens = Static<typeof Tokens>;
 
 /** The first message on a socket. A page's id stays the same across its reconnects. */
 export const Hello = Type.Union([
-  Type.Object({
-    type: Type.Literal("hello"),
-    protocol: Type.Optional(Type.Literal(1)),
-    token: Type.String(),
-    page: Id,
-  }),
-  Type.Object({ type: Type.Literal("hello"), protocol: Type.Literal(2), name: Id, nonce: Id, page: Id }),
+  Type.Object({ type: Type.Literal("hello"), protocol: Type.Literal(PROTOCOL), name: Id, nonce: Id, page: Id }),
   Type.Object({ type: Type.Literal("agent"), nonce: Id }),
 ]);
 export type Hello = Static<typeof Hello>;
 
 export const ChallengeMessage = Type.Object({ type: Type.Literal("challenge"), nonce: Id, proof: Id });
 
-/** An agent adds who it is, and the tokens that its waiting ask had from a server on this port. */
+/** A client's reply to the challenge. An agent adds its id, and any tokens from an earlier server on this port. */
 export const Proof = Type.Object({
   type: Type.Literal("proof"),
   proof: Id,
@@ -40,7 +35,7 @@ export const FromAgent = Type.Union([
   Type.Object({ type: Type.Literal("drop"), socket: Type.Integer() }),
   /** `linger` is in seconds. */
   Type.Object({ type: Type.Literal("state"), waiting: Type.Boolean(), linger: Type.Number({ minimum: 0 }) }),
-  /** For the pages that come after this agent has gone. */
+  /** The server keeps these messages for pages that connect after this agent has exited. */
   Type.Object({ type: Type.Literal("leave"), messages: Type.Array(Type.Object({})) }),
   /** Another build wants this port. */
   Type.Object({ type: Type.Literal("yield") }),
@@ -49,11 +44,11 @@ export type FromAgent = Static<typeof FromAgent>;
 
 export type ForAgent =
   | { type: "welcome"; tokens: Tokens }
-  | { type: "joined"; socket: number; page: string; protocol: 1 | 2 }
+  | { type: "joined"; socket: number; page: string }
   | { type: "from"; socket: number; message: unknown }
   | { type: "left"; socket: number };
 
-/** The file through which agents find the server. */
+/** The server's record: the file through which agents find it. */
 export const ServerRecord = Type.Object({
   pid: Type.Integer({ minimum: 1 }),
   port: Type.Integer({ minimum: 1, maximum: 65_535 }),
@@ -71,6 +66,6 @@ export interface Launch {
   port: number;
   /** Where this agent last found the server, in case its file is gone too. */
   lastPort?: number;
-  /** The process that the agent found dead in the file. */
+  /** The pid in the record, if the agent found a record whose server did not answer. */
   replaces?: number;
 }

@@ -1,4 +1,4 @@
-// The server's file: where it lies, and reading and writing it.
+// Reads and writes the server's record, the file through which agents find it.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
@@ -13,7 +13,7 @@ export function shortHash(...parts: (string | Buffer)[]): string {
     .slice(0, 12);
 }
 
-/** By host, since machines can share a home folder. `owner` is set for a server that one agent has to itself. */
+/** The name depends on the host, since machines can share a home folder. `owner` marks one agent's private server. */
 export function recordPath(folder: string, build: string, port: number, owner = ""): string {
   return join(folder, `${shortHash(hostname(), owner)}-${port}-${build}.json`);
 }
@@ -25,7 +25,7 @@ export function siblingsOf(file: string): string[] {
   return names.map((name) => join(dirname(file), name)).filter((path) => path !== file);
 }
 
-/** Nothing for a file that is missing or damaged. */
+/** Gives undefined if the file is missing or damaged. */
 export function readRecord(file: string): ServerRecord | undefined {
   try {
     const record: unknown = JSON.parse(readFileSync(file, "utf8"));
@@ -35,7 +35,7 @@ export function readRecord(file: string): ServerRecord | undefined {
   }
 }
 
-/** Whole or not at all, and for the user alone. */
+/** Writes atomically, to a file that only this user can read. */
 export function writeRecord(file: string, record: ServerRecord): void {
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });

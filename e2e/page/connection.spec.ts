@@ -60,7 +60,9 @@ for (const fault of ["cut", "freeze"] as const) {
     await button(page, "Send").click();
     await expect(page.getByRole("status")).toContainText("Not sent");
     tunnel.mend();
-    expect((await watcher.next("draft")).draft.text).toBe("typed offline");
+    expect((await watcher.next("updates")).updates).toMatchObject([
+      { change: { field: "text", value: "typed offline" } },
+    ]);
     await expect(page.getByRole("alert")).toHaveCount(0);
     await answer(page).fill("then changed");
     await button(page, "Send").click();

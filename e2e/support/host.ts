@@ -17,6 +17,9 @@ import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/
 import { ROOT } from "../../scripts/setup.mjs";
 import { isAlive } from "../../server/record.ts";
 
+/** How long a test waits for any one thing. */
+export const PATIENCE_MS = 20_000;
+
 export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
 
 export const fixture = (name: string) => join(ROOT, "e2e", "extensions", `${name}.ts`);

@@ -1,37 +1,81 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import WebSocket from "ws";
+import { keyOf } from "../../shared/ask/edits.ts";
+import { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
-import { until } from "./host.ts";
+import { proofsOf, randomId, tokenName } from "../../shared/protocol/proof.ts";
+import { PATIENCE_MS } from "./host.ts";
 
-export const draft = (fields: object) => ({
-  state: "answered",
-  selected: [],
-  other: false,
-  text: "",
-  note: "",
-  images: [],
-  ...fields,
+/** A change that commits the first question's choice. */
+export const choice = (fields: object = {}) => ({
+  field: "choice",
+  of: 0,
+  value: { state: "answered", selected: [], other: false, ...fields },
 });
 
-/** A page without a browser, which can also say what no real page would. */
+/** A page without a browser, which can also say what no real page would. It talks to the agent of its link. */
 export async function joinSocket(link: string, page = "socket") {
   const { origin, host, hash } = new URL(link);
   const socket = new WebSocket(`ws://${host}/socket`, { origin });
   const read = createFrameReader();
   const inbox = [];
-  socket.on("message", (data) => inbox.push(read(String(data)))).on("error", () => {});
+  /** The revision of each field, from the last `ask` message that was taken and from this page's edits since. */
+  let seen = {};
+  const arrivals = new EventEmitter();
+  socket.on("message", (data) => inbox.push(read(String(data))) && arrivals.emit("message")).on("error", () => {});
   await once(socket, "open");
-  function send(message) {
+  function write(message) {
     for (const frame of toFrames(message)) socket.send(frame);
   }
-  send({ type: "hello", token: hash.slice(1), page });
   /** Takes the first message of this type. */
   async function next(type: string) {
-    const message = await until(() => inbox.find((item) => item?.type === type), `a message of type ${type}`);
-    inbox.splice(inbox.indexOf(message), 1);
-    return message;
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    for (;;) {
+      const index = inbox.findIndex((item) => item?.type === type);
+      if (index >= 0) {
+        const [message] = inbox.splice(index, 1);
+        if (type === "ask") seen = { ...message.ask.revisions };
+        return message;
+      }
+      await once(arrivals, "message", { signal }).catch(() => {
+        throw new Error(`No message of type ${type} came.`);
+      });
+    }
   }
-  return { socket, send, next };
+
+  const [secret, nonce] = [hash.slice(1), randomId()];
+  write({ type: "hello", protocol: PROTOCOL, name: await tokenName(secret), nonce, page });
+  const [, proof] = await proofsOf({ secret, port: "", nonces: [nonce, (await next("challenge")).nonce] });
+  write({ type: "proof", proof });
+  const { own } = await next("welcome");
+
+  const send = (message) => write({ ...message, agent: own });
+  let count = 0;
+  function edit(ask: string, ...changes) {
+    const revision = `${page}/${++count}`;
+    const edits = changes.map((change) => ({ change, revision, seen: seen[keyOf(change)] ?? "" }));
+    for (const change of changes) seen[keyOf(change)] = revision;
+    send({ type: "edit", ask, edits });
+  }
+  async function ticket(ask: string) {
+    send({ type: "ticket", ask, request: randomId() });
+    return (await next("ticket")).ticket;
+  }
+  const end = (ask: string, given: string) =>
+    send({ type: "end", ask, ticket: given, endRequest: { type: "send", seen, local: [] } });
+  return {
+    socket,
+    send,
+    next,
+    edit,
+    ticket,
+    end,
+    /** Makes the changes, and presses Send. */
+    async answer(ask: string, ...changes) {
+      edit(ask, ...changes);
+      end(ask, await ticket(ask));
+    },
+  };
 }
 
 export const isServing = (link: string) =>

@@ -1,5 +1,7 @@
-// An agent's link to the server: found or started when needed, and again if it dies while an ask waits.
+// An agent's connection to the server. It finds or starts the server when needed, and replaces a server that dies
+// while an ask waits.
 
+import type { AgentMessage } from "../../shared/protocol/messages.ts";
 import type { ForAgent, Tokens } from "../messages.ts";
 import type { Dialled } from "./dial.ts";
 import { reachServer, type Wanted } from "./launch.ts";
@@ -7,8 +9,7 @@ import { reachServer, type Wanted } from "./launch.ts";
 /** One connection of a tab whose token opens this agent. */
 export interface Page {
   id: string;
-  protocol: 1 | 2;
-  send(message: object): void;
+  send(message: AgentMessage): void;
 }
 
 export interface PageListener {
@@ -32,14 +33,14 @@ export interface Hold extends Wanted {
 }
 
 export interface Client {
-  /** Keeps the server up until `release`. A further hold takes this one's place. */
+  /** Keeps the server up until `release`. A later call replaces this hold. */
   hold(hold: Hold): void;
-  /** `finalMessages` are for the tabs that come after this agent has gone. */
+  /** The server keeps `finalMessages` for tabs that connect after this agent has exited. */
   release(finalMessages?: object[]): void;
   close(): Promise<void>;
 }
 
-/** A server that dies this often within one ask is not going to stay. */
+/** If the server dies more often than this during one ask, the client gives up. */
 const MAX_RESTARTS = 5;
 
 export function createClient(listener: PageListener): Client {
@@ -56,11 +57,7 @@ export function createClient(listener: PageListener): Client {
     if (from !== server || message.type === "welcome") return;
     const { socket } = message;
     if (message.type === "joined") {
-      const page = {
-        id: message.page,
-        protocol: message.protocol,
-        send: (said: object) => from.send({ type: "to", socket, message: said }),
-      };
+      const page: Page = { id: message.page, send: (said) => from.send({ type: "to", socket, message: said }) };
       pages.set(socket, page);
       listener.joined(page);
       return;

@@ -1,6 +1,7 @@
 // An agent's end of the socket.
 import type { Socket } from "node:net";
 import { Value } from "typebox/value";
+import { WebSocket } from "ws";
 import { HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { createFrameReader, MAX_FRAME_BYTES, toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
@@ -14,36 +15,33 @@ import {
 } from "../messages.ts";
 import { isAlive } from "../record.ts";
 
-// To `import` a CommonJS package, Node first loads a lexer for its exports, which Pi would then hold for good.
-const { WebSocket } = require("ws") as typeof import("ws");
-
 export interface Dialled {
   port: number;
   tokens: Tokens;
   send(message: FromAgent): void;
-  /** Starts to deliver messages, from the first that came. */
+  /** Starts to deliver messages, including those that arrived before this call. */
   listen(received: (message: ForAgent) => void, closed: () => void): void;
-  /** After all that was sent has been written. */
+  /** Resolves once the queued messages are written and the socket has closed. */
   close(): Promise<void>;
 }
 
-/** A server can be this slow on a busy machine. */
-const PATIENCE_MS = 10_000;
+/** How long to wait for the handshake. A server can be this slow on a busy machine. */
+const HANDSHAKE_MS = 10_000;
 
-/** Connects to the recorded server. Nothing if what is there, if anything, cannot prove that it is that server. */
+/** Connects to the recorded server. Gives undefined if nothing on its port proves that it knows the record's secret. */
 export function dial(
   { pid, port, secret }: ServerRecord,
   self: Pick<Proof, "agent" | "tokens">,
 ): Promise<Dialled | undefined> {
   if (!isAlive(pid)) return Promise.resolve(undefined);
   const socket = new WebSocket(`ws://${HOST}:${port}${SOCKET_PATH}`, {
-    // Pi's compiled program puts Bun's imitation in the place of `ws`, which takes an origin only as a header.
+    // In compiled Pi, Bun replaces `ws` with its own version, which accepts an origin only as a header.
     headers: { origin: `http://${HOST}:${port}` },
     maxPayload: MAX_FRAME_BYTES,
     perMessageDeflate: false,
   });
   const [read, nonce, early] = [createFrameReader(), randomId(), [] as ForAgent[]];
-  const timer = setTimeout(() => socket.terminate(), PATIENCE_MS).unref();
+  const timer = setTimeout(() => socket.terminate(), HANDSHAKE_MS).unref();
   const closed = new Promise<void>((resolve) => socket.once("close", () => resolve()));
   let deliver = (message: ForAgent): void => void early.push(message);
   let proved = false;
@@ -55,7 +53,7 @@ export function dial(
   async function answer(challenge: unknown): Promise<void> {
     if (!Value.Check(ChallengeMessage, challenge)) throw new Error("no challenge");
     const [theirs, ours] = await proofsOf({ secret, port, nonces: [nonce, challenge.nonce] });
-    if (challenge.proof !== theirs) throw new Error("a stranger");
+    if (challenge.proof !== theirs) throw new Error("wrong proof");
     proved = true;
     send({ type: "proof", proof: ours, ...self });
   }
@@ -79,7 +77,7 @@ export function dial(
       resolve({ port, tokens: message.tokens, send, listen, close });
     }
     socket.on("open", () => {
-      // It must not keep Pi from exiting. Bun's imitation has no such field, and no socket in an `upgrade` event.
+      // The socket must not keep Pi from exiting. Bun's version of `ws` has no `_socket`, and no other way to get it.
       (socket as { _socket?: Socket })._socket?.unref();
       send({ type: "agent", nonce });
     });

@@ -1,17 +1,17 @@
 import { basename, parse } from "node:path";
 import { findProgram } from "./find-program.ts";
 
-/** What runs our own programs, and how to spawn it. */
+/** The executable that runs this package's own scripts, and the options to spawn it with. */
 export interface Runner {
   path: string;
   options: { cwd: string; env: NodeJS.ProcessEnv; windowsHide: true };
 }
 
-/** Pi can be a compiled program, whose own executable would start another Pi. */
+/** `process.execPath` is not always Node: in compiled Pi, running it would start another Pi. */
 export function findNode(): Runner {
   const { execPath, env } = process;
-  // Windows does not let the user delete a folder that a program works in, and Bun runs what a `bunfig.toml` there
-  // names. So it is neither the project's folder nor the temporary one, which anyone can write to.
+  // Work in the root folder. In the project's folder, the process would stop a Windows user from deleting that folder.
+  // In the temporary folder, another user could leave a `bunfig.toml`, and Bun would run the scripts that it names.
   const options = { cwd: parse(execPath).root, env, windowsHide: true } as const;
   if (/^node(js)?[\d.-]*(\.exe)?$/i.test(basename(execPath))) return { path: execPath, options };
   const path = findProgram(["node"]);

@@ -1,9 +1,8 @@
 import { delimiter, dirname, isAbsolute, relative } from "node:path";
+import which from "which";
 
-/** The first of `names` on the PATH or in `more` folders. Never one that the project's folder could have chosen. */
+/** Finds the first of `names` on the PATH or in `more` folders. It skips relative folders, which a project controls. */
 export function findProgram(names: string[], more: string[] = []): string | undefined {
-  // Most sessions never get here. Not an import, for the reason in `dial.ts`.
-  const which = require("which") as typeof import("which");
   const folders = [...(process.env.PATH ?? "").split(delimiter).filter(isAbsolute), ...more];
   const options = { path: folders.join(delimiter), pathExt: ".EXE", nothrow: true, all: true } as const;
   // On Windows, `which` also looks in the working folder.

@@ -10,7 +10,7 @@ import { type Dialled, dial } from "./dial.ts";
 import { findNode } from "./find-node.ts";
 
 export interface Wanted {
-  /** Where the servers' files lie. */
+  /** The folder that holds the servers' records. */
   folder: string;
   port: number;
   /** Set for a server that this agent has to itself. */
@@ -26,14 +26,14 @@ const MAX_STARTS = 3;
 
 function buildId(): string {
   try {
-    // The page names its assets by their contents.
+    // index.html names each asset by a hash of its contents, so it changes whenever an asset does.
     return shortHash(readFileSync(join(DIST, "page", "index.html")), readFileSync(MAIN));
   } catch {
     throw new Error('the page is not built; run "npm install" in pi-ask-web');
   }
 }
 
-/** Resolves once the server has written its file. Its one line of output is empty, or why it failed. */
+/** Resolves once the server has written its record. The server prints one line: empty on success, or else the error. */
 async function start(launch: Launch): Promise<void> {
   const { path, options } = findNode();
   const args = [MAIN, JSON.stringify(launch)];
@@ -51,8 +51,8 @@ async function start(launch: Launch): Promise<void> {
 }
 
 /**
- * Only so that agents that ask together do not each start a server. Should two get past it, the file names one and
- * the other exits.
+ * Keeps agents that ask at the same moment from each starting a server. The lock need not be perfect: if two servers
+ * do start, the one that the record does not name exits.
  */
 function takeLock(lock: string): boolean {
   try {
@@ -65,15 +65,15 @@ function takeLock(lock: string): boolean {
   }
   try {
     const holder = Number(readFileSync(lock, "utf8"));
-    // Its holder can also be suspended.
+    // Remove the lock if its holder has died, or has held it for too long, as a suspended process would.
     if ((holder && !isAlive(holder)) || Math.abs(Date.now() - statSync(lock).mtimeMs) > START_MS / 3) rmSync(lock);
   } catch {
-    // It has just been released.
+    // The holder has just released the lock.
   }
   return false;
 }
 
-/** `last` is the server that this agent has just lost, whose tokens it keeps if the port is the same. */
+/** `last` is the server that this agent has just lost. If the new server gets the same port, the links stay the same. */
 export async function reachServer(
   wanted: Wanted,
   last: { port: number; tokens: Tokens } | undefined,

@@ -9,7 +9,7 @@ const SANDBOX_SCRIPT = /^\/assets\/(?:sandbox|mermaid\.tiny)-[\w-]+\.js$/;
 const FRAME_ANCESTORS =
   "frame-ancestors 'self' http://127.0.0.1:* http://localhost:* https://127.0.0.1:* https://localhost:*";
 
-/** The sandbox has no origin, so its browser asks for its scripts as a stranger would. */
+/** The sandbox has no origin of its own, so the browser requests these scripts with `Origin: null`. */
 export function isSandboxScript(path: string): boolean {
   return SANDBOX_SCRIPT.test(path);
 }
@@ -25,12 +25,12 @@ export function whyForbidden(headers: IncomingHttpHeaders, path = ""): string | 
   return origin?.toLowerCase() === `http://${host.toLowerCase()}` ? undefined : "The origin does not match the host.";
 }
 
-/** CSP has no syntax for an IPv6 address. Otherwise the host is named, since WebKit reads `'self'` narrowly. */
+/** Names the host, since WebKit reads `'self'` narrowly. An IPv6 host gets `'self'`, since CSP has no syntax for it. */
 function own(scheme: string, host: string): string {
   return host.startsWith("[") ? "'self'" : `${scheme}://${host}`;
 }
 
-/** `host` has passed the guard. */
+/** `host` goes into the policy as it is, so it must have passed `whyForbidden`. */
 export function securityHeaders(host: string, path = ""): Record<string, string> {
   const allowed =
     path === SANDBOX_PATH

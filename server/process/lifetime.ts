@@ -1,4 +1,4 @@
-/** Who is there, as far as the server's life goes. */
+/** What decides how long the server keeps running. */
 export interface Presence {
   waiting: boolean;
   /** A tab is connected, or one dropped without closing and an agent that has asked is still running. */
@@ -7,12 +7,12 @@ export interface Presence {
   linger: number;
 }
 
-/** Long enough for a reload. */
+/** How long the server stays with no ask and no tab. It is long enough for a tab to reload. */
 const EMPTY_MS = 5000;
-/** For the agent that started it, on a busy machine. */
+/** How long a new server waits for the agent that started it, which can be slow on a busy machine. */
 const FIRST_AGENT_MS = 30_000;
 
-/** Returns the function to tell of each change. It calls `exit` when the server is no longer needed. */
+/** Calls `exit` when the server is no longer needed. Call the returned function whenever the presence changes. */
 export function watchLifetime(exit: () => void): (presence: Presence) => void {
   let timer = setTimeout(exit, FIRST_AGENT_MS);
   let idleSince: number | undefined;

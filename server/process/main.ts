@@ -15,12 +15,12 @@ import { createTokenStore } from "./tokens.ts";
 const YIELD_MS = 1000;
 const FILE_CHECK_MS = 1000;
 
-/** Asks another build's server for a fixed port, which it gives up if nothing waits there. */
+/** Asks a server of another build to give up a fixed port. That server exits, unless an ask is waiting on it. */
 async function askForPort(file: string, port: number): Promise<ServerRecord | undefined> {
   const holder = siblingsOf(file)
     .map(readRecord)
     .find((record) => record?.port === port);
-  // An agent's socket keeps no process alive, and nothing else does yet.
+  // Keep this process alive while it waits: `dial` unrefs its socket, and the server is not listening yet.
   const alive = setInterval(() => {}, YIELD_MS);
   const dialled = holder && (await dial(holder, {}));
   dialled?.send({ type: "yield" });
@@ -37,7 +37,7 @@ async function serve({ file, build, port: setting, lastPort, replaces }: Launch)
   const server = await createServer(fileURLToPath(new URL("../page", import.meta.url)));
   const previous = readRecord(file) ?? (setting ? await askForPort(file, setting) : undefined);
   const port = await server.listen(previous?.port ?? lastPort, setting);
-  // Tokens that tabs may have shown to whatever took the old port are not used again.
+  // Keep the old tokens only on the old port. If another program took that port, it may have read them from a tab.
   let record = {
     pid: process.pid,
     port,
@@ -50,7 +50,7 @@ async function serve({ file, build, port: setting, lastPort, replaces }: Launch)
   async function exit(): Promise<void> {
     if (exiting) return;
     exiting = true;
-    // The port first, which whoever finds no file may want.
+    // Close the port before deleting the record: an agent that finds no record starts a new server on the same port.
     await server.close();
     if (isOurs()) rmSync(file, { force: true });
     process.exit(0);
@@ -61,7 +61,7 @@ async function serve({ file, build, port: setting, lastPort, replaces }: Launch)
     try {
       if (isOurs()) writeRecord(file, record);
     } catch {
-      // They still work here, and only the next server would not know them.
+      // The tokens still work on this server. Only a server that replaces this one would not know them.
     }
   }
 

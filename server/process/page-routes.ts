@@ -5,7 +5,7 @@ import { isSandboxScript, securityHeaders, whyForbidden } from "./guard.ts";
 /** Serves the built page, and guards every route of `app`, the socket's too. Throws if the page is not built. */
 export function servePage(app: FastifyInstance, pageFolder: string): void {
   app.addHook("onRequest", async (request, reply) => {
-    // The route and not the address, so that no other spelling of a path gets another policy.
+    // Use the matched route, not the raw URL, so that another spelling of a path cannot get a different policy.
     const path = request.routeOptions.url;
     const forbidden = whyForbidden(request.headers, path);
     if (forbidden) return reply.code(403).send(forbidden);

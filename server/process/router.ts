@@ -6,7 +6,7 @@ import { type ForAgent, FromAgent, ToAgent, type Tokens } from "../messages.ts";
 import type { Presence } from "./lifetime.ts";
 import type { Access, TokenStore } from "./tokens.ts";
 
-/** One socket that has proved itself. */
+/** An authenticated socket. */
 export interface Peer {
   send(message: object): void;
   close(code: number): void;
@@ -15,18 +15,17 @@ export interface Peer {
 export interface PeerListener {
   /** Throws if the message is not valid. */
   received(message: unknown): void;
-  /** `dropped`: the socket went without its tab being closed. */
+  /** `dropped` is true if the connection broke, and false if the tab was closed. */
   left(dropped: boolean): void;
 }
 
 export interface Router {
-  addPage(peer: Peer, page: string, protocol: 1 | 2, access: Access): PeerListener;
+  addPage(peer: Peer, page: string, access: Access): PeerListener;
   addAgent(peer: Peer, wanted: string, had: Tokens | undefined): PeerListener;
 }
 
 interface PageSocket extends Peer, Access {
   page: string;
-  protocol: 1 | 2;
 }
 
 interface Agent {
@@ -34,7 +33,7 @@ interface Agent {
   waiting: boolean;
 }
 
-/** How many of the agents that have gone can still tell a returning tab how their asks ended. */
+/** The server keeps the final messages of this many agents, so that a returning tab learns how their asks ended. */
 const REMEMBERED = 50;
 
 export function createRouter(build: string, tokens: TokenStore, changed: (presence: Presence) => void): Router {
@@ -45,8 +44,8 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
   let sockets = 0;
   let linger: number | undefined;
 
-  const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || (page.all && page.protocol === 2);
-  const tell = (page: PageSocket, news: ServerNews): unknown => page.protocol === 2 && page.send(news);
+  const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || page.all;
+  const tell = (page: PageSocket, news: ServerNews): void => page.send(news);
   const isWaiting = (): boolean => [...agents.values()].some(({ waiting }) => waiting);
 
   function report(): void {
@@ -54,8 +53,8 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
     if (linger !== undefined) changed({ waiting: isWaiting(), tabOpen, linger });
   }
 
-  function introduce(socket: number, { page, protocol }: PageSocket, agent: Agent): void {
-    agent.send({ type: "joined", socket, page, protocol });
+  function introduce(socket: number, { page }: PageSocket, agent: Agent): void {
+    agent.send({ type: "joined", socket, page });
   }
 
   function fromAgent(id: string, agent: Agent, message: FromAgent): void {
@@ -63,7 +62,7 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       const page = pages.get(message.socket);
       if (!page || !sees(page, id)) return;
       if (message.type === "drop") page.close(CLOSE.invalid);
-      else page.send(page.protocol === 2 ? { ...message.message, agent: id } : message.message);
+      else page.send({ ...message.message, agent: id });
     } else if (message.type === "leave") {
       finalMessages.delete(id);
       finalMessages.set(id, message.messages);
@@ -76,13 +75,13 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
   }
 
   return {
-    addPage(peer, id, protocol, access) {
-      const [socket, page] = [++sockets, { ...peer, ...access, page: id, protocol }];
+    addPage(peer, id, access) {
+      const [socket, page] = [++sockets, { ...peer, ...access, page: id }];
       pages.set(socket, page);
       dropped.delete(id);
       const present = [...agents.keys()].filter((agent) => sees(page, agent));
       for (const [agent, messages] of finalMessages) {
-        if (protocol === 1 || !sees(page, agent) || agents.has(agent)) continue;
+        if (!sees(page, agent) || agents.has(agent)) continue;
         for (const message of messages) page.send({ ...message, agent });
       }
       tell(page, { type: "welcome", build, own: access.agent, agents: present });
@@ -90,9 +89,8 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       report();
       return {
         received(message) {
-          if (protocol === 2 && !Value.Check(ToAgent, message)) throw new Error("no agent named");
-          const to = protocol === 2 && Value.Check(ToAgent, message) ? message.agent : page.agent;
-          if (sees(page, to)) agents.get(to)?.send({ type: "from", socket, message });
+          if (!Value.Check(ToAgent, message)) throw new Error("no agent named");
+          if (sees(page, message.agent)) agents.get(message.agent)?.send({ type: "from", socket, message });
         },
         left(wasDropped) {
           pages.delete(socket);
@@ -119,10 +117,7 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
         },
         left() {
           agents.delete(id);
-          for (const page of pages.values()) {
-            if (page.protocol === 1 && page.agent === id) page.close(CLOSE.ended);
-            else if (sees(page, id)) tell(page, { type: "gone", agent: id });
-          }
+          for (const page of pages.values()) if (sees(page, id)) tell(page, { type: "gone", agent: id });
           report();
         },
       };

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import WebSocket, { WebSocketServer } from "ws";
 import { toFrames } from "../../shared/protocol/frames.ts";
+import { proofsOf, tokenName } from "../../shared/protocol/proof.ts";
 import { openConnection } from "../../web/connection/connection.ts";
 import { dial as dialAgent } from "../client/dial.ts";
 import { createRouter } from "./router.ts";
@@ -49,10 +50,20 @@ async function start(wanted = 0) {
     await once(socket, "open");
     return socket;
   }
-  async function enter() {
+  /** Names the agent's own token, and answers the challenge with `secret`. */
+  async function prove(page, secret) {
     const socket = await dial();
-    socket.send(JSON.stringify({ type: "hello", token: agent.tokens.own, page: "a" }));
-    await soon(() => expect(agent.types()).toContain("joined"));
+    socket.send(
+      JSON.stringify({ type: "hello", protocol: 2, name: await tokenName(agent.tokens.own), nonce: "n", page }),
+    );
+    const { nonce } = JSON.parse((await once(socket, "message"))[0]);
+    const [, proof] = await proofsOf({ secret, port: "", nonces: ["n", nonce] });
+    socket.send(JSON.stringify({ type: "proof", proof }));
+    return socket;
+  }
+  async function enter(page = "a") {
+    const socket = await prove(page, agent.tokens.own);
+    await soon(() => expect(agent.heard).toContainEqual(expect.objectContaining({ type: "joined", page })));
     return socket;
   }
   /** The page's own connection, over a real socket. */
@@ -67,7 +78,7 @@ async function start(wanted = 0) {
     await soon(() => expect(heard[0].type).toBe("welcome"));
     return { connection, heard, sockets };
   }
-  return { server, port, record, presence, agent, addAgent, fetchPath, dial, enter, openPage };
+  return { server, port, record, presence, agent, addAgent, fetchPath, dial, prove, enter, openPage };
 }
 
 test("serves the page to loopback names on any port, under a strict policy", async () => {
@@ -104,7 +115,6 @@ test.each(["/../secret.txt", "/assets/../../secret.txt", "/%2e%2e/secret.txt", "
 );
 
 test.each([
-  ["a wrong token", JSON.stringify({ type: "hello", token: "A".repeat(14), page: "a" })],
   ["an unknown name", JSON.stringify({ type: "hello", protocol: 2, name: "x", nonce: "n", page: "a" })],
   ["no token", JSON.stringify({ type: "cancel", ask: "a" })],
   ["silence", undefined],
@@ -118,9 +128,20 @@ test.each([
   expect([heard.mock.calls, agent.heard]).toEqual([[], []]);
 });
 
+test("drops a page that sends its token instead of a proof, or a wrong proof, and tells it nothing", async () => {
+  const { dial, prove, agent } = await start();
+  const heard = vi.fn();
+  const plain = (await dial()).on("message", heard);
+  plain.send(JSON.stringify({ type: "hello", token: agent.tokens.own, page: "a" }));
+  await once(plain, "close");
+  await once((await prove("a", "a guess")).on("message", heard), "close");
+  expect([heard.mock.calls, agent.heard]).toEqual([[], []]);
+});
+
 test.each([
-  ["an oversized frame", JSON.stringify({ type: "cancel", ask: "a", message: "x".repeat(200_000) })],
-  ["a binary frame", Buffer.from(JSON.stringify({ type: "cancel", ask: "a" }))],
+  ["a message that names no agent", JSON.stringify({ type: "focus", ask: "a" })],
+  ["an oversized frame", JSON.stringify({ type: "cancel", agent: "a", message: "x".repeat(200_000) })],
+  ["a binary frame", Buffer.from(JSON.stringify({ type: "cancel", agent: "a" }))],
   ["broken JSON", "{"],
 ])("closes a page's socket on %s", async (_, frame) => {
   const { enter, agent } = await start();
@@ -133,7 +154,7 @@ test.each([
 test("a long message arrives whole, in small frames", async () => {
   const { enter, agent } = await start();
   const socket = await enter();
-  const message = { type: "cancel", ask: "a", message: '語"😀'.repeat(100_000) };
+  const message = { type: "cancel", agent: "a", message: '語"😀'.repeat(100_000) };
   for (const frame of toFrames(message)) socket.send(frame);
   await soon(() => expect(agent.heard.at(-1).message).toEqual(message));
 });
@@ -169,7 +190,7 @@ test("closing does not wait for a frozen page", { timeout: 20_000 }, async () =>
 test("an agent gets in only with the secret, and only on the port that it dialled", async () => {
   const { record, port } = await start();
   expect(await dialAgent({ ...record, secret: "a guess" }, { agent: "b" })).toBeUndefined();
-  // A stranger on another port, which passes everything on to the real server.
+  // A program on another port, which passes everything on to the real server.
   const relay = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   onTestFinished(() => relay.close());
   const passed = [];
@@ -207,13 +228,12 @@ test("a link that opens one agent alone neither hears nor reaches another", asyn
 });
 
 test("a tab that dropped counts as open while an agent runs, and one that was closed does not", async () => {
-  const { agent, dial, enter, presence } = await start();
+  const { agent, enter, presence } = await start();
   agent.send({ type: "state", waiting: false, linger: 60 });
   const open = () => presence.mock.lastCall[0].tabOpen;
   (await enter()).close(1001);
   await soon(() => expect([agent.types().at(-1), open()]).toEqual(["left", false]));
-  const socket = await dial();
-  socket.send(JSON.stringify({ type: "hello", token: agent.tokens.own, page: "b" }));
+  const socket = await enter("b");
   await soon(() => expect(open()).toBe(true));
   socket.terminate();
   await soon(() => expect([agent.heard.length, open()]).toEqual([4, true]));

@@ -15,7 +15,7 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** For the last messages to leave. A polite close would wait 30 s for a frozen peer. */
+/** How long the last messages get to leave. A full closing handshake would wait 30 s for a frozen peer. */
 const FLUSH_MS = 100;
 const PORT_TRIES = 100;
 const MAX_UNAUTHENTICATED = 128;
@@ -26,7 +26,7 @@ function noSchemas(): () => never {
   };
 }
 
-/** Caps the connections that have not proved themselves. The oldest goes, so a flood cannot lock the user out. */
+/** Limits the unauthenticated connections. It closes the oldest first, so that a flood cannot lock the user out. */
 function trackUnauthenticated(app: FastifyInstance): Set<Socket> {
   const unauthenticated = new Set<Socket>();
   app.server.on("connection", (socket) => {
@@ -66,7 +66,7 @@ export async function createServer(pageFolder: string): Promise<Server> {
     options: { maxPayload: MAX_FRAME_BYTES },
     async preClose() {
       const { clients } = app.websocketServer;
-      // Before any client is told, which might otherwise come straight back or want the port.
+      // Stop listening before closing the sockets: a client may reconnect at once, or start a server on this port.
       app.server.close();
       for (const socket of clients) socket.close(CLOSE.ended);
       if (clients.size > 0) await delay(FLUSH_MS);

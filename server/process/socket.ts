@@ -7,7 +7,7 @@ import { Hello, Ping, Proof } from "../messages.ts";
 import type { Peer, PeerListener, Router } from "./router.ts";
 import { matches, type TokenStore } from "./tokens.ts";
 
-/** What a socket must prove that it knows, and where it goes then. */
+/** The secrets that authenticate a socket, and the router that it joins afterwards. */
 export interface Admission {
   port: number;
   secret: string;
@@ -16,16 +16,16 @@ export interface Admission {
 }
 
 const HELLO_MS = 3000;
-/** After the hello, for a client on a busy machine or a slow tunnel. */
+/** How long a client has for its proof after the hello. It may be on a busy machine or a slow tunnel. */
 const PROOF_MS = 20_000;
 /** Finds the tab of a laptop that went to sleep, whose socket never closes. */
 const HEARTBEAT_MS = 15_000;
 /** What a browser closes with when its tab is closed or reloaded, and other clients when they are done. */
 const CLOSED_ON_PURPOSE = [1000, 1001, 1005];
 
-/** Nothing if the client's token or proof is wrong. */
-async function admit(
-  hello: Exclude<Hello, { token: string }>,
+/** Runs the challenge. Gives a function that joins the router, or undefined if the token or the proof is wrong. */
+async function authenticate(
+  hello: Hello,
   peer: Peer,
   next: () => Promise<unknown>,
   admission: Admission,
@@ -39,11 +39,11 @@ async function admit(
   peer.send({ type: "challenge", nonce, proof: ours });
   const reply = await next();
   if (!Value.Check(Proof, reply) || !matches(reply.proof, theirs)) return undefined;
-  if (hello.type === "hello" && access) return () => router.addPage(peer, hello.page, 2, access);
+  if (hello.type === "hello" && access) return () => router.addPage(peer, hello.page, access);
   return () => router.addAgent(peer, reply.agent ?? randomId(), reply.tokens);
 }
 
-/** Serves one socket. It hears nothing before it has proved itself, and anything but a valid message closes it. */
+/** Serves one socket. It gets no data until it has authenticated, and an invalid message closes it. */
 export function serveSocket(socket: WebSocket, admission: Admission, admitted: () => void): void {
   const read = createFrameReader();
   let heard = true;
@@ -62,7 +62,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, admitted: (
     if (!join) peer.close(CLOSE.badToken);
     if (!join || socket.readyState !== socket.OPEN) return;
     clearTimeout(timer);
-    // Not for an agent, which keeps its place while it is suspended.
+    // Only pages get a heartbeat. A suspended agent could not answer one, and must stay connected.
     if (isPage) timer = setInterval(beat, HEARTBEAT_MS);
     admitted();
     listener = join();
@@ -76,14 +76,10 @@ export function serveSocket(socket: WebSocket, admission: Admission, admitted: (
 
   function greet(hello: unknown): void {
     if (!Value.Check(Hello, hello)) peer.close(CLOSE.badToken);
-    else if (hello.type === "hello" && hello.protocol !== 2) {
-      // Version 1 shows its token at once, and its next message may already be here.
-      const access = admission.tokens.byToken(hello.token);
-      enter(access && (() => admission.router.addPage(peer, hello.page, 1, access)), true);
-    } else {
+    else {
       clearTimeout(timer);
       timer = setTimeout(() => socket.terminate(), PROOF_MS);
-      admit(hello, peer, next, admission)
+      authenticate(hello, peer, next, admission)
         .then((join) => enter(join, hello.type === "hello"))
         .catch(() => socket.terminate());
     }

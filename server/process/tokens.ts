@@ -15,9 +15,9 @@ export interface Access {
 
 /** Every token that this server has given out. They last as long as it does, so a tab outlives its agent. */
 export interface TokenStore {
-  /** The agent's tokens: those it has, else those it `had`, else new ones. */
+  /** Gives the tokens already issued to this agent, or else those it `had` from an earlier server, or else new ones. */
   issue(agent: string, had?: Tokens): Tokens;
-  byToken(token: string): Access | undefined;
+  /** Finds a token by its `tokenName`. */
   byName(name: string): Promise<Access | undefined>;
 }
 
@@ -53,7 +53,6 @@ export function createTokenStore(
       save(Object.fromEntries(issued));
       return tokens;
     },
-    byToken: (token) => accesses.find((access) => matches(token, access.token)),
     async byName(name) {
       const names = await Promise.all(accesses.map((access) => access.name));
       return accesses[names.findIndex((own) => matches(name, own))];

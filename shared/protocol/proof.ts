@@ -1,4 +1,5 @@
-// Anything may listen on a stale port, so both ends prove that they know a secret, and neither sends it.
+// Once a server has exited, any program may take its port. So both ends of a socket prove that they know a secret,
+// and neither sends the secret itself.
 
 async function sign(secret: string, text: string): Promise<string> {
   const encoder = new TextEncoder();
@@ -12,7 +13,7 @@ export function randomId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-/** Tells the server which token a page has, and a stranger nothing. */
+/** A hash that tells the server which token a page has, without revealing the token. */
 export function tokenName(token: string): Promise<string> {
   return sign(token, "name");
 }
@@ -24,7 +25,7 @@ export interface Challenge {
   nonces: [client: string, server: string];
 }
 
-/** The server's comes first. */
+/** The proofs that the two ends send each other for this challenge. */
 export function proofsOf({ secret, port, nonces }: Challenge): Promise<[server: string, client: string]> {
   const of = (role: string): Promise<string> => sign(secret, JSON.stringify([role, port, nonces]));
   return Promise.all([of("server"), of("client")]);

@@ -42,7 +42,7 @@ function connectTab(name, pages) {
   });
   function connect() {
     const down = [];
-    line = { up: [], down, page: { id: name, protocol: 2, send: (message) => down.push(structuredClone(message)) } };
+    line = { up: [], down, page: { id: name, send: (message) => down.push(structuredClone(message)) } };
     lines.push(line);
     state.value = "online";
     pages.joined(line.page);

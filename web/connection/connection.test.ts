@@ -55,7 +55,7 @@ test("it sends now or never, and comes back after a drop as the same page", asyn
   expect(JSON.stringify(sockets.map(({ sent }) => sent))).not.toContain(TOKEN);
 });
 
-test("a stranger on the port gets no proof, and is not heard", async () => {
+test("another program on the port gets no proof, and is not heard", async () => {
   const { sockets, heard, accept, state } = start();
   await accept("a guess");
   expect([state(), heard, sockets[0].sent.length]).toEqual(["offline", [], 1]);

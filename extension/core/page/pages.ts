@@ -1,16 +1,17 @@
+import { Value } from "typebox/value";
 import type { Page, PageListener } from "../../../server/client/client.ts";
-import type { Ask, Source } from "../../../shared/ask/ask.ts";
+import type { Ask, AskEvent, Source } from "../../../shared/ask/ask.ts";
 import { titleOf } from "../../../shared/ask/question.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import type { AgentInfo, AgentMessage, EndedAsk } from "../../../shared/protocol/messages.ts";
+import { PageMessage } from "../../../shared/protocol/page-messages.ts";
 import { describeAnswer } from "../../../shared/result/answer.ts";
 import { formatResult, type Outcome } from "../../../shared/result/result.ts";
 import { describeDrafts } from "../../../shared/result/to-answer.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { createImages } from "./images.ts";
-import type { AgentState, Protocol, Shown } from "./protocol.ts";
-import { protocolV1 } from "./protocol-v1.ts";
-import { protocolV2 } from "./protocol-v2.ts";
+import { receive } from "./receive.ts";
+import { type Shown, snapshotOf } from "./shown.ts";
 
 /** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
 export interface Pages extends PageListener {
@@ -21,11 +22,17 @@ export interface Pages extends PageListener {
   connected(): Page[];
   /** The ids of all pages that have joined, in order. */
   visitors(): string[];
-  /** What a tab should hear of this agent once it has gone. */
+  /** The messages that the server gives to tabs that connect after this agent has exited. */
   finalMessages(): AgentMessage[];
 }
 
-const PROTOCOLS: Record<Page["protocol"], Protocol> = { 1: protocolV1, 2: protocolV2 };
+interface AgentState {
+  info: AgentInfo;
+  shown: Shown | undefined;
+  /** How the last few asks ended, oldest first. A page that was offline learns the outcome from these. */
+  endings: EndedAsk[];
+}
+
 const KEPT_ENDINGS = 5;
 
 const titled = (question: { question: string }): string => plainTitle(excerpt(titleOf(question), 200));
@@ -44,6 +51,24 @@ function endedOf({ ask: { id, questions, state }, title }: Shown, outcome: Outco
   return { id, title, status, by, got, replied: Boolean(message), unsent };
 }
 
+function infoMessage({ info, shown }: AgentState): AgentMessage {
+  return { type: "agent", info, waiting: shown?.ask.id ?? null };
+}
+
+/** Tells a page about `endings`, then about the agent and its waiting ask. */
+function sendState(page: Page, agent: AgentState, endings: EndedAsk[]): void {
+  for (const ended of endings) page.send({ type: "ended", ended });
+  page.send(infoMessage(agent));
+  if (agent.shown) page.send({ type: "ask", ask: snapshotOf(agent.shown) });
+}
+
+function sendEvent(page: Page, ask: Ask, event: AskEvent): void {
+  if (event.type === "clock") page.send({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
+  if (event.type === "updates" && event.source !== page.id) {
+    page.send({ type: "updates", ask: ask.id, updates: event.updates });
+  }
+}
+
 export function createPages(): Pages {
   const pages = new Set<Page>();
   const visitors = new Set<string>();
@@ -51,24 +76,29 @@ export function createPages(): Pages {
 
   function become(next: AgentState, ended?: EndedAsk): void {
     agent = next;
-    for (const page of pages) PROTOCOLS[page.protocol].announce(page, next, ended);
+    for (const page of pages) sendState(page, next, ended ? [ended] : []);
   }
 
   return {
     joined(page) {
       pages.add(page);
       visitors.add(page.id);
-      if (agent) PROTOCOLS[page.protocol].greet(page, agent);
+      if (agent) sendState(page, agent, agent.endings);
     },
     left: (page) => pages.delete(page),
-    received: (page, message) => !agent || PROTOCOLS[page.protocol].receive(page, agent, message),
+    received(page, message) {
+      if (!Value.Check(PageMessage, message)) return false;
+      // A message about an earlier ask is ignored. Its page is about to hear how that ask ended.
+      if (message.ask === agent?.shown?.ask.id) receive(page, agent.shown, message);
+      return true;
+    },
     show(ask, { info, cwd, ...about }) {
       const title = ask.questions[0] ? titled(ask.questions[0]) : "";
       const shown = { ask, title, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
       const endings = agent?.endings ?? [];
       ask.subscribe((event) => {
         if (event.type !== "ended") {
-          for (const page of pages) PROTOCOLS[page.protocol].relay(page, shown, event);
+          for (const page of pages) sendEvent(page, ask, event);
           return;
         }
         const ended = endedOf(shown, event.outcome, event.source);
@@ -82,7 +112,7 @@ export function createPages(): Pages {
     setPane(pane) {
       if (!agent) return;
       agent = { ...agent, info: { ...agent.info, pane } };
-      for (const page of pages) PROTOCOLS[page.protocol].announceInfo?.(page, agent);
+      for (const page of pages) page.send(infoMessage(agent));
     },
     connected: () => [...pages],
     visitors: () => [...visitors],
