@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { loadSettings } from "./settings.ts";
 
 function load(contents?, env = {}) {
@@ -71,18 +71,22 @@ test("a bad setting gives one warning that names it, and its default", async () 
   ]);
 });
 
-test("a preload in NODE_OPTIONS that prints does not spoil the reading", async () => {
-  vi.stubEnv("NODE_OPTIONS", "--import data:text/javascript,console.log(1)");
-  onTestFinished(() => vi.unstubAllEnvs());
-  expect(await load('{"port": 4101}')).toEqual({ settings: { ...DEFAULTS, port: 4101 }, warnings: [] });
+test.each([
+  ["UTF-8", "utf8"],
+  ["UTF-16 with no BOM", "utf16le"],
+  ["Windows-1252", "latin1"],
+])("reads a short file whose comment has one accent: %s", async (_, encoding) => {
+  expect(await load(Buffer.from('// café\n{"port":4100}', encoding))).toEqual({
+    settings: { ...DEFAULTS, port: 4100 },
+    warnings: [],
+  });
 });
 
-test("a file that could not be decoded says so, and is tried again", async () => {
-  const { execPath } = process;
-  process.execPath = join(tmpdir(), "gone", "node");
-  const failed = await load('{"port": 4102}').finally(() => Object.assign(process, { execPath }));
-  expect(failed).toEqual({ settings: DEFAULTS, warnings: [expect.stringMatching(/is ignored: unreadable.*ENOENT/)] });
-  expect((await load('{"port": 4102}')).settings.port).toBe(4102);
+test("a file that is not text is ignored with a warning", async () => {
+  expect(await load(Buffer.from("\x89PNG\r\n\x1a\n", "latin1"))).toEqual({
+    settings: DEFAULTS,
+    warnings: [expect.stringContaining("ask-web.json is ignored: binary")],
+  });
 });
 
 test("a broken file is ignored, with its line", async () => {

@@ -8,9 +8,9 @@ export interface Settings {
   page: boolean;
   /** Whether this agent shares its server, and so its tab, with the others. */
   inbox: boolean;
-  /** 0 for any. */
+  /** 0 means any free port. */
   port: number;
-  /** Seconds. */
+  /** Seconds that the server waits for the next ask while a tab is open. */
   linger: number;
   terminal: "wizard" | "dialogs";
   review: "batch" | "always" | "never";
@@ -55,7 +55,7 @@ function readCommand(value: unknown): string[] | undefined {
     try {
       list = JSON.parse(value);
     } catch {
-      // Without a shell, quotes would not do what their writer expects.
+      // Plain words are split at spaces. Quotes are refused, because no shell runs to interpret them.
       list = /["']|^\s*\[/.test(value) ? undefined : value.trim().split(/\s+/);
     }
   }
@@ -90,22 +90,9 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
-let lastRead: { bytes: Buffer; value: Promise<unknown> } | undefined;
-
-/** The file is read for every ask, so that a change applies at once, but decoding it is slow. */
-function decodeIfChanged(bytes: Buffer): Promise<unknown> {
-  if (!lastRead?.bytes.equals(bytes)) {
-    lastRead = { bytes, value: decodeJson(bytes) };
-    lastRead.value.catch(() => {
-      lastRead = undefined;
-    });
-  }
-  return lastRead.value;
-}
-
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
-    const stored = (await decodeIfChanged(readFileSync(join(folder, FILE)))) ?? {};
+    const stored = (await decodeJson(readFileSync(join(folder, FILE)))) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {
@@ -115,7 +102,7 @@ async function readFile(folder: string, warnings: string[]): Promise<object> {
   }
 }
 
-/** Reads `ask-web.json` in `folder`, and the environment over it. A bad setting gives a warning and its default. */
+/** Reads `ask-web.json` in `folder`. Environment variables override it. A bad setting gives a warning and its default. */
 export async function loadSettings(
   folder: string,
   env: NodeJS.ProcessEnv = process.env,
@@ -141,7 +128,7 @@ export async function loadSettings(
   for (const { key } of stored.values()) {
     if (key !== "$schema") warnings.push(`${FILE} has an unknown setting, ${JSON.stringify(key)}.`);
   }
-  // Whoever sets a command and nothing else wants it run.
+  // A user who sets `openCommand` expects it to run, so `open` then defaults to the browser.
   if (chosen.openCommand) chosen.open ??= "browser";
   return { settings: { ...(defaults as unknown as Settings), ...chosen }, warnings };
 }

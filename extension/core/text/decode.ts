@@ -1,28 +1,24 @@
-// Files as people save them, in whatever encoding. What a function here rejects with can follow "is".
-import { execFile } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import { findNode } from "../../../server/client/find-node.ts";
+// Turns a file's bytes into text or JSON. Error messages complete the sentence "The file is …".
+import { onDemand } from "../load.ts";
 
-const DECODER = fileURLToPath(new URL("./decoder.mjs", import.meta.url));
-const LIMITS = { timeout: 30_000, maxBuffer: Number.POSITIVE_INFINITY };
+const loadDetector = onDemand(() => import("jschardet"));
+const loadDecoder = onDemand(() => import("iconv-lite"));
+const loadJsonParser = onDemand(() => import("./json.ts"));
 
-async function decode(bytes: Uint8Array, format: "text" | "json"): Promise<unknown> {
-  const { path, options } = findNode();
-  // What the user has Node preload may print, or be named relative to their project.
-  const env = { ...options.env, NODE_OPTIONS: "" };
-  const running = promisify(execFile)(path, [DECODER, format], { ...options, ...LIMITS, env });
-  // Its exit says why it took no input.
-  running.child.stdin?.on("error", () => {}).end(bytes);
-  const { stdout } = await running.catch(({ code, signal }) => {
-    throw new Error(`unreadable, since the program that decodes it failed with ${signal ?? code}`);
-  });
-  const { value, fault }: { value?: unknown; fault?: string } = JSON.parse(stdout);
-  if (fault) throw new Error(fault);
-  return value;
+/** The encodings that editors and shells save. Without this limit, a short file with one accent fits a dozen others. */
+const ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "windows-1252"];
+
+export async function decodeText(bytes: Uint8Array): Promise<string> {
+  const [{ chardet }, { default: iconv }] = await Promise.all([loadDetector(), loadDecoder()]);
+  // The detector reads the whole file, because the only character outside ASCII may be the last one.
+  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
+  if (!encoding) throw new Error("binary, full of colour codes, or in an unclear encoding");
+  // The decoder picks the byte order of UTF-16. The detector gets it wrong for JSON that has few letters.
+  return iconv.decode(bytes, encoding.replace(/-[lb]e$/, ""));
 }
 
-export const decodeText = (bytes: Uint8Array): Promise<string> => decode(bytes, "text").then(String);
-
 /** An empty file gives `undefined`. */
-export const decodeJson = (bytes: Uint8Array): Promise<unknown> => decode(bytes, "json");
+export async function decodeJson(bytes: Uint8Array): Promise<unknown> {
+  const { parseJson } = await loadJsonParser();
+  return parseJson(await decodeText(bytes));
+}
