@@ -1,0 +1,103 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { locateFile, withFileText } from "./file.ts";
+
+function folderWith(files) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-file-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
+  return folder;
+}
+
+const read = async (file, cwd) => (await withFileText({ questions: [], file }, cwd)).fileText;
+const show = (contents) => read("plan.md", folderWith({ "plan.md": contents }));
+
+describe("the path", () => {
+  test("is tried as written first, and then without its @", async () => {
+    const cwd = folderWith({ "@types/plan.md": "scoped", "types/plan.md": "plain", "types/only.md": "only" });
+    expect(await read("@types/plan.md", cwd)).toBe("scoped");
+    expect(await read("@types/only.md", cwd)).toBe("only");
+  });
+
+  test("is tried with its Unicode spaces first, and then with plain spaces", async () => {
+    const cwd = folderWith({ "9\u202fAM.md": "narrow", "9 AM.md": "plain" });
+    expect(await read("9\u202fAM.md", cwd)).toBe("narrow");
+    expect(await read("@9\u00a0AM.md", cwd)).toBe("plain");
+  });
+
+  test("may be a file URL", async () => {
+    const url = pathToFileURL(join(folderWith({ "Zoë’s plan #1.md": "found" }), "Zoë’s plan #1.md")).href;
+    expect(await read(url, tmpdir())).toBe("found");
+    expect(await read(`@${url}`, tmpdir())).toBe("found");
+  });
+
+  test("may start at the home folder", () => {
+    expect(locateFile("~/plans/a.md", tmpdir())).toBe(join(homedir(), "plans", "a.md"));
+  });
+
+  // Outside Windows, `c:` is an ordinary folder name, so a folder can stand in for the drive.
+  test.skipIf(process.platform === "win32")("may name a Windows drive as a Unix shell does", async () => {
+    const cwd = folderWith({ "c:/work/plan.md": "found" });
+    await expect(read("/c/work/plan.md", cwd)).rejects.toThrow("does not exist");
+    const { platform } = process;
+    onTestFinished(() => void Object.defineProperty(process, "platform", { value: platform }));
+    Object.defineProperty(process, "platform", { value: "win32" });
+    for (const drive of ["/c", "/mnt/c", "/cygdrive/c"]) {
+      expect(locateFile(`${drive}/work/plan.md`, cwd)).toBe(join(cwd, "c:/work/plan.md"));
+    }
+  });
+
+  test.each([
+    "https://example.invalid/plan.md",
+    "//example.invalid/share/plan.md",
+    "\\\\example.invalid\\share\\plan.md",
+    "file://example.invalid/share/plan.md",
+    "file:////example.invalid/share/plan.md",
+  ])("%s is refused", async (file) => {
+    await expect(read(file, tmpdir())).rejects.toThrow("is not a local path");
+  });
+});
+
+describe("the text", () => {
+  const PROSE = "The plan is to move the data to the new table, and then to test that the rest is in order.\n";
+
+  test.each(["é", "—", "語", "🎉"])("keeps a single %s at the end of a short or long UTF-8 file", async (last) => {
+    for (const text of [PROSE + last, PROSE.repeat(10_000) + last]) expect((await show(text)) === text).toBe(true);
+  });
+
+  test.each([
+    ["UTF-8 with a BOM", "\ufeff# Zoë’s plan\r\n"],
+    ["UTF-16", Buffer.from("\ufeff# Zoë’s plan\r\n", "utf16le")],
+    ["big-endian UTF-16 with no BOM", Buffer.from("# Zoë’s plan\r\n", "utf16le").swap16()],
+    ["Windows-1252", Buffer.from("# Zoë\x92s plan\r\n", "latin1")],
+  ])("may be %s", async (_, contents) => {
+    expect(await show(contents)).toBe("# Zoë’s plan");
+  });
+
+  test.each(["utf-16", "utf-16le", "windows-1252"])("is not decoded as the %s that it mentions", async (name) => {
+    for (const end of ["a", "ab", "é", "éa"]) {
+      for (const start of [`<meta charset="${name}">`, `<?xml version="1.0" encoding="${name}"?>`]) {
+        expect(await show(`${start}\n${end}`)).toBe(`${start}\n${end}`);
+      }
+    }
+  });
+
+  test("loses its colour codes", async () => {
+    expect(await show("\x1b[31m-cafe\x1b[m\n\x1b[32m+café\x1b[m\n")).toBe("-cafe\n+café");
+  });
+
+  test.each([
+    ["a PNG", readFileSync(new URL("../../docs/images/page.png", import.meta.url)).subarray(0, 50_000)],
+    ["an archive", gzipSync(PROSE)],
+    ["zeros", Buffer.alloc(1000)],
+  ])("is refused for %s", async (_, contents) => {
+    await expect(show(contents)).rejects.toThrow('file "plan.md" is binary');
+  });
+});
