@@ -5,10 +5,11 @@ import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
 
 const DIAGRAM_LIBRARY = /mermaid\.tiny-[\w-]+\.js$/;
 
-const testTimeout = 120_000;
+/** Test files share a process, which saves loading Pi again for each. So a test must undo what it changes globally. */
+const common = { testTimeout: 120_000, setupFiles: ["scripts/property-runs.ts"], isolate: false, unstubEnvs: true };
 const unitTests = {
   root: ROOT,
-  test: { name: "unit", include: ["{shared,server,extension,web}/**/*.test.ts"], testTimeout },
+  test: { name: "unit", include: ["{shared,server,extension,web,scripts,e2e}/**/*.test.ts"], ...common },
 };
 
 /** The two Pi lines measure and wrap text differently, so the wizard's layout is tested against each. */
@@ -20,11 +21,13 @@ const wizardOnCurrentPi = {
       replacement: join(CURRENT_PI, "node_modules", "@earendil-works", name, "dist", "index.js"),
     })),
   },
-  test: { name: "current", include: ["extension/pi/terminal/{kit,wizard}/*.test.ts"], testTimeout },
+  test: { name: "current", include: ["extension/pi/terminal/{kit,wizard}/*.test.ts"], ...common },
 };
 
 export default defineConfig({
   root: "web",
+  // Vitest would otherwise keep its cache in `web`, among the sources.
+  cacheDir: join(ROOT, "node_modules", ".vite"),
   plugins: [
     compression({
       algorithms: ["brotliCompress", "gzip"],
@@ -59,5 +62,5 @@ export default defineConfig({
     },
   },
   build: { emptyOutDir: true, reportCompressedSize: false, license: { fileName: "LICENSES.md" } },
-  test: { projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },
+  test: { maxWorkers: "100%", projects: [unitTests, ...(RUNS_CURRENT_PI ? [wizardOnCurrentPi] : [])] },
 });

@@ -20,7 +20,7 @@ import {
   test,
 } from "./support/test.ts";
 
-test("all four types are answered on the page", async ({ host, page }) => {
+test("all four types are answered on the page", { tag: "@smoke" }, async ({ host, page }) => {
   const { pi, link } = await openPage(host, page, FOUR);
   expect(host.probed("blocked")[0]).toEqual({ active: true, label: "Waiting for your answer: Which database?" });
   await expect(page.getByRole("radio", { checked: true })).toHaveCount(0);

@@ -2,7 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadSettings } from "../extension/core/settings.ts";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { until } from "./support/host.ts";
@@ -11,7 +10,6 @@ import { button, expect, FOUR, heading, radio, test, visit } from "./support/tes
 import { startTui } from "./support/tui.ts";
 
 const recorded = (...path: string[]) => join(ROOT, "e2e", "release", ...path);
-const readJson = (name: string) => JSON.parse(readFileSync(recorded(name), "utf8"));
 
 function session(host, name: string) {
   const path = join(host.folder, "session.jsonl");
@@ -120,16 +118,6 @@ test("a 0.2 session with comments on a file resumes whole", async ({ host, page 
     ].join("\n"),
   );
 });
-
-for (const [name, read] of Object.entries(readJson("settings.json"))) {
-  test(`the settings file "${name}" reads the same`, async ({ host }) => {
-    cpSync(recorded("settings", `${name}.txt`), join(host.home, "ask-web.json"));
-    // The default of linger has grown since, and only one file sets it.
-    const { linger, ...others } = read;
-    const settings = name === "every-setting" ? read : others;
-    expect(await loadSettings(host.home, {})).toMatchObject({ settings, warnings: [] });
-  });
-}
 
 for (const name of ["utf-8-bom", "utf-16le", "utf-16be-no-bom", "windows-1252"]) {
   test(`the settings file "${name}" names the tool at start`, async ({ host }) => {

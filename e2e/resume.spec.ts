@@ -19,7 +19,9 @@ async function dialogsOnResume(host) {
   return pi.dialogs();
 }
 
-test("after a crash, the ask comes back with its drafts and without its confirm or timeout", async ({ host }) => {
+test("after a crash, the ask comes back with its drafts and without its confirm or timeout", { tag: "@smoke" }, async ({
+  host,
+}) => {
   const crashed = await openWizard(host, { questions: [DATABASE, DROP, NOTES], timeout: 600_000 });
   crashed.type("2", KEY.enter, "1", KEY.enter, "half a thou");
   await until(() => JSON.stringify(host.sessionEntries()).includes("half a thou"), "the drafts to be saved");

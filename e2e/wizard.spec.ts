@@ -120,7 +120,7 @@ test("Reply instead ends the ask with a message", async ({ host }) => {
   );
 });
 
-test("edits show on the other surface, and either can finish", async ({ host, page }) => {
+test("edits show on the other surface, and either can finish", { tag: "@smoke" }, async ({ host, page }) => {
   const tui = await openWizard(host, { questions: [DATABASE, NOTES] });
   await visit(page, await tui.link());
   tui.type("2");

@@ -1,6 +1,7 @@
 import { createEventBus } from "@mariozechner/pi-coding-agent";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { scaled } from "../scripts/property-runs.ts";
 import relay from "./relay.ts";
 
 /** Fires the handlers itself, to reach every order of events. */
@@ -40,5 +41,5 @@ test("in any order of events, reports alternate and end balanced", () => {
     expect(seen.map((event) => event.active)).toEqual(seen.map((_, index) => index % 2 === 0));
     expect(seen.length % 2).toBe(0);
   });
-  fc.assert(property, { seed: 4 });
+  fc.assert(property, { numRuns: scaled(100) });
 });

@@ -27,18 +27,25 @@ function onCurrentPi(suite: string): (args: string[]) => Promise<number> {
 /** A line for each project that cannot run on this machine. */
 function leftOut(): string[] {
   const lines = [...unrunnableProjects()].map(([project, reason]) => `${reason}. Left out: the project "${project}".`);
-  if (!RUNS_CURRENT_PI) lines.push(`${TOO_OLD}. Left out: every end-to-end test on Pi 1.10 (the project "current").`);
+  if (!RUNS_CURRENT_PI) lines.push(`${TOO_OLD}. Left out: every end-to-end test on Pi 1.11 (the project "current").`);
   return lines;
 }
+
+const vitest = (env?: NodeJS.ProcessEnv): number => tool(["vitest", "vitest.mjs"], ["run", "--reporter", "dot"], env);
 
 /** Each takes the arguments after `--`, and gives the exit code. */
 export const COMMANDS: Record<string, (args: string[]) => Promise<number>> = {
   start: async (args) => (await import("./demo.ts")).runDemo(args),
+  check: async () =>
+    tool(["@biomejs", "biome", "bin", "biome"], ["ci", "--error-on-warnings", "."]) ||
+    tool(["typescript", "bin", "tsc"], []) ||
+    vitest({ PROPERTY_PERCENT: "10" }) ||
+    playwright("tests", ["--grep", "@smoke"]),
   async test(args) {
     const missing = leftOut().join("\n");
     if (missing && process.env.REQUIRE_ALL_TESTS) throw new Error(`${missing}\nREQUIRE_ALL_TESTS forbids that.`);
     // Arguments are Playwright's, and select end-to-end tests.
-    const unit = args.length > 0 ? 0 : tool(["vitest", "vitest.mjs"], ["run"]);
+    const unit = args.length > 0 ? 0 : vitest();
     const status = unit || (await playwright("tests", args));
     if (missing) console.log(`\n${missing}`);
     return status;

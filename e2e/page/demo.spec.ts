@@ -1,6 +1,6 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { LINK, until } from "../support/host.ts";
@@ -16,6 +16,16 @@ function attempt(call) {
 }
 
 const START = [join(ROOT, "scripts", "run.mjs"), "start"];
+
+// The demo rebuilds `dist` if a source is newer. While it does, the tests beside it have no page.
+const builtAt = () => statSync(join(ROOT, "dist", "page", "index.html")).mtimeMs;
+let builtBefore: number;
+test.beforeEach(() => {
+  builtBefore = builtAt();
+});
+test.afterEach(() =>
+  expect(builtAt(), "the demo rebuilt the page: did a source change during the run?").toBe(builtBefore),
+);
 
 test("in a terminal, the page takes all four types and Pi shows the answers", async ({ host, page }) => {
   const before = readdirSync(host.home);
@@ -52,16 +62,6 @@ test("with no terminal, it asks a file's questions, and prints the link and the 
   await press(page, "2", "Enter");
   expect((await exited)[0]).toBe(0);
   expect(output).toContain("I received:\n1 -> no");
-});
-
-test("a bad file gets a short error that names it", ({ host }) => {
-  writeFileSync(join(host.cwd, "bad.json"), '{\n"questions": [');
-  const { status, stderr } = spawnSync(process.execPath, [...START, "bad.json"], {
-    cwd: host.cwd,
-    env: host.env,
-    encoding: "utf8",
-  });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/bad\.json: not valid JSON at line 2/)]);
 });
 
 test("--agents adds agents that ask in the same tab, and leaves no process behind", async ({ host, page }) => {

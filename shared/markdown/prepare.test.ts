@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { visit } from "unist-util-visit";
 import { expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
 import { diffRoles, plainNode, plainPieces } from "./code.ts";
 import { mayHaveEmphasis, needsParser } from "./needs-parser.ts";
 import { prepareMarkdown } from "./prepare.ts";
@@ -168,7 +169,7 @@ test("no word is ever lost", () => {
     });
     return words(outline(root) + metas) === words(text) && !/[\ufdd0-\ufdd6]/.test(outline(root)) && !plain;
   };
-  fc.assert(fc.property(texts, keepsWords), { seed: 1, numRuns: 3000 });
+  fc.assert(fc.property(texts, keepsWords), { numRuns: scaled(3000) });
 });
 
 test("plain pieces hold the whole text, and know their lines", () => {
@@ -189,7 +190,7 @@ test("a title that the page shows without the parser has no emphasis", () => {
   const isLiteral = (text) => titleParts(text).every(({ bold, italic }) => !bold && !italic);
   fc.assert(
     fc.property(line, (text) => mayHaveEmphasis(text) || isLiteral(text)),
-    { numRuns: 20_000 },
+    { numRuns: scaled(20_000) },
   );
   expect(["Keep user_id and order_id?", "Run `SELECT *`?"].filter(mayHaveEmphasis)).toEqual([]);
 });

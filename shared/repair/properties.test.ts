@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
 import { isBlank } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
 import { repairArguments } from "./index.ts";
@@ -82,9 +83,9 @@ test("any JSON gives valid questions that are stable, or a short refusal", () =>
       expect(repairArguments(repaired)).toEqual(repaired);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 10_000 });
-  expect(valid).toBeGreaterThan(2000);
-}, 60_000);
+  fc.assert(property, { numRuns: scaled(10_000) });
+  expect(valid).toBeGreaterThan(scaled(2000));
+});
 
 test("every text of a call is shown and nothing meant for a program is, or the call is refused", () => {
   // Each SHOW and HIDE is numbered once the call is built, so that every one can be looked for.
@@ -135,6 +136,6 @@ test("every text of a call is shown and nothing meant for a program is, or the c
     expect(shown).not.toContain("HIDE");
     expect(repairArguments(repaired)).toEqual(repaired);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
-  expect(valid).toBeGreaterThan(1200);
-}, 60_000);
+  fc.assert(property, { numRuns: scaled(3000) });
+  expect(valid).toBeGreaterThan(scaled(1200));
+});

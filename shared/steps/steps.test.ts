@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
 import { createAsk } from "../ask/ask.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { isPossible } from "../ask/draft.ts";
@@ -317,7 +318,7 @@ describe("properties", () => {
       const named = choicesOf(question).filter((_, row) => keys.split(String(row + 1)).length % 2 === 0);
       expect(labels.toSorted()).toEqual(named.map(({ label }) => label).toSorted());
     });
-    await fc.assert(property, { seed: 11, numRuns: 5000 });
+    await fc.assert(property, { numRuns: scaled(5000) });
     expect(seen.size).toBe(3);
   });
 
@@ -332,7 +333,7 @@ describe("properties", () => {
         expect(note).toBe(answers || step !== start || keys === " " ? "" : keys);
       });
     });
-    fc.assert(property, { seed: 15, numRuns: 3000 });
+    fc.assert(property, { numRuns: scaled(3000) });
   });
 
   test("no run but 1 makes a fresh confirm Yes", () => {
@@ -342,7 +343,7 @@ describe("properties", () => {
       expect(controller.steps.drafts[0].selected.includes(0)).toBe(keys === "1");
       expect(/^1 -> yes/.test(type("⏎⏎⏎").join())).toBe(keys === "1");
     });
-    fc.assert(property, { seed: 12, numRuns: 3000 });
+    fc.assert(property, { numRuns: scaled(3000) });
   });
 
   test("no run on the review changes an answer, or lets Enter send", () => {
@@ -355,7 +356,7 @@ describe("properties", () => {
       expect(controller.steps.drafts).toEqual(drafts);
       expect(type("⏎")).toEqual([]);
     });
-    fc.assert(property, { seed: 13, numRuns: 2000 });
+    fc.assert(property, { numRuns: scaled(2000) });
   });
 
   test("after any keys and clicks, what is sent is what the screen showed last", () => {
@@ -425,7 +426,7 @@ describe("properties", () => {
           expect(isPossible(question, ask.state.drafts[step])).toBe(true);
       }
     });
-    fc.assert(property, { seed: 14, numRuns: 3000 });
-    expect(sends).toBeGreaterThan(300);
+    fc.assert(property, { numRuns: scaled(3000) });
+    expect(sends).toBeGreaterThan(scaled(300));
   });
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
 import { excerpt, isBlank, oneLine } from "./excerpt.ts";
 import { cleanText, shorten, splitCode } from "./text.ts";
 
@@ -24,7 +25,7 @@ test("an excerpt is the start of the whole clean line, wherever its reading stop
       expect(excerpt(runs.join(""), max)).toBe(shorten(oneLine(runs.join("")), max));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 5000 });
+  fc.assert(property, { numRuns: scaled(5000) });
 });
 
 test("large text", () => {

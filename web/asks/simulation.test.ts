@@ -5,6 +5,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
 import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
 import { runDialogs } from "../../extension/pi/terminal/dialogs/surface.ts";
+import { SEED, scaled } from "../../scripts/property-runs.ts";
 import { createAsk } from "../../shared/ask/ask.ts";
 import { customText, sealDrafts } from "../../shared/ask/draft.ts";
 import { keyOf } from "../../shared/ask/edits.ts";
@@ -173,7 +174,7 @@ afterEach(() => vi.useRealTimers());
 
 test("a terminal, two pages and a dialog end with one result, as its sender saw it, and lose no text", async () => {
   const tally = { conflicts: 0 };
-  for (let seed = 1; seed <= 5000; seed++) await simulate(seed * 7919, tally);
+  for (let run = 0; run < scaled(5000); run++) await simulate((SEED + run) * 7919, tally);
   for (const name of ["one", "two", "wizard", "terminal", "nobody", "conflicts"])
-    expect(tally[name], name).toBeGreaterThan(20);
+    expect(tally[name], name).toBeGreaterThan(scaled(20));
 });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { scaled } from "../../../scripts/property-runs.ts";
 import { renderCall, renderResult } from "./transcript.ts";
 
 const plain = { fg: (_, text) => text, bold: (text) => text };
@@ -46,7 +47,7 @@ test("any JSON renders, without a control character", () => {
       renderCall("ask_user", value, plain) + renderResult({ content: value, details: stored }, expanded, plain);
     expect(drawn.replace(/[\n\t]/g, "")).not.toMatch(/\p{Cc}/u);
   });
-  fc.assert(property, { seed: 3, numRuns: 2000 });
+  fc.assert(property, { numRuns: scaled(2000) });
 });
 
 test("expanded, it also shows what was approved", () => {

@@ -3,6 +3,7 @@ import { initTheme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { scaled } from "../../../../scripts/property-runs.ts";
 import { createTextBox } from "./text-box.ts";
 import { createTextLayout, loadMarkdown, wrap } from "./text-layout.ts";
 
@@ -36,7 +37,7 @@ test("wrapping keeps every character, and no line is too wide by Pi's measure", 
     expect(letters(wrapped.join(""))).toBe(letters(text));
     for (const line of wrapped) expect(visibleWidth(line)).toBeLessThanOrEqual(width);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { numRuns: scaled(1000) });
 });
 
 test("each wrapped line opens and closes its own styles", () => {

@@ -3,6 +3,7 @@ import { initTheme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { scaled } from "../../../../scripts/property-runs.ts";
 import { createAsk } from "../../../../shared/ask/ask.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
 import { repairArguments } from "../../../../shared/repair/index.ts";
@@ -133,7 +134,7 @@ test("no line overflows, the wizard fits, and a caret stays in view, across keys
       ask.abort();
     },
   );
-  fc.assert(property, { seed: 5, numRuns: 200 });
+  fc.assert(property, { numRuns: scaled(200) });
 });
 
 test("scrolling and the arrows reach every character", () => {
@@ -184,7 +185,7 @@ test("scrolling and the arrows reach every character", () => {
     }
     wizard.dispose();
   });
-  fc.assert(property, { seed: 6, numRuns: 25 });
+  fc.assert(property, { numRuns: scaled(25) });
 });
 
 const DROP = { question: "Drop the users table?", type: "confirm" };
