@@ -40,12 +40,13 @@ function npm(args, cwd = ROOT) {
 
 /**
  * @param {string} path
- * @returns {number} When anything in it last changed, or 0 if it is not there.
+ * @returns {number} When anything in it last changed, or 0 if it is not there. Tests and tools' caches do not count.
  */
 function changedAt(path) {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
-  return Math.max(0, ...readdirSync(path).map((name) => changedAt(join(path, name))));
+  const names = readdirSync(path).filter((name) => name !== "node_modules" && !name.endsWith(".test.ts"));
+  return Math.max(0, ...names.map((name) => changedAt(join(path, name))));
 }
 
 /**
