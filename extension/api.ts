@@ -8,7 +8,7 @@ import type { Answer, Status } from "../shared/result/answer.ts";
 import type { Outcome } from "../shared/result/result.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
 import { describeError } from "../shared/text/excerpt.ts";
-import type { Runtime } from "./core/runtime.ts";
+import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 
 export type { Answer, Option, QuestionType };
@@ -57,12 +57,12 @@ export interface QuestionResult extends Omit<QuestionsResult, "answers"> {
   details?: Answer;
 }
 
-function runtime(): Promise<Runtime> {
+function agent(): Promise<PiAgent> {
   const globals = globalThis as Record<symbol, ProcessState | undefined>;
   const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
   globals[Symbol.for("pi-ask-web")] = state;
   if (state.extension) return state.extension();
-  state.standalone ??= import("./core/runtime.ts").then((module) => module.createRuntime());
+  state.standalone ??= import("./pi/agent.ts").then((module) => module.createPiAgent());
   return state.standalone;
 }
 
@@ -80,7 +80,7 @@ function answersOf(questions: Question[], { status, drafts }: Outcome): Answer[]
 async function run(validate: () => Questionnaire, ctx: AskContext, signal?: AbortSignal): Promise<QuestionsResult> {
   try {
     const questionnaire = validate();
-    const outcome = ctx.hasUI ? await (await runtime()).ask(questionnaire, ctx as ExtensionContext, signal) : undefined;
+    const outcome = ctx.hasUI ? await (await agent()).ask(questionnaire, ctx as ExtensionContext, signal) : undefined;
     if (!outcome || outcome.status === "unavailable") {
       return { status: "unavailable", cancelled: false, answers: [], error: "No user available: there is no UI." };
     }

@@ -3,68 +3,10 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
-import type { TSchema } from "typebox";
-import type { Runtime } from "./core/runtime.ts";
+import { DESCRIPTION, PARAMETERS } from "./core/tool.ts";
+import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
-
-const DESCRIPTION =
-  "Ask the user questions and wait for the answers. Use it instead of asking in prose: before an irreversible step, " +
-  "when the choice is the user's, or when a fact is missing. Batch related questions. Choices always offer Other. " +
-  "Make it the last call in your message. Returns a line per question; a skip, cancel or timeout approves nothing.";
-
-const string = (description: string): object => ({ type: "string", description });
-
-// A plain object without anyOf, oneOf or const, which providers reject or strip. Every request pays for each word.
-const PARAMETERS: TSchema = {
-  type: "object",
-  required: ["questions"],
-  properties: {
-    questions: {
-      type: "array",
-      minItems: 1,
-      items: {
-        type: "object",
-        required: ["question"],
-        properties: {
-          question: string("Lines after the first are markdown"),
-          header: string("Short title"),
-          type: {
-            ...string("Default: select with options, else text. secret: you get a file path"),
-            enum: ["text", "confirm", "select", "multiselect", "rank", "secret"],
-          },
-          options: {
-            type: "array",
-            items: {
-              type: "object",
-              required: ["label"],
-              properties: {
-                label: { type: "string" },
-                description: { type: "string" },
-                preview: string("Markdown to compare: code, diff, html mock-up, ![](local image)"),
-                recommended: { type: "boolean" },
-              },
-            },
-          },
-          default: string("Prefilled text"),
-          allow_custom: { type: "boolean", description: "Offer Other on a confirm" },
-          when: {
-            type: "object",
-            description: "Ask only if that earlier question (from 1) got one of these labels",
-            properties: { question: { type: "number" }, is: { type: "array", items: { type: "string" } } },
-          },
-        },
-      },
-    },
-    context: string("Markdown shown with the questions; mermaid is drawn"),
-    file: string("Path of a plan or diff to show for review and comments"),
-    timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
-  },
-};
-
-const STALE_CALL =
-  "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
-
-const CUT_OFF_CALL = "Not asked: the arguments were cut off by the token limit. Ask again, more briefly.";
+import type { CallChecks } from "./pi/tool/call-checks.ts";
 
 /** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
 let synchronous: typeof import("./pi/tool/synchronous.ts") | undefined;
@@ -100,17 +42,16 @@ export default function askWeb(pi: ExtensionAPI): void {
   const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
   globals[Symbol.for("pi-ask-web")] = state;
   let toolName: string | undefined;
-  let runtime: Promise<Runtime> | undefined;
+  let agent: Promise<PiAgent> | undefined;
   let starting = false;
-  let staleCalls = new Set<string>();
-  let cutOffCall: string | undefined;
+  let checks: CallChecks | undefined;
   const typing = { at: 0 };
 
-  function load(): Promise<Runtime> {
-    // First, or a later `require` could meet a shared module that the import has only half loaded.
+  function load(): Promise<PiAgent> {
+    // Before the import: a `require` during the import could get a shared module that is only half loaded.
     loadSynchronous();
-    runtime ??= import("./core/runtime.ts").then((module) => module.createRuntime({ pi, typing }));
-    return runtime;
+    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing }));
+    return agent;
   }
   state.extension = load;
 
@@ -128,8 +69,8 @@ export default function askWeb(pi: ExtensionAPI): void {
       ...{ exposure: "model-only" },
       prepareArguments: (args) => loadSynchronous().repairArguments(args),
       async execute(id, args, signal, _onUpdate, ctx) {
-        // The old Pi runs such a call, with whatever of its arguments could be parsed.
-        if (id === cutOffCall) throw new Error(CUT_OFF_CALL);
+        const reason = checks?.refuseAsk(id);
+        if (reason) throw new Error(reason);
         return (await load()).runTool(id, args, ctx, signal);
       },
       renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
@@ -141,7 +82,7 @@ export default function askWeb(pi: ExtensionAPI): void {
     });
   }
 
-  /** An ask that appears in the middle of a sentence waits for its end. A submitted prompt has ended. */
+  /** Notes when the user last typed, so that a new ask ignores the rest of their sentence. Enter ends the sentence. */
   function noteTyping(data: string): undefined {
     if (isKeyRelease(data)) return;
     if (data !== "\n" && matchesKey(data, "enter")) typing.at = 0;
@@ -155,21 +96,21 @@ export default function askWeb(pi: ExtensionAPI): void {
     const name = await readToolName();
     const rival = pi.getAllTools().find((tool) => tool.name === name);
     if (rival) {
-      if (!state.clashTold) ctx.ui.notify(loadSynchronous().describeClash(name, rival.sourceInfo), "warning");
-      state.clashTold = true;
+      if (!state.clashReported) ctx.ui.notify(loadSynchronous().describeClash(name, rival.sourceInfo), "warning");
+      state.clashReported = true;
       return;
     }
     register(name);
     starting = true;
   });
 
-  // The first event after every extension's session_start. Herdr's integration drops what is emitted before its own.
+  // Resume here, after every extension's session_start: Herdr's integration drops events that precede its own.
   pi.on("resources_discover", async (_event, ctx) => {
     if (!starting || !toolName) return;
     starting = false;
     if (!ctx.hasUI || !calledSinceLastPrompt(ctx, toolName)) return;
     const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), toolName);
-    if (calls.length > 0) (await load()).askAgain(calls, ctx);
+    if (calls.length > 0) (await load()).resume(calls, ctx);
   });
 
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
@@ -185,22 +126,21 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
     const calls = callsIn(message);
-    cutOffCall = message.stopReason === "length" ? calls.at(-1)?.id : undefined;
-    const first = calls.findIndex((call) => call.name === toolName);
-    const later = first < 0 ? [] : calls.slice(first).filter((call) => call.name !== toolName);
-    staleCalls = new Set(later.map((call) => call.id));
+    const ask = calls.find((call) => call.name === toolName);
+    checks = ask ? loadSynchronous().checkCalls(calls, message.stopReason, ask.name) : undefined;
   });
 
-  pi.on("tool_call", ({ toolCallId }) =>
-    staleCalls.has(toolCallId) ? { block: true, reason: STALE_CALL } : undefined,
-  );
+  pi.on("tool_call", ({ toolCallId }) => {
+    const reason = checks?.refuseOther(toolCallId);
+    return reason ? { block: true, reason } : undefined;
+  });
 
-  pi.on("turn_end", async () => (await runtime)?.turnEnded());
+  pi.on("turn_end", async () => (await agent)?.turnEnded());
 
-  pi.on("agent_start", async () => (await runtime)?.withdrawResumed());
+  pi.on("agent_start", async () => (await agent)?.withdrawResumed());
 
   pi.on("session_shutdown", async () => {
     if (state.extension === load) state.extension = undefined;
-    await (await runtime)?.shutdown();
+    await (await agent)?.shutdown();
   });
 }

@@ -1,8 +1,8 @@
 let last: Promise<unknown> = Promise.resolve();
 
 /**
- * Gives a function that runs a dynamic import on first use, after those that are under way: Pi's loader would hand it a
- * module that another has half loaded. Once loaded, it waits for no other. One that failed is tried again.
+ * Wraps a dynamic import so that it runs at first use, and again if it failed. Imports run one after another, because
+ * Pi's loader gives a concurrent import a half-loaded module.
  */
 export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
   let loaded: Promise<T> | undefined;

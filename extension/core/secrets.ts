@@ -6,12 +6,12 @@ import { join } from "node:path";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import type { Outcome } from "../../shared/result/result.ts";
-import { quietly } from "../pi/differences.ts";
+import { quietly } from "./quietly.ts";
 
 export interface SecretFiles {
   /** Writes the secrets that were sent, and returns the outcome with their paths. One that `failed` has none. */
   store(questions: Question[], outcome: Outcome, failed: (error: unknown) => void): Outcome;
-  /** Removes what killed Pis left behind. Never rejects. */
+  /** Removes what killed agents left behind. Never rejects. */
   sweep(): Promise<void>;
   removeAll(): void;
 }
@@ -39,7 +39,7 @@ export function createSecretFiles(agentDir: string): SecretFiles {
   function makeFolder(): string {
     mkdirSync(root, { recursive: true, mode: 0o700 });
     const folder = mkdtempSync(join(root, `${host}-${process.pid}-`));
-    // Pi can exit without a `session_shutdown`.
+    // The agent can exit without a shutdown.
     if (folders.push(folder) === 1) process.on("exit", removeAll);
     return folder;
   }

@@ -2,7 +2,7 @@ import type { EventBus } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import { quietly } from "./differences.ts";
+import { quietly } from "../core/quietly.ts";
 
 export function blockedLabel(ask: Ask): string {
   const [first] = ask.questions;

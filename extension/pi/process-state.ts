@@ -1,13 +1,13 @@
-import type { Runtime } from "../core/runtime.ts";
+import type { PiAgent } from "./agent.ts";
 
 /**
  * What `globalThis[Symbol.for("pi-ask-web")]` holds. Pi gives every extension its own copy of each module,
  * and a new copy after a reload, so this is the only state that they all see.
  */
 export interface ProcessState {
-  /** The loaded extension's runtime. */
-  extension?: () => Promise<Runtime>;
-  /** The runtime of API callers when the extension is not loaded. */
-  standalone?: Promise<Runtime>;
-  clashTold?: boolean;
+  /** The loaded extension's agent. */
+  extension?: () => Promise<PiAgent>;
+  /** The agent of API callers when the extension is not loaded. */
+  standalone?: Promise<PiAgent>;
+  clashReported?: boolean;
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechner/pi-coding-agent";
-import { quietly } from "./differences.ts";
+import { quietly } from "../core/quietly.ts";
 
 /** All that the runtime takes from Pi, besides the context of each ask. */
 export interface PiSession {

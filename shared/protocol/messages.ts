@@ -7,8 +7,10 @@ import type { Questionnaire } from "../ask/question.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
 
-/** Tells one agent's tab from another's. */
+/** What the page shows of an agent, so that the user can tell agents apart. */
 export interface AgentInfo {
+  /** The coding agent's name, such as Pi. */
+  host: string;
   project: string;
   branch: string;
   session: string;

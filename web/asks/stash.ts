@@ -1,4 +1,4 @@
-// Edits that have not reached Pi, kept in the browser for a tab that is closed or reloaded before they do.
+// Edits that have not reached the agent, kept in the browser for a tab that is closed or reloaded before they do.
 import type { Edit } from "../../shared/ask/schema.ts";
 
 export interface Stash {

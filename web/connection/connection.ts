@@ -8,7 +8,7 @@ import { proofsOf, randomId, tokenName } from "../../shared/protocol/proof.ts";
 /** `offline` is retrying; `gone` has been for long, or was told that the server is done, and retries slowly. */
 export type ConnectionState = "connecting" | "online" | "offline" | "gone" | "badLink";
 
-/** The socket to Pi, kept up across drops. */
+/** The socket to the server, kept up across drops. */
 export interface Connection {
   /** This page's id, the same across reconnects. */
   readonly page: string;

@@ -45,7 +45,7 @@ export function watchForNews(): void {
     const waiting = tab.connection.state.value === "gone" ? [] : tab.waiting.value;
     const ask = waiting.find((one) => one === tab.shown.value) ?? waiting[0];
     const info = tab.agents.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
-    const where = [info?.project, info?.branch, info?.session].filter(Boolean).join(" · ") || "Pi";
+    const where = [info?.project, info?.branch, info?.session].filter(Boolean).join(" · ") || "Questions";
     document.title = ask
       ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${ask.snapshot.title}`
       : where;

@@ -1,11 +1,14 @@
 // How an ask ended, and what the model really got.
+
 import type { VNode } from "preact";
 import type { Ending } from "../asks/endings.ts";
 import { Copyable } from "../controls/copyable.tsx";
+import { hostName } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
-export function endingHeadline({ status, replied, byYou, tooLate }: Ending): Headline {
+export function endingHeadline({ agent, status, replied, byYou, tooLate }: Ending): Headline {
+  const host = hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
   if (replied)
@@ -13,14 +16,14 @@ export function endingHeadline({ status, replied, byYou, tooLate }: Ending): Hea
   switch (status) {
     case "answered":
       return byYou
-        ? ["✓", "Sent", "Pi has your answers."]
-        : ["✓", "Answered elsewhere", late || "Pi has these answers from the terminal or another tab."];
+        ? ["✓", "Sent", `${host} has your answers.`]
+        : ["✓", "Answered elsewhere", late || `${host} has these answers from the terminal or another tab.`];
     case "cancelled":
       return ["–", byYou ? "Cancelled" : "Cancelled elsewhere", notApproved];
     case "timed_out":
       return ["–", "Timed out", notApproved];
     default:
-      return ["–", "These questions have ended", status ? notApproved : "Pi stopped before it said how."];
+      return ["–", "These questions have ended", status ? notApproved : `${host} stopped before it said how.`];
   }
 }
 

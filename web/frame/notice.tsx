@@ -3,16 +3,16 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { takeFocus } from "../input/focus.ts";
 import { EndingDetails, endingHeadline, type Headline } from "./ending.tsx";
-import { tab } from "./this-tab.ts";
+import { hostName, tab } from "./this-tab.ts";
 
 function currentHeadline(): Headline {
   const { ending, connection } = tab;
   const state = connection.state.value;
   if (state === "badLink")
-    return ["!", "This link does not work", "Copy the whole link from Pi, with the part after the #."];
+    return ["!", "This link does not work", "Copy the whole link from the terminal, with the part after the #."];
   if (ending.value) return endingHeadline(ending.value);
-  if (state === "gone") return ["–", "Pi is gone", "When it asks again, it will show a new link."];
-  return ["…", state === "online" ? "No question right now" : "Connecting to Pi", ""];
+  if (state === "gone") return ["–", `${hostName()} is gone`, "When it asks again, it will show a new link."];
+  return ["…", state === "online" ? "No question right now" : "Connecting", ""];
 }
 
 export function Notice(): VNode {

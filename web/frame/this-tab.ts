@@ -10,3 +10,9 @@ export const tab: Tab = createTab({
   lastAgent: history.state?.agent,
   outdated: () => location.reload(),
 });
+
+/** The name of the coding agent, such as Pi. Without `agent`, of the first that this tab has heard from. */
+export function hostName(agent?: string): string {
+  const agents = tab.agents.value;
+  return (agents[agent ?? ""] ?? Object.values(agents)[0])?.host ?? "The agent";
+}

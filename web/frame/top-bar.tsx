@@ -29,9 +29,9 @@ export function TopBar({ info }: { info: AgentInfo | undefined }): VNode {
   return (
     <header class="top">
       <p class="trail">
-        <strong>{info?.project ?? "Pi"}</strong>
+        <strong>{info?.project ?? "Questions"}</strong>
         {info?.branch && <span title={info.branch}>{info.branch}</span>}
-        {info?.session && <span title="Pi session">{info.session}</span>}
+        {info?.session && <span title={`${info.host} session`}>{info.session}</span>}
       </p>
       <p class="trail progress">
         {progress && progress.total > 1 && <span>{`${progress.place} of ${progress.total}`}</span>}

@@ -3,20 +3,17 @@ import type { VNode } from "preact";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import { shownOffers } from "../../shared/steps/offers.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import type { Sending } from "../asks/sender.ts";
 import { Copyable } from "../controls/copyable.tsx";
-import { tab } from "../frame/this-tab.ts";
+import { hostName, tab } from "../frame/this-tab.ts";
 
-const SENDING: Record<Sending, string> = {
-  idle: "",
-  fetching: "",
-  sent: "",
-  failed: "Not sent, because Pi did not answer. Your answers are kept.",
-  unknown: "Pi has not confirmed, so that may or may not have been sent. This page will say once it knows.",
-};
+function sendingHint({ agent, sending }: PageAsk): string {
+  if (sending.value === "failed") return `Not sent. ${hostName(agent)} did not answer. Your answers are kept.`;
+  if (sending.value !== "unknown") return "";
+  return `${hostName(agent)} has not confirmed, so that may or may not have been sent. This page will say once it knows.`;
+}
 
 export function hintOf(ask: PageAsk): string {
-  return (ask.attaching.value > 0 ? "Waiting for the image…" : SENDING[ask.sending.value]) || ask.steps.hint;
+  return (ask.attaching.value > 0 ? "Waiting for the image…" : sendingHint(ask)) || ask.steps.hint;
 }
 
 function Unreachable({ ask }: { ask: PageAsk }): VNode {
@@ -32,8 +29,8 @@ function Unreachable({ ask }: { ask: PageAsk }): VNode {
           {agentGone
             ? "This agent has gone. If you resume it, its questions return here."
             : gone
-              ? "Pi is gone."
-              : "Pi cannot be reached. Reconnecting…"}
+              ? `${hostName(ask.agent)} is gone.`
+              : `${hostName(ask.agent)} cannot be reached. Reconnecting…`}
         </strong>{" "}
         What you typed is kept here.
       </p>

@@ -1,4 +1,4 @@
-// A program of its own, because closing a tab takes two GUI commands and Pi may exit before they are done.
+// A program of its own, because closing a tab takes two GUI commands and the agent may exit before they are done.
 // It exits with 0 if the tab is gone. The tab is found by its link's token, since the port may be remapped.
 import { isFields } from "../../../shared/repair/values.ts";
 import { EXIT, run } from "./gui-command.ts";

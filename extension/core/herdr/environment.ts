@@ -3,7 +3,7 @@ export interface Pane {
   socket: string;
 }
 
-/** The Herdr 1 pane that Pi runs in. */
+/** The Herdr 1 pane that the agent runs in. */
 export function herdrPane(env: NodeJS.ProcessEnv = process.env): Pane | undefined {
   const { HERDR_ENV, HERDR_PANE_ID: id, HERDR_SOCKET_PATH: path } = env;
   if (HERDR_ENV !== "1" || !id || !path) return undefined;

@@ -23,7 +23,7 @@ function runOnce(gui: string, args: string[], env: NodeJS.ProcessEnv): Promise<R
         resolve({ code, json: undefined });
       }
     });
-    // The timeout dies with Pi, and a command that hangs would then stay for good.
+    // The timeout ends with this process, and a command that hangs would then run forever.
     const kill = (): void => void child.kill("SIGKILL");
     process.once("exit", kill);
   });

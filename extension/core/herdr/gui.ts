@@ -47,7 +47,7 @@ export async function openPane(gui: string, url: string, asked: boolean): Promis
 
 /**
  * Gives a function that closes the tab that shows `url`, and says whether it is gone. That function starts its work
- * synchronously and the work outlives Pi, so it can be called as Pi exits.
+ * synchronously and the work outlives this process, so it can be called at exit.
  */
 export function tabCloser(gui: string, url: string): () => Promise<boolean> {
   const node = findNode();

@@ -1,7 +1,7 @@
 import type { Pane } from "./environment.ts";
 import { request } from "./socket.ts";
 
-/** Tells Herdr about the pane, in order and behind the ask. */
+/** Tells Herdr about the pane, in order. The ask never waits for a report. */
 export interface Reporter {
   pane: Pane;
   /** Resolves once Herdr has answered, or has had its time to. */
@@ -20,7 +20,7 @@ export function createReporter(pane: Pane): Reporter {
   let latest = Promise.resolve();
 
   function send(method: string, params: object): Promise<void> {
-    // By the clock, since Herdr remembers the highest across Pi's restarts.
+    // Based on the clock, since Herdr remembers the highest number after the agent restarts.
     seq = Math.max(seq + 1, Date.now() * 1000);
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, TURN_MS).unref();

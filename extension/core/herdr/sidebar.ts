@@ -12,7 +12,7 @@ interface Tokens {
   ask_count: string | null;
 }
 
-/** Short, so that a killed Pi leaves nothing behind. */
+/** Short, so that a killed agent leaves nothing behind. */
 const TTL_MS = 15_000;
 const REFRESH_MS = 5000;
 const MAX_LENGTH = 80;
@@ -29,13 +29,13 @@ function tokensOf(ask: Ask): Tokens {
 }
 
 /** Shows the ask's progress until it ends: as tokens, and in the agent's name unless the user's rows show those. */
-export function showInSidebar(ask: Ask, reporter: Reporter): void {
+export function showInSidebar(ask: Ask, reporter: Reporter, agent: string): void {
   const configured = showsAskToken();
   let shown = tokensOf(ask);
 
   function report(tokens: Record<keyof Tokens, string | null>): void {
     const name = tokens.ask
-      ? { display_agent: shorten(`pi ${tokens.ask}`, MAX_LENGTH) }
+      ? { display_agent: shorten(`${agent} ${tokens.ask}`, MAX_LENGTH) }
       : { clear_display_agent: true };
     const params = configured.then((hasRow) => ({ tokens, ttl_ms: TTL_MS, ...(!hasRow && name) }));
     void reporter.report("pane.report_metadata", params);

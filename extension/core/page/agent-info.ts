@@ -1,10 +1,10 @@
 // What the page cannot see for itself about an agent.
+
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { AgentInfo } from "../../../shared/protocol/messages.ts";
 import { oneLine } from "../../../shared/text/excerpt.ts";
-import { blocksImages } from "../../pi/differences.ts";
+import type { Host } from "../host.ts";
 
 /** Read from `HEAD`, since running git would delay the question. */
 function branchOf(folder: string): string {
@@ -22,14 +22,12 @@ function branchOf(folder: string): string {
   }
 }
 
-export function agentInfoOf({ sessionManager, cwd }: ExtensionContext): AgentInfo {
-  // The id starts with a timestamp, which agents started together share.
-  const session = sessionManager.getSessionName() ?? sessionManager.getSessionId().slice(-8);
-  return { project: oneLine(basename(cwd) || cwd), branch: oneLine(branchOf(cwd)), session: oneLine(session) };
-}
-
-/** Why the model would never see an attached image. */
-export function noImagesOf(ctx: ExtensionContext): string | undefined {
-  if (!ctx.model?.input.includes("image")) return "The current model takes no images.";
-  return blocksImages(ctx) ? "Pi's setting images.blockImages keeps images from the model." : undefined;
+export function agentInfoOf({ name, session }: Host): AgentInfo {
+  return {
+    host: name,
+    project: oneLine(basename(session.cwd) || session.cwd),
+    branch: oneLine(branchOf(session.cwd)),
+    // The end of the id, since it starts with a timestamp that agents started together share.
+    session: oneLine(session.name ?? session.id.slice(-8)),
+  };
 }

@@ -10,7 +10,7 @@ export interface Urls {
   pane: string;
 }
 
-/** Brings the page in front of the user, and takes a GUI tab away again. Its steps run in order, behind the ask. */
+/** Brings the page in front of the user, and takes a GUI tab away again. Its calls run in order, and the ask never waits for them. */
 export interface Opener {
   /** As the settings say, unless a page is connected or the ask has ended by then. */
   openIfNeeded(urls: Urls, settings: Settings, ended: AbortSignal): Promise<boolean>;
@@ -44,7 +44,7 @@ export function createOpener(pages: Pages): Opener {
   }
 
   function setTab(next: typeof tab): void {
-    // Pi can exit without a shutdown, or before the steps have come to the closing.
+    // The agent can exit without a shutdown, or before the queued step that closes the tab has run.
     if (tab) process.off("exit", tab.close);
     tab = next;
     if (tab) process.once("exit", tab.close);

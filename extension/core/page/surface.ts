@@ -1,46 +1,41 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { type Address, createClient, type Hold } from "../../../server/client/client.ts";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { HOST } from "../../../shared/protocol/constants.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
-import { isTui, warn } from "../../pi/differences.ts";
 import { herdrPane } from "../herdr/environment.ts";
 import { goToPane } from "../herdr/gui.ts";
 import { labelsOf } from "../herdr/pane.ts";
+import type { Host } from "../host.ts";
 import type { Settings } from "../settings.ts";
-import { agentInfoOf, noImagesOf } from "./agent-info.ts";
+import { agentInfoOf } from "./agent-info.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
 export interface PageSurface {
   /** Has the server ready while the model writes its call, until `turnEnded`. */
-  expect(ctx: ExtensionContext, settings: Settings): void;
+  expect(host: Host, settings: Settings): void;
   turnEnded(): void;
   /** Puts the ask on the page, and gives it its link once there is a server. */
-  show(ask: Ask, ctx: ExtensionContext, settings: Settings, failed: (error: unknown) => void): void;
+  show(ask: Ask, host: Host, settings: Settings, failed: (error: unknown) => void): void;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
 
-export function createPageSurface(): PageSurface {
+export function createPageSurface(folder: string): PageSurface {
   const pages = createPages();
   const client = createClient(pages);
   const opener = createOpener(pages);
   const owner = randomUUID();
   let waiting = false;
 
-  function hold(
-    ctx: ExtensionContext,
-    { port, linger, inbox }: Settings,
-    listener: Pick<Hold, "reached" | "failed">,
-  ): void {
-    // By its session, so that a resumed agent has its old links and its place in a tab.
-    const agent = ctx.sessionManager.getSessionId();
+  function hold(host: Host, { port, linger, inbox }: Settings, listener: Pick<Hold, "reached" | "failed">): void {
+    // The session identifies the agent, so that its links still work after a resume.
+    const agent = host.session.id;
     client.hold({
-      folder: join(getAgentDir(), "ask-web"),
+      folder: join(folder, "ask-web"),
       port,
       linger,
       agent,
@@ -49,13 +44,13 @@ export function createPageSurface(): PageSurface {
     });
   }
 
-  function giveLink(ask: Ask, ctx: ExtensionContext, settings: Settings, { port, tokens }: Address): void {
+  function giveLink(ask: Ask, host: Host, settings: Settings, { port, tokens }: Address): void {
     const [all, pane] = [`http://${HOST}:${port}/#${tokens.all}`, `http://${HOST}:${port}/#${tokens.own}`];
-    // An RPC client may be anything, and is told of no other agent.
-    const url = isTui(ctx) ? all : pane;
+    // Outside a terminal the link goes to another program, which must not see other agents' asks.
+    const url = host.inTerminal ? all : pane;
     if (url === ask.link?.url) return;
     const failed = (error: unknown): boolean => {
-      warn(ctx, `The page could not be opened, so use its link: ${describeError(error)}`);
+      host.warn(`The page could not be opened, so use its link: ${describeError(error)}`);
       return false;
     };
     const urls = { browser: url, pane };
@@ -69,17 +64,17 @@ export function createPageSurface(): PageSurface {
   }
 
   return {
-    expect(ctx, settings) {
+    expect(host, settings) {
       // Whatever fails here fails again for the ask, which reports it.
-      if (!waiting) hold(ctx, settings, { reached() {}, failed() {} });
+      if (!waiting) hold(host, settings, { reached() {}, failed() {} });
     },
     turnEnded: () => waiting || client.release(),
-    show(ask, ctx, settings, failed) {
+    show(ask, host, settings, failed) {
       if (ask.signal.aborted) return;
       waiting = true;
       const pane = herdrPane();
       const focus = (): void => void (pane && goToPane(pane).catch(() => {}));
-      pages.show(ask, { info: agentInfoOf(ctx), cwd: ctx.cwd, noImages: noImagesOf(ctx), focus });
+      pages.show(ask, { info: agentInfoOf(host), cwd: host.session.cwd, noImages: host.whyNoImages(), focus });
       if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
       ask.subscribe((event) => {
         if (event.type !== "ended") return;
@@ -87,7 +82,7 @@ export function createPageSurface(): PageSurface {
         client.release(pages.finalMessages());
         opener.closeTab().catch(() => {});
       });
-      hold(ctx, settings, { reached: (address) => giveLink(ask, ctx, settings, address), failed });
+      hold(host, settings, { reached: (address) => giveLink(ask, host, settings, address), failed });
     },
     isConnected: () => pages.connected().length > 0,
     close: () => Promise.all([opener.closeTab(), client.close()]),

@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { titleOf } from "../../../shared/ask/question.ts";
 import { formatResult, type Outcome } from "../../../shared/result/result.ts";
 import { shorten } from "../../../shared/text/text.ts";
-import { quietly } from "../differences.ts";
+import { quietly } from "../../core/quietly.ts";
 import { appendSafely, type PiSession } from "../session.ts";
 import { ANSWERS_MESSAGE, type InterruptedCall, SETTLED_ENTRY } from "./interrupted.ts";
 

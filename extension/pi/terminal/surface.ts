@@ -5,9 +5,11 @@ import type { Offer } from "../../../shared/ask/draft.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { onDemand } from "../../core/load.ts";
+import { quietly } from "../../core/quietly.ts";
 import type { Settings } from "../../core/settings.ts";
-import { isTui, quietly, warn } from "../differences.ts";
+import { isTui } from "../lines.ts";
 import type { PiSession } from "../session.ts";
+import { warn } from "../warn.ts";
 import { connectTerminal } from "./controller.ts";
 import { loadMarkdown } from "./kit/text-layout.ts";
 

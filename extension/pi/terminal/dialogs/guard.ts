@@ -3,8 +3,9 @@ import { isKeyRelease, type TUI } from "@mariozechner/pi-tui";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
-import { isTui, quietly } from "../../differences.ts";
-import { focusedIn } from "../../input-area.ts";
+import { quietly } from "../../../core/quietly.ts";
+import { isTui } from "../../lines.ts";
+import { focusedIn } from "../input-area.ts";
 import { guardedKey, REPEAT_GAP_MS, readInput } from "../kit/keys.ts";
 
 /** Keeps from our stock dialogs the keys meant for something else, and leaves other extensions' dialogs alone. */

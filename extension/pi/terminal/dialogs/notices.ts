@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
 import { formatCountdown } from "../../../../shared/text/text.ts";
-import { isTui } from "../../differences.ts";
-import { watchForEditor } from "../../input-area.ts";
+import { isTui } from "../../lines.ts";
+import { watchForEditor } from "../input-area.ts";
 import { clip, linkLines, wrap } from "../kit/text-layout.ts";
 import { waitingNotice } from "../wizard/notices.ts";
 import type { DialogGuard } from "./guard.ts";

@@ -3,7 +3,7 @@ import type { Ask } from "../../../../shared/ask/ask.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { cleanText, formatCountdown } from "../../../../shared/text/text.ts";
 import { blockedLabel } from "../../blocked.ts";
-import { blockedOn, isOldPi, isTui } from "../../differences.ts";
+import { blockedOn, isOldPi, isTui } from "../../lines.ts";
 import { keyLabel } from "../kit/bindings.ts";
 import { readInput } from "../kit/keys.ts";
 import { createSecretBox } from "../kit/secret-box.ts";

@@ -1,4 +1,4 @@
-import type { InViewport } from "../../viewport.ts";
+import type { InViewport } from "../viewport.ts";
 
 const DOUBLE_CLICK_MS = 500;
 

@@ -5,8 +5,9 @@ import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { describeError } from "../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
-import { quietly, warn } from "../../differences.ts";
-import { editExternally } from "../../external-editor.ts";
+import { quietly } from "../../../core/quietly.ts";
+import { warn } from "../../warn.ts";
+import { editExternally } from "../external-editor.ts";
 import type { Writing } from "../kit/text-box.ts";
 
 /** Edits the open box. Text that cannot go back into it is offered back, or stays in its file. Never rejects. */

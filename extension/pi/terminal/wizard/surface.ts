@@ -1,9 +1,10 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../../shared/ask/ask.ts";
+import { quietly } from "../../../core/quietly.ts";
 import { blockedLabel } from "../../blocked.ts";
-import { blockedOn, quietly } from "../../differences.ts";
-import { isPushedOut, watchForEditor } from "../../input-area.ts";
+import { blockedOn } from "../../lines.ts";
 import type { TerminalController } from "../controller.ts";
+import { isPushedOut, watchForEditor } from "../input-area.ts";
 import { createWizard } from "./wizard.ts";
 
 type Exit = { error: unknown } | "reopen" | undefined;

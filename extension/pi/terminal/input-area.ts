@@ -2,7 +2,7 @@
 // closes, Pi's editor comes back instead of ours. The current Pi stacks them.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Component, Container, TUI } from "@mariozechner/pi-tui";
-import { isOldPi } from "./differences.ts";
+import { isOldPi } from "../lines.ts";
 
 const CHECK_MS = 200;
 

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
-import { quietly } from "./differences.ts";
+import { quietly } from "../../core/quietly.ts";
 
 export interface Edited {
   /** What the file holds now, whether or not the editor succeeded. */

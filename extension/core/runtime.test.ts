@@ -1,0 +1,116 @@
+// The runtime against a fake host. With the page switched off, no socket is opened.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { createController } from "../../shared/steps/controller.ts";
+import { createRuntime } from "./runtime.ts";
+
+const one = (question, rest = {}) => repairArguments({ questions: [question], ...rest });
+const NAME = one({ question: "Which name?" });
+
+function start(settings = {}) {
+  for (const name of Object.keys(process.env)) if (/^(HERDR_|HC_|PI_ASK_WEB_)/.test(name)) vi.stubEnv(name, undefined);
+  const folder = mkdtempSync(join(tmpdir(), "ask-runtime-"));
+  writeFileSync(join(folder, "ask-web.json"), JSON.stringify({ page: false, ...settings }));
+  const runtime = createRuntime(folder);
+  const [shown, warnings] = [[], []];
+  const host = {
+    name: "Fake",
+    session: { id: "session", cwd: folder },
+    inTerminal: false,
+    reportsBlocked: false,
+    canAsk: () => true,
+    whyNoImages: () => undefined,
+    history: () => ({}),
+    warn: (message) => warnings.push(message),
+    present: async (ask) => void shown.push(ask),
+  };
+  onTestFinished(async () => {
+    await runtime.shutdown();
+    rmSync(folder, { recursive: true });
+  });
+  const presented = (index = 0) => vi.waitUntil(() => shown[index], { timeout: 20_000, interval: 5 });
+  return { folder, runtime, host, shown, warnings, presented };
+}
+
+function answer(ask, text) {
+  const controller = createController(ask.state, "user", {
+    edit: (edits) => ask.edit(edits, "user"),
+    end: (request) => ask.end(request, "user"),
+    changed() {},
+  });
+  controller.dispatch({ type: "edit", field: "text", text, at: 0 });
+  controller.dispatch({ type: "next" });
+}
+
+test("asks are shown one at a time, and each gets its own answer", async () => {
+  const { runtime, host, shown, presented } = start();
+  const outcomes = [runtime.ask(NAME, host), runtime.ask(one({ question: "Which port?" }), host)];
+  const first = await presented();
+  expect(shown).toHaveLength(1);
+  answer(first, "crux");
+  answer(await presented(1), "8080");
+  expect((await Promise.all(outcomes)).map(({ drafts }) => drafts[0].text)).toEqual(["crux", "8080"]);
+});
+
+test("a signal aborts the ask on screen, and takes a queued ask out unseen", async () => {
+  const { runtime, host, shown, presented } = start();
+  const [first, second] = [new AbortController(), new AbortController()];
+  const outcomes = [runtime.ask(NAME, host, first.signal), runtime.ask(NAME, host, second.signal)];
+  await presented();
+  second.abort();
+  expect(await outcomes[1]).toMatchObject({ status: "aborted" });
+  first.abort();
+  expect(await outcomes[0]).toMatchObject({ status: "aborted" });
+  expect(shown).toHaveLength(1);
+});
+
+test("a host with no user is shown nothing", async () => {
+  const { runtime, host, shown } = start();
+  expect(await runtime.ask(NAME, { ...host, canAsk: () => false })).toMatchObject({ status: "unavailable" });
+  expect(shown).toEqual([]);
+});
+
+test("a host that cannot show the ask fails that call, and the next is asked", async () => {
+  const { runtime, host, presented } = start();
+  const broken = { ...host, present: () => Promise.reject(new Error("no screen")) };
+  await expect(runtime.ask(NAME, broken)).rejects.toThrow("The question could not be shown: no screen");
+  const outcome = runtime.ask(NAME, host);
+  answer(await presented(), "crux");
+  expect(await outcome).toMatchObject({ status: "answered" });
+});
+
+test("a file is read from the session's folder, and a missing one is refused", async () => {
+  const { runtime, host, folder, presented } = start();
+  const review = one({ question: "Fine?" }, { file: "plan.md" });
+  await expect(runtime.ask(review, host)).rejects.toThrow("does not exist");
+  writeFileSync(join(folder, "plan.md"), "# Plan\n");
+  void runtime.ask(review, host);
+  expect((await presented()).questionnaire.fileText).toBe("# Plan");
+});
+
+test("settings decide the review and the timeout, and a bad one is reported once", async () => {
+  const { runtime, host, warnings, presented } = start({ review: "always", timeouts: false, bell: "loud" });
+  for (const index of [0, 1]) {
+    void runtime.ask({ ...NAME, timeout: 60_000 }, host);
+    const ask = await presented(index);
+    expect([ask.state.review, ask.remaining()]).toEqual([true, null]);
+    ask.abort();
+  }
+  expect(warnings).toEqual([expect.stringContaining("bell in ask-web.json must be true or false")]);
+});
+
+test("the model gets a secret as a file, which goes at shutdown with the waiting ask", async () => {
+  const { runtime, host, presented } = start();
+  const given = runtime.askForModel(one({ question: "Token?", type: "secret" }), host);
+  answer(await presented(), "hunter2-hunter2");
+  const [file] = (await given).files;
+  expect(readFileSync(file, "utf8")).toBe("hunter2-hunter2");
+  const waiting = runtime.ask(NAME, host);
+  await presented(1);
+  await runtime.shutdown();
+  expect(await waiting).toMatchObject({ status: "aborted" });
+  expect(existsSync(file)).toBe(false);
+});

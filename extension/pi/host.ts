@@ -1,0 +1,62 @@
+import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
+import { describeError } from "../../shared/text/excerpt.ts";
+import type { Host } from "../core/host.ts";
+import { holdBlocked } from "./blocked.ts";
+import { abortOnExit } from "./exit.ts";
+import { isOldPi, isTui } from "./lines.ts";
+import { DRAFTS_ENTRY } from "./resume/entries.ts";
+import { keepJournal } from "./resume/journal.ts";
+import { readJournal } from "./resume/read-journal.ts";
+import { restore } from "./resume/restore.ts";
+import { appendSafely, type PiSession } from "./session.ts";
+import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
+import { agentMessageOf } from "./tool/agent-message.ts";
+import { warn } from "./warn.ts";
+
+function whyNoImages(ctx: ExtensionContext): string | undefined {
+  if (!ctx.model?.input.includes("image")) return "The current model takes no images.";
+  // Read from Pi's settings files, since the old Pi gives an extension no settings.
+  const blocked = SettingsManager.create(ctx.cwd).getBlockImages();
+  return blocked ? "Pi's setting images.blockImages keeps images from the model." : undefined;
+}
+
+/**
+ * Pi as the host of one call. `callId` names the tool call, if there is one. There is no `session` when the API is
+ * used without the extension, and then no events are emitted and no drafts are saved.
+ */
+export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: string): Host {
+  const { pi, typing = { at: 0 } } = session ?? {};
+  const { sessionManager, cwd } = ctx;
+  return {
+    name: "Pi",
+    session: { id: sessionManager.getSessionId(), cwd, name: sessionManager.getSessionName() },
+    inTerminal: isTui(ctx),
+    reportsBlocked: !isOldPi(ctx),
+    canAsk: (settings) => settings.rpc || isTui(ctx),
+    whyNoImages: () => whyNoImages(ctx),
+    history(questionnaire) {
+      const branch = pi ? sessionManager.getBranch() : [];
+      const restored = restore(questionnaire, readJournal(branch, questionnaire));
+      return { restored, agentMessage: callId && agentMessageOf(branch, callId, restored.afterReply ?? false) };
+    },
+    warn: (message) => warn(ctx, message),
+    preload: (settings) => loadTerminal(ctx, settings),
+    present(ask, settings) {
+      if (pi) {
+        let warned = false;
+        holdBlocked(ask, pi.events);
+        keepJournal(
+          ask,
+          (entry) => appendSafely(pi, ctx, DRAFTS_ENTRY, entry),
+          (error) => {
+            if (!warned)
+              warn(ctx, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`);
+            warned = true;
+          },
+        );
+      }
+      abortOnExit(ask, ctx);
+      return askInTerminal(ask, ctx, settings, typing);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+// Which tool calls of a model's message must not run.
+
+const STALE_CALL =
+  "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
+
+const CUT_OFF_CALL = "Not asked: the arguments were cut off by the token limit. Ask again, more briefly.";
+
+export interface CallChecks {
+  /** Why this call of the tool must not be asked. The old Pi runs a cut-off call with whatever could be parsed. */
+  refuseAsk(id: string): string | undefined;
+  /** Why this call of another tool must not run. */
+  refuseOther(id: string): string | undefined;
+}
+
+export function checkCalls(calls: { id: string; name: string }[], stopReason: string, toolName: string): CallChecks {
+  const cutOff = stopReason === "length" ? calls.at(-1)?.id : undefined;
+  const later = calls.slice(calls.findIndex((call) => call.name === toolName));
+  return {
+    refuseAsk: (id) => (id === cutOff ? CUT_OFF_CALL : undefined),
+    refuseOther: (id) => (later.some((call) => call.id === id && call.name !== toolName) ? STALE_CALL : undefined),
+  };
+}
