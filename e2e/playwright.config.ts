@@ -1,6 +1,9 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { unrunnableProjects } from "../scripts/programs.ts";
 import { RUNS_CURRENT_PI } from "../scripts/setup.mjs";
+import { CHROMIUM_ARGS } from "./support/chromium.ts";
+import { PATIENCE_MS } from "./support/host.ts";
 
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";
@@ -24,13 +27,14 @@ export default defineConfig({
   testMatch: suite === "tests" ? "*.spec.ts" : `${suite}.run.ts`,
   projects: suite === "tests" ? tests : [{ name: suite, use: { line: "current" } }],
   fullyParallel: suite === "tests",
-  workers: suite === "tests" ? 2 : 1,
+  // One more than the cores, since a test spends part of its time waiting for timers.
+  workers: suite === "tests" ? Math.min(availableParallelism() + 1, 8) : 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
-  expect: { timeout: 20_000 },
+  expect: { timeout: PATIENCE_MS },
   reporter: "list",
   use: {
-    actionTimeout: 20_000,
-    launchOptions: { executablePath: process.env.CHROMIUM_PATH, args: ["--disable-quic"] },
+    actionTimeout: PATIENCE_MS,
+    launchOptions: { executablePath: process.env.CHROMIUM_PATH, args: CHROMIUM_ARGS },
   },
 });

@@ -92,10 +92,10 @@ for (const colorScheme of ["light", "dark"] as const) {
         await pi.idle(2);
         pi.ask(example("confirm"));
         await radio(page, "No").check();
-        const stranger = await page.context().newPage();
-        await stranger.goto(link.split("#")[0]);
-        await stranger.evaluate(axe.source);
-        expect((await stranger.evaluate(() => axe.run())).violations).toEqual([]);
+        const tokenless = await page.context().newPage();
+        await tokenless.goto(link.split("#")[0]);
+        await tokenless.evaluate(axe.source);
+        expect((await tokenless.evaluate(() => axe.run())).violations).toEqual([]);
         pi.child.kill("SIGKILL");
         await expect(page.getByRole("alert")).toBeVisible();
         await check("offline");

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect } from "@playwright/test";
+import { setTimeout as delay } from "node:timers/promises";
 import { MODEL_ARGS, PI, serversIn, useScriptedModel } from "../../scripts/pi.ts";
 import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
@@ -38,14 +38,20 @@ export interface Launch {
   program?: string;
 }
 
+/** Gives the first value of `read` that is truthy, or its last one when time is up. `expect.poll` costs far more CPU. */
+export async function poll<T>(read: () => T | Promise<T>): Promise<T> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (let wait = 2; ; wait = Math.min(wait * 2, 20)) {
+    const value = await read();
+    if (value || performance.now() > deadline) return value;
+    await delay(wait);
+  }
+}
+
 /** Waits until `read` gives something, and returns it. */
-export async function until<T>(read: () => T | Promise<T>, what?: string): Promise<NonNullable<T>> {
-  let value: T;
-  const found = async () => {
-    value = await read();
-    return Boolean(value);
-  };
-  await expect.poll(found, { message: what, intervals: [10, 20, 40] }).toBe(true);
+export async function until<T>(read: () => T | Promise<T>, what = String(read)): Promise<NonNullable<T>> {
+  const value = await poll(read);
+  if (!value) throw new Error(`Waited ${PATIENCE_MS / 1000} s for ${what}.`);
   return value;
 }
 

@@ -59,7 +59,9 @@ export function startRpc(host: Host, launch: Launch = {}) {
     /** The next link that Pi notifies. */
     link() {
       const index = linksSeen++;
-      return until(() => notices().join("\n").match(LINK)?.[index], "a link");
+      return until(() => notices().join("\n").match(LINK)?.[index], "a link").catch((error) => {
+        throw new Error(`${error.message} Pi said: ${JSON.stringify([...notices(), stderr])}`);
+      });
     },
     /** The next dialog that Pi opens. */
     async dialog() {

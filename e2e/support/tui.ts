@@ -1,7 +1,7 @@
 import pty from "@lydell/node-pty";
 import { expect } from "@playwright/test";
 import xterm from "@xterm/headless";
-import { call, type Host, type Launch, LINK, until } from "./host.ts";
+import { call, type Host, type Launch, LINK, poll, until } from "./host.ts";
 
 export const KEY = {
   enter: "\r",
@@ -55,7 +55,8 @@ export function startTerminal(host: Host, { program = process.execPath, args, cw
         .trimEnd() ?? "";
     return Array.from({ length: terminal.rows }, (_, row) => line(row)).join("\n");
   }
-  const polling = { intervals: [10, 20, 40] };
+  const shows = (text: string | RegExp) =>
+    typeof text === "string" ? screen().includes(text) : screen().search(text) >= 0;
 
   return {
     child,
@@ -66,8 +67,12 @@ export function startTerminal(host: Host, { program = process.execPath, args, cw
     raw: () => raw,
     bells: () => bells,
     type: (...keys: string[]) => child.write(keys.join("")),
-    sees: (text: string | RegExp) => expect.poll(screen, polling).toMatch(text),
-    lacks: (text: string | RegExp) => expect.poll(screen, polling).not.toMatch(text),
+    async sees(text: string | RegExp) {
+      if (!(await poll(() => shows(text)))) expect(screen()).toMatch(text);
+    },
+    async lacks(text: string | RegExp) {
+      if (!(await poll(() => !shows(text)))) expect(screen()).not.toMatch(text);
+    },
     /** What the terminal sends for a click, or a turn of the wheel, on the last place that shows `text`. */
     mouse(text: string, action: "click" | "wheelDown" = "click") {
       const lines = screen().split("\n");
