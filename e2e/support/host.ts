@@ -19,6 +19,8 @@ import { isAlive } from "../../server/record.ts";
 
 /** How long a test waits for any one thing. */
 export const PATIENCE_MS = 20_000;
+/** A link also waits for Pi and the server to start and, the first time in a folder, for Pi to compile the extension. */
+export const LINK_MS = 60_000;
 
 export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
 
@@ -39,8 +41,8 @@ export interface Launch {
 }
 
 /** Gives the first value of `read` that is truthy, or its last one when time is up. `expect.poll` costs far more CPU. */
-export async function poll<T>(read: () => T | Promise<T>): Promise<T> {
-  const deadline = performance.now() + PATIENCE_MS;
+export async function poll<T>(read: () => T | Promise<T>, ms = PATIENCE_MS): Promise<T> {
+  const deadline = performance.now() + ms;
   for (let wait = 2; ; wait = Math.min(wait * 2, 20)) {
     const value = await read();
     if (value || performance.now() > deadline) return value;
@@ -49,9 +51,13 @@ export async function poll<T>(read: () => T | Promise<T>): Promise<T> {
 }
 
 /** Waits until `read` gives something, and returns it. */
-export async function until<T>(read: () => T | Promise<T>, what = String(read)): Promise<NonNullable<T>> {
-  const value = await poll(read);
-  if (!value) throw new Error(`Waited ${PATIENCE_MS / 1000} s for ${what}.`);
+export async function until<T>(
+  read: () => T | Promise<T>,
+  what = String(read),
+  ms = PATIENCE_MS,
+): Promise<NonNullable<T>> {
+  const value = await poll(read, ms);
+  if (!value) throw new Error(`Waited ${ms / 1000} s for ${what}.`);
   return value;
 }
 

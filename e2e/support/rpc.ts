@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect } from "@playwright/test";
 import { onRecords } from "../../scripts/pi.ts";
-import { call, type Host, type Launch, LINK, until } from "./host.ts";
+import { call, type Host, type Launch, LINK, LINK_MS, until } from "./host.ts";
 
 /** Real Pi in RPC mode, with this as its client. */
 export function startRpc(host: Host, launch: Launch = {}) {
@@ -59,7 +59,7 @@ export function startRpc(host: Host, launch: Launch = {}) {
     /** The next link that Pi notifies. */
     link() {
       const index = linksSeen++;
-      return until(() => notices().join("\n").match(LINK)?.[index], "a link").catch((error) => {
+      return until(() => notices().join("\n").match(LINK)?.[index], "a link", LINK_MS).catch((error) => {
         throw new Error(`${error.message} Pi said: ${JSON.stringify([...notices(), stderr])}`);
       });
     },

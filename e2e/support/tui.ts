@@ -1,7 +1,7 @@
 import pty from "@lydell/node-pty";
 import { expect } from "@playwright/test";
 import xterm from "@xterm/headless";
-import { call, type Host, type Launch, LINK, poll, until } from "./host.ts";
+import { call, type Host, type Launch, LINK, LINK_MS, poll, until } from "./host.ts";
 
 export const KEY = {
   enter: "\r",
@@ -80,7 +80,7 @@ export function startTerminal(host: Host, { program = process.execPath, args, cw
       const cell = `${lines[row].indexOf(text) + 1};${row + 1}`;
       return action === "click" ? `\x1b[<0;${cell}M\x1b[<0;${cell}m` : `\x1b[<65;${cell}M`;
     },
-    link: () => until(() => raw.match(LINK)?.at(-1), "a link"),
+    link: () => until(() => raw.match(LINK)?.at(-1), "a link", LINK_MS),
     resize(newCols: number, newRows: number) {
       terminal.resize(newCols, newRows);
       child.resize(newCols, newRows);
