@@ -95,3 +95,22 @@ test("a broken file is ignored, with its line", async () => {
     warnings: [expect.stringContaining("line 2")],
   });
 });
+
+test.each([
+  ["https://Box.example.net", "https://box.example.net/"],
+  ["https://example.net:8443/proxy/4100", "https://example.net:8443/proxy/4100/"],
+  ["http://localhost:8080/proxy/4100/", "http://localhost:8080/proxy/4100/"],
+  ["http://example.net/", undefined],
+  ["https://*.example.net/", undefined],
+  ["https://me:pw@example.net/", undefined],
+  ["https://example.net/#token", undefined],
+  ["example.net", undefined],
+])("the url %s is read as %s", async (url, read) => {
+  const { settings, warnings } = await load(JSON.stringify({ url, port: 4100 }));
+  expect([settings.url, warnings.length]).toEqual([read, read ? 0 : 1]);
+});
+
+test("url needs port", async () => {
+  const { settings, warnings } = await load('{"url": "https://example.net"}');
+  expect([settings.url, warnings]).toEqual([undefined, [expect.stringContaining("needs a fixed port")]]);
+});

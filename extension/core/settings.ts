@@ -10,6 +10,8 @@ export interface Settings {
   inbox: boolean;
   /** 0 means any free port. */
   port: number;
+  /** The address of a forward to `port`, such as `tailscale serve`. It ends in a slash. */
+  url: string | undefined;
   /** Seconds that the server waits for the next ask while a tab is open. */
   linger: number;
   terminal: "wizard" | "dialogs";
@@ -64,6 +66,16 @@ function readCommand(value: unknown): string[] | undefined {
   return command.some((part) => part.includes("{url}")) ? command : undefined;
 }
 
+function readUrl(value: unknown): string | undefined {
+  if (typeof value !== "string" || !URL.canParse(value)) return undefined;
+  const { protocol, hostname, origin, pathname, username, search, hash } = new URL(value);
+  // Over plain HTTP, a browser gives its cryptography only to a page on loopback.
+  const secure = protocol === "https:" || (protocol === "http:" && /^(127\.0\.0\.1|(.+\.)?localhost)$/.test(hostname));
+  // The host goes into a security policy, where `*` or `;` would mean more.
+  if (!secure || !/^[\w.-]+$/.test(hostname) || username || search || hash) return undefined;
+  return origin + pathname.replace(/\/?$/, "/");
+}
+
 const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   open: oneOf("pane", "browser", "never"),
   openCommand: { fallback: undefined, expected: 'a list of arguments with "{url}"', read: readCommand },
@@ -77,6 +89,7 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
       return Number.isInteger(port) ? port : undefined;
     },
   },
+  url: { fallback: undefined, expected: "an https:// address, with no user name, ? or #", read: readUrl },
   linger: { fallback: 8 * 3600, expected: "seconds, from 0 to 2000000", read: (value) => numberUpTo(2_000_000, value) },
   terminal: oneOf("wizard", "dialogs"),
   review: oneOf("batch", "always", "never"),
@@ -130,5 +143,9 @@ export async function loadSettings(
   }
   // A user who sets `openCommand` expects it to run, so `open` then defaults to the browser.
   if (chosen.openCommand) chosen.open ??= "browser";
+  if (chosen.url && !chosen.port) {
+    warnings.push("url is ignored, since it needs a fixed port. Set port to the one that the forward leads to.");
+    chosen.url = undefined;
+  }
   return { settings: { ...(defaults as unknown as Settings), ...chosen }, warnings };
 }

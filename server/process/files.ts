@@ -23,9 +23,18 @@ const TYPES: Record<string, string> = {
 const COMPRESSED = { br: ".br", gzip: ".gz" };
 const KEPT_BYTES = 200_000;
 
-/** A small file is kept in memory, where an update of the package cannot take it away. */
+/** All responses share one copy, so that clients which never read theirs take no memory. */
+function readOnce(read: () => Promise<Buffer>): Read {
+  let body: Promise<Buffer> | undefined;
+  return () => {
+    body ??= read();
+    return body;
+  };
+}
+
+/** A small file is read at once, so that an update of the package cannot take it away. */
 function reader(path: string): Read {
-  if (statSync(path).size > KEPT_BYTES) return () => readFile(path);
+  if (statSync(path).size > KEPT_BYTES) return readOnce(() => readFile(path));
   const body = readFileSync(path);
   return () => body;
 }
@@ -35,7 +44,9 @@ function pageFile(path: string): PageFile {
   const variants = Object.entries(COMPRESSED).filter(([, ending]) => existsSync(path + ending));
   return {
     type: TYPES[extname(path)] ?? "application/octet-stream",
-    plain: existsSync(path) ? reader(path) : async () => promisify(gunzip)(await readFile(path + COMPRESSED.gzip)),
+    plain: existsSync(path)
+      ? reader(path)
+      : readOnce(async () => promisify(gunzip)(await readFile(path + COMPRESSED.gzip))),
     compressed: new Map(variants.map(([encoding, ending]) => [encoding, reader(path + ending)])),
   };
 }

@@ -3,13 +3,13 @@ import { readPage } from "./files.ts";
 import { isSandboxScript, securityHeaders, whyForbidden } from "./guard.ts";
 
 /** Serves the built page, and guards every route of `app`, the socket's too. Throws if the page is not built. */
-export function servePage(app: FastifyInstance, pageFolder: string): void {
+export function servePage(app: FastifyInstance, pageFolder: string, forward: () => URL | undefined): void {
   app.addHook("onRequest", async (request, reply) => {
     // Use the matched route, not the raw URL, so that another spelling of a path cannot get a different policy.
-    const path = request.routeOptions.url;
-    const forbidden = whyForbidden(request.headers, path);
+    const path = request.routeOptions.url ?? "";
+    const forbidden = whyForbidden(request.headers, path, forward());
     if (forbidden) return reply.code(403).send(forbidden);
-    reply.headers(securityHeaders(request.headers.host ?? "", path));
+    reply.headers(securityHeaders(request.headers.host ?? "", path, forward()));
   });
   for (const [path, file] of readPage(pageFolder)) {
     // Assets carry a hash of their contents in their names.

@@ -16,12 +16,12 @@ import { createTokenStore } from "./tokens.ts";
 
 const soon = (check) => vi.waitFor(check, 20_000);
 
-async function start(wanted = 0) {
+async function start(wanted = 0, forward = undefined) {
   const folder = mkdtempSync(join(tmpdir(), "ask-server-"));
   mkdirSync(join(folder, "page", "assets"), { recursive: true });
   writeFileSync(join(folder, "page", "index.html"), "the page");
   writeFileSync(join(folder, "secret.txt"), "secret");
-  const server = await createServer(join(folder, "page"));
+  const server = await createServer(join(folder, "page"), () => forward);
   const port = await server.listen(undefined, wanted);
   const tokens = createTokenStore({}, () => {});
   const presence = vi.fn();
@@ -106,6 +106,23 @@ test.each(["http://example.com", "http://127.0.0.1:1", "null", undefined])(
     await expect((await start()).dial({ origin })).rejects.toThrow("403");
   },
 );
+
+test("a forward's host, origin and path are accepted, and no others", async () => {
+  const { fetchPath, dial } = await start(0, new URL("https://box.example.net/ask/"));
+  const [host, origin] = ["box.example.net", "https://box.example.net"];
+  for (const path of ["/", "/ask/"]) expect((await fetchPath(path, { host })).statusCode).toBe(200);
+  await dial({ headers: { host }, origin });
+  await dial({ origin });
+  for (const refused of [
+    { headers: { host }, origin: "http://box.example.net" },
+    { headers: { host }, origin: "https://box.example.net:8443" },
+    { headers: { host }, origin: "http://127.0.0.1" },
+    { headers: { host: "other.example.net" }, origin },
+    { headers: { host: `${host}:8443` }, origin },
+    { origin: "https://box.example.net.example.com" },
+  ])
+    await expect(dial(refused), JSON.stringify(refused)).rejects.toThrow("403");
+});
 
 test.each(["/../secret.txt", "/assets/../../secret.txt", "/%2e%2e/secret.txt", "/assets/..%5c..%5csecret.txt"])(
   "has no %s",

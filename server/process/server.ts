@@ -4,6 +4,8 @@ import websocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
 import { CLOSE, HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
+import { createBacklog } from "./backlog.ts";
+import { withoutForwardPath } from "./guard.ts";
 import { servePage } from "./page-routes.ts";
 import { type Admission, serveSocket } from "./socket.ts";
 
@@ -51,19 +53,26 @@ async function bind(app: FastifyInstance, port: number, triesLeft: number): Prom
   }
 }
 
-export async function createServer(pageFolder: string): Promise<Server> {
+/** `forward` gives the `url` setting, which can change while the server runs. */
+export async function createServer(
+  pageFolder: string,
+  forward: () => URL | undefined = () => undefined,
+): Promise<Server> {
   let admission: Admission | undefined;
   const app = Fastify({
     forceCloseConnections: true,
     connectionTimeout: 10_000,
     bodyLimit: 1024,
+    rewriteUrl: ({ url = "/" }) => withoutForwardPath(url, forward()),
     // No route has a schema, and fastify's own compilers would take longer to load than the rest of it.
     schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
   });
   const unauthenticated = trackUnauthenticated(app);
+  const backlog = createBacklog();
 
   await app.register(websocket, {
-    options: { maxPayload: MAX_FRAME_BYTES },
+    // No client of ours sends pings, and the replies to them would pile up outside the backlog.
+    options: { maxPayload: MAX_FRAME_BYTES, autoPong: false },
     async preClose() {
       const { clients } = app.websocketServer;
       // Stop listening before closing the sockets: a client may reconnect at once, or start a server on this port.
@@ -76,9 +85,9 @@ export async function createServer(pageFolder: string): Promise<Server> {
     },
   });
 
-  servePage(app, pageFolder);
+  servePage(app, pageFolder, forward);
   app.get(SOCKET_PATH, { websocket: true }, (socket, request) => {
-    if (admission) serveSocket(socket, admission, () => unauthenticated.delete(request.socket));
+    if (admission) serveSocket(socket, admission, backlog, () => unauthenticated.delete(request.socket));
     else socket.terminate();
   });
   await app.ready();

@@ -4,6 +4,7 @@ import { CLOSE } from "../../shared/protocol/constants.ts";
 import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
 import { Hello, Ping, Proof } from "../messages.ts";
+import type { Backlog } from "./backlog.ts";
 import type { Peer, PeerListener, Router } from "./router.ts";
 import { matches, type TokenStore } from "./tokens.ts";
 
@@ -44,7 +45,8 @@ async function authenticate(
 }
 
 /** Serves one socket. It gets no data until it has authenticated, and an invalid message closes it. */
-export function serveSocket(socket: WebSocket, admission: Admission, admitted: () => void): void {
+export function serveSocket(socket: WebSocket, admission: Admission, backlog: Backlog, admitted: () => void): void {
+  const outlet = backlog(socket);
   const read = createFrameReader();
   let heard = true;
   let timer = setTimeout(() => socket.terminate(), HELLO_MS);
@@ -53,7 +55,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, admitted: (
 
   const peer: Peer = {
     send(message) {
-      for (const frame of toFrames(message)) socket.send(frame);
+      for (const frame of toFrames(message)) outlet.send(frame);
     },
     close: (code) => socket.close(code),
   };
@@ -86,7 +88,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, admitted: (
   }
 
   function beat(): void {
-    if (heard) socket.ping();
+    if (heard || socket.isPaused) outlet.ping();
     else socket.terminate();
     heard = false;
   }
@@ -111,6 +113,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, admitted: (
     try {
       if (isBinary) throw new Error("binary frame");
       take(String(data));
+      outlet.throttle();
     } catch {
       socket.close(CLOSE.invalid, "Not a valid message.");
     }

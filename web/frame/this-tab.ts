@@ -2,7 +2,8 @@ import { SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { createTab, type Tab } from "../asks/tab.ts";
 import { openConnection } from "../connection/connection.ts";
 
-const dial = (): WebSocket => new WebSocket(`ws://${location.host}${SOCKET_PATH}`);
+/** Relative to the page, since a forward can speak HTTPS or add a path. */
+const dial = (): WebSocket => new WebSocket(new URL(`.${SOCKET_PATH}`, location.href).href.replace(/^http/, "ws"));
 
 /** The state that every view reads. */
 export const tab: Tab = createTab({

@@ -13,7 +13,7 @@ export interface Frame {
 export function openFrame(parent: Element, listen: (report: SandboxReport) => void): Frame {
   const element = Object.assign(document.createElement("iframe"), { title: "Sandbox", inert: true, tabIndex: -1 });
   element.setAttribute("sandbox", "allow-scripts");
-  element.src = "/sandbox/";
+  element.src = "sandbox/";
   function hear({ source, data }: MessageEvent<SandboxReport>): void {
     if (source === element.contentWindow) listen(data);
   }
