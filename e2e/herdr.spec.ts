@@ -95,7 +95,7 @@ test.describe("the GUI pane", () => {
       .poll(() => gui.calls)
       .toEqual([
         [...open, "--no-focus", "--json"],
-        [...open, "--json"],
+        [...open, "--focus", "--json"],
       ]);
     expect(gui.workspaces).toEqual(["w2", "w2"]);
     tui.kill("SIGHUP");

@@ -18,6 +18,8 @@ addEventListener("pagehide", () => {
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = Date.now();
 });
+// Edge and Chrome do not put a tab to sleep while it holds a lock. A sleeping tab would miss the next ask.
+navigator.locks?.request("pi-ask-web", { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 ignoreSecondClicks();
 watchForNews();
 

@@ -1,4 +1,7 @@
 // A sandbox that lets no program that Pi starts listen on a port.
+import children from "node:child_process";
+import { syncBuiltinESMExports } from "node:module";
+
 const FAIL = `import { Server } from "node:net";
 Server.prototype.listen = function () {
   const error = Object.assign(new Error("listen EPERM: operation not permitted 127.0.0.1"), { code: "EPERM" });
@@ -7,5 +10,9 @@ Server.prototype.listen = function () {
 };`;
 
 export default function noListen() {
-  process.env.NODE_OPTIONS = `--import data:text/javascript;base64,${btoa(FAIL)}`;
+  const { spawn } = children;
+  const NODE_OPTIONS = `--import data:text/javascript;base64,${btoa(FAIL)}`;
+  children.spawn = (program, args, options) =>
+    spawn(program, args, { ...options, env: { ...options?.env, NODE_OPTIONS } });
+  syncBuiltinESMExports();
 }

@@ -9,7 +9,9 @@ export interface Runner {
 
 /** `process.execPath` is not always Node: in compiled Pi, running it would start another Pi. */
 export function findNode(): Runner {
-  const { execPath, env } = process;
+  const { execPath } = process;
+  // The user's preloads are meant for their own programs. Here they could fail to load, or print into our output.
+  const env = { ...process.env, NODE_OPTIONS: undefined, BUN_OPTIONS: undefined };
   // Work in the root folder. In the project's folder, the process would stop a Windows user from deleting that folder.
   // In the temporary folder, another user could leave a `bunfig.toml`, and Bun would run the scripts that it names.
   const options = { cwd: parse(execPath).root, env, windowsHide: true } as const;

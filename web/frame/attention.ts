@@ -29,16 +29,22 @@ export function watchForNews(): void {
 
   function notify(ask: PageAsk): Notification | undefined {
     if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
-    // The tag makes it one notification, however many tabs are open.
-    const notification = new Notification(`${tab.agents.peek()[ask.agent]?.project} asks`, {
-      body: ask.snapshot.title,
-      tag: ask.snapshot.id,
-    });
-    notification.onclick = () => {
-      focus();
-      tab.choose(ask);
-    };
-    return notification;
+    try {
+      // The tag makes it one notification, however many tabs are open.
+      const notification = new Notification(`${tab.agents.peek()[ask.agent]?.project} asks`, {
+        body: ask.snapshot.title,
+        tag: ask.snapshot.id,
+      });
+      notification.onclick = () => {
+        focus();
+        tab.choose(ask);
+      };
+      return notification;
+    } catch {
+      // Android grants the permission, but lets only a service worker notify. The bell must not claim otherwise.
+      notifying.value = false;
+      return undefined;
+    }
   }
 
   effect(() => {

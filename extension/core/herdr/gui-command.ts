@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 
-export const EXIT = { done: 0, notFound: 5, busy: 6, timedOut: 7, unsupported: 8 } as const;
+export const EXIT = { done: 0, usage: 2, notFound: 5, busy: 6, timedOut: 7, unsupported: 8 } as const;
 const COMMAND_MS = 5000;
 const BUSY_TRIES = 3;
 const BUSY_PAUSE_MS = 200;

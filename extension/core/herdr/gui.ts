@@ -37,10 +37,15 @@ export async function openPane(gui: string, url: string, asked: boolean): Promis
   const pane = herdrPane();
   const workspace = pane && (await workspaceIdOf(pane));
   const env = { ...process.env, ...(workspace && { HERDR_WORKSPACE_ID: workspace }) };
-  const focus = asked ? [] : ["--no-focus"];
-  let reply = await run(gui, ["browser", "open", url, "--beside", ...focus], env);
+  async function open(...place: string[]): ReturnType<typeof run> {
+    const args = ["browser", "open", url, ...place];
+    const reply = await run(gui, [...args, asked ? "--focus" : "--no-focus"], env);
+    // Older builds refuse `--focus`, and focus the tab by default.
+    return asked && reply.code === EXIT.usage ? run(gui, args, env) : reply;
+  }
+  let reply = await open("--beside");
   // The SSH shim cannot place a tab.
-  if (reply.code === EXIT.unsupported) reply = await run(gui, ["browser", "open", url, ...focus], env);
+  if (reply.code === EXIT.unsupported) reply = await open();
   if (reply.code !== EXIT.done) return reply.code === EXIT.timedOut ? "unknown" : "failed";
   return isFields(reply.json) && reply.json.opened_in === "tab" ? "tab" : "elsewhere";
 }

@@ -1,6 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { hostname, networkInterfaces, userInfo } from "node:os";
+import { delimiter } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { oneLine } from "../../../shared/text/excerpt.ts";
 import { inHerdr } from "../herdr/environment.ts";
 
@@ -40,16 +43,35 @@ export function forwardCommand(port: number, env: NodeJS.ProcessEnv = process.en
   return oneLine(`ssh -L ${port}:127.0.0.1:${port} ${sshPort === "22" ? "" : `-p ${sshPort} `}${target}`);
 }
 
-/** Opens the link with the user's command, or the system browser. False where the user would not see a browser. */
-export async function openBrowser(url: string, command: string[] | undefined): Promise<boolean> {
-  const [program, ...args] = command?.map((part) => part.replaceAll("{url}", url)) ?? [];
-  if (program) {
-    const child = spawn(program, args, { stdio: "ignore", detached: true, windowsHide: true });
-    child.unref();
-    await once(child, "spawn");
-    return true;
-  }
-  if (overSsh(process.env) || !hasDisplay(process.env)) return false;
+/** A program that is still running after this long counts as having opened the link. */
+const FAILURE_MS = 1000;
+
+/** False if the program fails at once, as a text browser does without a terminal. */
+async function launch([program = "", ...args]: string[]): Promise<boolean> {
+  const child = spawn(program, args, { stdio: "ignore", detached: true });
+  child.unref();
+  const [code] = await Promise.race([once(child, "exit"), delay(FAILURE_MS, [0], { ref: false })]);
+  return code === 0;
+}
+
+/** `$BROWSER` is a list of commands, with an optional `%s` for the link. Editors set it in remote terminals. */
+function browserVariable(env: NodeJS.ProcessEnv): string[] | undefined {
+  const [first] = env.BROWSER?.trim().split(delimiter) ?? [];
+  if (!first) return undefined;
+  const words = existsSync(first) ? [first] : first.split(/\s+/);
+  return first.includes("%s") ? words.map((word) => word.replace("%s", "{url}")) : [...words, "{url}"];
+}
+
+/**
+ * Opens a link with the user's command, or the system browser. False where the user would not see a browser.
+ * `makeLink` is called only if there is a program to give the link to.
+ */
+export async function openBrowser(makeLink: () => string, openCommand: string[] | undefined): Promise<boolean> {
+  const remote = overSsh(process.env) || !hasDisplay(process.env);
+  const command = openCommand ?? (remote ? browserVariable(process.env) : undefined);
+  if (!command && remote) return false;
+  const url = makeLink();
+  if (command) return launch(command.map((part) => part.replaceAll("{url}", url)));
   const { default: open } = await import("open");
   (await open(url)).on("error", () => {});
   return true;

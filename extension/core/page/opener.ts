@@ -59,7 +59,7 @@ export function createOpener(pages: Pages): Opener {
     if (opened === "tab" || opened === "unknown") return true;
     setTab(before);
     const orBrowser = asked || settings.open === "browser";
-    if (opened === "failed" && !(orBrowser && (await openBrowser(browser, settings.openCommand)))) return false;
+    if (opened === "failed" && !(orBrowser && (await openBrowser(() => browser, settings.openCommand)))) return false;
     expected = { url, until: Date.now() + ARRIVAL_MS, earlier };
     return true;
   }

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
+import * as piTui from "@mariozechner/pi-tui";
 import { quietly } from "../../core/quietly.ts";
 
 export interface Edited {
@@ -35,6 +36,26 @@ async function run(command: string, file: string): Promise<string | undefined> {
   return code === 0 ? undefined : `${command} ended with ${signal ?? `code ${code}`}`;
 }
 
+/** What the current Pi has for its fullscreen mode. The old Pi has neither the mode nor its types. */
+interface Fullscreen {
+  mode?: string;
+  stop(options: { preserveScreen: boolean }): void;
+}
+type MainScreen = new (terminal: TUI["terminal"], showCursor: boolean) => TUI & { renderNow(force: boolean): void };
+
+/** Leaves the conversation on screen, where the user can read it while an editor is open in another window. */
+function releaseTerminal(tui: TUI): void {
+  const screen: Fullscreen = tui;
+  const { TuiMainScreen } = piTui as { TuiMainScreen?: MainScreen };
+  if (!TuiMainScreen || screen.mode === "regular") return void tui.stop();
+  // A plain stop of the fullscreen mode would print only one row of the conversation.
+  screen.stop({ preserveScreen: true });
+  const printout = new TuiMainScreen(tui.terminal, tui.getShowHardwareCursor());
+  printout.children.push(...tui.children);
+  printout.renderNow(true);
+  printout.stop();
+}
+
 /** Lends the terminal to the user's editor until that exits. */
 export async function editExternally(tui: TUI, cwd: string, text: string): Promise<Edited> {
   const command = editorCommand(cwd);
@@ -44,7 +65,7 @@ export async function editExternally(tui: TUI, cwd: string, text: string): Promi
   try {
     // The line end that editors add is there already, so that an untouched file reads back the same.
     writeFileSync(file, text && `${text}\n`);
-    tui.stop();
+    releaseTerminal(tui);
     const failure = await run(command, file).finally(() => {
       tui.start();
       tui.requestRender(true);
