@@ -27,9 +27,9 @@ async function kill(pid: number) {
 test("twenty agents that first ask at the same moment end with one server, and their own answers", async ({ host }) => {
   test.setTimeout(400_000);
   const agents = [];
-  // A few at a time, since Pi's start is not what is tested.
+  // Two at a time, so that the tests beside this one still get some CPU.
   while (agents.length < 20) {
-    const started = Array.from({ length: 4 }, () => startRpc(host, { probe: false }));
+    const started = Array.from({ length: 2 }, () => startRpc(host, { probe: false }));
     await Promise.all(started.map((pi) => pi.request({ type: "get_state" })));
     agents.push(...started);
   }

@@ -60,9 +60,7 @@ for (const fault of ["cut", "freeze"] as const) {
     await button(page, "Send").click();
     await expect(page.getByRole("status")).toContainText("Not sent");
     tunnel.mend();
-    expect((await watcher.next("updates")).updates).toMatchObject([
-      { change: { field: "text", value: "typed offline" } },
-    ]);
+    expect((await watcher.next("updates")).updates[0].change).toEqual({ field: "text", of: 0, value: "typed offline" });
     await expect(page.getByRole("alert")).toHaveCount(0);
     await answer(page).fill("then changed");
     await button(page, "Send").click();
