@@ -48,7 +48,7 @@ test("a ranking comes back in its order, and a secret as its value, which is sto
   await pi.answer("Postgres", "SQLite", "Done");
   expect(await returned(host)).toMatchObject({ answer: ["Postgres", "SQLite"], details: { ranked: true } });
   pi.prompt(command({ one: { question: "Which token?", type: "secret" } }));
-  await pi.answer("sk-Zq7Xw9Vt");
+  await pi.answer("Type it here", "sk-Zq7Xw9Vt");
   expect(await returned(host, 1)).toMatchObject({ answer: "sk-Zq7Xw9Vt", details: { secret: true } });
   expect(JSON.stringify([host.sessionEntries(), pi.records])).not.toContain("sk-Zq7Xw9Vt");
 });

@@ -1,6 +1,7 @@
 // Stock dialogs, in RPC mode and in the TUI.
-import { until } from "./support/host.ts";
+
 import { startRpc } from "./support/rpc.ts";
+import { saved } from "./support/store.ts";
 import {
   button,
   DATABASE,
@@ -72,7 +73,7 @@ test("RPC: dialogs reread what the page has answered, and close its ask when the
   await page.getByRole("button", { name: "2 Drop" }).click();
   await radio(page, "No").check();
   await button(page, "Next").click();
-  await until(() => JSON.stringify(host.sessionEntries()).includes('"answered"'), "the drafts to arrive");
+  await saved(host, '"answered"');
   expect(pi.dialogs()).toHaveLength(1);
   await pi.answer("SQLite", "Send");
   expect(await host.result()).toBe('1 -> SQLite (note: "from the page")\n2 -> no');

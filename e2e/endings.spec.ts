@@ -85,7 +85,10 @@ for (const terminal of ["wizard", "dialogs"]) {
   });
 }
 
-test("a timeout waits 30 s after the last key, and reports the drafts as unconfirmed", async ({ host, page }) => {
+test("a timeout waits 30 s after the last key, and keeps an approval and half-written text from the model", async ({
+  host,
+  page,
+}) => {
   const tui = await openWizard(host, { questions: [DROP, NOTES], timeout: HOUR }, WITH_CLOCK);
   await page.goto(await tui.link());
   await expect(page.getByRole("timer")).toHaveText(/(1:00:00|59:\d\d) left/);
@@ -98,7 +101,7 @@ test("a timeout waits 30 s after the last key, and reports the drafts as unconfi
   await host.warp(1000);
   await expect(page.getByRole("heading", { name: "Timed out" })).toBeVisible();
   await expect(page.getByRole("textbox")).toHaveValue(/half a thou/);
-  expect((await host.result()).split("\n").slice(2)).toEqual(['2 -> "half a thou" (unconfirmed)']);
+  expect(await host.result()).toBe("Timed out before the user sent an answer. Nothing was approved.");
 
   await tui.askAgain({ questions: [DROP, NOTES] });
   await tui.listening();

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
-import { startHerdr } from "./support/herdr.ts";
 import { fixture, type Host, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, joinSocket } from "./support/socket.ts";
@@ -46,39 +45,6 @@ test("the wizard asks a list, a ranking and a secret follow-up at 45 columns", a
   expect(existsSync(dirname(file))).toBe(false);
 });
 
-test("a secret that is not sent is nowhere, however the ask ends", async ({ host }) => {
-  const args = { questions: [TOKEN, DATABASE], timeout: 60_000 };
-  const herdr = await startHerdr(host);
-  const tui = await openWizard(host, args, { extensions: [ROOT, fixture("time-warp")], env: herdr.env });
-  const endings = [
-    () => tui.type(KEY.alt("r"), "Why?", KEY.enter),
-    () => host.warp(600_000),
-    () => tui.type(KEY.ctrlC),
-  ];
-  for (const [index, end] of endings.entries()) {
-    if (index > 0) await tui.askAgain(args);
-    await tui.listening();
-    if (index > 0) tui.type(KEY.backTab);
-    await tui.sees("Hidden, and kept");
-    await tui.lacks("••");
-    tui.type(VALUE, KEY.enter);
-    await tui.sees("Which database?");
-    await expect.poll(herdr.sidebar).toEqual({ ask: "❓ Which database?" });
-    await end();
-    expect(await host.result(index)).toContain("Nothing was approved");
-  }
-  await tui.sees("Understood.");
-
-  await tui.askAgain(one(TOKEN));
-  await tui.listening();
-  tui.type(VALUE);
-  await tui.sees("••");
-  tui.kill("SIGTERM");
-  await tui.exited;
-  expect(recorded(host) + tui.raw() + JSON.stringify(herdr.reports)).not.toContain(VALUE);
-  expect(existsSync(join(host.home, "ask-web-secrets"))).toBe(false);
-});
-
 test("an answer to a follow-up that was not asked is left out", async ({ host }) => {
   const pi = startRpc(host);
   pi.ask({ questions: [DATABASE, { question: "Who hosts it?", when: { question: 1, is: ["Postgres"] } }] });
@@ -107,16 +73,19 @@ test("stock dialogs mask a secret in the terminal", async ({ host }) => {
   expect(recorded(host) + tui.raw()).not.toContain(VALUE);
 });
 
-test("over RPC, a dialog warns that it cannot mask, and a killed Pi's secret is swept", async ({ host }) => {
+test("over RPC, a dialog points to the page, and takes a secret in clear only on request", async ({ host }) => {
   const { questions } = example("triage");
   const follow = (is: string) => ({ ...TOKEN, when: { question: 1, is: [is] } });
   const pi = startRpc(host);
   pi.ask({ questions: [...questions.slice(0, 4), questions[12], follow("Later"), follow("Fix")] });
   await pi.answer("Fix", "Later", "Fix", "Ignore", "A small diff", "Speed", "Done");
+  const pointer = await pi.dialog();
+  pointer.reply(pointer.options.find((row) => row.startsWith("Type it here")));
+  expect(pointer.title).toMatch(/\(6\/6\)[\s\S]*Enter it on the page/);
   const dialog = await pi.dialog();
-  expect(dialog.title).toMatch(/\(6\/6\)[\s\S]*cannot hide what you type/);
+  expect(dialog.title).toContain("cannot hide what you type");
   dialog.reply(VALUE);
-  await pi.answer("6. Which token?", "", "Send");
+  await pi.answer("6. Which token?", "Type it here", "", "Send");
   const result = await host.result();
   expect(result).toContain('4 -> Ignore\n5 -> (ranked) ["A small diff","Speed"]\n6 -> (not asked)\n7 -> (secret');
   await pi.idle();
@@ -129,7 +98,7 @@ test("over RPC, a dialog warns that it cannot mask, and a killed Pi's secret is 
   await pi.exited;
   expect(readFileSync(fileIn(result), "utf8")).toBe(VALUE);
   const resumed = startRpc(host, { args: ["-c"], extensions: [ROOT, fixture("caller")] });
-  await resumed.answer(VALUE);
+  await resumed.answer("Type it here", VALUE);
   await resumed.idle();
   await until(() => !existsSync(fileIn(result)), "the sweep");
   const [folder, ...others] = readdirSync(join(host.home, "ask-web-secrets"));
@@ -138,7 +107,7 @@ test("over RPC, a dialog warns that it cannot mask, and a killed Pi's secret is 
 
   const many = [{ ...DATABASE, id: "db" }, { ...TOKEN, when: { question: "db", is: "Postgres" } }, TOKEN];
   resumed.prompt(`/call ${JSON.stringify({ many })}`);
-  await resumed.answer("SQLite", VALUE, "Send");
+  await resumed.answer("SQLite", "Type it here", VALUE, "Send");
   const { answers } = await until(() => host.probed("api")[0]);
   expect(answers.slice(1)).toMatchObject([
     { state: "skipped", asked: false },

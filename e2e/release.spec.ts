@@ -90,7 +90,7 @@ test("a 0.2 session that ended in Reply instead gives its drafts to the same que
   const pi = startRpc(host, launch);
   pi.ask(JSON.parse(asked).message.content[0].arguments);
   await visit(page, await pi.link());
-  // The new prompt has opened every question, so each needs Enter, and You decide must be given again.
+  // The new prompt has opened every question, so each must be confirmed.
   await page.getByRole("button", { name: /^1 / }).click();
   await expect(radio(page, "Postgres")).toBeChecked();
   for (const next of ["Which features?", "In which order?", "Which name?"]) {

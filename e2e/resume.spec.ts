@@ -1,10 +1,13 @@
 // Drafts outlive Pi, and an interrupted ask is offered again.
+
 import { execFile } from "node:child_process";
-import { readFileSync, statSync, truncateSync } from "node:fs";
+import { rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
+import { saved } from "./support/store.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { KEY, openWizard, startTui } from "./support/tui.ts";
 
@@ -16,6 +19,8 @@ async function dialogsOnResume(host) {
   const pi = startRpc(host, RESUME);
   await pi.request({ type: "get_state" });
   await pi.request({ type: "get_state" });
+  pi.child.kill("SIGKILL");
+  await pi.exited;
   return pi.dialogs();
 }
 
@@ -24,16 +29,18 @@ test("after a crash, the ask comes back with its drafts and without its confirm 
 }) => {
   const crashed = await openWizard(host, { questions: [DATABASE, DROP, NOTES], timeout: 600_000 });
   crashed.type("2", KEY.enter, "1", KEY.enter, "half a thou");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("half a thou"), "the drafts to be saved");
+  await saved(host, "half a thou");
   crashed.kill("SIGKILL");
   await crashed.exited;
 
   const tui = startTui(host, RESUME);
   await tui.listening();
-  await tui.sees(/Question 3\/3[\s\S]*│ half a thou[\s\S]*Your earlier answers are restored/);
+  await tui.sees(
+    /Question 3\/3[\s\S]*│ half a thou[\s\S]*Restored: 2 answers \(1 to confirm\)\. Answer again: question 2\./,
+  );
   await tui.lacks(/\d left/);
   tui.type("ght", KEY.backTab);
-  await tui.sees(/Question 2\/3[\s\S]*○ Yes/);
+  await tui.sees(/Question 2\/3[\s\S]*○ Yes[\s\S]*Earlier: Yes/);
   tui.type("2", KEY.enter, KEY.enter);
   await tui.sees("Send these answers?");
   tui.type(KEY.enter);
@@ -71,6 +78,20 @@ for (const [name, stop] of [
     expect(host.requests).toHaveLength(requests);
   });
 }
+
+test("a second Pi on the session does not ask while the first still waits", async ({ host }) => {
+  const first = startRpc(host);
+  first.ask(one(DROP));
+  const dialog = await first.dialog();
+  const second = startRpc(host, RESUME);
+  await until(
+    () => second.notices().join().includes(`Another Pi (process ${first.child.pid}) still waits`),
+    "a notice",
+  );
+  expect(second.dialogs()).toEqual([]);
+  dialog.reply("No");
+  expect(await host.result()).toBe("1 -> no");
+});
 
 test("a new prompt withdraws the offer, and the same questions get their drafts back", async ({ host }) => {
   const questions = [DATABASE, NOTES];
@@ -114,8 +135,7 @@ test("of two resumed asks, an answer to the first starts a turn although the sec
 
 async function noteAndCrash(host, pi, note: string) {
   await pi.answer("ote…", note);
-  const saved = new RegExp(`"ask-web-drafts".*${note.slice(-4)}`);
-  await until(() => saved.test(readFileSync(host.sessionFile(), "utf8")), "the note to be saved");
+  await saved(host, note);
   pi.child.kill("SIGKILL");
   await pi.exited;
 }
@@ -130,11 +150,13 @@ async function expectWholeSession(host, note: string) {
 
 test("a save that meets a full disk warns once, and harms nothing", async ({ host }) => {
   const pi = startRpc(host, { extensions: [ROOT, fixture("full-disk")] });
+  writeFileSync(join(host.home, "disk-full"), "");
   pi.ask(one(DATABASE));
   for (const failures of [1, 2]) {
     await pi.answer("ote…", `try ${failures}`);
-    await until(() => host.probed("disk full").length === failures, "the save to fail");
+    await until(() => host.probed("disk full").length >= failures, "the save to fail");
   }
+  rmSync(join(host.home, "disk-full"));
   await noteAndCrash(host, pi, "third go");
   expect(pi.notices().filter((notice) => /cannot be saved.*ENOSPC/.test(notice))).toHaveLength(1);
   await expectWholeSession(host, "third go");
@@ -147,7 +169,7 @@ test("a session whose last line is cut survives a second crash", async ({ host }
   truncateSync(host.sessionFile(), statSync(host.sessionFile()).size - 20);
   const second = startRpc(host, RESUME);
   await second.answer("ote…", "one more");
-  await until(() => readFileSync(host.sessionFile(), "utf8").includes("one more"), "the note to be saved");
+  await saved(host, "one more");
   await noteAndCrash(host, second, "one more, and again");
   await expectWholeSession(host, "one more, and again");
 });

@@ -1,4 +1,5 @@
 // One server for all agents: how it starts, what it survives, and when it goes.
+
 import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
@@ -9,6 +10,7 @@ import { isAlive } from "../server/record.ts";
 import { fixture, LINK, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, isServing, joinSocket, linkToAll } from "./support/socket.ts";
+import { saved } from "./support/store.ts";
 import { button, DROP, expect, heading, NOTES, one, test, visit } from "./support/test.ts";
 
 const answer = (page) => page.getByRole("textbox", { name: NOTES.question });
@@ -58,7 +60,7 @@ for (const damage of ["nothing more", "a damaged file", "no file"]) {
     if (damage === "no file") rmSync(file);
     if (isAlive(pid)) await kill(pid);
     await answer(page).fill("before the zebra");
-    await until(() => JSON.stringify(host.sessionEntries()).includes("zebra"), "the draft to arrive");
+    await saved(host, "zebra");
     await button(page, "Send").click();
     expect(await pi.result()).toBe('1 -> "before the zebra"');
     expect(pi.notices().join().match(LINK)).toEqual([link]);

@@ -23,7 +23,7 @@ export interface AskContext {
   ui: object;
 }
 
-export interface QuestionInput extends Omit<Question, "type" | "options" | "when" | "listedAs"> {
+export interface QuestionInput extends Omit<Question, "type" | "options" | "when" | "listedAs" | "verdict"> {
   /** Absent: `select` with options, else `text`. */
   type?: QuestionType;
   options?: readonly (string | Option)[];
@@ -72,7 +72,7 @@ function answersOf(questions: Question[], { status, drafts }: Outcome): Answer[]
   return questions.flatMap((question, index) => {
     if (!asked.includes(index)) return status === "answered" ? notAsked(question, index) : [];
     const answer = toAnswer(question, index, drafts[index]);
-    if (answer.state === "unanswered" || (status === "timed_out" && kindOf(question).consent)) return [];
+    if (answer.state === "unanswered") return [];
     return answer.secret ? { ...answer, custom: drafts[index]?.text } : answer;
   });
 }

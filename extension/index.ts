@@ -1,5 +1,5 @@
 // Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
@@ -22,6 +22,15 @@ async function readToolName(): Promise<string> {
   // The pattern also finds the word among the bytes of UTF-16.
   if (!process.env.PI_ASK_WEB_TOOL_NAME && !/t.?o.?o.?l/i.test(file)) return "ask_user";
   return (await (await import("./core/settings.ts")).loadSettings(getAgentDir())).settings.toolName;
+}
+
+/** Whether a killed Pi may have left secret files, or the store was last swept over a day ago. */
+async function needsCleanUp(): Promise<boolean> {
+  const [secrets, swept] = await Promise.all([
+    readdir(join(getAgentDir(), "ask-web-secrets")).catch(() => []),
+    stat(join(getAgentDir(), "ask-web", "asks", "swept")).catch(() => undefined),
+  ]);
+  return secrets.length > 0 || (swept !== undefined && Date.now() - swept.mtimeMs > 24 * 3600 * 1000);
 }
 
 function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
@@ -47,10 +56,15 @@ export default function askWeb(pi: ExtensionAPI): void {
   let checks: CallChecks | undefined;
   const typing = { at: 0 };
 
+  function hide(spellings: string[]): void {
+    if (spellings.length > 0)
+      state.secrets = [...spellings, ...(state.secrets ?? [])].sort((a, b) => b.length - a.length);
+  }
+
   function load(): Promise<PiAgent> {
     // Before the import: a `require` during the import could get a shared module that is only half loaded.
     loadSynchronous();
-    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing }));
+    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide }));
     return agent;
   }
   state.extension = load;
@@ -108,6 +122,9 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("resources_discover", async (_event, ctx) => {
     if (!starting || !toolName) return;
     starting = false;
+    needsCleanUp()
+      .then(async (needed) => needed && (await load()).cleanUp())
+      .catch(() => {});
     if (!ctx.hasUI || !calledSinceLastPrompt(ctx, toolName)) return;
     const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), toolName);
     if (calls.length > 0) (await load()).resume(calls, ctx);
@@ -133,6 +150,16 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("tool_call", ({ toolCallId }) => {
     const reason = checks?.refuseOther(toolCallId);
     return reason ? { block: true, reason } : undefined;
+  });
+
+  pi.on("tool_result", ({ content, details }) =>
+    state.secrets ? loadSynchronous().mask({ content, details }, state.secrets) : undefined,
+  );
+
+  // Pi draws a running tool's output from this same object, and has no hook to replace it.
+  pi.on("tool_execution_update", ({ partialResult }) => {
+    if (state.secrets && partialResult)
+      Object.assign(partialResult, loadSynchronous().mask(partialResult, state.secrets, true));
   });
 
   pi.on("turn_end", async () => (await agent)?.turnEnded());

@@ -35,8 +35,6 @@ export const FromAgent = Type.Union([
   Type.Object({ type: Type.Literal("drop"), socket: Type.Integer() }),
   /** `linger` is in seconds. */
   Type.Object({ type: Type.Literal("state"), waiting: Type.Boolean(), linger: Type.Number({ minimum: 0 }) }),
-  /** The server keeps these messages for pages that connect after this agent has exited. */
-  Type.Object({ type: Type.Literal("leave"), messages: Type.Array(Type.Object({})) }),
   /** Another build wants this port. */
   Type.Object({ type: Type.Literal("yield") }),
 ]);

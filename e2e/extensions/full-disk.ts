@@ -1,14 +1,15 @@
-// The disk is full for the first two saves of drafts, and half of the first is written.
+// The store's disk is full for as long as the file `disk-full` is in the agent folder. Each write stops halfway.
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
 
 export default function fullDisk() {
-  const append = fs.appendFileSync;
-  let failures = 0;
-  fs.appendFileSync = (path, data, ...rest) => {
-    if (!String(data).includes("ask-web-drafts") || failures++ >= 2) return append(path, data, ...rest);
-    if (failures === 1) append(path, data.slice(0, 40));
-    append(`${process.env.PI_CODING_AGENT_DIR}/probe.jsonl`, '{"kind":"disk full"}\n');
+  const [write, home] = [fs.writeFileSync, process.env.PI_CODING_AGENT_DIR];
+  fs.writeFileSync = (path, data, ...rest) => {
+    const isFull = String(path).startsWith(join(home, "ask-web", "asks")) && fs.existsSync(join(home, "disk-full"));
+    if (!isFull) return write(path, data, ...rest);
+    write(path, data.slice(0, data.length / 2));
+    fs.appendFileSync(join(home, "probe.jsonl"), '{"kind":"disk full"}\n');
     throw Object.assign(new Error("ENOSPC: no space left on device, write"), { code: "ENOSPC" });
   };
   syncBuiltinESMExports();

@@ -1,7 +1,8 @@
 // Nothing is lost or overruled between surfaces, or over a bad line.
 
-import { call, until } from "../support/host.ts";
+import { call } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
+import { saved } from "../support/store.ts";
 import {
   button,
   DATABASE,
@@ -71,13 +72,16 @@ test("a choice made offline loses to a newer one, and the page says why", async 
   tui.type("2", KEY.alt("c"), "not yet");
   await tui.sees("not yet");
   tunnel.mend();
-  await expect(page.getByText("Answer 1 was changed elsewhere first")).toBeVisible();
-  await expect(page.getByRole("status")).toHaveText("");
+  await expect(page.getByRole("status")).toContainText("Your answer to question 1 was changed elsewhere first");
   await button(page, "Send").click();
   expect(await host.result()).toBe('1 -> no (note: "not yet")');
 });
 
-test("a closed tab's offline text is offered, not put over a newer answer", async ({ host, page, context }) => {
+test("a closed tab's offline text goes to Unsent, and is not put over a newer answer", async ({
+  host,
+  page,
+  context,
+}) => {
   const { tui, tunnel } = await openBoth(host, page, one(NOTES));
   const place = await answer(page).boundingBox();
   await cut(tunnel, page);
@@ -117,17 +121,19 @@ test("a timeout is told above the ask that follows, and after a reload", async (
   pi.prompt();
   await visit(page, await pi.link());
   await page.keyboard.type("half a thou");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("a thou"), "the draft");
+  await saved(host, "a thou");
   await host.warp(3_600_000);
   await expect(page.getByText("Timed out: Anything else?")).toBeVisible();
-  await expect(page.getByRole("definition")).toHaveText("half a thou (unconfirmed)");
+  await expect(page.getByRole("definition")).toHaveCount(0);
+  await expect(offered(page)).toHaveValue(/half a thou/);
   await page.getByRole("textbox", { name: "Next?" }).click();
   await page.keyboard.type("zzz");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("zzz"), "the draft");
+  await saved(host, "zzz");
   await host.warp(3_600_000);
   await expect(heading(page, "Timed out")).toBeVisible();
   await page.reload();
-  await expect(offered(page)).toHaveValue(/zzz/);
+  await expect(page.locator("main").getByRole("textbox")).toHaveValue(/zzz/);
+  expect(JSON.stringify(host.requests)).not.toMatch(/half a thou|zzz/);
 });
 
 test("Reply instead asks about an option: the answers wait, and the reply is in view on both surfaces", async ({
@@ -150,13 +156,13 @@ test("Reply instead asks about an option: the answers wait, and the reply is in 
   await button(page, "Reply instead").click();
   await page.keyboard.type("What is Render?\n");
   await expect(heading(page, "Reply sent")).toBeVisible();
-  await expect(offered(page)).toHaveCount(0);
+  await expect(offered(page)).toHaveValue(/Postgres[\s\S]*Auth[\s\S]*Render/);
   expect(await host.result()).toContain(
     'question 3, "Which host?", at the option "Render". Their answers so far are kept',
   );
   release();
   await expect(page.getByText("Render is a managed host.")).toBeVisible();
-  await expect(page.getByText("Your earlier answers are restored")).toBeVisible();
+  await expect(page.getByText("Restored: 3 answers (1 to confirm).")).toBeVisible();
   await tui.sees(/Question 3\/5[\s\S]*The agent replied:\s+Render is a managed host\.\s+Which host\?[\s\S]*● Render/);
   await listening(page);
   await press(page, "Enter", "2", "Enter", "x", "Enter", "Enter");
@@ -167,7 +173,7 @@ test("the same labels about something else are each seen again, and can be clear
   const questions = [DATABASE, FEATURES];
   const { pi } = await openPage(host, page, { questions, context: "Staging" });
   await press(page, "2", "Enter", "1", "Enter");
-  await until(() => JSON.stringify(host.sessionEntries()).includes('"step":2'), "the drafts");
+  await saved(host, '"step":2');
   await pi.request({ type: "abort" });
   await pi.idle();
   pi.ask({ questions, context: "Production" });
@@ -175,4 +181,5 @@ test("the same labels about something else are each seen again, and can be clear
   await listening(page);
   await button(page, "Clear them").click();
   await expect(radio(page, "Postgres")).not.toBeChecked();
+  await expect(offered(page)).toHaveValue("Which database? Postgres\nWhich features? Auth");
 });

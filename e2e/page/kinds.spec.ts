@@ -96,7 +96,7 @@ test("a list, a ranking and a secret follow-up, by mouse and key, beside another
       return JSON.stringify([document.body.innerHTML, boxes, localStorage, sessionStorage, history.state]);
     });
   await page.evaluate(() => dispatchEvent(new Event("pagehide")));
-  expect(await traces()).toContain("pi-ask-web:unsent");
+  expect(await traces()).toContain("pi-ask-web:outbox");
   expect(await traces()).not.toContain("Zq7Xw9Vt");
   tunnel.mend();
   await expect(page.getByText("Pi cannot be reached")).toBeHidden();

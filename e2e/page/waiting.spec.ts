@@ -1,9 +1,10 @@
 // One tab for all agents.
+
 import { setTimeout as pause } from "node:timers/promises";
 import axe from "axe-core";
-import { until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
+import { saved } from "../support/store.ts";
 import {
   button,
   DATABASE,
@@ -103,21 +104,17 @@ test("a notification names the project and question, and leads to the ask", asyn
   await expect(heading(page, DROP.question)).toBeVisible();
 });
 
-test("a killed agent's ask returns when it is resumed, and what was typed meanwhile is offered", async ({
-  host,
-  page,
-}) => {
+test("a killed agent's ask returns when it is resumed, with what was typed meanwhile", async ({ host, page }) => {
   const { pi, link } = await ask(host, "shop", one(NOTES));
   await visit(page, link);
   await page.keyboard.type("half a thou");
-  await until(() => JSON.stringify(host.sessionEntries()).includes("half a thou"), "the draft to be saved");
+  await saved(host, "half a thou");
   pi.child.kill("SIGKILL");
   await expect(page.getByRole("alert")).toContainText("This agent has gone");
   await page.keyboard.type("ght, finished");
   startRpc(host, { project: "shop", args: ["-c"] });
   await expect(page.getByRole("alert")).toHaveCount(0);
-  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue(/half a thought, finished/);
-  await expect(page.getByRole("textbox", { name: NOTES.question })).toHaveValue("half a thou");
+  await expect(page.getByRole("textbox", { name: NOTES.question })).toHaveValue("half a thought, finished");
 });
 
 test("a killed agent's ask can be dismissed, which keeps its text and shows the next", async ({ host, page }, info) => {

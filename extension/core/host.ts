@@ -1,12 +1,26 @@
-import type { Ask, Restored } from "../../shared/ask/ask.ts";
+import type { StoredAsk } from "../../server/store/format.ts";
+import type { Ask } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { Settings } from "./settings.ts";
+
+/** What the conversation so far holds for one call. */
+export interface History {
+  /** The id of this call's own ask, if the call was interrupted and is being asked again. */
+  interrupted?: string;
+  /** The earlier asks, newest first: each by its id, or whole if 0.2 or earlier saved it in the session. */
+  earlier: { ask: string | StoredAsk; promptSince: boolean; revised: boolean }[];
+  /** What the agent said before the call. After Reply instead, all that it has said since. */
+  agentMessage(afterReply: boolean): string;
+  /** Ties a new ask to the call. `tookOld`: it has taken over the drafts that were saved in the session. */
+  record(id: string, tookOld: boolean): void;
+}
 
 /** The coding agent that asks. It is all that the core knows of Pi, and is made anew for each call. */
 export interface Host {
   /** Shown on the page and in Herdr. */
   name: string;
-  session: { id: string; cwd: string; name?: string };
+  /** Without `file`, the session is not saved, and its asks leave nothing on the disk. */
+  session: { id: string; cwd: string; name?: string; file?: string };
   /** The agent draws in the user's own terminal. If not, another program shows it, and is given less. */
   inTerminal: boolean;
   /** The agent itself tells the terminal that it is blocked (OSC 7501). */
@@ -15,8 +29,7 @@ export interface Host {
   canAsk(settings: Settings): boolean;
   /** Why the model would never see an attached image, if it would not. */
   whyNoImages(): string | undefined;
-  /** What the conversation so far holds for these questions. */
-  history(questionnaire: Questionnaire): { restored?: Restored; agentMessage?: string };
+  history(questionnaire: Questionnaire): History;
   /** Never throws. */
   warn(message: string): void;
   /** Loads the code that `present` will need. */

@@ -23,7 +23,7 @@ function start(settings = {}) {
     reportsBlocked: false,
     canAsk: () => true,
     whyNoImages: () => undefined,
-    history: () => ({}),
+    history: () => ({ earlier: [], agentMessage: () => "", record() {} }),
     warn: (message) => warnings.push(message),
     present: async (ask) => void shown.push(ask),
   };
@@ -37,7 +37,7 @@ function start(settings = {}) {
 
 function answer(ask, text) {
   const controller = createController(ask.state, "user", {
-    edit: (edits) => ask.edit(edits, "user"),
+    edit: (edits) => ask.edit(edits),
     end: (request) => ask.end(request, "user"),
     changed() {},
   });

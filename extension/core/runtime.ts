@@ -1,20 +1,28 @@
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { type Ask, createAsk } from "../../shared/ask/ask.ts";
+import { createFileStore } from "../../server/store/files.ts";
+import { sweepStore } from "../../server/store/retention.ts";
+import { withVerdict } from "../../shared/ask/approval.ts";
+import type { Ask } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
 import type { Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { withFileText } from "./file.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
 import type { Host } from "./host.ts";
 import { onDemand } from "./load.ts";
+import { agentInfoOf } from "./page/agent-info.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { createQueue } from "./queue.ts";
 import { createSecretFiles } from "./secrets.ts";
 import { loadSettings, type Settings } from "./settings.ts";
+import { createAgentStore } from "./store/agent-store.ts";
+import { type KeptAsk, keepAsk } from "./store/keep.ts";
 
 /** Runs one agent's asks, one at a time, on every surface. */
 export interface Runtime {
-  /** Rejects only if the ask's file cannot be read, or no surface can show the ask. */
+  /** Rejects if the ask's file cannot be read, another process waits for the ask, or no surface can show it. */
   ask(questionnaire: Questionnaire, host: Host, signal?: AbortSignal): Promise<Outcome>;
   /** The same, with each secret written to a file for the model. */
   askForModel: Runtime["ask"];
@@ -22,6 +30,8 @@ export interface Runtime {
   expect(host: Host): Promise<void>;
   /** Lets go of a server that was started for a call that never came. */
   turnEnded(): void;
+  /** Deletes expired asks, and the secret files that killed agents left. Never rejects. */
+  cleanUp(): Promise<void>;
   shutdown(): Promise<void>;
 }
 
@@ -36,32 +46,48 @@ export function createRuntime(folder: string): Runtime {
   const queue = createQueue();
   const herdr = createHerdrStatus();
   const secrets = createSecretFiles(folder);
+  const privateFolder = join(folder, "ask-web");
+  let cannotSave = (_error: unknown): void => {};
+  const store = createAgentStore(createFileStore(privateFolder), (error) => cannotSave(error));
   const warned = new Set<string>();
   let active: Ask | undefined;
   let page: PageSurface | undefined;
   let turns = 0;
+  let swept = false;
   let stopped = false;
+
+  async function cleanUp(): Promise<void> {
+    swept = true;
+    await Promise.all([secrets.sweep(), sweepStore(privateFolder)]);
+  }
 
   async function loadPage(): Promise<PageSurface | undefined> {
     const { createPageSurface } = await loadPageSurface();
     if (stopped) return undefined;
-    page ??= createPageSurface(folder);
+    page ??= createPageSurface(privateFolder, store);
     return page;
   }
 
-  function warnOnce(host: Host, message: string): void {
-    if (!warned.has(message)) host.warn(message);
-    warned.add(message);
+  function warnOnce(host: Host, message: string, topic = message): void {
+    if (!warned.has(topic)) host.warn(message);
+    warned.add(topic);
   }
 
-  function begin(questionnaire: Questionnaire, host: Host, settings: Settings): Ask {
-    const review = settings.review === "always" || (settings.review === "batch" && questionnaire.questions.length > 1);
-    const timeout = settings.timeouts ? questionnaire.timeout : undefined;
-    void secrets.sweep();
-    return createAsk({ ...questionnaire, timeout }, { review, ...host.history(questionnaire) });
+  function begin(given: Questionnaire, host: Host, settings: Settings): KeptAsk {
+    const review = settings.review === "always" || (settings.review === "batch" && given.questions.length > 1);
+    // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
+    const timed = settings.timeouts && !given.questions.some((question) => kindOf(question).local);
+    const questionnaire = withVerdict({ ...given, timeout: timed ? given.timeout : undefined });
+    const unreadable = (error: unknown): void =>
+      warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read");
+    cannotSave = (error) =>
+      warnOnce(host, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`, "write");
+    const listed = settings.inbox && settings.page;
+    return keepAsk(store, { questionnaire, host, review, listed, info: agentInfoOf(host), unreadable });
   }
 
-  async function show(ask: Ask, host: Host, settings: Settings): Promise<Outcome> {
+  async function show(kept: KeptAsk, host: Host, settings: Settings): Promise<Outcome> {
+    const { ask } = kept;
     const presented = host.present(ask, settings).catch((error: unknown) => {
       if (!page?.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
       host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
@@ -73,7 +99,7 @@ export function createRuntime(folder: string): Runtime {
       warnOnce(host, `No page, so answer in the terminal: ${describeError(error)}.`);
     if (settings.page)
       loadPage()
-        .then((surface) => surface?.show(ask, host, settings, noPage))
+        .then((surface) => surface?.show(kept, host, settings, noPage))
         .catch(noPage);
     // A host can leave a closed dialog's promise pending forever, so the outcome never waits for `present`.
     return Promise.race([ask.outcome, presented.then(() => ask.outcome)]);
@@ -85,16 +111,18 @@ export function createRuntime(folder: string): Runtime {
       if (!host.canAsk(settings)) return { status: "unavailable", drafts: [] };
       const questionnaire = await withFileText(given, host.session.cwd);
       if (stopped || signal?.aborted) return undefined;
-      const current = begin(questionnaire, host, settings);
+      const kept = begin(questionnaire, host, settings);
+      const current = kept.ask;
       active = current;
       signal?.addEventListener("abort", current.abort);
       try {
         for (const warning of warnings) warnOnce(host, describeError(warning));
-        return await show(current, host, settings);
+        return await show(kept, host, settings);
       } finally {
         signal?.removeEventListener("abort", current.abort);
         current.abort();
         active = undefined;
+        if (!swept && !stopped) void cleanUp();
       }
     }, signal);
     return outcome ?? { status: "aborted", drafts: [] };
@@ -114,6 +142,7 @@ export function createRuntime(folder: string): Runtime {
       const surface = settings.page ? await loadPage() : undefined;
       if (turn === turns) surface?.expect(host, settings);
     },
+    cleanUp,
     turnEnded() {
       turns++;
       page?.turnEnded();
@@ -123,8 +152,8 @@ export function createRuntime(folder: string): Runtime {
       active?.abort();
       secrets.removeAll();
       const timer = new AbortController();
-      const cleanUp = Promise.allSettled([page?.close(), herdr.flushed()]);
-      await Promise.race([cleanUp, delay(SHUTDOWN_MS, undefined, { signal: timer.signal })]);
+      const closed = Promise.allSettled([page?.close(), herdr.flushed()]);
+      await Promise.race([closed, delay(SHUTDOWN_MS, undefined, { signal: timer.signal })]);
       timer.abort();
     },
   };

@@ -1,6 +1,6 @@
 // The files through which the model gets secrets, so that no request or session holds one.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
+import { readdir, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
@@ -15,6 +15,9 @@ export interface SecretFiles {
   sweep(): Promise<void>;
   removeAll(): void;
 }
+
+/** How long to leave the secrets of a process that cannot be checked from this machine. */
+const OTHER_HOST_MS = 24 * 3600 * 1000;
 
 function isRunning(pid: number): boolean {
   try {
@@ -64,11 +67,16 @@ export function createSecretFiles(agentDir: string): SecretFiles {
     },
     async sweep() {
       const names = await readdir(root).catch(() => []);
-      const left = names.filter((name) => {
+      async function sweepOne(name: string): Promise<void> {
         const [owner, pid] = name.split("-");
-        return owner === host && Number(pid) > 0 && !isRunning(Number(pid));
-      });
-      await Promise.allSettled(left.map((name) => rm(join(root, name), { recursive: true, force: true })));
+        // Another name can also be this machine's, since a Mac's name changes with the network.
+        const isLeft =
+          owner === host
+            ? Number(pid) > 0 && !isRunning(Number(pid))
+            : Date.now() - (await stat(join(root, name))).mtimeMs > OTHER_HOST_MS;
+        if (isLeft) await rm(join(root, name), { recursive: true, force: true });
+      }
+      await Promise.allSettled(names.map(sweepOne));
     },
     removeAll,
   };

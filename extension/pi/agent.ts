@@ -1,5 +1,6 @@
 import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Outcome, type Result } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
@@ -8,10 +9,11 @@ import { piHost } from "./host.ts";
 import { askAgain } from "./resume/ask-again.ts";
 import type { InterruptedCall } from "./resume/interrupted.ts";
 import type { PiSession } from "./session.ts";
+import { spellingsOf } from "./tool/mask.ts";
 import { warn } from "./warn.ts";
 
 /** The runtime of one Pi session, in the terms of Pi's events. */
-export interface PiAgent extends Pick<Runtime, "turnEnded" | "shutdown"> {
+export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdown"> {
   /** For the API. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
@@ -26,13 +28,21 @@ export function createPiAgent(session?: PiSession): PiAgent {
   const runtime = createRuntime(getAgentDir());
   let resumed: AbortController | undefined;
 
+  async function hidingSecrets({ questions }: Questionnaire, asking: Promise<Outcome>): Promise<Outcome> {
+    const outcome = await asking;
+    const secrets = outcome.drafts.filter((_, step) => questions[step] && kindOf(questions[step]).local);
+    session?.hide(secrets.flatMap(({ text }) => spellingsOf(text)));
+    return outcome;
+  }
+
   return {
-    ask: (questionnaire, ctx, signal) => runtime.ask(questionnaire, piHost(ctx, session), signal),
+    ask: (questionnaire, ctx, signal) =>
+      hidingSecrets(questionnaire, runtime.ask(questionnaire, piHost(ctx, session), signal)),
     async runTool(callId, args, ctx, signal) {
       // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
       const questionnaire = repairArguments(args);
       const outcome: Outcome = ctx.hasUI
-        ? await runtime.askForModel(questionnaire, piHost(ctx, session, callId), signal)
+        ? await hidingSecrets(questionnaire, runtime.askForModel(questionnaire, piHost(ctx, session, callId), signal))
         : { status: "unavailable", drafts: [] };
       return formatResult(questionnaire.questions, outcome);
     },
@@ -42,11 +52,12 @@ export function createPiAgent(session?: PiSession): PiAgent {
       resumed = new AbortController();
       const { signal } = resumed;
       const ask = ({ questionnaire, id }: InterruptedCall): Promise<Outcome> =>
-        runtime.askForModel(questionnaire, piHost(ctx, session, id), signal);
+        hidingSecrets(questionnaire, runtime.askForModel(questionnaire, piHost(ctx, session, id), signal));
       askAgain(session.pi, ctx, calls, ask).catch((error: unknown) => warn(ctx, describeError(error)));
     },
     withdrawResumed: () => resumed?.abort(),
     turnEnded: runtime.turnEnded,
+    cleanUp: runtime.cleanUp,
     shutdown: runtime.shutdown,
   };
 }

@@ -1,16 +1,11 @@
 import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
-import { describeError } from "../../shared/text/excerpt.ts";
 import type { Host } from "../core/host.ts";
 import { holdBlocked } from "./blocked.ts";
-import { abortOnExit } from "./exit.ts";
+import { interruptOnExit } from "./exit.ts";
 import { isOldPi, isTui } from "./lines.ts";
-import { DRAFTS_ENTRY } from "./resume/entries.ts";
-import { keepJournal } from "./resume/journal.ts";
-import { readJournal } from "./resume/read-journal.ts";
-import { restore } from "./resume/restore.ts";
-import { appendSafely, type PiSession } from "./session.ts";
+import { historyOf, NO_HISTORY } from "./resume/history.ts";
+import type { PiSession } from "./session.ts";
 import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
-import { agentMessageOf } from "./tool/agent-message.ts";
 import { warn } from "./warn.ts";
 
 function whyNoImages(ctx: ExtensionContext): string | undefined {
@@ -29,33 +24,22 @@ export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: stri
   const { sessionManager, cwd } = ctx;
   return {
     name: "Pi",
-    session: { id: sessionManager.getSessionId(), cwd, name: sessionManager.getSessionName() },
+    session: {
+      id: sessionManager.getSessionId(),
+      cwd,
+      name: sessionManager.getSessionName(),
+      file: pi && sessionManager.getSessionFile(),
+    },
     inTerminal: isTui(ctx),
     reportsBlocked: !isOldPi(ctx),
     canAsk: (settings) => settings.rpc || isTui(ctx),
     whyNoImages: () => whyNoImages(ctx),
-    history(questionnaire) {
-      const branch = pi ? sessionManager.getBranch() : [];
-      const restored = restore(questionnaire, readJournal(branch, questionnaire));
-      return { restored, agentMessage: callId && agentMessageOf(branch, callId, restored.afterReply ?? false) };
-    },
+    history: (questionnaire) => (pi ? historyOf(pi, ctx, callId, questionnaire) : NO_HISTORY),
     warn: (message) => warn(ctx, message),
     preload: (settings) => loadTerminal(ctx, settings),
     present(ask, settings) {
-      if (pi) {
-        let warned = false;
-        holdBlocked(ask, pi.events);
-        keepJournal(
-          ask,
-          (entry) => appendSafely(pi, ctx, DRAFTS_ENTRY, entry),
-          (error) => {
-            if (!warned)
-              warn(ctx, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`);
-            warned = true;
-          },
-        );
-      }
-      abortOnExit(ask, ctx);
+      if (pi) holdBlocked(ask, pi.events);
+      interruptOnExit(ask, ctx);
       return askInTerminal(ask, ctx, settings, typing);
     },
   };

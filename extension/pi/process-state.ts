@@ -9,5 +9,7 @@ export interface ProcessState {
   extension?: () => Promise<PiAgent>;
   /** The agent of API callers when the extension is not loaded. */
   standalone?: Promise<PiAgent>;
+  /** The spellings of the secrets given in this process. Here they outlast a reload and a new session. */
+  secrets?: string[];
   clashReported?: boolean;
 }

@@ -7,6 +7,8 @@ export interface PiSession {
   pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events">;
   /** When the user last typed in the terminal, by `Date.now()`. */
   typing: { at: number };
+  /** Has these texts masked in the results of every later tool call. */
+  hide(spellings: string[]): void;
 }
 
 function endsLine(file: string, size: number): boolean {

@@ -35,8 +35,7 @@ export interface Hold extends Wanted {
 export interface Client {
   /** Keeps the server up until `release`. A later call replaces this hold. */
   hold(hold: Hold): void;
-  /** The server keeps `finalMessages` for tabs that connect after this agent has exited. */
-  release(finalMessages?: object[]): void;
+  release(): void;
   close(): Promise<void>;
 }
 
@@ -120,8 +119,7 @@ export function createClient(listener: PageListener): Client {
       [held, restarts] = [hold, 0];
       connect();
     },
-    release(finalMessages) {
-      if (finalMessages) server?.send({ type: "leave", messages: finalMessages });
+    release() {
       if (held) server?.send({ type: "state", waiting: false, linger: held.linger });
       held = undefined;
     },

@@ -1,12 +1,16 @@
 // The server's process. An agent starts it, detached, from its build in `dist/server`.
+
 import { randomBytes } from "node:crypto";
 import { rmSync, watchFile } from "node:fs";
+import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { dial } from "../client/dial.ts";
 import type { Launch, ServerRecord } from "../messages.ts";
 import { readRecord, siblingsOf, writeRecord } from "../record.ts";
+import { createFileStore } from "../store/files.ts";
+import { createArchive } from "./archive.ts";
 import { watchLifetime } from "./lifetime.ts";
 import { createRouter } from "./router.ts";
 import { createServer } from "./server.ts";
@@ -66,7 +70,13 @@ async function serve({ file, build, port: setting, lastPort, replaces }: Launch)
   }
 
   const tokens = createTokenStore(record.tokens, save);
-  server.admit({ port, secret: record.secret, tokens, router: createRouter(build, tokens, watchLifetime(exit)) });
+  const archive = createArchive(createFileStore(dirname(file)));
+  server.admit({
+    port,
+    secret: record.secret,
+    tokens,
+    router: createRouter(build, tokens, archive, watchLifetime(exit)),
+  });
   const rival = readRecord(file);
   if (rival && rival.pid !== replaces) return void setImmediate(exit);
   writeRecord(file, record);

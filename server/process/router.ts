@@ -1,8 +1,10 @@
 // Passes messages between pages and the agents that their tokens open. It keeps no ask of its own.
+
 import { Value } from "typebox/value";
 import { CLOSE } from "../../shared/protocol/constants.ts";
 import type { ServerNews } from "../../shared/protocol/messages.ts";
 import { type ForAgent, FromAgent, ToAgent, type Tokens } from "../messages.ts";
+import type { Archive } from "./archive.ts";
 import type { Presence } from "./lifetime.ts";
 import type { Access, TokenStore } from "./tokens.ts";
 
@@ -33,13 +35,14 @@ interface Agent {
   waiting: boolean;
 }
 
-/** The server keeps the final messages of this many agents, so that a returning tab learns how their asks ended. */
-const REMEMBERED = 50;
-
-export function createRouter(build: string, tokens: TokenStore, changed: (presence: Presence) => void): Router {
+export function createRouter(
+  build: string,
+  tokens: TokenStore,
+  archive: Archive,
+  changed: (presence: Presence) => void,
+): Router {
   const pages = new Map<number, PageSocket>();
   const agents = new Map<string, Agent>();
-  const finalMessages = new Map<string, object[]>();
   const dropped = new Set<string>();
   let sockets = 0;
   let linger: number | undefined;
@@ -63,10 +66,6 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       if (!page || !sees(page, id)) return;
       if (message.type === "drop") page.close(CLOSE.invalid);
       else page.send({ ...message.message, agent: id });
-    } else if (message.type === "leave") {
-      finalMessages.delete(id);
-      finalMessages.set(id, message.messages);
-      for (const oldest of [...finalMessages.keys()].slice(0, -REMEMBERED)) finalMessages.delete(oldest);
     } else if (message.type === "state") {
       agent.waiting = message.waiting;
       linger = message.linger;
@@ -80,17 +79,17 @@ export function createRouter(build: string, tokens: TokenStore, changed: (presen
       pages.set(socket, page);
       dropped.delete(id);
       const present = [...agents.keys()].filter((agent) => sees(page, agent));
-      for (const [agent, messages] of finalMessages) {
-        if (!sees(page, agent) || agents.has(agent)) continue;
-        for (const message of messages) page.send({ ...message, agent });
-      }
+      archive.greet(page, (agent) => tokens.has(agent) && !agents.has(agent));
       tell(page, { type: "welcome", build, own: access.agent, agents: present });
       for (const [name, agent] of agents) if (sees(page, name)) introduce(socket, page, agent);
       report();
       return {
         received(message) {
           if (!Value.Check(ToAgent, message)) throw new Error("no agent named");
-          if (sees(page, message.agent)) agents.get(message.agent)?.send({ type: "from", socket, message });
+          if (!sees(page, message.agent)) return;
+          const agent = agents.get(message.agent);
+          if (agent) agent.send({ type: "from", socket, message });
+          else archive.receive(page, message.agent, message, [...pages.values()]);
         },
         left(wasDropped) {
           pages.delete(socket);

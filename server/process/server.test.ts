@@ -10,6 +10,8 @@ import { toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, tokenName } from "../../shared/protocol/proof.ts";
 import { openConnection } from "../../web/connection/connection.ts";
 import { dial as dialAgent } from "../client/dial.ts";
+import { createFileStore } from "../store/files.ts";
+import { createArchive } from "./archive.ts";
 import { createRouter } from "./router.ts";
 import { createServer } from "./server.ts";
 import { createTokenStore } from "./tokens.ts";
@@ -26,7 +28,11 @@ async function start(wanted = 0, forward = undefined) {
   const tokens = createTokenStore({}, () => {});
   const presence = vi.fn();
   const record = { pid: process.pid, port, secret: "the secret", tokens: {} };
-  server.admit({ ...record, tokens, router: createRouter("build", tokens, presence) });
+  server.admit({
+    ...record,
+    tokens,
+    router: createRouter("build", tokens, createArchive(createFileStore(folder)), presence),
+  });
   async function addAgent(agent) {
     const [dialled, heard] = [await dialAgent(record, { agent }), []];
     dialled.listen(

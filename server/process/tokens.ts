@@ -17,6 +17,8 @@ export interface Access {
 export interface TokenStore {
   /** Gives the tokens already issued to this agent, or else those it `had` from an earlier server, or else new ones. */
   issue(agent: string, had?: Tokens): Tokens;
+  /** Whether this agent has been given tokens. */
+  has(agent: string): boolean;
   /** Finds a token by its `tokenName`. */
   byName(name: string): Promise<Access | undefined>;
 }
@@ -53,6 +55,7 @@ export function createTokenStore(
       save(Object.fromEntries(issued));
       return tokens;
     },
+    has: (agent) => issued.has(agent),
     async byName(name) {
       const names = await Promise.all(accesses.map((access) => access.name));
       return accesses[names.findIndex((own) => matches(name, own))];

@@ -18,6 +18,13 @@ export function cleanChange(change: Change): Change {
       return { ...change, value: change.value.map(({ id, name }) => ({ id, name: excerpt(name, 120) })) };
     case "comment":
       return { ...change, value: change.value && cleanComment(change.value) };
+    case "unsent": {
+      const { value } = change;
+      return {
+        ...change,
+        value: value && { ...value, reason: excerpt(value.reason, 300), text: cleanText(value.text) },
+      };
+    }
     default:
       return { ...change, value: cleanText(change.value) };
   }
@@ -28,12 +35,16 @@ export function changeProblem(
   questions: Question[],
   all: AskDrafts,
   change: Change,
-  arrived: Map<string, Image>,
+  arrived: ReadonlyMap<string, Image>,
 ): string | undefined {
   if (change.field === "reply") return undefined;
   if (change.field === "comment") {
     const count = Object.keys(withChange(all, change).comments).length;
     return count > LIMITS.comments ? `At most ${LIMITS.comments} comments can be kept.` : undefined;
+  }
+  if (change.field === "unsent") {
+    const isFull = change.value && !all.unsent[change.of] && Object.keys(all.unsent).length >= LIMITS.unsent;
+    return isFull ? "Unsent is full. Discard some of its entries." : undefined;
   }
   const question = questions[change.of];
   if (!question || (change.field === "choice" && !isPossible(question, change.value))) {

@@ -1,24 +1,25 @@
 import type { Image, Outcome } from "../result/result.ts";
-import { changeProblem, cleanChange } from "./accept.ts";
+import { completedDrafts } from "./approval.ts";
 import { createDeadline } from "./deadline.ts";
-import { type AskDrafts, blankDrafts, choiceOf, hasAnswer, type Offer } from "./draft.ts";
-import { isShared, keyOf, stands, type Update, withChange } from "./edits.ts";
+import { blankDrafts } from "./draft.ts";
+import type { Update } from "./edits.ts";
 import { findLists } from "./lists.ts";
+import { type Merged, mergeEdits } from "./merge.ts";
 import { outcomeOf, type Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Change, Edit, EndRequest } from "./schema.ts";
+import type { Edit, EndRequest } from "./schema.ts";
 import type { AskState } from "./state.ts";
 
-/** Whoever edits or sends: a page's id, or `terminal`. It tells them apart from those who must be told. */
+/** Whoever edits or sends: a page's id, or `terminal`. */
 export type Source = string;
 
 export const TERMINAL: Source = "terminal";
 
 export type AskEvent =
-  /** No source: the ask's own correction, which everyone must be told. */
-  | { type: "updates"; updates: Update[]; source?: Source }
-  | { type: "clock" | "link" | "step" }
-  | { type: "ended"; outcome: Outcome; source?: Source };
+  | { type: "updates"; updates: Update[] }
+  | { type: "clock" | "link" | "step" | "secrets" }
+  /** `interrupted`: the agent's process is exiting, and the same ask returns if its session is resumed. */
+  | { type: "ended"; outcome: Outcome; source?: Source; interrupted: boolean };
 
 /** How to reach the page. It is only ever drawn or notified, never stored or sent to the model. */
 export interface PageLink {
@@ -29,16 +30,6 @@ export interface PageLink {
   overSsh: boolean;
   /** Opens the page at the user's request. False if there is nothing to open it with. */
   open(): Promise<boolean>;
-}
-
-/** What an earlier ask left for this one. */
-export interface Restored {
-  drafts?: AskDrafts;
-  /** The question where the user was. */
-  step?: number;
-  offers: Offer[];
-  /** The user replied instead to the last ask. */
-  afterReply?: boolean;
 }
 
 /** One call's questions, drafts and outcome: the one truth. It settles exactly once, and then ignores everything. */
@@ -63,10 +54,15 @@ export interface Ask {
   remaining(): number | null;
   /** The user did something, so the timeout keeps its distance. */
   touch(step?: number): void;
-  /** Merges the edits that stand. Says why, if any was one that no user could have made. */
-  edit(edits: Edit[], source: Source): string | undefined;
+  /** Merges the edits that stand, and keeps the text of the others in Unsent. Says why, if one was not possible. */
+  edit(edits: Edit[]): string | undefined;
+  /** The questions whose secret is typed on each surface. The secrets themselves stay there until the send. */
+  readonly secrets: ReadonlyMap<Source, number[]>;
+  setSecrets(source: Source, steps: number[]): void;
   end(endRequest: EndRequest, source: Source): Refusal | undefined;
   abort(): void;
+  /** The process is about to exit, so the abort that follows is an interruption. */
+  expectExit(): void;
   setLink(link: PageLink): void;
   /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops it sooner. */
   subscribe(listener: (event: AskEvent) => void): () => void;
@@ -74,29 +70,31 @@ export interface Ask {
 
 export interface AskOptions {
   review: boolean;
-  restored?: Restored;
+  id?: string;
+  /** What came back from a crash or from an earlier ask. */
+  start?: Merged & Pick<AskState, "earlierAnswers" | "restored">;
+  images?: Map<string, Image>;
   agentMessage?: string;
+  afterReply?: boolean;
 }
 
 export function createAsk(questionnaire: Questionnaire, options: AskOptions): Ask {
-  const { review, restored = { offers: [] }, agentMessage = "" } = options;
+  const { review, id = crypto.randomUUID(), images = new Map(), agentMessage = "", afterReply = false } = options;
   const { questions, timeout } = questionnaire;
   const controller = new AbortController();
   const listeners = new Set<(event: AskEvent) => void>();
-  const images = new Map<string, Image>();
-  const deadline = createDeadline(timeout, () => settle({ status: "timed_out", drafts: state.drafts, timeout }));
+  const secrets = new Map<Source, number[]>();
+  /** The questions whose note was edited after their answer was committed. That note may be half written. */
+  const openNotes = new Set<number>();
+  const deadline = createDeadline(timeout, () => {
+    const drafts = state.drafts.map((draft, index) => (openNotes.has(index) ? { ...draft, note: "" } : draft));
+    settle({ status: "timed_out", drafts: completedDrafts(questions, drafts), timeout });
+  });
+  const start = options.start ?? { ...blankDrafts(questions), revisions: {}, received: {}, earlierAnswers: {} };
+  let state: AskState = { ...start, questions, review, lists: findLists(questions) };
   let link: PageLink | undefined;
-  let step = restored.step;
-  let corrections = 0;
-  let state: AskState = {
-    ...(restored.drafts ?? blankDrafts(questions)),
-    questions,
-    review,
-    lists: findLists(questions),
-    revisions: {},
-    restored: restored.drafts && { step: step ?? null },
-    offers: restored.offers,
-  };
+  let step = state.restored?.step;
+  let exiting = false;
 
   function emit(event: AskEvent): void {
     for (const listener of listeners) {
@@ -112,7 +110,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     if (controller.signal.aborted) return;
     deadline.stop();
     controller.abort();
-    emit({ type: "ended", outcome, source });
+    emit({ type: "ended", outcome, source, interrupted: exiting && outcome.status === "aborted" });
     listeners.clear();
   }
 
@@ -123,43 +121,32 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     emit({ type: "step" });
   }
 
-  function apply(change: Change, revision: string): Update {
-    const revisions = { ...state.revisions, [keyOf(change)]: revision };
-    state = { ...withChange(state, change), revisions, restored: undefined };
-    return { change, revision };
+  function secretElsewhere(at: number, sender: Source): string | undefined {
+    const [holder] = [...secrets].find(([source, steps]) => source !== sender && steps.includes(at)) ?? [];
+    if (!holder) return undefined;
+    return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
   }
 
-  /** One surface can empty what another has just committed. */
-  function reopenEmptied(): Update[] {
-    return questions.flatMap((question, of) => {
-      const draft = state.drafts[of];
-      if (draft?.state !== "answered" || hasAnswer(question, draft)) return [];
-      return apply({ field: "choice", of, value: { ...choiceOf(draft), state: "open" } }, `ask/${++corrections}`);
-    });
-  }
-
-  function edit(edits: Edit[], source: Source): string | undefined {
+  function edit(edits: Edit[]): string | undefined {
     if (controller.signal.aborted) return undefined;
-    let refused: string | undefined;
-    const updates = edits.flatMap((given) => {
-      if (!isShared(questions, given.change) || !stands(given, state.revisions[keyOf(given.change)])) return [];
-      const problem = changeProblem(questions, state, given.change, images);
-      refused ??= problem;
-      return problem ? [] : apply(cleanChange(given.change), given.revision);
-    });
-    const corrected = reopenEmptied();
+    const { state: merged, updates, refused } = mergeEdits(questions, state, edits, images);
+    state = updates.length > 0 ? { ...merged, restored: undefined } : merged;
+    for (const { change } of updates) {
+      if (change.field === "note") openNotes.add(change.of);
+      else if (change.field === "choice") openNotes.delete(change.of);
+    }
     touch();
-    if (updates.length > 0) emit({ type: "updates", updates, source });
-    if (corrected.length > 0) emit({ type: "updates", updates: corrected });
+    if (updates.length > 0) emit({ type: "updates", updates });
     return refused;
   }
 
   return {
-    id: crypto.randomUUID(),
+    id,
     questionnaire,
     questions,
     agentMessage,
-    afterReply: restored.afterReply ?? false,
+    afterReply,
+    secrets,
     images,
     get state(): AskState {
       return state;
@@ -175,15 +162,22 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     remaining: deadline.remaining,
     touch,
     edit,
+    setSecrets(source, steps) {
+      secrets.set(source, steps);
+      emit({ type: "secrets" });
+    },
     end(endRequest, source) {
       if (controller.signal.aborted) return { reason: "These questions have already ended." };
-      const outcome = outcomeOf(state, endRequest, images);
+      const outcome = outcomeOf(state, endRequest, images, (step) => secretElsewhere(step, source));
       if ("reason" in outcome) return outcome;
       step = outcome.at?.step ?? step;
       settle(outcome, source);
       return undefined;
     },
     abort: () => settle({ status: "aborted", drafts: state.drafts }),
+    expectExit() {
+      exiting = true;
+    },
     setLink(value) {
       link = value;
       emit({ type: "link" });

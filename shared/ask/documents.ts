@@ -28,3 +28,8 @@ export function documentsOf({ context, file, fileText }: Sources): Document[] {
 export function isLong({ source, text }: Document): boolean {
   return source === "file" || isLongText(text);
 }
+
+/** A context of one short line is part of the question. Anything more is a document, which takes comments. */
+export function hasDocument({ context = "", fileText }: Sources): boolean {
+  return Boolean(fileText) || isLongText(context) || context.includes("\n");
+}

@@ -1,7 +1,7 @@
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 import { askedSteps } from "./asked.ts";
 import type { Question } from "./question.ts";
-import type { Choice, Comment, Draft } from "./schema.ts";
+import type { Choice, Comment, Draft, Unsent } from "./schema.ts";
 
 /** All that the user has chosen and written for one ask. */
 export interface AskDrafts {
@@ -9,16 +9,8 @@ export interface AskDrafts {
   /** The draft of Reply instead. */
   reply: string;
   comments: Record<string, Comment>;
-}
-
-/** Something that was not kept where the user put it: why, and any text of theirs. */
-export interface Offer {
-  reason: string;
-  text: string;
-  /** The box that it was typed in. */
-  into?: { step: number; field: "text" | "note" };
-  /** It comes from an earlier ask, and is still in the session file. */
-  earlier?: true;
+  /** By id, oldest first. */
+  unsent: Record<string, Unsent>;
 }
 
 export function blankDraft(question: Question): Draft {
@@ -26,7 +18,7 @@ export function blankDraft(question: Question): Draft {
 }
 
 export function blankDrafts(questions: Question[]): AskDrafts {
-  return { drafts: questions.map(blankDraft), reply: "", comments: {} };
+  return { drafts: questions.map(blankDraft), reply: "", comments: {}, unsent: {} };
 }
 
 export function choiceOf({ state, selected, other }: Choice): Choice {
@@ -53,13 +45,15 @@ export function isUnfinished(question: Question, draft: Draft): boolean {
   return kindOf(question).input !== "typed" || draft.images.length > 0 || draft.text !== blankDraft(question).text;
 }
 
+/** Whether the user has chosen, written or attached anything. */
+export function isTouched(question: Question, draft: Draft): boolean {
+  const chosen = draft.state !== "open" || draft.selected.length > 0 || draft.images.length > 0;
+  return chosen || draft.note.trim() !== "" || draft.text.trim() !== blankDraft(question).text.trim();
+}
+
 /** Whether cancelling would throw away anything that the user did. */
 export function hasDrafts(questions: Question[], { drafts, reply, comments }: AskDrafts): boolean {
-  const touched = questions.some((question, index) => {
-    const draft = drafts[index] ?? blankDraft(question);
-    const chosen = draft.state !== "open" || draft.selected.length > 0 || draft.images.length > 0;
-    return chosen || draft.note.trim() !== "" || draft.text.trim() !== blankDraft(question).text.trim();
-  });
+  const touched = questions.some((question, index) => isTouched(question, drafts[index] ?? blankDraft(question)));
   return touched || reply.trim() !== "" || Object.keys(comments).length > 0;
 }
 

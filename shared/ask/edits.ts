@@ -12,14 +12,36 @@ export function keyOf({ field, of }: Pick<Change, "field" | "of">): string {
   return `${field} ${of}`;
 }
 
-/** Whether other surfaces and the session file may hold this change. */
+/** Whether other surfaces and the store may hold this change. Nothing of a secret's question is shared. */
 export function isShared(questions: Question[], change: Change): boolean {
-  const question = (change.field === "choice" || change.field === "text") && questions[change.of];
+  const question = change.field !== "reply" && typeof change.of === "number" && questions[change.of];
   return !(question && kindOf(question).local);
+}
+
+/** The author and the count that make up a revision. The count is NaN for a revision that no surface made. */
+export function partsOf(revision: string): [author: string, count: number] {
+  const [author = "", count] = revision.split("/");
+  return [author, Number(count)];
+}
+
+/** The same for a run of edits by one author to one field, of which each replaces the one before. */
+export function seriesOf({ change, revision, seen }: Edit): string {
+  return `${partsOf(revision)[0]} ${keyOf(change)} ${seen}`;
 }
 
 export function isSame(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
+}
+
+function changedEntries<T>(before: Record<string, T>, after: Record<string, T>): [id: string, value: T | null][] {
+  if (before === after) return [];
+  const ids = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  return ids.filter((id) => !isSame(before[id], after[id])).map((id) => [id, after[id] ?? null]);
+}
+
+function withEntry<T>(entries: Record<string, T>, id: string, value: T | null): Record<string, T> {
+  const { [id]: _, ...others } = entries;
+  return value ? { ...others, [id]: value } : others;
 }
 
 export function changesBetween(before: AskDrafts, after: AskDrafts): Change[] {
@@ -33,19 +55,16 @@ export function changesBetween(before: AskDrafts, after: AskDrafts): Change[] {
     if (!isSame(old.images, draft.images)) changes.push({ field: "images", of, value: draft.images });
   });
   if (before.reply !== after.reply) changes.push({ field: "reply", of: 0, value: after.reply });
-  for (const of of new Set([...Object.keys(before.comments), ...Object.keys(after.comments)])) {
-    const value = after.comments[of] ?? null;
-    if (!isSame(before.comments[of] ?? null, value)) changes.push({ field: "comment", of, value });
-  }
+  for (const [of, value] of changedEntries(before.comments, after.comments))
+    changes.push({ field: "comment", of, value });
+  for (const [of, value] of changedEntries(before.unsent, after.unsent)) changes.push({ field: "unsent", of, value });
   return changes;
 }
 
 export function withChange<T extends AskDrafts>(all: T, change: Change): T {
   if (change.field === "reply") return { ...all, reply: change.value };
-  if (change.field === "comment") {
-    const { [change.of]: _, ...others } = all.comments;
-    return { ...all, comments: change.value ? { ...others, [change.of]: change.value } : others };
-  }
+  if (change.field === "comment") return { ...all, comments: withEntry(all.comments, change.of, change.value) };
+  if (change.field === "unsent") return { ...all, unsent: withEntry(all.unsent, change.of, change.value) };
   const draft = all.drafts[change.of];
   if (!draft) return all;
   const fields = change.field === "choice" ? choiceOf(change.value) : { [change.field]: change.value };
@@ -58,6 +77,6 @@ export function withChange<T extends AskDrafts>(all: T, change: Change): T {
  */
 export function stands(edit: Edit, current = ""): boolean {
   if (edit.seen === current) return true;
-  const [[author, count], [currentAuthor, currentCount]] = [edit.revision.split("/"), current.split("/")];
-  return author === currentAuthor && Number(count) > Number(currentCount);
+  const [[author, count], [currentAuthor, currentCount]] = [partsOf(edit.revision), partsOf(current)];
+  return author === currentAuthor && count > currentCount;
 }

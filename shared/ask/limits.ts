@@ -5,6 +5,7 @@ export const LIMITS = {
   fileBytes: 1024 * 1024,
   depth: 32,
   comments: 500,
+  unsent: 2000,
   images: 10,
   /** Providers cap a whole request, and images stay in the conversation. */
   attachedBytes: 8_000_000,

@@ -39,9 +39,15 @@ function withLocal({ questions, drafts }: AskState, local: { index: number; draf
   });
 }
 
-export function outcomeOf(state: AskState, endRequest: EndRequest, images: Map<string, Image>): Outcome | Refusal {
+/** `secretElsewhere` says where a question's secret is typed, if that is on another surface than the sender's. */
+export function outcomeOf(
+  state: AskState,
+  endRequest: EndRequest,
+  images: Map<string, Image>,
+  secretElsewhere: (step: number) => string | undefined,
+): Outcome | Refusal {
   if (endRequest.type === "cancel") return { status: "cancelled", drafts: state.drafts };
-  const refusal = outdated(state, endRequest.seen, endRequest.type === "send" ? /^(?!reply )/ : /^comment /);
+  const refusal = outdated(state, endRequest.seen, endRequest.type === "send" ? /^(?!reply |unsent )/ : /^comment /);
   if (refusal) return refusal;
   const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
   const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";
@@ -56,6 +62,8 @@ export function outcomeOf(state: AskState, endRequest: EndRequest, images: Map<s
   for (const [step, question] of state.questions.entries()) {
     const reason = drafts[step] && sendProblem(question, drafts[step]);
     if (reason) return { reason, step };
+    const where = asked.includes(step) && drafts[step]?.state !== "answered" && secretElsewhere(step);
+    if (where) return { reason: `Not sent: the secret is typed ${where}. Send from there, or erase it there.`, step };
   }
   const sealed = sealDrafts(drafts);
   const attached = sealed.flatMap((draft) => draft.images.flatMap(({ id }) => images.get(id) ?? []));

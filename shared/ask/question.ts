@@ -35,6 +35,8 @@ export interface Question {
   when?: When;
   /** Its position from 1 in the model's own list, where that is not its position among the questions asked. */
   listedAs?: number;
+  /** It is the only question of an ask with a document, so its answer is a verdict on that document. */
+  verdict?: true;
 }
 
 export interface Questionnaire {

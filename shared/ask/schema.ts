@@ -1,4 +1,4 @@
-// The shapes that arrive from outside, on a socket or from a session file. The page takes only their types.
+// The shapes that arrive from outside, on a socket or from a stored file. The page takes only their types.
 import { type Static, Type } from "typebox";
 import { LIMITS } from "./limits.ts";
 
@@ -31,7 +31,7 @@ export const Draft = Type.Object({
 export type Draft = Static<typeof Draft>;
 
 /** A remark on a passage of the ask's `context` or `file`. */
-const Comment = Type.Object({
+export const Comment = Type.Object({
   source: Type.Enum(["context", "file"]),
   line: Type.Integer({ minimum: 1 }),
   quote: Type.String(),
@@ -39,7 +39,27 @@ const Comment = Type.Object({
 });
 export type Comment = Static<typeof Comment>;
 
-/** The new value of one field. `of` is a question's index, or a comment's id. */
+/** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */
+export const Unsent = Type.Object({
+  /** Why it is here, as a sentence without its full stop. */
+  reason: Type.String(),
+  text: Type.String(),
+  /** Where Use puts it. Without this, it goes into the question on screen. */
+  into: Type.Optional(
+    Type.Union([
+      Type.Object({ field: Type.Enum(["text", "note"]), step: Index }),
+      Type.Object({ field: Type.Literal("reply") }),
+      Type.Object({ field: Type.Literal("comment"), passage: Type.Omit(Comment, ["text"]) }),
+    ]),
+  ),
+  /** It was meant for the agent's prompt, and returns there when the ask ends. */
+  forPrompt: Type.Optional(Type.Literal(true)),
+});
+export type Unsent = Static<typeof Unsent>;
+
+export const UnsentId = Type.String({ pattern: "^u", maxLength: 500 });
+
+/** The new value of one field. `of` is a question's index, or the id of a comment or of an entry in Unsent. */
 export const Change = Type.Union([
   Type.Object({ field: Type.Literal("choice"), of: Index, value: Choice }),
   Type.Object({ field: Type.Enum(["text", "note"]), of: Index, value: Type.String() }),
@@ -50,12 +70,13 @@ export const Change = Type.Union([
     of: Type.String({ pattern: "^c[\\w-]{1,60}$" }),
     value: Type.Union([Comment, Type.Null()]),
   }),
+  Type.Object({ field: Type.Literal("unsent"), of: UnsentId, value: Type.Union([Unsent, Type.Null()]) }),
 ]);
 export type Change = Static<typeof Change>;
 
 /** `author/count`, chosen by the surface that edits. A field that nobody has edited has the empty one. */
 const Revision = Type.String({ maxLength: 160 });
-const Revisions = Type.Record(Type.String(), Revision);
+export const Revisions = Type.Record(Type.String(), Revision);
 export type Revisions = Static<typeof Revisions>;
 
 export const Edit = Type.Object({ change: Change, revision: Revision, seen: Revision });

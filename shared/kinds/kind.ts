@@ -8,7 +8,7 @@ export interface Kind {
    * `several`: arrows only move, and a run names any number.
    */
   input: "typed" | "one" | "several";
-  /** The answer is consent: only Enter gives it, and it is never delegated, recommended, restored or unconfirmed. */
+  /** The answer is consent: only Enter gives it, and it is never delegated or recommended. */
   consent?: true;
   /** The answer stays on the surface where it is typed until it is sent, and is masked there. */
   local?: true;

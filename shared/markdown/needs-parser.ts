@@ -5,8 +5,3 @@ const MARKUP =
 export function needsParser(text: string): boolean {
   return text.length > 5000 || MARKUP.test(text.replace(/`[^`\n]+`/g, "x"));
 }
-
-/** False for a question's first line that is sure to be literal, but for its inline code. */
-export function mayHaveEmphasis(line: string): boolean {
-  return /\*[^*]+\*|(?<![a-z\d])_[^_]+_/i.test(line);
-}

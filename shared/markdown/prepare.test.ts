@@ -3,9 +3,9 @@ import { visit } from "unist-util-visit";
 import { expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
 import { diffRoles, plainNode, plainPieces } from "./code.ts";
-import { mayHaveEmphasis, needsParser } from "./needs-parser.ts";
+import { needsParser } from "./needs-parser.ts";
 import { prepareMarkdown } from "./prepare.ts";
-import { plainTitle, titleParts } from "./title.ts";
+import { plainTitle } from "./title.ts";
 
 const TAGS = { strong: "b", emphasis: "i", inlineCode: "c", listItem: "li", tableCell: "td", link: "a", heading: "h" };
 
@@ -182,15 +182,4 @@ test("plain pieces hold the whole text, and know their lines", () => {
 test("a markdown file's wrapped lines are joined, and a message's are not", () => {
   const words = (language) => prepareMarkdown("with no\ndowntime", { language }).children[0].children[0].value;
   expect([words("markdown"), words(undefined)]).toEqual(["with no downtime", "with no\ndowntime"]);
-});
-
-test("a title that the page shows without the parser has no emphasis", () => {
-  const piece = fc.constantFrom("*", "**", "_", "__", "`", " ", "a", "Bc", "1", "é", "重", "/", ".", "(", ")");
-  const line = fc.array(piece, { maxLength: 10 }).map((pieces) => pieces.join(""));
-  const isLiteral = (text) => titleParts(text).every(({ bold, italic }) => !bold && !italic);
-  fc.assert(
-    fc.property(line, (text) => mayHaveEmphasis(text) || isLiteral(text)),
-    { numRuns: scaled(20_000) },
-  );
-  expect(["Keep user_id and order_id?", "Run `SELECT *`?"].filter(mayHaveEmphasis)).toEqual([]);
 });

@@ -4,6 +4,7 @@ import type { Source } from "../ask/ask.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { Questionnaire } from "../ask/question.ts";
+import type { Unsent } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
 
@@ -29,26 +30,36 @@ export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "
   /** Milliseconds, not times of day, since two machines' clocks differ. */
   remaining: number | null;
   age: number;
+  /** Encrypts this ask's edits in the browser's outbox. */
+  key: string;
 }
 
 export interface EndedAsk {
   id: string;
   title: string;
+  info: AgentInfo;
   status: Status;
   by?: Source;
+  /** When it ended, by the agent's clock. */
+  at: number;
   /** What the model got: the answers, the comments, or the message of Reply instead. */
   got: { title: string; text: string }[];
   replied: boolean;
-  /** What the user had chosen and written, if the ask ended without it. */
-  unsent: string;
+  /** The drafts that wait for the model to ask again, as plain text. */
+  drafts: string;
+  unsent: Record<string, Unsent>;
+  key: string;
 }
 
-/** What an agent says to a page. */
+/** What an agent says to a page. The server says the same from the store, for an agent that is not connected. */
 export type AgentMessage =
   /** On joining, and at each change. Any ask of this agent's other than `waiting` is over. */
   | { type: "agent"; info: AgentInfo; waiting: string | null }
   | { type: "ask"; ask: AskSnapshot }
+  /** The agent's process has gone. The ask returns if its session is resumed, and takes edits meanwhile. */
+  | { type: "interrupted"; info: AgentInfo; ask: AskSnapshot }
   | { type: "ended"; ended: EndedAsk }
+  | { type: "cleared"; ask: string }
   | AskMessage;
 
 export type AskMessage = { ask: string } & (

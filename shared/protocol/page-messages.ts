@@ -1,6 +1,8 @@
 // The messages that a page sends. The agent checks each against this schema, and the page takes only the types.
+
 import { type Static, Type } from "typebox";
-import { Edit, EndRequest, Id, Index } from "../ask/schema.ts";
+import { LIMITS } from "../ask/limits.ts";
+import { Edit, EndRequest, Id, Index, UnsentId } from "../ask/schema.ts";
 
 const about = <Name extends string, Fields extends Type.TProperties>(type: Name, fields: Fields) =>
   Type.Object({ type: Type.Literal(type), ask: Id, ...fields });
@@ -12,6 +14,12 @@ export const PageMessage = Type.Union([
   about("end", { ticket: Id, endRequest: EndRequest }),
   about("active", { step: Index }),
   about("focus", {}),
+  /** The questions whose secret is typed in this tab. */
+  about("secrets", { steps: Type.Array(Index, { maxItems: LIMITS.questions }) }),
+  /** These three are for an ask that no longer waits. */
+  about("discard", { id: UnsentId }),
+  about("dismiss", {}),
+  about("clear", {}),
   about("attach", { id: Id, data: Type.String() }),
   about("fetch", { kind: Type.Enum(["file", "attachment"]), source: Type.String() }),
 ]);

@@ -63,7 +63,7 @@ test("details hold ids, values, labels, custom text and notes", () => {
   });
 });
 
-test("a timeout reports typed text and completed questions, and never a confirm's choice", () => {
+test("a timeout reports completed questions, and neither an approval nor half-written text", () => {
   const { lines, details } = format("timed_out", [
     [{ options: ["A"] }, { selected: [0] }],
     [{ type: "confirm" }, { selected: [0] }],
@@ -72,7 +72,7 @@ test("a timeout reports typed text and completed questions, and never a confirm'
     [{}, { state: "open", text: "half" }],
   ]);
   expect(lines[0]).toMatch(/^Timed out.*Nothing was approved/);
-  expect(lines.slice(2)).toEqual(["1 -> A (unconfirmed)", '5 -> "half" (unconfirmed)']);
+  expect(lines.slice(2)).toEqual(["1 -> A (unconfirmed)"]);
   expect(details.answers.map((answer) => answer.labels)).toEqual([["A"], [], [], [], []]);
 });
 

@@ -1,5 +1,6 @@
+import { completedDrafts } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
-import { blankDraft, typedText } from "../ask/draft.ts";
+import { blankDraft } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Comment, Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
@@ -17,7 +18,7 @@ export interface Image {
 /** How an ask ended. */
 export interface Outcome {
   status: Status;
-  /** The sent answers; for any other status, the drafts as they stood. */
+  /** The sent answers; after a timeout, the completed ones; otherwise the drafts as they stood. */
   drafts: Draft[];
   /** The sent images, in the order of their questions. */
   images?: Image[];
@@ -68,14 +69,6 @@ function answerLine(question: Question, index: number, draft: Draft, file?: stri
   return [`${numberOf(question, index)} ->`, answerText(question, draft, file), note, images].filter(Boolean).join(" ");
 }
 
-/** What a timeout may report: completed questions and typed text, but no browsed option and no confirm's choice. */
-function unconfirmed(question: Question, draft: Draft): Draft | undefined {
-  if (draft.state !== "open" && !kindOf(question).consent) return { ...draft, images: [] };
-  const text = typedText(question, draft);
-  if (!text && !draft.note.trim()) return undefined;
-  return { state: text ? "answered" : "open", selected: [], other: Boolean(text), text, note: draft.note, images: [] };
-}
-
 function afterReply(questions: Question[], at: Outcome["at"]): string {
   const kept = "Their answers so far are kept for when you ask again, after your reply.";
   const question = at && questions[at.step];
@@ -91,15 +84,16 @@ export function formatResult(questions: Question[], outcome: Outcome): Result {
   const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
   const timedOut = status === "timed_out";
   const lines: string[] = [];
-  const asked = askedSteps({ questions, drafts: outcome.drafts });
+  const drafts = timedOut ? completedDrafts(questions, outcome.drafts) : outcome.drafts;
+  const asked = askedSteps({ questions, drafts });
   const answers = questions.map((question, index): Answer => {
     if (!asked.includes(index)) {
       if (status !== "answered") return toAnswer(question, index);
       lines.push(`${numberOf(question, index)} -> (not asked)`);
       return notAsked(question, index);
     }
-    const draft = outcome.drafts[index] ?? blankDraft(question);
-    const reported = timedOut ? unconfirmed(question, draft) : status === "answered" && draft;
+    const draft = drafts[index] ?? blankDraft(question);
+    const reported = (status === "answered" || (timedOut && draft.state !== "open")) && draft;
     if (!reported) return toAnswer(question, index);
     lines.push(answerLine(question, index, reported, outcome.files?.[index]) + (timedOut ? " (unconfirmed)" : ""));
     return { ...toAnswer(question, index, reported), ...(timedOut && { state: "unconfirmed" }) };

@@ -1,5 +1,4 @@
-import type { Offer } from "../ask/draft.ts";
-import type { Attachment, Comment } from "../ask/schema.ts";
+import type { Attachment, Comment, Unsent } from "../ask/schema.ts";
 import type { Field } from "./state.ts";
 
 /** What the remaining rows of a list get: an option, the answer last given, what is recommended for each, or a skip. */
@@ -24,12 +23,16 @@ export type Action =
   | { type: "turn"; by: 1 | -1 }
   | { type: "editReply"; text: string }
   | { type: "comment"; id: string; comment: Comment | null }
+  /** `comment` is how it read before the user emptied or removed it. */
+  | { type: "removeComment"; id: string; comment: Comment }
   | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
   | { type: "reply" | "cancel" | "confirmCancel" }
   /** A click or a Tab that does nothing else. */
   | { type: "endRun" }
   | { type: "tell"; hint: string }
-  | { type: "offer" | "dismiss" | "useOffer"; offer: Offer };
+  /** `stray` is text that was typed where nothing takes it. `keep` is any other text that has lost its place. */
+  | { type: "stray" | "keep"; unsent: Unsent }
+  | { type: "useUnsent" | "discardUnsent"; id: string };
 
 /** `run` is all the keys of a run so far. */
 export type OwnAction = Action | { type: "run"; keys: string };

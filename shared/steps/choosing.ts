@@ -5,6 +5,8 @@ import { cleanText } from "../text/text.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
 import { current, type Field, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
 
+const NO_NOTE = "A secret has no note, since a note is not hidden.";
+
 /** A digit, Space or a click: chooses or toggles a row. Choosing Other opens its text box. */
 export function pick(steps: Steps, row: number): Steps {
   const { question, draft } = current(steps);
@@ -46,6 +48,7 @@ export function edit(steps: Steps, field: Field, given: string): Steps {
   const { question, draft } = current(steps);
   const text = cleanText(given);
   if (field === "filter") return { ...steps, field, filter: text, cursor: null };
+  if (field === "note" && kindOf(question).local) return { ...steps, hint: NO_NOTE };
   if (field === "note") return { ...withDraft(steps, { ...draft, note: text }), field };
   const written = withDraft(steps, withText(question, draft, text));
   return { ...markDeliberate(written, true), field, cursor: otherRow(question) ?? null };
@@ -54,6 +57,7 @@ export function edit(steps: Steps, field: Field, given: string): Steps {
 /** Text in a focused box counts, so entering a filled Other chooses it. */
 export function focus(steps: Steps, field: Field | null): Steps {
   const { question, draft } = current(steps);
+  if (field === "note" && kindOf(question).local) return { ...steps, hint: NO_NOTE };
   const choosesOther = field === "text" && otherRow(question) !== undefined && !draft.other && draft.text.trim();
   return choosesOther ? edit(steps, field, draft.text) : { ...steps, field };
 }

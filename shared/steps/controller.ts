@@ -1,11 +1,12 @@
-import { changesBetween, isSame, isShared, keyOf, stands, type Update } from "../ask/edits.ts";
+import { changesBetween, isShared, keyOf, partsOf, seriesOf, stands, type Update } from "../ask/edits.ts";
+import { type Merged, wasReceived, withUpdate } from "../ask/merge.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { Change, Edit, EndRequest } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
+import { subjectOf } from "../ask/unsent.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
-import { withOffer } from "./offers.ts";
-import { offerOfLost, withReceived } from "./receive.ts";
+import { withReceived } from "./receive.ts";
 import { reduce } from "./reduce.ts";
 import { arrive, onReview, type Steps, startSteps } from "./state.ts";
 
@@ -14,46 +15,80 @@ export interface ControllerPorts {
   edit(edits: Edit[]): void;
   end(endRequest: EndRequest): void;
   changed(steps: Steps): void;
+  /** The questions whose secret is typed here have changed. */
+  secrets?(steps: number[]): void;
 }
 
-/** Where one surface works on an ask: the page, the wizard or the dialogs. */
+/**
+ * Where one surface works on an ask: the page, the wizard or the dialogs. It shows the drafts that the ask has
+ * confirmed, with its own unacknowledged edits on top.
+ */
 export interface Controller {
   readonly steps: Steps;
   dispatch(action: Action): void;
-  /** Takes in what others have changed. An edit of ours that this outdates is offered back. */
+  /** Takes in the changes that the ask has merged, this surface's own among them. */
   receive(updates: Update[]): void;
   /** The same, from the ask's whole state, after a gap. */
   catchUp(state: AskState): void;
   /** The ask has dealt with the edits of these revisions. */
   saved(revisions: string[]): void;
   refused(refusal: Refusal): void;
-  /** The edits that the ask has not acknowledged, to send again. */
+  /** The edits that the ask has not acknowledged, oldest first. */
   unsaved(): Edit[];
-  /** Takes over the unsaved edits of a tab that was closed. `catchUp` must follow. */
+  /** Takes over edits that another tab could not deliver. */
   adopt(edits: Edit[]): void;
+}
+
+/** The questions whose secret is typed on this surface. */
+export function typedSecrets({ questions, drafts }: Steps): number[] {
+  return questions.flatMap((question, step) => (kindOf(question).local && drafts[step]?.text ? step : []));
 }
 
 /** `author` names this controller in its revisions, so no other may share it. */
 export function createController(start: AskState, author: string, ports: ControllerPorts): Controller {
   const { questions } = start;
-  const pending = new Map<string, Edit>();
-  let steps = startSteps(start);
-  /** Of the values on screen, so those of our own pending edits too. */
+  let confirmed: Merged = start;
+  let pending: Edit[] = [];
+  let steps = startSteps(start, author);
+  /** Of the values on screen, so those of pending edits too. */
   let revisions = { ...start.revisions };
   let edits = 0;
 
   const sharedChanges = (...versions: Parameters<typeof changesBetween>): Change[] =>
     changesBetween(...versions).filter((change) => isShared(questions, change));
 
+  function enqueue(edit: Edit): void {
+    pending = [...pending.filter((other) => seriesOf(other) !== seriesOf(edit)), edit];
+  }
+
   function toEdits(changes: Change[]): Edit[] {
     const revision = `${author}/${++edits}`;
     return changes.map((change) => {
       const key = keyOf(change);
-      const edit = { change, revision, seen: pending.get(key)?.seen ?? revisions[key] ?? "" };
-      pending.set(key, edit);
+      const shown = pending.find((edit) => keyOf(edit.change) === key && edit.revision === revisions[key]);
+      const seen = shown && partsOf(shown.revision)[0] === author ? shown.seen : (revisions[key] ?? "");
+      const edit = { change, revision, seen };
+      enqueue(edit);
       revisions[key] = revision;
       return edit;
     });
+  }
+
+  /** Shows the confirmed drafts, and over them the pending edits that will stand. */
+  function refresh(): void {
+    const wins = (view: Merged, edit: Edit): boolean => stands(edit, view.revisions[keyOf(edit.change)]);
+    const view = pending.reduce((all, edit) => (wins(all, edit) ? withUpdate(all, edit) : all), confirmed);
+    for (const change of sharedChanges(steps, view)) {
+      const key = keyOf(change);
+      const lost =
+        change.field !== "unsent" &&
+        pending.some((edit) => keyOf(edit.change) === key && edit.revision === revisions[key]);
+      steps = withReceived(steps, change);
+      if (lost && !pending.some((edit) => edit.revision === view.revisions[key]))
+        steps = { ...steps, hint: `${subjectOf(change)} was changed elsewhere first. That change stays.` };
+    }
+    revisions = { ...view.revisions };
+    ports.changed(steps);
   }
 
   function endRequestOf(type: EndRequest["type"]): EndRequest {
@@ -73,26 +108,13 @@ export function createController(start: AskState, author: string, ports: Control
     if (steps === before) return;
     const changes = sharedChanges(before, steps);
     const made = changes.length > 0 ? toEdits(changes) : [];
-    // Before the edits go, since what comes back may not be part of what the user saw.
+    // Built before the edits are sent, since the ask's reply to them may bring changes that the user has not seen.
     const endRequest = steps.endRequest && endRequestOf(steps.endRequest);
     steps = { ...steps, endRequest: null };
+    if (String(typedSecrets(steps)) !== String(typedSecrets(before))) ports.secrets?.(typedSecrets(steps));
     if (made.length > 0) ports.edit(made);
     if (endRequest) ports.end(endRequest);
     ports.changed(steps);
-  }
-
-  function lose({ change }: Edit): void {
-    steps = withOffer(steps, offerOfLost(steps, change));
-  }
-
-  function take({ change, revision }: Update): void {
-    const key = keyOf(change);
-    const mine = pending.get(key);
-    if (mine && stands(mine, revision)) return;
-    pending.delete(key);
-    revisions[key] = revision;
-    steps = withReceived(steps, change);
-    if (mine && !isSame(mine.change.value, change.value)) lose(mine);
   }
 
   return {
@@ -101,21 +123,22 @@ export function createController(start: AskState, author: string, ports: Control
     },
     dispatch,
     receive(updates) {
-      updates.forEach(take);
-      ports.changed(steps);
+      confirmed = updates.reduce(withUpdate, confirmed);
+      refresh();
     },
     catchUp(state) {
-      for (const change of sharedChanges(steps, state))
-        take({ change, revision: state.revisions[keyOf(change)] ?? "" });
-      revisions = { ...state.revisions };
-      for (const [key, edit] of pending) {
-        if (stands(edit, revisions[key])) revisions[key] = edit.revision;
-        else pending.delete(key);
-      }
-      ports.changed(steps);
+      // An agent that could not save its drafts has forgotten some edits after a crash, so they are sent again.
+      const forgotten = sharedChanges(state, confirmed)
+        .map((change) => ({ change, revision: confirmed.revisions[keyOf(change)] ?? "", seen: "" }))
+        .filter((edit) => !wasReceived(state, edit));
+      pending = [...forgotten, ...pending];
+      confirmed = state;
+      steps = { ...steps, earlierAnswers: state.earlierAnswers };
+      refresh();
     },
     saved(acknowledged) {
-      for (const [key, { revision }] of pending) if (acknowledged.includes(revision)) pending.delete(key);
+      pending = pending.filter(({ revision }) => !acknowledged.includes(revision));
+      refresh();
     },
     refused({ reason, step = steps.step }) {
       const shows = onReview(steps) || step === steps.step || step >= questions.length;
@@ -123,14 +146,14 @@ export function createController(start: AskState, author: string, ports: Control
       if (onReview(steps) && step < questions.length) steps = { ...steps, cameFrom: step };
       ports.changed(steps);
     },
-    unsaved: () => [...pending.values()],
-    adopt(stashed) {
-      for (const edit of stashed) {
-        const rival = pending.get(keyOf(edit.change));
-        if (rival && !isSame(rival.change.value, edit.change.value)) lose(rival);
-        pending.set(keyOf(edit.change), edit);
-        steps = withReceived(steps, edit.change);
+    unsaved: () => pending,
+    adopt(others) {
+      for (const edit of others) {
+        const known = pending.find((other) => seriesOf(other) === seriesOf(edit));
+        if (!known) pending = [...pending, edit];
+        else if (partsOf(edit.revision)[1] > partsOf(known.revision)[1]) enqueue(edit);
       }
+      refresh();
     },
   };
 }

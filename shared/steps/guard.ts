@@ -1,7 +1,4 @@
-// Keeps out the keys that were meant for whatever was on screen before an ask appeared.
-import { kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
-import type { Steps } from "./state.ts";
 
 /** Typing this recent, when an ask appears, is taken to go on. */
 const RECENT_MS = 1500;
@@ -79,11 +76,8 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
   };
 }
 
-/** What becomes of the text that a guard held back. It may be a secret, typed ahead. */
-export function releaseHeld({ questions, step }: Steps, held: string): Action {
-  const question = questions[step];
-  if (!held.trim()) return { type: "tell", hint: "" };
-  if (question && kindOf(question).local)
-    return { type: "tell", hint: "What you typed before this appeared was discarded." };
-  return { type: "offer", offer: { reason: "Typed as these questions appeared", text: held.trimEnd() } };
+/** Keeps the text that a guard held back. `forPrompt`: it was typed in the terminal, and meant for the agent's prompt. */
+export function releaseHeld(held: string, forPrompt: boolean): Action {
+  const unsent = { reason: "Typed as these questions appeared", text: held.trimEnd() };
+  return { type: "stray", unsent: forPrompt ? { ...unsent, forPrompt } : unsent };
 }

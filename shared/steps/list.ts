@@ -4,7 +4,7 @@ import type { Span } from "../ask/lists.ts";
 import { count } from "../text/text.ts";
 import type { Filling, OwnAction } from "./actions.ts";
 import { isOnOther, pick, write } from "./choosing.ts";
-import { advance, leave } from "./moving.ts";
+import { advance, isDelegable, leave } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";
 import { rowsOfDigits } from "./rows.ts";
 import { screenAt, stepsOf } from "./screens.ts";
@@ -14,7 +14,7 @@ import { current, listAt, markDeliberate, type Steps, withDraft } from "./state.
 function toRow(steps: Steps, row: number): Steps {
   const { first, last } = screenAt(steps);
   const step = Math.max(first, Math.min(row, last));
-  return { ...leave(steps, true), step, cursor: null, field: null, restored: false };
+  return { ...leave(steps, true), step, cursor: null, field: null, restored: "" };
 }
 
 /** Chooses and moves on by so many rows. Other opens its box instead. */
@@ -110,6 +110,7 @@ export function inList(steps: Steps, action: OwnAction): Steps | undefined {
       return enter(steps, list);
     case "skip":
     case "delegate": {
+      if (action.type === "delegate" && !isDelegable(steps)) return undefined;
       const passed = withoutChoice(current(steps).draft, action.type === "skip" ? "skipped" : "delegated");
       return toRow(markDeliberate(withDraft(steps, passed), true), steps.step + 1);
     }

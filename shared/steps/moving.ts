@@ -1,6 +1,6 @@
+import { asksForApproval } from "../ask/approval.ts";
 import { askedSteps, positionOf } from "../ask/asked.ts";
 import {
-  blankDrafts,
   choiceOf,
   committed,
   customText,
@@ -14,12 +14,12 @@ import {
   withText,
 } from "../ask/draft.ts";
 import { kindOf } from "../kinds/index.ts";
-import { withOffer } from "./offers.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";
 import { arrive, current, lastStep, markDeliberate, onReview, restingField, type Steps, withDraft } from "./state.ts";
+import { withUnsent } from "./unsent.ts";
 
-/** Puts back the answer that the question had when it was opened. Text that this replaces is offered. */
+/** Puts back the answer that the question had when it was opened. Text that this replaces goes to Unsent. */
 function putBack(steps: Steps): Steps {
   const { question, draft } = current(steps);
   const earlier = steps.earlier[steps.step] ?? draft;
@@ -28,7 +28,7 @@ function putBack(steps: Steps): Steps {
   const typed = text === draft.text ? "" : typedText(question, draft);
   const into = { step: steps.step, field: "text" } as const;
   return typed
-    ? withOffer(restored, { reason: `Taken back from answer ${positionOf(steps, steps.step)}`, text: typed, into })
+    ? withUnsent(restored, { reason: `Taken back from answer ${positionOf(steps, steps.step)}`, text: typed, into })
     : restored;
 }
 
@@ -115,7 +115,7 @@ export function next(steps: Steps): Steps {
   };
 }
 
-/** Skip, or You decide, which consent does not have. */
+/** Skip, or You decide, which an approval and a secret do not have. */
 export function pass(steps: Steps, state: "skipped" | "delegated"): Steps {
   const { question, draft } = current(steps);
   if (state === "delegated" && !isDelegable(steps)) return { ...steps, hint: "Only you can answer this." };
@@ -123,8 +123,8 @@ export function pass(steps: Steps, state: "skipped" | "delegated"): Steps {
 }
 
 export function isDelegable(steps: Steps): boolean {
-  const { consent, local } = kindOf(current(steps).question);
-  return !consent && !local;
+  const { question } = current(steps);
+  return !asksForApproval(question) && !kindOf(question).local;
 }
 
 /** Esc: back one layer. */
@@ -143,9 +143,4 @@ export function retreat(steps: Steps): Steps {
     return arrive({ ...restored, step: steps.step }, steps.questions.length);
   }
   return screen.first === 0 ? { ...steps, prompt: { type: "cancel", confirmed: false } } : turn(steps, -1);
-}
-
-/** Throws away what was restored. */
-export function startOver(steps: Steps): Steps {
-  return steps.restored ? arrive({ ...steps, ...blankDrafts(steps.questions), deliberate: [] }, 0) : steps;
 }

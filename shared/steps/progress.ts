@@ -20,11 +20,13 @@ export function progressOf(steps: Steps): { place: number; total: number } {
   return { place, total: Math.max(askedSteps(steps).length, onReview(steps) ? 0 : place) };
 }
 
-/** An answer from elsewhere does not take a question off the screen, where the user may be typing. It says this. */
-export function notAskedNotice(steps: Steps): string {
-  return onReview(steps) || askedSteps(steps).includes(steps.step)
-    ? ""
-    : "An earlier answer changed, so this one will not be sent.";
+/** What the user must know about the question on screen before answering it, if anything. */
+export function questionNotice(steps: Steps): string {
+  if (onReview(steps)) return "";
+  // An answer from elsewhere does not take the question off the screen, because the user may be typing in it.
+  if (!askedSteps(steps).includes(steps.step)) return "An earlier answer changed, so this one will not be sent.";
+  const earlier = steps.earlierAnswers[steps.step];
+  return earlier && current(steps).draft.state === "open" ? `Earlier: ${earlier}` : "";
 }
 
 /** Takes the marks out of a question's first line. */

@@ -1,6 +1,3 @@
-// What an edit from elsewhere does to a surface.
-import { positionOf } from "../ask/asked.ts";
-import type { Offer } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import type { Change } from "../ask/schema.ts";
 import { chosenRow, current, listAt, markDeliberate, restingField, type Steps } from "./state.ts";
@@ -17,14 +14,4 @@ export function withReceived(before: Steps, change: Change): Steps {
   // An open Other box would count at the next Enter, over the choice that now shows.
   const field = steps.field === "text" && !draft.other ? restingField(steps) : steps.field;
   return { ...received, field, hint: "", cursor: listAt(steps) ? null : (chosenRow(steps) ?? steps.cursor) };
-}
-
-/** What to tell the user about an edit of theirs that lost. */
-export function offerOfLost(steps: Steps, { field, of, value }: Change): Offer {
-  const subject =
-    field === "reply" ? "The reply" : field === "comment" ? "A comment" : `Answer ${positionOf(steps, of)}`;
-  const text = typeof value === "string" ? value : field === "comment" ? (value?.text ?? "") : "";
-  const reason = `${subject} was changed elsewhere first, so that stands`;
-  if (!text.trim()) return { reason, text: "" };
-  return { reason, text, ...((field === "text" || field === "note") && { into: { step: of, field } }) };
 }

@@ -1,13 +1,14 @@
+import { asksForApproval } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { hasAnswer } from "../ask/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { current, type Steps } from "./state.ts";
 
-/** What accepting the recommendations would choose for a question. Consent is never among it, nor is an order. */
+/** What accepting the recommendations would choose for a question. It never answers an approval or a ranking. */
 export function recommendedRows(steps: Steps, step: number): number[] {
   const { question, draft } = current(steps, step);
-  const { consent, ordered, input } = kindOf(question);
-  if (consent || ordered || draft.state !== "open" || hasAnswer(question, draft)) return [];
+  const { ordered, input } = kindOf(question);
+  if (asksForApproval(question) || ordered || draft.state !== "open" || hasAnswer(question, draft)) return [];
   const rows = choicesOf(question).flatMap((option, row) => (option.recommended ? row : []));
   return input === "one" ? rows.slice(0, 1) : rows;
 }

@@ -4,12 +4,12 @@ import { withChange } from "../ask/edits.ts";
 import { cleanText } from "../text/text.ts";
 import type { Action } from "./actions.ts";
 import { focus, move, pick } from "./choosing.ts";
-import { change, goTo, next, pass, retreat, startOver, turn } from "./moving.ts";
-import { takeOffer, withOffer, withoutOffer } from "./offers.ts";
+import { change, goTo, next, pass, retreat, turn } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { backspace, editInRun, paste, typeKey } from "./run.ts";
 import { current, onReview, type Steps, withDraft } from "./state.ts";
+import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
 
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
@@ -100,12 +100,16 @@ export function reduce(before: Steps, action: Action): Steps {
       return { ...steps, endRequest: "cancel" };
     case "tell":
       return { ...before, hint: action.hint };
-    case "offer":
-      return withOffer(before, action.offer);
-    case "dismiss":
-      return withoutOffer(steps, action.offer);
-    case "useOffer":
-      return takeOffer(steps, action.offer);
+    case "stray":
+      return withStray(before, action.unsent);
+    case "keep":
+      return withUnsent(before, action.unsent);
+    case "discardUnsent":
+      return discardUnsent(steps, action.id);
+    case "useUnsent":
+      return useUnsent(steps, action.id);
+    case "removeComment":
+      return removeComment(steps, action.id, action.comment);
     default:
       return onReview(steps) ? before : onQuestion(steps, before, action);
   }

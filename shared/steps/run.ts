@@ -5,10 +5,10 @@ import { kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
 import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
 import { change } from "./moving.ts";
-import { withOffer } from "./offers.ts";
 import { ownKeys } from "./own-keys.ts";
 import { rowOfDigit, rowsOfDigits } from "./rows.ts";
 import { current, onReview, type Run, type Steps } from "./state.ts";
+import { withStray } from "./unsent.ts";
 
 export const PAUSE_MS = 1000;
 
@@ -17,8 +17,8 @@ function reviewRow(steps: Steps, keys: string): number | undefined {
 }
 
 function strayOnReview(steps: Steps, text: string): Steps {
-  const offered = text.trim() ? withOffer(steps, { reason: "Typed on the review, and not sent", text }) : steps;
-  return { ...offered, cursor: null, stray: true, hint: "There is nothing to type here. A number picks an answer." };
+  const hint = "There is nothing to type here. A number picks an answer.";
+  return withStray({ ...steps, cursor: null, stray: true, hint }, { reason: "Typed on the review", text });
 }
 
 function read(steps: Steps, keys: string): Steps {

@@ -1,5 +1,5 @@
 import { askedSteps } from "../ask/asked.ts";
-import { type AskDrafts, type Offer, openQuestions } from "../ask/draft.ts";
+import { type AskDrafts, openQuestions } from "../ask/draft.ts";
 import type { Span } from "../ask/lists.ts";
 import type { Question } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
@@ -43,9 +43,12 @@ export interface Steps extends AskDrafts {
   stray: boolean;
   /** `confirmed` is whether the cancel prompt's cursor has left its safe choice. */
   prompt: { type: "cancel"; confirmed: boolean } | { type: "reply" } | null;
-  /** The user has yet to move on from the news that drafts were restored. */
-  restored: boolean;
-  offers: Offer[];
+  /** The line that says what was restored, until the user moves on. */
+  restored: string;
+  earlierAnswers: AskState["earlierAnswers"];
+  /** Names this surface in the ids that it makes, of which it has made `idsMade`. */
+  author: string;
+  idsMade: number;
   /** Why the last action did nothing. */
   hint: string;
   /** Set by the one action that ends the ask, for the controller to carry out. */
@@ -95,20 +98,21 @@ export function restingField(steps: Steps): Field | null {
 
 export function arrive(from: Steps, step: number): Steps {
   const cameFrom = from.fromReview ? from.step : null;
-  const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: false };
+  const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: "" };
   const steps = { ...from, ...view, earlier: from.drafts, cursor: null, field: null };
   if (onReview(steps)) return steps;
   return { ...steps, cursor: chosenRow(steps), field: restingField(steps) };
 }
 
-/** Opens at the first open question. Restored drafts open where the user was, and never on the review. */
-export function startSteps(state: AskState): Steps {
-  const { questions, review, lists, drafts, reply, comments, restored, offers } = state;
-  const resumed = [...askedSteps({ questions, drafts }), questions.length].find((at) => at === restored?.step);
+/** Opens at the first open question. Restored drafts say where to open, which is never the review. */
+export function startSteps(state: AskState, author: string): Steps {
+  const { questions, review, lists, drafts, reply, comments, unsent, restored, earlierAnswers } = state;
+  const resumed = askedSteps({ questions, drafts }).find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
+  const shared = { questions, review, lists, drafts, reply, comments, unsent, earlierAnswers };
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, endRequest: null };
-  const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false };
-  const steps = { questions, review, lists, drafts, reply, comments, offers, step, ...blank, ...view, restored: false };
-  return { ...arrive(steps, step), restored: restored !== undefined };
+  const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false, restored: "" };
+  const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0 }, step);
+  return { ...steps, restored: restored?.summary ?? "" };
 }

@@ -9,8 +9,7 @@ import { repairArguments } from "../repair/index.ts";
 import { formatResult } from "../result/result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
-import { ownKeys } from "./own-keys.ts";
-import { notAskedNotice } from "./progress.ts";
+import { questionNotice } from "./progress.ts";
 import { reviewLine, reviewWarning } from "./review.ts";
 import { visibleRows } from "./rows.ts";
 
@@ -54,13 +53,13 @@ function open(given, review = given.length > 1) {
   ask.subscribe(({ outcome }) => outcome && sent.push(formatResult(ask.questions, outcome).content[0].text));
   const controller = createController(ask.state, "me", {
     edit(edits) {
-      expect(ask.edit(edits, "me")).toBeUndefined();
+      expect(ask.edit(edits)).toBeUndefined();
       controller.saved(edits.map(({ revision }) => revision));
     },
     end: (endRequest) => expect(ask.end(endRequest, "me")).toBeUndefined(),
     changed() {},
-    ownKeys,
   });
+  ask.subscribe(({ updates }) => updates && controller.receive(updates));
   let at = 0;
   function actionOf(key) {
     const { field, prompt } = controller.steps;
@@ -148,11 +147,11 @@ describe("the review", () => {
   });
 
   test.each(["no, see PR 345", "1. keep the API", "345", "0"])(
-    "after %j, Enter sends nothing and the text is offered",
+    "after %j, Enter sends nothing and the text is in Unsent",
     (text) => {
       const { controller, type } = open([SELECT, CONFIRM]);
       expect(type(`1⏎1⏎${text}…⏎`)).toEqual([]);
-      expect(controller.steps.offers).toMatchObject([{ text }]);
+      expect(Object.values(controller.steps.unsent)).toMatchObject([{ text }]);
       expect(controller.steps.hint).toContain("Ctrl+J");
       expect(type("⏎")).toEqual(["1 -> A\n2 -> yes"]);
     },
@@ -174,11 +173,12 @@ describe("the review", () => {
     expect(open([question, SELECT]).type(`${answer}1⏎1⏎${change}⏎`)).toEqual([`1 -> ${line}\n2 -> A`]);
   });
 
-  test("what Esc takes back is offered, and can be used", () => {
+  test("what Esc takes back is in Unsent, and can be used", () => {
     const { controller, type } = open([TEXT, SELECT]);
     type("app⏎1⏎1⏎le⎋");
-    controller.dispatch({ type: "useOffer", offer: controller.steps.offers[0] });
-    expect(controller.steps).toMatchObject({ step: 0, drafts: [{ text: "app\napple" }, {}], offers: [] });
+    controller.dispatch({ type: "useUnsent", id: Object.keys(controller.steps.unsent)[0] });
+    expect(controller.steps).toMatchObject({ step: 0, drafts: [{ text: "apple" }, {}] });
+    expect(controller.steps.unsent).toEqual({});
   });
 
   test.each([
@@ -285,7 +285,7 @@ describe("when", () => {
     type("2⏎us");
     const change = { field: "choice", of: 0, value: { state: "answered", selected: [0], other: false } };
     ask.edit([{ change, revision: "page/1", seen: ask.state.revisions["choice 0"] }], "page");
-    expect(notAskedNotice(controller.steps)).toContain("will not be sent");
+    expect(questionNotice(controller.steps)).toContain("will not be sent");
     expect(answersOf(type("⏎⏎"))).toBe("A | (not asked)");
   });
 

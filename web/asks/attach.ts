@@ -1,5 +1,6 @@
 import { rasterType } from "../../shared/ask/image.ts";
 import { LIMITS } from "../../shared/ask/limits.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
 import { current, onReview } from "../../shared/steps/state.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";
@@ -87,7 +88,10 @@ export function attachFiles(ask: PageAsk, files: File[]): void {
   if (ask.locked) return;
   const { steps } = ask;
   const hint =
-    ask.snapshot.noImages ?? (onReview(steps) || steps.prompt ? "Open a question to attach an image to it." : "");
+    ask.snapshot.noImages ??
+    (onReview(steps) || steps.prompt || kindOf(current(steps).question).local
+      ? "An image cannot be attached here."
+      : "");
   if (hint) ask.dispatch({ type: "tell", hint });
   else void ask.whileAttaching(attachAll(ask, steps.step, files));
 }

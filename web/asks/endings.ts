@@ -1,6 +1,10 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
+import type { Edit } from "../../shared/ask/schema.ts";
 import type { EndedAsk } from "../../shared/protocol/messages.ts";
+import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import { readOutbox, removeFromOutbox } from "./outbox.ts";
 import type { PageAsk } from "./page-ask.ts";
-import { takeStashes } from "./stash.ts";
+import { removeStored, storedUnder } from "./storage.ts";
 
 /** Without `status`, its agent went away and never said how it ended. */
 export type ReportedEnding = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
@@ -11,22 +15,77 @@ export interface Ending extends ReportedEnding {
   byYou: boolean;
   /** This tab was sending too, and lost. */
   tooLate: boolean;
-  /** All that the user wrote and the model did not get. */
-  unsent: string;
-  /** Some of that is nowhere but here. */
-  onlyHere: boolean;
+  /** This tab's edits that the store has not acknowledged, and the drafts with those edits as plain text. */
+  undelivered?: { edits: Edit[]; text: string };
 }
 
-/** `ask` is what this tab held of it, if anything. */
-export function endingOf(agent: string, reported: ReportedEnding, page: string, ask: PageAsk | undefined): Ending {
-  const byYou = reported.by === page;
-  const tooLate = !byYou && ask !== undefined && ask.sending.value !== "idle";
-  const onlyHere = ask !== undefined && (tooLate || ask.hasUnsaved());
-  const held = onlyHere || !(reported.status === "answered" || reported.replied) ? ask?.copy() : "";
-  ask?.dispose();
-  const stashed = takeStashes((stash) => stash.ask === reported.id).map(({ text }) => text);
-  const offered = ask?.steps.offers.flatMap(({ text, earlier }) => (earlier || !text ? [] : text)) ?? [];
-  const texts = [held || (stashed.length > 0 ? "" : reported.unsent), ...stashed, ...offered];
-  const unsent = texts.filter(Boolean).join("\n\n");
-  return { ...reported, agent, byYou, tooLate, unsent, onlyHere: onlyHere || stashed.length + offered.length > 0 };
+/** The asks that have ended, and the text of the user's that each still holds. */
+export interface Endings {
+  /** Newest first. */
+  readonly all: ReadonlySignal<Ending[]>;
+  /** Adds or updates one, and delivers the edits that it has not received. `ask` is what this tab held of it. */
+  record(agent: string, reported: ReportedEnding, ask: PageAsk | undefined): Ending;
+  saved(id: string, revisions: string[]): void;
+  /** Takes one off the list, because it waits again or has been cleared. */
+  forget(id: string): void;
+  discard(ending: Ending, entry: string): void;
+  /** Deletes the ask from the store and from this browser. */
+  clear(ending: Ending): void;
+}
+
+const KEPT_ENDINGS = 100;
+/** Where 0.2 kept a tab's undelivered drafts. They are listed until the user clears them. */
+const OLD_PREFIX = "pi-ask-web:unsent:2:";
+
+export function holdsText({ unsent = {}, drafts, undelivered }: Ending): boolean {
+  return Object.keys(unsent).length > 0 || Boolean(drafts || undelivered?.text);
+}
+
+export function createEndings(page: () => string, send: (agent: string, message: PageMessage) => boolean): Endings {
+  const all = signal<Ending[]>(
+    storedUnder<{ title: string; text: string }>(OLD_PREFIX).map(([id, { title, text }]) => {
+      return { id, title, agent: "", byYou: false, tooLate: false, undelivered: { edits: [], text } };
+    }),
+  );
+
+  function forget(id: string): void {
+    all.value = all.value.filter((ending) => ending.id !== id);
+  }
+
+  return {
+    all,
+    record(agent, reported, ask) {
+      const { id, key, by } = reported;
+      const known = all.value.find((ending) => ending.id === id);
+      const byYou = by === page();
+      const tooLate = known?.tooLate ?? (!byYou && ask !== undefined && ask.sending.value !== "idle");
+      ask?.dispose();
+      const unsaved = ask?.unsaved() ?? [];
+      const undelivered =
+        ask && (unsaved.length > 0 || !key) ? { edits: unsaved, text: ask.copy() } : known?.undelivered;
+      const isOpen = !key || (undelivered?.edits.length ?? 0) > 0;
+      const ending = { ...reported, agent, byYou, tooLate, undelivered: isOpen ? undelivered : undefined };
+      all.value = known
+        ? all.value.map((other) => (other === known ? ending : other))
+        : [ending, ...all.value].slice(0, KEPT_ENDINGS);
+      const edits = [...(undelivered?.edits ?? []), ...(key ? readOutbox(id, key) : [])];
+      if (edits.length > 0) send(agent, { type: "edit", ask: id, edits });
+      return ending;
+    },
+    saved(id, revisions) {
+      const isDelivered = ({ id: own, undelivered }: Ending): boolean =>
+        own === id && undelivered?.edits.every(({ revision }) => revisions.includes(revision)) === true;
+      if (all.value.some(isDelivered))
+        all.value = all.value.map((ending) => (isDelivered(ending) ? { ...ending, undelivered: undefined } : ending));
+    },
+    forget,
+    discard: ({ agent, id }, entry) => send(agent, { type: "discard", ask: id, id: entry }),
+    clear({ agent, id, key }) {
+      if (id.startsWith(OLD_PREFIX)) removeStored(id);
+      else send(agent, { type: "clear", ask: id });
+      removeFromOutbox(id);
+      // One that is in the store goes once the store says that it is deleted.
+      if (!key) forget(id);
+    },
+  };
 }

@@ -1,18 +1,21 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
+import { partsOf } from "../../shared/ask/edits.ts";
+import type { Edit } from "../../shared/ask/schema.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { Action } from "../../shared/steps/actions.ts";
-import { createController } from "../../shared/steps/controller.ts";
+import { createController, typedSecrets } from "../../shared/steps/controller.ts";
 import type { Steps } from "../../shared/steps/state.ts";
+import { putInOutbox, readOutbox } from "./outbox.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
-import { putStash, takeStashes } from "./stash.ts";
 
 /** One ask, and everything that this tab holds about it. Components that read it are redrawn when it changes. */
 export interface PageAsk {
   readonly agent: string;
+  /** As it first arrived. */
   readonly snapshot: AskSnapshot;
   /** By this machine's clock, like the deadline. */
   readonly askedAt: number;
@@ -31,42 +34,71 @@ export interface PageAsk {
   touch(): void;
   send(message: PageMessage): boolean;
   take(message: AskMessage): void;
-  catchUp(snapshot: AskSnapshot): void;
+  /** `waits` is false if the snapshot comes from the store, because the agent has gone. */
+  catchUp(snapshot: AskSnapshot, waits: boolean): void;
+  /** Takes over what other tabs have left in the outbox, and sends all that is not acknowledged. */
+  deliver(): void;
   /** The agent is out of reach, or the tab is about to close. */
   dropped(): void;
-  hasUnsaved(): boolean;
+  unsaved(): Edit[];
   /** What the user has chosen and written, as plain text. */
   copy(): string;
-  /** Set while the ask is on screen: has its guard offer the typing that it holds back. */
+  /** Set while the ask is on screen: moves the typing that its guard holds back to Unsent. */
   releaseGuard?(): void;
   dispose(): void;
 }
 
-export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAsk["send"]): PageAsk {
-  const { id, questions, title } = snapshot;
+/** `post` sends to the agent or, if that has gone, to the store. It gives false while the tab is offline. */
+export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAsk["send"]): PageAsk {
+  const { id, questions, key } = snapshot;
+  /** The agent has sent this ask on the present connection, and has not gone since. */
+  let reachable = false;
+  /** The edits that are on their way to the agent. */
+  let inFlight = new WeakSet<Edit>();
+  const send: PageAsk["send"] = (message) => reachable && post(message);
   const author = randomId();
   const pictures = createPictures(id, send);
   const sender = createSender(id, send, pictures.isUploading);
   const deadline = signal<number | null>(null);
   const attaching = signal(0);
   let postponed: Action | undefined;
-  let stashed = false;
 
   const controller = createController(snapshot, author, {
-    edit: (edits) => send({ type: "edit", ask: id, edits }) || stash(),
+    edit: sendEdits,
+    secrets: (typed) => send({ type: "secrets", ask: id, steps: typed }),
     end: sender.end,
     changed(changed) {
       steps.value = changed;
     },
   });
   const steps = signal(controller.steps);
-  const copy = (): string => describeDrafts(questions, controller.steps);
+  const copy = (): string =>
+    [describeDrafts(questions, controller.steps), ...Object.values(controller.steps.unsent).map(({ text }) => text)]
+      .filter(Boolean)
+      .join("\n\n");
 
-  function stash(): void {
-    const edits = controller.unsaved();
-    if (stashed || edits.length > 0)
-      putStash(author, edits.length > 0 ? { agent, ask: id, title, edits, text: copy() } : undefined);
-    stashed = edits.length > 0;
+  function fillOutbox(): void {
+    putInOutbox(
+      id,
+      key,
+      controller.unsaved().filter(({ revision }) => partsOf(revision)[0] === author),
+    );
+  }
+
+  /** Sends every edit that is not on its way yet, since the ask needs each author's edits in order. */
+  function sendEdits(): void {
+    // Only the agent takes an image's bytes.
+    const edits = controller
+      .unsaved()
+      .filter((edit) => !inFlight.has(edit) && (reachable || edit.change.field !== "images"));
+    if (edits.length === 0) return;
+    if (post({ type: "edit", ask: id, edits }) && reachable) for (const edit of edits) inFlight.add(edit);
+    else fillOutbox();
+  }
+
+  function deliver(): void {
+    controller.adopt(readOutbox(id, key));
+    sendEdits();
   }
 
   function setClock(remaining: number | null): void {
@@ -74,7 +106,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
   }
 
   function dispatch(action: Action): void {
-    const isNews = action.type === "tell" || action.type === "offer" || action.type === "images";
+    const isNews = action.type === "tell" || action.type === "stray" || action.type === "images";
     if (ask.locked && !isNews) return;
     if (!isNews) postponed = undefined;
     if (attaching.value > 0 && (action.type === "next" || action.type === "skip" || action.type === "delegate")) {
@@ -111,13 +143,6 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
       case "refused":
         if (!message.ticket || sender.refused(message.ticket)) controller.refused(message);
     }
-    if (stashed) stash();
-  }
-
-  for (const { edits } of takeStashes((found) => found.ask === id)) {
-    // The bytes of its images went with the tab that held them.
-    controller.adopt(edits.filter(({ change }) => change.field !== "images"));
-    stashed = true;
   }
 
   const ask: PageAsk = {
@@ -143,25 +168,28 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, send: PageAs
     touch: () => deadline.value !== null && send({ type: "active", ask: id, step: controller.steps.step }),
     send,
     take,
-    catchUp(state) {
+    catchUp(state, waits) {
+      [reachable, inFlight] = [waits, new WeakSet()];
       setClock(state.remaining);
       controller.catchUp(state);
       pictures.resend(controller.steps.drafts, state.drafts);
-      const edits = controller.unsaved();
-      if (edits.length > 0) send({ type: "edit", ask: id, edits });
-      if (stashed) stash();
+      deliver();
+      const typed = typedSecrets(controller.steps);
+      if (typed.length > 0) send({ type: "secrets", ask: id, steps: typed });
       sender.reconnected();
     },
+    deliver,
     dropped() {
+      [reachable, inFlight] = [false, new WeakSet()];
       sender.dropped();
-      stash();
+      fillOutbox();
     },
-    hasUnsaved: () => controller.unsaved().length > 0,
+    unsaved: controller.unsaved,
     copy,
     dispose() {
       ask.releaseGuard?.();
       sender.dispose();
-      if (stashed) putStash(author, undefined);
+      fillOutbox();
     },
   };
   return ask;

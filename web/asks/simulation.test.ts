@@ -1,23 +1,36 @@
-// Real controllers, pages and an agent, over in-memory channels that delay, drop and deliver late.
-
+// The real tabs, terminal, agent and store logic, over in-memory channels that delay, drop and deliver late. The agent
+// is killed and resumed, the server restarts, tabs reload and close, and the model edits its ask.
 import { signal } from "@preact/signals";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { afterEach, assert, beforeEach, expect, test, vi } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
+import { createAgentStore } from "../../extension/core/store/agent-store.ts";
+import { keepAsk } from "../../extension/core/store/keep.ts";
 import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
 import { runDialogs } from "../../extension/pi/terminal/dialogs/surface.ts";
 import { SEED, scaled } from "../../scripts/property-runs.ts";
-import { createAsk } from "../../shared/ask/ask.ts";
+import { createArchive } from "../../server/process/archive.ts";
+import { describeStored } from "../../server/store/serve.ts";
 import { customText, sealDrafts } from "../../shared/ask/draft.ts";
-import { keyOf } from "../../shared/ask/edits.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
+import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
-import { ownKeys } from "../../shared/steps/own-keys.ts";
 import { createTab } from "./tab.ts";
 
-const QUESTIONS = repairArguments({
-  questions: [{ question: "Drop it?", type: "confirm" }, { question: "Why?" }],
-});
-const PLACE = { project: "p", branch: "", session: "" };
+const DROP = { question: "Drop it?", type: "confirm" };
+const WHY = { question: "Why?" };
+const WHICH = { question: "Which store?", options: ["Disk", "Cloud"] };
+const PLAN = "Copy the rows.\n\nDrop the table.";
+const VERSIONS = [
+  { questions: [DROP, WHY, WHICH], context: PLAN },
+  { questions: [WHY, DROP, { ...WHICH, options: ["Tape", "Disk"] }], context: PLAN },
+  { questions: [{ ...WHICH, question: "Which store is best?" }, DROP], context: `Take a backup.\n\n${PLAN}` },
+  { questions: [{ question: "Who else must know?" }, WHY], context: "Nothing\nis dropped." },
+].map((args) => repairArguments(args));
+const AGENT = "session";
+const INFO = { host: "Fake", project: "p", branch: "", session: "" };
+
+const copy = (value) => JSON.parse(JSON.stringify(value));
+const wordsIn = (value) => JSON.stringify(value).match(/w\d+;/g) ?? [];
 
 function random(seed: number) {
   let state = seed;
@@ -28,153 +41,343 @@ function random(seed: number) {
   return { below: (limit) => Math.floor(next() * limit), one: (items) => items[Math.floor(next() * items.length)] };
 }
 
-/** A tab whose connection can be cut. What it wrote to a cut one may still reach the agent, as from a stalled tunnel. */
-function connectTab(name, pages) {
-  const state = signal("connecting");
-  const lines = [];
-  let line;
-  let receive;
-  const tab = createTab({
-    connect(listener) {
-      receive = listener;
-      const send = (_, message) => state.value === "online" && line.up.push(structuredClone(message)) > 0;
-      return { page: name, state, send, retry() {} };
-    },
+/** The store's files. A killed process gets no further writes through. */
+function createDisk() {
+  const [files, owned] = [new Map(), new Set()];
+  const access = (isAlive = () => true) => ({
+    read: (id) => (files.has(id) ? { ...files.get(id), state: JSON.parse(files.get(id).state) } : undefined),
+    write: (ask) => isAlive() && files.set(ask.state.id, { ...ask, state: JSON.stringify(ask.state) }),
+    remove: (id) => files.delete(id),
+    list: () => [...files.keys()].reverse(),
+    isOwned: (id) => owned.has(id),
+    claim: (id) => void owned.add(id),
+    release: (id) => isAlive() && owned.delete(id),
   });
-  function connect() {
-    const down = [];
-    line = { up: [], down, page: { id: name, send: (message) => down.push(structuredClone(message)) } };
-    lines.push(line);
-    state.value = "online";
-    pages.joined(line.page);
-  }
-  const up = (from) => from.up.length > 0 && expect(pages.received(from.page, from.up.shift())).toBe(true);
-  const down = () => state.value === "online" && line.down.length > 0 && receive({ ...line.down.shift(), agent: "a" });
-  connect();
-  while (line.down.length > 0) down();
+  return { owned, access };
+}
+
+/** Passes messages between the tabs' lines and the agent, or the archive while no agent is connected. */
+function createServer(disk) {
+  const archive = createArchive(disk.access());
+  const lines = new Set();
+  let pages;
+  const introduce = (line) => {
+    line.page = { id: line.id, send: (message) => line.send({ ...message, agent: AGENT }) };
+    pages?.joined(line.page);
+  };
   return {
-    tab,
-    ask: tab.shown.value,
-    up: () => up(line),
-    down,
-    late: (rng) => up(rng.one(lines)),
-    toggle(rng) {
-      if (state.value !== "online") return connect();
-      state.value = "offline";
-      if (rng.below(2)) line.up.length = 0;
+    hasAgent: () => pages !== undefined,
+    join(line) {
+      lines.add(line);
+      archive.greet(line, () => !pages);
+      line.send({ type: "welcome", build: "", own: AGENT, agents: pages ? [AGENT] : [] });
+      introduce(line);
     },
-    drain() {
-      if (state.value !== "online") connect();
-      while (line.up.length + line.down.length > 0) {
-        up(line);
-        down();
+    receive(line, message) {
+      if (!lines.has(line)) return;
+      if (pages) assert(pages.received(line.page, message));
+      else archive.receive(line, AGENT, message, [...lines]);
+    },
+    attach(agentPages) {
+      pages = agentPages;
+      lines.forEach(introduce);
+    },
+    detach() {
+      for (const line of pages ? lines : []) {
+        pages.left(line.page);
+        line.send({ type: "gone", agent: AGENT });
       }
+      pages = undefined;
+    },
+    restart() {
+      for (const line of lines) pages?.left(line.page);
+      lines.clear();
+      pages = undefined;
     },
   };
 }
 
+/** A tab whose connection can be cut. What it wrote to a cut line may still arrive, as from a stalled tunnel. */
+function openTab(id, server) {
+  const state = signal("connecting");
+  const lines = [];
+  let receive;
+  const tab = createTab({
+    lastAgent: AGENT,
+    connect(listener) {
+      receive = listener;
+      const send = (_, message) => state.value === "online" && lines.at(-1).up.push(copy(message)) > 0;
+      return { page: id, state, send, retry() {} };
+    },
+  });
+  function connect() {
+    const down = [];
+    lines.push({ id, agent: AGENT, all: true, up: [], down, send: (message) => down.push(JSON.stringify(message)) });
+    state.value = "online";
+    server.join(lines.at(-1));
+  }
+  const up = (line = lines.at(-1)) => line.up.length > 0 && server.receive(line, line.up.shift());
+  const down = () =>
+    state.value === "online" && lines.at(-1).down.length > 0 && receive(JSON.parse(lines.at(-1).down.shift()));
+  function cut() {
+    state.value = "offline";
+  }
+  function drain() {
+    if (state.value !== "online") connect();
+    while (lines.at(-1).up.length + lines.at(-1).down.length > 0) {
+      up();
+      down();
+    }
+  }
+  drain();
+  return {
+    id,
+    tab,
+    up,
+    down,
+    cut,
+    drain,
+    late: (rng) => up(rng.one(lines)),
+    toggle(rng) {
+      if (state.value !== "online") return connect();
+      cut();
+      if (rng.below(2)) lines.at(-1).up.length = 0;
+    },
+    close() {
+      for (const ask of tab.asks.value) ask.dropped();
+      cut();
+    },
+  };
+}
+
+/** Compares the line on screen with the drafts themselves, and with the words that the earlier ask held. */
+function checkRestored({ state, questions }, before, seed) {
+  const summary = state.restored?.summary ?? "";
+  const said = (pattern) => Number(pattern.exec(summary)?.[1] ?? 0);
+  const filled = state.drafts.filter(
+    ({ state, selected, text, note }) => state !== "open" || selected.length || text || note,
+  );
+  const counts = [filled.length, Object.keys(state.comments).length, Object.keys(state.unsent).length];
+  expect([said(/(\d+) answers?/), said(/(\d+) comments?/), said(/(\d+) in Unsent/)], `seed ${seed}`).toEqual(counts);
+  const now = wordsIn([state.drafts, state.comments, state.reply, state.unsent]);
+  expect(
+    before.filter((word) => !now.includes(word)),
+    `seed ${seed}: not restored`,
+  ).toEqual([]);
+  const confirm = questions.findIndex(({ type }) => type === "confirm");
+  expect(state.drafts[confirm]?.selected ?? [], `seed ${seed}: an approval`).not.toContain(0);
+}
+
 async function simulate(seed: number, tally) {
   const rng = random(seed);
-  const ask = createAsk(QUESTIONS, { review: true });
-  const pages = createPages();
-  pages.show(ask, { info: PLACE, cwd: "", noImages: undefined, focus() {} });
-  const tabs = [connectTab("one", pages), connectTab("two", pages)];
+  const count = (name) => Object.assign(tally, { [name]: (tally[name] ?? 0) + 1 });
+  const storage = {};
+  const methods = {
+    getItem: (name) => storage[name] ?? null,
+    setItem: (name, value) => Object.assign(storage, { [name]: value }),
+    removeItem: (name) => delete storage[name],
+  };
+  vi.stubGlobal("localStorage", Object.setPrototypeOf(storage, methods));
+  const disk = createDisk();
+  const server = createServer(disk);
+  const [asked, sent, pressed, typed, erased] = [[], [], {}, [], new Set()];
+  let [version, agent, current] = [VERSIONS[0], undefined, undefined];
 
-  // The wizard hears each edit at once. The dialog hears none while it is open.
-  const wizard = createController(ask.state, "wizard", {
-    edit(edits) {
-      ask.edit(edits, "wizard");
-      wizard.saved(edits.map(({ revision }) => revision));
-    },
-    end: (ending) => ask.end(ending, "wizard"),
-    changed() {},
-    ownKeys,
-  });
-  const dialogs = connectTerminal(ask);
-  let dialog;
-  const open = (fields) =>
-    new Promise((resolve) => {
-      dialog = { ...fields, resolve, shown: dialogs.steps };
+  function startAgent() {
+    const process = { alive: true };
+    const store = createAgentStore(
+      disk.access(() => process.alive),
+      (error) => expect.unreachable(error),
+    );
+    agent = Object.assign(process, { store, pages: createPages(store) });
+    agent.pages.identify(AGENT);
+  }
+
+  function ask(interrupted) {
+    const last = asked[0] && disk.access().read(asked[0]).state;
+    const keeps = last && (interrupted || last.ended.replied || last.ended.status === "aborted");
+    const before = keeps ? wordsIn([last.drafts, last.comments, last.reply, last.unsent]) : [];
+    const earlier = asked.map((id, age) => ({ ask: id, promptSince: false, revised: age === 0 }));
+    const history = () => ({ interrupted, earlier, agentMessage: () => "", record: (id) => asked.unshift(id) });
+    const host = { name: "Fake", session: { id: AGENT, cwd: "", file: import.meta.filename }, history };
+    const opening = {
+      questionnaire: version,
+      host,
+      info: INFO,
+      listed: true,
+      review: true,
+      unreadable: expect.unreachable,
+    };
+    const kept = keepAsk(agent.store, opening);
+    const { ask } = kept;
+    if (interrupted) expect(ask.id, `seed ${seed}`).toBe(interrupted);
+    checkRestored(ask, before, seed);
+    if (before.length > 0) count(interrupted ? "resumed" : "carried");
+
+    // The wizard hears each edit at once. The dialog hears none while it is open.
+    const wizard = createController(ask.state, `wizard${rng.below(2 ** 30)}`, {
+      edit(edits) {
+        ask.edit(edits);
+        wizard.saved(edits.map(({ revision }) => revision));
+      },
+      end: (request) => ask.end(request, "wizard"),
+      changed() {},
     });
-  void runDialogs(ask, dialogs, {
-    choose: (_, rows) => open({ rows }),
-    write: (_, text) => open({ text }),
-    pageSize: () => 99,
-  });
+    const [dialogs, own] = [connectTerminal(ask), { ask, wizard }];
+    const open = (fields) =>
+      new Promise((resolve) => Object.assign(own, { dialog: { ...fields, resolve, shown: dialogs.steps } }));
+    const prompts = {
+      choose: (_, rows) => open({ rows }),
+      write: (_, text) => open({ text }),
+      masks: true,
+      pageSize: () => 99,
+    };
+    void runDialogs(ask, dialogs, prompts);
+    ask.subscribe(({ type, updates, outcome, source }) => {
+      if (type === "updates") wizard.receive(updates);
+      if (type !== "ended") return;
+      sent.push(formatResult(ask.questions, outcome).content[0].text);
+      if (outcome.status !== "answered") return;
+      count(source.replace(/\d+/, ""));
+      const answers = (drafts) =>
+        drafts.map((draft, step) => ({ ...draft, text: customText(ask.questions[step], draft) }));
+      expect(answers(outcome.drafts), `seed ${seed}: not as seen`).toEqual(answers(sealDrafts(pressed[source].drafts)));
+    });
+    agent.pages.show(kept, { cwd: "", noImages: undefined, focus() {} });
+    current = own;
+  }
 
-  // Each text is the one before it on that screen plus a new word, so a text shows all that its author had seen.
-  const typed = [];
+  const waits = () => agent.alive && !current.ask.signal.aborted;
   const word = (held) => `${held}w${typed.push(`w${typed.length + 1};`)};`;
-  const accepted = new Map();
-  const results = [];
-  const pressed = {};
-  ask.subscribe((event) => {
-    if (event.type === "ended") results.push({ ...event, shown: pressed[event.source] });
-    if (event.type !== "updates") return;
-    if (event.source !== "wizard") wizard.receive(event.updates);
-    for (const { change } of event.updates) {
-      if (typeof change.value !== "string") continue;
-      expect(change.value.startsWith(accepted.get(keyOf(change)) ?? ""), `seed ${seed}: overwritten`).toBe(true);
-      accepted.set(keyOf(change), change.value);
-    }
-  });
 
   function use(surface, name) {
-    if (surface.locked) return;
-    const step = rng.below(3);
+    if (!surface || surface.locked) return;
+    const { questions } = surface.steps;
+    const roll = rng.below(20);
+    const step = roll < 3 ? questions.length : rng.below(questions.length);
+    if (surface.steps.prompt) surface.dispatch({ type: "escape" });
     surface.dispatch({ type: "go", step });
-    if (step === 2) pressed[name] = surface.steps;
-    const field = step === 0 || rng.below(2) ? "note" : "text";
-    if (step === 0 && rng.below(2)) surface.dispatch({ type: "pick", row: rng.below(2) });
-    else if (step < 2) surface.dispatch({ type: "edit", field, text: word(surface.steps.drafts[step][field]), at: 0 });
-    if (step < 2 || rng.below(name === "wizard" ? 8 : 2) === 0) surface.dispatch({ type: "next" });
+    const [draft, field] = [
+      surface.steps.drafts[step],
+      questions[step]?.type === "confirm" || rng.below(2) ? "note" : "text",
+    ];
+    const [entry] = Object.keys(surface.steps.unsent);
+    if (roll < 3) pressed[name] = surface.steps;
+    else if (roll < 6) surface.dispatch({ type: "pick", row: rng.below(2) });
+    else if (roll < 8) {
+      const [id = `c${typed.length}`] = Object.keys(surface.steps.comments);
+      const comment = {
+        source: "context",
+        line: 3,
+        quote: "Drop the table.",
+        text: word(surface.steps.comments[id]?.text ?? ""),
+      };
+      return surface.dispatch({ type: "comment", id, comment });
+    } else if (roll === 8) {
+      for (const gone of wordsIn(draft[field])) erased.add(gone);
+      return surface.dispatch({ type: "edit", field, text: "", at: 0 });
+    } else if (roll === 9 && entry) return surface.dispatch({ type: "useUnsent", id: entry });
+    else if (roll === 10) {
+      surface.dispatch({ type: "reply" });
+      surface.dispatch({ type: "editReply", text: word(surface.steps.reply) });
+    } else if (roll === 11 && rng.below(4) === 0) return surface.dispatch({ type: "confirmCancel" });
+    else surface.dispatch({ type: "edit", field, text: word(draft[field]), at: 0 });
+    if (roll < 3 || rng.below(2)) surface.dispatch({ type: "next" });
   }
 
   function answerDialog() {
+    const { dialog } = current;
+    current.dialog = undefined;
     pressed.terminal = dialog.shown;
-    const rows = dialog.rows?.filter(([label]) => /^(Yes|No|Add a note|Note|\d\.|Send|Type)/.test(label));
+    const rows = dialog.rows?.filter(([label]) => /^(Yes|No|Disk|Add a note|Note|\d\.|Send|Type)/.test(label));
     dialog.resolve(rows ? rng.one(rows)[1] : word(dialog.text));
   }
 
-  for (let turn = 0; turn < 70 && !ask.signal.aborted; turn++) {
-    const page = rng.one(tabs);
-    const roll = rng.below(20);
-    if (roll < 4) use(page.ask, page.tab.connection.page);
-    else if (roll < 9) page.up();
-    else if (roll < 14) page.down();
-    else if (roll === 14) page.late(rng);
-    else if (roll === 15) page.toggle(rng);
-    else if (roll === 16) use(wizard, "wizard");
-    else if (roll === 17) answerDialog();
-    else if (roll === 18) page.drain();
-    else vi.advanceTimersByTime(rng.one([100, 3000, 6000]));
+  /** The agent resumes if it was killed, asks again if its ask has ended, and connects if it is not connected. */
+  function moveAgentOn() {
+    if (!agent.alive) {
+      startAgent();
+      ask(asked[0]);
+    } else if (!waits()) {
+      version = rng.one(VERSIONS);
+      ask();
+    } else if (!server.hasAgent()) server.attach(agent.pages);
+  }
+
+  startAgent();
+  ask();
+  server.attach(agent.pages);
+  let opened = 0;
+  const tabs = [openTab(`tab${opened++}`, server), openTab(`tab${opened++}`, server)];
+
+  for (let turn = 0; turn < 60; turn++) {
+    const at = rng.below(2);
+    const page = tabs[at];
+    const roll = rng.below(40);
+    if (roll < 9) use(page.tab.shown.value, page.id);
+    else if (roll < 15) page.up();
+    else if (roll < 21) page.down();
+    else if (roll < 22) page.late(rng);
+    else if (roll < 24) page.toggle(rng);
+    else if (roll < 26 && waits()) use(current.wizard, "wizard");
+    else if (roll < 29 && waits() && current.dialog) answerDialog();
+    else if (roll < 32) page.drain();
+    else if (roll < 35) moveAgentOn();
+    else if (roll === 35) vi.advanceTimersByTime(rng.one([100, 3000, 6000]));
+    else if (roll === 36) {
+      page.close();
+      tabs[at] = openTab(`tab${opened++}`, server);
+    } else if (roll === 37 && waits()) {
+      agent.alive = false;
+      disk.owned.clear();
+      server.detach();
+    } else if (roll === 38) {
+      server.restart();
+      for (const { cut } of tabs) cut();
+    } else if (roll === 39 && waits() && rng.below(2)) current.ask.abort();
     for (let hop = 0; hop < 4; hop++) await null;
   }
-  ask.abort();
-  dialogs.release();
-  for (const page of tabs) page.drain();
 
-  expect(results, `seed ${seed}`).toHaveLength(1);
-  const [{ outcome, source, shown }] = results;
-  tally[source ?? "nobody"] = (tally[source ?? "nobody"] ?? 0) + 1;
-  const answers = (drafts) => drafts.map((draft, step) => ({ ...draft, text: customText(ask.questions[step], draft) }));
-  if (source) expect(answers(outcome.drafts), `seed ${seed}`).toEqual(answers(sealDrafts(shown.drafts)));
-  for (const { tab } of tabs) expect(tab.ending.value.status, `seed ${seed}`).toBe(outcome.status);
-  const offered = [wizard.steps.offers, dialogs.steps.offers, tabs.map(({ tab }) => tab.ending.value.unsent)];
-  const kept = JSON.stringify([ask.state.drafts, offered]);
+  // Everything comes back and settles. A late send may end one more ask.
+  for (let round = 0; round < 3; round++) {
+    if (!agent.alive) moveAgentOn();
+    if (!server.hasAgent()) server.attach(agent.pages);
+    if (round === 2) tabs[0].cut();
+    for (const { drain } of tabs) drain();
+    await null;
+  }
+  if (waits()) {
+    for (const { tab } of tabs) {
+      const { drafts, comments, unsent } = tab.shown.value.steps;
+      const { state } = current.ask;
+      expect({ drafts, comments, unsent }, `seed ${seed}: page and ask differ`).toEqual({
+        drafts: state.drafts,
+        comments: state.comments,
+        unsent: state.unsent,
+      });
+    }
+  }
+  const stored = asked.map((id) => describeStored(disk.access().read(id)));
+  const kept = wordsIn([sent, stored.map(({ ended, ask }) => (ended ? [ended.drafts, ended.unsent] : ask))]);
   expect(
-    typed.filter((text) => !kept.includes(text)),
+    typed.filter((text) => !erased.has(text) && !kept.includes(text)),
     `seed ${seed}: lost`,
   ).toEqual([]);
-  if (dialogs.steps.offers.length > 0 || tabs.some(({ ask: { steps } }) => steps.offers.length > 0)) tally.conflicts++;
+  expect(Object.keys(storage), `seed ${seed}: the outbox`).toEqual([]);
+  if (/elsewhere first/.test(JSON.stringify(stored))) count("conflicts");
+  if (/after the ask had ended/.test(JSON.stringify(stored))) count("late");
+  vi.clearAllTimers();
 }
 
 beforeEach(() => vi.useFakeTimers());
-afterEach(() => vi.useRealTimers());
-
-test("a terminal, two pages and a dialog end with one result, as its sender saw it, and lose no text", async () => {
-  const tally = { conflicts: 0 };
-  for (let run = 0; run < scaled(5000); run++) await simulate((SEED + run) * 7919, tally);
-  for (const name of ["one", "two", "wizard", "terminal", "nobody", "conflicts"])
-    expect(tally[name], name).toBeGreaterThan(scaled(20));
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
 });
+
+test("whatever fails, a send is as its sender saw it, no text is lost, and what is said to be restored is", async () => {
+  const tally = {};
+  for (let run = 0; run < scaled(5000); run++) await simulate((SEED + run) * 7919, tally);
+  for (const name of ["tab", "wizard", "terminal", "conflicts", "late", "resumed", "carried"])
+    expect(tally[name], name).toBeGreaterThanOrEqual(scaled(20));
+}, 600_000);

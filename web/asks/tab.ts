@@ -1,9 +1,9 @@
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import type { AgentInfo, AgentMessage, ServerMessage } from "../../shared/protocol/messages.ts";
+import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
-import { type Ending, endingOf, type ReportedEnding } from "./endings.ts";
+import { createEndings, type Ending, type Endings, holdsText, type ReportedEnding } from "./endings.ts";
+import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
 import { createPageAsk, type PageAsk } from "./page-ask.ts";
-import { takeStashes } from "./stash.ts";
 
 /** What this tab knows, across all the agents that its link opens. */
 export interface Tab {
@@ -18,8 +18,7 @@ export interface Tab {
   readonly shown: ReadonlySignal<PageAsk | undefined>;
   /** How the ask that was last on screen ended. */
   readonly ending: ReadonlySignal<Ending | undefined>;
-  /** The endings of the asks that this tab has held, newest first. */
-  readonly endings: ReadonlySignal<Ending[]>;
+  readonly endings: Endings;
   /** When the user last typed anything but the keys that answered, by `Date.now()`. */
   typedAt: number;
   /** The user chose the ask on screen, so their next keys are meant for it. */
@@ -39,7 +38,6 @@ export interface TabOptions {
 
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
-const KEPT_ENDINGS = 50;
 
 export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
   const agents = signal<Record<string, AgentInfo>>({});
@@ -47,9 +45,12 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
   const asks = signal<PageAsk[]>([]);
   const waiting = computed(() => asks.value.filter((ask) => running.value.includes(ask.agent)));
   const shown = signal<PageAsk | undefined>(undefined);
-  const ending = signal<Ending | undefined>(undefined);
-  const endings = signal<Ending[]>([]);
-  const over = new Set<string>();
+  const endings = createEndings(
+    () => connection.page,
+    (agent, message) => connection.send(agent, message),
+  );
+  const endingId = signal<string | undefined>(undefined);
+  const ending = computed(() => endings.all.value.find(({ id }) => id === endingId.value));
   let first: { build: string; agent: string } | undefined;
   /** The agents that have yet to speak, while the tab opens. It then starts on its link's ask, or else the oldest. */
   let unheard: Set<string> | undefined;
@@ -60,54 +61,62 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
   function showNext(): void {
     const own = unheard && waiting.value.find((ask) => ask.agent === first?.agent);
     if (unheard && unheard.size > 0 && !own) return;
-    // What ended before this tab was opened is no news beside an ask, unless it holds text of the user's.
-    if (unheard && waiting.value.length > 0 && !ending.value?.onlyHere) ending.value = undefined;
+    if (unheard) {
+      // What ended before this tab was opened is no news beside an ask, unless it holds text of the user's.
+      const last = endings.all.value.find(({ agent }) => agent === first?.agent);
+      const interrupted = asks.value.find(({ agent }) => agent === lastAgent);
+      if (last && ((waiting.value.length === 0 && !interrupted) || holdsText(last))) endingId.value = last.id;
+      shown.value ??= interrupted;
+    }
     unheard = undefined;
     shown.value ??= own ?? waiting.value[0];
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
-    if (over.has(reported.id)) return;
-    over.add(reported.id);
     const ask = find(reported.id);
-    const ended = endingOf(agent, reported, connection.page, ask);
-    if (ended.byYou) tab.typedAt = 0;
-    if (ask || ended.onlyHere) endings.value = [ended, ...endings.value].slice(0, KEPT_ENDINGS);
-    const reopened =
-      !ask &&
-      (ended.onlyHere ||
-        (endings.value.length === 0 && !shown.value && agent === (first?.agent ?? lastAgent ?? agent)));
-    if (reopened || (ask && ask === shown.value)) ending.value = ended;
+    const { byYou } = endings.record(agent, reported, ask);
+    if (!ask) return;
+    if (byYou) tab.typedAt = 0;
     asks.value = asks.value.filter((other) => other !== ask);
-    if (ask && ask === shown.value) [shown.value, chosen] = [undefined, undefined];
+    if (ask === shown.value) [shown.value, chosen, endingId.value] = [undefined, undefined, reported.id];
   }
 
-  function dismiss({ agent, snapshot: { id, title } }: PageAsk): void {
-    finish(agent, { id, title });
-    // Its agent may only have lost the server, and bring the ask back.
-    over.delete(id);
+  /** Takes an ask off the list although nobody has said how it ended. */
+  function setAside({ agent, snapshot: { id, title } }: PageAsk): void {
+    finish(agent, { id, title, info: agents.value[agent] });
+  }
+
+  function takeAsk(agent: string, snapshot: AskSnapshot, waits: boolean): void {
+    const known = find(snapshot.id);
+    const ask = known ?? createPageAsk(agent, snapshot, (message) => connection.send(agent, message));
+    if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
+    endings.forget(snapshot.id);
+    ask.catchUp(snapshot, waits);
   }
 
   function fromAgent(agent: string, message: AgentMessage): void {
+    if (message.type === "agent" || message.type === "interrupted")
+      agents.value = { ...agents.value, [agent]: message.info };
     if (message.type === "ended") finish(agent, message.ended);
     else if (message.type === "agent") {
-      agents.value = { ...agents.value, [agent]: message.info };
-      // The last words of one that has gone come before the welcome, which then corrects this.
       if (!running.value.includes(agent)) running.value = [...running.value, agent];
-      const isOver = (id: string, of: string): boolean => of === agent && id !== message.waiting;
-      for (const ask of asks.value) if (isOver(ask.snapshot.id, ask.agent)) dismiss(ask);
-      for (const { ask: id, title, text } of takeStashes((stash) => isOver(stash.ask, stash.agent)))
-        ending.value = { id, title, agent, unsent: text, onlyHere: true, byYou: false, tooLate: false };
+      for (const ask of asks.value) if (ask.agent === agent && ask.snapshot.id !== message.waiting) setAside(ask);
       if (message.waiting === null) unheard?.delete(agent);
-    } else if (message.type === "ask") {
-      const known = find(message.ask.id);
-      const ask =
-        known ??
-        createPageAsk(agent, message.ask, (said) => running.peek().includes(agent) && connection.send(agent, said));
-      if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
+    } else if (message.type === "ask" || message.type === "interrupted") {
       unheard?.delete(agent);
-      ask.catchUp(message.ask);
-    } else find(message.ask)?.take(message);
+      takeAsk(agent, message.ask, message.type === "ask");
+    } else if (message.type === "cleared") {
+      const ask = find(message.ask);
+      if (ask) setAside(ask);
+      endings.forget(message.ask);
+      removeFromOutbox(message.ask);
+    } else {
+      if (message.type === "saved") {
+        removeFromOutbox(message.ask, message.revisions);
+        endings.saved(message.ask, message.revisions);
+      }
+      find(message.ask)?.take(message);
+    }
   }
 
   function receive(message: ServerMessage): void {
@@ -123,14 +132,24 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
       }, OPENING_MS);
     } else if (message.type === "gone") {
       running.value = running.value.filter((agent) => agent !== message.agent);
-      for (const ask of asks.value) if (ask.agent === message.agent) ask.dropped();
+      for (const ask of asks.value.filter(({ agent }) => agent === message.agent)) {
+        ask.dropped();
+        ask.deliver();
+      }
     } else fromAgent(message.agent, message);
-    showNext();
+    // The asks from the store come before the welcome.
+    if (first) showNext();
   }
 
   const connection = connect((message) => batch(() => receive(message)));
   effect(() => {
     if (connection.state.value !== "online") queueMicrotask(() => asks.peek().forEach((ask) => void ask.dropped()));
+  });
+
+  expireOutbox();
+  // Another tab has left an edit there, perhaps as it closed.
+  globalThis.addEventListener?.("storage", ({ key, newValue }) => {
+    if (newValue && key?.startsWith(OUTBOX_PREFIX)) for (const ask of asks.value) ask.deliver();
   });
 
   const tab: Tab = {
@@ -147,13 +166,14 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
       return chosen === shown.value;
     },
     dismiss(ask) {
-      dismiss(ask);
+      connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id });
+      setAside(ask);
       showNext();
     },
     choose(ask) {
       if (!asks.value.includes(ask) || ask === shown.value) return;
       chosen = ask;
-      ending.value = undefined;
+      endingId.value = undefined;
       shown.value = ask;
     },
   };

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { holdsText } from "../asks/endings.ts";
 import { Wizard } from "../question/wizard.tsx";
 import { Notice } from "./notice.tsx";
 import { tab } from "./this-tab.ts";
@@ -7,11 +8,12 @@ import { WaitingList } from "./waiting-list.tsx";
 
 export function App(): VNode {
   const [ask, agents] = [tab.shown.value, tab.agents.value];
+  const hasUnsent = tab.endings.all.value.some((ending) => ending !== tab.ending.value && holdsText(ending));
   return (
     <>
-      {Object.keys(agents).length > 1 && <WaitingList />}
+      {(Object.keys(agents).length > 1 || hasUnsent) && <WaitingList />}
       <div class="column">
-        <TopBar info={agents[ask?.agent ?? tab.ending.value?.agent ?? ""]} />
+        <TopBar info={agents[ask?.agent ?? tab.ending.value?.agent ?? ""] ?? tab.ending.value?.info} />
         {ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />}
       </div>
     </>

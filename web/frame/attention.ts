@@ -1,7 +1,7 @@
 // How a tab in the background says that agents wait: its title, its icon and desktop notifications.
 import { effect, signal } from "@preact/signals";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { withStorage } from "../asks/stash.ts";
+import { withStorage } from "../asks/storage.ts";
 import { tab } from "./this-tab.ts";
 
 const NOTIFY = "pi-ask-web:notify";

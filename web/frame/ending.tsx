@@ -1,14 +1,15 @@
 // How an ask ended, and what the model really got.
 
 import type { VNode } from "preact";
-import type { Ending } from "../asks/endings.ts";
+import { type Ending, holdsText } from "../asks/endings.ts";
 import { Copyable } from "../controls/copyable.tsx";
-import { hostName } from "./this-tab.ts";
+import { UnsentList } from "../controls/unsent-list.tsx";
+import { hostName, tab } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
-export function endingHeadline({ agent, status, replied, byYou, tooLate }: Ending): Headline {
-  const host = hostName(agent);
+export function endingHeadline({ agent, info, status, replied, byYou, tooLate }: Ending): Headline {
+  const host = info?.host ?? hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
   if (replied)
@@ -27,10 +28,26 @@ export function endingHeadline({ agent, status, replied, byYou, tooLate }: Endin
   }
 }
 
-export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending }): VNode {
+export function EndingDetails({ ending }: { ending: Ending }): VNode {
+  const { got = [], unsent = {}, drafts, undelivered } = ending;
   return (
     <div class="ending">
-      {unsent && <Copyable text={unsent} />}
+      {undelivered?.text ? (
+        <div>
+          <p class="aside">Not sent, and only in this browser so far</p>
+          <Copyable text={undelivered.text} />
+        </div>
+      ) : (
+        drafts && (
+          <div>
+            <p class="aside">Not sent, and kept for when the agent asks again</p>
+            <Copyable text={drafts} />
+          </div>
+        )
+      )}
+      {Object.keys(unsent).length > 0 && (
+        <UnsentList unsent={unsent} onDiscard={(id) => tab.endings.discard(ending, id)} />
+      )}
       {got.length > 0 && (
         <dl class="scroller card" tabIndex={0} aria-label="What the model got">
           {got.map(({ title, text }, at) => (
@@ -45,6 +62,14 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
           ))}
         </dl>
       )}
+      <button
+        class="quiet clear"
+        title="Delete this ask and all its text now"
+        disabled={ending.key !== undefined && tab.connection.state.value !== "online"}
+        onClick={() => tab.endings.clear(ending)}
+      >
+        Clear
+      </button>
     </div>
   );
 }
@@ -53,7 +78,7 @@ export function EndingDetails({ ending: { got = [], unsent } }: { ending: Ending
 export function LastEnding({ ending }: { ending: Ending }): VNode {
   const [mark, title, detail] = endingHeadline(ending);
   return (
-    <details class="fold" open={ending.unsent !== "" && !ending.byYou}>
+    <details class="fold" open={holdsText(ending) && !ending.byYou}>
       <summary>
         {mark === "✓" && "✓ "}
         {title}: {ending.title}

@@ -1,4 +1,5 @@
 // Every agent's ask, and under them what has become of the earlier ones.
+
 import { useComputed, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -7,6 +8,7 @@ import { openQuestions } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { shorten } from "../../shared/text/text.ts";
+import { holdsText } from "../asks/endings.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Title } from "../markdown/rich-text.tsx";
 import { EndingDetails, endingHeadline } from "./ending.tsx";
@@ -61,9 +63,9 @@ function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): v
 }
 
 function Earlier(): VNode | null {
-  const [agents, endings] = [tab.agents.value, tab.endings.value];
+  const [agents, endings] = [tab.agents.value, tab.endings.all.value];
   const seen = new Set([...endings, ...tab.asks.value].map(({ agent }) => agent));
-  const gone = [...seen].filter((agent) => !tab.running.value.includes(agent));
+  const gone = [...seen].filter((agent) => agents[agent] && !tab.running.value.includes(agent));
   if (gone.length + endings.length === 0) return null;
   return (
     <section aria-label="Earlier">
@@ -74,9 +76,10 @@ function Earlier(): VNode | null {
         </p>
       ))}
       {endings.map((ending) => (
-        <details key={ending.id} open={ending.onlyHere && ending !== tab.ending.value}>
+        <details key={ending.id}>
           <summary>
-            {endingHeadline(ending)[1]} · {agents[ending.agent]?.project}
+            {endingHeadline(ending)[1]} · {ending.info?.project}
+            {holdsText(ending) && " · unsent text"}
             <span class="asked" dir="auto">
               {ending.title}
             </span>

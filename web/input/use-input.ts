@@ -29,7 +29,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     ): void => document.addEventListener(name, listener, { signal: listening.signal });
     const covered = (): boolean => !ask.steps.prompt && document.querySelector("dialog[open]") !== null;
     const guard = createGuard(typedAt ?? 0, (held) => {
-      if (held) ask.dispatch(releaseHeld(ask.steps, held));
+      if (held) ask.dispatch(releaseHeld(held, false));
       guarding.value = guard.state;
     });
     if (typedAt === undefined) guard.open();

@@ -8,7 +8,7 @@ import { bodyOf, type Option, titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import type { Action, Filling } from "../../shared/steps/actions.ts";
 import { remainingRows } from "../../shared/steps/list.ts";
-import { notAskedNotice, screenName } from "../../shared/steps/progress.ts";
+import { questionNotice, screenName } from "../../shared/steps/progress.ts";
 import { recommendedRows } from "../../shared/steps/recommended.ts";
 import { hasDigits } from "../../shared/steps/rows.ts";
 import { stepsOf } from "../../shared/steps/screens.ts";
@@ -164,7 +164,7 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
         <Label text={screenName(steps, list, plainTitle)} />
       </h1>
       <p class="aside">
-        {notAskedNotice(steps) || `Choose one for each of these ${rows.length}.`}
+        {questionNotice(steps) || `Choose one for each of these ${rows.length}.`}
         {recommends && " A star marks what is recommended."}
       </p>
       {!ownDescriptions && <Descriptions options={question.options} />}

@@ -34,5 +34,5 @@ export const secret: View = {
     );
   },
   guide: "Hidden, and kept out of the conversation. It stays in this tab until you send.",
-  keys: () => "A note is not hidden.",
+  keys: () => "",
 };

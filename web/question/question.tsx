@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/ask/question.ts";
-import { notAskedNotice } from "../../shared/steps/progress.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
+import { questionNotice } from "../../shared/steps/progress.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { VIEWS } from "../kinds/index.ts";
@@ -20,7 +21,7 @@ export function SingleQuestion({ ask }: { ask: PageAsk }): VNode {
   const { question, draft } = current(ask.steps);
   const split = hasPreviews(question);
   const { Answer, keys, guide } = VIEWS[question.type];
-  const said = notAskedNotice(ask.steps) || PASSED[draft.state] || guide;
+  const said = questionNotice(ask.steps) || PASSED[draft.state] || guide;
   return (
     <fieldset class="question" dir="auto">
       <legend>
@@ -34,7 +35,7 @@ export function SingleQuestion({ ask }: { ask: PageAsk }): VNode {
       <div class={split ? "answer split" : "answer"}>
         <Answer ask={ask} />
         {split && <Preview ask={ask} />}
-        <Extras ask={ask} />
+        {!kindOf(question).local && <Extras ask={ask} />}
       </div>
       <p class="aside guide keyboard">{keys(ask.steps)}</p>
     </fieldset>

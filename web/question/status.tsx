@@ -1,9 +1,11 @@
 // What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
+
 import type { VNode } from "preact";
+import { hasDrafts } from "../../shared/ask/draft.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
-import { shownOffers } from "../../shared/steps/offers.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Copyable } from "../controls/copyable.tsx";
+import { UnsentList } from "../controls/unsent-list.tsx";
 import { hostName, tab } from "../frame/this-tab.ts";
 
 function sendingHint({ agent, sending }: PageAsk): string {
@@ -40,6 +42,29 @@ function Unreachable({ ask }: { ask: PageAsk }): VNode {
   );
 }
 
+/** A new entry is announced, and takes neither the focus nor a key. */
+function UnsentBanner({ ask: { steps, dispatch } }: { ask: PageAsk }): VNode {
+  const entries = Object.values(steps.unsent);
+  const last = entries.at(-1);
+  return (
+    <>
+      <span class="spoken" aria-live="polite">
+        {last && `Kept in Unsent: ${last.reason}`}
+      </span>
+      {last && (
+        <details class="banner calm unsent" open>
+          <summary>Unsent ({entries.length})</summary>
+          <UnsentList
+            unsent={steps.unsent}
+            onUse={(id) => dispatch({ type: "useUnsent", id })}
+            onDiscard={(id) => dispatch({ type: "discardUnsent", id })}
+          />
+        </details>
+      )}
+    </>
+  );
+}
+
 export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VNode {
   const { steps, dispatch } = ask;
   return (
@@ -50,23 +75,13 @@ export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VN
         )}
         {steps.restored && (
           <div class="banner calm">
-            <p>Your earlier answers are restored.</p>
-            <button onClick={() => dispatch({ type: "startOver" })}>Clear them</button>
-          </div>
-        )}
-        {shownOffers(steps).map((offer) => (
-          <div key={offer.reason} class="banner calm">
-            <p aria-live="polite">{offer.reason}.</p>
-            <button class="quiet" onClick={() => dispatch({ type: "dismiss", offer })}>
-              Dismiss
-            </button>
-            {offer.text && (
-              <Copyable text={offer.text}>
-                {offer.into && <button onClick={() => dispatch({ type: "useOffer", offer })}>Use</button>}
-              </Copyable>
+            <p>{steps.restored}</p>
+            {hasDrafts(steps.questions, steps) && (
+              <button onClick={() => dispatch({ type: "startOver" })}>Clear them</button>
             )}
           </div>
-        ))}
+        )}
+        <UnsentBanner ask={ask} />
       </div>
       <p class="hint" role="status">
         {waiting ? "Waiting while you type. Click, or press ↑, ↓ or Tab, to answer." : steps.prompt ? "" : hintOf(ask)}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { hasDocument } from "../../shared/ask/documents.ts";
 import { hasPreviews, isLongText } from "../../shared/ask/question.ts";
 import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -35,8 +36,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const reading = useMemo(() => Boolean(snapshot.fileText) || isLongText(snapshot.context ?? ""), []);
-  // A context of one line takes no comments: a note does the same job.
-  const takesComments = reading || Boolean(snapshot.context?.includes("\n"));
+  const takesComments = useMemo(() => hasDocument(snapshot), []);
   const list = listAt(steps);
   const ending = tab.ending.value;
 
@@ -44,7 +44,10 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
     <>
       {steps.questions.length > 1 && <StepList ask={ask} />}
       <main class={reading ? "wizard reading" : wide ? "wizard wide" : "wizard"} data-listening={guard === "open"}>
-        <div class="folds" hidden={onReview(steps) && !reading}>
+        <div
+          class={snapshot.afterReply && list && !reading ? "folds pinned" : "folds"}
+          hidden={onReview(steps) && !reading}
+        >
           {ending && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
           {takesComments ? <Documents ask={ask} /> : <RichText text={snapshot.context} />}

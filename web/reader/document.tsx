@@ -55,6 +55,7 @@ export function DocumentView({
   const content = useMemo(() => <RichText id={source} text={text} language={language} document />, []);
 
   function start({ line, quote }: Passage): void {
+    close();
     open.value = [`c${randomId()}`, { source, line, quote, text: "" }];
   }
   const picking = usePicking(body, text, start);
@@ -88,9 +89,25 @@ export function DocumentView({
     margin.current.style.top = `${unit.getBoundingClientRect().top - body.current.getBoundingClientRect().top}px`;
   }
 
+  /** Closes the open box. If that was emptied, the comment as it read when the box opened goes to Unsent. */
+  function close(): void {
+    const [id, comment] = open.value ?? [];
+    open.value = undefined;
+    if (id && comment && !ask.steps.comments[id]) ask.dispatch({ type: "removeComment", id, comment });
+  }
+
   function setEditing(id: string, comment: Comment, editing: boolean): void {
-    open.value = editing ? [id, comment] : undefined;
-    if (!editing) body.current?.focus({ preventScroll: true });
+    close();
+    if (editing) open.value = [id, comment];
+    else body.current?.focus({ preventScroll: true });
+  }
+
+  function remove(id: string, comment: Comment): void {
+    if (comment.text.trim()) {
+      if (open.value?.[0] === id) open.value = undefined;
+      ask.dispatch({ type: "removeComment", id, comment });
+    } else close();
+    body.current?.focus({ preventScroll: true });
   }
 
   // Each key of a comment draws them all again, and a search reads thousands of blocks.
@@ -147,6 +164,7 @@ export function DocumentView({
               editing={id === openId}
               onText={onText}
               onEdit={(editing) => setEditing(id, comment, editing)}
+              onRemove={() => remove(id, comment)}
             />
           )
         );

@@ -13,10 +13,11 @@ interface Props {
   /** Each key is kept at once, so that a send or a crash before Save loses nothing. */
   onText(text: string): void;
   onEdit(editing: boolean): void;
+  onRemove(): void;
 }
 
 /** One comment, under the block that it is about. */
-export function Thread({ id, comment, unit, editing, onText, onEdit }: Props): VNode {
+export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }: Props): VNode {
   const home = useMemo(() => attachThreads(unit), [unit]);
   const card = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => () => home.remove(), [home]);
@@ -33,11 +34,6 @@ export function Thread({ id, comment, unit, editing, onText, onEdit }: Props): V
     const saves = event.key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches;
     if (event.isComposing || event.keyCode === 229 || !(saves || event.key === "Escape")) return;
     event.preventDefault();
-    onEdit(false);
-  }
-
-  function remove(): void {
-    onText("");
     onEdit(false);
   }
 
@@ -61,7 +57,7 @@ export function Thread({ id, comment, unit, editing, onText, onEdit }: Props): V
         <button class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
           {editing ? "Save" : "Edit"}
         </button>
-        <button class="quiet" onClick={remove}>
+        <button class="quiet" onClick={onRemove}>
           Remove
         </button>
       </div>

@@ -1,125 +1,106 @@
 import { Value } from "typebox/value";
 import type { Page, PageListener } from "../../../server/client/client.ts";
-import type { Ask, AskEvent, Source } from "../../../shared/ask/ask.ts";
-import { titleOf } from "../../../shared/ask/question.ts";
-import { plainTitle } from "../../../shared/markdown/title.ts";
-import type { AgentInfo, AgentMessage, EndedAsk } from "../../../shared/protocol/messages.ts";
+import { shortTitle } from "../../../server/store/ended.ts";
+import type { StoredAsk } from "../../../server/store/format.ts";
+import { describeStored, serveStored } from "../../../server/store/serve.ts";
+import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
-import { describeAnswer } from "../../../shared/result/answer.ts";
-import { formatResult, type Outcome } from "../../../shared/result/result.ts";
-import { describeDrafts } from "../../../shared/result/to-answer.ts";
-import { excerpt } from "../../../shared/text/excerpt.ts";
+import { quietly } from "../quietly.ts";
+import type { AgentStore } from "../store/agent-store.ts";
+import type { KeptAsk } from "../store/keep.ts";
 import { createImages } from "./images.ts";
 import { receive } from "./receive.ts";
 import { type Shown, snapshotOf } from "./shown.ts";
 
 /** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
 export interface Pages extends PageListener {
+  /** Names the session whose stored asks these pages may change. */
+  identify(agent: string): void;
   /** Shows the ask until it ends. */
-  show(ask: Ask, about: Pick<Shown, "noImages" | "focus"> & { info: AgentInfo; cwd: string }): void;
+  show(kept: KeptAsk, about: Pick<Shown, "noImages" | "focus"> & { cwd: string }): void;
   /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
   setPane(pane: NonNullable<AgentInfo["pane"]>): void;
   connected(): Page[];
   /** The ids of all pages that have joined, in order. */
   visitors(): string[];
-  /** The messages that the server gives to tabs that connect after this agent has exited. */
-  finalMessages(): AgentMessage[];
 }
 
-interface AgentState {
-  info: AgentInfo;
-  shown: Shown | undefined;
-  /** How the last few asks ended, oldest first. A page that was offline learns the outcome from these. */
-  endings: EndedAsk[];
-}
+const RECENT_ENDINGS = 10;
 
-const KEPT_ENDINGS = 5;
-
-const titled = (question: { question: string }): string => plainTitle(excerpt(titleOf(question), 200));
-
-function endedOf({ ask: { id, questions, state }, title }: Shown, outcome: Outcome, by: Source | undefined): EndedAsk {
-  const { status, answers, message, comments = [] } = formatResult(questions, outcome).details;
-  const got = [
-    ...answers.flatMap((answer) => {
-      const note = answer.note ? `\nNote: ${answer.note}` : "";
-      return answer.state === "unanswered" ? [] : { title: titled(answer), text: describeAnswer(answer) + note };
-    }),
-    ...(message ? [{ title: "Your reply", text: message }] : []),
-    ...comments.map(({ quote, text }) => ({ title: `Comment on “${quote}”`, text })),
-  ];
-  const unsent = status === "answered" || message ? "" : describeDrafts(questions, state);
-  return { id, title, status, by, got, replied: Boolean(message), unsent };
-}
-
-function infoMessage({ info, shown }: AgentState): AgentMessage {
-  return { type: "agent", info, waiting: shown?.ask.id ?? null };
-}
-
-/** Tells a page about `endings`, then about the agent and its waiting ask. */
-function sendState(page: Page, agent: AgentState, endings: EndedAsk[]): void {
-  for (const ended of endings) page.send({ type: "ended", ended });
-  page.send(infoMessage(agent));
-  if (agent.shown) page.send({ type: "ask", ask: snapshotOf(agent.shown) });
-}
-
-function sendEvent(page: Page, ask: Ask, event: AskEvent): void {
-  if (event.type === "clock") page.send({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
-  if (event.type === "updates" && event.source !== page.id) {
-    page.send({ type: "updates", ask: ask.id, updates: event.updates });
-  }
-}
-
-export function createPages(): Pages {
+export function createPages(store: AgentStore): Pages {
   const pages = new Set<Page>();
   const visitors = new Set<string>();
-  let agent: AgentState | undefined;
+  let agent: string | undefined;
+  /** Absent before the first ask, and once the process is exiting. */
+  let info: AgentInfo | undefined;
+  let shown: Shown | undefined;
+  /** The ids of the last few asks that have ended, oldest first. */
+  let ended: string[] = [];
 
-  function become(next: AgentState, ended?: EndedAsk): void {
-    agent = next;
-    for (const page of pages) sendState(page, next, ended ? [ended] : []);
+  /** A file that cannot be read is reported when an ask needs it, and not here. */
+  function withStored(id: string, use: (ask: StoredAsk) => unknown): void {
+    quietly(() => {
+      const ask = store.read(id);
+      if (ask && ask.state.agent === agent) use(ask);
+    });
   }
+
+  function broadcast(message: AgentMessage): void {
+    for (const page of pages) page.send(message);
+  }
+
+  const infoMessages = (): AgentMessage[] => (info ? [{ type: "agent", info, waiting: shown?.ask.id ?? null }] : []);
+  const stateMessages = (): AgentMessage[] => [
+    ...infoMessages(),
+    ...(shown ? [{ type: "ask" as const, ask: snapshotOf(shown) }] : []),
+  ];
 
   return {
     joined(page) {
       pages.add(page);
       visitors.add(page.id);
-      if (agent) sendState(page, agent, agent.endings);
+      // The server cannot tell of an ask that ended after the page had joined it, or of one that is not on the disk.
+      for (const id of ended) withStored(id, (ask) => ask.state.ended && page.send(describeStored(ask)));
+      for (const message of stateMessages()) page.send(message);
     },
-    left: (page) => pages.delete(page),
+    left(page) {
+      pages.delete(page);
+      // A secret in a tab that may be closed must not hold up a send from elsewhere.
+      if (shown?.ask.secrets.has(page.id) && ![...pages].some(({ id }) => id === page.id))
+        shown.ask.setSecrets(page.id, []);
+    },
     received(page, message) {
       if (!Value.Check(PageMessage, message)) return false;
-      // A message about an earlier ask is ignored. Its page is about to hear how that ask ended.
-      if (message.ask === agent?.shown?.ask.id) receive(page, agent.shown, message);
+      if (message.ask === shown?.ask.id) receive(page, shown, message);
+      else withStored(message.ask, (ask) => serveStored(store, ask, message, { reply: page.send, broadcast }));
       return true;
     },
-    show(ask, { info, cwd, ...about }) {
-      const title = ask.questions[0] ? titled(ask.questions[0]) : "";
-      const shown = { ask, title, ...about, images: createImages(ask, cwd), since: Date.now(), tickets: new Map() };
-      const endings = agent?.endings ?? [];
+    identify(id) {
+      agent = id;
+    },
+    show({ ask, stored, emptied }, { cwd, ...about }) {
+      const { key, askedAt } = stored().state;
+      const title = ask.questions[0] ? shortTitle(ask.questions[0]) : "";
+      shown = { ask, title, key, ...about, images: createImages(ask, cwd), since: askedAt, tickets: new Map() };
+      ended = [...new Set([...ended, ...emptied.map(({ state }) => state.id)])];
+      info = { ...stored().state.info, pane: info?.pane };
       ask.subscribe((event) => {
-        if (event.type !== "ended") {
-          for (const page of pages) sendEvent(page, ask, event);
-          return;
-        }
-        const ended = endedOf(shown, event.outcome, event.source);
-        become(
-          { info: agent?.info ?? info, shown: undefined, endings: [...endings, ended].slice(-KEPT_ENDINGS) },
-          ended,
-        );
+        if (event.type === "clock") broadcast({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
+        if (event.type === "updates") broadcast({ type: "updates", ask: ask.id, updates: event.updates });
+        if (event.type !== "ended") return;
+        shown = undefined;
+        ended = [...ended, ask.id].slice(-RECENT_ENDINGS);
+        // Tabs keep an interrupted ask on screen, as they do when its agent is killed.
+        if (event.interrupted) info = undefined;
+        else [describeStored(stored()), ...stateMessages()].forEach(broadcast);
       });
-      become({ info: { ...info, pane: agent?.info.pane }, shown, endings });
+      [...emptied.map(describeStored), ...stateMessages()].forEach(broadcast);
     },
     setPane(pane) {
-      if (!agent) return;
-      agent = { ...agent, info: { ...agent.info, pane } };
-      for (const page of pages) page.send(infoMessage(agent));
+      info &&= { ...info, pane };
+      infoMessages().forEach(broadcast);
     },
     connected: () => [...pages],
     visitors: () => [...visitors],
-    finalMessages() {
-      if (!agent) return [];
-      const endings = agent.endings.map((ended) => ({ type: "ended" as const, ended }));
-      return [...endings, { type: "agent", info: agent.info, waiting: null }];
-    },
   };
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Page } from "../../../server/client/client.ts";
 import { TICKET_MS } from "../../../shared/protocol/constants.ts";
 import type { PageMessage } from "../../../shared/protocol/page-messages.ts";
-import { type Shown, snapshotOf } from "./shown.ts";
+import type { Shown } from "./shown.ts";
 
 /** Applies one message from a page to the waiting ask, and replies to that page. */
 export function receive(page: Page, shown: Shown, message: PageMessage): void {
@@ -10,12 +10,9 @@ export function receive(page: Page, shown: Shown, message: PageMessage): void {
   const about = { ask: ask.id };
   switch (message.type) {
     case "edit": {
-      const reason = ask.edit(message.edits, page.id);
+      const reason = ask.edit(message.edits);
       page.send({ ...about, type: "saved", revisions: [...new Set(message.edits.map((edit) => edit.revision))] });
-      if (!reason) break;
-      // The page still shows the refused edit, so send it the whole ask again.
-      page.send({ type: "ask", ask: snapshotOf(shown) });
-      page.send({ ...about, type: "refused", reason });
+      if (reason) page.send({ ...about, type: "refused", reason });
       break;
     }
     case "ticket": {
@@ -29,12 +26,17 @@ export function receive(page: Page, shown: Shown, message: PageMessage): void {
       const { ticket, endRequest } = message;
       const valid = Date.now() < (tickets.get(ticket) ?? 0);
       tickets.delete(ticket);
-      const refusal = valid ? ask.end(endRequest, page.id) : { reason: "That reached Pi too late, and was not used." };
+      const refusal = valid
+        ? ask.end(endRequest, page.id)
+        : { reason: "That reached the agent too late, and was not used." };
       if (refusal) page.send({ ...about, type: "refused", ticket, ...refusal });
       break;
     }
     case "active":
       ask.touch(message.step);
+      break;
+    case "secrets":
+      ask.setSecrets(page.id, message.steps);
       break;
     case "focus":
       shown.focus();

@@ -6,6 +6,7 @@ import type { Images } from "./images.ts";
 export interface Shown {
   ask: Ask;
   title: string;
+  key: string;
   images: Images;
   noImages: string | undefined;
   /** When it was asked, by `Date.now()`. */
@@ -17,9 +18,9 @@ export interface Shown {
 }
 
 /** Everything that a page needs to draw the ask as it stands now. */
-export function snapshotOf({ ask, title, noImages, since }: Shown): AskSnapshot {
+export function snapshotOf({ ask, title, key, noImages, since }: Shown): AskSnapshot {
   const { id, state, agentMessage, afterReply, questionnaire } = ask;
   const times = { remaining: ask.remaining(), age: Date.now() - since };
   const { context, file, fileText } = questionnaire;
-  return { ...state, id, title, context, file, fileText, agentMessage, afterReply, noImages, ...times };
+  return { ...state, id, title, key, context, file, fileText, agentMessage, afterReply, noImages, ...times };
 }

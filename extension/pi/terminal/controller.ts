@@ -21,14 +21,15 @@ export function connectTerminal(ask: Ask): TerminalController {
 
   const controller = createController(ask.state, randomUUID(), {
     edit(edits) {
-      const reason = ask.edit(edits, TERMINAL);
+      // What the guard releases as the ask ends stays in the steps, from where it returns to the prompt.
+      if (ask.signal.aborted) return;
+      const reason = ask.edit(edits);
       deliver(() => {
         controller.saved(edits.map(({ revision }) => revision));
-        if (!reason) return;
-        controller.catchUp(ask.state);
-        controller.refused({ reason });
+        if (reason) controller.refused({ reason });
       });
     },
+    secrets: (steps) => ask.setSecrets(TERMINAL, steps),
     end(endRequest) {
       const refusal = ask.end(endRequest, TERMINAL);
       if (refusal) deliver(() => controller.refused(refusal));
@@ -37,7 +38,7 @@ export function connectTerminal(ask: Ask): TerminalController {
   });
 
   ask.subscribe((event) => {
-    if (event.type !== "updates" || event.source === TERMINAL) return;
+    if (event.type !== "updates") return;
     for (const update of event.updates) {
       if (held?.passes(update)) controller.receive([update]);
       else deliver(() => controller.receive([update]));

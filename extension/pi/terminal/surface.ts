@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
 import { documentsOf } from "../../../shared/ask/documents.ts";
-import type { Offer } from "../../../shared/ask/draft.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
+import type { Steps } from "../../../shared/steps/state.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { onDemand } from "../../core/load.ts";
 import { quietly } from "../../core/quietly.ts";
@@ -24,11 +24,10 @@ export function loadTerminal(ctx: ExtensionContext, settings: Settings): Promise
   return usesWizard(ctx, settings) ? loadWizard() : loadDialogs();
 }
 
-/** What the user typed and the ask did not keep joins their prompt. */
-function giveBack(ctx: ExtensionContext, offers: Offer[]): void {
-  const text = offers.flatMap((offer) => (offer.earlier || !offer.text ? [] : offer.text)).join("\n");
-  if (text && isTui(ctx)) ctx.ui.pasteToEditor(text);
-  else if (text) ctx.ui.notify(`You also typed this, which was not sent:\n${text}`, "info");
+/** What the user typed as the ask appeared was meant for their prompt, and returns there. */
+function returnToPrompt(ctx: ExtensionContext, { unsent }: Steps): void {
+  const texts = Object.values(unsent).flatMap(({ forPrompt, text }) => (forPrompt ? text : []));
+  if (texts.length > 0) ctx.ui.pasteToEditor(texts.join("\n"));
 }
 
 /** The terminal surface: the wizard where it can run, else stock dialogs. Rejects if those fail too. */
@@ -46,7 +45,7 @@ export async function askInTerminal(
     // Once the dialog has closed, which puts back the prompt as it was.
     queueMicrotask(() => {
       controller.release();
-      quietly(() => giveBack(ctx, controller.steps.offers));
+      quietly(() => returnToPrompt(ctx, controller.steps));
     });
   });
   if (usesWizard(ctx, settings)) {

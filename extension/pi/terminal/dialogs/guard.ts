@@ -23,7 +23,7 @@ export function guardDialogs(ask: Ask, controller: Controller, ctx: ExtensionCon
   let dialog: { kind: "rows" | "text"; component: unknown } | undefined;
   let enterAt = 0;
   const guard = createGuard(typedAt, (held) => {
-    if (held) controller.dispatch(releaseHeld(controller.steps, held));
+    if (held) controller.dispatch(releaseHeld(held, true));
     screen?.requestRender();
   });
 

@@ -1,11 +1,13 @@
 // What each stock dialog says, and what its rows do.
+
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../../shared/ask/asked.ts";
 import { documentsOf } from "../../../../shared/ask/documents.ts";
+import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
+import { kindOf } from "../../../../shared/kinds/index.ts";
 import { isDelegable } from "../../../../shared/steps/moving.ts";
-import { shownOffers } from "../../../../shared/steps/offers.ts";
-import { notAskedNotice, progressOf } from "../../../../shared/steps/progress.ts";
+import { progressOf, questionNotice } from "../../../../shared/steps/progress.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
@@ -29,22 +31,26 @@ function startOf(text: string, where: string): string {
     : `${start}\n… The whole text has ${count(text.split("\n").length, "line")}. Read the rest ${where}.`;
 }
 
+const UNMASKED_ROW: Row = ["Type it here, where it is not hidden…", "unmasked"];
+
 const ENDINGS: Row[] = [
   ["Reply instead…", [{ type: "reply" }]],
   ["Cancel", [{ type: "cancel" }]],
 ];
 
 function notices(steps: Steps): string[] {
-  const offers = shownOffers(steps).map(({ reason, text }) =>
-    text ? `${reason}: ${excerpt(text, 500)}` : `${reason}.`,
-  );
-  return [steps.restored ? "Your earlier answers are restored." : "", ...offers, notAskedNotice(steps), steps.hint];
+  return [steps.restored, questionNotice(steps), steps.hint];
 }
 
 function noticeRows(steps: Steps): Row[] {
-  const offers = shownOffers(steps).filter(({ into }) => into);
-  const uses = offers.map((offer): Row => [`Use “${brief(offer.text)}”`, [{ type: "useOffer", offer }]]);
-  return steps.restored ? [...uses, ["Clear the restored answers", [{ type: "startOver" }]]] : uses;
+  const entries = Object.values(steps.unsent);
+  const last = entries.at(-1);
+  const rows: (Row | false | undefined)[] = [
+    last && [`Unsent (${entries.length})… — ${brief(last.text)}`, "unsent"],
+    steps.restored !== "" &&
+      hasDrafts(steps.questions, steps) && ["Clear the restored answers", [{ type: "startOver" }]],
+  ];
+  return rows.flatMap((row) => (row ? [row] : []));
 }
 
 /** The question comes first, since Pi's status and Herdr's label show only the start of a title. */
@@ -88,13 +94,17 @@ export function previewsTitle(steps: Steps): string {
     .join("\n\n");
 }
 
-export function questionRows(steps: Steps, paging: Paging): Row[] {
+/** `masks` is whether the dialogs can hide what is typed in them. */
+export function questionRows(steps: Steps, paging: Paging, masks: boolean): Row[] {
   const { question, draft } = current(steps);
   const rows: (Row | false)[] = [
-    ...VIEWS[question.type].rows(steps, paging),
+    ...(kindOf(question).local && !masks ? [UNMASKED_ROW] : VIEWS[question.type].rows(steps, paging)),
     isLongList(question) && [`Filter… ${brief(steps.filter)}`.trim(), [{ type: "focus", field: "filter" }]],
     hasPreviews(question) && ["Show previews…", "previews"],
-    [draft.note ? `Note… — ${brief(draft.note)}` : "Add a note…", [{ type: "focus", field: "note" }]],
+    !kindOf(question).local && [
+      draft.note ? `Note… — ${brief(draft.note)}` : "Add a note…",
+      [{ type: "focus", field: "note" }],
+    ],
     ...noticeRows(steps),
     ["Skip", [{ type: "skip" }]],
     isDelegable(steps) && ["You decide", [{ type: "delegate" }]],

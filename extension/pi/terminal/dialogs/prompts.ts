@@ -1,4 +1,4 @@
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { copyToClipboard, type ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { cleanText, formatCountdown } from "../../../../shared/text/text.ts";
@@ -19,6 +19,10 @@ export interface Prompts {
   choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
   /** `typed` hears every change in the TUI, so that Esc loses nothing. A `secret` is masked, or said not to be. */
   write(title: string, text: string, typed: (text: string) => void, secret?: boolean): Promise<string | undefined>;
+  /** Whether `write` can hide a secret. */
+  readonly masks: boolean;
+  /** Gives the text to the user, on the clipboard or else in a notice. */
+  copy(text: string): Promise<void>;
   /** How many options fit in one dialog. */
   pageSize(): number;
   /** Shows the open dialog again, after Pi has dropped it. */
@@ -29,8 +33,7 @@ export interface Prompts {
 const IDLE_ROW = "(choose below)";
 /** An RPC client that only ever picks the first row would otherwise be asked for ever. */
 const MAX_IDLE_REPLIES = 20;
-const UNMASKED =
-  "This dialog cannot hide what you type, and the app that shows it may keep it. The page, if there is a link, does hide it.";
+const UNMASKED = "This dialog cannot hide what you type, and the app that shows it may keep it.";
 
 /** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
 function writeInTui(
@@ -146,6 +149,17 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
       return row ? row[1] : "idle";
     },
     write,
+    masks: tui,
+    async copy(text) {
+      // Over RPC the clipboard would be the wrong machine's, and its escape sequence would corrupt the stream.
+      const copied =
+        tui &&
+        (await copyToClipboard(text).then(
+          () => true,
+          () => false,
+        ));
+      ctx.ui.notify(copied ? "Copied." : text, "info");
+    },
     reopen: () => dialog.abort(),
     // The old Pi draws every row, and pushes the question off the screen.
     pageSize: () => (tui && isOldPi(ctx) ? Math.max(5, process.stdout.rows - 22) : Number.POSITIVE_INFINITY),

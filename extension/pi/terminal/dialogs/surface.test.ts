@@ -16,6 +16,7 @@ function start(questions) {
   void runDialogs(ask, connectTerminal(ask), {
     choose: (title, rows) => open({ title, rows }),
     write: (title) => open({ title }),
+    masks: true,
     pageSize: () => 99,
   });
   const dialog = () => vi.waitUntil(() => dialogs[0], { interval: 1 });
@@ -32,16 +33,13 @@ function start(questions) {
     },
     page(field, of, given) {
       const value = field === "choice" ? { state: "answered", selected: given, other: false } : given;
-      ask.edit(
-        [
-          {
-            change: { field, of, value },
-            revision: `page/${++edits}`,
-            seen: ask.state.revisions[`${field} ${of}`] ?? "",
-          },
-        ],
-        "page",
-      );
+      ask.edit([
+        {
+          change: { field, of, value },
+          revision: `page/${++edits}`,
+          seen: ask.state.revisions[`${field} ${of}`] ?? "",
+        },
+      ]);
     },
     result: async () => formatResult(ask.questions, await ask.outcome).content[0].text,
   };
@@ -81,12 +79,12 @@ test("a choice made on an outdated dialog loses, and sends nothing", async () =>
   expect((await dialog()).rows.slice(0, 2).map(([label]) => label)).toEqual(["Yes", "No ✓"]);
 });
 
-test("text that loses is offered, and can be used", async () => {
+test("text that loses is in Unsent, and can be used", async () => {
   const { answer, dialog, page, result } = start([NAME, DROP]);
   page("text", 0, "theirs");
   await answer("mine");
-  expect((await dialog()).title).toContain("Answer 1 was changed elsewhere first, so that stands: mine");
-  await answer("Use “mine”", "theirs and mine", "No", "Send");
+  expect((await dialog()).title).toContain("Your answer to question 1 was changed elsewhere first");
+  await answer("Unsent (1)… — mine", "changed elsewhere first: mine", "Use", "theirs and mine", "No", "Send");
   expect(await result()).toBe('1 -> "theirs and mine"\n2 -> no');
 });
 

@@ -10,8 +10,11 @@ import { guardDialogs } from "./guard.ts";
 import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts, type Prompts } from "./prompts.ts";
+import { askAboutUnsent } from "./unsent.ts";
 
 const CAPTIONS = { text: "Other: type your answer", note: "Note", filter: "Filter the options" } as const;
+
+const USE_THE_PAGE = "Enter it on the page, which hides it. The link comes in a notice of its own.";
 
 /** A question's dialog is about its answer. What the user adds elsewhere meanwhile goes along, unless it is open here. */
 function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
@@ -25,6 +28,9 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
   const doneElsewhere = new Set<number>();
   let page = 0;
   controller.dispatch({ type: "separateLists" });
+
+  /** Such a box opens only if the user picks it. */
+  const showsSecret = (steps: Steps): boolean => !prompts.masks && isMasked(steps);
 
   function apply(...actions: Action[]): void {
     for (const action of actions) controller.dispatch(action);
@@ -59,7 +65,14 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
     const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
     const text = await prompts.write(title, fieldText(steps, field), edit, isMasked(steps));
     // Esc leads to the rows, where there is more to do than to answer.
-    if (text === undefined && isAnswer && !steps.restored && steps.offers.length === 0) return back();
+    if (
+      text === undefined &&
+      isAnswer &&
+      !steps.restored &&
+      Object.keys(steps.unsent).length === 0 &&
+      !showsSecret(steps)
+    )
+      return back();
     if (text !== undefined && (text || fieldText(controller.steps, field))) edit(text);
     const answers = field === "text" && kindOf(current(steps).question).input !== "several" && text?.trim();
     apply(answers ? { type: "next" } : { type: "focus", field: null });
@@ -67,11 +80,17 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
 
   async function askForChoice(steps: Steps): Promise<void> {
     const paging = { page, size: prompts.pageSize() };
+    const pointer = !onReview(steps) && !prompts.masks && kindOf(current(steps).question).local ? [USE_THE_PAGE] : [];
     const choice = await (onReview(steps)
       ? prompts.choose(reviewTitle(steps), reviewRows(steps, paging))
-      : prompts.choose(questionTitle(steps, backgroundOf(ask, steps.step === firstStep)), questionRows(steps, paging)));
+      : prompts.choose(
+          questionTitle(steps, [...backgroundOf(ask, steps.step === firstStep), ...pointer]),
+          questionRows(steps, paging, prompts.masks),
+        ));
     if (choice === "more") page++;
     else if (choice === "previews") await prompts.choose(previewsTitle(steps), [["Back", "back"]]);
+    else if (choice === "unsent") await askAboutUnsent(controller, prompts);
+    else if (choice === "unmasked") await askForText({ ...steps, field: "text" }, "text");
     else if (choice === undefined) back();
     else if (choice !== "idle") apply(...choice);
   }
@@ -80,7 +99,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
     const { steps } = controller;
     controller.hold((update) => goesAlong(steps, update));
     if (steps.prompt) await (steps.prompt.type === "cancel" ? askToCancel() : askForReply(steps));
-    else await (steps.field ? askForText(steps, steps.field) : askForChoice(steps));
+    else await (steps.field && !showsSecret(steps) ? askForText(steps, steps.field) : askForChoice(steps));
     const seen = controller.steps.drafts;
     controller.release();
     controller.steps.drafts.forEach(({ state }, index) => {

@@ -31,7 +31,7 @@ const DEFAULTS = {
   delegate: ["alt+a", "f4"],
   reply: ["alt+r", "f5"],
   open: ["alt+o", "f6"],
-  useOffer: ["alt+u", "f7"],
+  unsent: ["alt+u", "f7"],
   startOver: ["alt+x", "f8"],
   shiftLeft: ["shift+left"],
   shiftRight: ["shift+right"],

@@ -69,6 +69,8 @@ export function createReader(
   function whileWriting(open: NonNullable<typeof writing>, input: Input, data: string): void {
     if (input.name === "enter" || input.name === "escape") {
       [writing, picked] = [undefined, undefined];
+      const { id, comment } = open;
+      if (!controller.steps.comments[id]) controller.dispatch({ type: "removeComment", id, comment });
       return;
     }
     const box = boxOf(open);

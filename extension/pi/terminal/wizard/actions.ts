@@ -1,5 +1,4 @@
 import type { Action } from "../../../../shared/steps/actions.ts";
-import { shownOffers } from "../../../../shared/steps/offers.ts";
 import { listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import type { Input } from "../kit/keys.ts";
 
@@ -9,7 +8,6 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
   if (steps.prompt?.type === "reply") return undefined;
   const typing = steps.field !== null && !steps.prompt;
   if (steps.prompt && input.name !== "up" && input.name !== "down") return undefined;
-  const offer = shownOffers(steps).at(-1);
   const at = Date.now();
   switch (input.name) {
     case "tab":
@@ -31,8 +29,6 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
       return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
     case "backspace":
       return typing ? undefined : { type: "backspace", at };
-    case "useOffer":
-      return offer && { type: "useOffer", offer };
     case "startOver":
       return { type: "startOver" };
     case "note":

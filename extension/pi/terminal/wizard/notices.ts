@@ -1,8 +1,8 @@
 // What the wizard says above its keys: that it waits, why a key did nothing, and what was restored or not kept.
 
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import { shownOffers } from "../../../../shared/steps/offers.ts";
-import { notAskedNotice } from "../../../../shared/steps/progress.ts";
+import { hasDrafts } from "../../../../shared/ask/draft.ts";
+import { questionNotice } from "../../../../shared/steps/progress.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
@@ -16,18 +16,17 @@ export function waitingNotice(): string {
 
 /** `room` is how many lines they may take; the most pressing come first. */
 export function noticeLines(steps: Steps, waiting: boolean, width: number, room: number, theme: Theme): string[] {
-  const offer = steps.prompt ? undefined : shownOffers(steps).at(-1);
-  const fate = offer?.into
-    ? `${keyInProse("useOffer")} uses it.`
-    : offer?.earlier
-      ? ""
-      : "It joins your prompt afterwards.";
-  const offered = offer && (offer.text ? `${offer.reason}: “${excerpt(offer.text, 60)}” ${fate}` : `${offer.reason}.`);
+  const entries = steps.prompt ? [] : Object.values(steps.unsent);
+  const last = entries.at(-1);
+  const fate = last?.forPrompt
+    ? "It joins your prompt afterwards."
+    : `${keyInProse("unsent")} opens Unsent (${entries.length}).`;
+  const clears = hasDrafts(steps.questions, steps) ? ` ${keyInProse("startOver")} clears.` : "";
   const notes = [
-    steps.restored && `Your earlier answers are restored. ${keyInProse("startOver")} clears them.`,
-    offered,
+    steps.restored && steps.restored + clears,
+    last && `${last.reason}: “${excerpt(last.text, 40)}” ${fate}`,
   ];
-  const warning = waiting ? waitingNotice() : steps.hint || notAskedNotice(steps);
+  const warning = waiting ? waitingNotice() : steps.hint || questionNotice(steps);
   const lines = warning ? wrap(theme.fg("warning", warning), width) : [];
   const more = notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), width) : []));
   return [...lines, ...more].slice(0, room);

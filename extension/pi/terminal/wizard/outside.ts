@@ -10,7 +10,7 @@ import { warn } from "../../warn.ts";
 import { editExternally } from "../external-editor.ts";
 import type { Writing } from "../kit/text-box.ts";
 
-/** Edits the open box. Text that cannot go back into it is offered back, or stays in its file. Never rejects. */
+/** Edits the open box. Text that cannot go back into it goes to Unsent, or stays in its file. Never rejects. */
 export async function editOutside(
   ask: Ask,
   controller: Controller,
@@ -19,7 +19,7 @@ export async function editOutside(
   writing: () => Writing | undefined,
 ): Promise<void> {
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
-  const offer = (reason: string, text: string): void => controller.dispatch({ type: "offer", offer: { reason, text } });
+  const keep = (reason: string, text: string): void => controller.dispatch({ type: "keep", unsent: { reason, text } });
   const box = writing()?.box;
   if (!box) return;
   const before = box.text();
@@ -36,11 +36,11 @@ export async function editOutside(
     if (failure) tell(`${failure}, so the text is unchanged.${changed ? ` What you saved is in ${file}` : ""}`);
     else if (changed) {
       const now = writing();
-      if (now?.box !== box) offer("Written in your editor", text);
+      if (now?.box !== box) keep("Written in your editor", text);
       else {
         const replaced = box.text();
         now.save(text);
-        if (replaced !== before && replaced) offer("Written on the page while you edited", replaced);
+        if (replaced !== before && replaced) keep("Written on the page while you edited", replaced);
       }
       ask.touch(controller.steps.step);
     }

@@ -2,7 +2,8 @@ import type { Ask } from "../../../../shared/ask/ask.ts";
 import { type Document, isLong } from "../../../../shared/ask/documents.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
-import { current, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { screenAt } from "../../../../shared/steps/screens.ts";
+import { current, listAt, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
@@ -13,11 +14,14 @@ import { noticeLines } from "./notices.ts";
 import { promptBody, reviewBody } from "./other-views.ts";
 import { type Body, below, questionBody } from "./question-view.ts";
 import { createScroller } from "./scroller.ts";
+import type { UnsentView } from "./unsent-view.ts";
 
 export interface Scene {
   steps: Steps;
   help: boolean;
   reader: Reader | undefined;
+  /** Set while it is open. */
+  unsent: UnsentView | undefined;
   /** The hint of the keys is held back for as long as they are. */
   guard: Guard["state"];
   box: TextBox | undefined;
@@ -85,17 +89,22 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     },
   };
 
-  function bodyOf({ steps, help, reader }: Scene, width: number, height: number): Body {
+  /** The agent's answer to Reply instead, on the screen that the ask opened at. */
+  function replyOf({ steps, help, unsent }: Scene, width: number): string[] {
+    const isFirst = !help && !unsent && !steps.prompt && screenAt(steps).first === screenAt(steps, firstStep).first;
+    if (!isFirst || !ask.afterReply || !ask.agentMessage) return [];
+    return [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""];
+  }
+
+  function bodyOf({ steps, help, reader, unsent }: Scene, reply: string[], width: number, height: number): Body {
     if (help) return helpBody(width, layout, ask.link?.forward);
+    if (unsent) return unsent.body(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
     if (onReview(steps)) return reviewBody(steps, width, layout);
     const mentions = reader && (hasLong || Object.keys(steps.comments).length > 0);
     const body = questionBody(steps, context, mentions ? wrap(reader.summary(), width) : [], width, height, layout);
-    if (steps.step !== firstStep || !ask.afterReply || !ask.agentMessage) return body;
-    const replied = below(
-      [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""],
-      body,
-    );
+    if (reply.length === 0) return body;
+    const replied = below(reply, body);
     // In view until a key moves on, although a restored choice is highlighted.
     const untouched = steps.drafts === steps.earlier && steps.cursor === (current(steps).draft.selected[0] ?? null);
     return untouched ? { ...replied, focus: undefined } : replied;
@@ -121,7 +130,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   function render(scene: Scene, fullWidth: number, rows: number): string[] {
     if (fullWidth !== size.width) layout.forget();
     size = { width: fullWidth, rows };
-    const reader = scene.reader?.isOpen && !scene.help ? scene.reader : undefined;
+    const reader = scene.reader?.isOpen && !scene.help && !scene.unsent ? scene.reader : undefined;
     const { steps } = scene;
     // A column of margin, and one for the scrollbar.
     const width = Math.max(12, fullWidth - 2);
@@ -130,7 +139,13 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const gap = roomy ? [""] : [];
 
     const forward = ask.link?.overSsh ? wrap(theme.fg("dim", ask.link.forward), width) : [];
-    const warning = noticeLines(steps, scene.guard === "waiting", width, Math.max(3, height - 13), theme);
+    const warning = noticeLines(
+      scene.unsent ? { ...steps, unsent: {}, restored: "" } : steps,
+      scene.guard === "waiting",
+      width,
+      Math.max(3, height - 13),
+      theme,
+    );
     // In a short terminal, a warning borrows the lines of the link and the key hint.
     const cramped = !roomy && warning.length > 0;
     const header = headerLine(steps, ask.remaining(), width + 1, theme);
@@ -156,12 +171,19 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
       ]);
 
     widest = 0;
-    const body = below(roomy ? [] : forward, bodyOf(scene, width, height));
+    // A short reply stays above a list while that scrolls to its row. A longer one scrolls with the body.
+    const reply = replyOf(scene, width);
+    const pinned = listAt(steps) && reply.length <= room / 2 ? reply : [];
+    const body = below(roomy ? [] : forward, bodyOf(scene, pinned === reply ? [] : reply, width, height));
     if (widest === 0) offset = 0;
-    [lastBody, bodyTop] = [body, rule.length + head.length];
-    const box = boxOf(scene, width, Math.max(1, Math.floor(room / 2), room - body.lines.length));
-    const bodyHeight = Math.max(1, room - box.length);
-    const hints = completing || hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
+    [lastBody, bodyTop] = [body, rule.length + head.length + pinned.length];
+    const box = boxOf(
+      scene,
+      width,
+      Math.max(1, Math.floor((room - pinned.length) / 2), room - pinned.length - body.lines.length),
+    );
+    const bodyHeight = Math.max(1, room - pinned.length - box.length);
+    const hints = completing || scene.unsent?.hints() || hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
     const keys = scene.help
       ? fitHints(
           [
@@ -172,9 +194,16 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
           width,
           theme,
         )
-      : fitHints(hints, !steps.prompt, width, theme);
-    const place = JSON.stringify([steps.step, steps.cursor, steps.prompt, steps.filter, scene.help]);
-    return framed([...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
+      : fitHints(hints, !steps.prompt && !scene.unsent, width, theme);
+    const place = JSON.stringify([
+      steps.step,
+      steps.cursor,
+      steps.prompt,
+      steps.filter,
+      scene.help,
+      scene.unsent?.position(),
+    ]);
+    return framed([...pinned, ...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
   }
 
   /** Keys can come faster than frames, and each acts on where the last one led. */

@@ -17,6 +17,7 @@ import { foldedLine } from "./chrome.ts";
 import { createMouse } from "./mouse.ts";
 import { editOutside, openOrCopy } from "./outside.ts";
 import { createScreen, fitsAboveQuestion, type Scene } from "./screen.ts";
+import { createUnsentView } from "./unsent-view.ts";
 import { createWriting } from "./writing.ts";
 
 export interface Wizard extends Component, Focusable, InViewport {
@@ -44,13 +45,15 @@ export function createWizard(
   const hasLong = documents.some((document) => document !== inline);
   if (reader) reader.isOpen = hasLong && !ask.afterReply && !ask.state.restored;
   const screen = createScreen(ask, layout, { firstStep: controller.steps.step, context: inline?.text ?? "", hasLong });
+  const unsent = createUnsentView(controller);
   const guard = createGuard(typedAt, (held) => {
-    if (held) controller.dispatch(releaseHeld(controller.steps, held));
+    if (held) controller.dispatch(releaseHeld(held, true));
     redraw();
   });
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
   const enter = createEnterFilter((data) => {
-    if (writing()?.box.isCompleting()) type({ name: "other" }, data);
+    if (unsent.isOpen) unsent.handle({ name: "enter" });
+    else if (writing()?.box.isCompleting()) type({ name: "other" }, data);
     else if (!reading()?.handle({ name: "enter" }, data)) controller.dispatch({ type: "next" });
     redraw();
   });
@@ -61,12 +64,21 @@ export function createWizard(
   const unsubscribe = ask.subscribe(redraw);
   controller.onChange(redraw);
 
-  const reading = (): typeof reader => (reader?.isOpen && !help ? reader : undefined);
-  const writing = (): Writing | undefined => (help ? undefined : reader?.isOpen ? reader.writing() : stepsWriting());
+  const reading = (): typeof reader => (reader?.isOpen && !help && !unsent.isOpen ? reader : undefined);
+  const writing = (): Writing | undefined =>
+    help || unsent.isOpen ? undefined : reader?.isOpen ? reader.writing() : stepsWriting();
   const scrolls = (): boolean => !folded && (reading() !== undefined || screen.scrolls());
 
   function scene(): Scene {
-    return { steps: controller.steps, help, reader, guard: guard.state, box: writing()?.box, focused: wizard.focused };
+    return {
+      steps: controller.steps,
+      help,
+      reader,
+      unsent: unsent.isOpen ? unsent : undefined,
+      guard: guard.state,
+      box: writing()?.box,
+      focused: wizard.focused,
+    };
   }
 
   function type(input: Input, data: string): void {
@@ -98,7 +110,9 @@ export function createWizard(
     const asksForKeys =
       name === "help" ||
       (name === "char" && input.text === "?" && !writing() && !controller.steps.run && !controller.steps.stray);
-    if (name === "external" && !help) openEditor();
+    if (unsent.isOpen && !["enter", "pageUp", "pageDown", "lineUp", "lineDown"].includes(name)) unsent.handle(input);
+    else if (name === "unsent" && !help && !controller.steps.prompt && !reading()?.writing()) unsent.open();
+    else if (name === "external" && !help) openEditor();
     else if (MENU_KEYS.includes(name) && writing()?.box.isCompleting()) type({ name: "other" }, data);
     else if (name !== "enter" && reading()?.handle(input, data)) return;
     else if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");

@@ -1,8 +1,8 @@
 import type { Action } from "../../../../../shared/steps/actions.ts";
 import type { Steps } from "../../../../../shared/steps/state.ts";
 
-/** Actions, or one of the two things that only a dialog needs. */
-export type RowValue = Action[] | "more" | "previews";
+/** Actions, or one of the things that only a dialog needs. */
+export type RowValue = Action[] | "more" | "previews" | "unsent" | "unmasked";
 
 export type Row<T = RowValue> = readonly [label: string, value: T];
 

@@ -1,4 +1,4 @@
-// How drafts lie in Pi's session file. Every later release must read both versions.
+// The entries in which 0.1 and 0.2 saved drafts in Pi's session file. They are only read, and every release must read them.
 import { createHash } from "node:crypto";
 import { type Static, Type } from "typebox";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";

@@ -1,16 +1,21 @@
+// Reads the drafts that 0.1 and 0.2 saved in a session file.
+
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Static } from "typebox";
 import { Value } from "typebox/value";
+import { endedState } from "../../../server/store/ended.ts";
+import type { SavedState } from "../../../server/store/format.ts";
 import { cleanChange } from "../../../shared/ask/accept.ts";
 import { type AskDrafts, blankDrafts, choiceOf } from "../../../shared/ask/draft.ts";
 import { withChange } from "../../../shared/ask/edits.ts";
-import type { Questionnaire } from "../../../shared/ask/question.ts";
+import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import { cleanText } from "../../../shared/text/text.ts";
-import { type AskKeys, DRAFTS_ENTRY, EntryV1, EntryV2, keysOf, keyV1, type Splice } from "./entries.ts";
+import type { EarlierAsk } from "../../core/store/carry-over.ts";
+import { type AskKeys, DRAFTS_ENTRY, EntryV1, EntryV2, hashOf, keysOf, keyV1, type Splice } from "./old-entries.ts";
 
 /** An earlier ask, as its entries leave it. */
-export interface SavedAsk extends AskDrafts {
+interface SavedAsk extends AskDrafts {
   keys: AskKeys;
   step?: number;
   ended?: EntryV2["ended"];
@@ -68,7 +73,7 @@ function isCall(entry: SessionEntry): boolean {
 }
 
 /** The asks that left drafts on this branch, newest first. An entry of the wrong shape is ignored. */
-export function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): SavedAsk[] {
+function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): SavedAsk[] {
   const asks: SavedAsk[] = [];
   const lastCall = branch.findLastIndex(isCall);
   let ownKey: string | undefined;
@@ -77,7 +82,13 @@ export function readJournal(branch: SessionEntry[], questionnaire: Questionnaire
     if (entry.type !== "custom" || entry.customType !== DRAFTS_ENTRY) continue;
     const [{ data }, last] = [entry, asks.at(-1)];
     if (Value.Check(EntryV2, data)) {
-      const blank = { drafts: data.ask?.questions.map(() => BLANK) ?? [], reply: "", comments: {}, outdated: false };
+      const blank = {
+        drafts: data.ask?.questions.map(() => BLANK) ?? [],
+        reply: "",
+        comments: {},
+        unsent: {},
+        outdated: false,
+      };
       if (data.ask) asks.push(withEntry({ ...blank, keys: data.ask }, data));
       else if (last && !last.v1 && !last.ended) asks[asks.length - 1] = withEntry(last, data);
     } else if (Value.Check(EntryV1, data)) {
@@ -96,4 +107,44 @@ export function readJournal(branch: SessionEntry[], questionnaire: Questionnaire
     }
   }
   return asks.reverse().flatMap((saved) => (saved.foreign && saved.ended ? [] : cleaned(saved)));
+}
+
+/** The entries name their questions only by hash. One that the new ask lacks is known by its number and its text. */
+function questionsOf(saved: SavedAsk, { questions }: Questionnaire, keys: AskKeys): Question[] {
+  return saved.keys.questions.map(({ key, prefill }, index) => {
+    const step = saved.foreign ? -1 : keys.questions.findIndex((own) => own.key === key);
+    const known = questions[step];
+    if (known && keys.questions[step]?.prefill === prefill) return known;
+    const text = saved.drafts[index]?.text ?? "";
+    const question = known ?? { question: `Question ${index + 1}`, type: "text", options: [] };
+    return { ...question, default: hashOf(text) === prefill ? text : undefined };
+  });
+}
+
+/** The newest ask in the session's own entries that shares a question with this one, unless it was answered. */
+export function oldDrafts(branch: SessionEntry[], questionnaire: Questionnaire): EarlierAsk | undefined {
+  const all = readJournal(branch, questionnaire);
+  const keys = all.length > 0 && keysOf(questionnaire);
+  if (!keys) return undefined;
+  const shares = (saved: SavedAsk): boolean =>
+    saved.keys.questions.some(({ key }) => keys.questions.some((own) => own.key === key));
+  const saved = all.find((ask, age) => shares(ask) || (age === 0 && !ask.outdated));
+  if (!saved || saved.ended === "answered") return undefined;
+
+  const questions = questionsOf(saved, questionnaire, keys);
+  const { drafts, reply, comments, step } = saved;
+  const info = { host: "", project: "", branch: "", session: "" };
+  const unknown = { id: "old", agent: "", info, listed: false, key: "", askedAt: 0, review: false, secrets: [] };
+  const none = { unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
+  const state: SavedState = { ...unknown, ...none, drafts, reply, comments, step };
+  const { context, file, fileText }: Partial<Questionnaire> =
+    saved.keys.document === keys.document ? questionnaire : {};
+  const documents = { context, file, fileText, agentMessage: "", afterReply: false };
+  const ask = { state, questions, documents: () => documents, images: () => new Map() };
+  const outcome = { status: "cancelled" as const, drafts, message: saved.ended === "replied" ? reply : undefined };
+  return {
+    ask: saved.ended ? { ...ask, state: endedState(ask, outcome) } : ask,
+    promptSince: saved.outdated || saved.keys.key !== keys.key,
+    revised: !saved.outdated,
+  };
 }

@@ -1,0 +1,22 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Host, until } from "./host.ts";
+
+export const storeFolder = (host: Host) => join(host.home, "ask-web", "asks");
+
+/** The contents of every file in the private store. */
+export function storedText(host: Host): string {
+  const folder = storeFolder(host);
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  const read = (name: string) => {
+    try {
+      return readFileSync(join(folder, name), "utf8");
+    } catch {
+      // A folder, or a temporary file that has just been renamed.
+      return "";
+    }
+  };
+  return names.map(read).join("\n");
+}
+
+export const saved = (host: Host, text: string) => until(() => storedText(host).includes(text), `${text} to be saved`);

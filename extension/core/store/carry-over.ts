@@ -1,0 +1,156 @@
+// What a new ask takes over from the earlier asks of its session. Text is moved and never copied, so that erasing it
+// in the new ask leaves it in no file.
+
+import { randomUUID } from "node:crypto";
+import { keepsDrafts, shortTitle } from "../../../server/store/ended.ts";
+import type { Displaced, SavedState, StoredAsk } from "../../../server/store/format.ts";
+import { blankDraft, blankDrafts, isTouched, typedText } from "../../../shared/ask/draft.ts";
+import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
+import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
+import { kindOf } from "../../../shared/kinds/index.ts";
+import { BLANK } from "../../../shared/kinds/kind.ts";
+import type { Image } from "../../../shared/result/result.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
+import { followPassages, isUnchanged, matchQuestions } from "./match.ts";
+import { labelsOf, type Placed, placeAnswer } from "./place.ts";
+
+export interface EarlierAsk {
+  ask: StoredAsk;
+  /** The user has written to the model since, so the same words may now be about something else. */
+  promptSince: boolean;
+  /** The model makes the new call in answer to how this ask ended. */
+  revised: boolean;
+}
+
+export type Carried = Pick<
+  SavedState,
+  "drafts" | "reply" | "comments" | "unsent" | "displaced" | "earlierAnswers" | "step"
+>;
+
+export const SECRET_GIVEN = "a secret, which is never kept";
+
+function describeDraft(question: Question, draft: Draft): string {
+  const lines = [labelsOf(question, draft.selected), typedText(question, draft), draft.note];
+  return [...lines, ...draft.images.map(({ name }) => `(image ${name})`)].filter(Boolean).join("\n");
+}
+
+/** `earlier` is newest first. `emptied` holds those that gave something up, as they must now be stored. */
+export function carryOver(
+  earlier: EarlierAsk[],
+  next: Questionnaire,
+): { carried: Carried; images: Map<string, Image>; emptied: StoredAsk[] } {
+  const { questions } = next;
+  const carried: Carried = { ...blankDrafts(questions), displaced: {}, earlierAnswers: {} };
+  const images = new Map<string, Image>();
+  const isFree = (question: Question, step: number): boolean => !isTouched(question, carried.drafts[step] ?? BLANK);
+
+  function keep(unsent: Unsent, displaced?: Displaced): void {
+    const id = `u${randomUUID()}`;
+    if (!unsent.text.trim()) return;
+    carried.unsent[id] = unsent;
+    if (displaced) carried.displaced[id] = displaced;
+  }
+
+  function fill(step: number, { draft, earlier: shown, unsent }: Placed): void {
+    carried.drafts[step] = draft;
+    if (shown) carried.earlierAnswers[step] = shown;
+    for (const entry of unsent) keep(entry);
+  }
+
+  /** Puts back an answer or a comment for which an ask in between had no place. */
+  function putBack(displaced: Displaced | undefined): boolean {
+    if (!displaced) return false;
+    if ("comment" in displaced) {
+      const { comment, file } = displaced;
+      const passage = file === next.file && followPassages({}, next)(comment);
+      if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
+      return Boolean(passage);
+    }
+    const step = matchQuestions([displaced.question], questions, false).indexOf(0);
+    const question = questions[step];
+    if (!question || !isFree(question, step)) return false;
+    fill(step, placeAnswer(displaced.question, displaced.draft, question, step, false));
+    return true;
+  }
+
+  function takeAnswers({ ask, promptSince }: EarlierAsk, matches: (number | undefined)[]): void {
+    const { state } = ask;
+    const { context, fileText } = ask.documents();
+    const sameSetting = !promptSince && context === next.context && fileText === next.fileText;
+    for (const [id, image] of ask.images()) images.set(id, image);
+    ask.questions.forEach((old, index) => {
+      const [draft, step] = [state.drafts[index] ?? blankDraft(old), matches.indexOf(index)];
+      const question = questions[step];
+      if (!question || !isFree(question, step)) {
+        const reason = `Your answer to “${excerpt(shortTitle(old), 80)}”, which is not asked now`;
+        const displaced = { question: old, draft: { ...draft, images: [] } };
+        keep({ reason, text: describeDraft(old, draft) }, displaced);
+        return;
+      }
+      const shown =
+        state.secrets.includes(index) && kindOf(question).local ? SECRET_GIVEN : state.earlierAnswers[index];
+      if (shown && draft.state === "open") carried.earlierAnswers[step] = shown;
+      fill(step, placeAnswer(old, draft, question, step, sameSetting && isUnchanged(old, question)));
+      if (index === state.step) carried.step ??= step;
+    });
+  }
+
+  /** Takes the drafts and the Unsent list of an ask that the new one continues. */
+  function takeAll(from: EarlierAsk, matches: (number | undefined)[]): void {
+    const { state } = from.ask;
+    const documents = from.ask.documents();
+    const follow = followPassages(documents, next);
+
+    takeAnswers(from, matches);
+    for (const comment of Object.values(state.comments)) {
+      const passage = follow(comment);
+      const reason = `Your comment on “${excerpt(comment.quote, 60)}”, a passage that is not here now`;
+      if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
+      else keep({ reason, text: comment.text }, { comment, file: documents.file });
+    }
+    if (carried.reply) keep({ reason: "An earlier reply", text: state.reply, into: { field: "reply" } });
+    else carried.reply = state.reply;
+    for (const [id, { into, forPrompt: _, ...entry }] of Object.entries(state.unsent)) {
+      if (putBack(state.displaced[id])) continue;
+      const passage = into?.field === "comment" && follow(into.passage);
+      const step = into && "step" in into ? matches.indexOf(into.step) : -1;
+      if (passage) keep({ ...entry, into: { field: "comment", passage } });
+      else if (into?.field === "reply") keep({ ...entry, into });
+      else
+        keep(into && "step" in into && step >= 0 ? { ...entry, into: { ...into, step } } : entry, state.displaced[id]);
+    }
+  }
+
+  function isContinued({ ask, revised }: EarlierAsk, matches: (number | undefined)[], isLatest: boolean): boolean {
+    const { state } = ask;
+    if (state.ended?.continued || state.ended?.status === "answered") return false;
+    if (matches.some((index) => index !== undefined) || (revised && keepsDrafts(state))) return true;
+    const { file, context } = ask.documents();
+    if ((file !== undefined && file === next.file) || (context !== undefined && context === next.context)) return true;
+    const cancelled = Object.values(state.unsent).flatMap(({ into }) =>
+      into?.field === "comment" ? into.passage : [],
+    );
+    return isLatest && [...Object.values(state.comments), ...cancelled].some(followPassages(ask.documents(), next));
+  }
+
+  const emptied = earlier.flatMap((from, age): StoredAsk[] => {
+    const { ask } = from;
+    const matches = matchQuestions(ask.questions, questions, age === 0 && ask.state.ended?.status !== "answered");
+    if (isContinued(from, matches, age === 0)) {
+      takeAll(from, matches);
+      const ended = { status: "aborted" as const, at: Date.now(), replied: false, got: [], ...ask.state.ended };
+      return [
+        {
+          ...ask,
+          state: { ...ask.state, ...blankDrafts(ask.questions), displaced: {}, ended: { ...ended, continued: true } },
+        },
+      ];
+    }
+    const staying = <T>(entries: Record<string, T>, gone: string[]): Record<string, T> =>
+      Object.fromEntries(Object.entries(entries).filter(([id]) => !gone.includes(id)));
+    const taken = Object.keys(ask.state.displaced).filter((id) => putBack(ask.state.displaced[id]));
+    const [unsent, displaced] = [staying(ask.state.unsent, taken), staying(ask.state.displaced, taken)];
+    return taken.length > 0 ? [{ ...ask, state: { ...ask.state, unsent, displaced } }] : [];
+  });
+  return { carried, images, emptied };
+}

@@ -1,0 +1,61 @@
+import { endedState } from "../../../server/store/ended.ts";
+import type { StoredAsk } from "../../../server/store/format.ts";
+import { type Ask, createAsk } from "../../../shared/ask/ask.ts";
+import { askedSteps } from "../../../shared/ask/asked.ts";
+import { openQuestions } from "../../../shared/ask/draft.ts";
+import type { AgentStore } from "./agent-store.ts";
+import { type Opening, openStored } from "./open.ts";
+import { summaryOf } from "./summary.ts";
+
+/** A waiting ask that is saved at every change. */
+export interface KeptAsk {
+  ask: Ask;
+  /** The ask as it was last saved. */
+  stored(): StoredAsk;
+  /** The earlier asks that it took something from, which tabs must show anew. */
+  emptied: StoredAsk[];
+}
+
+/** Throws if another process still waits for this ask. */
+export function keepAsk(store: AgentStore, opening: Opening): KeptAsk {
+  const { questionnaire, review } = opening;
+  const { questions } = questionnaire;
+  const { ask: first, emptied, resumed } = openStored(store, opening);
+  const { id, drafts, reply, comments, unsent, revisions, received, earlierAnswers, step: last } = first.state;
+  const { agentMessage, afterReply } = first.documents();
+  const start = { drafts, reply, comments, unsent, revisions, received, earlierAnswers };
+  const summary = summaryOf(questions, start);
+  const [open] = openQuestions(questions, drafts);
+  // A resumed ask opens where the user was. A new one opens at the first question that needs the user.
+  const step = (resumed ? (last ?? open) : (open ?? last)) ?? askedSteps({ questions, drafts }).at(-1) ?? 0;
+  const restored = summary ? { step, summary } : undefined;
+  const ask = createAsk(questionnaire, {
+    id,
+    review,
+    agentMessage,
+    afterReply,
+    images: first.images(),
+    start: { ...start, restored },
+  });
+  let stored = first;
+
+  function current(): StoredAsk {
+    const { questions: _, lists: __, restored: ___, ...state } = ask.state;
+    const displaced = Object.fromEntries(
+      Object.entries(stored.state.displaced).filter(([entry]) => state.unsent[entry]),
+    );
+    const secrets = [...new Set([...stored.state.secrets, ...[...ask.secrets.values()].flat()])];
+    return { ...stored, state: { ...stored.state, ...state, displaced, secrets, step: ask.step } };
+  }
+
+  // This is the ask's first listener, so an edit is on the disk before any surface hears that it was merged.
+  ask.subscribe((event) => {
+    if (event.type === "clock" || event.type === "link") return;
+    stored = current();
+    if (event.type === "ended" && !event.interrupted)
+      stored = { ...stored, state: endedState(stored, event.outcome, event.source) };
+    store.write(stored);
+    if (event.type === "ended") store.release(id);
+  });
+  return { ask, stored: () => stored, emptied };
+}

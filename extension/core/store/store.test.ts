@@ -1,0 +1,408 @@
+// One session's asks on a real disk: what comes back when the model asks again, and what the files hold.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { createFileStore } from "../../../server/store/files.ts";
+import { sweepStore } from "../../../server/store/retention.ts";
+import { withVerdict } from "../../../shared/ask/approval.ts";
+import { repairArguments } from "../../../shared/repair/index.ts";
+import { formatResult } from "../../../shared/result/result.ts";
+import { createController } from "../../../shared/steps/controller.ts";
+import { createAgentStore } from "./agent-store.ts";
+import { keepAsk } from "./keep.ts";
+
+const DB = { question: "Which database?", options: ["SQLite", "Postgres"] };
+const PARTS = { question: "Which parts?", type: "multiselect", options: ["Auth", "Search", "Export"] };
+const DROP = { question: "Drop it?", type: "confirm" };
+const NAME = { question: "Name?", default: "app" };
+const TOKEN = { question: "Token?", type: "secret" };
+const PLAN = "# Plan\n\nCopy the **old** rows.\n\nDrop the table.";
+const COMMENT = { source: "context", line: 3, quote: "the old rows", text: "In batches." };
+const DAY = 24 * 3600 * 1000;
+
+const NEXT = { type: "next" };
+const pick = (row) => ({ type: "pick", row });
+const write = (text, field = "text") => ({ type: "edit", field, text, at: 0 });
+const comment = (value = COMMENT) => ({ type: "comment", id: "c1", comment: value });
+const REPLY = [{ type: "reply" }, { type: "editReply", text: "Why?" }, NEXT];
+const textsOf = ({ unsent }) => Object.values(unsent).map(({ text }) => text);
+
+function session({ saved = true } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-store-"));
+  const [file, asks] = [join(folder, "session.jsonl"), join(folder, "asks")];
+  writeFileSync(file, "");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [ids, problems] = [[], []];
+  const report = (error) => problems.push(error.message);
+  const store = createAgentStore(createFileStore(folder), report);
+
+  function ask({ fileText, ...args }, { promptSince = false, interrupted } = {}) {
+    const earlier = ids.map((id, age) => ({ ask: id, promptSince, revised: age === 0 && !promptSince }));
+    const history = () => ({ interrupted, earlier, agentMessage: () => "", record: (id) => ids.unshift(id) });
+    const { ask } = keepAsk(store, {
+      questionnaire: withVerdict({ ...repairArguments(args), fileText }),
+      host: { name: "Pi", session: { id: "session", cwd: folder, file: saved ? file : undefined }, history },
+      info: { host: "Pi", project: "", branch: "", session: "" },
+      listed: true,
+      review: true,
+      unreadable: report,
+    });
+    function surface(source) {
+      const controller = createController(ask.state, crypto.randomUUID(), {
+        edit(edits) {
+          ask.edit(edits);
+          controller.saved(edits.map(({ revision }) => revision));
+        },
+        end(request) {
+          const refusal = ask.end(request, source);
+          if (refusal) controller.refused(refusal);
+        },
+        secrets: (steps) => ask.setSecrets(source, steps),
+        changed() {},
+      });
+      ask.subscribe(({ updates }) => updates && controller.receive(updates));
+      return (...actions) => {
+        for (const action of actions) controller.dispatch(action);
+        ask.touch(controller.steps.step);
+        return controller.steps;
+      };
+    }
+    const result = async () => formatResult(ask.questions, await ask.outcome).content[0].text;
+    return { ask, act: surface("terminal"), surface, result };
+  }
+
+  /** Answers `first`, replies instead, and gives the ask that the model then makes. */
+  function again(first, actions, second = first, options) {
+    ask(first).act(...actions, ...REPLY);
+    return ask(second, options);
+  }
+
+  const paths = () => readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  const onDisk = () =>
+    paths()
+      .flatMap((path) => (statSync(path).isFile() ? readFileSync(path, "utf8") : []))
+      .join("\n");
+  return { folder, file, asks, ids, problems, ask, again, paths, onDisk };
+}
+
+afterEach(() => vi.useRealTimers());
+
+describe("asking again", () => {
+  const FILLED = [pick(0), pick(1), write("SSO"), write("soon", "note"), NEXT];
+
+  test.each([
+    ["adds an option", { ...PARTS, options: ["Mail", ...PARTS.options] }, [1, 2], []],
+    ["relabels an option", { ...PARTS, options: ["Auth", "Find", "Export"] }, [0], ["Search"]],
+    ["adds a line", { ...PARTS, question: "Which parts?\nAll are optional." }, [0, 1], []],
+    ["rewords the question", { ...PARTS, question: "What should I build?" }, [0, 1], []],
+  ])("when the model %s, the answer is filled in but open", (_, changed, selected, unsent) => {
+    const steps = session()
+      .again({ questions: [PARTS, DB] }, [...FILLED, pick(1), NEXT], { questions: [changed, DB] })
+      .act();
+    expect(steps.drafts).toMatchObject([
+      { state: "open", selected, other: true, text: "SSO", note: "soon" },
+      { state: "answered", selected: [1] },
+    ]);
+    expect([steps.step, textsOf(steps)]).toEqual([0, unsent]);
+    expect(steps.restored).toBe(`Restored: 2 answers (1 to confirm).${unsent.length > 0 ? " 1 in Unsent." : ""}`);
+  });
+
+  test.each([["id"], ["header"]])("a question is found by its %s", (key) => {
+    const [first, second] = ["Name?", "What shall we call it?"].map((question) => ({ question, [key]: "name" }));
+    const { act } = session().again({ questions: [first, DB] }, [write("crux")], { questions: [DB, second] });
+    expect(act().drafts[1].text).toBe("crux");
+  });
+
+  test("a No comes back, and a Yes is only shown", () => {
+    const { act } = session().again({ questions: [DROP, { ...DROP, question: "And the logs?" }] }, [
+      pick(1),
+      NEXT,
+      pick(0),
+      NEXT,
+    ]);
+    expect(act()).toMatchObject({
+      step: 1,
+      drafts: [
+        { state: "answered", selected: [1] },
+        { state: "open", selected: [] },
+      ],
+      earlierAnswers: { 1: "Yes" },
+      restored: "Restored: 1 answer. Answer again: question 2.",
+    });
+  });
+
+  test.each([
+    [{ questions: [{ question: "Go?", options: ["Yes (Recommended)", "No"] }, DB] }, 0, []],
+    [{ questions: [{ question: "Go?", options: ["Approve", "No"] }], context: PLAN }, 0, []],
+    [{ questions: [{ question: "Go?", options: ["Approve", "No"] }], context: PLAN }, 1, [1]],
+    [{ questions: [DB], context: "For the shop." }, 0, [0]],
+    [{ questions: [PARTS] }, 2, [2]],
+  ])("of %j, row %i comes back as %j", (args, row, selected) => {
+    expect(
+      session()
+        .again(args, [pick(row)])
+        .act().drafts[0].selected,
+    ).toEqual(selected);
+  });
+
+  test("a ranking keeps its order, and an image its bytes", async () => {
+    const { ask } = session();
+    const args = { questions: [{ ...PARTS, type: "rank" }] };
+    const first = ask(args);
+    first.ask.images.set("shot", { mimeType: "image/png", data: "AAAA" });
+    first.act(pick(2), pick(0), { type: "images", step: 0, images: [{ id: "shot", name: "shot.png" }] }, ...REPLY);
+    const second = ask(args);
+    second.act(NEXT, NEXT);
+    expect(await second.result()).toBe('1 -> (ranked) ["Export","Auth"] (1 image)');
+    expect((await second.ask.outcome).images).toEqual([{ mimeType: "image/png", data: "AAAA" }]);
+  });
+
+  test("one changed description opens that row alone, and Skip and You decide stay", () => {
+    const rows = [1, 2, 3, 4].map((number) => ({ question: `Finding ${number}?`, options: ["Fix", "Later"] }));
+    const changed = rows.with(3, { ...rows[3], options: [{ label: "Fix", description: "Now" }, "Later"] });
+    const keys = [
+      { type: "skip" },
+      { type: "delegate" },
+      { type: "key", text: "1", at: 0 },
+      { type: "key", text: "2", at: 1 },
+    ];
+    const steps = session().again({ questions: rows }, keys, { questions: changed }).act();
+    expect(steps.drafts.map(({ state }) => state)).toEqual(["skipped", "delegated", "answered", "open"]);
+    expect([steps.step, steps.drafts[3].selected]).toEqual([3, [1]]);
+  });
+
+  test.each([
+    ["another context", { context: "Production" }, {}],
+    ["a prompt since", {}, { promptSince: true }],
+  ])("%s opens every question", (_, change, options) => {
+    const args = { questions: [DB, NAME], context: "Staging" };
+    const steps = session()
+      .again(args, [pick(1), NEXT, { type: "delegate" }], { ...args, ...change }, options)
+      .act();
+    expect(steps).toMatchObject({
+      drafts: [{ state: "open", selected: [1] }, { state: "open" }],
+      earlierAnswers: { 1: "You decide" },
+    });
+  });
+
+  test("a new prefill is shown, and the user's text can be put back", () => {
+    const { act } = session().again({ questions: [NAME] }, [write("crux")], {
+      questions: [{ ...NAME, default: "shop" }],
+    });
+    expect([act().drafts[0].text, textsOf(act())]).toEqual(["shop", ["crux"]]);
+    expect(act({ type: "useUnsent", id: Object.keys(act().unsent)[0] }).drafts[0].text).toBe("crux");
+  });
+
+  test("an answer whose question has gone is in Unsent, and returns with its question", () => {
+    const { again, ask } = session();
+    const between = again({ questions: [DB, NAME] }, [pick(1), NEXT, write("crux")], { questions: [DROP] });
+    expect(textsOf(between.act())).toEqual(["Postgres", "crux"]);
+    between.act(pick(1), NEXT, NEXT);
+    expect(ask({ questions: [DB, NAME] }).act().drafts).toMatchObject([{ selected: [1] }, { text: "crux" }]);
+  });
+
+  test.each([
+    [`Intro.\n\n${PLAN}`, true, [{ ...COMMENT, line: 5 }], []],
+    ["# Plan\n\nNothing is copied.", false, [], ["In batches."]],
+  ])("after an abort, a comment follows its passage into %j", (context, promptSince, comments, unsent) => {
+    const { ask } = session();
+    const first = ask({ questions: [DROP], context: PLAN });
+    first.act(comment());
+    first.ask.abort();
+    const steps = ask({ questions: [{ question: "Is the plan ready?" }], context }, { promptSince }).act();
+    expect([Object.values(steps.comments), textsOf(steps)]).toEqual([comments, unsent]);
+  });
+
+  test("after a cancel nothing is filled in, and a comment can be used in full", async () => {
+    const { ask } = session();
+    const [args, long] = [{ questions: [DROP], file: "plan.md", fileText: PLAN }, "Slowly.\n".repeat(40).trim()];
+    ask(args).act(pick(1), comment({ ...COMMENT, source: "file", text: long }), { type: "confirmCancel" });
+    const { act, result } = ask({ ...args, questions: [{ ...DROP, question: "Ready now?" }] }, { promptSince: true });
+    expect(act()).toMatchObject({ drafts: [{ selected: [] }], restored: "1 in Unsent." });
+    act({ type: "useUnsent", id: Object.keys(act().unsent)[0] }, pick(1), NEXT, NEXT);
+    expect(await result()).toBe(`1 -> no\nComment on "the old rows" (line 3): ${JSON.stringify(long)}`);
+  });
+
+  test("what was sent does not come back", () => {
+    const { again, ask } = session();
+    const args = { questions: [NAME], context: PLAN };
+    const second = again(args, [write("crux"), comment()]);
+    expect(second.act()).toMatchObject({ reply: "", drafts: [{ text: "crux" }] });
+    expect(second.act().comments).toEqual({});
+    second.act(NEXT, NEXT);
+    expect(ask(args).act()).toMatchObject({ restored: "", drafts: [{ text: "app" }] });
+  });
+
+  test("a removed comment and cleared answers are in Unsent", () => {
+    const { act } = session().again({ questions: [DB, NAME], context: PLAN }, [pick(1), NEXT, write("crux")]);
+    const steps = act({ type: "startOver" }, comment(), { type: "removeComment", id: "c1", comment: COMMENT });
+    expect(textsOf(steps)).toEqual(["crux", "Which database? Postgres", "In batches."]);
+  });
+});
+
+describe("a timeout", () => {
+  test("reports completed questions, without an approval or a note that may be half written", async () => {
+    vi.useFakeTimers();
+    const { ask, onDisk } = session();
+    const { act, result } = ask({ questions: [DB, DROP, { ...DROP, question: "Logs?" }, NAME], timeout: 60_000 });
+    act(
+      pick(1),
+      NEXT,
+      pick(0),
+      NEXT,
+      pick(1),
+      NEXT,
+      write("half a thou"),
+      { type: "go", step: 0 },
+      write("only i", "note"),
+    );
+    vi.advanceTimersByTime(60_000);
+    expect((await result()).split("\n").slice(2)).toEqual(["1 -> Postgres (unconfirmed)", "3 -> no (unconfirmed)"]);
+    expect(onDisk()).toContain("half a thou");
+  });
+
+  test("keeps 30 s from the last action, and may be longer than a timer can count", () => {
+    vi.useFakeTimers();
+    const [{ ask }, { ask: patient }] = [5000, 2 ** 32].map((timeout) => session().ask({ questions: [DB], timeout }));
+    vi.advanceTimersByTime(4000);
+    ask.touch();
+    vi.advanceTimersByTime(29_999);
+    expect(ask.signal.aborted).toBe(false);
+    vi.advanceTimersByTime(1);
+    expect([ask.signal.aborted, patient.signal.aborted]).toEqual([true, false]);
+  });
+});
+
+describe("a secret", () => {
+  test("is in no file, nor is its note or stray text, and the next ask says that it is needed again", () => {
+    const { ask, onDisk } = session();
+    const args = { questions: [TOKEN, DB] };
+    const paste = { type: "paste", text: "sk-Zq7X", at: 0 };
+    const steps = ask(args).act(write("sk-Zq7X", "note"), write("sk-Zq7X"), NEXT, pick(0), NEXT, paste, ...REPLY);
+    expect(onDisk() + JSON.stringify([steps.unsent, steps.drafts[0].note])).not.toContain("sk-Zq7X");
+    expect(ask(args).act()).toMatchObject({ step: 0, restored: "Restored: 1 answer. Answer again: question 1." });
+  });
+
+  test("that is typed on the page holds a send from the terminal", async () => {
+    const { act, surface, result } = session().ask({ questions: [TOKEN] });
+    const page = surface("page");
+    page(write("sk-Zq7X"));
+    expect(act({ type: "skip" }, NEXT).hint).toContain("the secret is typed on the page");
+    page(write(""));
+    act(NEXT);
+    expect(await result()).toBe("1 -> (skipped)");
+  });
+});
+
+describe("the files", () => {
+  test("hold no text that was erased or discarded, also after it came back in a later ask", () => {
+    const { again, onDisk } = session();
+    const { act } = again(
+      { questions: [NAME, { question: "Why?" }] },
+      [write("first-word"), NEXT, write("second-word")],
+      { questions: [NAME] },
+    );
+    expect(onDisk()).toMatch(/first-word[\s\S]*second-word/);
+    act(write("other"), { type: "discardUnsent", id: Object.keys(act().unsent)[0] });
+    expect(onDisk()).not.toMatch(/first-word|second-word/);
+  });
+
+  test("keep the text that a send left out", async () => {
+    const { ask, folder, ids } = session();
+    const { act, result } = ask({ questions: [DB] });
+    act(write("DuckDB"), pick(0), NEXT, NEXT);
+    expect(await result()).toBe("1 -> SQLite");
+    expect(textsOf(createFileStore(folder).read(ids[0]).state)).toEqual(["DuckDB"]);
+  });
+
+  test.skipIf(process.platform === "win32")("are for the user alone, and a key does not rewrite the plan", () => {
+    const { ask, paths, asks, ids } = session();
+    const { act } = ask({ questions: [NAME], file: "plan.md", fileText: PLAN });
+    const plan = () => statSync(join(asks, ids[0], "documents.json")).ino;
+    const before = plan();
+    act(write("c"));
+    expect(plan()).toBe(before);
+    expect(readFileSync(join(asks, ids[0], "ask.json"), "utf8")).not.toContain("Drop the table");
+    expect(paths().filter((path) => path.startsWith(asks) && statSync(path).mode & 0o77)).toEqual([]);
+  });
+
+  test("are not made for a session that is not saved, and its drafts still come back", () => {
+    const { again, paths, file } = session({ saved: false });
+    expect(again({ questions: [NAME] }, [write("crux")]).act().drafts[0].text).toBe("crux");
+    expect(paths()).toEqual([file]);
+  });
+
+  test.each([
+    ["damaged", (text) => text.slice(0, -9)],
+    ["damaged", (text) => text.replace('"drafts":[', '"drafts":[7,')],
+    ["from a later version", (text) => text.replace('"version":1', '"version":2')],
+  ])("that are %s are reported and left alone, and the ask goes on", async (fault, spoil) => {
+    const { ask, asks, ids, problems } = session();
+    const first = ask({ questions: [NAME] });
+    first.act(write("crux"));
+    first.ask.abort();
+    const path = join(asks, ids[0], "ask.json");
+    const spoiled = spoil(readFileSync(path, "utf8"));
+    writeFileSync(path, spoiled);
+    const { act, result } = ask({ questions: [NAME] }, { interrupted: ids[0] });
+    act(NEXT, NEXT);
+    expect([await result(), [...new Set(problems)]]).toEqual(['1 -> "app"', [expect.stringContaining(`is ${fault}`)]]);
+    expect(readFileSync(path, "utf8")).toBe(spoiled);
+  });
+
+  test("expire after 7 days, or with the session of an interrupted ask", async () => {
+    const { ask, folder, file, ids, asks } = session();
+    ask({ questions: [NAME] }).act(NEXT, NEXT);
+    const interrupted = ask({ questions: [DB] }).ask;
+    interrupted.expectExit();
+    interrupted.abort();
+    const damaged = ask({ questions: [DROP] }, { promptSince: true }).ask;
+    damaged.abort();
+    writeFileSync(join(asks, damaged.id, "ask.json"), "{");
+    const left = async (days) => {
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + days * DAY });
+      await sweepStore(folder);
+      vi.useRealTimers();
+      return createFileStore(folder).list().sort();
+    };
+    expect(await left(6)).toEqual(ids.toSorted());
+    expect(await left(8)).toEqual([interrupted.id]);
+    rmSync(file);
+    expect(await left(0)).toEqual([]);
+  });
+});
+
+test("an ask has one owner, and a writer that is killed in mid-save leaves it whole", async () => {
+  const { ask, folder, ids } = session();
+  const args = { questions: [NAME] };
+  ask(args).ask.abort();
+  const script = `
+    import { createJiti } from "jiti";
+    const { createFileStore } = await createJiti(process.cwd()).import(process.argv[1]);
+    const store = createFileStore(process.argv[2]);
+    const ask = store.read(process.argv[3]);
+    store.claim(ask.state.id);
+    for (let saves = 0; ; saves++) {
+      ask.state.drafts[0].text = String(saves % 10).repeat(2_000_000);
+      store.write(ask);
+      if (saves === 1) console.log("saving");
+    }`;
+  const module = join(import.meta.dirname, "..", "..", "..", "server", "store", "files.ts");
+  const options = { cwd: import.meta.dirname, stdio: ["ignore", "pipe", "inherit"] };
+  const writer = spawn(process.execPath, ["--input-type=module", "-e", script, module, folder, ids[0]], options);
+  onTestFinished(() => writer.kill("SIGKILL"));
+  await once(writer.stdout, "data");
+  expect(() => ask(args, { interrupted: ids[0] })).toThrow(`Another Pi (process ${writer.pid}) still waits`);
+
+  const temporary = join(folder, "asks", ids[0], "ask.json.tmp");
+  while (!statSync(temporary, { throwIfNoEntry: false }));
+  writer.kill("SIGKILL");
+  await once(writer, "exit");
+  const resumed = ask(args, { interrupted: ids[0] }).ask;
+  const { text } = resumed.state.drafts[0];
+  expect([resumed.id, text === text[0].repeat(2_000_000)]).toEqual([ids[0], true]);
+  expect(statSync(temporary, { throwIfNoEntry: false })).toBeUndefined();
+});

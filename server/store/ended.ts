@@ -1,0 +1,107 @@
+// What becomes of a stored ask's text when the ask ends, and of edits that arrive afterwards.
+import { cleanChange } from "../../shared/ask/accept.ts";
+import { askedSteps } from "../../shared/ask/asked.ts";
+import { blankDrafts, customText } from "../../shared/ask/draft.ts";
+import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
+import { keepInUnsent, wasReceived, withReceipt } from "../../shared/ask/merge.ts";
+import { type Question, titleOf } from "../../shared/ask/question.ts";
+import type { Change, Edit } from "../../shared/ask/schema.ts";
+import { leftoverId, subjectOf, textsIn, unsentChange } from "../../shared/ask/unsent.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
+import { describeAnswer } from "../../shared/result/answer.ts";
+import { formatResult, type Outcome } from "../../shared/result/result.ts";
+import { excerpt } from "../../shared/text/excerpt.ts";
+import type { SavedState, StoredAsk } from "./format.ts";
+
+type Ended = NonNullable<SavedState["ended"]>;
+
+export const shortTitle = (question: Pick<Question, "question">): string => plainTitle(excerpt(titleOf(question), 200));
+
+/** Whether the drafts wait for the model to ask again: after a crash, an abort, a timeout or Reply instead. */
+export function keepsDrafts({ ended }: SavedState): boolean {
+  return (
+    !ended || (!ended.continued && (ended.replied || (ended.status !== "answered" && ended.status !== "cancelled")))
+  );
+}
+
+function gotOf(questions: Question[], outcome: Outcome): Ended["got"] {
+  const { answers, message, comments = [] } = formatResult(questions, outcome).details;
+  return [
+    ...answers.flatMap((answer) => {
+      const note = answer.note ? `\nNote: ${answer.note}` : "";
+      return answer.state === "unanswered" ? [] : { title: shortTitle(answer), text: describeAnswer(answer) + note };
+    }),
+    ...(message ? [{ title: "Your reply", text: message }] : []),
+    ...comments.map(({ quote, text }) => ({ title: `Comment on “${quote}”`, text })),
+  ];
+}
+
+function emptied(change: Change): Change {
+  if (change.field === "comment") return { ...change, value: null };
+  return change.field === "text" || change.field === "note" || change.field === "reply"
+    ? { ...change, value: "" }
+    : change;
+}
+
+function moveToUnsent(state: SavedState, text: Change, why: string): SavedState {
+  const value = unsentChange(`${subjectOf(text)}, ${why}`, text) ?? null;
+  return withChange(withChange(state, emptied(text)), { field: "unsent", of: leftoverId(state.id, text), value });
+}
+
+/** A send leaves out the reply's draft, the text of an Other that is not chosen, and a follow-up that was not asked. */
+function leftOutOfSend({ questions, state }: StoredAsk, { drafts }: Outcome): Change[] {
+  const asked = askedSteps({ questions, drafts });
+  return textsIn(questions, state).filter(({ field, of }) => {
+    if (typeof of !== "number" || field === "reply") return field === "reply";
+    const [question, sent] = [questions[of], drafts[of]];
+    if (!question || !sent || !asked.includes(of)) return true;
+    return field === "text" && (sent.state !== "answered" || !customText(question, sent));
+  });
+}
+
+/** Every text that the outcome does not carry stays in its field for the next ask, or else moves to Unsent. */
+export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState {
+  const { questions } = ask;
+  const { status, message } = outcome;
+  const ended = { status, at: Date.now(), by, replied: message !== undefined, got: gotOf(questions, outcome) };
+  // After an abort there may be no prompt left to return text to.
+  const staying = Object.entries(ask.state.unsent).filter(([, { forPrompt }]) => !forPrompt || status === "aborted");
+  const state = { ...ask.state, ended, unsent: Object.fromEntries(staying) };
+  if (ended.replied) {
+    // Another surface may have changed the reply's draft since its sender saw it.
+    const draft = { field: "reply", of: 0, value: message?.includes(state.reply) ? "" : state.reply } as const;
+    return { ...moveToUnsent(state, draft, "not part of what you sent"), comments: {} };
+  }
+  if (status === "answered")
+    return leftOutOfSend(ask, outcome).reduce<SavedState>(
+      (all, text) => moveToUnsent(all, text, "not part of what you sent"),
+      state,
+    );
+  if (status !== "cancelled") return state;
+  const { unsent } = textsIn(questions, state).reduce<SavedState>(
+    (all, text) => moveToUnsent(all, text, "cancelled"),
+    state,
+  );
+  return { ...state, ...blankDrafts(questions), unsent };
+}
+
+/** The text of each edit joins Unsent. If the edit replaces a text that is still kept, that older text is deleted. */
+export function withLateEdits({ questions, state: before }: StoredAsk, edits: Edit[]): SavedState {
+  let state = before;
+  for (const edit of edits) {
+    const { change } = edit;
+    const holdsText = change.field !== "choice" && change.field !== "images";
+    if (!holdsText || !isShared(questions, change) || wasReceived(state, edit)) continue;
+    state = withReceipt(state, edit);
+    if (change.field === "unsent") {
+      state = withChange(state, cleanChange(change));
+      continue;
+    }
+    if (stands(edit, state.revisions[keyOf(change)])) {
+      state = withChange(state, { field: "unsent", of: leftoverId(state.id, change), value: null });
+      if (keepsDrafts(state)) state = withChange(state, emptied(change));
+    }
+    state = keepInUnsent(state, edit, `${subjectOf(change)} arrived after the ask had ended`).reduce(withChange, state);
+  }
+  return state;
+}

@@ -1,0 +1,111 @@
+// The store on disk: a folder for each ask, which only the user can read.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Static, type TSchema, Type } from "typebox";
+import { Value } from "typebox/value";
+import { ASK_ID, Documents, SavedState, type Store, type StoredAsk, StoredQuestion, VERSION } from "./format.ts";
+import { claim, ownerOf, release } from "./owner.ts";
+
+export interface FileStore extends Store {
+  /** Makes this process the ask's owner. Returns the id of the process that already is, if there is one. */
+  claim(id: string): number | undefined;
+  release(id: string): void;
+  /** The ids of all asks, newest first. */
+  list(): string[];
+}
+
+export class LaterVersionError extends Error {}
+
+const FILES = { state: "ask.json", questions: "questions.json", documents: "documents.json" };
+const Questions = Type.Object({ questions: Type.Array(StoredQuestion) });
+const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() });
+
+const imageFile = (id: string): string => `image-${createHash("sha256").update(id).digest("hex").slice(0, 16)}.json`;
+const imageIds = ({ drafts }: SavedState): string[] => drafts.flatMap(({ images }) => images.map(({ id }) => id));
+
+function readJson<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> {
+  const text = readFileSync(path, "utf8");
+  let value: { version?: unknown } | undefined;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // The parser's message would quote the user's text.
+  }
+  const { version, ...content } = value ?? {};
+  if (Number(version) > VERSION) throw new LaterVersionError(`${path} is from a later version of pi-ask-web`);
+  if (version !== VERSION || !Value.Check(schema, content)) throw new Error(`${path} is damaged`);
+  return content;
+}
+
+/** Replaces the file whole. The temporary file has a fixed name, so the next save also replaces one that a kill left. */
+function writeJson(path: string, content: object): void {
+  const temporary = `${path}.tmp`;
+  try {
+    writeFileSync(temporary, JSON.stringify({ version: VERSION, ...content }), { mode: 0o600 });
+    renameSync(temporary, path);
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw error;
+  }
+}
+
+/** The store's folder, inside the folder `ask-web`. */
+export const asksFolder = (privateFolder: string): string => join(privateFolder, "asks");
+
+export function createFileStore(privateFolder: string): FileStore {
+  const root = asksFolder(privateFolder);
+
+  function folderOf(id: string): string {
+    if (!ASK_ID.test(id)) throw new Error("that is not the id of an ask");
+    return join(root, id);
+  }
+
+  function makeFolder(id: string): string {
+    mkdirSync(folderOf(id), { recursive: true, mode: 0o700 });
+    return folderOf(id);
+  }
+
+  function read(id: string): StoredAsk | undefined {
+    const path = (name: string): string => join(root, id, name);
+    if (!ASK_ID.test(id) || !existsSync(path(FILES.state))) return undefined;
+    const state = readJson(path(FILES.state), SavedState);
+    const { questions } = readJson(path(FILES.questions), Questions);
+    if (state.id !== id || state.drafts.length !== questions.length) throw new Error(`${path(FILES.state)} is damaged`);
+    return {
+      state,
+      questions,
+      documents: () => readJson(path(FILES.documents), Documents),
+      images: () => new Map(imageIds(state).map((image) => [image, readJson(path(imageFile(image)), StoredImage)])),
+    };
+  }
+
+  function write({ state, questions, documents, images }: StoredAsk): void {
+    const folder = makeFolder(state.id);
+    const present = readdirSync(folder);
+    const add = (name: string, content: () => object | undefined): void => {
+      if (!present.includes(name)) writeJson(join(folder, name), content() ?? {});
+    };
+    add(FILES.questions, () => ({ questions }));
+    add(FILES.documents, documents);
+    for (const id of imageIds(state)) add(imageFile(id), () => images().get(id));
+    // Written after the files that it names, so that a kill leaves either the old state or the new one complete.
+    writeJson(join(folder, FILES.state), state);
+    const used = imageIds(state).map(imageFile);
+    for (const name of present) if (name.startsWith("image-") && !used.includes(name)) rmSync(join(folder, name));
+  }
+
+  return {
+    read,
+    write,
+    remove: (id) => rmSync(folderOf(id), { recursive: true, force: true }),
+    isOwned: (id) => ownerOf(folderOf(id)) !== undefined,
+    claim: (id) => claim(makeFolder(id)),
+    release: (id) => release(folderOf(id)),
+    list: () =>
+      (existsSync(root) ? readdirSync(root) : [])
+        .filter((name) => ASK_ID.test(name))
+        .sort()
+        .reverse(),
+  };
+}

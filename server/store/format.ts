@@ -1,0 +1,109 @@
+// What the store keeps of an ask. Every later release must read version 1.
+import { createHash, randomBytes } from "node:crypto";
+import { type Static, Type } from "typebox";
+import type { Question, Questionnaire } from "../../shared/ask/question.ts";
+import { Comment, Draft, Index, Revisions, Unsent } from "../../shared/ask/schema.ts";
+import type { AgentInfo } from "../../shared/protocol/messages.ts";
+import type { Image } from "../../shared/result/result.ts";
+
+export const VERSION = 1;
+
+/** How long an ended ask is kept. */
+export const RETENTION_MS = 7 * 24 * 3600 * 1000;
+
+export const StoredQuestion = Type.Unsafe<Question>(
+  Type.Object({
+    question: Type.String(),
+    type: Type.Enum(["text", "confirm", "select", "multiselect", "rank", "secret"]),
+    options: Type.Array(Type.Object({ label: Type.String() })),
+  }),
+);
+
+/** An entry of Unsent in full, so that a later ask with a place for it can fill it in. */
+const Displaced = Type.Union([
+  Type.Object({ question: StoredQuestion, draft: Draft }),
+  Type.Object({ comment: Comment, file: Type.Optional(Type.String()) }),
+]);
+export type Displaced = Static<typeof Displaced>;
+
+/** The part that changes, and is written again at every edit. */
+export const SavedState = Type.Object({
+  id: Type.String(),
+  /** The id of the agent's session. */
+  agent: Type.String(),
+  info: Type.Unsafe<AgentInfo>(
+    Type.Object({ host: Type.String(), project: Type.String(), branch: Type.String(), session: Type.String() }),
+  ),
+  /** An interrupted ask is kept for as long as this file exists. */
+  sessionFile: Type.Optional(Type.String()),
+  /** Whether a link to all agents may see it. */
+  listed: Type.Boolean(),
+  key: Type.String(),
+  askedAt: Type.Number(),
+  review: Type.Boolean(),
+  drafts: Type.Array(Draft),
+  reply: Type.String(),
+  comments: Type.Record(Type.String(), Comment),
+  unsent: Type.Record(Type.String(), Unsent),
+  /** By the id of its entry in `unsent`. */
+  displaced: Type.Record(Type.String(), Displaced),
+  revisions: Revisions,
+  received: Type.Record(Type.String(), Type.Number()),
+  earlierAnswers: Type.Record(Type.String(), Type.String()),
+  /** The questions for which a secret was typed. The secret itself is never stored. */
+  secrets: Type.Array(Index),
+  step: Type.Optional(Index),
+  /** Absent while the ask waits, and after its agent was killed. */
+  ended: Type.Optional(
+    Type.Object({
+      status: Type.Enum(["answered", "cancelled", "timed_out", "aborted", "unavailable"]),
+      at: Type.Number(),
+      by: Type.Optional(Type.String()),
+      replied: Type.Boolean(),
+      got: Type.Array(Type.Object({ title: Type.String(), text: Type.String() })),
+      /** A later ask has taken over the drafts. */
+      continued: Type.Optional(Type.Literal(true)),
+    }),
+  ),
+});
+export type SavedState = Static<typeof SavedState>;
+
+/** The part that may be large, and is written once. */
+export const Documents = Type.Object({
+  context: Type.Optional(Type.String()),
+  file: Type.Optional(Type.String()),
+  fileText: Type.Optional(Type.String()),
+  agentMessage: Type.String(),
+  afterReply: Type.Boolean(),
+});
+export type Documents = Static<typeof Documents>;
+
+export interface StoredAsk {
+  state: SavedState;
+  questions: Questionnaire["questions"];
+  /** These two read their files, and so can throw. */
+  documents(): Documents;
+  images(): Map<string, Image>;
+}
+
+export interface Store {
+  /** Undefined if there is no such ask. Throws if its files are damaged, or from a later version. */
+  read(id: string): StoredAsk | undefined;
+  write(ask: StoredAsk): void;
+  remove(id: string): void;
+  /** Whether a running process still waits for the ask. */
+  isOwned(id: string): boolean;
+}
+
+/** An id is also a folder's name, so nothing else may pass for one. */
+export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}$/;
+
+/** The middle part of the id of each of this agent's asks. */
+export function agentTag(agent: string): string {
+  return createHash("sha256").update(agent).digest("hex").slice(0, 8);
+}
+
+/** Ids sort by time and show their agent, so a listing opens only the files that it needs. */
+export function newAskId(agent: string): string {
+  return [Date.now().toString(36).padStart(9, "0"), agentTag(agent), randomBytes(6).toString("hex")].join("-");
+}

@@ -1,0 +1,44 @@
+// An ended ask is kept for 7 days, and an interrupted ask for as long as its session exists.
+
+import { existsSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { asksFolder, createFileStore, LaterVersionError } from "./files.ts";
+import { RETENTION_MS, type SavedState } from "./format.ts";
+
+export function hasExpired({ ended, sessionFile, askedAt }: SavedState): boolean {
+  // Resuming a session also brings back an ask that was aborted.
+  const resumable = !ended || (ended.status === "aborted" && !ended.continued);
+  if (resumable && sessionFile) return !existsSync(sessionFile);
+  return Date.now() - (ended?.at ?? askedAt) > RETENTION_MS;
+}
+
+/** Deletes the asks that have expired. It yields after each ask, and never rejects. */
+export async function sweepStore(privateFolder: string): Promise<void> {
+  const store = createFileStore(privateFolder);
+  const isOld = (id: string): boolean =>
+    Date.now() - statSync(join(asksFolder(privateFolder), id)).mtimeMs > RETENTION_MS;
+
+  function isDue(id: string): boolean {
+    try {
+      const ask = store.read(id);
+      return ask ? hasExpired(ask.state) : isOld(id);
+    } catch (error) {
+      return !(error instanceof LaterVersionError) && isOld(id);
+    }
+  }
+
+  // The entry file reads this file's age, to sweep once a day even if nothing asks.
+  const ids = await writeFile(join(asksFolder(privateFolder), "swept"), "")
+    .then(store.list)
+    .catch(() => []);
+  for (const id of ids) {
+    await nextTurn();
+    try {
+      if (isDue(id) && !store.isOwned(id)) store.remove(id);
+    } catch {
+      // Another process removed it first, or the disk is read-only. The next sweep tries again.
+    }
+  }
+}
