@@ -100,7 +100,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   function noteTyping(data: string): undefined {
     if (isKeyRelease(data)) return;
     if (data !== "\n" && matchesKey(data, "enter")) typing.at = 0;
-    else if (data >= " " || data.startsWith("\x1b[200~") || decodeKittyPrintable(data)) typing.at = Date.now();
+    else if (data >= " " || data.startsWith("\x1b[200~") || decodeKittyPrintable(data)) typing.at = performance.now();
   }
 
   // Registering at load would stop Pi from starting if another package had the same tool name.

@@ -16,7 +16,7 @@ addEventListener("pagehide", () => {
   for (const ask of tab.asks.value) ask.dropped();
 });
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = Date.now();
+  if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.typedAt = performance.now();
 });
 // Edge and Chrome do not put a tab to sleep while it holds a lock. A sleeping tab would miss the next ask.
 navigator.locks?.request("pi-ask-web", { mode: "shared" }, () => new Promise(() => {})).catch(() => {});

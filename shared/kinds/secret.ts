@@ -1,12 +1,23 @@
 import type { Kind } from "./kind.ts";
 import { text } from "./text.ts";
 
+const UNSEEN = String.raw`[\s\p{Cf}\p{Default_Ignorable_Code_Point}]`;
+const UNSEEN_ENDS = new RegExp(`^${UNSEEN}+|(?<!${UNSEEN})${UNSEEN}+$`, "gu");
+
+/**
+ * A token is often copied with blanks or invisible characters around it, which a mask hides. A key of several lines
+ * stays as it is, since it needs its last line break.
+ */
+function trimmed(given: string): string {
+  const inner = given.replace(UNSEEN_ENDS, "");
+  return inner.includes("\n") ? given : inner;
+}
+
 export const secret: Kind = {
   ...text,
   local: true,
-  isComplete: (draft) => draft.text.trim() !== "",
-  // A token is often copied with the end of its line, which a mask hides. A key of several lines needs its last one.
-  settle: (_, draft) => ({ ...draft, text: draft.text.replace(/^\n*([^\n]+)\n*$/, "$1") }),
+  isComplete: (draft) => trimmed(draft.text) !== "",
+  settle: (_, draft) => ({ ...draft, text: trimmed(draft.text) }),
   resultText: (_question, _draft, file) =>
     file ? `(secret in file ${JSON.stringify(file)})` : "(secret given, but its file could not be written)",
 };

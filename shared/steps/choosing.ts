@@ -2,6 +2,7 @@ import { isChosen, withoutChoice, withText } from "../ask/draft.ts";
 import { isLongList } from "../ask/question.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import { cleanText } from "../text/text.ts";
+import { isTextSelected } from "./replacing.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
 import { current, type Field, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
 
@@ -89,7 +90,7 @@ export function write(steps: Steps, text: string): Steps {
     field === "note" && kindOf(question).input === "one" && draft.selected.length > 0 && !isPicked(steps);
   const cleared =
     replaces && !listAt(steps) ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : steps;
-  const held = fieldText(steps, field);
+  const held = isTextSelected(steps) ? "" : fieldText(steps, field);
   const space = field === "note" && /\S$/.test(held.slice(-1)) && /^\S/.test(text) ? " " : "";
   return edit(cleared, field, held + space + text);
 }

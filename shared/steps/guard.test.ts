@@ -6,7 +6,8 @@ afterEach(() => vi.useRealTimers());
 
 function start(typedAgo = 60_000) {
   const released = [];
-  const guard = createGuard(Date.now() - typedAgo, (held) => held && released.push(held));
+  vi.advanceTimersByTime(100_000);
+  const guard = createGuard(performance.now() - typedAgo, (held) => held && released.push(held));
   return { guard, released };
 }
 
@@ -24,7 +25,8 @@ test("keys that queued behind a stall are still too early", () => {
   const { guard } = start();
   guard.drawn();
   vi.advanceTimersByTime(100);
-  vi.setSystemTime(Date.now() + 600);
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, "now").mockImplementation(() => now() + 600);
   vi.advanceTimersByTime(301);
   expect(["wake", "wake", { text: "1" }].map(guard.admit)).toEqual([false, false, false]);
   expect(guard.state).toBe("waiting");
@@ -56,4 +58,12 @@ test("the key that wakes it does nothing else", () => {
   guard.drawn();
   vi.advanceTimersByTime(450);
   expect(["wake", "wake"].map(guard.admit)).toEqual([false, true]);
+});
+
+test("setting the clock back does not lengthen the wait", () => {
+  const { guard } = start(100);
+  guard.drawn();
+  vi.setSystemTime(Date.now() - 3_600_000);
+  vi.advanceTimersByTime(2000);
+  expect(guard.state).toBe("open");
 });

@@ -21,9 +21,9 @@ export interface Guard {
   open(): void;
 }
 
-/** `typedAt` is when the user last typed, by `Date.now()`. `onChange` gets the held text when the guard opens. */
+/** `typedAt` is when the user last typed, by `performance.now()`, or 0. `onChange` gets the held text when the guard opens. */
 export function createGuard(typedAt: number, onChange: (held: string) => void): Guard {
-  let state: Guard["state"] = Date.now() - typedAt < RECENT_MS ? "waiting" : "settling";
+  let state: Guard["state"] = typedAt > 0 && performance.now() - typedAt < RECENT_MS ? "waiting" : "settling";
   let stage: "undrawn" | "fresh" | "seen" = "undrawn";
   let lastKeyAt = typedAt;
   let held = "";
@@ -31,9 +31,9 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
 
   /** Runs `then` only once the input that was queued by that time has been read. */
   function after(ms: number, then: () => void): void {
-    const due = Date.now() + ms;
+    const due = performance.now() + ms;
     clearTimeout(timer);
-    timer = setTimeout(() => (Date.now() - due > LATE_MS && ms > LATE_MS ? after(LATE_MS, then) : then()), ms);
+    timer = setTimeout(() => (performance.now() - due > LATE_MS && ms > LATE_MS ? after(LATE_MS, then) : then()), ms);
   }
 
   function open(): void {
@@ -45,7 +45,7 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
 
   function awaitQuiet(): void {
     stage = "seen";
-    const left = state === "waiting" ? lastKeyAt + QUIET_MS - Date.now() : 0;
+    const left = state === "waiting" ? lastKeyAt + QUIET_MS - performance.now() : 0;
     if (left > 0) after(left, awaitQuiet);
     else open();
   }
@@ -62,7 +62,7 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
     },
     admit(key) {
       if (state === "open") return true;
-      lastKeyAt = Date.now();
+      lastKeyAt = performance.now();
       if (key === "backspace") held = [...held].slice(0, -1).join("");
       else if (typeof key === "object") held += key.text;
       if (key === "wake" && stage === "seen") open();

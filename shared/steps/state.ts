@@ -31,7 +31,7 @@ export interface Steps extends AskDrafts {
   field: Field | null;
   filter: string;
   run: Run | null;
-  /** The questions whose draft was picked or typed here, and not just reached by arrows, restored or received. */
+  /** The questions whose draft was picked or typed in this visit, and not just reached by arrows, restored or received. */
   deliberate: number[];
   /** The drafts as they were when this screen opened, for Esc to put back. */
   earlier: Draft[];
@@ -99,7 +99,7 @@ export function restingField(steps: Steps): Field | null {
 export function arrive(from: Steps, step: number): Steps {
   const cameFrom = from.fromReview ? from.step : null;
   const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: "" };
-  const steps = { ...from, ...view, earlier: from.drafts, cursor: null, field: null };
+  const steps = { ...from, ...view, earlier: from.drafts, deliberate: [], cursor: null, field: null };
   if (onReview(steps)) return steps;
   return { ...steps, cursor: chosenRow(steps), field: restingField(steps) };
 }

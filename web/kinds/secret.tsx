@@ -1,4 +1,6 @@
+import { useRef } from "preact/hooks";
 import { titleOf } from "../../shared/ask/question.ts";
+import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { View } from "./view.ts";
 
@@ -10,6 +12,12 @@ export const secret: View = {
     const { question, draft } = current(ask.steps);
     const edit = ({ value }: HTMLInputElement, at: number): void =>
       ask.dispatch({ type: "edit", field: "text", text: value.replaceAll(BREAK, "\n"), at });
+    /** What the box held after the last paste. Dots would not show that a second paste had joined it. */
+    const lastPaste = useRef("");
+    // Also after a click or an arrow, since nobody can edit text that they cannot see.
+    const selectEarlier = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
+      if (isTextSelected(ask.steps)) currentTarget.select();
+    };
     return (
       <input
         id="text"
@@ -21,13 +29,21 @@ export const secret: View = {
         autocomplete="one-time-code"
         value={draft.text.replaceAll("\n", BREAK)}
         onInput={({ currentTarget, timeStamp }) => edit(currentTarget, timeStamp)}
-        onFocus={() => ask.dispatch({ type: "focus", field: "text" })}
+        onFocus={(event) => {
+          ask.dispatch({ type: "focus", field: "text" });
+          selectEarlier(event);
+        }}
+        onClick={selectEarlier}
+        onKeyDown={selectEarlier}
+        onBeforeInput={selectEarlier}
         onPaste={(event) => {
           const [box, pasted] = [event.currentTarget, event.clipboardData?.getData("text/plain") ?? ""];
           // The guard hears of a paste after this box does.
-          if (!/[\r\n]/.test(pasted) || ask.locked || box.closest("[data-listening=false]")) return;
+          if (!pasted || ask.locked || box.closest("[data-listening=false]")) return;
           event.preventDefault();
+          if (isTextSelected(ask.steps) || box.value === lastPaste.current) box.select();
           box.setRangeText(pasted.replace(/\r\n?|\n/g, BREAK), box.selectionStart ?? 0, box.selectionEnd ?? 0, "end");
+          lastPaste.current = box.value;
           edit(box, event.timeStamp);
         }}
       />

@@ -33,8 +33,8 @@ export function guardDialogs(ask: Ask, controller: Controller, ctx: ExtensionCon
     // `other` is also the terminal's replies to Pi's own queries.
     if (name === "other" || name === "interrupt" || isKeyRelease(data)) return undefined;
     if (screen && dialog?.component && focusedIn(screen) !== dialog.component) return undefined;
-    const repeated = name === "enter" && Date.now() - enterAt < REPEAT_GAP_MS;
-    enterAt = name === "enter" ? Date.now() : 0;
+    const repeated = name === "enter" && performance.now() - enterAt < REPEAT_GAP_MS;
+    enterAt = name === "enter" ? performance.now() : 0;
     ask.touch();
     // Pi takes `j` and `k` for arrows.
     const moves = dialog?.kind === "rows" && /^[jk]$/.test(data);

@@ -6,6 +6,7 @@ import { blockedLabel } from "../../blocked.ts";
 import { blockedOn, isOldPi, isTui } from "../../lines.ts";
 import { keyLabel } from "../kit/bindings.ts";
 import { readInput } from "../kit/keys.ts";
+import { createPasteJoiner } from "../kit/paste-joiner.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox } from "../kit/text-box.ts";
 import { clip, wrap } from "../kit/text-layout.ts";
@@ -13,12 +14,18 @@ import { clip, wrap } from "../kit/text-layout.ts";
 import type { DialogGuard } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
 
+/** A `secret` is masked, or said not to be. Typing replaces text that is `selected`. */
+interface Look {
+  secret?: boolean;
+  selected?: boolean;
+}
+
 /** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends. */
 export interface Prompts {
   /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
   choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
-  /** `typed` hears every change in the TUI, so that Esc loses nothing. A `secret` is masked, or said not to be. */
-  write(title: string, text: string, typed: (text: string) => void, secret?: boolean): Promise<string | undefined>;
+  /** `typed` hears every change in the TUI, so that Esc loses nothing. */
+  write(title: string, text: string, typed: (text: string) => void, look?: Look): Promise<string | undefined>;
   /** Whether `write` can hide a secret. */
   readonly masks: boolean;
   /** Gives the text to the user, on the clipboard or else in a notice. */
@@ -40,14 +47,26 @@ function writeInTui(
   ask: Ask,
   ctx: ExtensionContext,
   signal: AbortSignal,
-  ...[title, text, typed, secret]: Parameters<Prompts["write"]>
+  ...[title, text, typed, { secret, selected = false } = {}]: Parameters<Prompts["write"]>
 ): Promise<string | undefined> {
   return ctx.ui.custom<string | undefined>(
     (tui, theme, _keybindings, done) => {
       const box = secret ? createSecretBox(theme) : createTextBox(tui, theme);
       box.setText(text);
+      box.selected = selected;
       const dismiss = (): void => done(undefined);
       signal.addEventListener("abort", dismiss);
+      const pastes = createPasteJoiner((data) => {
+        const input = readInput(data);
+        if (input.name === "enter") done(box.text());
+        else if (input.name === "escape" || input.name === "interrupt") dismiss();
+        else {
+          const before = box.text();
+          box.edit(input, data);
+          if (box.text() !== before) typed(box.text());
+          tui.requestRender();
+        }
+      });
       return {
         focused: false,
         render(this: { focused: boolean }, width: number): string[] {
@@ -66,18 +85,12 @@ function writeInTui(
           ];
           return [rule, ...lines.map((line) => clip(` ${line}`, width)), rule];
         },
-        handleInput(data: string): void {
-          const input = readInput(data);
-          if (input.name === "enter") done(box.text());
-          else if (input.name === "escape" || input.name === "interrupt") dismiss();
-          else {
-            const before = box.text();
-            box.edit(input, data);
-            if (box.text() !== before) typed(box.text());
-          }
-        },
+        handleInput: pastes.take,
         invalidate(): void {},
-        dispose: () => signal.removeEventListener("abort", dismiss),
+        dispose(): void {
+          pastes.dispose();
+          signal.removeEventListener("abort", dismiss);
+        },
       };
     },
     blockedOn(blockedLabel(ask)),
@@ -114,14 +127,17 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
     if (idleReplies > MAX_IDLE_REPLIES) throw new Error("the client's replies name no option");
   }
 
-  const write: Prompts["write"] = async (title, text, typed, secret) => {
+  const write: Prompts["write"] = async (title, text, typed, look = {}) => {
+    const { secret } = look;
     if (tui) {
       let latest = text;
       const keep = (changed: string): void => {
         latest = changed;
         typed(changed);
       };
-      return show("text", (signal) => writeInTui(ask, ctx, signal, title, latest, keep, secret));
+      return show("text", (signal) =>
+        writeInTui(ask, ctx, signal, title, latest, keep, latest === text ? look : { secret }),
+      );
     }
     const kept = text
       ? `\nNow: ${secret ? "what you typed before" : excerpt(text, 500)}\n(an empty reply keeps it)`
@@ -130,7 +146,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
     const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(whole), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));
-    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed, secret);
+    return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed, look);
   };
 
   return {

@@ -4,6 +4,7 @@ import type { Update } from "../../../../shared/ask/edits.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
+import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { guardDialogs } from "./guard.ts";
@@ -63,7 +64,9 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
     const background = isAnswer ? backgroundOf(ask, steps.step === firstStep) : [];
     const title = questionTitle(steps, background) + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
     const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
-    const text = await prompts.write(title, fieldText(steps, field), edit, isMasked(steps));
+    // A secret's box may also open again in one visit, after Esc.
+    const look = { secret: isMasked(steps), selected: isMasked(steps) || isTextSelected(steps) };
+    const text = await prompts.write(title, fieldText(steps, field), edit, look);
     // Esc leads to the rows, where there is more to do than to answer.
     if (
       text === undefined &&

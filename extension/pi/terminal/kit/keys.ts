@@ -72,8 +72,8 @@ export function createEnterFilter(onEnter: (data: string) => void): EnterFilter 
     press(data) {
       if (isKeyRepeat(data)) return;
       pressed = data;
-      const gap = Date.now() - lastAt;
-      lastAt = Date.now();
+      const gap = performance.now() - lastAt;
+      lastAt = performance.now();
       held = waiting !== undefined || (held && gap < REPEAT_GAP_MS);
       dispose();
       if (held) return;

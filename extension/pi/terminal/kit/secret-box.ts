@@ -1,11 +1,16 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, matchesKey } from "@mariozechner/pi-tui";
-import type { TextBox } from "./text-box.ts";
+import { inverse, type TextBox } from "./text-box.ts";
 
-/** A box that draws only dots. It edits at its end, and has no undo or kill ring to keep what was deleted. */
+/**
+ * A box that draws only dots. It edits at its end, and has no undo or kill ring to keep what was deleted.
+ * A paste straight after a paste replaces it, since the dots would not show that the two were joined.
+ */
 export function createSecretBox(theme: Theme): TextBox {
   let text = "";
-  return {
+  let pasted = false;
+  const box: TextBox = {
+    selected: false,
     text: () => text,
     isCompleting: () => false,
     suggest() {},
@@ -13,17 +18,22 @@ export function createSecretBox(theme: Theme): TextBox {
       text = value;
     },
     edit(input, data) {
-      if ("text" in input) text += input.text;
-      else if (input.name === "newline") text += "\n";
-      else if (input.name === "backspace") text = [...text].slice(0, -1).join("");
+      const kept = box.selected || (pasted && input.name === "paste") ? "" : text;
+      if ("text" in input) text = kept + input.text;
+      else if (input.name === "newline") text = `${kept}\n`;
+      else if (input.name === "backspace") text = [...kept].slice(0, -1).join("");
       else if (matchesKey(data, "ctrl+u") || matchesKey(data, "ctrl+w")) text = "";
+      else return;
+      [box.selected, pasted] = [false, input.name === "paste"];
     },
     render(width, _height, focused) {
       const { length } = [...text];
       const room = Math.max(1, width - 11);
-      const caret = `${focused ? CURSOR_MARKER : ""}\x1b[7m \x1b[27m`;
+      const dots = "•".repeat(Math.min(length, room));
+      const caret = `${focused ? CURSOR_MARKER : ""}${inverse(" ")}`;
       const size = length > room ? theme.fg("dim", ` ${length}`) : "";
-      return [`${theme.fg("accent", "│")} ${"•".repeat(Math.min(length, room))}${caret}${size}`];
+      return [`${theme.fg("accent", "│")} ${box.selected ? inverse(dots) : dots}${caret}${size}`];
     },
   };
+  return box;
 }

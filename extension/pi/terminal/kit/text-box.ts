@@ -9,6 +9,8 @@ export interface TextBox {
   text(): string;
   /** Moves the caret to the end, unless the text is what the box already holds. */
   setText(text: string): void;
+  /** Whether all of the text is selected, so that typing or deleting replaces it. Any key ends that. */
+  selected: boolean;
   edit(input: Input, data: string): void;
   /** Whether a menu of file names is open. */
   isCompleting(): boolean;
@@ -23,6 +25,8 @@ export interface Writing {
   box: TextBox;
   save(text: string): void;
 }
+
+export const inverse = (text: string): string => `\x1b[7m${text}\x1b[27m`;
 
 /** The editor would turn a tab into spaces. It holds this instead, which nobody types and which is one cell wide. */
 const TAB = "⇥\ufe0e";
@@ -66,6 +70,7 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
   }
 
   return {
+    selected: false,
     text: () => text,
     setText(value) {
       if (value === text) return;

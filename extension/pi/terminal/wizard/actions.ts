@@ -8,7 +8,7 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
   if (steps.prompt?.type === "reply") return undefined;
   const typing = steps.field !== null && !steps.prompt;
   if (steps.prompt && input.name !== "up" && input.name !== "down") return undefined;
-  const at = Date.now();
+  const at = performance.now();
   switch (input.name) {
     case "tab":
     case "backTab":

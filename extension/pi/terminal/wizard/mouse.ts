@@ -19,10 +19,10 @@ export function createMouse({ wheel, click }: MouseActions): InViewport["handleM
     if (type === "wheel") return wheel(wheelDelta) ? { handled: true } : undefined;
     if (button !== "left" || (type !== "press" && type !== "click")) return undefined;
     const cell = `${screenX} ${screenY}`;
-    const repeats = cell === last.cell && Date.now() - last.at < DOUBLE_CLICK_MS;
+    const repeats = cell === last.cell && performance.now() - last.at < DOUBLE_CLICK_MS;
     // A first press is left to Pi, so that dragging still selects text.
     if (!repeats && (type === "press" || !click(x, y))) return undefined;
-    last = { cell, at: Date.now() };
+    last = { cell, at: performance.now() };
     return { handled: true };
   };
 }

@@ -217,3 +217,25 @@ test("a held Enter counts once, and a second press counts again", async () => {
     drafts: Array(2).fill({ state: "answered", text: "x" }),
   });
 });
+
+const SECRET = { question: "Token?", type: "secret" };
+const pasted = (text) => `\x1b[200~${text}\x1b[201~`;
+
+test.each([
+  ["a paste after a change", [pasted("old"), ENTER, "2", ENTER, "1", ENTER, pasted("new")], "new"],
+  ["typing after going back", [..."old", ENTER, "\x1b", "\x1b[D", ..."new"], "new"],
+  ["a second paste", [pasted("old"), pasted("new")], "new"],
+  ["two pastes and a colon", [pasted("id"), ":", pasted("key")], "id:key"],
+  ["blanks and invisible characters", [pasted("\ufeff \u200bto ken\u2060\u00a0\t\r")], "to ken"],
+  ["several lines", [pasted(" a\rb\r")], " a\nb\n"],
+  ...[1, 2, 3, 4, 5].map((at) => [
+    `a paste marker split after ${at}`,
+    [pasted("").slice(0, at), ...pasted("").slice(at, 6), ..."a\rb", "\x1b[201~"],
+    "a\nb",
+  ]),
+])("a secret from %s", async (name, keys, secret) => {
+  const { ask, press } = open({ questions: [SECRET, DROP] });
+  press(keys, name.includes("marker") ? 50 : 200);
+  press(name.includes("change") ? [ENTER, ENTER] : [ENTER, "2", ENTER, ENTER]);
+  expect((await ask.outcome).drafts[0].text).toBe(secret);
+});

@@ -8,6 +8,7 @@ import { onReview } from "../../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { fileCompletion } from "../file-completion.ts";
 import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
+import { createPasteJoiner } from "../kit/paste-joiner.ts";
 import type { Writing } from "../kit/text-box.ts";
 import { createTextLayout } from "../kit/text-layout.ts";
 import { createReader } from "../reader/reader.ts";
@@ -84,9 +85,9 @@ export function createWizard(
   function type(input: Input, data: string): void {
     const open = writing();
     if (!open) return;
-    const before = open.box.text();
+    const [before, selected] = [open.box.text(), open.box.selected];
     open.box.edit(input, data);
-    if (open.box.text() !== before) open.save(open.box.text());
+    if (open.box.text() !== before || (selected && "text" in input)) open.save(open.box.text());
   }
 
   function toggleFold(): void {
@@ -153,22 +154,24 @@ export function createWizard(
     return true;
   }
 
+  const pastes = createPasteJoiner((data) => {
+    const input = readInput(data, guard.state !== "open" || controller.steps.stray || writing() !== undefined);
+    if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
+    if (ask.signal.aborted || !guard.admit(guardedKey(input))) return;
+    if (input.name !== "enter") enter.release();
+    if (input.name === "fold") toggleFold();
+    else if (!folded) act(input, data);
+    ask.touch(controller.steps.step);
+    redraw();
+  });
+
   const wizard: Wizard = {
     focused: false,
     get capturesViewportInput(): boolean {
       return scrolls() || (!folded && writing()?.box.isCompleting() === true);
     },
     handleMouse: createMouse({ wheel, click }),
-    handleInput(data) {
-      const input = readInput(data, guard.state !== "open" || controller.steps.stray || writing() !== undefined);
-      if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
-      if (ask.signal.aborted || !guard.admit(guardedKey(input))) return;
-      if (input.name !== "enter") enter.release();
-      if (input.name === "fold") toggleFold();
-      else if (!folded) act(input, data);
-      ask.touch(controller.steps.step);
-      redraw();
-    },
+    handleInput: pastes.take,
     render(width) {
       guard.drawn();
       if (folded) return [foldedLine(controller.steps, ask.remaining(), width, theme)];
@@ -179,6 +182,7 @@ export function createWizard(
       clearInterval(clock);
       guard.open();
       enter.dispose();
+      pastes.dispose();
       unsubscribe();
     },
   };

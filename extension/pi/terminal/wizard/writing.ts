@@ -1,8 +1,10 @@
 // The text box that the steps have open.
+
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
+import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
 
@@ -18,16 +20,20 @@ export function createWriting(
   return () => {
     const { steps } = controller;
     const field = steps.prompt ? undefined : steps.field;
-    if (!field && steps.prompt?.type !== "reply") return undefined;
+    if (!field && steps.prompt?.type !== "reply") {
+      open = undefined;
+      return undefined;
+    }
     const name = `${steps.step} ${field}`;
     const completion = field === "filter" ? undefined : files;
     if (open?.name !== name)
       open = { name, box: isMasked(steps) ? createSecretBox(theme) : createTextBox(tui, theme, completion) };
     open.box.setText(field ? fieldText(steps, field) : steps.reply);
+    open.box.selected = isTextSelected(steps);
     return {
       box: open.box,
       save: (text) =>
-        controller.dispatch(field ? { type: "edit", field, text, at: Date.now() } : { type: "editReply", text }),
+        controller.dispatch(field ? { type: "edit", field, text, at: performance.now() } : { type: "editReply", text }),
     };
   };
 }
