@@ -104,7 +104,7 @@ test("TUI: all four types, with a prefill and a multi-line paste", async ({ host
   await pick(tui, "[x] Search", 5);
   await pick(tui, "(3/4)", 2);
   await tui.sees("│ Dear");
-  tui.type(KEY.paste("all,\rthanks"), KEY.enter);
+  tui.type(KEY.right, KEY.paste("all,\rthanks"), KEY.enter);
   await pick(tui, "Review your answers", 1);
   expect(await host.result()).toBe('1 -> SQLite\n2 -> ["Search"]\n3 -> no\n4 -> "Dear all,\\nthanks"');
   await tui.lacks("127.0.0.1");

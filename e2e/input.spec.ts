@@ -1,9 +1,11 @@
 // In the terminal, the model gets what the user meant.
-import { writeFileSync } from "node:fs";
+
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { ROOT } from "../scripts/setup.mjs";
 import { call, fixture, until } from "./support/host.ts";
+import { saved } from "./support/store.ts";
 import { COUNTRIES, DATABASE, DROP, expect, FEATURES, MONTHS, NOTES, one, TICKETS, test } from "./support/test.ts";
 import { askInTui, KEY, moveOffFirstRow, openWizard, startTui } from "./support/tui.ts";
 
@@ -37,7 +39,30 @@ test("a run of keys is read as a whole", async ({ host }) => {
     "6 -> #153",
     '7 -> ["Albania","France"]',
   ]);
-  await tui.sees(/Understood\.[\s\S]*──\n ?no, see PR 345/);
+  await saved(host, "no, see PR 345");
+});
+
+test("a changed answer is what was typed, and a paste is whole although its marker is split", async ({ host }) => {
+  const rank = { ...FEATURES, type: "rank" };
+  const questions = [DATABASE, DROP, { ...NOTES, default: "3000" }, rank, { question: "Token?", type: "secret" }];
+  const tui = await openWizard(host, { questions });
+  tui.type("15", enter, "yes", enter);
+  await tui.sees(/Typing replaces this.*\n.*3000/);
+  tui.type("80", "\x1f");
+  await tui.sees(/new line.*\n.*│ 3000/);
+  tui.type(KEY.tab, KEY.backTab, "8080", enter, "123", enter, KEY.paste("old"), enter);
+  tui.type("1", enter, "2 ", enter, "2", enter, "no", enter, "4", enter, "21", enter, "5", enter);
+  await tui.sees(/Typing replaces this.*\n.*•••/);
+  tui.type("\x1b[20");
+  // The pause is the input under test.
+  await pause(80);
+  tui.type("0~ \u200bnew\r\x1b[201~", enter);
+  await tui.sees("Send these answers?");
+  await pause(200);
+  tui.type(enter);
+  const lines = (await host.result()).split("\n");
+  expect(lines.slice(0, 4)).toEqual(["1 -> Postgres", "2 -> no", '3 -> "8080"', '4 -> (ranked) ["Search","Auth"]']);
+  expect(readFileSync(JSON.parse(/".*"/.exec(lines[4])[0]), "utf8")).toBe("new");
 });
 
 for (const [terminal, keys] of [
@@ -59,7 +84,7 @@ for (const [terminal, keys] of [
 
 for (const [question, key, answer] of [
   [DROP, "2", "no"],
-  [{ ...NOTES, default: "none" }, "!", "none!"],
+  [{ ...NOTES, default: "none" }, "!", "!"],
 ] as const) {
   test(`a sentence that "${question.question}" interrupts answers nothing, and is whole afterwards`, async ({
     host,

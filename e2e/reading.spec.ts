@@ -29,6 +29,16 @@ test("a plan opens at its top in the reader, whose comments are shared and sent"
   await tui.sees(/1\d\d of 149 lines unread · 1 comment.*\n.*○ Approve/);
   tui.type(KEY.alt("v"), KEY.pageDown.repeat(30));
   await tui.sees(/all read[\s\S]*step 30b/);
+  tui.type("/STEP 2", enter);
+  await tui.sees(/match \d+ of 22/);
+  tui.type("\x1b[H", "/part 7", enter, "jjk");
+  await tui.sees(/match 1 of 1.*\n\n.*step 7a/);
+  tui.type("\x1b[F");
+  await tui.sees("step 30b");
+  tui.type("1");
+  await tui.sees("does not answer");
+  tui.type(enter);
+  await tui.sees("○ Approve");
   tui.type("2", enter);
   expect(await host.result()).toBe('1 -> Revise\nComment on "- step 2b" (line 9): "Not 2b, please"');
 });

@@ -62,7 +62,7 @@ test("Other, a note, You decide, Skip, the filter and the recommendations", asyn
 test("a long paste reaches the model whole, without its escape sequences", async ({ host }) => {
   const tui = await openWizard(host, one({ ...NOTES, question: "Paste \x1b]0;from-model\x07it", default: "Log: " }));
   const lines = Array.from({ length: 300 }, (_, index) => `line\t${index} 語🎉`);
-  tui.type(KEY.paste(`${lines.join("\r")}\x1b]0;from-paste\x07`), enter);
+  tui.type(KEY.right, KEY.paste(`${lines.join("\r")}\x1b]0;from-paste\x07`), enter);
   expect(await host.result()).toBe(`1 -> ${JSON.stringify(`Log: ${lines.join("\n")}`)}`);
   await tui.sees("Understood.");
   expect(tui.raw() + JSON.stringify(host.probed("blocked"))).not.toMatch(/from-model|from-paste/);
@@ -88,7 +88,7 @@ test("keys in flight when the ask appears are ignored", async ({ host }) => {
 
 test("a held Enter does not run on through the review", async ({ host }) => {
   const tui = await openWizard(host, { questions: [DROP, { ...NOTES, default: "none" }] });
-  tui.type("1", enter.repeat(30), " more", enter);
+  tui.type("1", enter.repeat(30), KEY.right, " more", enter);
   await tui.sees("→ none more");
   tui.type("1", enter, "2", enter, enter);
   expect(await host.result()).toBe('1 -> no\n2 -> "none more"');

@@ -89,7 +89,7 @@ test("what a step shows is what it sends", async ({ host, page }) => {
   await radio(page, "SQLite").check();
   await page.getByRole("textbox").click();
   await expect(radio(page, "Other")).toBeChecked();
-  await press(page, "Enter", "ArrowDown");
+  await press(page, "Enter", "ArrowUp");
   await button(page, "Review").click();
   await expect(page.getByText("1 answer is still open")).toBeVisible();
   await button(page, "Send").click();
@@ -149,7 +149,7 @@ test("a sentence that an ask interrupts answers nothing, and is offered back", a
   await press(page, "1", "Enter", "ArrowDown");
   await listening(page);
   await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("go back to step 1");
-  await press(page, "!", "Enter");
+  await press(page, "End", "!", "Enter");
   expect(await host.result(1)).toBe('1 -> "none!"');
 });
 

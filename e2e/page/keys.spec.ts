@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import {
   button,
   checkbox,
@@ -28,6 +29,44 @@ test("six questions and a change take at most 17 keys", async ({ host, page }) =
   await press(page, ...keys.slice(11));
   expect(await page.evaluate(() => window.keys)).toBeLessThanOrEqual(17);
   expect(await host.result()).toBe(SIX_ANSWERED);
+});
+
+test("a changed answer is what was typed, and undo brings back what that replaced", async ({ host, page }) => {
+  const rank = { ...FEATURES, type: "rank" };
+  const questions = [DATABASE, DROP, { ...NOTES, default: "3000" }, rank, { question: "Token?", type: "secret" }];
+  await openPage(host, page, { questions });
+  await page.keyboard.type("15\nyes\n80");
+  await press(page, "Control+z");
+  await expect(page.getByRole("textbox")).toHaveValue("3000");
+  await page.keyboard.type("\n123\nold\n2\nno\n3\n8080\n4\n21\n5\n");
+  await page.getByRole("textbox").click();
+  await page.keyboard.type(" new\n1\n");
+  // Option+3 on a British Mac.
+  await page.locator(":focus").dispatchEvent("keydown", { key: "#", code: "Digit3", altKey: true, bubbles: true });
+  await page.keyboard.type("2\n\n");
+  const lines = (await host.result()).split("\n");
+  expect(lines.slice(0, 4)).toEqual([
+    '1 -> (custom) "#2"',
+    "2 -> no",
+    '3 -> "8080"',
+    '4 -> (ranked) ["Search","Auth"]',
+  ]);
+  expect(readFileSync(JSON.parse(/".*"/.exec(lines[4])[0]), "utf8")).toBe("new");
+});
+
+test("each slow click on Skip counts, and a paragraph typed after the send is kept", async ({ host, page }) => {
+  await openPage(host, page, FOUR, { settings: { review: "never" } });
+  for (const [clickCount, question] of [FEATURES, DROP, NOTES].entries()) {
+    await button(page, "Skip").hover();
+    await page.mouse.down({ clickCount: clickCount + 1 });
+    await page.mouse.up({ clickCount: clickCount + 1 });
+    await expect(heading(page, question.question)).toBeVisible();
+    // The pause is the input under test.
+    await page.waitForTimeout(400);
+  }
+  await page.keyboard.type("First.\n\nSecond, and more.");
+  expect(await host.result()).toContain('3 -> (skipped)\n4 -> "First."');
+  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("Second, and more.");
 });
 
 for (const text of ["also fix the tests", "1 more thing", "just do it"]) {

@@ -55,6 +55,7 @@ test("a list, a ranking and a secret follow-up, by mouse and key, beside another
 
   const row = (name: string) => page.getByRole("radiogroup", { name });
   await row("retry loop").getByRole("radio", { name: "Ignore" }).click();
+  await press(page, "Alt+c");
   await page.keyboard.type("2 weeks old");
   await press(page, "Enter");
   await row("Unused import").getByRole("radio", { name: "Other" }).click();

@@ -1,9 +1,11 @@
 // Reviewing a plan or a diff, with comments.
+
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import { ROOT } from "../../scripts/setup.mjs";
 import { startRpc } from "../support/rpc.ts";
+import { linkToAll } from "../support/socket.ts";
 import {
   button,
   DROP,
@@ -17,6 +19,7 @@ import {
   press,
   radio,
   test,
+  visit,
 } from "../support/test.ts";
 
 const REVIEW = example("plan");
@@ -93,6 +96,37 @@ test("a plan opens at its top, takes comments by mouse and keyboard, and they re
     'Comment on "the same evening" (line 17): "Keep it for a week."',
     expect.stringMatching(/^Comment on "\+ return db\.invoices.*" \(line 28\): "1 query per order\? Batch it\."$/),
   ]);
+});
+
+test("keys in a plan and in its comments never reach the answer", async ({ host, page }) => {
+  await openPlan(host, page);
+  await expect(page.locator(".document-body[data-leads]")).toBeFocused();
+  await page.keyboard.type("/redirect\n");
+  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("/redirect");
+  await expect(heading(page, "Go ahead")).toBeFocused();
+  await press(page, "1");
+  await select(page.getByText("Drop the old column"), "the same evening");
+  await page.keyboard.type("2 days later");
+  await press(page, "Control+Enter", "2", "Alt+g");
+  await expect(page.locator(".thread .given")).toHaveText("2 days later");
+  await press(page, "Enter", "Enter");
+  expect(await host.result()).toBe('1 -> Approve\nComment on "the same evening" (line 17): "2 days later"');
+});
+
+test("each ask keeps its scroll position", async ({ host, page }) => {
+  const { link } = await openPlan(host, page);
+  startRpc(host, { project: "shop" }).askAs(one(DROP));
+  await page.goto("about:blank");
+  await visit(page, linkToAll(host, link));
+  const row = (name: string) => page.getByRole("navigation", { name: "Waiting" }).getByRole("button", { name });
+  await expect(row(DROP.question)).toBeVisible({ timeout: 20_000 });
+  await expect(page.getByRole("img", { name: "Diagram" })).toBeVisible();
+  await page.evaluate(() => scrollTo(0, 400));
+  await row(DROP.question).click();
+  await expect(heading(page, DROP.question)).toBeInViewport();
+  await row("Go ahead").click();
+  await expect(page.getByRole("img", { name: "Diagram" })).toBeVisible();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(400);
 });
 
 test.describe("by touch", () => {

@@ -7,6 +7,10 @@ export const confirm: Kind = {
   ...WITH_OPTIONS,
   input: "one",
   consent: true,
+  words: [
+    ["y", "yes"],
+    ["n", "no"],
+  ],
   choices: (question) =>
     LABELS.map((label, row) => {
       const value = label.toLowerCase();
@@ -14,7 +18,7 @@ export const confirm: Kind = {
     }),
   offersOther: (question) => question.allow_custom === true,
   pick: (_, draft, row) => pickOne(draft, row, LABELS.length),
-  // A typed "Yes" stays the user's own words: typing is never consent.
+  // A "Yes" that is written in Other or pasted stays the user's own words.
   settle: (_, draft) => draft,
   accepts: ({ state, selected, other }) => selected.length + Number(other) <= 1 && state !== "delegated",
   resultText: (_, draft) => withCustom(LABELS[draft.selected[0] ?? -1]?.toLowerCase() ?? "", draft),

@@ -16,6 +16,8 @@ export interface Kind {
   ordered?: true;
   /** Several in a row with the same labels are shown as one list. */
   listed?: true;
+  /** For each choice, the runs of keys that choose it besides its digit. In lower case. */
+  words?: string[][];
   /** What the user chooses among, without Other. */
   choices(question: Question): Option[];
   offersOther(question: Question): boolean;

@@ -45,8 +45,7 @@ export function isHidden(key: string, value: unknown): boolean {
   const name = plainName(key);
   // A model's own answers would pass for the user's.
   if (name === "answers" || name === "answer" || isIdOrFlag(key, value)) return true;
-  // Claude Code's notes on those answers, and its tag for analytics.
-  if (name === "annotations") return isFields(value);
+  // Claude Code's tag for analytics.
   if (name === "metadata") return isFields(value) && Object.keys(value).join() === "source" && consistsOf(value, WORD);
   const pattern = HINTS.get(name);
   const isTable = name === "rows" && typeof value === "object";

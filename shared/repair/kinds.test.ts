@@ -15,6 +15,12 @@ test.each([
   [{ question: "db", is: ["pg", "Mongo", "SQLite"] }, [2, "SQLite", "Postgres"]],
   ['{"question":3,"is":["no"]}', [3, "No"]],
   [{ id: 3, equals: false }, [3, "No"]],
+  [{ questionId: "db", operator: "equals", value: "SQLite" }, [2, "SQLite"]],
+  [{ questionId: "db", op: "==", value: "SQLite" }, [2, "SQLite"]],
+  [{ questionId: "db", operator: "notEquals", value: "SQLite" }, []],
+  [{ questionId: "db", op: "!=", value: "SQLite" }, []],
+  [{ question: 2, is: ["SQLite"], negate: true }, []],
+  [{ question: 2, in: ["SQLite"], or: { question: 3, is: "yes" } }, []],
   [{ question: 1, is: ["SQLite"] }, []],
   [{ question: 2, is: ["Mongo"] }, []],
   [{ question: 4, is: ["Ada"] }, []],
@@ -42,4 +48,9 @@ test("a secret has no prefill and no options", () => {
   expect(first({ question: "Key?", secret: true, default: "changeme" }).default).toBeUndefined();
   expect(first({ ...DATABASE, isSecret: false }).type).toBe("select");
   expect(() => first({ ...DATABASE, isSecret: true })).toThrow("questions[0].options cannot go with a secret");
+});
+
+test("annotations are shown", () => {
+  const annotations = { "Drop it?": { preview: "It holds nine rows" } };
+  expect(repairArguments({ questions: ["Drop it?"], annotations }).context).toContain("It holds nine rows");
 });

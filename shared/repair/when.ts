@@ -5,7 +5,7 @@ import { choicesOf } from "../kinds/index.ts";
 import { unwrap } from "./containers.ts";
 import { WHEN_KEYS as KEYS } from "./keys.ts";
 import { withoutSuffix } from "./options.ts";
-import { asId, asLine, type Fields, firstText, isFields } from "./values.ts";
+import { asId, asLine, type Fields, firstText, isFields, plainName } from "./values.ts";
 
 const SYNONYMS = new Map([
   ["true", "yes"],
@@ -30,6 +30,18 @@ function optionsNamed(given: unknown, options: Option[]): Option[] {
   return readings.find((found) => found.length > 0) ?? [];
 }
 
+const MEANS_IS = /^(?:|={1,3}|is|eq|equals?|equalto|in|oneof|anyof|contains|includes|has|selected)$/;
+const OPERATORS = ["operator", "op", "condition", "comparison"];
+
+/** Any other field, such as `not` or `operator: "notEquals"`, may reverse the condition or narrow it. */
+function saysOnlyIs(when: Fields): boolean {
+  const known: readonly string[] = [...KEYS.question, ...KEYS.is];
+  return Object.entries(when).every(([key, value]) => {
+    if (known.includes(key) || value === null || value === "") return true;
+    return OPERATORS.includes(key) && typeof value === "string" && MEANS_IS.test(plainName(value));
+  });
+}
+
 /** Undefined for one that cannot be read or can never hold. A condition in prose stays in `rest`, to be shown. */
 export function takeWhen(rest: Fields, earlier: Question[], prefix: string): When | undefined {
   const when = rest.when === undefined ? undefined : unwrap(rest.when, `${prefix}when`);
@@ -37,7 +49,7 @@ export function takeWhen(rest: Fields, earlier: Question[], prefix: string): Whe
   delete rest.when;
   const index = findQuestion(when, earlier);
   const question = earlier[index];
-  if (!question) return undefined;
+  if (!question || !saysOnlyIs(when)) return undefined;
   const choices = choicesOf(question);
   const names = new Set(KEYS.is.flatMap((key) => when[key] ?? []));
   const named = new Set([...names].flatMap((name) => optionsNamed(name, choices)));

@@ -6,8 +6,11 @@ export type Filling = number | "same" | "recommended" | "skipped";
 
 /** What a user can do, on any surface. `at` is when, in milliseconds on any one clock. */
 export type Action =
-  | { type: "key" | "paste"; text: string; at: number }
-  | { type: "backspace"; at: number }
+  /** `inDocument`: the user is reading, so the text must not reach the answer. */
+  | { type: "key" | "paste"; text: string; at: number; inDocument?: boolean }
+  | { type: "backspace"; at: number; inDocument?: boolean }
+  /** `deselect` keeps text that typing would have replaced. `undo` brings back text that it did replace. */
+  | { type: "deselect" | "undo" }
   | { type: "edit"; field: Field; text: string; at: number }
   | { type: "move"; by: 1 | -1 }
   /** `across` moves along a list's row, and `shift` moves an option in a ranking. */
@@ -34,5 +37,5 @@ export type Action =
   | { type: "stray" | "keep"; unsent: Unsent }
   | { type: "useUnsent" | "discardUnsent"; id: string };
 
-/** `run` is all the keys of a run so far. */
-export type OwnAction = Action | { type: "run"; keys: string };
+/** `run` is all the keys of a run so far. `text` is a paste, or a run that chooses nothing. */
+export type OwnAction = Action | { type: "run"; keys: string } | { type: "text"; text: string };

@@ -2,22 +2,31 @@ import { isChosen, withoutChoice, withText } from "../ask/draft.ts";
 import { isLongList } from "../ask/question.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import { cleanText } from "../text/text.ts";
-import { isTextSelected } from "./replacing.ts";
+import { isTextSelected, keepForUndo } from "./replacing.ts";
 import { hasNumberLabels, matchingRows, visibleRows } from "./rows.ts";
-import { current, type Field, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
+import { current, type Field, isDeliberate, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
 
 const NO_NOTE = "A secret has no note, since a note is not hidden.";
 
 /** A digit, Space or a click: chooses or toggles a row. Choosing Other opens its text box. */
 export function pick(steps: Steps, row: number): Steps {
   const { question, draft } = current(steps);
-  let next = kindOf(question).pick(question, draft, row);
+  const { input, pick: pickRow } = kindOf(question);
+  // Choosing the same again changes nothing, so a finished answer stays finished, and keeps its follow-ups.
+  const next = input === "one" && isChosen(question, draft, row) ? draft : pickRow(question, draft, row);
   const opensOther = row === otherRow(question) && next.other;
+  const picked: Steps = { ...withDraft(steps, next), cursor: row, field: opensOther ? "text" : null };
   // A search that found nothing is most likely the answer itself.
-  const adopts = opensOther && !next.text && matchingRows(question, steps.filter).length === 0;
-  if (adopts) next = { ...next, text: steps.filter };
-  const view = { cursor: row, field: opensOther ? ("text" as const) : null, filter: adopts ? "" : steps.filter };
-  return { ...markDeliberate(withDraft(steps, next), true), ...view };
+  if (opensOther && steps.filter.trim() && matchingRows(question, steps.filter).length === 0)
+    return { ...edit(keepForUndo(picked), "text", steps.filter), filter: "" };
+  return opensOther && next === draft ? picked : markDeliberate(picked, true);
+}
+
+/** The first keys of a visit answer a ranking as they would a blank one. Undo brings the earlier order back. */
+export function startOrder(steps: Steps): Steps {
+  const { question, draft } = current(steps);
+  if (!kindOf(question).ordered || isDeliberate(steps)) return steps;
+  return withDraft(keepForUndo(steps), { ...withoutChoice(draft, "open"), text: "" });
 }
 
 /** An arrow. Where there is one choice it follows the cursor, without being committed. */
@@ -51,7 +60,7 @@ export function edit(steps: Steps, field: Field, given: string): Steps {
   if (field === "filter") return { ...steps, field, filter: text, cursor: null };
   if (field === "note" && kindOf(question).local) return { ...steps, hint: NO_NOTE };
   if (field === "note") return { ...withDraft(steps, { ...draft, note: text }), field };
-  const written = withDraft(steps, withText(question, draft, text));
+  const written = withDraft(isTextSelected(steps) ? keepForUndo(steps) : steps, withText(question, draft, text));
   return { ...markDeliberate(written, true), field, cursor: otherRow(question) ?? null };
 }
 
@@ -69,10 +78,10 @@ export function isOnOther(steps: Steps): boolean {
 
 function isPicked(steps: Steps): boolean {
   const { question, draft } = current(steps);
-  return kindOf(question).input === "one" && draft.selected.length > 0 && steps.deliberate.includes(steps.step);
+  return kindOf(question).input === "one" && draft.selected.length > 0 && isDeliberate(steps);
 }
 
-/** Where typing goes when no box is open. */
+/** Where typing goes when no box is open. In a list only the external editor opens the note this way. */
 export function typingField(steps: Steps): Field {
   const { question, draft } = current(steps);
   if (kindOf(question).input === "typed") return "text";
@@ -82,23 +91,25 @@ export function typingField(steps: Steps): Field {
   return otherRow(question) === undefined || (isPicked(steps) && !hasNumberLabels(question)) ? "note" : "text";
 }
 
-/** Adds text to the box where it belongs. It replaces a single choice that the user did not pick. */
+/** Text outside a box starts a new answer. It is added to a note, a filter, and a text answer that is not selected. */
 export function write(steps: Steps, text: string): Steps {
   const { question, draft } = current(steps);
+  const { input } = kindOf(question);
   const field = typingField(steps);
-  const replaces =
-    field === "note" && kindOf(question).input === "one" && draft.selected.length > 0 && !isPicked(steps);
-  const cleared =
-    replaces && !listAt(steps) ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : steps;
+  if (field === "text" && input !== "typed")
+    return edit(keepForUndo(isOnOther(steps) ? steps : startOrder(steps)), field, text);
+  // A remark must not go out under a choice or an order that the user did not make in this visit.
+  const unchooses = input === "one" && draft.selected.length > 0 && !isPicked(steps);
+  const unchosen = unchooses ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : startOrder(steps);
+  const ready = field === "note" ? unchosen : steps;
   const held = isTextSelected(steps) ? "" : fieldText(steps, field);
   const space = field === "note" && /\S$/.test(held.slice(-1)) && /^\S/.test(text) ? " " : "";
-  return edit(cleared, field, held + space + text);
+  return edit(ready, field, held + space + text);
 }
 
 /** Space alone. */
 export function pickHighlighted(steps: Steps): Steps {
-  const { question, draft } = current(steps);
-  if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ↑ or ↓." };
-  const stays = kindOf(question).input === "one" && isChosen(question, draft, steps.cursor) && !isOnOther(steps);
-  return stays ? markDeliberate(steps, true) : pick(steps, steps.cursor);
+  return steps.cursor === null
+    ? { ...steps, hint: "Move to an option first, with ↑ or ↓." }
+    : pick(steps, steps.cursor);
 }

@@ -1,4 +1,5 @@
 // What the keys do in a list. A row is committed as it is chosen, since no Enter follows it.
+
 import { hasAnswer, isChosen, isUnfinished, withoutChoice } from "../ask/draft.ts";
 import type { Span } from "../ask/lists.ts";
 import { count } from "../text/text.ts";
@@ -6,9 +7,10 @@ import type { Filling, OwnAction } from "./actions.ts";
 import { isOnOther, pick, write } from "./choosing.ts";
 import { advance, isDelegable, leave } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";
-import { rowsOfDigits } from "./rows.ts";
+import { rowsNamed } from "./rows.ts";
 import { screenAt, stepsOf } from "./screens.ts";
 import { current, listAt, markDeliberate, type Steps, withDraft } from "./state.ts";
+import { strayText } from "./unsent.ts";
 
 /** Goes to a row, or stays at the end of the list. */
 function toRow(steps: Steps, row: number): Steps {
@@ -70,15 +72,22 @@ function enter(steps: Steps, list: Span): Steps {
   return { ...toRow(steps, open[0]), hint: `${count(open.length, "row")} still to answer or skip.` };
 }
 
-/** Digits answer successive rows. More of them than there are rows left are a note. */
-function readRun(steps: Steps, list: Span, keys: string): Steps {
+/** Digits answer successive rows. Undefined for other keys, and for more digits than there are rows left. */
+function readRun(steps: Steps, list: Span, keys: string): Steps | undefined {
   if (keys === " ") {
     if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ← or →." };
     return answerRow(steps, steps.cursor);
   }
-  const rows = isOnOther(steps) ? undefined : rowsOfDigits(current(steps).question, keys, true);
-  if (!rows || steps.step + rows.length > list.last + 1) return write(steps, keys);
+  const rows = isOnOther(steps) ? undefined : rowsNamed(current(steps).question, keys, true);
+  if (!rows || steps.step + rows.length > list.last + 1) return undefined;
   return rows.reduce((all, row) => answerRow(all, row), steps);
+}
+
+/** Text is an answer only on Other. Anywhere else it could be about any row, or about none. */
+function readText(steps: Steps, text: string): Steps {
+  if (isOnOther(steps)) return write(steps, text);
+  const hint = "That answers no row. Backspace takes a key back, and Alt+C or F2 writes a note.";
+  return strayText({ ...steps, cursor: null }, "Typed in the list", text, hint);
 }
 
 /** ← and → only highlight, through the options and then Other. */
@@ -96,6 +105,8 @@ export function inList(steps: Steps, action: OwnAction): Steps | undefined {
   switch (action.type) {
     case "run":
       return readRun(steps, list, action.keys);
+    case "text":
+      return readText(steps, action.text);
     case "move":
       return toRow(steps, steps.step + action.by);
     case "go":

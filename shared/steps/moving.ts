@@ -1,4 +1,4 @@
-import { asksForApproval } from "../ask/approval.ts";
+import { asksForApproval, isApproval } from "../ask/approval.ts";
 import { askedSteps, positionOf } from "../ask/asked.ts";
 import {
   choiceOf,
@@ -16,7 +16,18 @@ import {
 import { kindOf } from "../kinds/index.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";
-import { arrive, current, lastStep, markDeliberate, onReview, restingField, type Steps, withDraft } from "./state.ts";
+import {
+  arrive,
+  chosenRow,
+  current,
+  isDeliberate,
+  lastStep,
+  markDeliberate,
+  onReview,
+  restingField,
+  type Steps,
+  withDraft,
+} from "./state.ts";
 import { withUnsent } from "./unsent.ts";
 
 /** Puts back the answer that the question had when it was opened. Text that this replaces goes to Unsent. */
@@ -36,8 +47,11 @@ function putBack(steps: Steps): Steps {
 export function leave(steps: Steps, forward: boolean): Steps {
   if (onReview(steps)) return steps;
   const { question, draft } = current(steps);
-  if (!steps.deliberate.includes(steps.step))
-    return steps.earlier[steps.step]?.state === "open" ? steps : putBack(steps);
+  if (!isDeliberate(steps)) {
+    // An option that the arrows reached stays for the review to ask about, but never an approval.
+    const stays = steps.earlier[steps.step]?.state === "open" && !isApproval(question, draft);
+    return stays ? steps : putBack(steps);
+  }
   const commits = forward && !kindOf(question).consent && isUnfinished(question, draft);
   return commits ? withDraft(steps, committed(question, draft)) : steps;
 }
@@ -67,8 +81,12 @@ export function change(steps: Steps, step: number): Steps {
 function send(steps: Steps): Steps {
   for (const step of askedSteps(steps)) {
     const { question, draft } = current(steps, step);
-    const hint = sendProblem(question, draft);
-    if (hint) return { ...change(steps, step), hint };
+    const problem = sendProblem(question, draft);
+    if (problem)
+      return {
+        ...change(steps, step),
+        hint: isUnfinished(question, draft) ? `${problem} Enter confirms it.` : problem,
+      };
   }
   return { ...steps, endRequest: "send" };
 }
@@ -142,5 +160,7 @@ export function retreat(steps: Steps): Steps {
     for (const step of stepsOf(screen)) restored = putBack({ ...restored, step });
     return arrive({ ...restored, step: steps.step }, steps.questions.length);
   }
-  return screen.first === 0 ? { ...steps, prompt: { type: "cancel", confirmed: false } } : turn(steps, -1);
+  if (screen.first > 0) return turn(steps, -1);
+  const left = leave(steps, false);
+  return { ...left, cursor: chosenRow(left), prompt: { type: "cancel", confirmed: false } };
 }

@@ -4,12 +4,16 @@ import { withChange } from "../ask/edits.ts";
 import { cleanText } from "../text/text.ts";
 import type { Action } from "./actions.ts";
 import { focus, move, pick } from "./choosing.ts";
-import { change, goTo, next, pass, retreat, turn } from "./moving.ts";
+import { isOnRow } from "./list.ts";
+import { change, goTo, next, pass, retreat, sendsNext, turn } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
+import { canUndo, isTextSelected, undo } from "./replacing.ts";
 import { backspace, editInRun, paste, typeKey } from "./run.ts";
-import { current, onReview, type Steps, withDraft } from "./state.ts";
+import { current, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
 import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
+
+const AFTER_STRAY = "Enter again sends. In an answer, Ctrl+J starts a new line.";
 
 /** On the review, the cursor passes through "no row", where Enter sends. */
 function moveOnReview(steps: Steps, by: 1 | -1): Steps {
@@ -39,6 +43,10 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
       return action.row === before.cursor && !before.field ? before : { ...steps, cursor: action.row, field: null };
     case "focus":
       return action.field === before.field ? before : focus(steps, action.field);
+    case "deselect":
+      return isTextSelected(before) ? markDeliberate(steps, true) : before;
+    case "undo":
+      return canUndo(steps) ? undo(steps) : before;
     case "skip":
       return pass(steps, "skipped");
     case "delegate":
@@ -52,17 +60,20 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
 export function reduce(before: Steps, action: Action): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
+  // That Enter ends a sentence meant for something else, often the next line of the last answer.
+  if (action.type === "next" && stray && !steps.prompt && (sendsNext(steps) || isOnRow(steps)))
+    return { ...steps, hint: `Not sent. ${onReview(steps) ? AFTER_STRAY : "Enter again goes on."}` };
   const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
   switch (action.type) {
     case "key":
-      return typeKey({ ...steps, stray }, run, action.text, action.at);
+      return typeKey({ ...steps, stray }, run, action);
     case "paste":
-      return paste(steps, run, action.text, action.at);
+      return paste(steps, run, action);
     case "backspace":
-      return backspace({ ...steps, stray }, run, action.at);
+      return backspace({ ...steps, stray }, run, action.at, action.inDocument);
     case "endRun":
-      return run || stray ? { ...steps, hint: before.hint } : before;
+      return run || stray ? { ...steps, hint: run?.inDocument ? "" : before.hint } : before;
     case "move":
       return onReview(steps) ? moveOnReview(steps, action.by) : move(steps, action.by);
     case "images":
@@ -78,8 +89,6 @@ export function reduce(before: Steps, action: Action): Steps {
     case "change":
       return change(steps, action.step);
     case "next":
-      // That Enter ends a sentence meant for something else, often the next line of the last answer.
-      if (stray) return { ...steps, hint: "Not sent. Enter again sends. In an answer, Ctrl+J starts a new line." };
       return next(steps);
     case "escape":
       return stray ? steps : retreat(steps);

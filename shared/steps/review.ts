@@ -2,7 +2,7 @@
 
 import { isUnfinished, openQuestions } from "../ask/draft.ts";
 import type { Draft } from "../ask/schema.ts";
-import { choicesOf } from "../kinds/index.ts";
+import { choicesOf, kindOf } from "../kinds/index.ts";
 import { describeAnswer } from "../result/answer.ts";
 import { toAnswer } from "../result/to-answer.ts";
 import { count } from "../text/text.ts";
@@ -13,7 +13,10 @@ import { current, type Steps } from "./state.ts";
 export function reviewLine(steps: Steps, step: number): { state: Draft["state"]; text: string } {
   const { question, draft } = current(steps, step);
   const { state } = draft;
-  if (isUnfinished(question, draft)) return { state, text: "Still open: finish or skip it" };
+  if (isUnfinished(question, draft)) {
+    const picked = kindOf(question).input === "one" && choicesOf(question)[draft.selected[0] ?? -1]?.label;
+    return { state, text: `Still open: ${picked ? `open it, and Enter confirms ${picked}` : "finish or skip it"}` };
+  }
   const text = describeAnswer(toAnswer(question, step, draft));
   const recommended = recommendedRows(steps, step).map((row) => choicesOf(question)[row]?.label);
   return { state, text: recommended.length > 0 ? `${text} (recommended: ${recommended.join(", ")})` : text };

@@ -1,6 +1,6 @@
 // Which of a question's options show, and which digits name them.
 
-import { isLongList, type Option, type Question } from "../ask/question.ts";
+import { isLongList, type Question } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 
@@ -10,24 +10,37 @@ export function hasNumberLabels(question: Question): boolean {
   return question.options.some(({ label }) => LEADING_NUMBER.test(label));
 }
 
-/** Not where typing a number could mean a label: in a long list, or among labels such as `8080`. */
-export function hasDigits(question: Question): boolean {
-  const isOwn = ({ label }: Option, row: number): boolean =>
-    (LEADING_NUMBER.exec(label)?.[0] ?? String(row + 1)) === String(row + 1);
-  return !isLongList(question) && question.options.every(isOwn);
+/**
+ * The rows that their digit chooses. A typed number must not pass for another option's digit, so a long list has none,
+ * and among labels such as `2 replicas` only those that start with their own digit have one.
+ */
+export function digitRows(question: Question): number[] {
+  if (isLongList(question)) return [];
+  const numbers = choicesOf(question).map(({ label }) => LEADING_NUMBER.exec(label)?.[0]);
+  const numbered = numbers.flatMap((number, row) => (number ? row : []));
+  if (numbered.length === 0) return [...numbers.keys()];
+  return numbered.every((row) => numbers[row] === String(row + 1)) ? numbered : [];
 }
 
-/** The row that one key names. */
-export function rowOfDigit(question: Question, key: string): number | undefined {
-  const row = /^[1-9]$/.test(key) && hasDigits(question) ? Number(key) - 1 : Number.NaN;
-  return row < choicesOf(question).length ? row : undefined;
+export function hasDigits(question: Question): boolean {
+  return digitRows(question).length > 0;
 }
 
 /** The rows that a run wholly names. `several` digits may have spaces or commas between them. */
-export function rowsOfDigits(question: Question, keys: string, several: boolean): number[] | undefined {
-  const digits = several && /^\d/.test(keys) ? [...keys.replace(/[ ,]/g, "")] : [keys];
-  const rows = digits.flatMap((digit) => rowOfDigit(question, digit) ?? []);
+export function rowsNamed(question: Question, keys: string, several: boolean): number[] | undefined {
+  const word = keys.trimEnd().toLowerCase();
+  const byWord = kindOf(question).words?.findIndex((words) => words.includes(word)) ?? -1;
+  if (byWord >= 0) return [byWord];
+  const digits = several && /^\d/.test(word) ? [...word.replace(/[ ,]/g, "")] : [word];
+  const known = digitRows(question);
+  const rows = digits.flatMap((digit) => known.find((row) => String(row + 1) === digit) ?? []);
   return rows.length === digits.length ? rows : undefined;
+}
+
+/** Whether a further key, or Backspace, may yet make this run name an option. */
+export function mayName(question: Question, keys: string): boolean {
+  const words = kindOf(question).words?.flat() ?? [];
+  return /^\d+$/.test(keys) || words.some((word) => word.startsWith(keys.toLowerCase()));
 }
 
 function searchable(text: string): string {

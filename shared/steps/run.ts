@@ -3,80 +3,103 @@
 import { askedSteps } from "../ask/asked.ts";
 import { kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
-import { edit, fieldText, isOnOther, pick, pickHighlighted, write } from "./choosing.ts";
+import { edit, fieldText, isOnOther, pick, pickHighlighted, startOrder, write } from "./choosing.ts";
 import { change } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
-import { rowOfDigit, rowsOfDigits } from "./rows.ts";
-import { current, onReview, type Run, type Steps } from "./state.ts";
-import { withStray } from "./unsent.ts";
+import { mayName, rowsNamed } from "./rows.ts";
+import { current, listAt, onReview, type Run, type Steps } from "./state.ts";
+import { strayText } from "./unsent.ts";
 
-export const PAUSE_MS = 1000;
+const PAUSE_MS = 1000;
+
+type Typed = Extract<Action, { type: "key" | "paste" }>;
+
+/** Whether a key at this time belongs to the run before it. Space and `?` are then text, whatever they do alone. */
+export function isInRun(run: Run | null, at: number, inDocument = false): boolean {
+  return run !== null && run.inDocument === inDocument && at - run.at < PAUSE_MS;
+}
 
 function reviewRow(steps: Steps, keys: string): number | undefined {
-  return /^[1-9]\d*$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
+  return /^[1-9]\d* *$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
 }
 
-function strayOnReview(steps: Steps, text: string): Steps {
+function readText(steps: Steps, text: string, inDocument: boolean): Steps {
+  if (inDocument) {
+    const hint = "Typing in a document does not answer. Enter goes to the question.";
+    // A single key is a slip, or a command of another program, and not worth keeping.
+    return strayText(steps, "Typed in the document", text.trim().length > 1 ? text : "", hint);
+  }
+  if (!onReview(steps)) return ownKeys(steps, { type: "text", text }) ?? write(steps, text);
   const hint = "There is nothing to type here. A number picks an answer.";
-  return withStray({ ...steps, cursor: null, stray: true, hint }, { reason: "Typed on the review", text });
+  return strayText({ ...steps, cursor: null }, "Typed on the review", text, hint);
 }
 
-function read(steps: Steps, keys: string): Steps {
+/** What the keys choose. Undefined if they are text. */
+function readChoice(steps: Steps, keys: string): Steps | undefined {
   if (onReview(steps)) {
     if (keys === " " && steps.cursor !== null) return change(steps, steps.cursor);
     const cursor = reviewRow(steps, keys);
-    return cursor === undefined ? strayOnReview(steps, keys) : { ...steps, cursor, stray: false };
+    return cursor === undefined ? undefined : { ...steps, cursor };
   }
+  if (listAt(steps)) return ownKeys(steps, { type: "run", keys });
   const { question } = current(steps);
   const { input } = kindOf(question);
   if (keys === " " && input !== "typed") return pickHighlighted(steps);
-  const rows = isOnOther(steps) ? undefined : rowsOfDigits(question, keys, input === "several");
-  return rows?.reduce(pick, steps) ?? write(steps, keys);
+  const rows = isOnOther(steps) ? undefined : rowsNamed(question, keys, input === "several");
+  return rows?.reduce(pick, startOrder(steps));
 }
 
-/** Once it has opened a text box, a run goes on only as a number, which Backspace may yet turn into a choice. */
+/** Once it has opened a text box, a run goes on only while it may yet turn into a choice. */
 function readRun(run: Run): Steps {
-  const { before, keys } = run;
+  const { before, keys, inDocument } = run;
   if (keys === "") return before;
-  const steps = ownKeys(before, { type: "run", keys }) ?? read(before, keys);
-  return { ...steps, run: steps.field && !/^\d+$/.test(keys) ? null : run };
+  const chosen = inDocument ? undefined : readChoice(before, keys);
+  const steps = chosen ? { ...chosen, stray: false } : readText(before, keys, inDocument);
+  const goesOn = inDocument || !steps.field || mayName(current(steps).question, keys);
+  return { ...steps, run: goesOn ? run : null };
 }
 
-function continues(run: Run, key: string, at: number): boolean {
-  if (at - run.at < PAUSE_MS) return true;
-  const { before } = run;
-  const names = onReview(before) ? reviewRow(before, key) : rowOfDigit(current(before).question, key);
-  return /^\d/.test(run.keys) && /^\d$/.test(key) && names === undefined;
+/** After a pause, a digit that names nothing still ends the number before it, as in a slowly typed `15`. */
+function endsNumber({ before, keys, inDocument }: Run, key: string): boolean {
+  return !inDocument && !listAt(before) && /^\d/.test(keys) && /^\d$/.test(key) && !readChoice(before, key);
 }
 
 /** One printable key outside a text box. */
-export function typeKey(steps: Steps, run: Run | null, key: string, at: number): Steps {
-  return readRun(
-    run && continues(run, key, at) ? { ...run, keys: run.keys + key, at } : { keys: key, before: steps, at },
-  );
+export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocument = false }: Typed): Steps {
+  const joins = run && (isInRun(run, at, inDocument) || (!inDocument && endsNumber(run, key)));
+  if (joins) return readRun({ ...run, keys: run.keys + key, at });
+  // However late it comes, a space after a digit does not undo what that digit ticked.
+  if (key === " " && run?.inDocument === false && /\d$/.test(run.keys) && !steps.field && !onReview(steps))
+    return steps;
+  return readRun({ keys: key, before: steps, at, inDocument });
 }
 
-export function backspace(steps: Steps, run: Run | null, at: number): Steps {
-  if (run) return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at });
-  return steps.filter ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
+export function backspace(steps: Steps, run: Run | null, at: number, inDocument = false): Steps {
+  if (run?.inDocument !== inDocument)
+    return steps.filter && !inDocument ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
+  // In a list, a run that a pause has ended can be shortened, but takes no further keys.
+  const isOver = listAt(run.before) && !isInRun(run, at, inDocument);
+  return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at: isOver ? Number.NEGATIVE_INFINITY : at });
 }
 
 /** A paste or an IME composition is always text, and so are the keys straight before it. */
-export function paste(steps: Steps, run: Run | null, text: string, at: number): Steps {
-  const joins = run && at - run.at < PAUSE_MS;
-  const [before, whole] = joins ? [run.before, run.keys + text] : [steps, text];
-  return onReview(before) ? strayOnReview(before, whole) : write(before, whole);
+export function paste(steps: Steps, run: Run | null, { text, at, inDocument = false }: Typed): Steps {
+  return run && isInRun(run, at, inDocument)
+    ? readText(run.before, run.keys + text, inDocument)
+    : readText(steps, text, inDocument);
 }
 
-/** An edit in a text box, which may be the next digit or the Backspace of the run that opened it. */
+/** An edit in a text box, which may be the next key or the Backspace of the run that opened it. */
 export function editInRun(
   steps: Steps,
   run: Run | null,
   { field, text, at }: Extract<Action, { type: "edit" }>,
 ): Steps {
+  if (!run || run.inDocument || field !== steps.field) return edit(steps, field, text);
   const held = fieldText(steps, field);
-  if (run && field === steps.field && text === held.slice(0, -1)) return backspace(steps, run, at);
+  if (text === held.slice(0, -1)) return backspace(steps, run, at);
   const key = text.slice(held.length);
-  const goesOn = run && field === steps.field && text === held + key && /^\d$/.test(key);
-  return { ...edit(steps, field, text), run: goesOn ? { ...run, keys: run.keys + key, at } : null };
+  const goesOn = text === held + key && key.length === 1 && (isInRun(run, at) || /^\d$/.test(key));
+  const keys = run.keys + key;
+  return goesOn && mayName(current(steps).question, keys) ? readRun({ ...run, keys, at }) : edit(steps, field, text);
 }

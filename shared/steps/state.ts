@@ -4,7 +4,7 @@ import type { Span } from "../ask/lists.ts";
 import type { Question } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
-import { kindOf, otherRow } from "../kinds/index.ts";
+import { kindOf } from "../kinds/index.ts";
 
 export type Field = "text" | "note" | "filter";
 
@@ -12,6 +12,8 @@ export type Field = "text" | "note" | "filter";
 export interface Run {
   keys: string;
   before: Steps;
+  /** It is typed in a document, where nothing answers. */
+  inDocument: boolean;
   /** When its last key came, in milliseconds. */
   at: number;
 }
@@ -35,11 +37,13 @@ export interface Steps extends AskDrafts {
   deliberate: number[];
   /** The drafts as they were when this screen opened, for Esc to put back. */
   earlier: Draft[];
+  /** Drafts whose text or order a key replaced, oldest first. They are for undo, and are never shared or saved. */
+  replaced: { step: number; draft: Draft }[];
   /** The question was opened from the review, and leads straight back. */
   fromReview: boolean;
   /** On the review, the question that the user came back from. */
   cameFrom: number | null;
-  /** Something other than a number was typed on the review, so the next Enter is not meant for it. */
+  /** Text was just typed where nothing takes it, so the next Enter is not meant to send. */
   stray: boolean;
   /** `confirmed` is whether the cancel prompt's cursor has left its safe choice. */
   prompt: { type: "cancel"; confirmed: boolean } | { type: "reply" } | null;
@@ -79,16 +83,19 @@ export function withDraft(steps: Steps, draft: Draft, index: number = steps.step
   return { ...steps, drafts: steps.drafts.with(index, draft) };
 }
 
+export function isDeliberate(steps: Steps): boolean {
+  return steps.deliberate.includes(steps.step);
+}
+
 export function markDeliberate(steps: Steps, deliberate: boolean, index: number = steps.step): Steps {
   const others = steps.deliberate.filter((step) => step !== index);
   return { ...steps, deliberate: deliberate ? [...others, index] : others };
 }
 
-/** Where a single choice puts the cursor. In a list it has none, so that a digit answers a row that holds Other too. */
+/** Where a single choice puts the cursor. Never on Other, where a digit would be text, and nowhere in a list. */
 export function chosenRow(steps: Steps): number | null {
   const { question, draft } = current(steps);
-  if (kindOf(question).input !== "one" || listAt(steps)) return null;
-  return (draft.other ? otherRow(question) : draft.selected[0]) ?? null;
+  return kindOf(question).input === "one" && !listAt(steps) ? (draft.selected[0] ?? null) : null;
 }
 
 /** The text box that a question has open when no other is. */
@@ -113,6 +120,6 @@ export function startSteps(state: AskState, author: string): Steps {
   const shared = { questions, review, lists, drafts, reply, comments, unsent, earlierAnswers };
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, endRequest: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false, restored: "" };
-  const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0 }, step);
+  const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0, replaced: [] }, step);
   return { ...steps, restored: restored?.summary ?? "" };
 }

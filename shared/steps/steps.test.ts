@@ -18,6 +18,7 @@ const MULTI = { ...SELECT, type: "multiselect" };
 const CONFIRM = { question: "Drop it?", type: "confirm", default: "yes" };
 const TEXT = { question: "Name?" };
 const NUMBERS = { question: "Months?", options: ["9", "12", "15"] };
+const REPLICAS = { question: "How many?", options: ["1 replica", "2 replicas", "Autoscale"] };
 const LONG = { question: "Which?", options: Array.from({ length: 200 }, (_, index) => `#${101 + index}`) };
 const LANDS = {
   question: "Where?",
@@ -42,6 +43,8 @@ const KEYS = {
   "⇥": { type: "turn", by: 1 },
   "⇤": { type: "turn", by: -1 },
   "⤼": { type: "skip" },
+  "✎": { type: "focus", field: "note" },
+  "↶": { type: "undo" },
   "☞": { type: "endRun" },
 };
 
@@ -84,7 +87,19 @@ test.each([
   [CONFIRM, "↓not yet⏎", undefined],
   [CONFIRM, "2…not yet⏎", 'no (note: "not yet")'],
   [CONFIRM, "↓↓ …not yet⏎", 'no (note: "not yet")'],
-  [{ ...CONFIRM, allow_custom: true }, "Yes⏎", '(custom) "Yes"'],
+  [{ ...CONFIRM, allow_custom: true }, "Yes⏎", "yes"],
+  [{ ...CONFIRM, allow_custom: true }, "↑yes⏎", '(custom) "yes"'],
+  [{ ...CONFIRM, allow_custom: true }, "yes, but⏎", '(custom) "yes, but"'],
+  [CONFIRM, "y⏎", "yes"],
+  [CONFIRM, "NO ⏎", "no"],
+  [CONFIRM, "ye⏎", undefined],
+  [CONFIRM, "yes but⏎", undefined],
+  [CONFIRM, "n…too risky⏎", 'no (note: "too risky")'],
+  [SELECT, "2 ⏎", "B"],
+  [SELECT, "2 x⏎", '(custom) "2 x"'],
+  [MULTI, "2… ⏎", '["B"]'],
+  [REPLICAS, "3⏎", '(custom) "3"'],
+  [REPLICAS, "2⏎", "2 replicas"],
   [SELECT, "4096⏎", '(custom) "4096"'],
   [SELECT, "12⏎", '(custom) "12"'],
   [SELECT, "1…2⏎", "B"],
@@ -182,7 +197,7 @@ describe("the review", () => {
   });
 
   test.each([
-    [CONFIRM, "↓"],
+    [CONFIRM, "↑"],
     [CONFIRM, "1"],
     [SELECT, "↓"],
   ])("%#: moving on commits no browsing, and no confirm", (question, keys) => {
@@ -195,6 +210,56 @@ describe("the review", () => {
     expect(reviewWarning(controller.steps)).toBe("1 answer is still open.");
     expect(type("⏎")).toEqual([]);
   });
+});
+
+test.each([
+  [SELECT, "15⏎", "2", "B"],
+  [SELECT, "15⏎", "30", '(custom) "30"'],
+  [SELECT, "15⏎", "30↶", '(custom) "15"'],
+  [SELECT, "15⏎", "30↶↶", '(custom) "30"'],
+  [SELECT, "1⏎", "15", '(custom) "15"'],
+  [SELECT, "1⏎", "1…why", 'A (note: "why")'],
+  [CONFIRM, "1⏎", "no", "no"],
+  [RANK, "123⏎", "21", '(ranked) ["B","A"]'],
+  [RANK, "123⏎", "2…1", '(ranked) ["B","A"]'],
+  [RANK, "123⏎", "21↶", '(ranked) ["A","B","C"]'],
+  [RANK, "123⏎", "15⏎↶", '(ranked) ["A","B","C"] (note: "15")'],
+  [RANK, "123⏎", "↓⇓", '(ranked) ["B","A","C"]'],
+  [MULTI, "12⏎", "23", '["A","C"]'],
+  [MULTI, "1…SSO⏎", "2FA", '["A"] (custom) "2FA"'],
+  [LONG, "none↓⏎", "all↓", '(custom) "all"'],
+])("%#: a changed answer is what was typed", (question, first, second, line) => {
+  expect(open([question, SELECT]).type(`${first}1⏎1⏎${second}⏎⏎`)).toEqual([`1 -> ${line}\n2 -> A`]);
+});
+
+test("Esc on the first question takes back what the arrows reached", () => {
+  expect(open([CONFIRM, SELECT]).type("2⏎⎋↑⎋⎋⏎1⏎⏎")).toEqual(["1 -> no\n2 -> A"]);
+});
+
+test("a Yes that the arrows reached is not left behind for a later Enter", () => {
+  expect(open([SELECT, CONFIRM]).type("1⏎↓⇥⏎")).toEqual(["1 -> A\n2 -> (skipped)"]);
+});
+
+test("choosing Yes again keeps its follow-up, and the review says how to confirm a Yes", () => {
+  const { controller, type } = open([CONFIRM, after(1, "yes")]);
+  type("1⇲");
+  expect(reviewLine(controller.steps, 0).text).toBe("Still open: open it, and Enter confirms Yes");
+  type("⏎⏎⇤");
+  controller.dispatch({ type: "pick", row: 0 });
+  expect(askedSteps(controller.steps)).toEqual([0, 1]);
+});
+
+test("accepting the recommendations leaves a Yes or No select open", () => {
+  const { controller, type } = open([SELECT, { question: "Go?", options: ["Yes (Recommended)", "No"] }]);
+  type("⇲");
+  controller.dispatch({ type: "acceptRecommended" });
+  expect(type("⏎")).toEqual(["1 -> B\n2 -> (skipped)"]);
+});
+
+test("without a review, the Enter that ends stray text in a list does not send", () => {
+  const { type } = open(LIST, false);
+  expect(type("1231…500 errors⏎")).toEqual([]);
+  expect(answersOf(type("⏎"))).toBe("A | B | C | A");
 });
 
 test("an untouched prefill is no answer", () => {
@@ -249,9 +314,13 @@ test.each([
   ["1 2,3…1⏎⏎", "A | B | C | A"],
   ["12⏎⏎⏎", undefined],
   ["12312⏎⏎⏎", undefined],
+  ["1231…500 errors⏎⏎", "A | B | C | A"],
+  ["12…4…31⏎⏎", "A | B | C | A"],
+  ["12x⌫31⏎⏎", "A | B | C | A"],
+  ["1232…⌫x…1⏎⏎", "A | B | C | A"],
   ["12312⌫⏎⏎", "A | B | C | A"],
-  ["1…2FA⏎222⏎⏎", 'A | B (note: "2FA") | B | B'],
-  ["12↑why⏎↓3≡⏎⏎", 'A | B (note: "why") | C | C'],
+  ["1…✎2FA⏎222⏎⏎", 'A | B (note: "2FA") | B | B'],
+  ["12↑✎why⏎↓3≡⏎⏎", 'A | B (note: "why") | C | C'],
   ["→→ …→⏎⤼←Duck⏎⏎⏎", 'B | A | (skipped) | (custom) "Duck"'],
   ["→↓→↓⇥⏎", "(skipped) | (skipped) | (skipped) | (skipped)"],
   ["1111⏎2⏎33⎋⏎", "A | A | A | A"],
@@ -314,7 +383,7 @@ describe("properties", () => {
       seen.add(custom ? "text" : "options");
       if (custom) return void expect([custom, labels]).toEqual([keys, []]);
       if (question.type !== "confirm" && labels.join() === keys.trim()) return;
-      expect(keys).toMatch(kindOf(question).input === "one" ? /^[1-3]$/ : /^[1-3][1-3 ,]*$/);
+      expect(keys).toMatch(kindOf(question).input === "one" ? /^[1-3] *$/ : /^[1-3][1-3 ,]*$/);
       const named = choicesOf(question).filter((_, row) => keys.split(String(row + 1)).length % 2 === 0);
       expect(labels.toSorted()).toEqual(named.map(({ label }) => label).toSorted());
     });
@@ -322,7 +391,7 @@ describe("properties", () => {
     expect(seen.size).toBe(3);
   });
 
-  test("a run in a list answers as many rows as it has digits, or is the note of the row where it began", () => {
+  test("a run in a list answers as many rows as it has digits, or goes to Unsent", () => {
     const property = fc.property(fc.nat(3), run, (start, keys) => {
       const { ask, type } = open(LIST);
       type("↓".repeat(start) + keys);
@@ -330,8 +399,9 @@ describe("properties", () => {
       const answers = /^[1-3][1-3 ,]*$/.test(keys) && start + digits.length <= 4;
       ask.state.drafts.forEach(({ selected, note }, step) => {
         expect(selected.map((row) => `${row + 1}`).join()).toBe((answers && digits[step - start]) || "");
-        expect(note).toBe(answers || step !== start || keys === " " ? "" : keys);
+        expect(note).toBe("");
       });
+      expect(Object.values(ask.state.unsent).map(({ text }) => text)).toEqual(answers || !keys.trim() ? [] : [keys]);
     });
     fc.assert(property, { numRuns: scaled(3000) });
   });
@@ -340,8 +410,8 @@ describe("properties", () => {
     const property = fc.property(fc.boolean(), run, (allow_custom, keys) => {
       const { controller, type } = open([{ ...CONFIRM, allow_custom }]);
       type(keys);
-      expect(controller.steps.drafts[0].selected.includes(0)).toBe(keys === "1");
-      expect(/^1 -> yes/.test(type("⏎⏎⏎").join())).toBe(keys === "1");
+      expect(controller.steps.drafts[0].selected.includes(0)).toBe(keys.trimEnd() === "1");
+      expect(/^1 -> yes/.test(type("⏎⏎⏎").join())).toBe(keys.trimEnd() === "1");
     });
     fc.assert(property, { numRuns: scaled(3000) });
   });

@@ -36,6 +36,11 @@ export function withStray(steps: Steps, stray: Unsent): Steps {
   return withChange(steps, { field: "unsent", of, value: { ...stray, text: `${last.text}\n${stray.text}` } });
 }
 
+/** The same for a run of keys or a paste, with a hint on what they could not do. */
+export function strayText(steps: Steps, reason: string, text: string, hint: string): Steps {
+  return withStray({ ...steps, stray: true, hint }, { reason, text });
+}
+
 /** `comment` is how it read before the user emptied or removed it. */
 export function removeComment(steps: Steps, of: string, comment: Comment): Steps {
   const removed = withChange(steps, { field: "comment", of, value: null });
@@ -52,7 +57,7 @@ export function startOver(steps: Steps): Steps {
     return labels ? `${titleOf(question)} ${labels}` : [];
   });
   if (choices.length > 0) texts.push({ reason: "Your choices, cleared", text: choices.join("\n") });
-  return arrive(texts.reduce(withUnsent, { ...steps, ...blankDrafts(questions), unsent, deliberate: [] }), 0);
+  return arrive(texts.reduce(withUnsent, { ...steps, ...blankDrafts(questions), unsent }), 0);
 }
 
 /** The text goes after what the box holds, unless it is a longer version of that. */

@@ -11,10 +11,22 @@ export interface TextBoxProps {
   onText(text: string, at: number): void;
   tabIndex?: number;
   onFocus?(): void;
+  /** A key or a click has left some of the text unselected. */
+  onCaret?(): void;
 }
 
 /** A textarea that grows with its text. */
-export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFocus, tabIndex }: TextBoxProps): VNode {
+export function TextBox({
+  id,
+  label,
+  value,
+  placeholder,
+  rows = 1,
+  onText,
+  onFocus,
+  onCaret,
+  tabIndex,
+}: TextBoxProps): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     const element = box.current;
@@ -22,6 +34,10 @@ export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFoc
     element.style.height = "auto";
     element.style.height = `${element.scrollHeight + 2}px`;
   }, [value]);
+  function noteCaret(): void {
+    const { selectionStart = 0, selectionEnd = 0 } = box.current ?? {};
+    if (selectionEnd - selectionStart < value.length) onCaret?.();
+  }
   return (
     <textarea
       ref={box}
@@ -34,6 +50,8 @@ export function TextBox({ id, label, value, placeholder, rows = 1, onText, onFoc
       value={value}
       onInput={(event) => onText(event.currentTarget.value, event.timeStamp)}
       onFocus={onFocus}
+      onKeyUp={noteCaret}
+      onClick={noteCaret}
       tabIndex={tabIndex}
     />
   );

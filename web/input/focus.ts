@@ -1,4 +1,5 @@
 import { isLongList } from "../../shared/ask/question.ts";
+import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current, onReview, type Steps } from "../../shared/steps/state.ts";
 
 /** In a frame, focusing would take the keyboard from whatever the user is typing in. */
@@ -8,8 +9,32 @@ export function takeFocus(element: HTMLElement | null, preventScroll = false): v
   if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
 }
 
+/** Whether the user is in a document: the focus is there, or is nowhere and the last click was there. */
+export function isInDocument(): boolean {
+  const { activeElement, body } = document;
+  const place = activeElement === body ? getSelection()?.anchorNode?.parentElement : activeElement;
+  return Boolean(place?.closest(".document"));
+}
+
+/** Shows as selected the text that typing would replace. */
+export function showSelection(steps: Steps): void {
+  const box = document.activeElement;
+  if (isTextSelected(steps) && box?.id === "text") (box as HTMLTextAreaElement).select();
+}
+
+/** Leaves a document for the question. */
+export function toQuestion(steps: Steps): void {
+  const heading = document.getElementById("heading");
+  getSelection()?.removeAllRanges();
+  takeFocus((steps.field && document.getElementById(steps.field)) || heading, true);
+  showSelection(steps);
+  heading?.scrollIntoView({ block: "start" });
+}
+
 /** Puts the browser's focus where the step logic says the user is. A new step is announced by its heading. */
 export function followSteps(steps: Steps, arrived: boolean, opening: boolean): void {
+  // A change from elsewhere must not take the keys from a document, or from a comment in it.
+  if (!arrived && isInDocument()) return;
   const row = arrived || steps.cursor === null ? "heading" : `row-${steps.cursor}`;
   const element = document.getElementById(steps.field ?? row);
   const reading = document.querySelector(".reading") !== null;
@@ -17,6 +42,7 @@ export function followSteps(steps: Steps, arrived: boolean, opening: boolean): v
   const clicked = element?.closest(".item:hover:has(input:focus)");
   if (arrived && !reading && !document.activeElement?.closest(".list")) scrollTo(0, 0);
   takeFocus((opening && document.querySelector("[data-leads]")) || element, true);
+  showSelection(steps);
   // A document starts at its top.
   if (opening && reading) return;
   if (!clicked) (element?.closest(".option, .item") ?? element)?.scrollIntoView({ block: "nearest" });

@@ -1,31 +1,78 @@
 import type { Action } from "../../shared/steps/actions.ts";
-import { PAUSE_MS } from "../../shared/steps/run.ts";
+import { canUndo } from "../../shared/steps/replacing.ts";
+import { isInRun } from "../../shared/steps/run.ts";
 import type { Steps } from "../../shared/steps/state.ts";
 import { listAt } from "../../shared/steps/state.ts";
 
-/** What a key means: an action, the list of keys, `swallow` for nothing at all, or `undefined` for its usual job. */
-export type Meaning = Action | "keys" | "swallow" | undefined;
+/**
+ * What a key means: an action, the list of keys, the way from a document to the question, a scroll by a line,
+ * `swallow` for nothing at all, or `undefined` for its usual job.
+ */
+export type Meaning = Action | "keys" | "question" | "lineUp" | "lineDown" | "swallow" | undefined;
 
 export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 
 /** Where the arrows and Space read on, and choose nothing. */
-const SCROLLS = ".document, .scroller";
+const SCROLLS = ".scroller";
 
 const REVIEW: Action = { type: "review" };
 const FILL: Action = { type: "fill", with: "same" };
+const NOTE: Action = { type: "focus", field: "note" };
 /** The wizard's keys. Where Option types a character, the function keys serve. */
-const CHORDS: Record<string, Action> = { "Alt+g": REVIEW, F9: REVIEW, "Alt+l": FILL, F10: FILL };
+const CHORDS: Record<string, Action> = {
+  "Alt+g": REVIEW,
+  F9: REVIEW,
+  "Alt+l": FILL,
+  F10: FILL,
+  "Alt+c": NOTE,
+  F2: NOTE,
+};
+const IN_DOCUMENT: Record<string, Meaning> = { " ": undefined, j: "lineDown", k: "lineUp", "?": "keys" };
+const CONTROLS = "button, summary, a, [readonly]";
 
 /** Safari ends composition before this event, and marks it only by the key code. */
-function isComposing(event: KeyboardEvent): boolean {
+export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
+}
+
+/**
+ * Whether the key types a character. Option and AltGr type characters too, and Windows may report AltGr as Ctrl+Alt.
+ * Only a plain letter, digit or space makes a shortcut with them.
+ */
+export function isText(event: KeyboardEvent): boolean {
+  if ([...event.key].length !== 1 || event.metaKey) return false;
+  if (event.getModifierState("AltGraph")) return true;
+  return event.altKey ? !/^[a-z\d ]$/i.test(event.key) : !event.ctrlKey;
+}
+
+/** Such as `Alt+m` or `F2`. It goes by the character, so it is the key that bears that letter on any layout. */
+export function chordOf(event: KeyboardEvent): string {
+  return event.altKey && !event.ctrlKey && !isText(event) ? `Alt+${event.key.toLowerCase()}` : event.key;
+}
+
+function isUndo({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): boolean {
+  // On a layout without Latin letters, browsers go by the key's position.
+  const isZ = /^[ -~]$/.test(key) ? key.toLowerCase() === "z" : code === "KeyZ";
+  return isZ && (ctrlKey || metaKey) && !altKey && !shiftKey;
+}
+
+/** A key in a document, or in one of its comments. Nothing that it means reaches the answer. */
+export function meaningInDocument(event: KeyboardEvent, steps: Steps): Meaning {
+  const { key, timeStamp: at } = event;
+  const target = event.target as Element;
+  if (target.matches(TEXT_BOX) || isComposing(event)) return undefined;
+  if (key === "Enter") return event.repeat ? "swallow" : target.matches(CONTROLS) ? undefined : "question";
+  if (key === "Backspace") return { type: "backspace", at, inDocument: true };
+  if (!isText(event)) return undefined;
+  if (key in IN_DOCUMENT && !isInRun(steps.run, at, true)) return IN_DOCUMENT[key];
+  return { type: "key", text: key, at, inDocument: true };
 }
 
 function enterMeans(event: KeyboardEvent, target: Element): Meaning {
   // A touch keyboard has no other way to add a line, and the button is at hand.
   if (target.matches("textarea") && (event.shiftKey || matchMedia("(pointer: coarse)").matches)) return undefined;
   if (event.repeat) return "swallow";
-  return target.matches("button, summary, a, [readonly]") || event.shiftKey ? undefined : { type: "next" };
+  return target.matches(CONTROLS) || event.shiftKey ? undefined : { type: "next" };
 }
 
 export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
@@ -38,10 +85,11 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
   }
   if (key === "Enter") return enterMeans(event, target);
   if (key === "Escape") return event.repeat ? "swallow" : { type: "escape" };
-  const altGraph = event.getModifierState("AltGraph");
-  const chord = CHORDS[event.altKey && !event.ctrlKey && !altGraph ? `Alt+${key}` : key];
-  if (chord && !steps.prompt) return chord;
-  if (steps.prompt || event.metaKey || ((event.ctrlKey || event.altKey) && !altGraph)) return undefined;
+  if (steps.prompt) return undefined;
+  if (isUndo(event)) return canUndo(steps) ? { type: "undo" } : undefined;
+  const chord = CHORDS[chordOf(event)];
+  if (chord) return chord;
+  if ((event.metaKey || event.ctrlKey || event.altKey) && !isText(event)) return undefined;
 
   if (key === "ArrowDown" || key === "ArrowUp") {
     return target.matches("textarea") || target.closest(SCROLLS)
@@ -55,8 +103,8 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
     if (target.matches("[type=radio]")) return { type: "move", by };
   }
   if (!typing && key === "Backspace") return { type: "backspace", at };
-  if (typing || [...key].length > 1) return undefined;
-  const inRun = steps.run !== null && at - steps.run.at < PAUSE_MS;
+  if (typing || !isText(event)) return undefined;
+  const inRun = isInRun(steps.run, at);
   if (key === "?" && !inRun) return "keys";
   // Space presses the control that Tab reached, unless it is the one in `1 more thing`.
   if (key === " " && !inRun && (target.matches("button, summary") || target.closest(SCROLLS))) return undefined;

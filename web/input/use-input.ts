@@ -2,10 +2,15 @@ import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../../shared/steps/actions.ts";
 import { createGuard, type Guard, type GuardedKey, releaseHeld } from "../../shared/steps/guard.ts";
+import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { followSteps } from "./focus.ts";
-import { meaningOf, TEXT_BOX } from "./keyboard.ts";
+import { followSteps, isInDocument, showSelection, toQuestion } from "./focus.ts";
+import { isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
+import { keepLateTyping } from "./late-typing.ts";
+import { useScrollPosition } from "./use-scroll-position.ts";
+
+const LINE_PX = 40;
 
 function guardedKey({ key }: KeyboardEvent): GuardedKey {
   if (key === "ArrowUp" || key === "ArrowDown" || key === "Tab") return "wake";
@@ -46,25 +51,41 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     function takeFiles(event: Event, data: DataTransfer | null): void {
       if (!data?.files.length) return;
       event.preventDefault();
-      attachFiles(ask, [...data.files]);
+      if (event.type === "paste" && isInDocument())
+        ask.dispatch({ type: "tell", hint: "An image goes with an answer. Go to the question, and paste it there." });
+      else attachFiles(ask, [...data.files]);
     }
 
     on("keydown", (event) => {
-      const isChord = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+      const isChord = (event.ctrlKey || event.metaKey) && !isText(event);
       if (/^(Shift|Control|Alt|Meta)$/.test(event.key) || (isChord && guard.state !== "open")) return;
       if (!guard.admit(guardedKey(event))) return event.preventDefault();
       ask.touch();
       if (event.key === "Tab") ask.dispatch({ type: "endRun" });
-      if (event.ctrlKey && event.key === "j" && event.target instanceof HTMLTextAreaElement) {
+      const box = event.target instanceof HTMLTextAreaElement ? event.target : undefined;
+      const isCtrlJ = event.ctrlKey && event.key === "j";
+      // As in the wizard, a new line goes after text that was selected for the user, and does not replace it.
+      if (box?.id === "text" && isTextSelected(ask.steps) && (isCtrlJ || (event.key === "Enter" && event.shiftKey)))
+        box.selectionStart = box.selectionEnd;
+      if (box && isCtrlJ) {
         event.preventDefault();
         // Unlike a change of value, this keeps the caret and the undo history.
         document.execCommand("insertText", false, "\n");
         return;
       }
-      const meaning = covered() ? undefined : meaningOf(event, ask.steps);
+      const meaning = covered() ? undefined : (isInDocument() ? meaningInDocument : meaningOf)(event, ask.steps);
       if (meaning === "keys") showKeys();
+      if (meaning === "lineUp" || meaning === "lineDown") scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
+      if (meaning === "question") {
+        ask.dispatch({ type: "endRun" });
+        toQuestion(ask.steps);
+      }
       if (typeof meaning === "string") event.preventDefault();
-      else if (meaning) act(meaning, event);
+      else if (meaning) {
+        const wasLocked = ask.locked;
+        act(meaning, event);
+        if (box && ask.locked && !wasLocked) keepLateTyping(ask);
+      }
     });
     // Some browsers click a radio or checkbox as Space comes up, whatever became of it going down.
     on("keyup", (event) => event.key === " " && (event.target as Element).matches("input") && event.preventDefault());
@@ -82,7 +103,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       // Office programs put a picture of copied text on the clipboard beside the text.
       if (!text || !event.clipboardData?.types.includes("text/html")) takeFiles(event, event.clipboardData);
       if (text && !inBox && !event.defaultPrevented && !covered())
-        act({ type: "paste", text, at: event.timeStamp }, event);
+        act({ type: "paste", text, at: event.timeStamp, inDocument: isInDocument() }, event);
     });
     on("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     on("drop", (event) => takeFiles(event, event.dataTransfer));
@@ -93,10 +114,13 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
   }, []);
 
   const { step, field, prompt } = ask.steps;
+  const selected = isTextSelected(ask.steps);
   const shown = useRef(-1);
   useLayoutEffect(() => {
     if (!prompt) followSteps(ask.steps, shown.current !== step, shown.current < 0);
     shown.current = step;
   }, [step, field, prompt, keyed.current]);
+  useLayoutEffect(() => showSelection(ask.steps), [selected]);
+  useScrollPosition(ask);
   return guarding.value;
 }

@@ -10,7 +10,7 @@ import type { Action, Filling } from "../../shared/steps/actions.ts";
 import { remainingRows } from "../../shared/steps/list.ts";
 import { questionNotice, screenName } from "../../shared/steps/progress.ts";
 import { recommendedRows } from "../../shared/steps/recommended.ts";
-import { hasDigits } from "../../shared/steps/rows.ts";
+import { digitRows, hasDigits } from "../../shared/steps/rows.ts";
 import { stepsOf } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -170,9 +170,9 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
       {!ownDescriptions && <Descriptions options={question.options} />}
       {hasDigits(question) && (
         <p class="aside guide keyboard">
-          {question.options.map(({ label }, row) => (
+          {digitRows(question).map((row) => (
             <span key={row} class="legend">
-              <kbd class="key">{row + 1}</kbd> <Label text={label} />{" "}
+              <kbd class="key">{row + 1}</kbd> <Label text={question.options[row]?.label ?? ""} />{" "}
             </span>
           ))}
         </p>
@@ -184,7 +184,7 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
       </ol>
       <Remaining ask={ask} />
       <p class="aside guide keyboard">
-        ↑ ↓ change row. ← → and Space choose. Typing is a note. Alt+L repeats the last answer for the rest.
+        ↑ ↓ change row. ← → and Space choose. Alt+C or F2 writes a note. Alt+L repeats the last answer for the rest.
       </p>
     </div>
   );

@@ -6,7 +6,7 @@ import { isChosen } from "../../shared/ask/draft.ts";
 import { isLongList, type Option } from "../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
 import { isOnOther, typingField } from "../../shared/steps/choosing.ts";
-import { hasDigits, visibleRows } from "../../shared/steps/rows.ts";
+import { digitRows, hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
@@ -96,7 +96,7 @@ export function Options({ ask, control }: Props): VNode {
   const rows = visibleRows(question, draft, steps.filter);
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void (steps.filter && list.current?.scrollTo(0, 0)), [steps.filter]);
-  const digits = hasDigits(question) ? choices.length : 0;
+  const digits = digitRows(question);
   const tabStop = rows.find((row) => row === steps.cursor) ?? rows[0];
   const writing = otherRow(question) !== undefined && (draft.other || draft.text !== "" || steps.field === "text");
   return (
@@ -111,7 +111,7 @@ export function Options({ ask, control }: Props): VNode {
             step={steps.step}
             row={row}
             option={choices[row] ?? OTHER}
-            digit={row < digits ? row + 1 : 0}
+            digit={digits.includes(row) ? row + 1 : 0}
             tabStop={row === tabStop}
           />
         ))}

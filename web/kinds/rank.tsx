@@ -2,8 +2,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isChosen } from "../../shared/ask/draft.ts";
 import { isLongList } from "../../shared/ask/question.ts";
-import { hasDigits, visibleRows } from "../../shared/steps/rows.ts";
-import { current } from "../../shared/steps/state.ts";
+import { digitRows, visibleRows } from "../../shared/steps/rows.ts";
+import { current, isDeliberate } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { takeFocus } from "../input/focus.ts";
@@ -115,7 +115,7 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
                   </span>
                 </span>
               )}
-              {hasDigits(question) && row < question.options.length && <Key name={row + 1} />}
+              {digitRows(question).includes(row) && <Key name={row + 1} />}
             </div>
           );
         })}
@@ -136,5 +136,9 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
 export const rank: View = {
   Answer: Ranking,
   guide: "Pick some or all, in order.",
-  keys: (steps) => `${optionKeys(steps, "Digits rank.")}${steps.field ? "" : " Shift+↑ ↓ moves an option."}`,
+  keys(steps) {
+    const restarts = current(steps).draft.selected.length > 0 && !isDeliberate(steps);
+    const keys = optionKeys(steps, restarts ? "Digits start a new order." : "Digits rank.");
+    return steps.field ? keys : `${keys} Shift+↑ ↓ moves an option.`;
+  },
 };

@@ -50,5 +50,5 @@ export const secret: View = {
     );
   },
   guide: "Hidden, and kept out of the conversation. It stays in this tab until you send.",
-  keys: () => "",
+  keys: (steps) => (isTextSelected(steps) ? "What you type or paste replaces it." : ""),
 };

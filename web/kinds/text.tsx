@@ -1,4 +1,5 @@
 import { titleOf } from "../../shared/ask/question.ts";
+import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import { FieldBox } from "../question/field-box.tsx";
 import { NEW_LINE, type View } from "./view.ts";
@@ -7,14 +8,20 @@ export const text: View = {
   Answer({ ask }) {
     const { question } = current(ask.steps);
     return (
-      <FieldBox
-        ask={ask}
-        field="text"
-        label={titleOf(question)}
-        rows={3}
-        placeholder={question.placeholder ?? "Type your answer"}
-      />
+      <div>
+        <FieldBox
+          ask={ask}
+          field="text"
+          label={titleOf(question)}
+          rows={3}
+          placeholder={question.placeholder ?? "Type your answer"}
+        />
+        <p class="aside guide keyboard">
+          {isTextSelected(ask.steps) && "Typing replaces this text. → keeps it. "}
+          {NEW_LINE}
+        </p>
+      </div>
     );
   },
-  keys: () => NEW_LINE,
+  keys: () => "",
 };

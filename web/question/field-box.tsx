@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { TextBox, type TextBoxProps } from "../controls/text-box.tsx";
@@ -17,6 +18,7 @@ export function FieldBox({ ask, field, ...box }: Props): VNode {
       value={current(ask.steps).draft[field]}
       onText={(text, at) => ask.dispatch({ type: "edit", field, text, at })}
       onFocus={() => ask.dispatch({ type: "focus", field })}
+      onCaret={() => isTextSelected(ask.steps) && ask.dispatch({ type: "deselect" })}
     />
   );
 }

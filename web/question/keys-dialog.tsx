@@ -3,12 +3,15 @@ import { Modal } from "../controls/modal.tsx";
 
 const KEYS = [
   ["A digit", "Choose that option. Several toggle several"],
+  ["y n", "Choose Yes or No, on a confirm"],
   ["↑ ↓ Space", "Move, and choose or toggle"],
   ["Other keys", "Write, from the first key: 15 and 2FA are text"],
   ["A number", "On the review, pick that answer to change"],
-  ["Enter", "Next; on the last step, send"],
+  ["Enter", "Next; on the last step, send; in a document, go to the question"],
   ["Shift+Enter", "New line, as is Ctrl+J"],
+  ["Ctrl+Z ⌘Z", "Bring back what typing replaced"],
   ["Esc", "Back"],
+  ["Alt+C F2", "Note; in a document, comment, as does Alt+M"],
   ["Alt+G F9", "Go to the review"],
   ["Tab", "Reach the buttons and the step list, where ← → move"],
   ["?", "This list"],

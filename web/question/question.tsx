@@ -2,12 +2,15 @@ import type { VNode } from "preact";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import { questionNotice } from "../../shared/steps/progress.ts";
+import { canUndo } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { VIEWS } from "../kinds/index.ts";
 import { RichText, Title } from "../markdown/rich-text.tsx";
 import { Extras } from "./extras.tsx";
 import { Preview } from "./preview.tsx";
+
+const UNDO = /Mac|iP/.test(navigator.platform) ? "⌘Z" : "Ctrl+Z";
 
 const PASSED = {
   open: "",
@@ -37,7 +40,10 @@ export function SingleQuestion({ ask }: { ask: PageAsk }): VNode {
         {split && <Preview ask={ask} />}
         {!kindOf(question).local && <Extras ask={ask} />}
       </div>
-      <p class="aside guide keyboard">{keys(ask.steps)}</p>
+      <p class="aside guide keyboard">
+        {keys(ask.steps)}
+        {canUndo(ask.steps) && ` ${UNDO} brings back what you replaced.`}
+      </p>
     </fieldset>
   );
 }

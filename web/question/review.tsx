@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { customText } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
 import { countRecommended } from "../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
@@ -30,7 +31,9 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
       <ol class="review card">
         {askedSteps(steps).map((step, at) => {
           const { question, draft } = current(steps, step);
-          const { state, text } = reviewLine(steps, step);
+          const { state, text: line } = reviewLine(steps, step);
+          // A place in a ranking stays on the line of its label.
+          const text = kindOf(question).ordered ? line.replace(/((?:^|, )\d+\.) /g, "$1\u00a0") : line;
           return (
             <li key={step} id={`row-${step}`} tabIndex={-1} aria-current={step === steps.cursor || undefined}>
               <Key name={at + 1} />

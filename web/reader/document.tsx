@@ -11,6 +11,7 @@ import { RichText } from "../markdown/rich-text.tsx";
 import { Outline } from "./outline.tsx";
 import { Thread } from "./thread.tsx";
 import { type Passage, passageOf, unitAround, unitAt, unitsIn } from "./units.ts";
+import { useCommentKeys } from "./use-comment-keys.ts";
 import { type Picking, usePicking } from "./use-picking.ts";
 
 /** It floats to a selection, except under a finger, where the system's own menu does. */
@@ -59,6 +60,7 @@ export function DocumentView({
     open.value = [`c${randomId()}`, { source, line, quote, text: "" }];
   }
   const picking = usePicking(body, text, start);
+  useCommentKeys(body, picking, leads);
 
   useLayoutEffect(() => {
     const isOurs = (node: Node): boolean => node instanceof Element && node.closest(".threads") !== null;
@@ -69,17 +71,7 @@ export function DocumentView({
     });
     if (body.current) observer.observe(body.current, { childList: true, subtree: true });
     units.value = unitsIn(body.current);
-    function shortcut(event: KeyboardEvent): void {
-      if (!event.altKey || event.ctrlKey || event.code !== "KeyM" || !(leads || picking.selected.peek())) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      picking.comment();
-    }
-    addEventListener("keydown", shortcut, true);
-    return () => {
-      observer.disconnect();
-      removeEventListener("keydown", shortcut, true);
-    };
+    return () => observer.disconnect();
   }, []);
 
   function hover(event: MouseEvent): void {
@@ -125,6 +117,7 @@ export function DocumentView({
         <span class="document-name" title={name}>
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it" : <bdi>{name}</bdi>}
         </span>
+        <span class="way-out keyboard">Enter goes to the question</span>
         {isLong(shown) && <Outline document={shown} units={units.value} />}
         <CommentButton picking={picking} />
       </div>

@@ -8,14 +8,8 @@ import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { takeFocus } from "../input/focus.ts";
+import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { DocumentView } from "./document.tsx";
-
-function toQuestion(): void {
-  const heading = document.getElementById("heading");
-  takeFocus(heading, true);
-  heading?.scrollIntoView({ block: "start" });
-}
 
 export function Documents({ ask }: { ask: PageAsk }): VNode {
   const documents = useMemo(() => documentsOf(ask.snapshot), []);
@@ -27,7 +21,7 @@ export function Documents({ ask }: { ask: PageAsk }): VNode {
   }, []);
   // A hint is about the question, which may be pages away.
   useLayoutEffect(
-    () => void (hint && document.getElementById("heading")?.scrollIntoView({ block: "nearest" })),
+    () => void (hint && !isInDocument() && document.getElementById("heading")?.scrollIntoView({ block: "nearest" })),
     [hint],
   );
   return (
@@ -50,7 +44,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];
   return (
     <div class="reading-bar">
-      <button class="quiet to-question" onClick={toQuestion}>
+      <button class="quiet to-question" onClick={() => toQuestion(ask.steps)}>
         <span aria-hidden="true">↓</span>
         <bdi>{question ? plainTitle(titleOf(question)) : "Review your answers"}</bdi>
       </button>

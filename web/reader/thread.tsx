@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Comment } from "../../shared/ask/schema.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
+import { isComposing } from "../input/keyboard.ts";
 import { attachThreads } from "./units.ts";
 
 interface Props {
@@ -28,17 +29,18 @@ export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }:
   }, [editing]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.altKey || !(event.target instanceof HTMLTextAreaElement)) return;
-    // These keys are not the question's.
+    if (!(event.target instanceof HTMLTextAreaElement) || isComposing(event)) return;
+    // A touch keyboard has no other way to add a line than Enter.
+    const breaks = event.shiftKey || (matchMedia("(pointer: coarse)").matches && !event.ctrlKey && !event.metaKey);
+    if (event.key !== "Escape" && (event.key !== "Enter" || breaks)) return;
+    // The focus is about to return to the document, where the same Enter would go on to the question.
     event.stopPropagation();
-    const saves = event.key === "Enter" && !event.shiftKey && !matchMedia("(pointer: coarse)").matches;
-    if (event.isComposing || event.keyCode === 229 || !(saves || event.key === "Escape")) return;
     event.preventDefault();
     onEdit(false);
   }
 
   return createPortal(
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps its box's keys from the page
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys that close its box
     <div ref={card} id={`comment-${id}`} class="thread" onKeyDown={onKeyDown}>
       <q dir="auto">{comment.quote}</q>
       {editing ? (

@@ -10,6 +10,7 @@ export interface Picking {
   picked: Signal<HTMLElement | undefined>;
   /** Comments on the selection or the picked block, or else starts the picking. */
   comment(): void;
+  stop(): void;
   onKeyDown(event: KeyboardEvent): void;
   onClick(event: MouseEvent): void;
 }
@@ -66,16 +67,15 @@ export function usePicking(
     selected,
     picked,
     comment,
+    stop: () => pick(undefined),
     onKeyDown(event) {
       const unit = picked.value;
       const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!unit || !(by || event.key === "Enter" || event.key === "Escape")) return;
+      if (!unit || !(by || event.key === "Escape")) return;
       event.preventDefault();
       event.stopPropagation();
       const units = unitsIn(body.current);
-      if (by) pick(units[units.indexOf(unit) + by] ?? unit);
-      else if (event.key === "Escape") pick(undefined);
-      else if (!event.repeat) comment();
+      pick(by ? (units[units.indexOf(unit) + by] ?? unit) : undefined);
     },
     onClick(event) {
       const unit = picked.value && getSelection()?.isCollapsed !== false && unitAround(event.target as Node);

@@ -23,7 +23,10 @@ const DEFAULTS = {
   lineDown: ["alt+down"],
   pageUp: ["pageUp"],
   pageDown: ["pageDown"],
+  home: ["home"],
+  end: ["end"],
   external: ["ctrl+g"],
+  undo: ["ctrl+-", "ctrl+z"],
   help: ["alt+h", "f1"],
   // Not Alt+N, which pi-tui takes for Alt+Down.
   note: ["alt+c", "f2"],
@@ -59,6 +62,7 @@ const CHOOSING: Followed = {
   pageUp: ["tui.select.pageUp"],
   pageDown: ["tui.select.pageDown"],
   external: ["app.editor.external"],
+  undo: ["tui.editor.undo"],
 };
 const TYPING: Followed = {
   ...CHOOSING,

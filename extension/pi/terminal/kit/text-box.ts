@@ -1,5 +1,5 @@
 import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
-import { type AutocompleteProvider, CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
+import { type AutocompleteProvider, CURSOR_MARKER, Editor, matchesKey, type TUI } from "@mariozechner/pi-tui";
 import { createElisions, isHeavy } from "./elisions.ts";
 import type { Input } from "./keys.ts";
 import { wrap } from "./wrap.ts";
@@ -27,6 +27,12 @@ export interface Writing {
 }
 
 export const inverse = (text: string): string => `\x1b[7m${text}\x1b[27m`;
+
+/** A drawn line with its text in inverse, but not its caret or its padding. */
+function highlighted(line: string): string {
+  const end = line.includes(CURSOR_MARKER) ? line.indexOf(CURSOR_MARKER) : line.trimEnd().length;
+  return inverse(line.slice(0, end)) + line.slice(end);
+}
 
 /** The editor would turn a tab into spaces. It holds this instead, which nobody types and which is one cell wide. */
 const TAB = "⇥\ufe0e";
@@ -69,7 +75,7 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
     });
   }
 
-  return {
+  const box: TextBox = {
     selected: false,
     text: () => text,
     setText(value) {
@@ -79,6 +85,9 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
       fill();
     },
     edit(input, data) {
+      const erases = input.name === "backspace" || matchesKey(data, "delete");
+      if (box.selected && (erases || "text" in input)) editor.setText("");
+      box.selected = false;
       if (input.name === "paste") editor.insertTextAtCursor(held(input.text, editor.getText()));
       else if (input.name === "newline") editor.insertTextAtCursor("\n");
       else editor.handleInput(data);
@@ -108,11 +117,13 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
       // The editor's own frame says when it has scrolled.
       const above = top > 0 || drawn.lines[0]?.includes("↑");
       const below = top + height < lines.length || drawn.lines[bottom]?.includes("↓");
-      const box = shown.map((line, at) => {
+      const framed = shown.map((plain, at) => {
+        const line = box.selected ? highlighted(plain) : plain;
         const edge = (at === 0 && above && "↑") || (at === shown.length - 1 && below && "↓") || "│";
         return `${theme.fg("accent", edge)} ${focused ? line : line.replace(CURSOR_MARKER, "")}`;
       });
-      return [...box, ...menu];
+      return [...framed, ...menu];
     },
   };
+  return box;
 }

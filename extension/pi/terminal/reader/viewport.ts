@@ -6,15 +6,17 @@ import { isBefore, linesOf, moved, type Passage, type Position, passagesOf } fro
 
 export interface Viewport {
   passages(): Passage[];
-  /** The passages that the last frame showed. */
-  readonly shown: { first: number; last: number };
+  /** The passage at the top of the screen. */
+  readonly top: number;
   /** Whether a drawing on screen is wider than the terminal. */
   readonly cut: boolean;
   /** Source lines below the furthest that has been on screen, and all of them. */
   unread(): [left: number, total: number];
   scroll(lines: number): void;
   pan(columns: number): void;
-  jump(index: number): void;
+  /** Puts a passage at the top: its first line, or the first that `holds` what is looked for. */
+  jump(index: number, holds?: (line: string) => boolean): void;
+  toEnd(): void;
   reveal(index: number): void;
   /** `picked` gets the cursor. */
   render(width: number, height: number, picked: number | undefined): string[];
@@ -33,7 +35,6 @@ export function createViewport(
   let top: Position = { index: 0, line: 0 };
   let size = { width: 78, height: 10 };
   let [offset, widest, read] = [0, 0, 0];
-  let shown = { first: 0, last: 0 };
 
   function passages(): Passage[] {
     if (!cached || cached.comments !== comments())
@@ -65,8 +66,8 @@ export function createViewport(
 
   return {
     passages,
-    get shown(): Viewport["shown"] {
-      return shown;
+    get top(): number {
+      return top.index;
     },
     get cut(): boolean {
       return widest > 0;
@@ -76,7 +77,8 @@ export function createViewport(
     pan(by) {
       offset = Math.max(0, Math.min(offset + by, widest));
     },
-    jump: (index) => moveTo({ index, line: 0 }),
+    jump: (index, holds) => moveTo({ index, line: holds ? Math.max(0, lines(index).findIndex(holds)) : 0 }),
+    toEnd: () => moveTo(endOf(passages().length - 1)),
     reveal(index) {
       const lowest = from(endOf(index), 1 - size.height);
       if (isBefore(top, lowest)) top = lowest;
@@ -97,7 +99,6 @@ export function createViewport(
         for (const line of lines(index).slice(start, start + height + 1)) drawn.push(line.trim() ? edge + line : "");
       }
       if (widest === 0) offset = 0;
-      shown = { first: top.index, last: index - 1 };
       noteRead(passages()[drawn.length > height ? index - 1 : index]);
       return drawn.slice(0, height);
     },

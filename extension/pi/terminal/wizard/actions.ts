@@ -1,4 +1,5 @@
 import type { Action } from "../../../../shared/steps/actions.ts";
+import { canUndo } from "../../../../shared/steps/replacing.ts";
 import { listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import type { Input } from "../kit/keys.ts";
 
@@ -29,6 +30,8 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
       return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
     case "backspace":
       return typing ? undefined : { type: "backspace", at };
+    case "undo":
+      return canUndo(steps) ? { type: "undo" } : undefined;
     case "startOver":
       return { type: "startOver" };
     case "note":

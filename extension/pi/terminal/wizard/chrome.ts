@@ -9,6 +9,7 @@ import { isMasked } from "../../../../shared/steps/choosing.ts";
 import { isOnRow } from "../../../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../../../shared/steps/moving.ts";
 import { progressOf, stopsOf } from "../../../../shared/steps/progress.ts";
+import { canUndo } from "../../../../shared/steps/replacing.ts";
 import { isSearching } from "../../../../shared/steps/search.ts";
 import { current, listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
@@ -95,11 +96,12 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint |
     [keyLabel("enter", steps.field !== null), isSearching(steps) ? "choose the match" : onward],
     pans && [pairLabel("shiftLeft", "shiftRight"), "sideways"],
     choose,
+    canUndo(steps) && [keyLabel("undo"), "undo"],
     scroll,
     ...more,
     fold,
     back,
-    steps.field !== "note" && [keyLabel("note"), "note"],
+    steps.field !== "note" && (writing || !listAt(steps)) && [keyLabel("note"), "note"],
     [keyLabel("skip"), "skip"],
     isDelegable(steps) && [keyLabel("delegate"), "you decide"],
     steps.review && [keyLabel("review"), "review"],

@@ -9,11 +9,13 @@ const pair = (one: KeyName, other: KeyName): string => capitalised(pairLabel(one
 function keyRows(): [keys: string, does: string][] {
   return [
     ["A digit", "Choose that option. Several toggle several"],
+    ["y, n", "Choose Yes or No, on a confirm"],
     [all("up", "down"), "Move"],
     ["Space", "Choose or toggle"],
     ["Other keys", "Write, from the first key: 15 and 2FA are text"],
     [all("enter"), "Next, or send"],
     [all("newline"), "New line"],
+    [all("undo"), "Bring back what typing replaced"],
     [all("escape"), "Back"],
     [all("tab", "left", "right"), "Change question"],
     [all("fold"), "Fold to a line, to see the conversation, and back"],
@@ -26,6 +28,8 @@ function keyRows(): [keys: string, does: string][] {
     [all("reply"), "Reply instead"],
     [all("open"), "Open the page, or with no browser copy its link"],
     [all("read"), "Read the context or file, and comment on it"],
+    ["/ n N", "In the reader: search, next match, previous match"],
+    [`j k ${all("home", "end")}`, "In the reader: scroll, go to the top or the end"],
     [pair("shiftLeft", "shiftRight"), "Move a wide drawing sideways"],
     [all("unsent"), "Open Unsent, to use, copy or discard text that has no place"],
     [all("startOver"), "Move what was restored to Unsent"],

@@ -6,14 +6,14 @@ import { bodyOf, titleOf } from "../../../../shared/ask/question.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
 import { lastChoice, remainingRows } from "../../../../shared/steps/list.ts";
 import { screenName } from "../../../../shared/steps/progress.ts";
-import { hasDigits } from "../../../../shared/steps/rows.ts";
+import { digitRows, hasDigits } from "../../../../shared/steps/rows.ts";
 import { screenAt, stepsOf } from "../../../../shared/steps/screens.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
-import { typingHint } from "./kinds/options.ts";
+import { digitsHint } from "./kinds/options.ts";
 import { type Drawn, type Hint, type Target, under } from "./kinds/view.ts";
 
 const PASSED = { open: "·", answered: "·", skipped: "Skip", delegated: "Agent" } as const;
@@ -36,7 +36,7 @@ function drawChoices(steps: Steps, width: number, layout: TextLayout): Drawn {
   const { question, draft } = current(steps);
   const cells = [...question.options, undefined].map((option, row) => {
     const chosen = isChosen(question, draft, row);
-    const digit = option && hasDigits(question) ? `${row + 1} ` : "";
+    const digit = digitRows(question).includes(row) ? `${row + 1} ` : "";
     const pointer = steps.cursor === row ? theme.fg("accent", "›") : " ";
     const name = option ? layout.label(option.label) : "Other…";
     const badge = option?.recommended ? ` ${theme.fg("success", "Recommended")}` : "";
@@ -114,18 +114,8 @@ export function listHints(steps: Steps): Hint[] {
   const same = remainingRows(steps).length > 0 && current(steps).question.options[lastChoice(steps) ?? -1];
   const fill: Hint[] = same ? [[keyLabel("fill"), `rest: ${excerpt(same.label, 12)}`]] : [];
   const { question } = current(steps);
-  if (!hasDigits(question) || steps.cursor !== null)
-    return [
-      [`${pairLabel("left", "right")} space`, "choose"],
-      ...fill,
-      [pairLabel("up", "down"), "row"],
-      typingHint(steps),
-    ];
-  return [
-    [`1-${question.options.length}`, "choose"],
-    ...fill,
-    [pairLabel("up", "down"), "row"],
-    typingHint(steps),
-    [keyLabel("left"), "other"],
-  ];
+  const byDigit = hasDigits(question) && steps.cursor === null;
+  const other: Hint[] = byDigit ? [[keyLabel("left"), "other"]] : [];
+  const choose = byDigit ? digitsHint(steps, "") : `${pairLabel("left", "right")} space`;
+  return [[choose, "choose"], ...fill, [keyLabel("note"), "note"], [pairLabel("up", "down"), "row"], ...other];
 }

@@ -1,10 +1,12 @@
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { type Document, isLong } from "../../../../shared/ask/documents.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
+import { isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
+import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { screenAt } from "../../../../shared/steps/screens.ts";
 import { current, listAt, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
-import { keyLabel, pairLabel } from "../kit/bindings.ts";
+import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Reader } from "../reader/reader.ts";
@@ -48,6 +50,14 @@ const ROOMY = 14;
 /** From this height, a line goes to the list of steps. */
 const TALL = 20;
 const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
+
+/** The hints name the new-line key too, but a narrow terminal has no room for it there. */
+function answerCaption(steps: Steps): string | undefined {
+  if (isTextSelected(steps))
+    return `Typing replaces this.${isMasked(steps) ? "" : ` ${keyInProse("right")} keeps it.`}`;
+  const newLine = isMasked(steps) ? undefined : `${keyInProse("newline")} starts a new line.`;
+  return (!current(steps).draft.text && current(steps).question.placeholder) || newLine;
+}
 
 function wizardHeight(rows: number): number {
   return Math.max(5, Math.min(rows - PI_ROWS, Math.max(18, Math.floor(rows * 0.72))));
@@ -122,7 +132,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   function boxOf({ steps, box, focused, help }: Scene, width: number, room: number): string[] {
     if (!box || help) return [];
     const field = steps.prompt ? null : steps.field;
-    const label = field && (field === restingField(steps) ? current(steps).question.placeholder : BOX_LABELS[field]);
+    const label = field && (field === restingField(steps) ? answerCaption(steps) : BOX_LABELS[field]);
     const caption = label && room > 1 ? [theme.fg("muted", label)] : [];
     return [...caption, ...box.render(width, room - caption.length, focused)];
   }

@@ -53,7 +53,7 @@ export function createWizard(
   });
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
   const enter = createEnterFilter((data) => {
-    if (unsent.isOpen) unsent.handle({ name: "enter" });
+    if (unsent.isOpen) enterUnsent();
     else if (writing()?.box.isCompleting()) type({ name: "other" }, data);
     else if (!reading()?.handle({ name: "enter" }, data)) controller.dispatch({ type: "next" });
     redraw();
@@ -88,6 +88,14 @@ export function createWizard(
     const [before, selected] = [open.box.text(), open.box.selected];
     open.box.edit(input, data);
     if (open.box.text() !== before || (selected && "text" in input)) open.save(open.box.text());
+    else if (selected && !open.box.selected) controller.dispatch({ type: "deselect" });
+  }
+
+  function enterUnsent(): void {
+    const { drafts } = controller.steps;
+    unsent.handle({ name: "enter" });
+    // An answer must not change unseen, behind the document.
+    if (reader && controller.steps.drafts !== drafts) reader.isOpen = false;
   }
 
   function toggleFold(): void {
@@ -108,9 +116,10 @@ export function createWizard(
 
   function act(input: Input, data: string): void {
     const { name } = input;
+    const { steps } = controller;
     const asksForKeys =
       name === "help" ||
-      (name === "char" && input.text === "?" && !writing() && !controller.steps.run && !controller.steps.stray);
+      (name === "char" && input.text === "?" && !writing() && (reading() || !(steps.run || steps.stray)));
     if (unsent.isOpen && !["enter", "pageUp", "pageDown", "lineUp", "lineDown"].includes(name)) unsent.handle(input);
     else if (name === "unsent" && !help && !controller.steps.prompt && !reading()?.writing()) unsent.open();
     else if (name === "external" && !help) openEditor();

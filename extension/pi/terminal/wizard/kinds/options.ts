@@ -4,7 +4,7 @@ import { isChosen } from "../../../../../shared/ask/draft.ts";
 import { hasPreviews, isLongList } from "../../../../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../../../../shared/kinds/index.ts";
 import { typingField } from "../../../../../shared/steps/choosing.ts";
-import { hasDigits, matchingRows, visibleRows } from "../../../../../shared/steps/rows.ts";
+import { digitRows, hasDigits, matchingRows, visibleRows } from "../../../../../shared/steps/rows.ts";
 import { current, type Steps } from "../../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { clip, hang, type TextLayout, wrap } from "../../kit/text-layout.ts";
@@ -26,7 +26,7 @@ function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: 
   const chosen = isChosen(question, draft, row);
   const place = option ? draft.selected.indexOf(row) : Number(chosen) - 1;
   const pointer = steps.cursor === row ? theme.fg("accent", "›") : " ";
-  const digit = theme.fg("dim", hasDigits(question) ? `${option ? row + 1 : " "} ` : "");
+  const digit = theme.fg("dim", hasDigits(question) ? `${digitRows(question).includes(row) ? row + 1 : " "} ` : "");
   const lead = `${pointer} ${digit}${theme.fg(chosen ? "accent" : "muted", mark(place))} `;
   const name = option ? layout.label(option.label) : "Other…";
   const badge = option?.recommended ? ` ${theme.fg("success", "Recommended")}` : "";
@@ -101,8 +101,9 @@ export function drawOptions(mark: Mark, steps: Steps, width: number, height: num
 }
 
 export function digitsHint(steps: Steps, otherKeys: string): string {
-  const { question } = current(steps);
-  return hasDigits(question) ? `1-${choicesOf(question).length} ${otherKeys}` : otherKeys;
+  const digits = digitRows(current(steps).question).map((row) => row + 1);
+  const range = digits.length > 1 && digits.at(-1) === digits.length ? `1-${digits.length}` : digits.join(",");
+  return `${range} ${otherKeys}`.trim();
 }
 
 /** Where letters would go. */
