@@ -26,12 +26,14 @@ const wizardOnCurrentPi = {
 
 export default defineConfig({
   root: "web",
+  // A forward can put the page under a path.
+  base: "./",
   // Vitest would otherwise keep its cache in `web`, among the sources.
   cacheDir: join(ROOT, "node_modules", ".vite"),
   plugins: [
     compression({
       algorithms: ["brotliCompress", "gzip"],
-      exclude: [DIAGRAM_LIBRARY, /^(main|close-tab)\.js$/, /\.md$/],
+      exclude: [DIAGRAM_LIBRARY, /^[\w-]+\.js$/, /\.md$/],
     }),
     // Brotli would take longer over this file than the rest of the build does.
     compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
@@ -50,13 +52,18 @@ export default defineConfig({
     ssr: {
       // With its libraries, since the server's process has no Pi to give it typebox. It also starts sooner so, and an
       // install keeps one file of fastify in place of 14 MB.
-      resolve: { noExternal: true },
+      // The command's own libraries are installed with the package anyway, and `open` needs the files beside it.
+      resolve: { noExternal: true, external: ["open", "which", "jschardet", "iconv-lite", "jsonc-parser"] },
       build: {
         outDir: "../dist/server",
         // The polyfill would be a further request, for the page and the sandbox both.
         modulePreload: { polyfill: false },
         rolldownOptions: {
-          input: [join(ROOT, "server", "process", "main.ts"), join(ROOT, "extension", "core", "herdr", "close-tab.ts")],
+          input: ["server/process/main.ts", "extension/core/herdr/close-tab.ts", "extension/cli.ts"].map((path) =>
+            join(ROOT, path),
+          ),
+          // Beside the entries, since `server/build.ts` finds the package from its own place.
+          output: { chunkFileNames: "[name]-[hash].js" },
         },
       },
     },

@@ -1,7 +1,9 @@
 // Herdr's sidebar, its GUI pane and the relay, against stand-ins.
+
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
+import { CODE_LINK } from "./support/agents.ts";
 import { fakeCommand, startGui, startHerdr } from "./support/herdr.ts";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
@@ -78,17 +80,25 @@ test.describe("the GUI pane", () => {
       await answerIn(gui, 0);
       await answerIn(gui, 1);
       expect(await host.result(1)).toBe("1 -> no");
-      expect(gui.calls[0]).toEqual(["browser", "open", await pi.link(), "--beside", "--no-focus", "--json"]);
+      expect(gui.calls[0]).toEqual([
+        "browser",
+        "open",
+        expect.stringMatching(CODE_LINK),
+        "--beside",
+        "--no-focus",
+        "--json",
+      ]);
       await expect.poll(gui.tabIds).toEqual([1]);
     });
   }
 
   test("a page that the user asks for takes the focus, in the pane's current workspace", async ({ host, context }) => {
-    const [herdr, gui] = [await startHerdr(host), await startGui(host, context)];
+    const [herdr, gui] = [await startHerdr(host), await startGui(host, context, { older: true })];
     const tui = await openWizard(host, one(DROP), { env: { ...herdr.env, ...gui.env } });
     const page = await until(() => gui.pages[0]);
-    // The link that opens this agent alone is not the one in the terminal.
-    expect(page.url()).not.toBe(await tui.link());
+    await listening(page);
+    // Its link opens this agent alone.
+    await expect(page.getByRole("navigation", { name: "Waiting" })).toHaveCount(0);
     tui.type(KEY.alt("o"));
     const open = ["browser", "open", page.url(), "--beside"];
     await expect
@@ -96,8 +106,9 @@ test.describe("the GUI pane", () => {
       .toEqual([
         [...open, "--no-focus", "--json"],
         [...open, "--focus", "--json"],
+        [...open, "--json"],
       ]);
-    expect(gui.workspaces).toEqual(["w2", "w2"]);
+    expect(gui.workspaces).toEqual(["w2", "w2", "w2"]);
     tui.kill("SIGHUP");
     await tui.exited;
     await expect.poll(gui.tabIds).toEqual([1]);
@@ -171,8 +182,8 @@ test.describe("the GUI pane", () => {
       if (folder) cpSync(gui.path, join(home, ...folder, name));
       const pi = startRpc(host, { env: { ...HERDR_2, HOME: home, ...(!folder && gui.env) } });
       pi.ask(one(DROP));
-      const link = await pi.link();
-      await expect.poll(() => gui.calls[0]?.slice(0, 3)).toEqual(["browser", "open", link]);
+      await pi.link();
+      await expect.poll(() => gui.calls[0]?.slice(0, 3)).toEqual(["browser", "open", expect.stringMatching(CODE_LINK)]);
     });
   }
 

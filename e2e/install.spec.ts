@@ -1,10 +1,12 @@
 // Installed outside the checkout, it asks and is answered on the page.
+
 import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
 import { fixture } from "./support/host.ts";
 import { pi, repositoryOf, run, serveRepository } from "./support/install.ts";
 import { button, DROP, expect, one, openPage, radio, test } from "./support/test.ts";
+import { startTerminal } from "./support/tui.ts";
 
 test.describe.configure({ mode: "default", timeout: 400_000 });
 
@@ -17,6 +19,22 @@ async function expectItWorks(host, page, launch = {}) {
   expect(host.results()).toEqual(["1 -> no"]);
 }
 
+/** Installs the command as the manual says, but into a scratch prefix, and runs it. */
+async function expectCommandWorks(host, page, folder: string) {
+  if (process.platform === "win32") return;
+  const prefix = join(host.folder, "global");
+  await run("npm", ["link", "--ignore-scripts"], folder, { ...process.env, npm_config_prefix: prefix });
+  const terminal = startTerminal(host, {
+    program: join(prefix, "bin", "pi-ask-web"),
+    args: ["open"],
+    cwd: host.cwd,
+    env: host.env,
+  });
+  await page.goto(await terminal.link());
+  await expect(page.getByRole("navigation", { name: "Waiting" })).toContainText(DROP.question);
+  expect((await terminal.exited).exitCode).toBe(0);
+}
+
 test("from npm pack: with pi -e, pi install -l, and copied into extensions", async ({ host, page }) => {
   await run("npm", ["pack", "--ignore-scripts", "--pack-destination", host.folder], ROOT);
   await run("tar", ["-xzf", readdirSync(host.folder).find((name) => name.endsWith(".tgz"))], host.folder);
@@ -24,6 +42,7 @@ test("from npm pack: with pi -e, pi install -l, and copied into extensions", asy
   await run("npm", ["install", "--omit=dev"], folder);
   expect(existsSync(join(folder, "node_modules", "@mariozechner", "pi-coding-agent"))).toBe(false);
   await expectItWorks(host, page, { extensions: [fixture("compiled"), folder] });
+  await expectCommandWorks(host, page, folder);
 
   // A caller's TypeScript finds the API's types, with none of our compiler settings.
   const caller =
@@ -57,4 +76,13 @@ test("through pi install of a git URL", async ({ host, page }) => {
     [],
   );
   await expectItWorks(host, page);
+  await expectCommandWorks(
+    host,
+    page,
+    join(
+      host.home,
+      "git",
+      installed.find((path) => path.endsWith("pi-ask-web")),
+    ),
+  );
 });

@@ -1,17 +1,20 @@
 // One server for all agents: how it starts, what it survives, and when it goes.
 
 import { once } from "node:events";
-import { appendFileSync, cpSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { ROOT } from "../scripts/setup.mjs";
 import { isAlive } from "../server/record.ts";
-import { fixture, LINK, until } from "./support/host.ts";
+import { kill, laterBuild } from "./support/agents.ts";
+import { call, fixture, LINK, LINK_MS, until } from "./support/host.ts";
+import { freePort } from "./support/program.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, isServing, joinSocket, linkToAll } from "./support/socket.ts";
 import { saved } from "./support/store.ts";
 import { button, DROP, expect, heading, NOTES, one, test, visit } from "./support/test.ts";
+import { KEY, startTui } from "./support/tui.ts";
 
 const answer = (page) => page.getByRole("textbox", { name: NOTES.question });
 
@@ -19,11 +22,6 @@ async function ask(host, question: object = NOTES, launch = {}) {
   const pi = startRpc(host, launch);
   pi.askAs(one(question));
   return { pi, link: await pi.link() };
-}
-
-async function kill(pid: number) {
-  process.kill(pid, "SIGKILL");
-  await until(() => !isAlive(pid), "the server to die");
 }
 
 test("twenty agents that first ask at the same moment end with one server, and their own answers", async ({ host }) => {
@@ -76,12 +74,12 @@ test("another program on the recorded port is told nothing, and the ask moves to
   await visit(page, first.link);
   await first.pi.answer("done");
   await first.pi.idle();
-  const [{ file, ...record }] = host.servers();
-  await kill(record.pid);
+  const [{ file, pid, port, secret, since, tokens, build }] = host.servers();
+  await kill(pid);
   // With a pid that is alive, as after a reboot.
-  writeFileSync(file, JSON.stringify({ ...record, pid: process.pid }));
+  writeFileSync(file, JSON.stringify({ port, tokens, build, tab: true, running: { pid: process.pid, secret, since } }));
   const told = [];
-  const impostor = new WebSocketServer({ host: "127.0.0.1", port: record.port });
+  const impostor = new WebSocketServer({ host: "127.0.0.1", port });
   host.stops.push(() => impostor.close());
   impostor.on("connection", (socket) =>
     socket.on(
@@ -97,6 +95,11 @@ test("another program on the recorded port is told nothing, and the ask moves to
     new Set(["type,nonce", "type,protocol,name,nonce,page"]),
   );
   for (const part of ["port", "hash"]) expect(new URL(link)[part]).not.toBe(new URL(first.link)[part]);
+  expect(first.pi.notices().join()).toContain(
+    `Another program has taken port ${port}, so earlier links no longer work`,
+  );
+  await page.goto(link.replace(/#.*/, new URL(first.link).hash));
+  await expect(heading(page, "This link does not work")).toBeVisible();
   await visit(page, link);
   await expect(heading(page, DROP.question)).toBeVisible();
 });
@@ -124,32 +127,81 @@ test("inbox: false gives an agent a server to itself, also where Pi's executable
   expect(host.servers()).toHaveLength(2);
 });
 
-test("a fixed port passes to another build once nothing waits, with its tab, and the server goes with its file", async ({
+test("a later build takes over the port and the tab, and an earlier one then shares its server", async ({
   host,
   page,
 }) => {
-  const free = createServer().listen(0, "127.0.0.1");
-  await once(free, "listening");
-  const settings = { port: free.address().port };
-  await once(free.close(), "close");
-  const update = join(host.folder, "update");
-  for (const name of ["package.json", "extension", "server", "shared", "dist"])
-    cpSync(join(ROOT, name), join(update, name), { recursive: true });
-  symlinkSync(join(ROOT, "node_modules"), join(update, "node_modules"), "junction");
-  appendFileSync(join(update, "dist", "server", "main.js"), "// Another build.\n");
-
+  const settings = { port: await freePort() };
   const old = await ask(host, NOTES, { settings });
   await visit(page, linkToAll(host, old.link));
+  const [before] = host.servers();
   await old.pi.answer("done");
   await old.pi.idle();
-  const updated = await ask(host, DROP, { extensions: [update] });
-  expect([old, updated].map(({ link }) => Number(new URL(link).port))).toEqual([settings.port, settings.port]);
+  const reloaded = page.waitForEvent("load", { timeout: 60_000 });
+  const updated = await ask(host, DROP, { extensions: [laterBuild(host)] });
+  await reloaded;
   await expect(heading(page, DROP.question)).toBeVisible();
+  const [after] = host.servers();
+  expect([after.port, isAlive(before.pid)]).toEqual([settings.port, false]);
 
-  old.pi.askAs(one(NOTES));
-  expect(Number(new URL(await old.pi.link()).port)).toBeGreaterThan(settings.port);
   await updated.pi.answer("No");
   await updated.pi.idle();
-  rmSync(host.servers().find(({ port }) => port === settings.port).file);
-  await expect.poll(() => isServing(updated.link)).toBe(false);
+  old.pi.askAs(one(NOTES));
+  expect(await old.pi.link()).toBe(old.link);
+  await expect(heading(page, NOTES.question)).toBeVisible();
+  expect(host.servers()).toMatchObject([{ pid: after.pid }]);
+  await old.pi.answer("done");
+  await old.pi.idle(2);
+  rmSync(join(host.home, "ask-web"), { recursive: true });
+  await expect.poll(() => isServing(old.link)).toBe(false);
+});
+
+test("a Pi whose package was replaced says to reload, with no stack trace, and then works", async ({ host }) => {
+  const folder = laterBuild(host);
+  const tui = startTui(host, { extensions: [folder] });
+  await until(() => host.probed("started").length > 0, "Pi to start", LINK_MS);
+  // The update renames a file that this Pi has yet to load.
+  const [index, tool] = [join(folder, "extension", "index.ts"), join(folder, "extension", "pi", "tool")];
+  renameSync(join(tool, "synchronous.ts"), join(tool, "renamed.ts"));
+  writeFileSync(index, readFileSync(index, "utf8").replaceAll("synchronous.ts", "renamed.ts"));
+  appendFileSync(join(folder, "package.json"), "\n");
+  host.turns.push(call(one(DROP)));
+  tui.type("Ask me.", KEY.enter);
+  expect(await host.result()).toContain("Type /reload");
+  await tui.sees(/Warning: pi-ask-web was updated[\s\S]*Understood/);
+  expect(tui.raw()).not.toMatch(/Cannot find module|\bat .*\.[jt]s:\d/);
+  tui.type("/reload", KEY.enter);
+  await tui.sees("Reloaded");
+  host.turns.push(call(one(DROP)));
+  tui.type("Again.", KEY.enter);
+  await tui.listening();
+});
+
+test("Alt+O at the prompt starts the server, and copies a link that outlasts the first seconds", async ({
+  host,
+  page,
+}) => {
+  const tui = startTui(host, { env: { SSH_CONNECTION: "192.0.2.1 1 192.0.2.7 22" } });
+  await until(() => host.probed("started").length > 0, "Pi to start", LINK_MS);
+  await tui.sees("scripted");
+  expect(host.servers()).toEqual([]);
+  tui.type(KEY.alt("o"));
+  const link = await tui.link();
+  await tui.sees(/the link is copied[\s\S]*ssh -L/);
+  expect(tui.raw()).toContain(btoa(link));
+  // The wait is the input: longer than a server stays with no ask and no tab.
+  await pause(5500);
+  await page.goto(link);
+  await expect(heading(page, "No question right now")).toBeVisible();
+  host.turns.push(call(one(DROP)));
+  tui.type("Ask me.", KEY.enter);
+  await expect(heading(page, DROP.question)).toBeVisible();
+  expect(JSON.stringify([host.requests, host.sessionEntries()])).not.toContain(new URL(link).hash.slice(1));
+});
+
+test("a full disk gives the notice, and leaves no lock", async ({ host }) => {
+  const pi = startRpc(host, { extensions: [fixture("no-space"), ROOT] });
+  pi.ask(one(DROP));
+  await until(() => /No page.*ENOSPC/.test(pi.notices().join()), "the notice", LINK_MS);
+  expect(readdirSync(join(host.home, "ask-web")).filter((name) => name.startsWith("server-"))).toEqual([]);
 });

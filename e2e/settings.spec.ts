@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
+import { CODE_LINK } from "./support/agents.ts";
 import { fakeCommand } from "./support/herdr.ts";
 import { fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
@@ -50,7 +51,7 @@ for (const linger of [0, 1]) {
     const { link } = await openPage(host, page, one(DROP), { settings: { linger } });
     await radio(page, "No").check();
     await button(page, "Send").click();
-    await expect(page.getByText("You can close this tab")).toBeVisible();
+    await expect(page.getByText("it reconnects when an agent next asks")).toBeVisible();
     await expect(heading(page, "Sent")).toBeVisible();
     expect(await isServing(link)).toBe(false);
   });
@@ -70,7 +71,7 @@ test.describe("opening", () => {
     pi.ask(one(DROP));
     const link = await pi.link();
     expect(pi.notices()[0]).toContain("ssh -L");
-    await expect.poll(() => calls).toEqual([[`--at=${link}`, "$HOME;"]]);
+    await expect.poll(() => calls).toEqual([[expect.stringMatching(/^--at=http.*#once-\w+$/), "$HOME;"]]);
     await (await joinSocket(link)).next("ask");
     await pi.answer("No");
     await pi.idle();
@@ -92,8 +93,8 @@ test.describe("opening", () => {
     };
     const pi = startRpc(host, { settings: { open: "browser" }, env });
     pi.ask(one(DROP));
-    const link = await pi.link();
-    await expect.poll(() => calls).toEqual([[link]]);
+    await pi.link();
+    await expect.poll(() => calls).toEqual([[expect.stringMatching(CODE_LINK)]]);
   });
 
   test("a command that is not there gives a notice, and the wizard's chord opens on request", async ({ host }) => {

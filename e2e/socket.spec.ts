@@ -1,4 +1,5 @@
 // What is not a deliberate send from the user is not an answer, and keeps nobody from answering.
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { get } from "node:http";
@@ -30,9 +31,11 @@ test("a message that names no real option, or an old ask, is refused", async ({ 
     ),
     { field: "images", of: 0, value: [{ id: "never-sent", name: "a.png" }] },
   ]) {
-    page.edit(ask, change);
-    await page.next("refused");
-    expect((await page.next("ask")).ask).toMatchObject({
+    const author = await joinSocket(link, randomUUID());
+    await author.next("ask");
+    author.edit(ask, change);
+    await author.next("refused");
+    expect((await (await joinSocket(link, "reader")).next("ask")).ask).toMatchObject({
       id: ask,
       drafts: [{ state: "open", selected: [], other: false, images: [] }],
     });
@@ -123,7 +126,7 @@ test("bad frames and idle sockets are dropped, while the user answers and Pi sta
     "{",
     "x".repeat(1_000_000),
     Buffer.from([1, 2]),
-    '{"type":"hello","protocol":2,"name":"wrong","nonce":"n","page":"a"}',
+    '{"type":"hello","protocol":3,"name":"wrong","nonce":"n","page":"a"}',
   ]) {
     const socket = dial();
     await once(socket, "open");

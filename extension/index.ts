@@ -1,4 +1,5 @@
 // Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
+import { statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
@@ -8,11 +9,37 @@ import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { CallChecks } from "./pi/tool/call-checks.ts";
 
+const UPDATED = "pi-ask-web was updated while Pi was running. Type /reload to finish the update.";
+
+/** Changes when the package is installed again, pulled to another version or rebuilt. */
+function installStamp(): string {
+  const files = ["../package.json", "../dist/server/main.js"].map((path) => new URL(path, import.meta.url));
+  return files
+    .map((file) => statSync(file, { throwIfNoEntry: false }))
+    .map((stats) => [stats?.ino, stats?.mtimeMs])
+    .join();
+}
+const loadedStamp = installStamp();
+
+/** After an update, a file that was not loaded yet can be missing, or no longer fit those that were. */
+function explain(error: unknown): never {
+  throw installStamp() === loadedStamp ? error : new Error(UPDATED);
+}
+
+function explainMissingFile(error: unknown): never {
+  if (/cannot find (module|package)/i.test(String(error))) explain(error);
+  throw error;
+}
+
 /** Pi's hooks for repair and rendering are synchronous, so their code comes through its loader's `require`. */
 let synchronous: typeof import("./pi/tool/synchronous.ts") | undefined;
 function loadSynchronous(): typeof import("./pi/tool/synchronous.ts") {
-  synchronous ??= require("./pi/tool/synchronous.ts") as typeof import("./pi/tool/synchronous.ts");
-  return synchronous;
+  try {
+    synchronous ??= require("./pi/tool/synchronous.ts") as typeof import("./pi/tool/synchronous.ts");
+    return synchronous;
+  } catch (error) {
+    return explain(error);
+  }
 }
 
 /** Most users never rename the tool, and need not wait for the file to be decoded to find that out. */
@@ -53,6 +80,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   let toolName: string | undefined;
   let agent: Promise<PiAgent> | undefined;
   let starting = false;
+  let updateReported = false;
   let checks: CallChecks | undefined;
   const typing = { at: 0 };
 
@@ -61,13 +89,30 @@ export default function askWeb(pi: ExtensionAPI): void {
       state.secrets = [...spellings, ...(state.secrets ?? [])].sort((a, b) => b.length - a.length);
   }
 
-  function load(): Promise<PiAgent> {
+  async function load(): Promise<PiAgent> {
     // Before the import: a `require` during the import could get a shared module that is only half loaded.
     loadSynchronous();
-    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide }));
+    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide })).catch(explain);
     return agent;
   }
   state.extension = load;
+
+  /** Undefined if it was never loaded, or failed to load. */
+  const ifLoaded = async (): Promise<PiAgent | undefined> => agent?.catch(() => undefined);
+
+  function reportUpdate(ctx: ExtensionContext): void {
+    if (updateReported || installStamp() === loadedStamp) return;
+    updateReported = true;
+    ctx.ui.notify(UPDATED, "warning");
+  }
+
+  pi.registerShortcut("alt+o", {
+    description: "Open the tab for questions",
+    async handler(ctx) {
+      reportUpdate(ctx);
+      await (await load().catch((error: Error) => ctx.ui.notify(error.message, "warning")))?.openTab(ctx);
+    },
+  });
 
   function register(name: string): void {
     const text = (content: string): Text => new Text(content, 0, 0);
@@ -85,7 +130,7 @@ export default function askWeb(pi: ExtensionAPI): void {
       async execute(id, args, signal, _onUpdate, ctx) {
         const reason = checks?.refuseAsk(id);
         if (reason) throw new Error(reason);
-        return (await load()).runTool(id, args, ctx, signal);
+        return (await load()).runTool(id, args, ctx, signal).catch(explainMissingFile);
       },
       renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
       renderResult: (result, { expanded }, theme, { args }) =>
@@ -140,11 +185,18 @@ export default function askWeb(pi: ExtensionAPI): void {
       .catch(() => {});
   });
 
-  pi.on("message_end", ({ message }) => {
+  pi.on("message_end", ({ message }, ctx) => {
     if (message.role !== "assistant") return;
     const calls = callsIn(message);
     const ask = calls.find((call) => call.name === toolName);
-    checks = ask ? loadSynchronous().checkCalls(calls, message.stopReason, ask.name) : undefined;
+    checks = undefined;
+    if (!ask) return;
+    reportUpdate(ctx);
+    try {
+      checks = loadSynchronous().checkCalls(calls, message.stopReason, ask.name);
+    } catch {
+      // The call fails for the same reason, and reports it. Here Pi would print a stack trace.
+    }
   });
 
   pi.on("tool_call", ({ toolCallId }) => {
@@ -162,12 +214,14 @@ export default function askWeb(pi: ExtensionAPI): void {
       Object.assign(partialResult, loadSynchronous().mask(partialResult, state.secrets, true));
   });
 
-  pi.on("turn_end", async () => (await agent)?.turnEnded());
+  pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
-  pi.on("agent_start", async () => (await agent)?.withdrawResumed());
+  pi.on("agent_end", async (_event, ctx) => (await ifLoaded())?.agentEnded(ctx));
+
+  pi.on("agent_start", async () => (await ifLoaded())?.withdrawResumed());
 
   pi.on("session_shutdown", async () => {
     if (state.extension === load) state.extension = undefined;
-    await (await agent)?.shutdown();
+    await (await ifLoaded())?.shutdown();
   });
 }

@@ -2,8 +2,7 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
-import type { ServerRecord } from "../server/messages.ts";
-import { readRecord } from "../server/record.ts";
+import { type Running, readRecord, type ServerRecord } from "../server/record.ts";
 import { CURRENT_PI, ROOT } from "./setup.mjs";
 
 /** By path, since both name their bin `pi`. */
@@ -35,12 +34,12 @@ export function onRecords<T>(stream: Readable, listener: (record: T) => void): v
   });
 }
 
-/** The servers that agents in the agent folder `home` have started, each with its file. */
-export function serversIn(home: string): (ServerRecord & { file: string })[] {
+/** The servers that agents in the agent folder `home` have started and that have not said goodbye, each with its file. */
+export function serversIn(home: string): (ServerRecord & Running & { file: string })[] {
   const folder = join(home, "ask-web");
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.flatMap((name) => {
     const [file, record] = [join(folder, name), readRecord(join(folder, name))];
-    return record ? { ...record, file } : [];
+    return record?.running ? { ...record, ...record.running, file } : [];
   });
 }

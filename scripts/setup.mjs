@@ -1,6 +1,6 @@
 // Installs and builds what is missing. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -67,6 +67,8 @@ function install(folder, needed, flags) {
 /** @returns {void} */
 export function build() {
   run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--app", "--logLevel", "warn"]);
+  // npm does this when it links the command, but each build writes a new file.
+  chmodSync(join(ROOT, "dist", "server", "cli.js"), 0o755);
   run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "-p", "tsconfig.types.json"]);
 }
 
@@ -77,7 +79,9 @@ function isBuilt() {
     "server",
     "shared",
     "extension/api.ts",
-    "extension/core/herdr",
+    "extension/cli.ts",
+    "extension/cli",
+    "extension/core",
     "vite.config.ts",
     "package-lock.json",
   ];

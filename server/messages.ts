@@ -1,11 +1,9 @@
 // The messages that the server itself reads and writes. It forwards messages about an ask without reading them.
+
 import { type Static, Type } from "typebox";
 import { Id } from "../shared/ask/schema.ts";
 import { PROTOCOL } from "../shared/protocol/constants.ts";
-
-/** `all` lists every agent's asks; `own` opens one agent alone. */
-const Tokens = Type.Object({ all: Id, own: Id });
-export type Tokens = Static<typeof Tokens>;
+import { Build, type ServerRecord } from "./record.ts";
 
 /** The first message on a socket. A page's id stays the same across its reconnects. */
 export const Hello = Type.Union([
@@ -16,13 +14,12 @@ export type Hello = Static<typeof Hello>;
 
 export const ChallengeMessage = Type.Object({ type: Type.Literal("challenge"), nonce: Id, proof: Id });
 
-/** A client's reply to the challenge. An agent adds its id, and any tokens from an earlier server on this port. */
-export const Proof = Type.Object({
-  type: Type.Literal("proof"),
-  proof: Id,
-  agent: Type.Optional(Id),
-  tokens: Type.Optional(Tokens),
-});
+/** Who an agent is. `build` is the one that it would start a server from. */
+const Identity = Type.Object({ session: Id, pid: Type.Integer({ minimum: 1 }), ask: Type.Optional(Id), build: Build });
+export type Identity = Static<typeof Identity>;
+
+/** A client's reply to the challenge. */
+export const Proof = Type.Object({ type: Type.Literal("proof"), proof: Id, agent: Type.Optional(Identity) });
 export type Proof = Static<typeof Proof>;
 
 export const Ping = Type.Object({ type: Type.Literal("ping") });
@@ -33,37 +30,49 @@ export const ToAgent = Type.Object({ agent: Id });
 export const FromAgent = Type.Union([
   Type.Object({ type: Type.Literal("to"), socket: Type.Integer(), message: Type.Object({}) }),
   Type.Object({ type: Type.Literal("drop"), socket: Type.Integer() }),
-  /** `linger` is in seconds. */
-  Type.Object({ type: Type.Literal("state"), waiting: Type.Boolean(), linger: Type.Number({ minimum: 0 }) }),
-  /** Another build wants this port. */
-  Type.Object({ type: Type.Literal("yield") }),
+  /** `waiting` keeps the server up. `linger` and `url` are the settings. */
+  Type.Object({
+    type: Type.Literal("state"),
+    waiting: Type.Boolean(),
+    ask: Type.Optional(Id),
+    linger: Type.Number({ minimum: 0 }),
+    url: Type.Optional(Type.String()),
+  }),
+  /** A one-use code for one of this agent's two tokens. */
+  Type.Object({ type: Type.Literal("code"), code: Id, all: Type.Boolean() }),
+  /** The user has asked for a link, so the server stays until a tab opens it. */
+  Type.Object({ type: Type.Literal("invite") }),
 ]);
 export type FromAgent = Static<typeof FromAgent>;
 
+export interface Welcome {
+  type: "welcome";
+  id: string;
+  record: ServerRecord;
+  /** The previous server's port, if another program had taken it. */
+  lostPort?: number;
+  /** A tab of the previous server has yet to reconnect. */
+  tabReturns: boolean;
+}
+
 export type ForAgent =
-  | { type: "welcome"; tokens: Tokens }
   | { type: "joined"; socket: number; page: string }
   | { type: "from"; socket: number; message: unknown }
-  | { type: "left"; socket: number };
-
-/** The server's record: the file through which agents find it. */
-export const ServerRecord = Type.Object({
-  pid: Type.Integer({ minimum: 1 }),
-  port: Type.Integer({ minimum: 1, maximum: 65_535 }),
-  secret: Id,
-  /** By agent, so that the next server on this port can let the same tabs in. */
-  tokens: Type.Record(Type.String(), Tokens),
-});
-export type ServerRecord = Static<typeof ServerRecord>;
+  | { type: "left"; socket: number }
+  /** A newer copy of the record, with the token of a tab that has joined. */
+  | { type: "record"; record: ServerRecord }
+  /** The server has heard that this agent no longer waits. */
+  | { type: "idle" }
+  /** The server exits, so that this agent can start its newer build. */
+  | { type: "takeOver" };
 
 /** What the server's process is started with. It holds no secret, since other users can read arguments. */
 export interface Launch {
+  protocol: number;
   file: string;
-  build: string;
+  build: Build;
   /** The setting: 0 for any. */
   port: number;
-  /** Where this agent last found the server, in case its file is gone too. */
-  lastPort?: number;
-  /** The pid in the record, if the agent found a record whose server did not answer. */
+  /** The pid in the record, if that server is gone or has failed its proof. */
   replaces?: number;
 }

@@ -1,10 +1,55 @@
-// Reads and writes the server's record, the file through which agents find it.
+// The server's record: the file through which agents find it, and from which the next server takes its port and tokens.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
-import { ServerRecord } from "./messages.ts";
+import { PROTOCOL } from "../shared/protocol/constants.ts";
+import { machineId } from "./machine.ts";
+
+const Pid = Type.Integer({ minimum: 1 });
+
+/** `root` is the package's folder. `time` is when it was built or installed, which orders two builds of one version. */
+export const Build = Type.Object({
+  root: Type.String(),
+  id: Type.String(),
+  version: Type.String(),
+  time: Type.Number(),
+});
+export type Build = Static<typeof Build>;
+
+const AgentEntry = Type.Object({
+  /** The token that lists every agent's asks, and starts on this agent's. */
+  all: Type.String(),
+  /** The token that opens this agent alone. */
+  own: Type.String(),
+  session: Type.String(),
+  /** Set until the process has said goodbye. */
+  pid: Type.Optional(Pid),
+  /** The last ask, and whether it still waits. */
+  ask: Type.Optional(Type.String()),
+  waiting: Type.Optional(Type.Boolean()),
+});
+export type AgentEntry = Static<typeof AgentEntry>;
+
+/** `since` is when the server started, by `Date.now()`. */
+const Running = Type.Object({ pid: Pid, secret: Type.String(), since: Type.Number() });
+export type Running = Static<typeof Running>;
+
+const ServerRecord = Type.Object({
+  port: Type.Integer({ minimum: 1, maximum: 65_535 }),
+  /** By agent id. */
+  tokens: Type.Record(Type.String(), AgentEntry),
+  /** A tab was open, and will reconnect to the next server. */
+  tab: Type.Boolean(),
+  build: Build,
+  /** Missing once the server has exited in an orderly way. */
+  running: Type.Optional(Running),
+});
+export type ServerRecord = Static<typeof ServerRecord>;
+
+const PREFIX = "server-";
+const KEPT_MS = 30 * 24 * 3600_000;
 
 export function shortHash(...parts: (string | Buffer)[]): string {
   return parts
@@ -13,16 +58,9 @@ export function shortHash(...parts: (string | Buffer)[]): string {
     .slice(0, 12);
 }
 
-/** The name depends on the host, since machines can share a home folder. `owner` marks one agent's private server. */
-export function recordPath(folder: string, build: string, port: number, owner = ""): string {
-  return join(folder, `${shortHash(hostname(), owner)}-${port}-${build}.json`);
-}
-
-/** The files of other builds' servers with the same host and `port` setting. */
-export function siblingsOf(file: string): string[] {
-  const prefix = basename(file).replace(/[^-]*$/, "");
-  const names = readdirSync(dirname(file)).filter((name) => name.startsWith(prefix) && name.endsWith(".json"));
-  return names.map((name) => join(dirname(file), name)).filter((path) => path !== file);
+/** `port` is the setting, and `owner` marks one agent's private server. */
+export function recordPath(folder: string, port: number, owner = ""): string {
+  return join(folder, `${PREFIX}${PROTOCOL}-${port}-${shortHash(machineId(), owner)}.json`);
 }
 
 /** Gives undefined if the file is missing or damaged. */
@@ -38,8 +76,20 @@ export function readRecord(file: string): ServerRecord | undefined {
 /** Writes atomically, to a file that only this user can read. */
 export function writeRecord(file: string, record: ServerRecord): void {
   const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
-  renameSync(draft, file);
+  try {
+    writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Deletes the records that no server has written for a month. A server that still runs writes its record again. */
+export function removeOldRecords(folder: string): void {
+  for (const name of readdirSync(folder).filter((name) => name.startsWith(PREFIX))) {
+    const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Date.now() - changed > KEPT_MS) rmSync(join(folder, name), { force: true });
+  }
 }
 
 export function isAlive(pid: number): boolean {

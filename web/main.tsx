@@ -1,11 +1,17 @@
 import "./styles/index.css";
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./frame/app.tsx";
 import { watchForNews } from "./frame/attention.ts";
 import { tab } from "./frame/this-tab.ts";
 import { ignoreSecondClicks } from "./input/clicks.ts";
 
-tab.shown.subscribe((ask) => ask && history.replaceState({ agent: ask.agent }, ""));
+// The history entry holds what outlasts a reload.
+const pages = [...(history.state?.pages ?? []), tab.connection.page];
+tab.news.value = history.state?.news;
+effect(() => {
+  history.replaceState({ agent: tab.shown.value?.agent ?? history.state?.agent, news: tab.news.value, pages }, "");
+});
 
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());

@@ -135,7 +135,7 @@ test("only the sandbox's scripts are served to a frame without an origin", async
   expect(statuses).toEqual([200, 403, 403, 403]);
   expect((await get("/sandbox/")).headers()["content-security-policy"]).toContain("sandbox allow-scripts;");
 
-  const library = /\/assets\/mermaid[\w.-]+\.js/.exec(await (await get(paths[0])).text())[0];
-  const unpacked = await get(library, { "accept-encoding": "identity" });
+  const library = /mermaid\.tiny-[\w-]+\.js/.exec(await (await get(paths[0])).text())[0];
+  const unpacked = await get(`/assets/${library}`, { "accept-encoding": "identity" });
   expect([unpacked.headers()["content-encoding"], (await unpacked.body()).length > 2e6]).toEqual([undefined, true]);
 });

@@ -38,7 +38,6 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
 }, info) => {
   const tui = await openWizard(host, { questions: [DATABASE, NOTES] });
   await visit(page, await tui.link());
-  await expect(list(page)).toHaveCount(0);
   await page.keyboard.type("2\nhalf");
   const shop = await ask(host, "shop", one(DROP));
   const blog = await ask(host, "blog", one({ question: "Which title?" }));
@@ -57,7 +56,7 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
   expect(await blog.pi.result()).toBe('1 -> "Hello"');
   await expect(page.getByRole("textbox")).toHaveValue("half a thought");
   blog.pi.child.kill("SIGKILL");
-  await expect(list(page)).toContainText(/blog has gone.*Sent · blog.*Which title\?/);
+  await expect(list(page)).toContainText(/Sent · blog.*Which title\?/);
   for (const [width, colorScheme] of [
     [1280, "light"],
     [360, "dark"],

@@ -124,6 +124,8 @@ interface GuiManner {
   /** The SSH shim has only `open`, cannot place a tab, and remaps the port. */
   shim?: boolean;
   remap?: boolean;
+  /** An older build, which refuses `--focus`. */
+  older?: boolean;
   openedIn?: "tab" | "system_browser";
   /** Exit codes for the first `open` calls; `hang` never exits. */
   failures?: (number | "hang")[];
@@ -143,6 +145,7 @@ export async function startGui(host: Host, context: BrowserContext, manner: GuiM
 
   async function open(url: string, flags: string[]): Promise<[number, unknown]> {
     if (shim && flags.includes("--beside")) return error(8);
+    if (manner.older && flags.includes("--focus")) return error(2);
     const failure = failures.shift();
     if (failure) return failure === "hang" ? new Promise(() => {}) : error(failure);
     const showing = tabs.find((tab) => tab.location === url);

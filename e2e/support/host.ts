@@ -146,10 +146,9 @@ export async function createHost(line: keyof typeof PI) {
     async dispose() {
       for (const stop of stops.reverse()) await stop();
       model.close();
-      const left = servers();
+      // Before the folder is removed, since a server writes its record again.
+      for (const { pid } of servers()) if (isAlive(pid)) process.kill(pid, "SIGKILL");
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-      // It would exit by itself within a second, now that its file is gone.
-      for (const { pid } of left) if (isAlive(pid)) process.kill(pid, "SIGKILL");
     },
   };
 }

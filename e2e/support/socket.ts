@@ -65,6 +65,7 @@ export async function joinSocket(link: string, page = "socket") {
     send({ type: "end", ask, ticket: given, endRequest: { type: "send", seen, local: [] } });
   return {
     socket,
+    agent: own,
     send,
     next,
     edit,

@@ -19,8 +19,11 @@ export interface History {
 export interface Host {
   /** Shown on the page and in Herdr. */
   name: string;
-  /** Without `file`, the session is not saved, and its asks leave nothing on the disk. */
-  session: { id: string; cwd: string; name?: string; file?: string };
+  /**
+   * `task` is the session's name, or else the user's last prompt. Without `file`, the session is not saved, and its
+   * asks leave nothing on the disk.
+   */
+  session: { id: string; cwd: string; task?: string; file?: string };
   /** The agent draws in the user's own terminal. If not, another program shows it, and is given less. */
   inTerminal: boolean;
   /** The agent itself tells the terminal that it is blocked (OSC 7501). */

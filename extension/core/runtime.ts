@@ -3,7 +3,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { createFileStore } from "../../server/store/files.ts";
 import { sweepStore } from "../../server/store/retention.ts";
 import { withVerdict } from "../../shared/ask/approval.ts";
-import type { Ask } from "../../shared/ask/ask.ts";
+import type { Ask, PageLink } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import type { Outcome } from "../../shared/result/result.ts";
@@ -30,6 +30,12 @@ export interface Runtime {
   expect(host: Host): Promise<void>;
   /** Lets go of a server that was started for a call that never came. */
   turnEnded(): void;
+  /** The page's link, for a user who asks for it while no ask is shown. Rejects with the reason if there is none. */
+  link(host: Host): Promise<PageLink>;
+  /** Lists the agent as waiting on another extension's dialog, until `closed`. */
+  showDialog(title: string, host: Host, closed: AbortSignal): Promise<void>;
+  /** Shows the model's answer to the last ask's Reply instead. */
+  showProse(text: string): void;
   /** Deletes expired asks, and the secret files that killed agents left. Never rejects. */
   cleanUp(): Promise<void>;
   shutdown(): Promise<void>;
@@ -142,6 +148,19 @@ export function createRuntime(folder: string): Runtime {
       const surface = settings.page ? await loadPage() : undefined;
       if (turn === turns) surface?.expect(host, settings);
     },
+    async link(host) {
+      if (active?.link) return active.link;
+      const { settings, warnings } = await loadSettings(folder);
+      for (const warning of warnings) warnOnce(host, describeError(warning));
+      const surface = settings.page ? await loadPage() : undefined;
+      if (!surface) throw new Error('The setting "page" is false, so there is no tab.');
+      return surface.link(host, settings);
+    },
+    async showDialog(title, host, closed) {
+      const { settings } = await loadSettings(folder);
+      if (settings.page && host.canAsk(settings)) (await loadPage())?.showDialog(title, host, settings, closed);
+    },
+    showProse: (text) => page?.showProse(text),
     cleanUp,
     turnEnded() {
       turns++;

@@ -6,9 +6,11 @@ import { formatResult, type Outcome, type Result } from "../../shared/result/res
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
 import { piHost } from "./host.ts";
+import { openTab } from "./open-tab.ts";
 import { askAgain } from "./resume/ask-again.ts";
 import type { InterruptedCall } from "./resume/interrupted.ts";
 import type { PiSession } from "./session.ts";
+import { agentMessageOf } from "./tool/agent-message.ts";
 import { spellingsOf } from "./tool/mask.ts";
 import { warn } from "./warn.ts";
 
@@ -18,6 +20,11 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdo
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
   expectCall(ctx: ExtensionContext): Promise<void>;
+  openTab(ctx: ExtensionContext): Promise<void>;
+  /** Another extension's dialog waits for the user, until `closed`. */
+  showDialog(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void>;
+  /** The model has stopped. If it has answered Reply instead and not asked again, the tab shows its answer. */
+  agentEnded(ctx: ExtensionContext): void;
   /** Asks again the calls that a crash or abort interrupted. */
   resume(calls: InterruptedCall[], ctx: ExtensionContext): void;
   /** Ends a resumed ask, because the conversation has moved on. */
@@ -27,9 +34,13 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdo
 export function createPiAgent(session?: PiSession): PiAgent {
   const runtime = createRuntime(getAgentDir());
   let resumed: AbortController | undefined;
+  /** The last ask ended with Reply instead, and the tab has yet to get the answer. */
+  let replied = false;
 
   async function hidingSecrets({ questions }: Questionnaire, asking: Promise<Outcome>): Promise<Outcome> {
+    replied = false;
     const outcome = await asking;
+    replied = outcome.message !== undefined;
     const secrets = outcome.drafts.filter((_, step) => questions[step] && kindOf(questions[step]).local);
     session?.hide(secrets.flatMap(({ text }) => spellingsOf(text)));
     return outcome;
@@ -47,6 +58,18 @@ export function createPiAgent(session?: PiSession): PiAgent {
       return formatResult(questionnaire.questions, outcome);
     },
     expectCall: (ctx) => runtime.expect(piHost(ctx, session)),
+    openTab: (ctx) =>
+      runtime
+        .link(piHost(ctx, session))
+        .then((link) => openTab(link, ctx))
+        .catch((error: unknown) => warn(ctx, describeError(error))),
+    showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(ctx, session), closed),
+    agentEnded(ctx) {
+      const text = replied ? agentMessageOf(ctx.sessionManager.getBranch(), "", true) : "";
+      if (!text) return;
+      replied = false;
+      runtime.showProse(text);
+    },
     resume(calls, ctx) {
       if (!session) return;
       resumed = new AbortController();

@@ -15,6 +15,13 @@ function whyNoImages(ctx: ExtensionContext): string | undefined {
   return blocked ? "Pi's setting images.blockImages keeps images from the model." : undefined;
 }
 
+function lastPrompt({ sessionManager }: ExtensionContext): string | undefined {
+  const entry = sessionManager.getBranch().findLast((one) => one.type === "message" && one.message.role === "user");
+  if (entry?.type !== "message" || entry.message.role !== "user") return undefined;
+  const { content } = entry.message;
+  return typeof content === "string" ? content : content.find((block) => block.type === "text")?.text;
+}
+
 /**
  * Pi as the host of one call. `callId` names the tool call, if there is one. There is no `session` when the API is
  * used without the extension, and then no events are emitted and no drafts are saved.
@@ -27,7 +34,7 @@ export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: stri
     session: {
       id: sessionManager.getSessionId(),
       cwd,
-      name: sessionManager.getSessionName(),
+      task: sessionManager.getSessionName() || lastPrompt(ctx),
       file: pi && sessionManager.getSessionFile(),
     },
     inTerminal: isTui(ctx),

@@ -1,130 +1,156 @@
 // An agent's connection to the server. It finds or starts the server when needed, and replaces a server that dies
 // while an ask waits.
-
-import type { AgentMessage } from "../../shared/protocol/messages.ts";
-import type { ForAgent, Tokens } from "../messages.ts";
+import { CODE_PREFIX } from "../../shared/protocol/constants.ts";
+import type { ForAgent } from "../messages.ts";
+import { newToken } from "../new-token.ts";
+import type { AgentEntry, ServerRecord } from "../record.ts";
 import type { Dialled } from "./dial.ts";
 import { reachServer, type Wanted } from "./launch.ts";
-
-/** One connection of a tab whose token opens this agent. */
-export interface Page {
-  id: string;
-  send(message: AgentMessage): void;
-}
-
-export interface PageListener {
-  joined(page: Page): void;
-  /** False if the message has no valid shape, which closes the page's socket. */
-  received(page: Page, message: unknown): boolean;
-  left(page: Page): void;
-}
+import { createPageSockets, type PageListener } from "./page-sockets.ts";
 
 export interface Address {
   port: number;
-  tokens: Tokens;
+  tokens: Pick<AgentEntry, "all" | "own">;
+  /** The previous server's port, if another program had taken it. */
+  lostPort?: number;
+  /** A tab of the previous server has yet to reconnect. */
+  tabReturns: boolean;
+  /** A code that opens one tab within a minute. `all` chooses the token that it stands for. */
+  newCode(all: boolean): string;
+  /** Keeps the server up for a while, for a tab that the user is about to open. */
+  invite(): void;
 }
 
 export interface Hold extends Wanted {
   /** Seconds that the server stays for an open tab, once nothing waits. */
   linger: number;
+  url?: string;
   /** Called when the server has been reached, and again if it had to be replaced. */
   reached(address: Address): void;
   failed(error: unknown): void;
 }
 
 export interface Client {
-  /** Keeps the server up until `release`. A later call replaces this hold. */
+  /** Stays connected until `release`. A later call replaces this hold. */
   hold(hold: Hold): void;
   release(): void;
   close(): Promise<void>;
 }
 
-/** If the server dies more often than this during one ask, the client gives up. */
-const MAX_RESTARTS = 5;
+interface Connected extends Dialled {
+  key: string;
+  record: ServerRecord;
+  since: number;
+}
+
+/** How often an agent that starts no server looks for one. */
+const LOOK_MS = 1000;
+/** A server that dies sooner than this is started again after a pause, which grows each time. */
+const HEALTHY_MS = 2000;
+const MAX_PAUSE_MS = 5000;
+
+const keyOf = ({ folder, port, owner, session }: Wanted): string => JSON.stringify([folder, port, owner, session]);
 
 export function createClient(listener: PageListener): Client {
   const stopped = new AbortController();
-  const pages = new Map<number, Page>();
+  const pages = createPageSockets(listener, (message) => server?.send(message));
   let held: Hold | undefined;
-  let server: (Dialled & { key: string }) | undefined;
+  let latest: Hold | undefined;
+  let server: Connected | undefined;
+  /** Tabs may believe that this agent waits, or need its newer server. So it reconnects even with nothing held. */
+  let needed = false;
   let reaching = false;
-  let restarts = 0;
+  let earlyDeaths = 0;
+  let timer: NodeJS.Timeout | undefined;
 
-  const keyOf = ({ folder, port, owner, agent }: Wanted): string => JSON.stringify([folder, port, owner, agent]);
-
-  function route(from: Dialled, message: ForAgent): void {
-    if (from !== server || message.type === "welcome") return;
-    const { socket } = message;
-    if (message.type === "joined") {
-      const page: Page = { id: message.page, send: (said) => from.send({ type: "to", socket, message: said }) };
-      pages.set(socket, page);
-      listener.joined(page);
-      return;
-    }
-    const page = pages.get(socket);
-    if (!page) return;
-    if (message.type === "left") {
-      pages.delete(socket);
-      listener.left(page);
-    } else if (!listener.received(page, message.message)) from.send({ type: "drop", socket });
+  function route(from: Connected, message: ForAgent): void {
+    if (from !== server) return;
+    if (message.type === "record") from.record = message.record;
+    else if (message.type === "idle") needed = held?.starts === true;
+    else if (message.type === "takeOver") needed = true;
+    else pages.take(message);
   }
 
   function forget(): Dialled | undefined {
     const old = server;
     server = undefined;
-    for (const page of pages.values()) listener.left(page);
     pages.clear();
     return old;
   }
 
-  function lost(from: Dialled): void {
+  function lost(from: Connected): void {
     if (from !== server) return;
     forget();
-    if (++restarts > MAX_RESTARTS) held?.failed(new Error("its server keeps stopping"));
-    else connect(from);
+    earlyDeaths = performance.now() - from.since < HEALTHY_MS ? earlyDeaths + 1 : 0;
+    timer = setTimeout(connect, Math.min(10 * 2 ** earlyDeaths, MAX_PAUSE_MS), from.record).unref();
   }
 
-  function connect(last?: Address): void {
-    const wanted = held;
-    if (!wanted || reaching) return;
-    if (server?.key === keyOf(wanted)) {
-      server.send({ type: "state", waiting: true, linger: wanted.linger });
-      wanted.reached(server);
+  function addressOf({ welcome: { id, record, lostPort, tabReturns } }: Connected): Address {
+    const tokens = record.tokens[id];
+    if (!tokens) throw new Error("its server gave no link");
+    function newCode(all: boolean): string {
+      const code = CODE_PREFIX + newToken();
+      server?.send({ type: "code", code, all });
+      return code;
+    }
+    const invite = (): void => server?.send({ type: "invite" });
+    return { port: record.port, tokens, lostPort, tabReturns: tabReturns && pages.count() === 0, newCode, invite };
+  }
+
+  function report(to: Connected, { linger, url }: Hold): void {
+    const waiting = held?.starts === true;
+    needed ||= waiting;
+    to.send({ type: "state", waiting, ask: held?.ask, linger, url });
+    held?.reached(addressOf(to));
+  }
+
+  async function reach(wanted: Hold, copy: ServerRecord | undefined): Promise<void> {
+    const starts = needed || wanted.starts;
+    const dialled = await reachServer({ ...wanted, starts }, copy, stopped.signal).finally(() => {
+      reaching = false;
+    });
+    if (stopped.signal.aborted) return dialled?.close();
+    if (!dialled) {
+      if (held) timer = setTimeout(connect, held.starts ? 0 : LOOK_MS).unref();
       return;
     }
-    void forget()?.close();
-    reaching = true;
-    reachServer(wanted, last, stopped.signal).then(
-      (dialled) => {
-        reaching = false;
-        if (stopped.signal.aborted) return void dialled.close();
-        const reached = { ...dialled, key: keyOf(wanted) };
-        server = reached;
-        reached.listen(
-          (message) => route(reached, message),
-          () => lost(reached),
-        );
-        if (held) connect();
-        else reached.send({ type: "state", waiting: false, linger: wanted.linger });
-      },
-      (error: unknown) => {
-        reaching = false;
-        held?.failed(error);
-      },
+    const reached = { ...dialled, key: keyOf(wanted), record: dialled.welcome.record, since: performance.now() };
+    server = reached;
+    reached.listen(
+      (message) => route(reached, message),
+      () => lost(reached),
     );
+    connect();
+  }
+
+  function connect(copy?: ServerRecord): void {
+    clearTimeout(timer);
+    if (!latest || reaching) return;
+    if (server?.key === keyOf(latest)) report(server, latest);
+    else if (held || needed) {
+      void forget()?.close();
+      reaching = true;
+      reach(latest, copy).catch((error: unknown) => {
+        needed = false;
+        held?.failed(error);
+      });
+    }
   }
 
   return {
     hold(hold) {
-      [held, restarts] = [hold, 0];
+      [held, latest] = [hold, hold];
       connect();
     },
     release() {
-      if (held) server?.send({ type: "state", waiting: false, linger: held.linger });
+      if (!held) return;
       held = undefined;
+      // Without a server, a reconnect that is due still has to run.
+      if (server || !needed) connect();
     },
     async close() {
-      held = undefined;
+      [held, latest] = [undefined, undefined];
+      clearTimeout(timer);
       stopped.abort();
       await forget()?.close();
     },

@@ -3,21 +3,13 @@ import type { Socket } from "node:net";
 import { Value } from "typebox/value";
 import { WebSocket } from "ws";
 import { HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
-import { createFrameReader, MAX_FRAME_BYTES, toFrames } from "../../shared/protocol/frames.ts";
+import { createFrameReader, MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
-import {
-  ChallengeMessage,
-  type ForAgent,
-  type FromAgent,
-  type Proof,
-  type ServerRecord,
-  type Tokens,
-} from "../messages.ts";
-import { isAlive } from "../record.ts";
+import { ChallengeMessage, type ForAgent, type FromAgent, type Identity, type Welcome } from "../messages.ts";
+import { isAlive, type Running } from "../record.ts";
 
 export interface Dialled {
-  port: number;
-  tokens: Tokens;
+  welcome: Welcome;
   send(message: FromAgent): void;
   /** Starts to deliver messages, including those that arrived before this call. */
   listen(received: (message: ForAgent) => void, closed: () => void): void;
@@ -25,29 +17,38 @@ export interface Dialled {
   close(): Promise<void>;
 }
 
-/** How long to wait for the handshake. A server can be this slow on a busy machine. */
-const HANDSHAKE_MS = 10_000;
+/**
+ * `gone`: the process has exited, or what listens on its port has failed the proof.
+ * `rejected`: the socket closed early, which a healthy server also does when it is crowded or the agent was busy.
+ */
+export type DialFailure = "gone" | "rejected";
 
-/** Connects to the recorded server. Gives undefined if nothing on its port proves that it knows the record's secret. */
+const ALIVE_CHECK_MS = 1000;
+
+/** Connects to a recorded server. It waits for as long as that process lives, since it may be slow or suspended. */
 export function dial(
-  { pid, port, secret }: ServerRecord,
-  self: Pick<Proof, "agent" | "tokens">,
-): Promise<Dialled | undefined> {
-  if (!isAlive(pid)) return Promise.resolve(undefined);
+  port: number,
+  { pid, secret }: Running,
+  agent: Identity,
+  stop: AbortSignal,
+): Promise<Dialled | DialFailure> {
+  if (!isAlive(pid)) return Promise.resolve("gone");
   const socket = new WebSocket(`ws://${HOST}:${port}${SOCKET_PATH}`, {
     // In compiled Pi, Bun replaces `ws` with its own version, which accepts an origin only as a header.
     headers: { origin: `http://${HOST}:${port}` },
-    maxPayload: MAX_FRAME_BYTES,
+    // The server wraps a page's frame and writes its JSON anew, which can make it longer.
+    maxPayload: 8 * MAX_FRAME_BYTES,
     perMessageDeflate: false,
   });
   const [read, nonce, early] = [createFrameReader(), randomId(), [] as ForAgent[]];
-  const timer = setTimeout(() => socket.terminate(), HANDSHAKE_MS).unref();
+  const timer = setInterval(() => (isAlive(pid) && !stop.aborted) || socket.terminate(), ALIVE_CHECK_MS).unref();
   const closed = new Promise<void>((resolve) => socket.once("close", () => resolve()));
   let deliver = (message: ForAgent): void => void early.push(message);
   let proved = false;
+  let failure: DialFailure = "rejected";
 
   function send(message: object): void {
-    if (socket.readyState === WebSocket.OPEN) for (const frame of toFrames(message)) socket.send(frame);
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 
   async function answer(challenge: unknown): Promise<void> {
@@ -55,7 +56,7 @@ export function dial(
     const [theirs, ours] = await proofsOf({ secret, port, nonces: [nonce, challenge.nonce] });
     if (challenge.proof !== theirs) throw new Error("wrong proof");
     proved = true;
-    send({ type: "proof", proof: ours, ...self });
+    send({ type: "proof", proof: ours, agent });
   }
 
   return new Promise((resolve) => {
@@ -70,22 +71,29 @@ export function dial(
     }
     async function take(frame: string): Promise<void> {
       if (!proved) return answer(JSON.parse(frame));
-      const message = read(frame) as ForAgent | { type: "pong" } | undefined;
-      if (!message || message.type === "pong") return;
+      const message = read(frame) as ForAgent | Welcome | undefined;
+      if (!message) return;
       if (message.type !== "welcome") return deliver(message);
-      clearTimeout(timer);
-      resolve({ port, tokens: message.tokens, send, listen, close });
+      clearInterval(timer);
+      resolve({ welcome: message, send, listen, close });
     }
     socket.on("open", () => {
       // The socket must not keep Pi from exiting. Bun's version of `ws` has no `_socket`, and no other way to get it.
       (socket as { _socket?: Socket })._socket?.unref();
       send({ type: "agent", nonce });
     });
-    socket.on("message", (data) => take(String(data)).catch(() => socket.terminate()));
-    socket.on("error", () => {});
+    socket.on("message", (data) =>
+      take(String(data)).catch(() => {
+        if (!proved) failure = "gone";
+        socket.terminate();
+      }),
+    );
+    socket.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code === "ECONNREFUSED") failure = "gone";
+    });
     void closed.then(() => {
-      clearTimeout(timer);
-      resolve(undefined);
+      clearInterval(timer);
+      resolve(failure);
     });
   });
 }

@@ -1,13 +1,14 @@
 // How an agent finds the server, or starts it.
 import { spawn } from "node:child_process";
-import { closeSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import type { Launch, Tokens } from "../messages.ts";
-import { isAlive, readRecord, recordPath, shortHash } from "../record.ts";
+import { PROTOCOL } from "../../shared/protocol/constants.ts";
+import { buildToStart, readBuild, serverMain } from "../build.ts";
+import type { Launch } from "../messages.ts";
+import { readRecord, recordPath, type ServerRecord, writeRecord } from "../record.ts";
 import { type Dialled, dial } from "./dial.ts";
 import { findNode } from "./find-node.ts";
+import { takeLock } from "./lock.ts";
 
 export interface Wanted {
   /** The folder that holds the servers' records. */
@@ -15,35 +16,30 @@ export interface Wanted {
   port: number;
   /** Set for a server that this agent has to itself. */
   owner?: string;
-  agent: string;
+  session: string;
+  /** The id of the ask that waits. */
+  ask?: string;
+  /** If false, the agent only joins a server that is running, and does not keep it up. */
+  starts: boolean;
 }
 
-const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
-const MAIN = join(DIST, "server", "main.js");
 const START_MS = 30_000;
 const POLL_MS = 40;
-const MAX_STARTS = 3;
+const MAX_STARTS = 5;
+/** A program that closes this many sockets in a row, over about five seconds, has failed its proof. */
+const MAX_REJECTIONS = 12;
 
-function buildId(): string {
-  try {
-    // index.html names each asset by a hash of its contents, so it changes whenever an asset does.
-    return shortHash(readFileSync(join(DIST, "page", "index.html")), readFileSync(MAIN));
-  } catch {
-    throw new Error('the page is not built; run "npm install" in pi-ask-web');
-  }
-}
-
-/** Resolves once the server has written its record. The server prints one line: empty on success, or else the error. */
+/** Resolves once the server has written its record, or was killed. It prints one line: empty, or else its error. */
 async function start(launch: Launch): Promise<void> {
   const { path, options } = findNode();
-  const args = [MAIN, JSON.stringify(launch)];
+  const args = [serverMain(launch.build.root), JSON.stringify(launch)];
   const child = spawn(path, args, { ...options, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
   child.unref();
   const failure = await new Promise<string>((resolve) => {
     child.stdout.once("data", (line) => resolve(String(line).trim()));
     child.on("error", (error) => resolve(error.message));
-    child.on("close", () => resolve("its server stopped as it started"));
+    child.on("close", (_, signal) => resolve(signal ? "" : "its server stopped as it started"));
   });
   clearTimeout(timer);
   child.stdout.destroy();
@@ -51,59 +47,52 @@ async function start(launch: Launch): Promise<void> {
 }
 
 /**
- * Keeps agents that ask at the same moment from each starting a server. The lock need not be perfect: if two servers
- * do start, the one that the record does not name exits.
+ * Gives undefined if no server runs and `wanted` does not start one. `copy` is the record of the server that this agent
+ * has just lost. It stands in for a file that was deleted, so that the port and the links stay the same.
  */
-function takeLock(lock: string): boolean {
-  try {
-    const descriptor = openSync(lock, "wx", 0o600);
-    writeSync(descriptor, String(process.pid));
-    closeSync(descriptor);
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-  }
-  try {
-    const holder = Number(readFileSync(lock, "utf8"));
-    // Remove the lock if its holder has died, or has held it for too long, as a suspended process would.
-    if ((holder && !isAlive(holder)) || Math.abs(Date.now() - statSync(lock).mtimeMs) > START_MS / 3) rmSync(lock);
-  } catch {
-    // The holder has just released the lock.
-  }
-  return false;
-}
-
-/** `last` is the server that this agent has just lost. If the new server gets the same port, the links stay the same. */
 export async function reachServer(
-  wanted: Wanted,
-  last: { port: number; tokens: Tokens } | undefined,
+  { folder, port, owner, session, ask, starts }: Wanted,
+  copy: ServerRecord | undefined,
   stop: AbortSignal,
-): Promise<Dialled> {
-  const { folder, port, owner, agent } = wanted;
-  const build = buildId();
-  const file = recordPath(folder, build, port, owner);
-  let [dead, starts] = [undefined as string | undefined, 0];
-  while (starts <= MAX_STARTS) {
+): Promise<Dialled | undefined> {
+  const identity = { session, ask, pid: process.pid, build: readBuild() };
+  const file = recordPath(folder, port, owner);
+  const pause = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
+  let [dead, rejections, started] = [undefined as string | undefined, 0, 0];
+  for (;;) {
     stop.throwIfAborted();
-    const record = readRecord(file);
-    if (record && record.secret !== dead) {
-      const dialled = await dial(record, { agent, tokens: last?.port === record.port ? last.tokens : undefined });
-      if (dialled) return dialled;
-      dead = record.secret;
+    const record = readRecord(file) ?? copy;
+    const running = record?.running;
+    if (running && running.secret !== dead) {
+      const dialled = await dial(record.port, running, identity, stop);
+      if (typeof dialled === "object") return dialled;
+      if (dialled === "gone" || ++rejections >= MAX_REJECTIONS) [dead, rejections] = [running.secret, 0];
+      // The random part spreads out a crowd of agents.
+      else await pause(POLL_MS * rejections * (1 + Math.random()));
       continue;
     }
+    if (!starts) return undefined;
+    if (started === MAX_STARTS) throw new Error("its server starts, but cannot be reached");
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!takeLock(`${file}.lock`)) {
-      await delay(POLL_MS, undefined, { ref: false });
+      await pause(POLL_MS);
       continue;
     }
     try {
-      const unchanged = readRecord(file)?.secret === record?.secret;
-      if (unchanged && starts++ < MAX_STARTS)
-        await start({ file, build, port, lastPort: last?.port, replaces: record?.pid });
+      const found = readRecord(file);
+      // Another agent has started a server since this one looked.
+      if (found?.running && found.running.secret !== dead) continue;
+      if (!found && copy) writeRecord(file, copy);
+      started++;
+      await start({
+        protocol: PROTOCOL,
+        file,
+        build: buildToStart(identity.build, record),
+        port,
+        replaces: running?.pid,
+      });
     } finally {
       rmSync(`${file}.lock`, { force: true });
     }
   }
-  throw new Error("its server starts, but cannot be reached");
 }

@@ -1,63 +1,92 @@
-// Passes messages between pages and the agents that their tokens open. It keeps no ask of its own.
-
+// Passes frames between pages and the agents that their tokens open. It keeps no ask of its own.
 import { Value } from "typebox/value";
 import { CLOSE } from "../../shared/protocol/constants.ts";
+import { createAssembler } from "../../shared/protocol/frames.ts";
 import type { ServerNews } from "../../shared/protocol/messages.ts";
-import { type ForAgent, FromAgent, ToAgent, type Tokens } from "../messages.ts";
-import type { Archive } from "./archive.ts";
+import { isNewer } from "../build.ts";
+import { type ForAgent, FromAgent, type Identity, ToAgent, type Welcome } from "../messages.ts";
+import type { Build } from "../record.ts";
+import type { Archive, Viewer } from "./archive.ts";
+import { trackAwayAgents } from "./away-agents.ts";
 import type { Presence } from "./lifetime.ts";
+import type { OwnRecord } from "./own-record.ts";
+import type { Peer, PeerListener, Router } from "./socket.ts";
+import { trackAbsentTabs } from "./tabs.ts";
 import type { Access, TokenStore } from "./tokens.ts";
 
-/** An authenticated socket. */
-export interface Peer {
-  send(message: object): void;
-  close(code: number): void;
-}
-
-export interface PeerListener {
-  /** Throws if the message is not valid. */
-  received(message: unknown): void;
-  /** `dropped` is true if the connection broke, and false if the tab was closed. */
-  left(dropped: boolean): void;
-}
-
-export interface Router {
-  addPage(peer: Peer, page: string, access: Access): PeerListener;
-  addAgent(peer: Peer, wanted: string, had: Tokens | undefined): PeerListener;
+export interface RouterOptions {
+  build: Build;
+  record: OwnRecord;
+  tokens: TokenStore;
+  archive: Archive;
+  /** The previous server's port, if another program had taken it. */
+  lostPort?: number;
+  changed(presence: Presence): void;
+  /** Exits, so that a newer build can take over. */
+  retire(): void;
+  setForward(url: string | undefined): void;
 }
 
 interface PageSocket extends Peer, Access {
   page: string;
 }
 
-interface Agent {
-  send(message: ForAgent): void;
+interface Agent extends Peer {
+  send(message: ForAgent | Welcome): void;
+  build: Build;
   waiting: boolean;
 }
 
-export function createRouter(
-  build: string,
-  tokens: TokenStore,
-  archive: Archive,
-  changed: (presence: Presence) => void,
-): Router {
+/** For all unfinished messages to the archive together. A longer edit stays in its tab until the agent is back. */
+const ARCHIVE_CHARS = 4_000_000;
+/** An agent that joins later than this never knew the lost port. */
+const LOST_PORT_MS = 60_000;
+
+export function createRouter(options: RouterOptions): Router {
+  const { build, record, tokens, archive } = options;
   const pages = new Map<number, PageSocket>();
   const agents = new Map<string, Agent>();
-  const dropped = new Set<string>();
+  const away = trackAwayAgents(tokens, announceGone);
+  const tabs = trackAbsentTabs(record.current.tab, report);
+  const forArchive = createAssembler(ARCHIVE_CHARS);
+  const usedTokens = new Set<string>();
+  const started = performance.now();
   let sockets = 0;
+  /** Unset until the first agent has said what it needs. */
   let linger: number | undefined;
 
   const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || page.all;
   const tell = (page: PageSocket, news: ServerNews): void => page.send(news);
-  const isWaiting = (): boolean => [...agents.values()].some(({ waiting }) => waiting);
+  const viewer = ({ session, all, send }: PageSocket): Viewer => ({ agent: session, all, send });
+  const isRunning = (agent: string): boolean => agents.has(agent) || away.has(agent);
+  const isWaiting = (): boolean => tabs.invited || [...agents.values()].some(({ waiting }) => waiting);
+  const givesWayTo = (other: Build): boolean => isNewer(other, build) && away.size === 0 && !isWaiting();
 
   function report(): void {
-    const tabOpen = pages.size > 0 || (dropped.size > 0 && agents.size > 0);
-    if (linger !== undefined) changed({ waiting: isWaiting(), tabOpen, linger });
+    if (linger === undefined) return;
+    const isDue = pages.size > 0 || tabs.returning;
+    const tab = isDue || tabs.anyDropped;
+    if (tab !== record.current.tab) record.save({ tab });
+    options.changed({ waiting: isWaiting(), tabOpen: isDue || (tabs.anyDropped && agents.size > 0), linger });
+    const successor = [...agents.values()].find((agent) => givesWayTo(agent.build));
+    successor?.send({ type: "takeOver" });
+    if (successor) options.retire();
   }
 
-  function introduce(socket: number, { page }: PageSocket, agent: Agent): void {
-    agent.send({ type: "joined", socket, page });
+  function announceGone(agent: string): void {
+    tokens.update(agent, { pid: undefined, waiting: false });
+    for (const page of pages.values()) if (sees(page, agent)) tell(page, { type: "gone", agent });
+  }
+
+  function toArchive(socket: number, page: PageSocket, agent: string, part: unknown): void {
+    let message: unknown;
+    try {
+      message = forArchive.take(socket, part);
+    } catch {
+      // Closing the socket would only make the page send it again.
+    }
+    const session = tokens.entries.get(agent)?.session ?? agent;
+    if (message) archive.receive(viewer(page), session, message, [...pages.values()].map(viewer));
   }
 
   function fromAgent(id: string, agent: Agent, message: FromAgent): void {
@@ -65,61 +94,78 @@ export function createRouter(
       const page = pages.get(message.socket);
       if (!page || !sees(page, id)) return;
       if (message.type === "drop") page.close(CLOSE.invalid);
-      else page.send({ ...message.message, agent: id });
-    } else if (message.type === "state") {
-      agent.waiting = message.waiting;
-      linger = message.linger;
-      report();
-    } else if (!isWaiting()) changed({ waiting: false, tabOpen: false, linger: 0 });
+      else page.forward({ ...message.message, agent: id });
+      return;
+    }
+    if (message.type === "code") tokens.addCode(message.code, id, message.all);
+    else if (message.type === "invite") tabs.invite();
+    else {
+      const { waiting, ask } = message;
+      // An agent reads its settings when it starts to wait. By the end of the wait they can be out of date.
+      if (waiting || linger === undefined) options.setForward(message.url);
+      [agent.waiting, linger] = [waiting, message.linger];
+      tokens.update(id, ask ? { ask, waiting } : { waiting: false });
+      if (!waiting) agent.send({ type: "idle" });
+    }
+    report();
   }
 
-  return {
-    addPage(peer, id, access) {
-      const [socket, page] = [++sockets, { ...peer, ...access, page: id }];
-      pages.set(socket, page);
-      dropped.delete(id);
-      const present = [...agents.keys()].filter((agent) => sees(page, agent));
-      archive.greet(page, (agent) => tokens.has(agent) && !agents.has(agent));
-      tell(page, { type: "welcome", build, own: access.agent, agents: present });
-      for (const [name, agent] of agents) if (sees(page, name)) introduce(socket, page, agent);
-      report();
-      return {
-        received(message) {
-          if (!Value.Check(ToAgent, message)) throw new Error("no agent named");
-          if (!sees(page, message.agent)) return;
-          const agent = agents.get(message.agent);
-          if (agent) agent.send({ type: "from", socket, message });
-          else archive.receive(page, message.agent, message, [...pages.values()]);
-        },
-        left(wasDropped) {
-          pages.delete(socket);
-          // A stalled socket can close long after its tab has dialled again.
-          if (wasDropped && ![...pages.values()].some((other) => other.page === id)) dropped.add(id);
-          for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "left", socket });
-          report();
-        },
-      };
-    },
+  function addPage(peer: Peer, id: string, access: Access): PeerListener {
+    const [socket, page] = [++sockets, { ...peer, ...access, page: id }];
+    pages.set(socket, page);
+    tabs.joined(id);
+    archive.greet(viewer(page), (agent) => tokens.entries.has(agent) && !isRunning(agent));
+    const running = [...tokens.entries.keys()].filter((agent) => isRunning(agent) && sees(page, agent));
+    tell(page, { type: "welcome", build: build.id, own: access.agent, all: access.all, agents: running });
+    for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "joined", socket, page: id });
+    report();
+    // Any agent may have to restore a deleted record, and this tab's token must then be in it.
+    if (!usedTokens.has(access.token))
+      for (const agent of agents.values()) agent.send({ type: "record", record: record.current });
+    usedTokens.add(access.token);
+    return {
+      received(message) {
+        if (!Value.Check(ToAgent, message)) throw new Error("no agent named");
+        const agent = sees(page, message.agent) ? agents.get(message.agent) : undefined;
+        if (agent) agent.forward({ type: "from", socket, message });
+        else toArchive(socket, page, message.agent, message);
+      },
+      left(how) {
+        pages.delete(socket);
+        forArchive.forget(socket);
+        // A stalled socket can close long after its tab has dialled again.
+        if (how !== "closed" && ![...pages.values()].some((other) => other.page === id)) tabs.dropped(id);
+        for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "left", socket });
+        report();
+      },
+    };
+  }
 
-    addAgent(peer, wanted, had) {
-      // Two processes can have one session open.
-      let id = wanted;
-      while (agents.has(id)) id += "+";
-      const agent: Agent = { send: peer.send, waiting: false };
-      agents.set(id, agent);
-      for (const [socket, page] of pages) if (sees(page, id)) introduce(socket, page, agent);
-      agent.send({ type: "welcome", tokens: tokens.issue(id, had) });
-      return {
-        received(message) {
-          if (!Value.Check(FromAgent, message)) throw new Error("unknown message");
-          fromAgent(id, agent, message);
-        },
-        left() {
-          agents.delete(id);
-          for (const page of pages.values()) if (sees(page, id)) tell(page, { type: "gone", agent: id });
-          report();
-        },
-      };
-    },
-  };
+  function addAgent(peer: Peer, identity: Identity): PeerListener {
+    if (linger !== undefined && givesWayTo(identity.build)) {
+      options.retire();
+      return { received() {}, left() {} };
+    }
+    const id = tokens.enrol(identity, (agent) => agents.has(agent));
+    const agent: Agent = { ...peer, build: identity.build, waiting: false };
+    agents.set(id, agent);
+    away.delete(id);
+    for (const [socket, page] of pages) if (sees(page, id)) agent.send({ type: "joined", socket, page: page.page });
+    const lostPort = performance.now() - started < LOST_PORT_MS ? options.lostPort : undefined;
+    agent.send({ type: "welcome", id, record: record.current, lostPort, tabReturns: tabs.returning });
+    return {
+      received(message) {
+        if (!Value.Check(FromAgent, message)) throw new Error("unknown message");
+        fromAgent(id, agent, message);
+      },
+      left(how) {
+        agents.delete(id);
+        if (how === "cutOff" && agent.waiting) away.add(id);
+        else announceGone(id);
+        report();
+      },
+    };
+  }
+
+  return { addPage, addAgent };
 }

@@ -6,17 +6,20 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import WebSocket, { WebSocketServer } from "ws";
-import { toFrames } from "../../shared/protocol/frames.ts";
+import { PROTOCOL } from "../../shared/protocol/constants.ts";
+import { toFrames, toParts } from "../../shared/protocol/frames.ts";
 import { proofsOf, tokenName } from "../../shared/protocol/proof.ts";
 import { openConnection } from "../../web/connection/connection.ts";
 import { dial as dialAgent } from "../client/dial.ts";
-import { createFileStore } from "../store/files.ts";
-import { createArchive } from "./archive.ts";
 import { createRouter } from "./router.ts";
 import { createServer } from "./server.ts";
 import { createTokenStore } from "./tokens.ts";
 
 const soon = (check) => vi.waitFor(check, 20_000);
+
+const BUILD = { root: "", id: "build", version: "1", time: 0 };
+const dialAs = (session, port, running) =>
+  dialAgent(port, running, { session, pid: process.pid, build: BUILD }, new AbortController().signal);
 
 async function start(wanted = 0, forward = undefined) {
   const folder = mkdtempSync(join(tmpdir(), "ask-server-"));
@@ -27,19 +30,28 @@ async function start(wanted = 0, forward = undefined) {
   const port = await server.listen(undefined, wanted);
   const tokens = createTokenStore({}, () => {});
   const presence = vi.fn();
-  const record = { pid: process.pid, port, secret: "the secret", tokens: {} };
-  server.admit({
-    ...record,
-    tokens,
-    router: createRouter("build", tokens, createArchive(createFileStore(folder)), presence),
-  });
-  async function addAgent(agent) {
-    const [dialled, heard] = [await dialAgent(record, { agent }), []];
+  const running = { pid: process.pid, secret: "the secret", since: 0 };
+  const record = {
+    get current() {
+      return { port, running, tab: false, tokens: Object.fromEntries(tokens.entries) };
+    },
+    save() {},
+  };
+  const archive = { greet() {}, receive: vi.fn() };
+  const router = createRouter({ build: BUILD, record, tokens, archive, changed: presence, setForward() {} });
+  server.admit({ port, secret: running.secret, tokens, router });
+  async function addAgent(session) {
+    const [dialled, heard] = [await dialAs(session, port, running), []];
     dialled.listen(
-      (message) => heard.push(message),
+      (message) => "socket" in message && heard.push(message),
       () => {},
     );
-    return { ...dialled, heard, types: () => heard.map(({ type }) => type) };
+    return {
+      ...dialled,
+      tokens: dialled.welcome.record.tokens[session],
+      heard,
+      types: () => heard.map(({ type }) => type),
+    };
   }
   const agent = await addAgent("a");
   onTestFinished(async () => {
@@ -60,7 +72,7 @@ async function start(wanted = 0, forward = undefined) {
   async function prove(page, secret) {
     const socket = await dial();
     socket.send(
-      JSON.stringify({ type: "hello", protocol: 2, name: await tokenName(agent.tokens.own), nonce: "n", page }),
+      JSON.stringify({ type: "hello", protocol: PROTOCOL, name: await tokenName(agent.tokens.own), nonce: "n", page }),
     );
     const { nonce } = JSON.parse((await once(socket, "message"))[0]);
     const [, proof] = await proofsOf({ secret, port: "", nonces: ["n", nonce] });
@@ -84,7 +96,7 @@ async function start(wanted = 0, forward = undefined) {
     await soon(() => expect(heard[0].type).toBe("welcome"));
     return { connection, heard, sockets };
   }
-  return { server, port, record, presence, agent, addAgent, fetchPath, dial, prove, enter, openPage };
+  return { server, port, running, archive, presence, agent, addAgent, fetchPath, dial, prove, enter, openPage };
 }
 
 test("serves the page to loopback names on any port, under a strict policy", async () => {
@@ -138,7 +150,7 @@ test.each(["/../secret.txt", "/assets/../../secret.txt", "/%2e%2e/secret.txt", "
 );
 
 test.each([
-  ["an unknown name", JSON.stringify({ type: "hello", protocol: 2, name: "x", nonce: "n", page: "a" })],
+  ["an unknown name", JSON.stringify({ type: "hello", protocol: PROTOCOL, name: "x", nonce: "n", page: "a" })],
   ["no token", JSON.stringify({ type: "cancel", ask: "a" })],
   ["silence", undefined],
 ])("drops a socket after %s, and tells it nothing", async (_, frame) => {
@@ -174,12 +186,29 @@ test.each([
   await soon(() => expect(agent.types()).toEqual(["joined", "left"]));
 });
 
-test("a long message arrives whole, in small frames", async () => {
-  const { enter, agent } = await start();
+test("a long message passes in small frames, and reaches the archive whole if its agent is not connected", async () => {
+  const { enter, agent, archive } = await start();
   const socket = await enter();
   const message = { type: "cancel", agent: "a", message: '語"😀'.repeat(100_000) };
   for (const frame of toFrames(message)) socket.send(frame);
-  await soon(() => expect(agent.heard.at(-1).message).toEqual(message));
+  await soon(() => expect(agent.heard.slice(1).map((heard) => heard.message)).toEqual(toParts(message)));
+  await agent.close();
+  for (const frame of toFrames(message)) socket.send(frame);
+  await soon(() => expect(archive.receive.mock.lastCall[2]).toEqual(message));
+});
+
+test("a page that reads slowly gets far more than the backlog holds, and is not cut off", async () => {
+  const { enter, agent } = await start();
+  const socket = await enter();
+  const [{ socket: number }] = agent.heard;
+  let received = 0;
+  socket.on("message", (data) => {
+    if (!String(data).includes("part")) return;
+    if (++received % 100 === 0) socket.pause() ?? setTimeout(() => socket.resume(), 50);
+  });
+  const parts = toParts({ text: "x".repeat(40_000_000) });
+  for (const message of parts) agent.send({ type: "to", socket: number, message });
+  await soon(() => expect(received).toBe(parts.length));
 });
 
 test("idle connections are capped, and push out neither a page nor a newcomer", async () => {
@@ -211,8 +240,8 @@ test("closing does not wait for a frozen page", { timeout: 20_000 }, async () =>
 });
 
 test("an agent gets in only with the secret, and only on the port that it dialled", async () => {
-  const { record, port } = await start();
-  expect(await dialAgent({ ...record, secret: "a guess" }, { agent: "b" })).toBeUndefined();
+  const { running, port } = await start();
+  expect(await dialAs("b", port, { ...running, secret: "a guess" })).toBe("gone");
   // A program on another port, which passes everything on to the real server.
   const relay = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   onTestFinished(() => relay.close());
@@ -224,7 +253,7 @@ test("an agent gets in only with the secret, and only on the port that it dialle
     far.on("message", (data) => near.send(String(data)));
   });
   await once(relay, "listening");
-  expect(await dialAgent({ ...record, port: relay.address().port }, { agent: "b" })).toBeUndefined();
+  expect(await dialAs("b", relay.address().port, running)).toBe("gone");
   expect(passed).toEqual([{ type: "agent", nonce: expect.any(String) }]);
 });
 

@@ -2,7 +2,7 @@ import type { AddressInfo, Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
 import websocket from "@fastify/websocket";
 import Fastify, { type FastifyInstance } from "fastify";
-import { CLOSE, HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
+import { HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
 import { createBacklog } from "./backlog.ts";
 import { withoutForwardPath } from "./guard.ts";
@@ -77,7 +77,7 @@ export async function createServer(
       const { clients } = app.websocketServer;
       // Stop listening before closing the sockets: a client may reconnect at once, or start a server on this port.
       app.server.close();
-      for (const socket of clients) socket.close(CLOSE.ended);
+      for (const socket of clients) socket.close();
       if (clients.size > 0) await delay(FLUSH_MS);
       for (const socket of clients) socket.terminate();
       for (const socket of unauthenticated) socket.destroy();

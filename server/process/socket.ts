@@ -1,12 +1,32 @@
 import type { WebSocket } from "@fastify/websocket";
 import { Value } from "typebox/value";
 import { CLOSE } from "../../shared/protocol/constants.ts";
-import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
+import { isPart, toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
-import { Hello, Ping, Proof } from "../messages.ts";
+import { Hello, type Identity, Ping, Proof } from "../messages.ts";
 import type { Backlog } from "./backlog.ts";
-import type { Peer, PeerListener, Router } from "./router.ts";
-import { matches, type TokenStore } from "./tokens.ts";
+import { type Access, matches, type TokenStore } from "./tokens.ts";
+
+/** An authenticated socket. */
+export interface Peer {
+  /** Sends a message of the server's own, in parts if it is long. */
+  send(message: object): void;
+  /** Passes on one frame from another socket. */
+  forward(frame: object): void;
+  close(code: number): void;
+}
+
+export interface PeerListener {
+  /** Throws if the message is not valid. */
+  received(message: unknown): void;
+  /** `dropped`: the connection broke. `cutOff`: the server closed it because its client was not reading. */
+  left(how: "closed" | "dropped" | "cutOff"): void;
+}
+
+export interface Router {
+  addPage(peer: Peer, page: string, access: Access): PeerListener;
+  addAgent(peer: Peer, identity: Identity): PeerListener;
+}
 
 /** The secrets that authenticate a socket, and the router that it joins afterwards. */
 export interface Admission {
@@ -32,22 +52,24 @@ async function authenticate(
   admission: Admission,
 ): Promise<(() => PeerListener) | undefined> {
   const { router, tokens } = admission;
-  const access = hello.type === "hello" ? await tokens.byName(hello.name) : undefined;
-  if (hello.type === "hello" && !access) return undefined;
+  const pass = hello.type === "hello" ? await tokens.byName(hello.name) : undefined;
+  if (hello.type === "hello" && !pass) return undefined;
   const nonce = randomId();
-  const known = access ? { secret: access.token, port: "" as const } : admission;
-  const [ours, theirs] = await proofsOf({ secret: known.secret, port: known.port, nonces: [hello.nonce, nonce] });
+  const { secret, port } = pass ? { secret: pass.secret, port: "" as const } : admission;
+  const [ours, theirs] = await proofsOf({ secret, port, nonces: [hello.nonce, nonce] });
   peer.send({ type: "challenge", nonce, proof: ours });
   const reply = await next();
   if (!Value.Check(Proof, reply) || !matches(reply.proof, theirs)) return undefined;
-  if (hello.type === "hello" && access) return () => router.addPage(peer, hello.page, access);
-  return () => router.addAgent(peer, reply.agent ?? randomId(), reply.tokens);
+  const { agent } = reply;
+  if (hello.type === "agent") return agent && (() => router.addAgent(peer, agent));
+  if (!pass?.use(hello.page)) return undefined;
+  if (secret !== pass.access.token) peer.send({ type: "token", token: pass.access.token });
+  return () => router.addPage(peer, hello.page, pass.access);
 }
 
 /** Serves one socket. It gets no data until it has authenticated, and an invalid message closes it. */
 export function serveSocket(socket: WebSocket, admission: Admission, backlog: Backlog, admitted: () => void): void {
   const outlet = backlog(socket);
-  const read = createFrameReader();
   let heard = true;
   let timer = setTimeout(() => socket.terminate(), HELLO_MS);
   let listener: PeerListener | undefined;
@@ -57,6 +79,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, backlog: Ba
     send(message) {
       for (const frame of toFrames(message)) outlet.send(frame);
     },
+    forward: (frame) => outlet.send(JSON.stringify(frame)),
     close: (code) => socket.close(code),
   };
 
@@ -101,10 +124,11 @@ export function serveSocket(socket: WebSocket, admission: Admission, backlog: Ba
       handle(JSON.parse(frame));
       return;
     }
-    const value = read(frame);
+    const value: unknown = JSON.parse(frame);
+    const isPing = Value.Check(Ping, value);
     // Each part is answered too, so that a slow upload does not look like a dead connection.
-    if (value === undefined || Value.Check(Ping, value)) peer.send({ type: "pong" });
-    else listener.received(value);
+    if (isPing || isPart(value)) peer.send({ type: "pong" });
+    if (!isPing) listener.received(value);
   }
 
   socket.on("message", (data, isBinary) => {
@@ -123,6 +147,6 @@ export function serveSocket(socket: WebSocket, admission: Admission, backlog: Ba
   });
   socket.on("close", (code) => {
     clearTimeout(timer);
-    listener?.left(!CLOSED_ON_PURPOSE.includes(code));
+    listener?.left(outlet.wasCutOff ? "cutOff" : CLOSED_ON_PURPOSE.includes(code) ? "closed" : "dropped");
   });
 }

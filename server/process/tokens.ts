@@ -1,64 +1,103 @@
-import { randomInt, timingSafeEqual } from "node:crypto";
+import { timingSafeEqual } from "node:crypto";
 import { tokenName } from "../../shared/protocol/proof.ts";
-import type { ServerRecord, Tokens } from "../messages.ts";
-
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-/** 83 bits, and the link still fits a 40-column pane. */
-const TOKEN_LENGTH = 14;
+import type { Identity } from "../messages.ts";
+import { newToken } from "../new-token.ts";
+import { type AgentEntry, isAlive, type ServerRecord } from "../record.ts";
 
 /** What a token opens. */
 export interface Access {
   token: string;
   agent: string;
+  session: string;
   all: boolean;
 }
 
-/** Every token that this server has given out. They last as long as it does, so a tab outlives its agent. */
-export interface TokenStore {
-  /** Gives the tokens already issued to this agent, or else those it `had` from an earlier server, or else new ones. */
-  issue(agent: string, had?: Tokens): Tokens;
-  /** Whether this agent has been given tokens. */
-  has(agent: string): boolean;
-  /** Finds a token by its `tokenName`. */
-  byName(name: string): Promise<Access | undefined>;
+/** What a page may prove that it knows: a token, or a one-use code for one. */
+export interface Pass {
+  secret: string;
+  access: Access;
+  /** Call once the page has proved it. False if another page has used the code. */
+  use(page: string): boolean;
 }
+
+/** Every agent that has had a link, with its tokens. They outlast the agent, so that a tab does. */
+export interface TokenStore {
+  readonly entries: ReadonlyMap<string, AgentEntry>;
+  /** Gives the agent's id. It is the same whichever agent reaches a new server first. */
+  enrol(identity: Identity, isConnected: (agent: string) => boolean): string;
+  update(agent: string, changes: Pick<AgentEntry, "pid" | "ask" | "waiting">): void;
+  addCode(code: string, agent: string, all: boolean): void;
+  /** Finds a token or code by its `tokenName`. */
+  byName(name: string): Promise<Pass | undefined>;
+}
+
+const CODE_MS = 60_000;
 
 export function matches(given: string, secret: string): boolean {
   const [a, b] = [Buffer.from(given), Buffer.from(secret)];
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-function newToken(): string {
-  return Array.from({ length: TOKEN_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
+function accessOf(agent: string, entry: AgentEntry, all: boolean): Access {
+  return { token: all ? entry.all : entry.own, agent, session: entry.session, all };
 }
 
 export function createTokenStore(
   known: ServerRecord["tokens"],
   save: (all: ServerRecord["tokens"]) => void,
 ): TokenStore {
-  const issued = new Map<string, Tokens>();
-  const accesses: (Access & { name: Promise<string> })[] = [];
+  const entries = new Map<string, AgentEntry>();
+  const passes = new Map<Pass, Promise<string>>();
 
-  function add(agent: string, tokens: Tokens): Tokens {
-    issued.set(agent, tokens);
-    for (const token of [tokens.all, tokens.own])
-      accesses.push({ token, agent, all: token === tokens.all, name: tokenName(token) });
-    return tokens;
+  function add(agent: string, entry: AgentEntry): void {
+    entries.set(agent, entry);
+    for (const access of [accessOf(agent, entry, true), accessOf(agent, entry, false)])
+      passes.set({ secret: access.token, access, use: () => true }, tokenName(access.token));
   }
-  for (const [agent, tokens] of Object.entries(known)) add(agent, tokens);
+  for (const [agent, entry] of Object.entries(known)) add(agent, entry);
+
+  const update: TokenStore["update"] = (agent, changes) => {
+    const entry = entries.get(agent);
+    if (!entry || JSON.stringify({ ...entry, ...changes }) === JSON.stringify(entry)) return;
+    entries.set(agent, { ...entry, ...changes });
+    save(Object.fromEntries(entries));
+  };
 
   return {
-    issue(agent, had) {
-      const held = issued.get(agent);
-      if (held) return held;
-      const tokens = add(agent, had ?? { all: newToken(), own: newToken() });
-      save(Object.fromEntries(issued));
-      return tokens;
+    entries,
+    update,
+    enrol({ session, pid, ask }, isConnected) {
+      // Two processes can have one session open. A process keeps its id, and a resumed one inherits a dead one's.
+      const ofSession = [...entries].filter(([id, entry]) => entry.session === session && !isConnected(id));
+      const free = ofSession.filter(([, entry]) => !entry.pid || !isAlive(entry.pid));
+      const known =
+        ofSession.find(([, entry]) => entry.pid === pid) ??
+        free.find(([, entry]) => ask && entry.ask === ask) ??
+        free[0];
+      let agent = known?.[0] ?? session;
+      if (!known) {
+        while (entries.has(agent)) agent += "+";
+        add(agent, { all: newToken(), own: newToken(), session });
+      }
+      update(agent, { pid });
+      return agent;
     },
-    has: (agent) => issued.has(agent),
+    addCode(code, agent, all) {
+      const entry = entries.get(agent);
+      if (!entry) return;
+      let usedBy: string | undefined;
+      function use(page: string): boolean {
+        // The same page may try again, in case its socket dropped before the token arrived.
+        usedBy ??= page;
+        return usedBy === page && passes.has(pass);
+      }
+      const pass = { secret: code, access: accessOf(agent, entry, all), use };
+      passes.set(pass, tokenName(code));
+      setTimeout(() => passes.delete(pass), CODE_MS);
+    },
     async byName(name) {
-      const names = await Promise.all(accesses.map((access) => access.name));
-      return accesses[names.findIndex((own) => matches(name, own))];
+      const [all, names] = [[...passes.keys()], await Promise.all(passes.values())];
+      return all[names.findIndex((own) => matches(name, own))];
     },
   };
 }

@@ -1,4 +1,5 @@
-export const PROTOCOL = 2;
+/** Agents share a server if this is the same. Raise it when a message or the record changes incompatibly. */
+export const PROTOCOL = 3;
 
 /** How long a ticket to send, reply or cancel is good for, from when the agent gives it out. */
 export const TICKET_MS = 5000;
@@ -6,5 +7,8 @@ export const TICKET_MS = 5000;
 export const HOST = "127.0.0.1";
 export const SOCKET_PATH = "/socket";
 
+/** Starts a one-use code, which a link has in place of a token when it is given to another program. */
+export const CODE_PREFIX = "once-";
+
 /** WebSocket close codes. `dropped` is the page's own, when it gives up on a socket and dials again. */
-export const CLOSE = { invalid: 1008, ended: 4000, badToken: 4001, dropped: 4002 } as const;
+export const CLOSE = { invalid: 1008, badToken: 4001, dropped: 4002 } as const;

@@ -14,6 +14,7 @@ export interface AgentInfo {
   host: string;
   project: string;
   branch: string;
+  /** What it works on: the name of its session, or else the last prompt, or else the end of the session's id. */
   session: string;
   /** Set if it runs in a Herdr pane, which can then be brought to the front. */
   pane?: { workspace: string; tab: string };
@@ -53,8 +54,10 @@ export interface EndedAsk {
 
 /** What an agent says to a page. The server says the same from the store, for an agent that is not connected. */
 export type AgentMessage =
-  /** On joining, and at each change. Any ask of this agent's other than `waiting` is over. */
-  | { type: "agent"; info: AgentInfo; waiting: string | null }
+  /** On joining and at each change. An ask of this agent's other than `waiting` is over. `dialog` is the title of another extension's. */
+  | { type: "agent"; info: AgentInfo; waiting: string | null; dialog?: string }
+  /** The model's answer to Reply instead, if it then did not ask again. */
+  | { type: "prose"; ask: string; text: string }
   | { type: "ask"; ask: AskSnapshot }
   /** The agent's process has gone. The ask returns if its session is resumed, and takes edits meanwhile. */
   | { type: "interrupted"; info: AgentInfo; ask: AskSnapshot }
@@ -75,7 +78,7 @@ export type AskMessage = { ask: string } & (
 
 /** What the server itself says to a page. `own` is the agent of its link, and `agents` are those that are running. */
 export type ServerNews =
-  { type: "welcome"; build: string; own: string; agents: string[] } | { type: "gone"; agent: string };
+  { type: "welcome"; build: string; own: string; all: boolean; agents: string[] } | { type: "gone"; agent: string };
 
 /** What a page hears. */
 export type ServerMessage = (AgentMessage & { agent: string }) | ServerNews;

@@ -41,7 +41,10 @@ export function holdsText({ unsent = {}, drafts, undelivered }: Ending): boolean
   return Object.keys(unsent).length > 0 || Boolean(drafts || undelivered?.text);
 }
 
-export function createEndings(page: () => string, send: (agent: string, message: PageMessage) => boolean): Endings {
+export function createEndings(
+  isThisTab: (page: string) => boolean,
+  send: (agent: string, message: PageMessage) => boolean,
+): Endings {
   const all = signal<Ending[]>(
     storedUnder<{ title: string; text: string }>(OLD_PREFIX).map(([id, { title, text }]) => {
       return { id, title, agent: "", byYou: false, tooLate: false, undelivered: { edits: [], text } };
@@ -57,7 +60,7 @@ export function createEndings(page: () => string, send: (agent: string, message:
     record(agent, reported, ask) {
       const { id, key, by } = reported;
       const known = all.value.find((ending) => ending.id === id);
-      const byYou = by === page();
+      const byYou = by !== undefined && isThisTab(by);
       const tooLate = known?.tooLate ?? (!byYou && ask !== undefined && ask.sending.value !== "idle");
       ask?.dispose();
       const unsaved = ask?.unsaved() ?? [];

@@ -29,6 +29,8 @@ export interface Sender {
 }
 
 const PATIENCE_MS = 5000;
+/** The wait while images are still on their way. They stay attached if it runs out. */
+const UPLOAD_MS = 20_000;
 
 export function createSender(ask: string, send: (message: PageMessage) => boolean, isUploading: () => boolean): Sender {
   const state = signal<Sending>("idle");
@@ -59,10 +61,10 @@ export function createSender(ask: string, send: (message: PageMessage) => boolea
       const request = randomId();
       if (!send({ type: "ticket", ask, request })) return state.value === "unknown" ? undefined : giveUp();
       attempt = { request, endRequest };
-      become("fetching", isUploading() ? undefined : giveUp, PATIENCE_MS);
+      become("fetching", giveUp, isUploading() ? UPLOAD_MS : PATIENCE_MS);
     },
     uploaded() {
-      if (state.value === "fetching" && !timer && !isUploading()) become("fetching", giveUp, PATIENCE_MS);
+      if (state.value === "fetching") become("fetching", giveUp, isUploading() ? UPLOAD_MS : PATIENCE_MS);
     },
     gotTicket(request, ticket) {
       if (request !== attempt?.request) return;

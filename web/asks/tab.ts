@@ -1,4 +1,4 @@
-import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { createEndings, type Ending, type Endings, holdsText, type ReportedEnding } from "./endings.ts";
@@ -15,6 +15,14 @@ export interface Tab {
   readonly asks: ReadonlySignal<PageAsk[]>;
   /** Those whose agent is running. */
   readonly waiting: ReadonlySignal<PageAsk[]>;
+  /** The running agents that wait on another extension's dialog, each with its title. */
+  readonly dialogs: ReadonlySignal<[agent: string, title: string][]>;
+  /** The link opens every agent. */
+  readonly listsAll: ReadonlySignal<boolean>;
+  /** By ask: the model's answer to Reply instead, if it then did not ask again. */
+  readonly prose: ReadonlySignal<Record<string, string>>;
+  /** The id of an ask that ended unanswered, or got such an answer, while another was on screen. */
+  readonly news: Signal<string | undefined>;
   readonly shown: ReadonlySignal<PageAsk | undefined>;
   /** How the ask that was last on screen ended. */
   readonly ending: ReadonlySignal<Ending | undefined>;
@@ -32,6 +40,8 @@ export interface TabOptions {
   connect(receive: (message: ServerMessage) => void): Connection;
   /** The agent that was on screen before a reload. */
   lastAgent?: string;
+  /** The ids that this tab had before it was reloaded. */
+  earlierPages?: string[];
   /** The server is of another build than the one that this page came from. */
   outdated(): void;
 }
@@ -39,14 +49,19 @@ export interface TabOptions {
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
 
-export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
+export function createTab({ connect, lastAgent, earlierPages = [], outdated }: TabOptions): Tab {
   const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
   const asks = signal<PageAsk[]>([]);
   const waiting = computed(() => asks.value.filter((ask) => running.value.includes(ask.agent)));
+  const dialogTitles = signal<Record<string, string>>({});
+  const dialogs = computed(() => Object.entries(dialogTitles.value).filter(([, title]) => title));
+  const listsAll = signal(false);
+  const prose = signal<Record<string, string>>({});
+  const news = signal<string | undefined>(undefined);
   const shown = signal<PageAsk | undefined>(undefined);
   const endings = createEndings(
-    () => connection.page,
+    (page) => page === connection.page || earlierPages.includes(page),
     (agent, message) => connection.send(agent, message),
   );
   const endingId = signal<string | undefined>(undefined);
@@ -77,6 +92,8 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     const { byYou } = endings.record(agent, reported, ask);
     if (!ask) return;
     if (byYou) tab.typedAt = 0;
+    const { status, by } = reported;
+    if (ask !== shown.value && status !== "answered" && !by) news.value = reported.id;
     asks.value = asks.value.filter((other) => other !== ask);
     if (ask === shown.value) [shown.value, chosen, endingId.value] = [undefined, undefined, reported.id];
   }
@@ -87,9 +104,14 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
   }
 
   function takeAsk(agent: string, snapshot: AskSnapshot, waits: boolean): void {
+    const moved = asks.value.find((ask) => waits && ask.snapshot.id === snapshot.id && ask.agent !== agent);
+    // A session that two processes had open can resume under the other's id. The outbox carries the edits over.
+    moved?.dispose();
+    if (moved) asks.value = asks.value.filter((ask) => ask !== moved);
     const known = find(snapshot.id);
     const ask = known ?? createPageAsk(agent, snapshot, (message) => connection.send(agent, message));
     if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
+    if (moved && moved === shown.value) shown.value = ask;
     endings.forget(snapshot.id);
     ask.catchUp(snapshot, waits);
   }
@@ -98,7 +120,12 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     if (message.type === "agent" || message.type === "interrupted")
       agents.value = { ...agents.value, [agent]: message.info };
     if (message.type === "ended") finish(agent, message.ended);
-    else if (message.type === "agent") {
+    else if (message.type === "prose") {
+      const isOffScreen = shown.value || endingId.value !== message.ask;
+      if (isOffScreen && !unheard && !prose.value[message.ask]) news.value = message.ask;
+      prose.value = { ...prose.value, [message.ask]: message.text };
+    } else if (message.type === "agent") {
+      dialogTitles.value = { ...dialogTitles.value, [agent]: message.dialog ?? "" };
       if (!running.value.includes(agent)) running.value = [...running.value, agent];
       for (const ask of asks.value) if (ask.agent === agent && ask.snapshot.id !== message.waiting) setAside(ask);
       if (message.waiting === null) unheard?.delete(agent);
@@ -121,7 +148,7 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
 
   function receive(message: ServerMessage): void {
     if (message.type === "welcome") {
-      running.value = message.agents;
+      [running.value, listsAll.value, dialogTitles.value] = [message.agents, message.all, {}];
       if (first && first.build !== message.build) outdated();
       if (first) return;
       first = { build: message.build, agent: lastAgent ?? message.own };
@@ -132,6 +159,7 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
       }, OPENING_MS);
     } else if (message.type === "gone") {
       running.value = running.value.filter((agent) => agent !== message.agent);
+      dialogTitles.value = { ...dialogTitles.value, [message.agent]: "" };
       for (const ask of asks.value.filter(({ agent }) => agent === message.agent)) {
         ask.dropped();
         ask.deliver();
@@ -158,6 +186,10 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     running,
     asks,
     waiting,
+    dialogs,
+    listsAll,
+    prose,
+    news,
     shown,
     ending,
     endings,
@@ -167,7 +199,9 @@ export function createTab({ connect, lastAgent, outdated }: TabOptions): Tab {
     },
     dismiss(ask) {
       connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id });
+      const earlierNews = news.value;
       setAside(ask);
+      news.value = earlierNews;
       showNext();
     },
     choose(ask) {

@@ -84,7 +84,7 @@ test("after two minutes Pi is gone, and it still finds a server that returns", a
   expect(state()).toBe("offline");
   drop();
   expect(state()).toBe("gone");
-  vi.advanceTimersByTime(10_000);
+  vi.advanceTimersByTime(2000);
   await accept();
   expect(state()).toBe("online");
 });

@@ -5,7 +5,7 @@ import type { ServerMessage } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { proofsOf, randomId, tokenName } from "../../shared/protocol/proof.ts";
 
-/** `offline` is retrying; `gone` has been for long, or was told that the server is done, and retries slowly. */
+/** `offline` is retrying; `gone` has been for long, or its token was refused, and it still retries. */
 export type ConnectionState = "connecting" | "online" | "offline" | "gone" | "badLink";
 
 /** The socket to the server, kept up across drops. */
@@ -13,6 +13,8 @@ export interface Connection {
   /** This page's id, the same across reconnects. */
   readonly page: string;
   readonly state: ReadonlySignal<ConnectionState>;
+  /** The server no longer knows the token that this page used, so it will not reconnect. */
+  readonly expired: ReadonlySignal<boolean>;
   /** Sends now or never: false when offline. */
   send(agent: string, message: PageMessage): boolean;
   retry(): void;
@@ -24,14 +26,18 @@ export type Socket = Pick<WebSocket, "send" | "close" | "onopen" | "onclose" | "
 const BEAT_MS = 2000;
 const SILENT_BEATS = 3;
 /** About two minutes. Tries are counted, not timed, so that a sleeping laptop does not use them up. */
-const QUICK_TRIES = 60;
+const TRIES_UNTIL_GONE = 60;
 const SLOW_RETRY_MS = 10_000;
 
+/** `secret` is the link's token, or its one-use code. `gotToken` is called with the token that a code stands for. */
 export function openConnection(
-  token: string,
+  secret: string,
   dial: () => Socket,
   onMessage: (message: ServerMessage) => void,
+  gotToken: (token: string) => void = () => {},
 ): Connection {
+  let token = secret;
+  const expired = signal(false);
   const page = randomId();
   const state = signal<ConnectionState>(token ? "connecting" : "badLink");
   let socket: Socket | undefined;
@@ -56,9 +62,11 @@ export function openConnection(
       state.value = "badLink";
       return;
     }
-    tries = code === CLOSE.ended || code === CLOSE.badToken ? QUICK_TRIES + 1 : tries + 1;
-    timer = setTimeout(connect, tries > QUICK_TRIES ? SLOW_RETRY_MS : Math.min(100 * 2 ** tries, BEAT_MS));
-    state.value = tries > QUICK_TRIES ? "gone" : "offline";
+    // Anything on the port could refuse the token, so the page keeps trying even then.
+    expired.value = code === CLOSE.badToken;
+    tries++;
+    timer = setTimeout(connect, expired.value ? SLOW_RETRY_MS : Math.min(100 * 2 ** tries, BEAT_MS));
+    state.value = expired.value || tries > TRIES_UNTIL_GONE ? "gone" : "offline";
   }
 
   function connect(): void {
@@ -95,9 +103,17 @@ export function openConnection(
       silent = 0;
       tries = 0;
       wasOnline = true;
+      expired.value = false;
       state.value = "online";
-      const message = read(event.data) as ServerMessage | { type: "pong" } | undefined;
-      if (message && message.type !== "pong") onMessage(message);
+      const message = read(event.data) as
+        | ServerMessage
+        | { type: "pong" }
+        | { type: "token"; token: string }
+        | undefined;
+      if (message?.type === "token") {
+        token = message.token;
+        gotToken(token);
+      } else if (message && message.type !== "pong") onMessage(message);
     };
   }
 
@@ -106,6 +122,7 @@ export function openConnection(
   return {
     page,
     state,
+    expired,
     send(agent, message) {
       if (state.value === "online") write({ ...message, agent });
       return state.value === "online";

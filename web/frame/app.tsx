@@ -9,9 +9,11 @@ import { WaitingList } from "./waiting-list.tsx";
 export function App(): VNode {
   const [ask, agents] = [tab.shown.value, tab.agents.value];
   const hasUnsent = tab.endings.all.value.some((ending) => ending !== tab.ending.value && holdsText(ending));
+  // A link to all agents has the list from the start, so that another agent's first ask moves nothing.
+  const hasList = tab.listsAll.value || hasUnsent || tab.dialogs.value.length > 0;
   return (
     <>
-      {(Object.keys(agents).length > 1 || hasUnsent) && <WaitingList />}
+      {hasList && <WaitingList />}
       <div class="column">
         <TopBar info={agents[ask?.agent ?? tab.ending.value?.agent ?? ""] ?? tab.ending.value?.info} />
         {ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />}

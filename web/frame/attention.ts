@@ -1,5 +1,7 @@
 // How a tab in the background says that agents wait: its title, its icon and desktop notifications.
+
 import { effect, signal } from "@preact/signals";
+import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { withStorage } from "../asks/storage.ts";
 import { tab } from "./this-tab.ts";
@@ -24,43 +26,55 @@ function icon(count: number): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-export function watchForNews(): void {
-  const told = new Map<PageAsk, Notification | undefined>();
+/** An ask, or another extension's dialog. */
+interface Waiter {
+  id: string;
+  agent: string;
+  title: string;
+  ask?: PageAsk;
+}
 
-  function notify(ask: PageAsk): Notification | undefined {
-    if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
-    try {
-      // The tag makes it one notification, however many tabs are open.
-      const notification = new Notification(`${tab.agents.peek()[ask.agent]?.project} asks`, {
-        body: ask.snapshot.title,
-        tag: ask.snapshot.id,
-      });
-      notification.onclick = () => {
-        focus();
-        tab.choose(ask);
-      };
-      return notification;
-    } catch {
-      // Android grants the permission, but lets only a service worker notify. The bell must not claim otherwise.
-      notifying.value = false;
-      return undefined;
-    }
+function notify({ id, agent, title, ask }: Waiter): Notification | undefined {
+  if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
+  try {
+    const heading = `${tab.agents.peek()[agent]?.project} ${ask ? "asks" : "waits in its terminal"}`;
+    // The tag makes it one notification, however many tabs are open.
+    const notification = new Notification(heading, { body: title, tag: id });
+    notification.onclick = () => {
+      focus();
+      if (ask) tab.choose(ask);
+    };
+    return notification;
+  } catch {
+    // Android grants the permission, but lets only a service worker notify. The bell must not claim otherwise.
+    notifying.value = false;
+    return undefined;
   }
+}
 
+export function watchForNews(): void {
+  const told = new Map<string, Notification | undefined>();
   effect(() => {
-    const waiting = tab.connection.state.value === "gone" ? [] : tab.waiting.value;
-    const ask = waiting.find((one) => one === tab.shown.value) ?? waiting[0];
-    const info = tab.agents.value[ask?.agent ?? tab.ending.value?.agent ?? ""];
-    const where = [info?.project, info?.branch, info?.session].filter(Boolean).join(" · ") || "Questions";
-    document.title = ask
-      ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${ask.snapshot.title}`
-      : where;
+    const asks = tab.waiting.value.map((ask) => ({
+      id: ask.snapshot.id,
+      agent: ask.agent,
+      title: ask.snapshot.title,
+      ask,
+    }));
+    const dialogs = tab.dialogs.value.map(([agent, title]) => ({ id: agent + title, agent, title }));
+    const waiting: Waiter[] = tab.connection.state.value === "gone" ? [] : [...asks, ...dialogs];
+    const first = waiting.find(({ ask }) => ask && ask === tab.shown.value) ?? waiting[0];
+    const info = tab.agents.value[first?.agent ?? tab.ending.value?.agent ?? ""];
+    const where =
+      [info?.project, info?.branch, shorten(info?.session ?? "", 24)].filter(Boolean).join(" · ") || "Questions";
+    document.title = first ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${first.title}` : where;
     document.querySelector("link[rel=icon]")?.setAttribute("href", icon(waiting.length));
-    for (const one of waiting) if (!told.has(one)) told.set(one, notify(one));
-    for (const [one, notification] of told) {
-      if (tab.asks.value.includes(one)) continue;
+    for (const one of waiting) if (!told.has(one.id)) told.set(one.id, notify(one));
+    const listed = [...tab.asks.value.map((ask) => ask.snapshot), ...dialogs];
+    for (const [id, notification] of told) {
+      if (listed.some((one) => one.id === id)) continue;
       notification?.close();
-      told.delete(one);
+      told.delete(id);
     }
   });
 }

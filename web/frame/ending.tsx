@@ -1,17 +1,20 @@
 // How an ask ended, and what the model really got.
 
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { type Ending, holdsText } from "../asks/endings.ts";
 import { Copyable } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
+import { RichText } from "../markdown/rich-text.tsx";
 import { hostName, tab } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
-export function endingHeadline({ agent, info, status, replied, byYou, tooLate }: Ending): Headline {
+export function endingHeadline({ id, agent, info, status, replied, byYou, tooLate }: Ending): Headline {
   const host = info?.host ?? hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
+  if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
   if (replied)
     return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || "Your answers wait until the agent asks again."];
   switch (status) {
@@ -30,8 +33,14 @@ export function endingHeadline({ agent, info, status, replied, byYou, tooLate }:
 
 export function EndingDetails({ ending }: { ending: Ending }): VNode {
   const { got = [], unsent = {}, drafts, undelivered } = ending;
+  const prose = tab.prose.value[ending.id];
   return (
     <div class="ending">
+      {prose && (
+        <section class="prose card" aria-label="The agent's reply">
+          <RichText text={prose} />
+        </section>
+      )}
       {undelivered?.text ? (
         <div>
           <p class="aside">Not sent, and only in this browser so far</p>
@@ -77,8 +86,10 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
 /** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
 export function LastEnding({ ending }: { ending: Ending }): VNode {
   const [mark, title, detail] = endingHeadline(ending);
+  // Decided once, since opening or closing later would move the question below it.
+  const [open] = useState(holdsText(ending) && !ending.byYou);
   return (
-    <details class="fold" open={holdsText(ending) && !ending.byYou}>
+    <details class="fold" open={open}>
       <summary>
         {mark === "✓" && "✓ "}
         {title}: {ending.title}

@@ -1,29 +1,42 @@
 // What the page says when it has no question.
+
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { CODE_PREFIX } from "../../shared/protocol/constants.ts";
 import { takeFocus } from "../input/focus.ts";
 import { EndingDetails, endingHeadline, type Headline } from "./ending.tsx";
-import { hostName, tab } from "./this-tab.ts";
+import { tab } from "./this-tab.ts";
+
+const NEW_LINK = "For a new link, press Alt+O in Pi, or run pi-ask-web open.";
 
 function currentHeadline(): Headline {
   const { ending, connection } = tab;
   const state = connection.state.value;
+  if (state === "badLink" && location.hash.startsWith(`#${CODE_PREFIX}`))
+    return ["!", "This link has been used", `It opens one tab, within a minute. ${NEW_LINK}`];
   if (state === "badLink")
-    return ["!", "This link does not work", "Copy the whole link from the terminal, with the part after the #."];
+    return ["!", "This link does not work", `Copy the whole link, with the part after the #. ${NEW_LINK}`];
   if (ending.value) return endingHeadline(ending.value);
-  if (state === "gone") return ["–", `${hostName()} is gone`, "When it asks again, it will show a new link."];
+  if (connection.expired.value) return ["–", "This link has expired", ""];
+  if (state === "gone") return ["–", "Not connected", ""];
+  const [agent, title] = (state === "online" && tab.dialogs.value[0]) || [];
+  if (agent && title) return ["!", `${tab.agents.value[agent]?.project} waits in its terminal`, title];
   return ["…", state === "online" ? "No question right now" : "Connecting", ""];
+}
+
+function whatNext(): string {
+  const { state, expired } = tab.connection;
+  if (state.value === "online") return "Waiting for the next question. Keep this tab open to see it here.";
+  if (state.value === "badLink" || state.value === "connecting") return "";
+  if (expired.value) return `You can close this tab. ${NEW_LINK}`;
+  return "Keep this tab open: it reconnects when an agent next asks. If the terminal shows a new link, use that one.";
 }
 
 export function Notice(): VNode {
   const [mark, title, detail] = currentHeadline();
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => takeFocus(heading.current), [title]);
-  const [state, ending] = [tab.connection.state.value, tab.ending.value];
-  const next =
-    state === "online"
-      ? "Waiting for the next question. Keep this tab open to see it here."
-      : "You can close this tab.";
+  const [ending, next] = [tab.ending.value, whatNext()];
   return (
     <main class={mark === "…" ? "notice soon" : "notice"}>
       <span class={mark === "✓" ? "mark done" : "mark"} aria-hidden="true">
@@ -34,7 +47,7 @@ export function Notice(): VNode {
       </h1>
       {detail && <p>{detail}</p>}
       {ending && <EndingDetails ending={ending} />}
-      {(ending || state === "online") && <p class="aside">{next}</p>}
+      {next && <p class="aside">{next}</p>}
     </main>
   );
 }

@@ -1,14 +1,16 @@
 import { SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { createTab, type Tab } from "../asks/tab.ts";
 import { openConnection } from "../connection/connection.ts";
+import { keepToken, linkSecret } from "../connection/link.ts";
 
 /** Relative to the page, since a forward can speak HTTPS or add a path. */
 const dial = (): WebSocket => new WebSocket(new URL(`.${SOCKET_PATH}`, location.href).href.replace(/^http/, "ws"));
 
 /** The state that every view reads. */
 export const tab: Tab = createTab({
-  connect: (receive) => openConnection(location.hash.slice(1), dial, receive),
+  connect: (receive) => openConnection(linkSecret(), dial, receive, keepToken),
   lastAgent: history.state?.agent,
+  earlierPages: history.state?.pages,
   outdated: () => location.reload(),
 });
 

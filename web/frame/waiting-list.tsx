@@ -1,82 +1,72 @@
 // Every agent's ask, and under them what has become of the earlier ones.
 
-import { useComputed, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { askedSteps } from "../../shared/ask/asked.ts";
-import { openQuestions } from "../../shared/ask/draft.ts";
-import { titleOf } from "../../shared/ask/question.ts";
-import type { AgentInfo } from "../../shared/protocol/messages.ts";
-import { shorten } from "../../shared/text/text.ts";
 import { holdsText } from "../asks/endings.ts";
-import type { PageAsk } from "../asks/page-ask.ts";
-import { Title } from "../markdown/rich-text.tsx";
 import { EndingDetails, endingHeadline } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
+import { AskRow, DialogRow, sendProblem } from "./waiting-rows.tsx";
 
-const SWITCH_KEYS: Record<string, number> = { KeyJ: 1, KeyK: -1 };
+const SWITCH_KEYS: Record<string, number> = { j: 1, k: -1 };
 const AGE_MS = 15_000;
 
-function ageOf(ms: number): string {
-  const minutes = Math.floor(ms / 60_000);
-  return minutes < 1 ? "now" : minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h`;
+/** The letter of an Alt chord, by the user's layout and not by the key's position. */
+function chordLetter(event: KeyboardEvent): string {
+  if (!event.altKey || event.ctrlKey || event.metaKey) return "";
+  if (/^[a-z]$/i.test(event.key)) return event.key.toLowerCase();
+  // On a Mac, Option types a character, which is text in a box. Elsewhere the layout may have no Latin letters.
+  const isText = navigator.userAgent.includes("Mac") && (event.target as Element).matches("textarea, input:read-write");
+  return isText ? "" : String.fromCharCode(event.keyCode).toLowerCase();
 }
 
-function Where({ info }: { info: AgentInfo | undefined }): VNode {
-  return (
-    <span class="where">
-      <strong>{info?.project}</strong> {info?.branch}
-    </span>
-  );
+function switchAsk(event: KeyboardEvent): void {
+  const by = SWITCH_KEYS[chordLetter(event)];
+  if (!by) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const asks = tab.asks.value;
+  const next = asks.at(((tab.shown.value ? asks.indexOf(tab.shown.value) : -1) + by) % asks.length);
+  if (next) tab.choose(next);
 }
 
-function Item({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): void }): VNode {
-  const info = tab.agents.value[ask.agent];
-  const { questions, drafts } = ask.steps;
-  const open = openQuestions(questions, drafts);
-  const question = questions[open[0] ?? -1];
-  const done = askedSteps(ask.steps).length - open.length;
-  const shown = useComputed(() => ask === tab.shown.value).value;
-  const gone = !tab.running.value.includes(ask.agent);
-  const facts = [
-    gone && "Agent gone",
-    info?.pane && `${info.pane.workspace} › ${info.pane.tab}`,
-    done + open.length > 1 && `${done} of ${done + open.length} done`,
-  ];
+/** What happened to an ask that was not on screen. It has a place of its own, so that it moves nothing. */
+function News({ unfold }: { unfold(): void }): VNode {
+  const ending = tab.endings.all.value.find(({ id }) => id === tab.news.value);
+  const stalled = tab.asks.value.find((ask) => ask !== tab.shown.value && sendProblem(ask));
+  function showEnding(): void {
+    const entry = document.getElementById(`earlier-${ending?.id}`);
+    tab.news.value = undefined;
+    unfold();
+    entry?.setAttribute("open", "");
+    // After the list has unfolded.
+    requestAnimationFrame(() => entry?.querySelector("summary")?.focus());
+  }
   return (
-    <li>
-      <button class="to-ask" aria-current={shown || undefined} onClick={onChoose}>
-        <Where info={info} />
-        <span class="aside">{ageOf(now - ask.askedAt)}</span>
-        <span class="asked" dir="auto">
-          <Title text={question ? shorten(titleOf(question), 200) : "Review and send"} />
-        </span>
-        <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
-      </button>
-      {gone && (
-        <button class="quiet" aria-label={`Dismiss the ask of ${info?.project}`} onClick={() => tab.dismiss(ask)}>
-          Dismiss
+    <p class="news" aria-live="polite">
+      {stalled ? (
+        <button onClick={() => tab.choose(stalled)}>
+          {sendProblem(stalled)}: {tab.agents.value[stalled.agent]?.project}
         </button>
+      ) : (
+        ending && (
+          <button onClick={showEnding}>
+            {endingHeadline(ending)[1]}: {ending.info?.project}
+          </button>
+        )
       )}
-    </li>
+    </p>
   );
 }
 
 function Earlier(): VNode | null {
-  const [agents, endings] = [tab.agents.value, tab.endings.all.value];
-  const seen = new Set([...endings, ...tab.asks.value].map(({ agent }) => agent));
-  const gone = [...seen].filter((agent) => agents[agent] && !tab.running.value.includes(agent));
-  if (gone.length + endings.length === 0) return null;
+  const endings = tab.endings.all.value;
+  if (endings.length === 0) return null;
   return (
     <section aria-label="Earlier">
       <h2>Earlier</h2>
-      {gone.map((agent) => (
-        <p key={agent} class="aside">
-          {agents[agent]?.project} has gone
-        </p>
-      ))}
       {endings.map((ending) => (
-        <details key={ending.id}>
+        <details key={ending.id} id={`earlier-${ending.id}`}>
           <summary>
             {endingHeadline(ending)[1]} · {ending.info?.project}
             {holdsText(ending) && " · unsent text"}
@@ -95,18 +85,10 @@ export function WaitingList(): VNode {
   const now = useSignal(Date.now());
   /** Only a narrow page folds it. */
   const unfolded = useSignal(false);
-  const waiting = tab.waiting.value;
+  const waiting = tab.waiting.value.length + tab.dialogs.value.length;
+  const offline = tab.connection.state.value !== "online";
 
   useLayoutEffect(() => {
-    function switchAsk(event: KeyboardEvent): void {
-      const by = event.altKey && !event.ctrlKey && !event.metaKey ? SWITCH_KEYS[event.code] : undefined;
-      if (!by) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      const asks = tab.asks.value;
-      const next = asks.at(((tab.shown.value ? asks.indexOf(tab.shown.value) : -1) + by) % asks.length);
-      if (next) tab.choose(next);
-    }
     const clock = setInterval(() => {
       now.value = Date.now();
     }, AGE_MS);
@@ -117,7 +99,8 @@ export function WaitingList(): VNode {
     };
   }, []);
 
-  const count = <span class={waiting.length > 0 ? "count some" : "count"}>{waiting.length}</span>;
+  // An offline tab does not know who waits.
+  const count = <span class={waiting > 0 && !offline ? "count some" : "count"}>{offline ? "?" : waiting}</span>;
   return (
     <nav class={unfolded.value ? "waiting unfolded" : "waiting"} aria-label="Waiting">
       <h2 class="wide-only">
@@ -140,7 +123,7 @@ export function WaitingList(): VNode {
       <div class="folded">
         <ol>
           {tab.asks.value.map((ask) => (
-            <Item
+            <AskRow
               key={ask.snapshot.id}
               ask={ask}
               now={now.value}
@@ -150,9 +133,17 @@ export function WaitingList(): VNode {
               }}
             />
           ))}
+          {tab.dialogs.value.map(([agent, title]) => (
+            <DialogRow key={agent} agent={agent} title={title} />
+          ))}
         </ol>
         <Earlier />
       </div>
+      <News
+        unfold={() => {
+          unfolded.value = true;
+        }}
+      />
     </nav>
   );
 }

@@ -1,5 +1,5 @@
 // A program of its own, because closing a tab takes two GUI commands and the agent may exit before they are done.
-// It exits with 0 if the tab is gone. The tab is found by its link's token, since the port may be remapped.
+// It exits with 0 if the tab is gone. The tab is found by its link's code, since the port may be remapped.
 import { isFields } from "../../../shared/repair/values.ts";
 import { EXIT, run } from "./gui-command.ts";
 

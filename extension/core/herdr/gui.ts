@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { DIST } from "../../../server/build.ts";
 import { findNode } from "../../../server/client/find-node.ts";
 import { findProgram } from "../../../server/client/find-program.ts";
 import { isFields } from "../../../shared/repair/values.ts";
@@ -15,7 +15,7 @@ import { focusPane, workspaceIdOf } from "./pane.ts";
  */
 export type Opened = "tab" | "elsewhere" | "unknown" | "failed";
 
-const CLOSE_TAB = fileURLToPath(new URL("../../../dist/server/close-tab.js", import.meta.url));
+const CLOSE_TAB = join(DIST, "server", "close-tab.js");
 
 /** The executable of Sheprd, formerly herdr-gpui. */
 export function findGui(): string | undefined {

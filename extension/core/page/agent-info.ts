@@ -3,7 +3,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { AgentInfo } from "../../../shared/protocol/messages.ts";
-import { oneLine } from "../../../shared/text/excerpt.ts";
+import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
 import type { Host } from "../host.ts";
 
 /** Read from `HEAD`, since running git would delay the question. */
@@ -28,6 +28,6 @@ export function agentInfoOf({ name, session }: Host): AgentInfo {
     project: oneLine(basename(session.cwd) || session.cwd),
     branch: oneLine(branchOf(session.cwd)),
     // The end of the id, since it starts with a timestamp that agents started together share.
-    session: oneLine(session.name ?? session.id.slice(-8)),
+    session: excerpt(session.task ?? "", 100) || session.id.slice(-8),
   };
 }

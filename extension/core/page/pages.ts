@@ -1,5 +1,5 @@
 import { Value } from "typebox/value";
-import type { Page, PageListener } from "../../../server/client/client.ts";
+import type { Page, PageListener } from "../../../server/client/page-sockets.ts";
 import { shortTitle } from "../../../server/store/ended.ts";
 import type { StoredAsk } from "../../../server/store/format.ts";
 import { describeStored, serveStored } from "../../../server/store/serve.ts";
@@ -12,12 +12,22 @@ import { createImages } from "./images.ts";
 import { receive } from "./receive.ts";
 import { type Shown, snapshotOf } from "./shown.ts";
 
+interface OtherDialog {
+  title: string;
+  info: AgentInfo;
+  focus(): void;
+}
+
 /** One agent's side of all the pages that can see it. It knows nothing of how their messages travel. */
 export interface Pages extends PageListener {
   /** Names the session whose stored asks these pages may change. */
   identify(agent: string): void;
   /** Shows the ask until it ends. */
   show(kept: KeptAsk, about: Pick<Shown, "noImages" | "focus"> & { cwd: string }): void;
+  /** Lists the agent as waiting on another extension's dialog, or no longer. An ask comes first. */
+  setDialog(dialog: OtherDialog | undefined): void;
+  /** Shows the model's answer to the last ask's Reply instead. */
+  setProse(text: string): void;
   /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
   setPane(pane: NonNullable<AgentInfo["pane"]>): void;
   connected(): Page[];
@@ -34,6 +44,8 @@ export function createPages(store: AgentStore): Pages {
   /** Absent before the first ask, and once the process is exiting. */
   let info: AgentInfo | undefined;
   let shown: Shown | undefined;
+  let dialog: OtherDialog | undefined;
+  let last: { ask: string; prose?: string } | undefined;
   /** The ids of the last few asks that have ended, oldest first. */
   let ended: string[] = [];
 
@@ -49,7 +61,11 @@ export function createPages(store: AgentStore): Pages {
     for (const page of pages) page.send(message);
   }
 
-  const infoMessages = (): AgentMessage[] => (info ? [{ type: "agent", info, waiting: shown?.ask.id ?? null }] : []);
+  function infoMessages(): AgentMessage[] {
+    if (!info) return [];
+    return [{ type: "agent", info, waiting: shown?.ask.id ?? null, dialog: shown ? undefined : dialog?.title }];
+  }
+
   const stateMessages = (): AgentMessage[] => [
     ...infoMessages(),
     ...(shown ? [{ type: "ask" as const, ask: snapshotOf(shown) }] : []),
@@ -61,6 +77,7 @@ export function createPages(store: AgentStore): Pages {
       visitors.add(page.id);
       // The server cannot tell of an ask that ended after the page had joined it, or of one that is not on the disk.
       for (const id of ended) withStored(id, (ask) => ask.state.ended && page.send(describeStored(ask)));
+      if (last?.prose) page.send({ type: "prose", ask: last.ask, text: last.prose });
       for (const message of stateMessages()) page.send(message);
     },
     left(page) {
@@ -72,6 +89,7 @@ export function createPages(store: AgentStore): Pages {
     received(page, message) {
       if (!Value.Check(PageMessage, message)) return false;
       if (message.ask === shown?.ask.id) receive(page, shown, message);
+      else if (message.type === "focus") dialog?.focus();
       else withStored(message.ask, (ask) => serveStored(store, ask, message, { reply: page.send, broadcast }));
       return true;
     },
@@ -88,13 +106,23 @@ export function createPages(store: AgentStore): Pages {
         if (event.type === "clock") broadcast({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
         if (event.type === "updates") broadcast({ type: "updates", ask: ask.id, updates: event.updates });
         if (event.type !== "ended") return;
-        shown = undefined;
+        [shown, last] = [undefined, { ask: ask.id }];
         ended = [...ended, ask.id].slice(-RECENT_ENDINGS);
         // Tabs keep an interrupted ask on screen, as they do when its agent is killed.
         if (event.interrupted) info = undefined;
         else [describeStored(stored()), ...stateMessages()].forEach(broadcast);
       });
       [...emptied.map(describeStored), ...stateMessages()].forEach(broadcast);
+    },
+    setDialog(next) {
+      dialog = next;
+      if (next && !shown) info = { ...next.info, pane: info?.pane };
+      infoMessages().forEach(broadcast);
+    },
+    setProse(text) {
+      if (!last) return;
+      last.prose = text;
+      broadcast({ type: "prose", ask: last.ask, text });
     },
     setPane(pane) {
       info &&= { ...info, pane };

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Page } from "../../../server/client/client.ts";
+import type { Page } from "../../../server/client/page-sockets.ts";
 import { TICKET_MS } from "../../../shared/protocol/constants.ts";
 import type { PageMessage } from "../../../shared/protocol/page-messages.ts";
 import type { Shown } from "./shown.ts";

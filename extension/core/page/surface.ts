@@ -1,7 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { type Address, createClient, type Hold } from "../../../server/client/client.ts";
-import type { Ask } from "../../../shared/ask/ask.ts";
-import { HOST } from "../../../shared/protocol/constants.ts";
+import type { PageLink } from "../../../shared/ask/ask.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { herdrPane } from "../herdr/environment.ts";
 import { goToPane } from "../herdr/gui.ts";
@@ -10,7 +8,9 @@ import type { Host } from "../host.ts";
 import type { Settings } from "../settings.ts";
 import type { AgentStore } from "../store/agent-store.ts";
 import type { KeptAsk } from "../store/keep.ts";
+import { agentInfoOf } from "./agent-info.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
+import { type Links, linksOf, NO_REPLY, REPLY_MS } from "./links.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
@@ -20,71 +20,119 @@ export interface PageSurface {
   turnEnded(): void;
   /** Puts the ask on the page, and gives it its link once there is a server. */
   show(kept: KeptAsk, host: Host, settings: Settings, failed: (error: unknown) => void): void;
+  /** Lists the agent as waiting in its terminal until `closed`, whenever a server runs. It starts none. */
+  showDialog(title: string, host: Host, settings: Settings, closed: AbortSignal): void;
+  /** Shows the model's answer to the last ask's Reply instead. */
+  showProse(text: string): void;
+  /** The link, for a user who asks for it. It starts the server if need be. */
+  link(host: Host, settings: Settings): Promise<PageLink>;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
+
+/** Why the agent needs the server. Of several reasons, the first in this list is the one that the client holds. */
+const REASONS = ["ask", "link", "call", "dialog"] as const;
+type Reason = (typeof REASONS)[number];
 
 export function createPageSurface(folder: string, store: AgentStore): PageSurface {
   const pages = createPages(store);
   const client = createClient(pages);
   const opener = createOpener(pages);
-  const owner = randomUUID();
-  let waiting = false;
+  const holds = new Map<Reason, Hold>();
+  const told = new Set<string>();
+  let held: Hold | undefined;
 
-  function hold(host: Host, { port, linger, inbox }: Settings, listener: Pick<Hold, "reached" | "failed">): void {
-    // The session identifies the agent, so that its links still work after a resume.
-    const agent = host.session.id;
-    pages.identify(agent);
-    client.hold({
-      folder,
-      port,
-      linger,
-      agent,
-      owner: inbox ? undefined : owner,
-      ...listener,
-    });
+  function holdFirst(): void {
+    const first = REASONS.map((reason) => holds.get(reason)).find(Boolean);
+    if (first === held) return;
+    held = first;
+    if (first) client.hold(first);
+    else client.release();
   }
 
-  function giveLink(ask: Ask, host: Host, settings: Settings, { port, tokens }: Address): void {
-    const [all, pane] = [`http://${HOST}:${port}/#${tokens.all}`, `http://${HOST}:${port}/#${tokens.own}`];
+  function hold(reason: Reason, host: Host, { port, linger, url, inbox }: Settings, more: Partial<Hold> = {}): void {
+    // The session identifies the agent, so that its links still work after a resume.
+    const session = host.session.id;
+    const owner = inbox ? undefined : session;
+    pages.identify(session);
+    // By default a failure is not reported. It happens again for the next ask, which reports it.
+    holds.set(reason, { folder, port, linger, url, session, owner, starts: true, reached() {}, failed() {}, ...more });
+    holdFirst();
+  }
+
+  function release(reason: Reason): void {
+    holds.delete(reason);
+    holdFirst();
+  }
+
+  /** Names the agent's pane in Herdr, and gives the function that brings it to the front. */
+  function findPane(): () => void {
+    const pane = herdrPane();
+    if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
+    return () => void (pane && goToPane(pane).catch(() => {}));
+  }
+
+  function linksFor(address: Address, host: Host, settings: Settings): Links {
     // Outside a terminal the link goes to another program, which must not see other agents' asks.
-    const url = host.inTerminal && settings.inbox ? all : pane;
-    if (url === ask.link?.url) return;
-    const failed = (error: unknown): boolean => {
-      host.warn(`The page could not be opened, so use its link: ${describeError(error)}`);
-      return false;
-    };
-    const urls = { browser: url, pane };
-    ask.setLink({
-      url,
-      forward: forwardCommand(port),
-      overSsh: overSsh(),
-      open: () => opener.openNow(urls, settings).catch(failed),
-    });
-    void opener.openIfNeeded(urls, settings, ask.signal).catch(failed);
+    const links = linksOf(address, settings, host.inTerminal && settings.inbox);
+    for (const notice of links.notices) if (!told.has(notice) && told.add(notice)) host.warn(notice);
+    return links;
+  }
+
+  function notOpened(host: Host, error: unknown): boolean {
+    host.warn(`The page could not be opened, so use its link: ${describeError(error)}`);
+    return false;
+  }
+
+  function pageLink(links: Links, port: number, host: Host, settings: Settings): PageLink {
+    const open = (): Promise<boolean> => opener.openNow(links, settings).catch((error) => notOpened(host, error));
+    return { url: links.shown, forward: forwardCommand(port), overSsh: overSsh() && !links.forwarded, open };
   }
 
   return {
-    expect(host, settings) {
-      // Whatever fails here fails again for the ask, which reports it.
-      if (!waiting) hold(host, settings, { reached() {}, failed() {} });
-    },
-    turnEnded: () => waiting || client.release(),
+    expect: (host, settings) => hold("call", host, settings),
+    turnEnded: () => release("call"),
     show(kept, host, settings, failed) {
       const { ask } = kept;
       if (ask.signal.aborted) return;
-      waiting = true;
-      const pane = herdrPane();
-      const focus = (): void => void (pane && goToPane(pane).catch(() => {}));
-      pages.show(kept, { cwd: host.session.cwd, noImages: host.whyNoImages(), focus });
-      if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
+      pages.show(kept, { cwd: host.session.cwd, noImages: host.whyNoImages(), focus: findPane() });
       ask.subscribe((event) => {
         if (event.type !== "ended") return;
-        waiting = false;
-        client.release();
+        holds.delete("call");
+        release("ask");
         opener.closeTab().catch(() => {});
       });
-      hold(host, settings, { reached: (address) => giveLink(ask, host, settings, address), failed });
+      function reached(address: Address): void {
+        const links = linksFor(address, host, settings);
+        if (links.shown === ask.link?.url) return;
+        ask.setLink(pageLink(links, address.port, host, settings));
+        opener.openIfNeeded(links, settings, ask.signal, address.tabReturns).catch((error) => notOpened(host, error));
+      }
+      hold("ask", host, settings, { ask: ask.id, reached, failed });
+    },
+    showDialog(title, host, settings, closed) {
+      if (closed.aborted) return;
+      pages.setDialog({ title, info: agentInfoOf(host), focus: findPane() });
+      hold("dialog", host, settings, { starts: false });
+      closed.addEventListener("abort", () => {
+        pages.setDialog(undefined);
+        release("dialog");
+      });
+    },
+    showProse: pages.setProse,
+    async link(host, settings) {
+      let timer: NodeJS.Timeout | undefined;
+      try {
+        const address = await new Promise<Address>((reached, failed) => {
+          timer = setTimeout(() => failed(new Error(NO_REPLY)), REPLY_MS);
+          hold("link", host, settings, { reached, failed });
+        });
+        address.invite();
+        return pageLink(linksFor(address, host, settings), address.port, host, settings);
+      } finally {
+        clearTimeout(timer);
+        release("link");
+      }
     },
     isConnected: () => pages.connected().length > 0,
     close: () => Promise.all([opener.closeTab(), client.close()]),

@@ -1,0 +1,102 @@
+// One row of the list for each agent that waits.
+import { useComputed } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { askedSteps } from "../../shared/ask/asked.ts";
+import { openQuestions } from "../../shared/ask/draft.ts";
+import { titleOf } from "../../shared/ask/question.ts";
+import { shorten } from "../../shared/text/text.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { Title } from "../markdown/rich-text.tsx";
+import { Countdown } from "./countdown.tsx";
+import { tab } from "./this-tab.ts";
+
+function ageOf(ms: number): string {
+  const minutes = Math.floor(ms / 60_000);
+  return minutes < 1 ? "now" : minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h`;
+}
+
+/** `time` goes in the corner. */
+function Who({ agent, time }: { agent: string; time?: ComponentChildren }): VNode {
+  const agents = tab.agents.value;
+  const info = agents[agent];
+  const listed = [...tab.asks.value.map((ask) => ask.agent), ...tab.dialogs.value.map(([id]) => id)];
+  // Branches and tasks can be the same, or differ only in a part that is cut off. The end of the session's id cannot.
+  const hasTwin = listed.some((other) => other !== agent && agents[other]?.project === info?.project);
+  return (
+    <>
+      <span class="where" title={info?.branch}>
+        <strong>{info?.project}</strong> {info?.branch}
+      </span>
+      <span class="aside">{time}</span>
+      <span class="task aside" title={info?.session}>
+        <span>
+          {info?.host} · <bdi>{info?.session}</bdi>
+        </span>
+        {hasTwin && <span title="The end of its session's id">#{agent.slice(-6)}</span>}
+      </span>
+    </>
+  );
+}
+
+function paneOf(agent: string): string | undefined {
+  const pane = tab.agents.value[agent]?.pane;
+  return pane && `${pane.workspace} › ${pane.tab}`;
+}
+
+/** Says that a send has failed, or may have. */
+export function sendProblem({ sending }: PageAsk): string {
+  return sending.value === "failed" ? "Not sent" : sending.value === "unknown" ? "Send not confirmed" : "";
+}
+
+export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): void }): VNode {
+  const { questions, drafts } = ask.steps;
+  const open = openQuestions(questions, drafts);
+  const question = questions[open[0] ?? -1];
+  const done = askedSteps(ask.steps).length - open.length;
+  const shown = useComputed(() => ask === tab.shown.value).value;
+  const gone = !tab.running.value.includes(ask.agent);
+  const deadline = gone ? null : ask.deadline.value;
+  const facts = [
+    gone && "Agent gone",
+    paneOf(ask.agent),
+    done + open.length > 1 && `${done} of ${done + open.length} done`,
+  ];
+  const project = tab.agents.value[ask.agent]?.project;
+  return (
+    <li>
+      <button class="waiter to-ask" aria-current={shown || undefined} onClick={onChoose}>
+        <Who agent={ask.agent} time={deadline ? <Countdown deadline={deadline} /> : ageOf(now - ask.askedAt)} />
+        <span class="asked" dir="auto">
+          <Title text={question ? shorten(titleOf(question), 200) : "Review and send"} />
+        </span>
+        <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
+        <span class="facts urgent">{sendProblem(ask)}</span>
+      </button>
+      {gone && (
+        <button class="quiet" aria-label={`Dismiss the ask of ${project}`} onClick={() => tab.dismiss(ask)}>
+          Dismiss
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function DialogRow({ agent, title }: { agent: string; title: string }): VNode {
+  const pane = paneOf(agent);
+  return (
+    <li>
+      <div class="waiter">
+        <Who agent={agent} />
+        <span class="asked" dir="auto">
+          {title}
+        </span>
+        <span class="facts aside">Waits in its terminal{pane && ` · ${pane}`}</span>
+      </div>
+      {pane && (
+        <button class="quiet" onClick={() => tab.connection.send(agent, { type: "focus", ask: "dialog" })}>
+          Go to terminal
+        </button>
+      )}
+    </li>
+  );
+}
