@@ -1,9 +1,5 @@
-// A Pi entry of its own, so that it can be switched off alone. It loads no other file of ours, to cost nothing at start.
-import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
-import type { ProcessState } from "./pi/process-state.ts";
+// A Pi entry of its own, so that it can be switched off alone. It imports nothing at start, to cost nothing then.
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 
 interface PromptEvent {
   kind?: string;
@@ -16,27 +12,8 @@ type OnPrompt = (event: string, handler: (event: PromptEvent, ctx: ExtensionCont
 /** Not `custom`, which also hosts loaders and games. */
 const DIALOGS = ["select", "confirm", "input", "editor"];
 
-/** The first look waits too, so that a dialog which closes at once never shows. */
-const LOOK_MS = 500;
-
 function titleOf({ kind, title = "" }: PromptEvent): string {
   return [...title.replace(/[\p{Cc}\p{Cf}]/gu, " ").trim()].slice(0, 80).join("") || `${kind} dialog`;
-}
-
-/** A quick look at the records of `server/record.ts`, so that a dialog loads no code unless there may be a tab. */
-async function mayHaveServer(): Promise<boolean> {
-  const folder = join(getAgentDir(), "ask-web");
-  const names = (await readdir(folder).catch(() => [])).filter((name) => name.startsWith("server-"));
-  const records = await Promise.all(names.map((name) => readFile(join(folder, name), "utf8").catch(() => "")));
-  return records.some((record) => record.includes('"running"'));
-}
-
-/** Rejects once the dialog has closed. */
-async function listInTab(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void> {
-  do await delay(LOOK_MS, undefined, { signal: closed, ref: false });
-  while (!(await mayHaveServer()));
-  const state = (globalThis as Record<symbol, ProcessState | undefined>)[Symbol.for("pi-ask-web")];
-  await (await state?.extension?.())?.showDialog(title, ctx, closed);
 }
 
 /** Shows any extension's wait as blocked in Herdr, and in the tab's list. */
@@ -45,6 +22,7 @@ export default function relay(pi: ExtensionAPI): void {
   /** Signed, since an end can overtake its start. */
   let dialogs = 0;
   let stopped = false;
+  let otherDialog: Promise<typeof import("./pi/other-dialog.ts")> | undefined;
   /** For events from the bus, which come without a context. */
   let context: ExtensionContext | undefined;
 
@@ -54,7 +32,10 @@ export default function relay(pi: ExtensionAPI): void {
     if (active) waits.set(source, wait);
     else if (waits.delete(source)) wait.abort();
     pi.events.emit("herdr:blocked", active ? { active, label: `Waiting for your answer: ${title}` } : { active });
-    if (active && context) listInTab(title, context, wait.signal).catch(() => {});
+    const ctx = context;
+    if (!active || !ctx) return;
+    otherDialog ??= import("./pi/other-dialog.ts");
+    otherDialog.then(({ listInTab }) => listInTab(title, ctx, wait.signal)).catch(() => {});
   }
 
   pi.on("session_start", (_event, ctx) => {
