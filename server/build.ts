@@ -27,10 +27,11 @@ export function isNewer(build: Build, than: Build): boolean {
   return build.id !== than.id && order > 0;
 }
 
-/** The build that an open tab runs, if it is newer and still on disk. Starting an older one would make the tab reload. */
+/** The last server's build, if its links still work and it is newer and on disk. An older build would reload tabs. */
 export function buildToStart(own: Build, record: ServerRecord | undefined): Build {
   try {
-    const last = record?.tab && isNewer(record.build, own) ? record.build : undefined;
+    const last =
+      record && Object.keys(record.tokens).length > 0 && isNewer(record.build, own) ? record.build : undefined;
     return last && readBuild(last.root).id === last.id ? last : own;
   } catch {
     return own;

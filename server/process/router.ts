@@ -112,6 +112,7 @@ export function createRouter(options: RouterOptions): Router {
 
   function addPage(peer: Peer, id: string, access: Access): PeerListener {
     const [socket, page] = [++sockets, { ...peer, ...access, page: id }];
+    const isNews = !usedTokens.has(access.token) || !record.current.tab;
     pages.set(socket, page);
     tabs.joined(id);
     archive.greet(viewer(page), (agent) => tokens.entries.has(agent) && !isRunning(agent));
@@ -119,9 +120,8 @@ export function createRouter(options: RouterOptions): Router {
     tell(page, { type: "welcome", build: build.id, own: access.agent, all: access.all, agents: running });
     for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "joined", socket, page: id });
     report();
-    // Any agent may have to restore a deleted record, and this tab's token must then be in it.
-    if (!usedTokens.has(access.token))
-      for (const agent of agents.values()) agent.send({ type: "record", record: record.current });
+    // Any agent may have to restore a deleted record, which must then name this tab and its token.
+    if (isNews) for (const agent of agents.values()) agent.send({ type: "record", record: record.current });
     usedTokens.add(access.token);
     return {
       received(message) {
