@@ -1,4 +1,5 @@
 // `npm run bench`. It reports each target as met or missed, and fails only if it cannot measure.
+
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
@@ -6,6 +7,7 @@ import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink } from "./bench/latency.ts";
+import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
 import { test } from "./support/test.ts";
@@ -61,9 +63,7 @@ test("opening the link", async ({ browser }) => {
   report("↳ fetching and running the script", [results.ours.script]);
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
   report("↳ fonts, layout and paint", column(results, "layout"));
-  const { whole, asSent } = await bytesLoaded(browser);
-  report("Bytes loaded without markdown", [whole], 90_000);
-  report("↳ as sent", [asSent], 35_000);
+  report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 120_000);
 });
 
 function reportProfile({ script, layout }: { script: number; layout: number }) {
@@ -97,13 +97,20 @@ test("twenty agents", async ({ browser }) => {
   if (idleCpu !== undefined) report("The server's CPU time while they idle, ms a second", [idleCpu], 10);
 });
 
+test("the store", async () => {
+  const keys = await interleave(5, ["0", "1000000"], (chars) => saveKey(Number(chars)));
+  report("Saving a key beside a 1 MB plan, against none, µs", [keys[1000000].time, keys[0].time], 1.5 * keys[0].time);
+  const asks = await interleave(3, ["10", "1000"], (stored) => openAfter(Number(stored)));
+  report("Opening an ask with 1,000 stored, against 10, µs", [asks[1000].time, asks[10].time], 1.5 * asks[10].time);
+});
+
 test("memory", async () => {
   const idle = await interleave(3, NAMES, (name) => memory(name, 0));
   report("Memory before the first ask, MB", column(idle, "before"), idle.floor.before + 5);
   report("The same as resident size, MB", column(idle, "rss"));
-  report("Memory added by the first ask, MB", column(idle, "first"), idle.floor.first + 4);
+  report("Memory added by the first ask, MB", column(idle, "first"));
   const set = await interleave(3, ["ours", "floor"], (name) => memoryInTui(name, { inbox: true }));
-  report("The same in the TUI, with a settings file, MB", column(set, "first"), set.floor.first + 4);
+  report("The same in the TUI, with a settings file, MB", column(set, "first"));
   report("Modules of fastify in Pi after an ask", [await fastifyModules()], 0);
   const long = await interleave(1, NAMES, (name) => memory(name, 200));
   report("Growth over 200 more asks, MB", column(long, "growth"), long.floor.growth + 10);

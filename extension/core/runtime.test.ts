@@ -1,5 +1,5 @@
 // The runtime against a fake host. With the page switched off, no socket is opened.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -29,10 +29,17 @@ function start(settings = {}) {
   };
   onTestFinished(async () => {
     await runtime.shutdown();
-    rmSync(folder, { recursive: true });
+    rmSync(folder, { recursive: true, maxRetries: 5 });
   });
   const presented = (index = 0) => vi.waitUntil(() => shown[index], { timeout: 20_000, interval: 5 });
   return { folder, runtime, host, shown, warnings, presented };
+}
+
+const EARLIER_ID = "000000000-00000000-000000000000";
+
+function spoil(folder, text) {
+  mkdirSync(join(folder, "ask-web", "asks", EARLIER_ID), { recursive: true });
+  writeFileSync(join(folder, "ask-web", "asks", EARLIER_ID, "ask.json"), text);
 }
 
 function answer(ask, text) {
@@ -113,4 +120,20 @@ test("the model gets a secret as a file, which goes at shutdown with the waiting
   await runtime.shutdown();
   expect(await waiting).toMatchObject({ status: "aborted" });
   expect(existsSync(file)).toBe(false);
+});
+
+test.each([
+  ["cannot be written", "Your drafts cannot be saved", (folder) => writeFileSync(join(folder, "ask-web"), "")],
+  ["holds a damaged ask", "is damaged", (folder) => spoil(folder, "{")],
+  ["holds an ask of a later version", "is from a later version", (folder) => spoil(folder, '{"version":2}')],
+])("a store that %s gives one notice, and the asks go on", async (_, notice, prepare) => {
+  const { runtime, host, folder, warnings, presented } = start();
+  prepare(folder);
+  const history = () => ({ ...host.history(), earlier: [{ ask: EARLIER_ID }] });
+  for (const index of [0, 1]) {
+    const outcome = runtime.ask(NAME, { ...host, history, session: { ...host.session, file: folder } });
+    answer(await presented(index), "crux");
+    expect(await outcome).toMatchObject({ status: "answered" });
+  }
+  expect(warnings).toEqual([expect.stringContaining(notice)]);
 });

@@ -25,7 +25,7 @@ export interface Opening extends Pick<SavedState, "info" | "listed" | "review"> 
 }
 
 /** How many of a session's asks a new one looks through. */
-const RECENT_ASKS = 20;
+const RECENT_ASKS = 10;
 
 /** The same ask, with its large parts read now. */
 function loaded(ask: StoredAsk): StoredAsk {
