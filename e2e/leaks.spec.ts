@@ -36,7 +36,7 @@ test("after every kind of ending, erased, unsent and secret text is in nothing t
   const herdr = await startHerdr(host);
   const launch = { extensions: [ROOT, fixture("time-warp")], env: herdr.env, settings: { open: "never" } };
   const argsOf = (round: number) => ({
-    questions: [...(round === 2 ? [DATABASE] : [TOKEN]), { question: `Topic ${round}: what now?`, id: `q${round}` }],
+    questions: [...(round === 2 ? [DATABASE] : [TOKEN]), { question: `Topic${round}?`, id: `q${round}` }],
     timeout: 3_600_000,
   });
   let tui = await openWizard(host, argsOf(0), launch);
@@ -78,11 +78,11 @@ test("after every kind of ending, erased, unsent and secret text is in nothing t
       // The page erases text while it is cut off, and is left with an edit that it cannot deliver.
       await listening(page);
       await page.getByRole("button", { name: /^2 Topic/ }).click();
-      await expect(page.getByRole("textbox", { name: "Topic 1" })).toHaveValue(`${UNSENT}1`);
+      await expect(page.getByRole("textbox", { name: "Topic1" })).toHaveValue(`${UNSENT}1`);
       tunnel.cut();
       await expect(page.getByRole("alert")).toBeVisible();
       for (const text of [ERASED, `${UNSENT} on the page`])
-        await page.getByRole("textbox", { name: "Topic 1" }).fill(text);
+        await page.getByRole("textbox", { name: "Topic1" }).fill(text);
       storages.push(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage])));
       expect(storages[0]).toContain("outbox");
     }
@@ -103,7 +103,7 @@ test("after every kind of ending, erased, unsent and secret text is in nothing t
     readFileSync(host.sessionFile(), "utf8"),
     exported(host),
   ];
-  expect(published[2]).toContain("Topic 3");
+  expect(published[2]).toContain("Topic3");
   for (const text of [...published, ...screens, ...storages]) expect(text).not.toMatch(/Zq7Xw9Vt|erased-|unsent-/);
   expect(storedText(host)).not.toMatch(/Zq7Xw9Vt|erased-/);
   for (const round of [0, 2, 3, 4, 5]) expect(storedText(host)).toContain(`${UNSENT}${round}`);

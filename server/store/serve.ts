@@ -57,9 +57,9 @@ export function serveStored(store: Store, ask: StoredAsk, message: PageMessage, 
   if (message.type === "edit") {
     const saved = { type: "saved" as const, ask: id, revisions: message.edits.map(({ revision }) => revision) };
     if (ended) {
-      const news = save(withLateEdits(ask, message.edits));
+      // The ending goes first. A page that still showed the ask would otherwise drop the edits from its boxes.
+      broadcast(save(withLateEdits(ask, message.edits)));
       reply(saved);
-      broadcast(news);
     } else {
       const { state, updates } = mergeEdits(ask.questions, ask.state, message.edits, new Map());
       store.write({ ...ask, state });
