@@ -45,7 +45,7 @@ test("Other, a note, You decide, Skip, the filter and the recommendations", asyn
   tui.type("3 replicas", KEY.ctrlJ, "in the EU", KEY.alt("c"), "why not", enter, KEY.alt("a"), KEY.alt("s"), "no");
   await tui.sees(/1–1 of 1[\s\S]*Nov/);
   tui.type(down, enter);
-  await tui.sees(/Render Recommended\s+Simple/);
+  await tui.sees(/Render Recommended\s+│ +Simple/);
   tui.type(KEY.right, KEY.left, tab, KEY.backTab, tab, tab, KEY.alt("a"));
   await tui.sees("Which host? → Render");
   tui.type(enter);

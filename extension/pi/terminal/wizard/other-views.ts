@@ -11,7 +11,7 @@ import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count, shorten } from "../../../../shared/text/text.ts";
 import { keyInProse } from "../kit/bindings.ts";
 import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
-import type { Target } from "./kinds/view.ts";
+import { restingMark, type Target } from "./kinds/view.ts";
 import type { Body } from "./question-view.ts";
 
 function reviewRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
@@ -32,6 +32,7 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
   const { theme } = layout;
   const warning = reviewWarning(steps);
   const recommended = countRecommended(steps);
+  const margin = `${restingMark(steps, layout)} `;
   const lines = [
     theme.bold("Send these answers?"),
     ...(warning ? wrap(theme.fg("warning", warning), width) : []),
@@ -43,10 +44,10 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
   let focus: Body["focus"];
   for (const [at, index] of askedSteps(steps).entries()) {
     const row = reviewRow(steps, index, at + 1, width, layout);
-    const pointer = index === steps.cursor ? theme.fg("accent", "› ") : "  ";
+    const pointer = index === steps.cursor ? theme.fg("accent", "› ") : margin;
     if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
     targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });
-    lines.push(...row.map((line, nth) => (nth === 0 ? pointer : "  ") + line));
+    lines.push(...row.map((line, nth) => (nth === 0 ? pointer : margin) + line));
   }
   for (const [, { quote, text }] of sortedComments(steps.comments)) {
     lines.push(

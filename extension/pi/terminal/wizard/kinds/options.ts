@@ -8,7 +8,7 @@ import { digitRows, hasDigits, matchingRows, visibleRows } from "../../../../../
 import { current, type Steps } from "../../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { clip, hang, type TextLayout, wrap } from "../../kit/text-layout.ts";
-import type { Drawn, Hint, Target } from "./view.ts";
+import { type Drawn, type Hint, restingMark, type Target } from "./view.ts";
 
 /** A row's mark, from its place among the chosen ones, or -1. */
 type Mark = (place: number) => string;
@@ -34,10 +34,11 @@ function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: 
   const words = !option && steps.field !== "text" ? ` ${theme.fg("muted", excerpt(draft.text, 200))}` : "";
   const indent = visibleWidth(lead);
   const description = option?.description ? layout.markdown(option.description, width - indent, true) : [];
-  return [
+  const lines = [
     ...hang(lead, (chosen ? theme.fg("accent", name) : name) + badge + more + words, width),
     ...description.map((line) => " ".repeat(indent) + line),
   ];
+  return lines.map((line) => line.replace(/^ /, restingMark(steps, layout)));
 }
 
 /** A long list shows a window of rows around the cursor, so that its length costs neither room nor time. */

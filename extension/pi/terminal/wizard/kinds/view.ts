@@ -27,6 +27,11 @@ export function under(above: readonly string[], { lines, focus, targets }: Drawn
   return { lines: [...above, ...lines], focus: focus && down(focus), targets: targets?.map(down) };
 }
 
+/** The first column of a list. Until a row is highlighted, a bar like a text box's shows that the keys act on the list. */
+export function restingMark({ cursor, field }: Steps, { theme }: TextLayout): string {
+  return cursor === null && !field ? theme.fg("accent", "│") : " ";
+}
+
 export type Hint = readonly [keys: string, does: string];
 
 /** How a kind of question looks in the wizard. */
