@@ -32,12 +32,18 @@ const byWords: Likeness = (old, next) => {
 /** For each new question, the index of the old one that it continues. With `loosely`, a reworded one is found too. */
 export function matchQuestions(olds: Question[], nexts: Question[], loosely: boolean): (number | undefined)[] {
   const matches: (number | undefined)[] = nexts.map(() => undefined);
-  const free = (): number[] => [...olds.keys()].filter((index) => !matches.includes(index));
+  function free(): number[] {
+    const taken = new Set(matches);
+    return [...olds.keys()].filter((index) => !taken.has(index));
+  }
 
   // Equal texts pair up in their order. Text comes before id, since a model renumbers its ids when it adds a question.
   for (const textOf of [(question: Question) => question.question, titleOf]) {
+    const unpaired = free().map((index) => ({ index, text: olds[index] && textOf(olds[index]) }));
     nexts.forEach((next, step) => {
-      matches[step] ??= free().find((index) => olds[index] && textOf(olds[index]) === textOf(next));
+      const text = textOf(next);
+      const at = matches[step] === undefined ? unpaired.findIndex((old) => old.text === text) : -1;
+      if (at >= 0) matches[step] = unpaired.splice(at, 1)[0]?.index;
     });
   }
   if (!loosely) return matches;
