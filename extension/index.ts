@@ -204,9 +204,11 @@ export default function askWeb(pi: ExtensionAPI): void {
     return reason ? { block: true, reason } : undefined;
   });
 
-  pi.on("tool_result", ({ content, details }) =>
-    state.secrets ? loadSynchronous().mask({ content, details }, state.secrets) : undefined,
-  );
+  pi.on("tool_result", async ({ content, details }) => {
+    if (!state.secrets) return undefined;
+    await loadSynchronous().maskOutputFile(details, state.secrets);
+    return loadSynchronous().mask({ content, details }, state.secrets);
+  });
 
   // Pi draws a running tool's output from this same object, and has no hook to replace it.
   pi.on("tool_execution_update", ({ partialResult }) => {

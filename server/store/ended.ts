@@ -43,8 +43,8 @@ function emptied(change: Change): Change {
     : change;
 }
 
-function moveToUnsent(state: SavedState, text: Change, why: string): SavedState {
-  const value = unsentChange(`${subjectOf(text)}, ${why}`, text) ?? null;
+function moveToUnsent(questions: Question[], state: SavedState, text: Change, why: string): SavedState {
+  const value = unsentChange(`${subjectOf(text, questions)}, ${why}`, text) ?? null;
   return withChange(withChange(state, emptied(text)), { field: "unsent", of: leftoverId(state.id, text), value });
 }
 
@@ -70,16 +70,16 @@ export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): Saved
   if (ended.replied) {
     // Another surface may have changed the reply's draft since its sender saw it.
     const draft = { field: "reply", of: 0, value: message?.includes(state.reply) ? "" : state.reply } as const;
-    return { ...moveToUnsent(state, draft, "not part of what you sent"), comments: {} };
+    return { ...moveToUnsent(questions, state, draft, "not part of what you sent"), comments: {} };
   }
   if (status === "answered")
     return leftOutOfSend(ask, outcome).reduce<SavedState>(
-      (all, text) => moveToUnsent(all, text, "not part of what you sent"),
+      (all, text) => moveToUnsent(questions, all, text, "not part of what you sent"),
       state,
     );
   if (status !== "cancelled") return state;
   const { unsent } = textsIn(questions, state).reduce<SavedState>(
-    (all, text) => moveToUnsent(all, text, "cancelled"),
+    (all, text) => moveToUnsent(questions, all, text, "cancelled"),
     state,
   );
   return { ...state, ...blankDrafts(questions), unsent };
@@ -101,7 +101,10 @@ export function withLateEdits({ questions, state: before }: StoredAsk, edits: Ed
       state = withChange(state, { field: "unsent", of: leftoverId(state.id, change), value: null });
       if (keepsDrafts(state)) state = withChange(state, emptied(change));
     }
-    state = keepInUnsent(state, edit, `${subjectOf(change)} arrived after the ask had ended`).reduce(withChange, state);
+    state = keepInUnsent(state, edit, `${subjectOf(change, questions)} arrived after the ask had ended`).reduce(
+      withChange,
+      state,
+    );
   }
   return state;
 }

@@ -1,7 +1,8 @@
 // Turns text that has lost its place into entries of Unsent.
+import { excerpt } from "../text/excerpt.ts";
 import { type AskDrafts, blankDraft, sortedComments, typedText } from "./draft.ts";
 import { keyOf } from "./edits.ts";
-import type { Question } from "./question.ts";
+import { type Question, titleOf } from "./question.ts";
 import type { Change, Comment, Unsent } from "./schema.ts";
 
 export function unsentComment(reason: string, { text, ...passage }: Comment): Unsent {
@@ -18,11 +19,12 @@ export function unsentChange(reason: string, change: Change): Unsent | undefined
     : undefined;
 }
 
-/** How a reason names the field of a change. */
-export function subjectOf({ field, of }: Change): string {
+/** How a reason names the field of a change. With `questions` it quotes the question, for text that outlasts its ask. */
+export function subjectOf({ field, of }: Change, questions: Question[] = []): string {
   if (field === "reply") return "Your reply";
   if (typeof of !== "number") return "Your comment";
-  return field === "note" ? `Your note on question ${of + 1}` : `Your answer to question ${of + 1}`;
+  const question = questions[of] ? `“${excerpt(titleOf(questions[of]), 60)}”` : `question ${of + 1}`;
+  return field === "note" ? `Your note on ${question}` : `Your answer to ${question}`;
 }
 
 /** Every text in the drafts, as the change that would write it. */

@@ -157,8 +157,8 @@ function checkRestored({ state, questions }, before, seed) {
   const filled = state.drafts.filter(
     ({ state, selected, text, note }) => state !== "open" || selected.length || text || note,
   );
-  const counts = [filled.length, Object.keys(state.comments).length, Object.keys(state.unsent).length];
-  expect([said(/(\d+) answers?/), said(/(\d+) comments?/), said(/(\d+) in Unsent/)], `seed ${seed}`).toEqual(counts);
+  const counts = [filled.length, Object.keys(state.comments).length];
+  expect([said(/(\d+) answers?/) + said(/(\d+) notes?/), said(/(\d+) comments?/)], `seed ${seed}`).toEqual(counts);
   const now = wordsIn([state.drafts, state.comments, state.reply, state.unsent]);
   expect(
     before.filter((word) => !now.includes(word)),

@@ -1,6 +1,7 @@
 // What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
 
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { hasDrafts } from "../../shared/ask/draft.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -46,13 +47,15 @@ function Unreachable({ ask }: { ask: PageAsk }): VNode {
 function UnsentBanner({ ask: { steps, dispatch } }: { ask: PageAsk }): VNode {
   const entries = Object.values(steps.unsent);
   const last = entries.at(-1);
+  // Beside restored answers the list starts folded, or it would cover the answer that waits to be confirmed.
+  const [open] = useState(!(steps.restored && last));
   return (
     <>
       <span class="spoken" aria-live="polite">
         {last && `Kept in Unsent: ${last.reason}`}
       </span>
       {last && (
-        <details class="banner calm unsent" open>
+        <details class="banner calm unsent" open={open}>
           <summary>Unsent ({entries.length})</summary>
           <UnsentList
             unsent={steps.unsent}

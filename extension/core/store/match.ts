@@ -5,10 +5,6 @@ import type { Comment } from "../../../shared/ask/schema.ts";
 import { choicesOf } from "../../../shared/kinds/index.ts";
 
 const labelsOf = (question: Question): string[] => question.options.map(({ label }) => label);
-const wordsOf = (question: Question): string[] =>
-  titleOf(question)
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function inCommon(a: string[], b: string[]): number {
   const others = new Set(b);
@@ -23,13 +19,7 @@ const byKey =
   (old, next) =>
     Number(keyOf(old) !== undefined && keyOf(old) === keyOf(next));
 
-const byWords: Likeness = (old, next) => {
-  const [a, b] = [wordsOf(old), wordsOf(next)];
-  const share = inCommon(a, b) / Math.max(new Set(a).size, new Set(b).size, 1);
-  return share >= 0.5 && old.type === next.type ? share : 0;
-};
-
-/** For each new question, the index of the old one that it continues. With `loosely`, a reworded one is found too. */
+/** For each new question, the index of the old one that it continues. With `loosely`, a reworded one is found by its id, header or labels. */
 export function matchQuestions(olds: Question[], nexts: Question[], loosely: boolean): (number | undefined)[] {
   const matches: (number | undefined)[] = nexts.map(() => undefined);
   function free(): number[] {
@@ -55,15 +45,16 @@ export function matchQuestions(olds: Question[], nexts: Question[], loosely: boo
       (_, index) => labelSets.indexOf(labelSets[index] ?? "") === labelSets.lastIndexOf(labelSets[index] ?? ""),
     ),
   );
-  const byLabels: Likeness = (old, next) =>
-    distinct.has(old)
-      ? inCommon(
-          labelsOf(old).filter((label) => !/^(yes|no)$/i.test(label)),
-          labelsOf(next),
-        )
-      : 0;
+  const byLabels: Likeness = (old, next) => {
+    const shared = inCommon(
+      labelsOf(old).filter((label) => !/^(yes|no)$/i.test(label)),
+      labelsOf(next),
+    );
+    // One label of many, such as "None", can be chance.
+    return distinct.has(old) && 2 * shared >= Math.min(old.options.length, next.options.length) ? shared : 0;
+  };
 
-  for (const likeness of [byKey(({ id }) => id), byKey(({ header }) => header), byLabels, byWords]) {
+  for (const likeness of [byKey(({ id }) => id), byKey(({ header }) => header), byLabels]) {
     const pairs = free().flatMap((index) =>
       nexts.flatMap((next, step) => {
         const score = olds[index] && matches[step] === undefined ? likeness(olds[index], next) : 0;

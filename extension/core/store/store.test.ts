@@ -107,13 +107,31 @@ describe("asking again", () => {
       { state: "answered", selected: [1] },
     ]);
     expect([steps.step, textsOf(steps)]).toEqual([0, unsent]);
-    expect(steps.restored).toBe(`Restored: 2 answers (1 to confirm).${unsent.length > 0 ? " 1 in Unsent." : ""}`);
+    expect(steps.restored).toBe("Restored: 2 answers (1 to confirm).");
   });
 
   test.each([["id"], ["header"]])("a question is found by its %s", (key) => {
     const [first, second] = ["Name?", "What shall we call it?"].map((question) => ({ question, [key]: "name" }));
     const { act } = session().again({ questions: [first, DB] }, [write("crux")], { questions: [DB, second] });
     expect(act().drafts[1].text).toBe("crux");
+  });
+
+  test("an answer does not move to a question that only has some of its words", () => {
+    const first = { questions: [DB, { question: "Who owns the billing service?" }] };
+    const env = { question: "Which env?", options: ["prod", "staging"] };
+    const second = { questions: [env, { question: "Who may delete the billing service?" }] };
+    const steps = session()
+      .again(first, [write("DuckDB"), NEXT, write("Carol")], second)
+      .act();
+    expect([steps.drafts.map(({ text }) => text), textsOf(steps)]).toEqual([
+      ["", ""],
+      ["DuckDB", "Carol"],
+    ]);
+  });
+
+  test("a note that comes back without its approval is not counted as an answer", () => {
+    const { act } = session().again({ questions: [DROP] }, [pick(0), write("on Monday", "note")]);
+    expect(act().restored).toBe("Restored: 1 note. Answer again: question 1.");
   });
 
   test("a No comes back, and a Yes is only shown", () => {
@@ -221,7 +239,7 @@ describe("asking again", () => {
     const [args, long] = [{ questions: [DROP], file: "plan.md", fileText: PLAN }, "Slowly.\n".repeat(40).trim()];
     ask(args).act(pick(1), comment({ ...COMMENT, source: "file", text: long }), { type: "confirmCancel" });
     const { act, result } = ask({ ...args, questions: [{ ...DROP, question: "Ready now?" }] }, { promptSince: true });
-    expect(act()).toMatchObject({ drafts: [{ selected: [] }], restored: "1 in Unsent." });
+    expect(act()).toMatchObject({ drafts: [{ selected: [] }], restored: "" });
     act({ type: "useUnsent", id: Object.keys(act().unsent)[0] }, pick(1), NEXT, NEXT);
     expect(await result()).toBe(`1 -> no\nComment on "the old rows" (line 3): ${JSON.stringify(long)}`);
   });

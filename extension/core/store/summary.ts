@@ -6,12 +6,16 @@ import { count } from "../../../shared/text/text.ts";
 
 /** The one line that says what came back and what must be given again. It is read off the drafts themselves. */
 export function summaryOf(questions: Question[], all: AskDrafts & { earlierAnswers: Record<number, string> }): string {
-  const { drafts, reply, comments, unsent, earlierAnswers } = all;
+  const { drafts, reply, comments, earlierAnswers } = all;
   const having = (holds: typeof isTouched): number =>
     questions.filter((question, step) => holds(question, drafts[step] ?? BLANK)).length;
-  const [answers, open, remarks] = [having(isTouched), having(isUnfinished), Object.keys(comments).length];
+  const isAnswer: typeof isTouched = (question, draft) => isTouched(question, { ...draft, note: "" });
+  const isOnlyNote: typeof isTouched = (question, draft) => isTouched(question, draft) && !isAnswer(question, draft);
+  const [answers, notes, open] = [having(isAnswer), having(isOnlyNote), having(isUnfinished)];
+  const remarks = Object.keys(comments).length;
   const back = [
     answers > 0 && count(answers, "answer") + (open > 0 ? ` (${open} to confirm)` : ""),
+    notes > 0 && count(notes, "note"),
     remarks > 0 && count(remarks, "comment"),
     reply.trim() && "your reply",
   ].filter(Boolean);
@@ -20,11 +24,9 @@ export function summaryOf(questions: Question[], all: AskDrafts & { earlierAnswe
   );
   const numbers =
     again.length > 5 ? count(again.length, "question") : `question${again.length > 1 ? "s" : ""} ${again.join(", ")}`;
-  const kept = Object.keys(unsent).length;
   const sentences = [
     back.length > 0 && `Restored: ${back.join(", ")}.`,
     again.length > 0 && `Answer again: ${numbers}.`,
-    kept > 0 && `${kept} in Unsent.`,
   ];
   return sentences.filter(Boolean).join(" ");
 }

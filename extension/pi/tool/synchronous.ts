@@ -2,5 +2,5 @@
 export { repairArguments } from "../../../shared/repair/index.ts";
 export { interruptedCalls } from "../resume/interrupted.ts";
 export { checkCalls } from "./call-checks.ts";
-export { mask } from "./mask.ts";
+export { mask, maskOutputFile } from "./mask.ts";
 export { describeClash, renderCall, renderResult } from "./transcript.ts";
