@@ -103,6 +103,16 @@ test("a call that the token limit cut off is refused", async ({ host }) => {
   expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
 });
 
+test("a call whose arguments stop in mid-string is refused, although it finishes normally", async ({ host }) => {
+  const turn = call(one({ question: "Delete everything except the backups?" }));
+  host.turns.push({ ...turn, cutOff: 24, finish: "tool_calls" });
+  const pi = startRpc(host);
+  pi.prompt();
+  await pi.idle();
+  expect(pi.records.filter(({ type }) => type === "tool_execution_end")).toMatchObject([{ isError: true }]);
+  expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
+});
+
 test("text in unknown fields is shown, and results keep the model's own numbers", async ({ host }) => {
   const pi = startRpc(host);
   const change = {

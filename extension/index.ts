@@ -82,6 +82,8 @@ export default function askWeb(pi: ExtensionAPI): void {
   let starting = false;
   let updateReported = false;
   let checks: CallChecks | undefined;
+  /** The arguments of the calls that the model is writing, as text. Pi keeps only what it could parse of them. */
+  let streamed = new Map<string, string>();
   const typing = { at: 0 };
 
   function hide(spellings: string[]): void {
@@ -176,9 +178,13 @@ export default function askWeb(pi: ExtensionAPI): void {
   });
 
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
-    if (event.type !== "toolcall_start" || !ctx.hasUI) return;
+    if ((event.type !== "toolcall_start" && event.type !== "toolcall_delta") || !ctx.hasUI) return;
     const block = event.partial.content[event.contentIndex];
     if (block?.type !== "toolCall" || block.name !== toolName) return;
+    if (event.type === "toolcall_delta") {
+      streamed.set(block.id, (streamed.get(block.id) ?? "") + event.delta);
+      return;
+    }
     // Whatever fails here fails again in the call itself, which reports it.
     load()
       .then((loaded) => loaded.expectCall(ctx))
@@ -193,7 +199,8 @@ export default function askWeb(pi: ExtensionAPI): void {
     if (!ask) return;
     reportUpdate(ctx);
     try {
-      checks = loadSynchronous().checkCalls(calls, message.stopReason, ask.name);
+      checks = loadSynchronous().checkCalls(calls, message.stopReason, ask.name, streamed);
+      streamed = new Map();
     } catch {
       // The call fails for the same reason, and reports it. Here Pi would print a stack trace.
     }

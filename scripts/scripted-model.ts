@@ -23,6 +23,8 @@ export interface Turn {
   streamMs?: number;
   /** The token limit cuts off this many characters of the last call. */
   cutOff?: number;
+  /** The finish reason, in place of the one that fits the turn. */
+  finish?: string;
   /** The model says nothing until this settles. */
   wait?: Promise<unknown>;
   /** Called as the last byte is written. */
@@ -40,7 +42,7 @@ export function textOf({ content }: Message): string {
 
 async function stream(
   response: ServerResponse,
-  { text, calls = [], streamMs = 0, cutOff = 0, wait, onEnd }: Turn,
+  { text, calls = [], streamMs = 0, cutOff = 0, finish, wait, onEnd }: Turn,
 ): Promise<void> {
   await wait;
   const send = (delta: object, finish: string | null = null): void => {
@@ -65,7 +67,7 @@ async function stream(
       send({ tool_calls: [{ index, function: { arguments: json.slice(piece * size, (piece + 1) * size) } }] });
     }
   }
-  send({}, cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop");
+  send({}, finish ?? (cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop"));
   response.end("data: [DONE]\n\n");
   onEnd?.();
 }

@@ -5,6 +5,14 @@ const STALE_CALL =
 
 const CUT_OFF_CALL = "Not asked: the arguments were cut off by the token limit. Ask again, more briefly.";
 
+const INCOMPLETE_CALL = "Not asked: the arguments stop before their end. Send the whole call again.";
+
+/** Whether JSON text stops inside a string, an object or an array. */
+function stopsEarly(json: string): boolean {
+  const outside = json.replace(/\\./gs, "").replace(/"[^"]*"/g, "");
+  return outside.includes('"') || outside.split(/[{[]/).length > outside.split(/[}\]]/).length;
+}
+
 export interface CallChecks {
   /** Why this call of the tool must not be asked. The old Pi runs a cut-off call with whatever could be parsed. */
   refuseAsk(id: string): string | undefined;
@@ -12,11 +20,18 @@ export interface CallChecks {
   refuseOther(id: string): string | undefined;
 }
 
-export function checkCalls(calls: { id: string; name: string }[], stopReason: string, toolName: string): CallChecks {
+/** `streamed` is the text of each call's arguments as it arrived, by the call's id. */
+export function checkCalls(
+  calls: { id: string; name: string }[],
+  stopReason: string,
+  toolName: string,
+  streamed: Map<string, string>,
+): CallChecks {
   const cutOff = stopReason === "length" ? calls.at(-1)?.id : undefined;
   const later = calls.slice(calls.findIndex((call) => call.name === toolName));
   return {
-    refuseAsk: (id) => (id === cutOff ? CUT_OFF_CALL : undefined),
+    refuseAsk: (id) =>
+      id === cutOff ? CUT_OFF_CALL : stopsEarly(streamed.get(id) ?? "") ? INCOMPLETE_CALL : undefined,
     refuseOther: (id) => (later.some((call) => call.id === id && call.name !== toolName) ? STALE_CALL : undefined),
   };
 }
