@@ -5,7 +5,7 @@ import { quietly } from "../core/quietly.ts";
 /** All that the runtime takes from Pi, besides the context of each ask. */
 export interface PiSession {
   pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events">;
-  /** When the user last typed in the terminal, by `Date.now()`. */
+  /** When the user last typed in the terminal, by `performance.now()`. 0 is never. */
   typing: { at: number };
   /** Has these texts masked in the results of every later tool call. */
   hide(spellings: string[]): void;

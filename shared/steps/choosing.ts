@@ -101,7 +101,8 @@ export function write(steps: Steps, text: string): Steps {
   // A remark must not go out under a choice or an order that the user did not make in this visit.
   const unchooses = input === "one" && draft.selected.length > 0 && !isPicked(steps);
   const unchosen = unchooses ? { ...withDraft(steps, withoutChoice(draft, "open")), cursor: null } : startOrder(steps);
-  const ready = field === "note" ? unchosen : steps;
+  // Marked, so that moving on leaves the question open and does not put the earlier answer back under the remark.
+  const ready = field !== "note" || unchosen === steps ? steps : markDeliberate(unchosen, true);
   const held = isTextSelected(steps) ? "" : fieldText(steps, field);
   const space = field === "note" && /\S$/.test(held.slice(-1)) && /^\S/.test(text) ? " " : "";
   return edit(ready, field, held + space + text);

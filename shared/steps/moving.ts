@@ -35,12 +35,20 @@ function putBack(steps: Steps): Steps {
   const { question, draft } = current(steps);
   const earlier = steps.earlier[steps.step] ?? draft;
   const text = earlier.state === "answered" && customText(question, earlier) ? earlier.text : draft.text;
-  const restored = withDraft(markDeliberate(steps, false), { ...draft, ...choiceOf(earlier), text });
-  const typed = text === draft.text ? "" : typedText(question, draft);
-  const into = { step: steps.step, field: "text" } as const;
-  return typed
-    ? withUnsent(restored, { reason: `Taken back from answer ${positionOf(steps, steps.step)}`, text: typed, into })
-    : restored;
+  // A note that was written in place of the earlier choice may contradict that choice.
+  const keepsNote = earlier.state === "open" || String(earlier.selected) === String(draft.selected);
+  const note = keepsNote ? draft.note : earlier.note;
+  const restored = withDraft(markDeliberate(steps, false), { ...draft, ...choiceOf(earlier), text, note });
+  const reason = `Taken back from answer ${positionOf(steps, steps.step)}`;
+  const takenBack = [
+    ["text", text === draft.text ? "" : typedText(question, draft)],
+    ["note", note === draft.note ? "" : draft.note.trim()],
+  ] as const;
+  return takenBack.reduce(
+    (all, [field, typed]) =>
+      typed ? withUnsent(all, { reason, text: typed, into: { step: steps.step, field } }) : all,
+    restored,
+  );
 }
 
 /** Leaving without Enter: browsing changes no answer, and moving on commits what was picked or typed. */

@@ -10,7 +10,7 @@ import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { canUndo, isTextSelected, undo } from "./replacing.ts";
 import { backspace, editInRun, paste, typeKey } from "./run.ts";
-import { current, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
+import { current, listAt, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
 import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
 
 const AFTER_STRAY = "Enter again sends. In an answer, Ctrl+J starts a new line.";
@@ -63,11 +63,15 @@ export function reduce(before: Steps, action: Action): Steps {
   // That Enter ends a sentence meant for something else, often the next line of the last answer.
   if (action.type === "next" && stray && !steps.prompt && (sendsNext(steps) || isOnRow(steps)))
     return { ...steps, hint: `Not sent. ${onReview(steps) ? AFTER_STRAY : "Enter again goes on."}` };
+  if (action.type === "next" && stray && !steps.prompt && steps.fromReview && listAt(steps))
+    return { ...steps, hint: "That changed no row. A digit chooses, and Enter again goes back." };
   const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
   switch (action.type) {
     case "key":
       return typeKey({ ...steps, stray }, run, action);
+    case "scrolled":
+      return { ...steps, run: { keys: action.text, before: steps, at: action.at, inDocument: true, scrolled: true } };
     case "paste":
       return paste(steps, run, action);
     case "backspace":

@@ -16,7 +16,7 @@ type Typed = Extract<Action, { type: "key" | "paste" }>;
 
 /** Whether a key at this time belongs to the run before it. Space and `?` are then text, whatever they do alone. */
 export function isInRun(run: Run | null, at: number, inDocument = false): boolean {
-  return run !== null && run.inDocument === inDocument && at - run.at < PAUSE_MS;
+  return run !== null && !run.scrolled && run.inDocument === inDocument && at - run.at < PAUSE_MS;
 }
 
 function reviewRow(steps: Steps, keys: string): number | undefined {
@@ -66,6 +66,8 @@ function endsNumber({ before, keys, inDocument }: Run, key: string): boolean {
 
 /** One printable key outside a text box. */
 export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocument = false }: Typed): Steps {
+  if (run?.scrolled && inDocument && at - run.at < PAUSE_MS)
+    return readRun({ keys: run.keys + key, before: steps, at, inDocument });
   const joins = run && (isInRun(run, at, inDocument) || (!inDocument && endsNumber(run, key)));
   if (joins) return readRun({ ...run, keys: run.keys + key, at });
   // However late it comes, a space after a digit does not undo what that digit ticked.

@@ -262,6 +262,28 @@ test("without a review, the Enter that ends stray text in a list does not send",
   expect(answersOf(type("⏎"))).toBe("A | B | C | A");
 });
 
+test.each([
+  ["⇲", '(skipped) (note: "no, keep it")', []],
+  ["⎋", "yes", ["no, keep it"]],
+])("a remark typed over a Yes and left by %s never goes out with that Yes", (key, line, unsent) => {
+  const { controller, type } = open([CONFIRM, SELECT]);
+  expect(type(`1⏎1⏎1⏎no, keep it⏎${key}⏎`)).toEqual([`1 -> ${line}\n2 -> A`]);
+  expect(Object.values(controller.steps.unsent).map(({ text }) => text)).toEqual(unsent);
+});
+
+test("a word typed over a list's row says that it changed nothing", () => {
+  const { controller, type } = open(LIST);
+  type("1111⏎2⏎Ignore⏎");
+  expect(controller.steps).toMatchObject({ step: 1, hint: expect.stringContaining("changed no row") });
+});
+
+test("a word typed in a document keeps a first letter that scrolled", () => {
+  const { controller } = open([CONFIRM]);
+  controller.dispatch({ type: "scrolled", text: "k", at: 0 });
+  for (const text of "eep") controller.dispatch({ type: "key", text, at: 100, inDocument: true });
+  expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: "keep" }]);
+});
+
 test("an untouched prefill is no answer", () => {
   expect(open([{ ...TEXT, default: "app" }, SELECT]).type("⇥1⏎⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
 });

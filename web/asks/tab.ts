@@ -27,7 +27,7 @@ export interface Tab {
   /** How the ask that was last on screen ended. */
   readonly ending: ReadonlySignal<Ending | undefined>;
   readonly endings: Endings;
-  /** When the user last typed anything but the keys that answered, by `Date.now()`. */
+  /** When the user last typed anything but the keys that answered, by `performance.now()`. 0 is never. */
   typedAt: number;
   /** The user chose the ask on screen, so their next keys are meant for it. */
   readonly chosen: boolean;

@@ -75,7 +75,10 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       }
       const meaning = covered() ? undefined : (isInDocument() ? meaningInDocument : meaningOf)(event, ask.steps);
       if (meaning === "keys") showKeys();
-      if (meaning === "lineUp" || meaning === "lineDown") scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
+      if (meaning === "lineUp" || meaning === "lineDown") {
+        scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
+        ask.dispatch({ type: "scrolled", text: event.key, at: event.timeStamp });
+      }
       if (meaning === "question") {
         ask.dispatch({ type: "endRun" });
         toQuestion(ask.steps);

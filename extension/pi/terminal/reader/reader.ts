@@ -159,7 +159,11 @@ export function createReader(
     else if (WIZARD_KEYS.includes(name)) return false;
     else if (isText) controller.dispatch({ type: input.name === "char" ? "key" : "paste", text: input.text, ...typed });
     else if (name === "backspace") controller.dispatch({ type: "backspace", ...typed });
-    else command(name);
+    else {
+      command(name);
+      if (input.name === "char" && (name === "up" || name === "down"))
+        controller.dispatch({ type: "scrolled", text: input.text, at: typed.at });
+    }
     return true;
   }
 

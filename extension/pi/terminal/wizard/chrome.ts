@@ -101,7 +101,7 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint |
     ...more,
     fold,
     back,
-    steps.field !== "note" && (writing || !listAt(steps)) && [keyLabel("note"), "note"],
+    steps.field !== "note" && !isMasked(steps) && (writing || !listAt(steps)) && [keyLabel("note"), "note"],
     [keyLabel("skip"), "skip"],
     isDelegable(steps) && [keyLabel("delegate"), "you decide"],
     steps.review && [keyLabel("review"), "review"],
