@@ -185,6 +185,7 @@ export default function askWeb(pi: ExtensionAPI): void {
       streamed.set(block.id, (streamed.get(block.id) ?? "") + event.delta);
       return;
     }
+    streamed.delete(block.id);
     // Whatever fails here fails again in the call itself, which reports it.
     load()
       .then((loaded) => loaded.expectCall(ctx))

@@ -146,9 +146,16 @@ export async function createHost(line: keyof typeof PI) {
     async dispose() {
       for (const stop of stops.reverse()) await stop();
       model.close();
-      // Before the folder is removed, since a server writes its record again.
-      for (const { pid } of servers()) if (isAlive(pid)) process.kill(pid, "SIGKILL");
-      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+      // A server writes its record again, so it is killed first. One that was still starting needs another try.
+      await until(() => {
+        for (const { pid } of servers()) if (isAlive(pid)) process.kill(pid, "SIGKILL");
+        try {
+          rmSync(folder, { recursive: true, force: true });
+        } catch (error) {
+          if (!["ENOTEMPTY", "EBUSY", "EPERM"].includes(error.code)) throw error;
+        }
+        return !existsSync(folder);
+      }, "the scratch folder to be removed");
     },
   };
 }

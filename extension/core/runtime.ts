@@ -43,6 +43,7 @@ export interface Runtime {
 
 /** The longest that cleaning up in Herdr may delay the agent's exit. A GUI tab that takes longer still closes. */
 const SHUTDOWN_MS = 3000;
+const SWEEP_MS = 24 * 3600 * 1000;
 
 /** Loaded apart from the rest, so that the host's own question never waits for it. */
 const loadPageSurface = onDemand(() => import("./page/surface.ts"));
@@ -59,11 +60,11 @@ export function createRuntime(folder: string): Runtime {
   let active: Ask | undefined;
   let page: PageSurface | undefined;
   let turns = 0;
-  let swept = false;
+  let nextSweep = 0;
   let stopped = false;
 
   async function cleanUp(): Promise<void> {
-    swept = true;
+    nextSweep = Date.now() + SWEEP_MS;
     await Promise.all([secrets.sweep(), sweepStore(privateFolder)]);
   }
 
@@ -128,7 +129,7 @@ export function createRuntime(folder: string): Runtime {
         signal?.removeEventListener("abort", current.abort);
         current.abort();
         active = undefined;
-        if (!swept && !stopped) void cleanUp();
+        if (Date.now() > nextSweep && !stopped) void cleanUp();
       }
     }, signal);
     return outcome ?? { status: "aborted", drafts: [] };

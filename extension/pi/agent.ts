@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
@@ -55,6 +56,9 @@ export function createPiAgent(session?: PiSession): PiAgent {
       const outcome: Outcome = ctx.hasUI
         ? await hidingSecrets(questionnaire, runtime.askForModel(questionnaire, piHost(ctx, session, callId), signal))
         : { status: "unavailable", drafts: [] };
+      // The old Pi does not abort its turn when it exits. Given a result, it would call the model once more, and the
+      // session would then no longer end in this ask.
+      if (outcome.interrupted && signal && !signal.aborted) await once(signal, "abort");
       return formatResult(questionnaire.questions, outcome);
     },
     expectCall: (ctx) => runtime.expect(piHost(ctx, session)),

@@ -18,8 +18,7 @@ export const TERMINAL: Source = "terminal";
 export type AskEvent =
   | { type: "updates"; updates: Update[] }
   | { type: "clock" | "link" | "step" | "secrets" }
-  /** `interrupted`: the agent's process is exiting, and the same ask returns if its session is resumed. */
-  | { type: "ended"; outcome: Outcome; source?: Source; interrupted: boolean };
+  | { type: "ended"; outcome: Outcome; source?: Source };
 
 /** How to reach the page. It is only ever drawn or notified, never stored or sent to the model. */
 export interface PageLink {
@@ -110,7 +109,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
     if (controller.signal.aborted) return;
     deadline.stop();
     controller.abort();
-    emit({ type: "ended", outcome, source, interrupted: exiting && outcome.status === "aborted" });
+    emit({ type: "ended", outcome, source });
     listeners.clear();
   }
 
@@ -174,7 +173,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
       settle(outcome, source);
       return undefined;
     },
-    abort: () => settle({ status: "aborted", drafts: state.drafts }),
+    abort: () => settle({ status: "aborted", drafts: state.drafts, ...(exiting && { interrupted: true }) }),
     expectExit() {
       exiting = true;
     },

@@ -29,6 +29,8 @@ export interface Outcome {
   /** The question and option that they were on then. */
   at?: { step: number; row?: number };
   comments?: Comment[];
+  /** It was aborted because the agent's process is exiting. The same ask returns if the session is resumed. */
+  interrupted?: true;
   /** After a timeout, how long it was. */
   timeout?: number;
 }

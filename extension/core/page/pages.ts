@@ -109,7 +109,7 @@ export function createPages(store: AgentStore): Pages {
         [shown, last] = [undefined, { ask: ask.id }];
         ended = [...ended, ask.id].slice(-RECENT_ENDINGS);
         // Tabs keep an interrupted ask on screen, as they do when its agent is killed.
-        if (event.interrupted) info = undefined;
+        if (event.outcome.interrupted) info = undefined;
         else [describeStored(stored()), ...stateMessages()].forEach(broadcast);
       });
       [...emptied.map(describeStored), ...stateMessages()].forEach(broadcast);

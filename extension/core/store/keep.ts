@@ -52,7 +52,7 @@ export function keepAsk(store: AgentStore, opening: Opening): KeptAsk {
   ask.subscribe((event) => {
     if (event.type === "clock" || event.type === "link") return;
     stored = current();
-    if (event.type === "ended" && !event.interrupted)
+    if (event.type === "ended" && !event.outcome.interrupted)
       stored = { ...stored, state: endedState(stored, event.outcome, event.source) };
     store.write(stored);
     if (event.type === "ended") store.release(id);

@@ -43,7 +43,7 @@ function keyRows(): [keys: string, does: string][] {
 
 export function helpBody(width: number, { theme }: TextLayout, forward?: string): Body {
   const rows = keyRows();
-  if (forward) rows.push(["Over SSH", forward]);
+  if (forward) rows.unshift(["Over SSH", forward]);
   const column = Math.min(Math.floor(width / 3), Math.max(...rows.map(([keys]) => keys.length)) + 2);
   const lines = rows.flatMap(([keys, does]) => {
     // Keys that are too many for their column go above what they do.
