@@ -31,7 +31,7 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
   const before = readdirSync(host.home);
   const tui = startTerminal(host, { args: START, cwd: ROOT, env: host.env }, 100, 50);
   await visit(page, await tui.link());
-  await press(page, "1", "Enter", "1", "3", "Enter", "1", "Enter", ..."-api", "Enter", "Enter");
+  await press(page, "1", "Enter", "1", "3", "Enter", "1", "Enter", "ArrowRight", ..."-api", "Enter", "Enter");
   await tui.sees(
     /I received:[\s\S]*1 -> SQLite\s+2 -> \["Sign-in","Waiting lists"\]\s+3 -> yes\s+4 -> "crux-booking-api"[\s\S]*Ctrl\+D/,
   );

@@ -109,7 +109,7 @@ test("a list, a ranking and a secret follow-up, by mouse and key, beside another
   );
   expect(result).toContain('13 -> (ranked) ["Safety","Speed","Test coverage"]\n14 -> yes');
   expect(readFileSync(JSON.parse(/".*secret-15"/.exec(result)[0]), "utf8")).toBe(KEY_FILE);
-  await expect(other.getByText("•••••••• (secret)")).toBeVisible();
+  await expect(other.getByRole("main").getByText("•••••••• (secret)")).toBeVisible();
   await pi.idle();
   const kept = JSON.stringify([host.sessionEntries(), host.requests, pi.records]);
   expect(kept + heard + (await traces())).not.toContain("Zq7Xw9Vt");
