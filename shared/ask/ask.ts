@@ -60,8 +60,8 @@ export interface Ask {
   setSecrets(source: Source, steps: number[]): void;
   end(endRequest: EndRequest, source: Source): Refusal | undefined;
   abort(): void;
-  /** The process is about to exit, so the abort that follows is an interruption. */
-  expectExit(): void;
+  /** Aborts it because the process is exiting. */
+  interrupt(): void;
   setLink(link: PageLink): void;
   /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops it sooner. */
   subscribe(listener: (event: AskEvent) => void): () => void;
@@ -93,7 +93,6 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
   let state: AskState = { ...start, questions, review, lists: findLists(questions) };
   let link: PageLink | undefined;
   let step = state.restored?.step;
-  let exiting = false;
 
   function emit(event: AskEvent): void {
     for (const listener of listeners) {
@@ -173,10 +172,8 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
       settle(outcome, source);
       return undefined;
     },
-    abort: () => settle({ status: "aborted", drafts: state.drafts, ...(exiting && { interrupted: true }) }),
-    expectExit() {
-      exiting = true;
-    },
+    abort: () => settle({ status: "aborted", drafts: state.drafts }),
+    interrupt: () => settle({ status: "aborted", drafts: state.drafts, interrupted: true }),
     setLink(value) {
       link = value;
       emit({ type: "link" });

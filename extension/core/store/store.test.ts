@@ -375,8 +375,7 @@ describe("the files", () => {
     const { ask, folder, file, ids, asks } = session();
     ask({ questions: [NAME] }).act(NEXT, NEXT);
     const interrupted = ask({ questions: [DB] }).ask;
-    interrupted.expectExit();
-    interrupted.abort();
+    interrupted.interrupt();
     const damaged = ask({ questions: [DROP] }, { promptSince: true }).ask;
     damaged.abort();
     writeFileSync(join(asks, damaged.id, "ask.json"), "{");
