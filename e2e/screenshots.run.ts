@@ -28,8 +28,8 @@ test("the page", async ({ host, page }) => {
   const pi = startRpc(host, { project: "billing", args: ["--name", "Invoices"] });
   pi.askAs(example("plan"));
   await visit(page, linkToAll(host, await pi.link()));
-  for (const { project, ask } of others) {
-    const other = startRpc(host, { project });
+  for (const [index, { project, ask }] of others.entries()) {
+    const other = startRpc(host, { project, args: ["--name", ["Checkout totals", "Backfill clean-up"][index]] });
     other.askAs(ask);
     await other.link();
   }
