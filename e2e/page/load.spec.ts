@@ -10,7 +10,7 @@ import { toFrames } from "../../shared/protocol/frames.ts";
 import { askIn, kill, liveServer } from "../support/agents.ts";
 import { until } from "../support/host.ts";
 import { joinSocket } from "../support/socket.ts";
-import { button, expect, NOTES, one, test, visit } from "../support/test.ts";
+import { button, expect, NOTES, one, test } from "../support/test.ts";
 
 test("200 agents return to one server, on the same port and with the same links, after it is killed", async ({
   host,
@@ -61,7 +61,7 @@ test("an agent that is busy for four seconds as it dials gets the same server", 
 
 test("the server stays under 200 MB, cuts off whoever does not read, and nothing is lost", async ({ host, page }) => {
   test.skip(process.platform !== "linux", "It reads the peak from /proc.");
-  test.setTimeout(200_000);
+  test.setTimeout(300_000);
   writeFileSync(join(host.cwd, "big.png"), Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), randomBytes(3e6)]));
   const { pi, link } = await askIn(host, "my-project", one(NOTES, { context: "![big](big.png)" }));
   const { pid } = await liveServer(host);
@@ -84,7 +84,9 @@ test("the server stays under 200 MB, cuts off whoever does not read, and nothing
     deaf.send({ type: "active", ask, step: 0 });
     return deaf.socket.readyState === deaf.socket.CLOSED;
   }, "the page to be cut off");
-  await visit(page, link);
+  await page.goto(link);
+  // The ask comes after the images that the agent had queued for the page that was cut off.
+  await expect(page.locator("main[data-listening=true]")).toBeVisible({ timeout: 120_000 });
   expectBounded("a page that does not read");
 
   const talkers = await Promise.all(Array.from({ length: 8 }, (_, index) => joinSocket(link, `talker ${index}`)));

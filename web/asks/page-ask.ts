@@ -49,13 +49,18 @@ export interface PageAsk {
 }
 
 /** `post` sends to the agent or, if that has gone, to the store. It gives false while the tab is offline. */
-export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAsk["send"]): PageAsk {
+export function createPageAsk(
+  agent: string,
+  snapshot: AskSnapshot,
+  post: PageAsk["send"],
+  isRunning: () => boolean,
+): PageAsk {
   const { id, questions, key } = snapshot;
   /** The agent has sent this ask on the present connection, and has not gone since. */
   let reachable = false;
   /** The edits that are on their way to the agent. */
   let inFlight = new WeakSet<Edit>();
-  const send: PageAsk["send"] = (message) => reachable && post(message);
+  const send: PageAsk["send"] = (message) => isRunning() && post(message);
   const author = randomId();
   const pictures = createPictures(id, send);
   const sender = createSender(id, send, pictures.isUploading);

@@ -109,7 +109,14 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     moved?.dispose();
     if (moved) asks.value = asks.value.filter((ask) => ask !== moved);
     const known = find(snapshot.id);
-    const ask = known ?? createPageAsk(agent, snapshot, (message) => connection.send(agent, message));
+    const ask =
+      known ??
+      createPageAsk(
+        agent,
+        snapshot,
+        (message) => connection.send(agent, message),
+        () => running.peek().includes(agent),
+      );
     if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
     if (moved && moved === shown.value) shown.value = ask;
     endings.forget(snapshot.id);
