@@ -8,7 +8,7 @@ import { PATIENCE_MS } from "./support/host.ts";
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";
 
-const testIgnore = ["page/**", "browsers/**", "ssh.spec.ts", "compiled.spec.ts"];
+const testIgnore = ["page/**", "browsers/**", "clients/**", "ssh.spec.ts", "compiled.spec.ts"];
 const unrunnable = unrunnableProjects();
 
 /** What the page does by itself is the same under either Pi, and runs on the newest only. */
@@ -18,6 +18,7 @@ const tests = [
   { name: "page", use: { line: newest }, testMatch: "page/*.spec.ts" },
   { name: "webkit", use: { line: newest, engine: "webkit" }, testMatch: "browsers/*.spec.ts" },
   { name: "firefox", use: { line: newest, engine: "firefox" }, testMatch: "browsers/*.spec.ts" },
+  { name: "clients", use: { line: newest }, testMatch: "clients/*.spec.ts" },
   { name: "ssh", use: { line: newest }, testMatch: "ssh.spec.ts" },
   ...(RUNS_CURRENT_PI ? [{ name: "compiled", use: { line: "current" }, testMatch: "compiled.spec.ts" }] : []),
 ].filter(({ name }) => !unrunnable.has(name));

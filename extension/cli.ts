@@ -2,12 +2,13 @@
 // The `pi-ask-web` command. It is built into `dist/server`, and needs no Pi.
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describeError } from "../shared/text/excerpt.ts";
-import { openTab } from "./cli/open.ts";
 
-const USAGE = `Usage: pi-ask-web open
+const USAGE = `Usage: pi-ask-web COMMAND
 
-  open   Open the tab that shows every agent's questions. In a terminal, also print its link.
+  open                    Open the tab that shows every agent's questions. In a terminal, also print its link.
+  setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
 `;
 
 /** Pi's agent folder, found as Pi finds it. */
@@ -15,11 +16,15 @@ function agentFolder(): string {
   return process.env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[\\/])/, homedir()) || join(homedir(), ".pi", "agent");
 }
 
-const command = process.argv.slice(2).join(" ");
+const args = process.argv.slice(2);
+const command = args.join(" ");
+// Each command loads only its own code, since an agent may be waiting for it.
 try {
-  if (command === "open") await openTab(agentFolder());
+  if (command === "open") await (await import("./cli/open.ts")).openTab(agentFolder());
+  else if (args[0] === "setup")
+    await (await import("./cli/setup.ts")).setUpAgent(args.slice(1), fileURLToPath(import.meta.url));
   else if (["", "help", "--help", "-h"].includes(command)) process.stdout.write(USAGE);
-  else throw new Error(`"${command}" is not a command. Try "pi-ask-web open".`);
+  else throw new Error(`"${command}" is not a command. Try "pi-ask-web help".`);
 } catch (error) {
   process.stderr.write(`pi-ask-web: ${describeError(error)}\n`);
   process.exitCode = 1;

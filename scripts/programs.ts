@@ -1,6 +1,7 @@
 // The programs of the tests in other browsers, through SSH and in a compiled Pi. Unlike Chromium, `npm test` never installs them.
 import { delimiter } from "node:path";
 import which from "which";
+import { whyNoClients } from "./clients.ts";
 
 /** Each program, and the names that it goes by. */
 const NAMES = {
@@ -21,6 +22,7 @@ const NEEDS: Record<string, Program[]> = {
   firefox: ["firefox", "geckodriver"],
   ssh: ["sshd", "ssh", "ssh-keygen"],
   compiled: ["bun"],
+  clients: [],
 };
 
 export function pathOf(program: Program): string | undefined {
@@ -32,6 +34,8 @@ export function pathOf(program: Program): string | undefined {
 /** The projects that cannot run on this machine, each with the reason. */
 export function unrunnableProjects(): Map<string, string> {
   const reasons = new Map<string, string>();
+  const noClients = whyNoClients();
+  if (noClients) reasons.set("clients", noClients);
   for (const [project, programs] of Object.entries(NEEDS)) {
     const missing = programs.filter((program) => !pathOf(program));
     if (process.platform === "win32") reasons.set(project, "It does not run on Windows");

@@ -1,11 +1,12 @@
 // The entry of the npm scripts.
-import { build, prepare, setUp } from "./setup.mjs";
+import { build, prepare, setUp, setUpAgent } from "./setup.mjs";
 
 const [command, ...args] = process.argv.slice(2);
 
 try {
   if (command === "prepare") prepare();
   else if (command === "build") build();
+  else if (command === "setup") process.exitCode = setUpAgent(args);
   else {
     setUp();
     // Node 20 cannot run TypeScript by itself.

@@ -81,7 +81,9 @@ function isBuilt() {
     "extension/api.ts",
     "extension/cli.ts",
     "extension/cli",
+    "extension/claude",
     "extension/core",
+    "extension/mcp",
     "vite.config.ts",
     "package-lock.json",
   ];
@@ -99,6 +101,22 @@ export function setUp() {
   install(ROOT, "vite", ["--include=dev"]);
   if (RUNS_CURRENT_PI) install(CURRENT_PI, "@earendil-works/pi-coding-agent", ["--legacy-peer-deps"]);
   if (!isBuilt()) build();
+}
+
+/**
+ * Runs `pi-ask-web setup` from a checkout, which may be fresh.
+ * @param {string[]} args
+ * @returns {number} The exit code.
+ */
+export function setUpAgent(args) {
+  if (existsSync(join(ROOT, "web")) && !(isBuilt() && existsSync(join(ROOT, "node_modules")))) {
+    install(ROOT, "vite", ["--include=dev"]);
+    build();
+  }
+  // npm keeps a flag for itself unless `--` comes first.
+  const kept = process.env.npm_config_remove ? ["--remove"] : [];
+  const command = [join(ROOT, "dist", "server", "cli.js"), "setup", ...args, ...kept];
+  return spawnSync(process.execPath, command, { stdio: "inherit" }).status ?? 1;
 }
 
 /**

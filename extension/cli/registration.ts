@@ -1,0 +1,22 @@
+/** How another program starts `pi-ask-web`: two absolute paths, which may hold spaces and quotes. */
+export interface Command {
+  node: string;
+  script: string;
+}
+
+/** How `pi-ask-web setup` registers with one coding agent. */
+export interface Registration {
+  /** The agent's name, as its makers write it. */
+  name: string;
+  /** The path of the user's configuration file. */
+  file(): string;
+  /**
+   * The file's text with our part added, or brought up to date. A missing file's text is empty. Throws a sentence
+   * without its full stop, such as "It is not valid TOML at line 3", if the text cannot be edited safely.
+   */
+  add(text: string, command: Command): string;
+  /** The text without our part. Throws as `add` does. */
+  remove(text: string): string;
+  /** What `add` writes, in lines for the user. */
+  describe(command: Command): string[];
+}
