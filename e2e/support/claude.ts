@@ -1,0 +1,83 @@
+// Real Claude Code on a pseudo-terminal, with a scripted model.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Turn, textOf } from "../../scripts/scripted-model.ts";
+import { startClaudeModel } from "./claude-model.ts";
+import type { ClientHome } from "./clients.ts";
+import { call, type Host, until } from "./host.ts";
+import { KEY, startTerminal } from "./tui.ts";
+
+const DUMMY_KEY = "sk-ant-not-a-real-key-for-tests";
+
+/** A question as Claude's own tool takes it. An option is a label, or the whole option. */
+export const claudeQuestion = (question: string, options: (string | object)[], multiSelect = false) => ({
+  question,
+  header: question.match(/(\w{1,12})\W*$/)[1],
+  multiSelect,
+  options: options.map((label) => (typeof label === "string" ? { label, description: `About ${label}` } : label)),
+});
+export const askUserQuestion = (...questions: object[]) => call({ questions }, "AskUserQuestion");
+
+/** A turn, or a function of the request that gives one. */
+type Script = Turn | ((request) => Turn);
+
+/** Starts it on a prompt, which the model answers with `turns`. Run `client.setUp("claude")` first for our hooks. */
+export async function startClaude(
+  host: Host,
+  client: ClientHome,
+  turns: Script[],
+  { args = ["--permission-mode", "default"], env = {}, prompt = "Ask me." } = {},
+) {
+  const requests = [];
+  const model = await startClaudeModel((request) => {
+    requests.push(request);
+    const turn = turns.shift() ?? { text: "Understood." };
+    return typeof turn === "function" ? turn(request) : turn;
+  });
+  host.stops.push(model.close);
+  const answered = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
+    projects: { [host.cwd]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(join(client.home, ".claude.json"), JSON.stringify(answered));
+  const command = client.command("claude", [...args, prompt], {
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: DUMMY_KEY,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_AUTOUPDATER: "1",
+    DISABLE_TELEMETRY: "1",
+    ...env,
+  });
+  const tui = startTerminal(host, command, 100, 50);
+  const results = () =>
+    (requests.at(-1)?.messages ?? [])
+      .flatMap(({ content }) => content)
+      .filter(({ type }) => type === "tool_result")
+      .map(textOf);
+
+  return {
+    ...tui,
+    requests,
+    turns,
+    /** The tool results that the model has been sent. */
+    results,
+    /** The nth of them, once it is there. */
+    result: (index = 0) => until(() => results()[index], `Claude's tool result ${index}`),
+    /** Sends a prompt, which the model answers with `next`. */
+    async prompt(text: string, ...next: Script[]) {
+      turns.push(...next);
+      tui.type(text);
+      await tui.sees(new RegExp(`${text}\\s*\\n──`));
+      tui.type(KEY.enter);
+    },
+    /** All that Claude Code has saved of its conversations. */
+    transcripts() {
+      const folder = join(client.home, ".claude", "projects");
+      const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+      return names
+        .flatMap((name) => (name.endsWith(".jsonl") ? readFileSync(join(folder, name), "utf8") : []))
+        .join("");
+    },
+  };
+}
