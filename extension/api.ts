@@ -80,8 +80,8 @@ function answersOf(questions: Question[], { status, drafts }: Outcome): Answer[]
 async function run(validate: () => Questionnaire, ctx: AskContext, signal?: AbortSignal): Promise<QuestionsResult> {
   try {
     const questionnaire = validate();
-    const outcome = ctx.hasUI ? await (await agent()).ask(questionnaire, ctx as ExtensionContext, signal) : undefined;
-    if (!outcome || outcome.status === "unavailable") {
+    const outcome = await (await agent()).ask(questionnaire, ctx as ExtensionContext, signal);
+    if (outcome.status === "unavailable") {
       return { status: "unavailable", cancelled: false, answers: [], error: "No user available: there is no UI." };
     }
     const { status, message } = outcome;

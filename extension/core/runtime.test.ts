@@ -109,6 +109,15 @@ test("settings decide the review and the timeout, and a bad one is reported once
   expect(warnings).toEqual([expect.stringContaining("bell in ask-web.json must be true or false")]);
 });
 
+test("a host's time limit ends an ask that has no timeout, however active the user is", async () => {
+  const { runtime, host, presented } = start({ timeouts: false });
+  const outcome = runtime.ask(NAME, { ...host, endsAt: performance.now() + 1000 });
+  const ask = await presented();
+  ask.touch();
+  expect(ask.remaining()).toBeLessThan(1000);
+  expect(await outcome).toMatchObject({ status: "timed_out" });
+});
+
 test("the model gets a secret as a file, which goes at shutdown with the waiting ask", async () => {
   const { runtime, host, presented } = start();
   const given = runtime.askForModel(one({ question: "Token?", type: "secret" }), host);

@@ -95,27 +95,40 @@ export function createRuntime(folder: string): Runtime {
 
   async function show(kept: KeptAsk, host: Host, settings: Settings): Promise<Outcome> {
     const { ask } = kept;
-    const presented = host.present(ask, settings).catch((error: unknown) => {
-      if (!page?.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
+    let settled = (_reached: boolean): void => {};
+    const reached = new Promise<boolean>((resolve) => {
+      settled = resolve;
+    });
+    const isConnected = (): boolean => page?.isConnected() === true;
+    const presented = host.present(ask, settings, { reached, isConnected }).catch((error: unknown) => {
+      if (!isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
       host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
     });
     void herdr.follow(ask, host).then((herdrAlerts) => {
       if (settings.bell && host.inTerminal && !herdrAlerts && !ask.signal.aborted) process.stdout.write("\x07");
     });
-    const noPage = (error: unknown): void =>
-      warnOnce(host, `No page, so answer in the terminal: ${describeError(error)}.`);
+    function noPage(error: unknown): void {
+      warnOnce(host, `No page${host.pageOnly ? "" : ", so answer in the terminal"}: ${describeError(error)}.`);
+      settled(false);
+    }
     if (settings.page)
       loadPage()
-        .then((surface) => surface?.show(kept, host, settings, noPage))
+        .then((surface) => surface?.show(kept, host, settings, { settled, failed: noPage }))
         .catch(noPage);
+    else settled(false);
     // A host can leave a closed dialog's promise pending forever, so the outcome never waits for `present`.
     return Promise.race([ask.outcome, presented.then(() => ask.outcome)]);
+  }
+
+  async function hasUser(host: Host, settings: Settings): Promise<boolean> {
+    if (!host.canAsk(settings) || (host.pageOnly && !settings.page)) return false;
+    return host.pageOnly !== "unattended" || (await (await loadPage())?.hasTab(host, settings)) === true;
   }
 
   const ask: Runtime["ask"] = async (given, host, signal) => {
     const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
       const { settings, warnings } = await loadSettings(folder);
-      if (!host.canAsk(settings)) return { status: "unavailable", drafts: [] };
+      if (!(await hasUser(host, settings))) return { status: "unavailable", drafts: [] };
       const questionnaire = await withFileText(given, host.session.cwd);
       if (stopped || signal?.aborted) return undefined;
       const kept = begin(questionnaire, host, settings);

@@ -11,6 +11,8 @@ import { quietly } from "./quietly.ts";
 export interface SecretFiles {
   /** Writes the secrets that were sent, and returns the outcome with their paths. One that `failed` has none. */
   store(questions: Question[], outcome: Outcome, failed: (error: unknown) => void): Outcome;
+  /** Writes other private text for the model, and returns its path. Throws if it cannot. */
+  write(name: string, text: string): string;
   /** Removes what killed agents left behind. Never rejects. */
   sweep(): Promise<void>;
   removeAll(): void;
@@ -64,6 +66,11 @@ export function createSecretFiles(agentDir: string): SecretFiles {
         }
       });
       return { ...outcome, files };
+    },
+    write(name, text) {
+      const file = join(makeFolder(), name);
+      writeFileSync(file, text, { mode: 0o600, flag: "wx" });
+      return file;
     },
     async sweep() {
       const names = await readdir(root).catch(() => []);

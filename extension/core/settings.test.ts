@@ -21,6 +21,7 @@ const DEFAULTS = {
   review: "batch",
   timeouts: true,
   rpc: true,
+  headless: false,
   bell: true,
   toolName: "ask_user",
 };

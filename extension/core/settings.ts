@@ -18,6 +18,8 @@ export interface Settings {
   review: "batch" | "always" | "never";
   timeouts: boolean;
   rpc: boolean;
+  /** Whether Pi in print or JSON mode asks in a connected tab. */
+  headless: boolean;
   bell: boolean;
   toolName: string;
 }
@@ -95,6 +97,7 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   review: oneOf("batch", "always", "never"),
   timeouts: SWITCH,
   rpc: SWITCH,
+  headless: { ...SWITCH, fallback: false },
   bell: SWITCH,
   toolName: {
     fallback: "ask_user",

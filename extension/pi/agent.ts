@@ -53,9 +53,8 @@ export function createPiAgent(session?: PiSession): PiAgent {
     async runTool(callId, args, ctx, signal) {
       // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
       const questionnaire = repairArguments(args);
-      const outcome: Outcome = ctx.hasUI
-        ? await hidingSecrets(questionnaire, runtime.askForModel(questionnaire, piHost(ctx, session, callId), signal))
-        : { status: "unavailable", drafts: [] };
+      const asking = runtime.askForModel(questionnaire, piHost(ctx, session, callId), signal);
+      const outcome = await hidingSecrets(questionnaire, asking);
       // The old Pi does not abort its turn when it exits. Given a result, it would call the model once more, and the
       // session would then no longer end in this ask.
       if (outcome.interrupted && signal && !signal.aborted) await once(signal, "abort");

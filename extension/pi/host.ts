@@ -1,4 +1,5 @@
 import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../shared/ask/ask.ts";
 import type { Host } from "../core/host.ts";
 import { holdBlocked } from "./blocked.ts";
 import { interruptOnExit } from "./exit.ts";
@@ -22,6 +23,13 @@ function lastPrompt({ sessionManager }: ExtensionContext): string | undefined {
   return typeof content === "string" ? content : content.find((block) => block.type === "text")?.text;
 }
 
+/** In print mode nothing else keeps the process running: the socket to the page's server does not. */
+async function stayAlive(ask: Ask): Promise<void> {
+  const timer = setInterval(() => {}, 3_600_000);
+  await ask.outcome;
+  clearInterval(timer);
+}
+
 /**
  * Pi as the host of one call. `callId` names the tool call, if there is one. There is no `session` when the API is
  * used without the extension, and then no events are emitted and no drafts are saved.
@@ -39,15 +47,16 @@ export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: stri
     },
     inTerminal: isTui(ctx),
     reportsBlocked: !isOldPi(ctx),
-    canAsk: (settings) => settings.rpc || isTui(ctx),
+    pageOnly: ctx.hasUI ? undefined : "unattended",
+    canAsk: (settings) => (ctx.hasUI ? settings.rpc || isTui(ctx) : settings.headless),
     whyNoImages: () => whyNoImages(ctx),
     history: (questionnaire) => (pi ? historyOf(pi, ctx, callId, questionnaire) : NO_HISTORY),
     warn: (message) => warn(ctx, message),
     preload: (settings) => loadTerminal(ctx, settings),
     present(ask, settings) {
-      if (pi) holdBlocked(ask, pi.events);
+      if (pi && ctx.hasUI) holdBlocked(ask, pi.events);
       interruptOnExit(ask, ctx);
-      return askInTerminal(ask, ctx, settings, typing);
+      return ctx.hasUI ? askInTerminal(ask, ctx, settings, typing) : stayAlive(ask);
     },
   };
 }

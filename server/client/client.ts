@@ -28,6 +28,8 @@ export interface Hold extends Wanted {
   /** Called when the server has been reached, and again if it had to be replaced. */
   reached(address: Address): void;
   failed(error: unknown): void;
+  /** Called each time that a hold which starts no server finds none. */
+  absent?(): void;
 }
 
 export interface Client {
@@ -111,6 +113,7 @@ export function createClient(listener: PageListener): Client {
     });
     if (stopped.signal.aborted) return dialled?.close();
     if (!dialled) {
+      if (!held?.starts) held?.absent?.();
       if (held) timer = setTimeout(connect, held.starts ? 0 : LOOK_MS).unref();
       return;
     }

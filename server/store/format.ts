@@ -34,8 +34,8 @@ export const SavedState = Type.Object({
   info: Type.Unsafe<AgentInfo>(
     Type.Object({ host: Type.String(), project: Type.String(), branch: Type.String(), session: Type.String() }),
   ),
-  /** An interrupted ask is kept for as long as this file exists. */
-  sessionFile: Type.Optional(Type.String()),
+  /** An interrupted ask is kept for as long as this file exists. With `true`, for as long as an ended ask. */
+  sessionFile: Type.Optional(Type.Union([Type.String(), Type.Literal(true)])),
   /** Whether a link to all agents may see it. */
   listed: Type.Boolean(),
   key: Type.String(),

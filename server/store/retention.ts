@@ -10,7 +10,7 @@ import { RETENTION_MS, type SavedState } from "./format.ts";
 export function hasExpired({ ended, sessionFile, askedAt }: SavedState): boolean {
   // Resuming a session also brings back an ask that was aborted.
   const resumable = !ended || (ended.status === "aborted" && !ended.continued);
-  if (resumable && sessionFile) return !existsSync(sessionFile);
+  if (resumable && typeof sessionFile === "string") return !existsSync(sessionFile);
   return Date.now() - (ended?.at ?? askedAt) > RETENTION_MS;
 }
 

@@ -60,6 +60,8 @@ export interface Ask {
   setSecrets(source: Source, steps: number[]): void;
   end(endRequest: EndRequest, source: Source): Refusal | undefined;
   abort(): void;
+  /** Ends it because there is no way to reach the user. */
+  giveUp(): void;
   /** Aborts it because the process is exiting. */
   interrupt(): void;
   setLink(link: PageLink): void;
@@ -70,6 +72,8 @@ export interface Ask {
 export interface AskOptions {
   review: boolean;
   id?: string;
+  /** The latest that it times out, by `performance.now()`. */
+  endsAt?: number;
   /** What came back from a crash or from an earlier ask. */
   start?: Merged & Pick<AskState, "earlierAnswers" | "restored">;
   images?: Map<string, Image>;
@@ -85,7 +89,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
   const secrets = new Map<Source, number[]>();
   /** The questions whose note was edited after their answer was committed. That note may be half written. */
   const openNotes = new Set<number>();
-  const deadline = createDeadline(timeout, () => {
+  const deadline = createDeadline(timeout, options.endsAt, () => {
     const drafts = state.drafts.map((draft, index) => (openNotes.has(index) ? { ...draft, note: "" } : draft));
     settle({ status: "timed_out", drafts: completedDrafts(questions, drafts), timeout });
   });
@@ -173,6 +177,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
       return undefined;
     },
     abort: () => settle({ status: "aborted", drafts: state.drafts }),
+    giveUp: () => settle({ status: "unavailable", drafts: state.drafts }),
     interrupt: () => settle({ status: "aborted", drafts: state.drafts, interrupted: true }),
     setLink(value) {
       link = value;

@@ -1,4 +1,4 @@
-/** An ask's timeout, which never fires in the middle of someone's answer. */
+/** An ask's timeout, which does not fire in the middle of someone's answer unless `endsAt` has come. */
 export interface Deadline {
   /** Milliseconds, or null without a timeout. */
   remaining(): number | null;
@@ -11,8 +11,9 @@ const GRACE_MS = 30_000;
 /** A longer `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export function createDeadline(timeout: number | undefined, expire: () => void): Deadline {
-  let at = timeout ? performance.now() + timeout : undefined;
+export function createDeadline(timeout: number | undefined, endsAt: number | undefined, expire: () => void): Deadline {
+  const inTime = (ms: number): number => Math.min(performance.now() + ms, endsAt ?? Number.POSITIVE_INFINITY);
+  let at = timeout ? inTime(timeout) : endsAt;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const remaining = (): number | null => (at === undefined ? null : Math.max(0, at - performance.now()));
 
@@ -25,8 +26,8 @@ export function createDeadline(timeout: number | undefined, expire: () => void):
   return {
     remaining,
     postpone() {
-      if (at === undefined || at >= performance.now() + GRACE_MS) return false;
-      at = performance.now() + GRACE_MS;
+      if (at === undefined || at >= inTime(GRACE_MS)) return false;
+      at = inTime(GRACE_MS);
       return true;
     },
     stop: () => clearTimeout(timer),

@@ -16,8 +16,13 @@ export interface Links {
   notices: string[];
 }
 
-/** `all` says whether the links for the user and the browser list every agent. */
-export function linksOf({ port, tokens, lostPort, newCode }: Address, settings: Settings, all: boolean): Links {
+/** `all` says whether the link that is shown lists every agent, and `allInBrowser` says it of the browser's link. */
+export function linksOf(
+  { port, tokens, lostPort, newCode }: Address,
+  settings: Settings,
+  all: boolean,
+  allInBrowser = all,
+): Links {
   const loopback = `http://${HOST}:${port}/`;
   const forward = port === settings.port ? settings.url : undefined;
   const notices = [
@@ -30,7 +35,7 @@ export function linksOf({ port, tokens, lostPort, newCode }: Address, settings: 
   return {
     shown: `${forward ?? loopback}#${all ? tokens.all : tokens.own}`,
     forwarded: forward !== undefined,
-    forBrowser: () => `${forward ?? loopback}#${newCode(all)}`,
+    forBrowser: () => `${forward ?? loopback}#${newCode(allInBrowser)}`,
     forPane: () => `${loopback}#${newCode(false)}`,
     notices: notices.flatMap((notice) => notice || []),
   };

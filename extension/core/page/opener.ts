@@ -8,7 +8,10 @@ import type { Pages } from "./pages.ts";
 
 /** Brings the page in front of the user, and takes a GUI tab away again. Its calls run in order, and the ask never waits for them. */
 export interface Opener {
-  /** As the settings say, unless a page is connected or the ask has ended by then. `tabReturns` gives a tab time. */
+  /**
+   * As the settings say, unless a page is connected or the ask has ended by then. `tabReturns` gives a tab time. True if
+   * a page is connected, or on its way.
+   */
   openIfNeeded(links: Links, settings: Settings, ended: AbortSignal, tabReturns: boolean): Promise<boolean>;
   /** Because the user asked for it. */
   openNow(links: Links, settings: Settings): Promise<boolean>;
@@ -84,9 +87,10 @@ export function createOpener(pages: Pages): Opener {
 
   return {
     async openIfNeeded(links, settings, ended, tabReturns) {
-      if (settings.open === "never") return false;
       if (tabReturns) await delay(RETURN_MS, undefined, { signal: ended, ref: false }).catch(() => {});
-      return inOrder(async () => !ended.aborted && !hasPage(links) && open(links, settings, false));
+      return inOrder(
+        async () => !ended.aborted && (hasPage(links) || (settings.open !== "never" && open(links, settings, false))),
+      );
     },
     openNow: (links, settings) => inOrder(() => open(links, settings, true)),
     closeTab: () => inOrder(closeTab),

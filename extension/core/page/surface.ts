@@ -14,24 +14,32 @@ import { type Links, linksOf, NO_REPLY, REPLY_MS } from "./links.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
+interface Showing {
+  /** Called once the ask has its link, with whether a tab is connected or was opened. */
+  settled(reached: boolean): void;
+  failed(error: unknown): void;
+}
+
 export interface PageSurface {
   /** Has the server ready while the model writes its call, until `turnEnded`. */
   expect(host: Host, settings: Settings): void;
   turnEnded(): void;
   /** Puts the ask on the page, and gives it its link once there is a server. */
-  show(kept: KeptAsk, host: Host, settings: Settings, failed: (error: unknown) => void): void;
+  show(kept: KeptAsk, host: Host, settings: Settings, showing: Showing): void;
   /** Lists the agent as waiting in its terminal until `closed`, whenever a server runs. It starts none. */
   showDialog(title: string, host: Host, settings: Settings, closed: AbortSignal): void;
   /** Shows the model's answer to the last ask's Reply instead. */
   showProse(text: string): void;
   /** The link, for a user who asks for it. It starts the server if need be. */
   link(host: Host, settings: Settings): Promise<PageLink>;
+  /** Whether a tab would show this agent's ask. It starts no server. */
+  hasTab(host: Host, settings: Settings): Promise<boolean>;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
 
 /** Why the agent needs the server. Of several reasons, the first in this list is the one that the client holds. */
-const REASONS = ["ask", "link", "call", "dialog"] as const;
+const REASONS = ["ask", "link", "look", "call", "dialog"] as const;
 type Reason = (typeof REASONS)[number];
 
 export function createPageSurface(folder: string, store: AgentStore): PageSurface {
@@ -74,7 +82,8 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
 
   function linksFor(address: Address, host: Host, settings: Settings): Links {
     // Outside a terminal the link goes to another program, which must not see other agents' asks.
-    const links = linksOf(address, settings, host.inTerminal && settings.inbox);
+    const all = host.inTerminal && settings.inbox;
+    const links = linksOf(address, settings, all, host.pageOnly ? settings.inbox : all);
     for (const notice of links.notices) if (!told.has(notice) && told.add(notice)) host.warn(notice);
     return links;
   }
@@ -89,10 +98,37 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
     return { url: links.shown, forward: forwardCommand(port), overSsh: overSsh() && !links.forwarded, open };
   }
 
+  /** Holds the server for as long as `use` takes. The timer also keeps the process alive, which the socket does not. */
+  async function withServer<T>(
+    reason: Reason,
+    host: Host,
+    settings: Settings,
+    use: (address: Address) => T,
+  ): Promise<T> {
+    let timer: NodeJS.Timeout | undefined;
+    try {
+      const address = await new Promise<Address>((reached, failed) => {
+        timer = setTimeout(() => failed(new Error(NO_REPLY)), REPLY_MS);
+        hold(reason, host, settings, {
+          starts: reason !== "look",
+          reached,
+          failed,
+          absent: () => failed(new Error("no server")),
+        });
+      });
+      return use(address);
+    } finally {
+      clearTimeout(timer);
+      release(reason);
+    }
+  }
+
+  const isConnected = (): boolean => pages.connected().length > 0;
+
   return {
     expect: (host, settings) => hold("call", host, settings),
     turnEnded: () => release("call"),
-    show(kept, host, settings, failed) {
+    show(kept, host, settings, { settled, failed }) {
       const { ask } = kept;
       if (ask.signal.aborted) return;
       pages.show(kept, { cwd: host.session.cwd, noImages: host.whyNoImages(), focus: findPane() });
@@ -106,7 +142,11 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
         const links = linksFor(address, host, settings);
         if (links.shown === ask.link?.url) return;
         ask.setLink(pageLink(links, address.port, host, settings));
-        opener.openIfNeeded(links, settings, ask.signal, address.tabReturns).catch((error) => notOpened(host, error));
+        const inBrowser = host.pageOnly === "attended" && settings.open === "pane";
+        void opener
+          .openIfNeeded(links, inBrowser ? { ...settings, open: "browser" } : settings, ask.signal, address.tabReturns)
+          .catch((error) => notOpened(host, error))
+          .then(settled);
       }
       hold("ask", host, settings, { ask: ask.id, reached, failed });
     },
@@ -120,21 +160,13 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
       });
     },
     showProse: pages.setProse,
-    async link(host, settings) {
-      let timer: NodeJS.Timeout | undefined;
-      try {
-        const address = await new Promise<Address>((reached, failed) => {
-          timer = setTimeout(() => failed(new Error(NO_REPLY)), REPLY_MS);
-          hold("link", host, settings, { reached, failed });
-        });
+    link: (host, settings) =>
+      withServer("link", host, settings, (address) => {
         address.invite();
         return pageLink(linksFor(address, host, settings), address.port, host, settings);
-      } finally {
-        clearTimeout(timer);
-        release("link");
-      }
-    },
-    isConnected: () => pages.connected().length > 0,
+      }),
+    hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
+    isConnected,
     close: () => Promise.all([opener.closeTab(), client.close()]),
   };
 }

@@ -32,6 +32,7 @@ export function keepAsk(store: AgentStore, opening: Opening): KeptAsk {
   const ask = createAsk(questionnaire, {
     id,
     review,
+    endsAt: opening.host.endsAt,
     agentMessage,
     afterReply,
     images: first.images(),
