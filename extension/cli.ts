@@ -9,6 +9,7 @@ const USAGE = `Usage: pi-ask-web COMMAND
 
   open                    Open the tab that shows every agent's questions. In a terminal, also print its link.
   setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
+  mcp [--limit SECONDS]   Serve the tool to an MCP client on stdio. The limit is how long the client waits for a call.
 `;
 
 /** Pi's agent folder, found as Pi finds it. */
@@ -21,6 +22,7 @@ const command = args.join(" ");
 // Each command loads only its own code, since an agent may be waiting for it.
 try {
   if (command === "open") await (await import("./cli/open.ts")).openTab(agentFolder());
+  else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")
     await (await import("./cli/setup.ts")).setUpAgent(args.slice(1), fileURLToPath(import.meta.url));
   else if (["", "help", "--help", "-h"].includes(command)) process.stdout.write(USAGE);

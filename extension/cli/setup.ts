@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
+import { codex } from "../mcp/codex-setup.ts";
 import { editConfigFile } from "./config-file.ts";
 import type { Command, Registration } from "./registration.ts";
 
 /** By the name that follows `setup`. */
-const REGISTRATIONS = new Map<string, Registration>([]);
+const REGISTRATIONS = new Map<string, Registration>([["codex", codex]]);
 
 const print = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
 

@@ -106,6 +106,11 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   },
 };
 
+const variableOf = (name: string): string => `PI_ASK_WEB_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+
+/** The environment variables that override the file. */
+export const SETTING_VARIABLES: string[] = Object.keys(RULES).map(variableOf);
+
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
     const stored = (await decodeJson(readFileSync(join(folder, FILE)))) ?? {};
@@ -132,7 +137,7 @@ export async function loadSettings(
   const defaults: Record<string, unknown> = {};
 
   for (const [name, rule] of Object.entries(RULES)) {
-    const variable = `PI_ASK_WEB_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+    const variable = variableOf(name);
     const given = env[variable] || stored.get(loose(name))?.value;
     stored.delete(loose(name));
     defaults[name] = rule.fallback;

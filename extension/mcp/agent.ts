@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { formatResult, type Result } from "../../shared/result/result.ts";
+import type { Host } from "../core/host.ts";
+import { createRuntime } from "../core/runtime.ts";
+import { createSecretFiles } from "../core/secrets.ts";
+import { storedHistory } from "../core/store/history.ts";
+import { type Caller, type Client, clientOf } from "./clients.ts";
+import { type Channels, reachUser } from "./reach.ts";
+
+/** The runtime of one MCP server, in the terms of its calls. */
+export interface McpAgent {
+  /** Rejects with a message for the model if the call cannot be asked. */
+  runTool(args: unknown, caller: Caller, channels: Channels, signal: AbortSignal): Promise<Result["content"]>;
+  shutdown(): Promise<void>;
+}
+
+/** The longest result that every known client passes on whole. */
+const RESULT_BYTES = 30_000;
+/** How long before the client's limit an ask times out, at most, so that the result arrives first. */
+const MARGIN_MS = 5000;
+/** A call that follows a timeout this soon is the model's own, with no prompt from the user in between. */
+const RETRY_MS = 15_000;
+const AT_LIMIT = "This client's time limit was reached. To go on waiting, repeat the call: the user's drafts are kept.";
+
+/** `folder` is Pi's agent folder. */
+export function createMcpAgent(folder: string): McpAgent {
+  const runtime = createRuntime(folder);
+  const files = createSecretFiles(folder);
+  /** For a client that does not name its conversation. */
+  const ownSession = randomUUID();
+  /** Clients do not show stderr, so these are also given with `No user available`, which they may explain. */
+  const warnings: string[] = [];
+  let prompt = { at: 0, turn: undefined as string | undefined };
+  let limitReachedAt = Number.NEGATIVE_INFINITY;
+
+  /** Where the client does not say, every call counts as following a new prompt. */
+  function notePrompt({ turn }: Client): void {
+    const same = turn ? turn === prompt.turn : performance.now() - limitReachedAt < RETRY_MS;
+    if (!same) prompt = { at: Date.now(), turn };
+  }
+
+  function hostOf(client: Client, channels: Channels, endsAt: number): Host {
+    const id = client.session ?? ownSession;
+    return {
+      name: client.name,
+      session: { id, cwd: process.cwd(), file: true },
+      inTerminal: false,
+      reportsBlocked: false,
+      pageOnly: client.unattended ? "unattended" : "attended",
+      endsAt: Number.isFinite(endsAt) ? endsAt : undefined,
+      canAsk: () => true,
+      whyNoImages: () => undefined,
+      history: () => storedHistory(folder, id, { promptAt: prompt.at }),
+      warn(message) {
+        warnings.push(`pi-ask-web: ${message}`);
+        process.stderr.write(`pi-ask-web: ${message}\n`);
+      },
+      present: (ask, _settings, page) => reachUser(ask, page, client, channels),
+    };
+  }
+
+  /** None of a long result is given, since the model could act on an approval without reading the comments. */
+  function fitted(text: string): string {
+    if (Buffer.byteLength(text) <= RESULT_BYTES) return text;
+    try {
+      return `The result is too long to return. Before you act, read all of this file: ${files.write("result.txt", text)}`;
+    } catch {
+      // The client then shortens it, and says so.
+      return text;
+    }
+  }
+
+  return {
+    async runTool(args, caller, channels, signal) {
+      const client = clientOf(caller);
+      const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
+      const questionnaire = repairArguments(args);
+      notePrompt(client);
+      const outcome = await runtime.askForModel(questionnaire, hostOf(client, channels, endsAt), signal);
+      const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
+      if (atLimit) limitReachedAt = performance.now();
+      const more = atLimit ? [AT_LIMIT] : outcome.status === "unavailable" ? [...new Set(warnings)] : [];
+      return formatResult(questionnaire.questions, outcome).content.map((part) =>
+        part.type === "text" ? { ...part, text: fitted([part.text, ...more].join("\n")) } : part,
+      );
+    },
+    shutdown() {
+      files.removeAll();
+      return runtime.shutdown();
+    },
+  };
+}

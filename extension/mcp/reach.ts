@@ -1,0 +1,59 @@
+// Brings the user to the page. An MCP client has no wizard, so it only ever shows the link.
+import { setTimeout as delay } from "node:timers/promises";
+import type { Ask } from "../../shared/ask/ask.ts";
+import type { PageStatus } from "../core/host.ts";
+import type { Client } from "./clients.ts";
+
+/** The ways to show text to a client's user. Neither reaches the model. */
+export interface Channels {
+  /** Resolves to whether the user accepted the form. It is withdrawn at `ended`. Never rejects. */
+  form(message: string, ended: AbortSignal): Promise<boolean>;
+  progress(message: string): void;
+}
+
+/** How long the page's server may take to answer. */
+const SERVER_MS = 40_000;
+/** How long a browser that was told to open may take to show the tab. Its command can fail without saying so. */
+const BROWSER_MS = 20_000;
+/** A form that is closed sooner than this was closed by the client, and no user saw it. */
+const UNSEEN_MS = 500;
+
+const pause = (ms: number, { signal }: Ask): Promise<false> => delay(ms, false as const, { signal }).catch(() => false);
+
+/** Whether a tab has the ask, once a browser that is opening has had its time. */
+async function tabArrives(ask: Ask, page: PageStatus): Promise<boolean> {
+  const due = performance.now() + BROWSER_MS;
+  while (!page.isConnected() && !ask.signal.aborted && performance.now() < due) await pause(100, ask);
+  return page.isConnected();
+}
+
+/** The link is read anew each time, since it changes if the server has to move to another port. */
+function directions({ link }: Ask): string[] {
+  return link ? [`Answer on the page: ${link.url}`, `Over SSH, first run: ${link.forward}`] : [];
+}
+
+/** Closing the form is no answer. It ends the ask unless the user is on the page and the client goes on waiting. */
+async function showForm(ask: Ask, page: PageStatus, { needsForm }: Client, channels: Channels): Promise<void> {
+  for (;;) {
+    const shownAt = performance.now();
+    const message = [...directions(ask), "This form is not the question, and accepting it approves nothing."];
+    const accepted = await channels.form(message.join("\n"), ask.signal);
+    const seen = performance.now() - shownAt >= UNSEEN_MS;
+    if (ask.signal.aborted || (!needsForm && page.isConnected())) return;
+    if (!seen) return ask.giveUp();
+    if (!accepted) return ask.abort();
+    // The user wants to answer, and would have lost the link with the form.
+  }
+}
+
+/** Ends the ask if nobody can be reached. */
+export async function reachUser(ask: Ask, page: PageStatus, client: Client, channels: Channels): Promise<void> {
+  const opened = await Promise.race([page.reached, pause(SERVER_MS, ask)]);
+  if (ask.signal.aborted) return;
+  if (!ask.link) return ask.giveUp();
+  if (client.needsForm) return showForm(ask, page, client, channels);
+  if (client.showsProgress) return channels.progress(directions(ask).join(" · "));
+  if (opened && (await tabArrives(ask, page))) return;
+  if (ask.signal.aborted) return;
+  return client.form && !client.unattended ? showForm(ask, page, client, channels) : ask.giveUp();
+}

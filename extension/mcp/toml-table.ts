@@ -1,0 +1,114 @@
+// Changes one table of a TOML file, and leaves every other byte as it is.
+import { isDeepStrictEqual } from "node:util";
+import { parse, stringify, TomlError, type TomlTable } from "smol-toml";
+
+/** A table inside a table, such as `[mcp_servers.name]`. */
+export type TablePath = [parent: string, name: string];
+
+interface Statement {
+  /** Whole lines, with their ends. */
+  text: string;
+  /** `key` is absent for a header, a comment and a blank line. */
+  key?: string;
+  isHeader: boolean;
+  /** Whether it stands in the table itself, in a table inside it, or in another. */
+  place: "table" | "inner" | "other";
+}
+
+const read = (text: string): TomlTable => parse(text, { integersAsBigInt: "asNeeded" });
+
+function readIfValid(text: string): TomlTable | undefined {
+  try {
+    return read(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function readWhole(text: string): TomlTable {
+  try {
+    return read(text);
+  } catch (error) {
+    // The parser's own message quotes the file, which may hold keys.
+    throw new Error(`It is not valid TOML${error instanceof TomlError ? ` at line ${error.line}` : ""}`);
+  }
+}
+
+const tableIn = (all: TomlTable | undefined, [parent, name]: TablePath): TomlTable | undefined =>
+  (all?.[parent] as Record<string, TomlTable> | undefined)?.[name];
+
+/** A statement is the fewest lines that are valid alone, so a header inside a long string is not taken for one. */
+function statementsOf(text: string, path: TablePath): Statement[] {
+  const statements: Statement[] = [];
+  let [lines, place] = ["", "other" as Statement["place"]];
+  for (const line of text.split(/(?<=\n)/)) {
+    lines += line;
+    const value = readIfValid(lines);
+    if (!value) continue;
+    const isHeader = lines.trimStart().startsWith("[");
+    const inside = isHeader && tableIn(value, path);
+    if (isHeader) place = inside ? (Object.keys(inside).length > 0 ? "inner" : "table") : "other";
+    statements.push({ text: lines, key: isHeader ? undefined : Object.keys(value)[0], isHeader, place });
+    lines = "";
+  }
+  return statements;
+}
+
+/** All values but the table's. */
+function rest(all: TomlTable | undefined, [parent, name]: TablePath): unknown[] {
+  const { [parent]: siblings, ...others } = all ?? {};
+  return [others, Object.entries(siblings ?? {}).filter(([key]) => key !== name)];
+}
+
+/** Runs `change` on the statements, and refuses the result unless it changed the table alone, and as `isRight` says. */
+function edit(
+  text: string,
+  path: TablePath,
+  change: (statements: Statement[], newline: string) => string[],
+  isRight: (table: TomlTable | undefined) => boolean,
+): string {
+  const before = readWhole(text);
+  if (isRight(tableIn(before, path))) return text;
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const unended = text !== "" && !text.endsWith("\n");
+  const changed = change(statementsOf(unended ? text + newline : text, path), newline).join("");
+  const after = readIfValid(changed);
+  if (!after || !isRight(tableIn(after, path)) || !isDeepStrictEqual(rest(after, path), rest(before, path)))
+    throw new Error(`It has ${path[0]} on one line or in dotted keys. Write each entry as [${path[0]}.NAME] first`);
+  return unended ? changed.replace(/\r?\n$/, "") : changed;
+}
+
+/** The table's values, if the text has it. */
+export const readTable = (text: string, path: TablePath): TomlTable | undefined => tableIn(readWhole(text), path);
+
+export const linesOf = (values: TomlTable): string[] => stringify(values).trimEnd().split("\n");
+
+/** Sets these values, and adds the table at the end if need be. Its other keys stay. */
+export function setInTable(text: string, path: TablePath, values: TomlTable): string {
+  const current = readTable(text, path);
+  const has = (table: TomlTable | undefined, key: string): boolean => isDeepStrictEqual(table?.[key], values[key]);
+  const keys = Object.keys(values);
+
+  function change(statements: Statement[], newline: string): string[] {
+    const line = (key: string): string => linesOf({ [key]: values[key] ?? "" }).join(newline) + newline;
+    const texts = statements.map(({ text: old, key, place }) =>
+      place === "table" && key && keys.includes(key) && !has(current, key) ? line(key) : old,
+    );
+    const added = keys.filter((key) => current?.[key] === undefined).map(line);
+    const last = statements.findLastIndex(({ key, isHeader, place }) => place === "table" && (key || isHeader));
+    if (last >= 0) return texts.toSpliced(last + 1, 0, ...added);
+    return [...texts, text ? newline : "", `[${path.join(".")}]${newline}`, ...added];
+  }
+  return edit(text, path, change, (table) => keys.every((key) => has(table, key)));
+}
+
+/** Removes the table with the blank line before it, and the tables inside it. Comments on their own lines stay. */
+export function removeTable(text: string, path: TablePath): string {
+  const goes = (statement?: Statement): boolean =>
+    statement !== undefined && statement.place !== "other" && (statement.isHeader || statement.key !== undefined);
+  const change = (statements: Statement[]): string[] =>
+    statements
+      .filter((statement, at) => !goes(statement) && (statement.text.trim() || !goes(statements[at + 1])))
+      .map((statement) => statement.text);
+  return edit(text, path, change, (table) => table === undefined);
+}
