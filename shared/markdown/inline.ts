@@ -1,87 +1,132 @@
 // The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
-import type { Definition, PhrasingContent } from "mdast";
+import type { Definition, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
 import { isRemote } from "../ask/remote.ts";
 import { cleanText } from "../text/text.ts";
+import { findAddresses } from "./addresses.ts";
 import { showLiterals } from "./literals.ts";
+
+declare module "mdast" {
+  interface LinkData {
+    /** It names a path or a place in the text, so it must never be opened as an address. */
+    local?: boolean;
+  }
+}
 
 export interface InlineContext {
   definitionOf(identifier: string): Definition | undefined;
+  /** What the parser read for this node. */
+  sourceOf(node: Nodes): string;
   inTable: boolean;
   inLink?: boolean;
 }
 
+type Position = Nodes["position"];
+
 const MAX_URL = 2000;
+const PATH = /[/#]|\.[a-z]\w*(?::\d+)*$/;
 const LIVE = /^(?:https?:\/\/|mailto:)/i;
-const ADDRESS =
-  /(?<![\w.@/+-])(?:(?:https?:\/\/|www\.)[^\s<>"\u3000-\u303f\uff00-\uffef]{1,2000}|[\w.+-]{1,64}@[\w-]{1,63}(?:\.[a-z]{2,20}){1,4}(?![\w:]))/g;
 
-function text(value: string): PhrasingContent {
-  return { type: "text", value };
+export function textOf(node: Nodes): string {
+  return "value" in node ? node.value : "children" in node ? node.children.map(textOf).join("") : "";
 }
 
-/** Without the punctuation of the sentence around it. */
-function trimAddress(address: string): string {
-  const ends = address.includes("(") ? ".,:;!?']" : ".,:;!?'])";
-  let end = address.length;
-  while (ends.includes(address[end - 1] ?? "x")) end--;
-  return address.slice(0, end);
+/** Neither a URL nor a network path. `a.ts:12` names a line, and no scheme. */
+function isLocal(url: string): boolean {
+  return url !== "" && (!isRemote(url) || /^[\w.-]+\.\w+:\d/.test(url));
 }
 
-function linkAddresses(value: string): PhrasingContent[] {
+/** Whether a definition is meant as a link's. `[ERROR]: timeout` has that form too. */
+export function isShownAsLink(url: string): boolean {
+  const shown = showLiterals(url);
+  return shown.length <= MAX_URL && (LIVE.test(shown) || (isLocal(shown) && PATH.test(shown)));
+}
+
+function text(value: string, position: Position): Text {
+  return { type: "text", value, position };
+}
+
+/** Gives the consecutive pieces of one text their own lines. Their columns are not known. */
+function splitter(whole: Position): (value: string) => Text {
+  let line = whole?.start.line ?? 1;
+  return (value) => {
+    const start = { line, column: 1 };
+    line += value.split("\n").length - 1;
+    return text(value, whole && { start, end: { line, column: 1 } });
+  };
+}
+
+function finishText(value: string, position: Position, { inTable, inLink }: InlineContext): PhrasingContent[] {
+  const piece = splitter(position);
   const nodes: PhrasingContent[] = [];
-  let from = 0;
-  for (const match of value.matchAll(ADDRESS)) {
-    const address = trimAddress(match[0]);
-    const url = LIVE.test(address) ? address : `${address.startsWith("www.") ? "https://" : "mailto:"}${address}`;
-    nodes.push(text(value.slice(from, match.index)), { type: "link", url, children: [text(address)] });
-    from = match.index + address.length;
+  for (const line of inTable ? value.split(/<br ?\/?>/i) : [value]) {
+    if (nodes.length > 0) nodes.push({ type: "break", position });
+    let from = 0;
+    for (const { at, text: address, url } of inLink || line.length > 20_000 ? [] : findAddresses(line)) {
+      nodes.push(piece(line.slice(from, at)));
+      const name = piece(address);
+      nodes.push({ type: "link", url, children: [name], position: name.position });
+      from = at + address.length;
+    }
+    nodes.push(piece(line.slice(from)));
   }
-  return [...nodes, text(value.slice(from))];
+  return nodes.length === 1 ? [text(value, position)] : nodes;
 }
 
-/** What comes out has no references, only live links, and only local images. */
+/** Whether a link that is not web or mail is meant as one. `handlers[0](event)` is code. */
+function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingContent | undefined): boolean {
+  if (node.type === "linkReference") return isShownAsLink(url);
+  if (!isLocal(url) || node.children.length === 0) return false;
+  if (before?.type === "text" && /[\w\])]$/.test(showLiterals(before.value))) return false;
+  return PATH.test(url) || /\p{L}{2}/u.test(textOf(node));
+}
+
+/** What comes out has no references and only local images. A link is live, or else marked `local`. */
 export function finishInline(nodes: PhrasingContent[], context: InlineContext): PhrasingContent[] {
   // Cleaned again, since an entity can spell an escape sequence or a bidi override.
   const shown = (value?: string | null): string => cleanText(showLiterals(value ?? "", context.inTable));
-  const urlOf = (node: { url: string } | { identifier: string }): string =>
-    shown("url" in node ? node.url : context.definitionOf(node.identifier)?.url.slice(0, MAX_URL + 1)).replace(
-      /[\n\t]/g,
-      "",
-    );
+  function targetOf(node: { url: string; title?: string | null } | { identifier: string }) {
+    const target = "url" in node ? node : context.definitionOf(node.identifier);
+    const url = shown(target?.url.slice(0, MAX_URL + 1)).replace(/[\n\t]/g, "");
+    return { url, title: shown(target?.title?.slice(0, MAX_URL)) || undefined };
+  }
 
-  return nodes.flatMap((node): PhrasingContent | PhrasingContent[] => {
+  return nodes.flatMap((node, at): PhrasingContent | PhrasingContent[] => {
+    const { position } = node;
     switch (node.type) {
-      case "text": {
-        const lines = context.inTable ? shown(node.value).split(/<br ?\/?>/i) : [shown(node.value)];
-        return lines.flatMap((line, at) => [
-          ...(at ? [{ type: "break" } as const] : []),
-          ...(context.inLink || line.length > 20_000 ? [text(line)] : linkAddresses(line)),
-        ]);
-      }
+      case "text":
+        return finishText(shown(node.value), position, context);
       case "inlineCode":
         return { ...node, value: shown(node.value) };
       case "footnoteReference":
         return { ...node, label: shown(node.label) };
       case "link":
       case "linkReference": {
-        const url = urlOf(node);
-        const children = finishInline(node.children, { ...context, inLink: true });
-        if (LIVE.test(url) && url.length <= MAX_URL)
-          return { type: "link", url, children: children.length ? children : [text(url)] };
-        // It may be no link at all, as in `handlers[0](event)`.
-        return [text("["), ...children, text(`](${url})`)];
+        const { url, title } = targetOf(node);
+        const local = !LIVE.test(url);
+        if (url.length > MAX_URL || (local && !isLocalLink(node, url, nodes[at - 1])))
+          return text(shown(context.sourceOf(node)), position);
+        const name = finishInline(node.children, { ...context, inLink: true });
+        const children = name.length > 0 ? name : [text(url, position)];
+        return { type: "link", url, title, children, position, data: { local } };
       }
       case "image":
       case "imageReference": {
-        const [url, alt] = [urlOf(node), shown(node.alt)];
-        if (!isRemote(url)) return { type: "image", url: url.slice(0, MAX_URL), alt };
-        const name = text(alt || url.slice(0, 200));
+        const { url, title } = targetOf(node);
+        const alt = shown(node.alt);
+        if (!isRemote(url)) return { type: "image", url: url.slice(0, MAX_URL), alt, position };
+        const name = text(alt || url.slice(0, 200), position);
         return LIVE.test(url) && !context.inLink
-          ? { type: "link", url: url.slice(0, MAX_URL), children: [name] }
+          ? { type: "link", url: url.slice(0, MAX_URL), title, children: [name], position }
           : name;
       }
       default:
         return "children" in node ? { ...node, children: finishInline(node.children, context) } : node;
     }
   });
+}
+
+/** The address to show after a link's text, unless the text already says it. */
+export function addressAfter(link: Link): string | undefined {
+  const name = textOf(link);
+  return ["", "./", "https://", "mailto:"].some((start) => start + name === link.url) ? undefined : link.url;
 }

@@ -1,5 +1,6 @@
 // Hides literal characters from the parser behind Unicode noncharacters, which no text needs and no entity can spell.
 import { findEmphasis } from "./emphasis.ts";
+import { replaceFormulas } from "./verbatim.ts";
 
 const STAND_INS = {
   "*": "\ufdd0",
@@ -9,11 +10,18 @@ const STAND_INS = {
   "\\|": "\ufdd4",
   "": "\ufdd5",
   "|": "\ufdd6",
+  "[": "\ufdd7",
+  "]": "\ufdd8",
+  "~": "\ufdd9",
+  "&": "\ufdda",
+  "<": "\ufddb",
 } as const;
 const ORIGINALS = new Map<string, string>(Object.entries(STAND_INS).map(([text, standIn]) => [standIn, text]));
-const ANY_STAND_IN = /[\ufdd0-\ufdd6]/g;
+const ANY_STAND_IN = /[\ufdd0-\ufddb]/g;
 
-const SPACED_IMAGE = /(!\[[^[\]\n]{0,300}\]\()([^\s<>"[][^\n<>"[]{0,500}?\.(?:png|jpe?g|gif|webp|svg)\))/gi;
+/** A link or an image whose path ends in an extension, and may hold spaces. */
+const FILE_LINK =
+  /(?<=\]\()[^\s<>"()](?:[^\n<>"()]|\([^\n<>"()]{0,100}\)){0,500}?\.[a-z][a-z\d]{0,4}(?=(?: "[^"\n]{0,300}")?\))/gi;
 /** A backslash that no one would write as an escape: the word is a path or a pattern. */
 const PATH = /\\[^*_`#[\]<>~$|]|\\$|[:.%~]\\[*_]|\/|[a-z\d]\\[*_][\w*.]/i;
 
@@ -47,14 +55,36 @@ function hideMarks(text: string): string {
   });
 }
 
+function hideAll(text: string): string {
+  return text.replace(/\\\||[*_\\[\]~&<]/g, (mark) => STAND_INS[mark as keyof typeof STAND_INS]);
+}
+
+/** A heading is one line, underlined with three marks or more. Any other `=` is text, and `---` a rule. */
+function hideUnderlines(text: string): string {
+  let above = 0;
+  return text.replace(/^.*$/gm, (line) => {
+    const [, lead = "", marks] = /^([ \t>]{0,60})(=+|-+)[ \t]*$/.exec(line) ?? [];
+    const linesAbove = above;
+    above = /^[ \t>]*$/.test(line) ? 0 : above + 1;
+    if (!marks) return line;
+    const isRule = marks.startsWith("---");
+    if (linesAbove === 0 ? marks[0] === "-" : linesAbove === 1 && marks.length >= 3) {
+      above = 0;
+      return line;
+    }
+    if (!isRule || lead) return lead + STAND_INS[""] + line.slice(lead.length);
+    above = 0;
+    return "___";
+  });
+}
+
 /** One paragraph, with as many lines as before. */
 export function hideLiterals(paragraph: string): string {
-  const text = paragraph
-    .replace(ANY_STAND_IN, "\ufffd")
+  const text = replaceFormulas(paragraph.replace(ANY_STAND_IN, "\ufffd"), hideAll)
     // A pipe in inline code ends no cell.
     .replace(/`[^`\n]*`/g, (code) => code.replace(/(?<!\\)\|/g, STAND_INS["|"]))
-    .replace(SPACED_IMAGE, (_, start: string, path: string) => start + path.replaceAll(" ", STAND_INS[" "]));
-  return hideMarks(text.includes("\\") ? text.split("\n").map(hideBackslashes).join("\n") : text);
+    .replace(FILE_LINK, (path) => path.replaceAll(" ", STAND_INS[" "]));
+  return hideUnderlines(hideMarks(text.includes("\\") ? text.split("\n").map(hideBackslashes).join("\n") : text));
 }
 
 /** Only in a table is `\|` an escape. */

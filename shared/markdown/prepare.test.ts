@@ -38,6 +38,8 @@ test.each([
   'Drop user:*:session and cache:*:x, "*" or "*", a[*] and b[*]',
   "Use _id and type_ fields",
   "[ERROR]: timeout",
+  'Call on[name](a "b"), [0](event) and [bad](javascript:alert(1))',
+  "Use logo@2x.png, icon@3x.ai, getty@tty1.service, lib@next.js and git@example.com:a/b",
 ])("%s stays as written", (text) => {
   expect(shown(text)).toBe(text);
   expect(plainTitle(text)).toBe(text);

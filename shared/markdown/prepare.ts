@@ -12,9 +12,10 @@ import { gfmTable } from "micromark-extension-gfm-table";
 import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
 import { SKIP, visit } from "unist-util-visit";
 import { cleanText } from "../text/text.ts";
+import { resolveAnchors } from "./anchors.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
-import { finishInline } from "./inline.ts";
+import { finishInline, isShownAsLink } from "./inline.ts";
 import { showLiterals } from "./literals.ts";
 import { type Prepared, setAside } from "./set-aside.ts";
 
@@ -83,15 +84,18 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
   const definitionOf = definitions(root);
   const used = new Set<unknown>();
   visit(root, (node) => {
-    if (node.type === "linkReference" || node.type === "imageReference") used.add(definitionOf(node.identifier));
+    if (node.type !== "linkReference" && node.type !== "imageReference") return;
+    const definition = definitionOf(node.identifier);
+    if (definition && isShownAsLink(definition.url)) used.add(definition);
   });
+  const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
 
   visit(root, (node: Nodes, index, parent) => {
     if (!node.position || !parent || index === undefined) return undefined;
     const { start, end } = node.position;
     const line = origins[start.line - 1] ?? 1;
     const place = { line, lastLine: (origins[end.line] ?? lineCount + 1) - 1 };
-    const typed = (): string => showLiterals(text.slice(start.offset, end.offset));
+    const typed = (): string => showLiterals(sourceOf(node));
     let shown = node;
     if (node.type === "heading") shown = blocks.get(line) ?? node;
     if (node.type === "code") {
@@ -110,10 +114,11 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
     if (shown.type === "blockquote") markCallout(shown);
     if (shown.type === "footnoteDefinition") shown.label = cleanText(showLiterals(shown.label ?? ""));
     if (shown.type !== "paragraph" && shown.type !== "heading" && shown.type !== "tableCell") return undefined;
-    shown.children = finishInline(shown.children, { definitionOf, inTable: shown.type === "tableCell" });
+    shown.children = finishInline(shown.children, { definitionOf, sourceOf, inTable: shown.type === "tableCell" });
     return SKIP;
   });
   if (blocks.size > 0) throw new Error("A block that was set aside has lost its place.");
+  if (text.includes("#")) resolveAnchors(root);
   return root;
 }
 

@@ -4,6 +4,7 @@ import { codeNode, MAX_CODE_LINES, plainNode } from "./code.ts";
 import { type Allowance, costOf } from "./cost.ts";
 import { hideLiterals } from "./literals.ts";
 import { findUnfenced, indentOf, LIST_ITEM } from "./unfenced.ts";
+import { findVerbatim } from "./verbatim.ts";
 
 export interface Prepared {
   lines: string[];
@@ -84,24 +85,33 @@ export function setAside(source: readonly string[], allowance: Allowance): Prepa
     replace(to, codeNode(outdent(body, indent), info, next + 2), indent);
   }
 
+  function takeCode(to: number, language: string): void {
+    const lines = source.slice(next, to);
+    const indent = lines.reduce((least, it) => (it.trim() ? Math.min(least, indentOf(it)) : least), 40);
+    replace(to, codeNode(outdent(lines, indent), language, next + 1), indent);
+  }
+
+  function startsCode(at: number): boolean {
+    return FENCE.test(source[at] ?? "") || findVerbatim(source, at) !== undefined;
+  }
+
   while (next < source.length) {
     const line = source[next] ?? "";
     const fence = FENCE.exec(line);
+    const verbatim = findVerbatim(source, next);
     if (allowance.left <= 0 || next > MAX_CODE_LINES) keepPlain(source.length);
     else if (fence) takeFence(fence);
+    else if (verbatim) takeCode(verbatim.to, verbatim.language);
     else if (!line.trim()) {
       allowance.left -= 40;
       keep([""]);
     } else {
       let end = next + 1;
-      while (end <= MAX_CODE_LINES && source[end]?.trim() && !FENCE.test(source[end] ?? "")) end++;
+      while (end <= MAX_CODE_LINES && source[end]?.trim() && !startsCode(end)) end++;
       allowance.left -= (end - next) * 5;
       const code = findUnfenced(source, next, end);
       keepProse(code?.from ?? end);
-      if (code?.from !== next) continue;
-      const lines = source.slice(code.from, code.to);
-      const indent = lines.reduce((least, it) => (it.trim() ? Math.min(least, indentOf(it)) : least), 40);
-      replace(code.to, codeNode(outdent(lines, indent), code.language, next + 1), indent);
+      if (code?.from === next) takeCode(code.to, code.language);
     }
   }
   return prepared;

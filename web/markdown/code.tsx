@@ -11,20 +11,11 @@ import {
 } from "../../shared/markdown/code.ts";
 import { indentOf } from "../../shared/markdown/unfenced.ts";
 import { highlight } from "./highlight.tsx";
+import { Scroller } from "./scroller.tsx";
 import { useTurn } from "./turns.ts";
 
 /** Beyond this, the elements would cost more than the colour is worth. */
 const MAX_HIGHLIGHTED = 150_000;
-
-/** For what must not wrap. It takes focus so that the keyboard can scroll it. */
-export function Scroller({ children, dir }: { children: ComponentChildren; dir?: "ltr" }): VNode {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must be reachable by keyboard
-    <div class="scroller" tabIndex={0} dir={dir}>
-      {children}
-    </div>
-  );
-}
 
 /** Lets the browser skip the layout of lines that are out of sight, and guess their height. */
 function skippable(lines: number): { class: string; style: Record<string, number> } {

@@ -1,13 +1,15 @@
 // Markdown becomes elements and never an HTML string, so nothing that the model writes can be markup.
-import type { Code as CodeNode, ListItem, Nodes, Parents, Root } from "mdast";
+import type { Code as CodeNode, ListItem, Nodes, Parents } from "mdast";
 import { type ComponentChildren, h, type RefObject, type VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { visit } from "unist-util-visit";
+import { hasRtl } from "../../shared/markdown/direction.ts";
 import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
 import { Picture } from "../controls/picture.tsx";
 import { Code } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
+import { markDirections, withLtrWords } from "./direction.tsx";
 import { useSeen } from "./frame.ts";
+import { Link } from "./link.tsx";
 import { MockUp } from "./mock-up.tsx";
 import { table } from "./table.tsx";
 import { useTurn } from "./turns.ts";
@@ -26,6 +28,8 @@ export interface RichTextProps {
 interface Context extends RichTextProps {
   /** How many more images this text may fetch. */
   images: number;
+  /** Some of the text runs from right to left. */
+  rtl: boolean;
 }
 
 const TAGS = { emphasis: "em", strong: "strong", delete: "del" } as const;
@@ -55,6 +59,7 @@ function item(node: ListItem, context: Context): VNode {
   return (
     <li
       data-line={lineOf(node, context)}
+      dir={node.data?.dir}
       value={value >= 0 ? value : undefined}
       style={custom && { listStyleType: custom }}
     >
@@ -66,10 +71,10 @@ function item(node: ListItem, context: Context): VNode {
 function element(node: Nodes, context: Context): ComponentChildren {
   const line = lineOf(node, context);
   const block = (tag: string, props: object | null, ...children: ComponentChildren[]): ComponentChildren =>
-    h(tag, { ...props, "data-line": line }, ...children);
+    h(tag, { ...props, "data-line": line, "data-anchor": node.data?.anchor, dir: node.data?.dir }, ...children);
   switch (node.type) {
     case "text":
-      return node.value;
+      return context.rtl ? withLtrWords(node.value) : node.value;
     case "paragraph":
       return block("p", null, inner(node, context));
     case "emphasis":
@@ -108,11 +113,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
       return block("div", { class: "block" }, rows);
     }
     case "link":
-      return (
-        <a href={node.url} target="_blank" rel="noopener noreferrer">
-          {inner(node, context)}
-        </a>
-      );
+      return <Link node={node}>{inner(node, context)}</Link>;
     case "image":
       if (context.images-- <= 0) return <i class="aside">{`${node.alt} (${node.url}: too many images)`}</i>;
       return <Picture kind="file" source={node.url} alt={node.alt ?? ""} />;
@@ -129,16 +130,6 @@ function element(node: Nodes, context: Context): ComponentChildren {
   }
 }
 
-/** One direction for the whole text, by its prose. Right-to-left prose is full of Latin terms, so it counts double. */
-function directionOf(root: Root): "ltr" | "rtl" {
-  let balance = 0;
-  visit(root, "text", ({ value }) => {
-    balance += 2 * (value.match(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+/g)?.length ?? 0);
-    balance -= value.match(/[a-z\u00c0-\u052f]+|[\u2e80-\ud7af]/gi)?.length ?? 0;
-  });
-  return balance > 0 ? "rtl" : "ltr";
-}
-
 interface Props extends RichTextProps {
   text: string;
   /** What stands in until the text is near the screen and has had its turn. */
@@ -152,9 +143,10 @@ export function Markdown({ meanwhile, ...props }: Props): VNode {
   const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT || props.document === true;
   const shown = useTurn(() => {
     const root = prepareMarkdown(props.text, { language: props.language });
+    const rtl = hasRtl(props.text);
     return (
-      <div id={props.id} class="prose" dir={directionOf(root)}>
-        {inner(root, { ...props, images: MAX_IMAGES })}
+      <div id={props.id} class="prose" dir={rtl ? markDirections(root) : "ltr"}>
+        {inner(root, { ...props, images: MAX_IMAGES, rtl })}
       </div>
     );
   }, wanted);

@@ -1,13 +1,34 @@
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { directionOf, hasRtl } from "../../shared/markdown/direction.ts";
 import { needsParser } from "../../shared/markdown/needs-parser.ts";
+import { titleParts } from "../../shared/markdown/title.ts";
 import { splitCode } from "../../shared/text/text.ts";
 import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
+import { withLtrWords } from "./direction.tsx";
 import { Markdown, type RichTextProps } from "./markdown.tsx";
-import { withEmphasis } from "./title.ts";
 
-function withCode(text: string): ComponentChildren {
-  return splitCode(text).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+/** An English line may quote a right-to-left word, and needs no help. */
+function wordsOf(line: string): (text: string) => ComponentChildren {
+  return hasRtl(line) && directionOf(line.replace(/`[^`]*`/g, "")) === "rtl" ? withLtrWords : (text) => text;
+}
+
+function code(text: string): VNode {
+  return <code dir="ltr">{text}</code>;
+}
+
+function withCode(line: string): ComponentChildren {
+  const words = wordsOf(line);
+  return splitCode(line).map((part, at) => (at % 2 ? code(part) : words(part)));
+}
+
+function withEmphasis(line: string): ComponentChildren {
+  const words = wordsOf(line);
+  return titleParts(line).map((part) => {
+    const text = part.code ? code(part.text) : words(part.text);
+    const emphasised = part.italic ? <em>{text}</em> : text;
+    return part.bold ? <strong>{emphasised}</strong> : emphasised;
+  });
 }
 
 /** The start of a huge text, and the rest on request. In full it is plain, and costs one element. */
@@ -38,7 +59,8 @@ export function Title({ text }: { text: string }): VNode {
 
 export function RichText(props: RichTextProps): VNode | null {
   const { text = "", id } = props;
-  const needed = useMemo(() => needsParser(text), [text]) || Boolean(props.document || props.language);
+  // Each paragraph may run its own way, and only the parser tells them apart.
+  const needed = useMemo(() => needsParser(text) || hasRtl(text), [text]) || Boolean(props.document || props.language);
   if (!text.trim()) return null;
   const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
     <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>

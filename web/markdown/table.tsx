@@ -1,14 +1,11 @@
 import type { Nodes, Table, TableCell } from "mdast";
 import { type ComponentChildren, h } from "preact";
-import { Scroller } from "./code.tsx";
+import { textOf } from "../../shared/markdown/inline.ts";
+import { Scroller } from "./scroller.tsx";
 
 /** A column may shrink to this many characters, and wraps even a path or Japanese there. */
 const MIN_COLUMN = 11;
 const LONG_WORD = /[!-~]{16}/;
-
-export function textOf(node: Nodes): string {
-  return "value" in node ? node.value : "children" in node ? node.children.map(textOf).join("") : "";
-}
 
 /** A browser would make a column as narrow as one character if its text can break anywhere, so it gets a floor. */
 function breaking(cell: TableCell): object | undefined {
@@ -33,7 +30,7 @@ export function table(
       row.children.map((cell, column) =>
         h(
           at || cell.children.length === 0 ? "td" : "th",
-          { class: node.align?.[column], style: breaking(cell) },
+          { class: node.align?.[column], style: breaking(cell), dir: cell.data?.dir },
           inner(cell),
         ),
       ),

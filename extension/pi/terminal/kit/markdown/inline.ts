@@ -1,6 +1,7 @@
 import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
 import { hyperlink } from "@mariozechner/pi-tui";
 import type { PhrasingContent } from "mdast";
+import { addressAfter } from "../../../../../shared/markdown/inline.ts";
 
 /** Colours do not nest in a terminal, so `color` is given to each piece of text. */
 export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: ThemeColor): string {
@@ -20,11 +21,11 @@ export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: Theme
           // Not every terminal strikes through, and the text must not read as if it still held.
           return getMarkdownTheme().strikethrough(paint("~~") + inlineText(node.children, theme, color) + paint("~~"));
         case "link": {
-          const name = plainText(node.children);
-          const address = ["", "https://", "mailto:"].some((scheme) => scheme + name === node.url)
-            ? ""
-            : theme.fg("mdLinkUrl", ` (${node.url})`);
-          return hyperlink(inlineText(node.children, theme, "mdLink"), node.url) + address;
+          const { jump, local } = node.data ?? {};
+          const place = jump === undefined ? addressAfter(node) : `line ${jump}`;
+          const address = place ? theme.fg("mdLinkUrl", ` (${place})`) : "";
+          const name = inlineText(node.children, theme, local ? color : "mdLink");
+          return (local ? name : hyperlink(name, node.url)) + address;
         }
         case "image":
           return theme.fg("muted", `[image: ${node.alt ? `${node.alt}, ` : ""}${node.url}]`);

@@ -1,0 +1,129 @@
+import { visit } from "unist-util-visit";
+import { expect, test } from "vitest";
+import { directionOf, splitLtrWords } from "./direction.ts";
+import { textOf } from "./inline.ts";
+import { prepareMarkdown } from "./prepare.ts";
+
+function all(text: string, type: string) {
+  const nodes = [];
+  visit(prepareMarkdown(text), type, (node) => void nodes.push(node));
+  return nodes;
+}
+const blocks = (text: string) =>
+  prepareMarkdown(text).children.map((it) => [it.lang ?? it.type, it.data.line, textOf(it)]);
+
+test.each([
+  ["---\ntitle: Plan\ntags:\n  - a_b_\n\n# why\nowner: '*me*'\n---", "yaml"],
+  ["---\n名前: 計画\n...", "yaml"],
+  ['+++\ntitle = "Plan"\n+++', "toml"],
+  ["$$\nA\n=\nw h\n$$", "latex"],
+  ["$$ a_1 \\\\\n- b_2\n+ c $$", "latex"],
+  ["\\[\nx\n\n= \\{ y \\}\n\\]", "latex"],
+  ["\\begin{align*}\na &= b \\\\\n\\end{align*}", "latex"],
+])("%j is code, and the lines after it keep their numbers", (text, language) => {
+  const after = text.split("\n").length + 1;
+  expect(blocks(`${text}\n# After`)).toEqual([
+    [language, 1, text],
+    ["heading", after, "After"],
+  ]);
+});
+
+test("front matter and a formula are found further down too, but prose between rules is prose", () => {
+  const kinds = (text: string) => blocks(text).map(([kind]) => kind);
+  expect(kinds("The file:\n\n---\nname: a\nuse: b\n---\nSo:\n$$\nx\n$$")).toEqual([
+    "paragraph",
+    "yaml",
+    "paragraph",
+    "latex",
+  ]);
+  expect(kinds("---\n\nSome prose.\n\n---")).toEqual(["thematicBreak", "paragraph", "thematicBreak"]);
+  expect(kinds("one\ntwo\n---\nTitle\n===")).toEqual(["paragraph", "thematicBreak", "heading"]);
+  expect(kinds("$$ is the pid\n\n# A\n\nso echo $$")).toEqual(["paragraph", "heading", "paragraph"]);
+});
+
+test.each([
+  String.raw`So \[ x \], \[x\] and \[a_i = \{b\}\] hold`,
+  String.raw`With $a_{i} * b_{j} * c$, $\#\_x$, $f[a](bc)$, \( *a* \_ \) and $$ \left[ x \right]_1 *y* $$`,
+  "A\n=\nw h",
+  "a\n-\nb\n--\nc",
+  "total\nof all\n=====",
+])("%j stays as written", (text) => expect(blocks(text)).toEqual([["paragraph", 1, text]]));
+
+test("prices, variables and escaped brackets are no formulas", () => {
+  const text = "**$5** or *$10*, **$HOME** and **$PATH**, 5$ or *6$*, \\[options\\]";
+  expect(blocks(text)[0][2]).toBe("$5 or $10, $HOME and $PATH, 5$ or 6$, [options]");
+});
+
+test("a link to a heading knows its line, and a link to a file is never live", () => {
+  const text = `[a](#seeds) [b](#seeds-1) [c](#2-k%C3%B6ln--co) [d](#none) [bed.ts](src/bed.ts) [e](a.ts:12) [f](my docs/a b.md)
+[g][r]\n\n# Seeds\n## Seeds\n## 2. Köln & \`co\`\n\n[r]: ./LICENSE`;
+  expect(all(text, "link").map((link) => [textOf(link), link.data.jump ?? link.url, link.data.local])).toEqual([
+    ["a", 4, true],
+    ["b", 5, true],
+    ["c", 6, true],
+    ["d", "#none", true],
+    ["bed.ts", "src/bed.ts", true],
+    ["e", "a.ts:12", true],
+    ["f", "my docs/a b.md", true],
+    ["g", "./LICENSE", true],
+  ]);
+  expect(blocks("[ERROR] again\n\n[ERROR]: timeout").map((block) => block[2])).toEqual([
+    "[ERROR] again",
+    "[ERROR]: timeout",
+  ]);
+});
+
+test.each([
+  [
+    "詳細はhttps://example.com/docsを参照、https://example.com/を見て",
+    "https://example.com/docs",
+    "https://example.com/",
+  ],
+  ["见https://example.com/a获取www.example.com에서", "https://example.com/a", "https://www.example.com"],
+  ["https://example.com/wiki/東京を参照。", "https://example.com/wiki/東京"],
+  ["次の https://example.com/wiki/千と千尋 を", "https://example.com/wiki/千と千尋"],
+  ["https://example.com/Köln، “https://example.com/a”—so", "https://example.com/Köln", "https://example.com/a"],
+  ["(see https://example.com/a_(b)), or ann@example.co.jp.", "https://example.com/a_(b)", "mailto:ann@example.co.jp"],
+])("the addresses in %s end where the sentence goes on", (text, ...urls) => {
+  expect(all(text, "link").map((link) => link.url)).toEqual(urls);
+  expect(blocks(text)[0][2]).toBe(text);
+});
+
+test.each(["shots/my page [dark].png", "[id] page/a (1) [b].JPG", "shots/logo@2x.png", "a b/it's _new_ & #1.avif"])(
+  "%s is an image's path",
+  (path) => {
+    const images = all(`![a [b]](${path}) and ![c](${path} "Title") (or d.png)`, "image");
+    expect(images.map((image) => image.url)).toEqual([path, path]);
+  },
+);
+
+test("the pieces of a text keep their lines", () => {
+  const texts = all("one\ntwo https://example.com\nthree [a](b.md)", "text");
+  expect(texts.map(({ position }) => position.start.line)).toEqual([1, 2, 2, 3]);
+});
+
+test("a text runs the way of its prose, and a mere name follows what is around it", () => {
+  const texts = [
+    "API الجديدة",
+    "احذف /var/log/app/old/files",
+    "これは日本語の文章です",
+    "Say مرحبا to all of your new users",
+    "Redis",
+  ];
+  expect(texts.map(directionOf)).toEqual(["rtl", "rtl", "ltr", "ltr", undefined]);
+});
+
+test("the words that right-to-left text would scramble are found without the sentence's punctuation", () => {
+  const text = 'احذف /var/log/app، ثم (*.log) و"--force". في 2025-01-31: C++ (أو .env) وال-API و npm و 12. و rm *';
+  const parts = splitLtrWords(text);
+  expect(parts.join("")).toBe(text);
+  expect(parts.filter((_, at) => at % 2)).toEqual([
+    "/var/log/app",
+    "(*.log)",
+    "--force",
+    "2025-01-31",
+    "C++",
+    ".env",
+    "*",
+  ]);
+});

@@ -1,0 +1,42 @@
+import type { Nodes, Root } from "mdast";
+import type { ComponentChildren } from "preact";
+import { type Direction, directionOf, splitLtrWords } from "../../shared/markdown/direction.ts";
+
+declare module "mdast" {
+  interface Data {
+    /** Set on a block that does not run the way of the block around it. */
+    dir?: Direction;
+  }
+}
+
+const BLOCKS = new Set(["paragraph", "heading", "list", "listItem", "blockquote", "table", "tableCell"]);
+
+/** Without code, which is Latin in every language. */
+function proseOf(node: Nodes): string {
+  return node.type === "text" ? node.value : "children" in node ? node.children.map(proseOf).join(" ") : "";
+}
+
+/** Gives each block the direction of its own prose, and returns that of the whole text. */
+export function markDirections(root: Root): Direction {
+  function mark(node: Nodes, around: Direction): void {
+    const own = (BLOCKS.has(node.type) && directionOf(proseOf(node))) || around;
+    if (own !== around) node.data = { ...node.data, dir: own };
+    if ("children" in node) for (const child of node.children) mark(child, own);
+  }
+  const whole = directionOf(proseOf(root)) ?? "ltr";
+  mark(root, whole);
+  return whole;
+}
+
+/** For text among right-to-left words: its paths, options and dates stay as written. */
+export function withLtrWords(text: string): ComponentChildren {
+  return splitLtrWords(text).map((part, at) =>
+    at % 2 ? (
+      <span key={at} class="ltr-word" dir="ltr">
+        {part}
+      </span>
+    ) : (
+      part
+    ),
+  );
+}
