@@ -90,7 +90,7 @@ export function withLateEdits({ questions, state: before }: StoredAsk, edits: Ed
   let state = before;
   for (const edit of edits) {
     const { change } = edit;
-    const holdsText = change.field !== "choice" && change.field !== "images";
+    const holdsText = change.field !== "choice" && change.field !== "images" && change.field !== "viewed";
     if (!holdsText || !isShared(questions, change) || wasReceived(state, edit)) continue;
     state = withReceipt(state, edit);
     if (change.field === "unsent") {

@@ -44,6 +44,7 @@ export const SavedState = Type.Object({
   drafts: Type.Array(Draft),
   reply: Type.String(),
   comments: Type.Record(Type.String(), Comment),
+  viewed: Type.Record(Type.String(), Type.Literal(true)),
   unsent: Type.Record(Type.String(), Unsent),
   /** By the id of its entry in `unsent`. */
   displaced: Type.Record(Type.String(), Displaced),

@@ -19,13 +19,13 @@ export function describeStored({ state, questions, documents }: StoredAsk): Agen
     const drafts = keepsDrafts(state) ? describeDrafts(questions, state) : "";
     return { type: "ended", ended: { id, title, info, key, status, at, by, got, replied, drafts, unsent } };
   }
-  const { drafts, reply, comments, revisions, received, earlierAnswers, review } = state;
+  const { drafts, reply, comments, viewed, revisions, received, earlierAnswers, review } = state;
   const shared = { questions, lists: findLists(questions), review, drafts, reply, comments, unsent, earlierAnswers };
   const times = { remaining: null, age: Date.now() - state.askedAt };
   return {
     type: "interrupted",
     info,
-    ask: { ...documents(), ...shared, ...times, id, title, key, revisions, received },
+    ask: { ...documents(), ...shared, ...times, viewed, id, title, key, revisions, received },
   };
 }
 

@@ -13,6 +13,7 @@ import type { Change } from "./schema.ts";
 export function cleanChange(change: Change): Change {
   switch (change.field) {
     case "choice":
+    case "viewed":
       return change;
     case "images":
       return { ...change, value: change.value.map(({ id, name }) => ({ id, name: excerpt(name, 120) })) };
@@ -37,7 +38,7 @@ export function changeProblem(
   change: Change,
   arrived: ReadonlyMap<string, Image>,
 ): string | undefined {
-  if (change.field === "reply") return undefined;
+  if (change.field === "reply" || change.field === "viewed") return undefined;
   if (change.field === "comment") {
     const count = Object.keys(withChange(all, change).comments).length;
     return count > LIMITS.comments ? `At most ${LIMITS.comments} comments can be kept.` : undefined;

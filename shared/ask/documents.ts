@@ -1,4 +1,7 @@
 // What an ask gives the user to read: its context, and the file that it names.
+import { type DiffFile, type DiffPart, filesIn } from "../diff/model.ts";
+import { parseDiff } from "../diff/parse.ts";
+import type { Round } from "../diff/round.ts";
 import { isLongText, type Questionnaire } from "./question.ts";
 import type { Comment } from "./schema.ts";
 
@@ -8,21 +11,53 @@ export interface Document {
   text: string;
   /** Set for a file. In any language but `markdown`, all of it is code. */
   language?: string;
+  /** Set if it is shown as a diff. The text parts of a context or a markdown file are markdown. */
+  parts?: DiffPart[];
+  /** Set if the user has reviewed an earlier version. */
+  round?: Round;
 }
 
-type Sources = Pick<Questionnaire, "context" | "file" | "fileText">;
+export type Sources = Pick<Questionnaire, "context" | "file" | "fileText" | "rounds">;
+
+/** How `git show` and `git format-patch` start. */
+const GIT_OUTPUT = /^(?:commit|From) [\da-f]{7}/;
 
 function languageOf(path: string, text: string): string {
   const ending = /\.(\w{1,12})$/.exec(path)?.[1]?.toLowerCase() ?? "";
   if (/^(md|mdx|markdown)$/.test(ending)) return "markdown";
-  if (/^(diff|patch)$/.test(ending) || /^(diff --git |--- )/.test(text)) return "diff";
+  if (/^(diff|patch)$/.test(ending) || /^(diff --git |--- |@@ -\d)/.test(text)) return "diff";
   return ending || "txt";
 }
 
-export function documentsOf({ context, file, fileText }: Sources): Document[] {
+/** A plan or a program that only quotes a diff is not one. A context is, since the model has no other way to give one. */
+function partsOf(text: string, language?: string): DiffPart[] | undefined {
+  if (!/^(?:diff --|\+\+\+ )/m.test(text) || (!language && !isLongText(text))) return undefined;
+  const parts = parseDiff(text);
+  const inFiles = filesIn(parts).reduce((sum, { line, lastLine }) => sum + lastLine - line + 1, 0);
+  const isDiff = !language || language === "diff" || GIT_OUTPUT.test(text) || 2 * inFiles >= text.split("\n").length;
+  return inFiles > 0 && isDiff ? parts : undefined;
+}
+
+/** Parses a diff anew at each call, so keep the result. */
+export function documentsOf({ context, file, fileText, rounds = [] }: Sources): Document[] {
   const documents: Document[] = context ? [{ source: "context", name: "Context", text: context }] : [];
-  if (!file || !fileText) return documents;
-  return [...documents, { source: "file", name: file, text: fileText, language: languageOf(file, fileText) }];
+  if (file && fileText)
+    documents.push({ source: "file", name: file, text: fileText, language: languageOf(file, fileText) });
+  return documents.map((document) => ({
+    ...document,
+    parts: partsOf(document.text, document.language),
+    round: rounds.find(({ source }) => source === document.source),
+  }));
+}
+
+/** The language of a diff's text parts. Undefined is the markdown of a message. */
+export function languageOfText({ language }: Document): string | undefined {
+  return language === undefined || language === "markdown" ? language : "txt";
+}
+
+/** The key of a diff's file in an ask's `viewed`. */
+export function viewedId({ source }: Pick<Document, "source">, { line }: DiffFile): string {
+  return `${source}:${line}`;
 }
 
 export function isLong({ source, text }: Document): boolean {

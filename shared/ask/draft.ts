@@ -9,6 +9,8 @@ export interface AskDrafts {
   /** The draft of Reply instead. */
   reply: string;
   comments: Record<string, Comment>;
+  /** The files of a diff that are marked Viewed, by `viewedId`. */
+  viewed: Record<string, true>;
   /** By id, oldest first. */
   unsent: Record<string, Unsent>;
 }
@@ -18,7 +20,7 @@ export function blankDraft(question: Question): Draft {
 }
 
 export function blankDrafts(questions: Question[]): AskDrafts {
-  return { drafts: questions.map(blankDraft), reply: "", comments: {}, unsent: {} };
+  return { drafts: questions.map(blankDraft), reply: "", comments: {}, viewed: {}, unsent: {} };
 }
 
 export function choiceOf({ state, selected, other }: Choice): Choice {

@@ -57,6 +57,7 @@ export function changesBetween(before: AskDrafts, after: AskDrafts): Change[] {
   if (before.reply !== after.reply) changes.push({ field: "reply", of: 0, value: after.reply });
   for (const [of, value] of changedEntries(before.comments, after.comments))
     changes.push({ field: "comment", of, value });
+  for (const [of, value] of changedEntries(before.viewed, after.viewed)) changes.push({ field: "viewed", of, value });
   for (const [of, value] of changedEntries(before.unsent, after.unsent)) changes.push({ field: "unsent", of, value });
   return changes;
 }
@@ -64,6 +65,7 @@ export function changesBetween(before: AskDrafts, after: AskDrafts): Change[] {
 export function withChange<T extends AskDrafts>(all: T, change: Change): T {
   if (change.field === "reply") return { ...all, reply: change.value };
   if (change.field === "comment") return { ...all, comments: withEntry(all.comments, change.of, change.value) };
+  if (change.field === "viewed") return { ...all, viewed: withEntry(all.viewed, change.of, change.value) };
   if (change.field === "unsent") return { ...all, unsent: withEntry(all.unsent, change.of, change.value) };
   const draft = all.drafts[change.of];
   if (!draft) return all;

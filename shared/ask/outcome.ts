@@ -47,7 +47,11 @@ export function outcomeOf(
   secretElsewhere: (step: number) => string | undefined,
 ): Outcome | Refusal {
   if (endRequest.type === "cancel") return { status: "cancelled", drafts: state.drafts };
-  const refusal = outdated(state, endRequest.seen, endRequest.type === "send" ? /^(?!reply |unsent )/ : /^comment /);
+  const refusal = outdated(
+    state,
+    endRequest.seen,
+    endRequest.type === "send" ? /^(?!reply |unsent |viewed )/ : /^comment /,
+  );
   if (refusal) return refusal;
   const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
   const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";

@@ -30,14 +30,28 @@ export const Draft = Type.Object({
 });
 export type Draft = Static<typeof Draft>;
 
+const Line = Type.Integer({ minimum: 1 });
+
 /** A remark on a passage of the ask's `context` or `file`. */
 export const Comment = Type.Object({
   source: Type.Enum(["context", "file"]),
-  line: Type.Integer({ minimum: 1 }),
+  /** Lines of that document, also if it is a diff. `lastLine` is absent if the passage is on one line. */
+  line: Line,
+  lastLine: Type.Optional(Line),
+  /** In a diff: the changed file, and that side's lines. A comment on the whole file has no `side`. */
+  inDiff: Type.Optional(
+    Type.Object({
+      path: Type.String(),
+      side: Type.Optional(Type.Enum(["old", "new"])),
+      line: Type.Optional(Line),
+      lastLine: Type.Optional(Line),
+    }),
+  ),
   quote: Type.String(),
   text: Type.String(),
 });
 export type Comment = Static<typeof Comment>;
+export type Passage = Omit<Comment, "text">;
 
 /** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */
 export const Unsent = Type.Object({
@@ -59,7 +73,7 @@ export type Unsent = Static<typeof Unsent>;
 
 export const UnsentId = Type.String({ pattern: "^u", maxLength: 500 });
 
-/** The new value of one field. `of` is a question's index, or the id of a comment or of an entry in Unsent. */
+/** The new value of one field. `of` is a question's index, or the id of a comment, a viewed file or an entry in Unsent. */
 export const Change = Type.Union([
   Type.Object({ field: Type.Literal("choice"), of: Index, value: Choice }),
   Type.Object({ field: Type.Enum(["text", "note"]), of: Index, value: Type.String() }),
@@ -69,6 +83,11 @@ export const Change = Type.Union([
     field: Type.Literal("comment"),
     of: Type.String({ pattern: "^c[\\w-]{1,60}$" }),
     value: Type.Union([Comment, Type.Null()]),
+  }),
+  Type.Object({
+    field: Type.Literal("viewed"),
+    of: Type.String({ pattern: "^(context|file):\\d{1,7}$" }),
+    value: Type.Union([Type.Literal(true), Type.Null()]),
   }),
   Type.Object({ field: Type.Literal("unsent"), of: UnsentId, value: Type.Union([Unsent, Type.Null()]) }),
 ]);

@@ -20,7 +20,7 @@ export interface AgentInfo {
   pane?: { workspace: string; tab: string };
 }
 
-export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText"> {
+export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText" | "rounds"> {
   id: string;
   /** The first question, plain and short. */
   title: string;

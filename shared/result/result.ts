@@ -1,5 +1,6 @@
 import { completedDrafts } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
+import { isOnFile, whereIs } from "../ask/comment.ts";
 import { blankDraft } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Comment, Draft } from "../ask/schema.ts";
@@ -29,6 +30,12 @@ export interface Outcome {
   /** The question and option that they were on then. */
   at?: { step: number; row?: number };
   comments?: Comment[];
+  /** The ask has a file, so a comment on the context must say so. */
+  hasFile?: boolean;
+  /** The file changed on disk, and its new text could not be shown. */
+  fileChanged?: true;
+  /** It was aborted at the send, to show the file's new text in a new ask. The model never gets this outcome. */
+  superseded?: true;
   /** It was aborted because the agent's process is exiting. The same ask returns if the session is resumed. */
   interrupted?: true;
   /** After a timeout, how long it was. */
@@ -81,6 +88,13 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
   return `They were on ${where}${option ? `, at the option ${quoted(option.label)}` : ""}. ${kept}`;
 }
 
+export function commentLine(comment: Comment, hasFile = false): string {
+  const [where, text] = [whereIs(comment, hasFile), JSON.stringify(comment.text)];
+  return isOnFile(comment)
+    ? `Comment on file ${where}: ${text}`
+    : `Comment on ${JSON.stringify(comment.quote)} (${where}): ${text}`;
+}
+
 /** What the model gets, and what the session keeps. */
 export function formatResult(questions: Question[], outcome: Outcome): Result {
   const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
@@ -103,9 +117,9 @@ export function formatResult(questions: Question[], outcome: Outcome): Result {
   if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");
   if (status !== "answered") lines.unshift(HEADLINES[status]);
   if (message) lines.push(`The user replied instead: ${JSON.stringify(message)}`, afterReply(questions, outcome.at));
-  for (const { quote, line, text } of comments) {
-    lines.push(`Comment on ${JSON.stringify(quote)} (line ${line}): ${JSON.stringify(text)}`);
-  }
+  lines.push(...comments.map((comment) => commentLine(comment, outcome.hasFile)));
+  if (outcome.fileChanged)
+    lines.push("The file has changed since the user saw it. The answer is about the earlier text.");
   if (timeout < SHORT_TIMEOUT_MS) lines.push(`The timeout was ${timeout / 1000} s: its unit is milliseconds.`);
   return {
     content: [

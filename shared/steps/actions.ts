@@ -28,6 +28,8 @@ export type Action =
   | { type: "turn"; by: 1 | -1 }
   | { type: "editReply"; text: string }
   | { type: "comment"; id: string; comment: Comment | null }
+  /** `id` comes from `viewedId`. */
+  | { type: "viewed"; id: string; viewed: boolean }
   /** `comment` is how it read before the user emptied or removed it. */
   | { type: "removeComment"; id: string; comment: Comment }
   | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }

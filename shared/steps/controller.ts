@@ -82,6 +82,7 @@ export function createController(start: AskState, author: string, ports: Control
       const key = keyOf(change);
       const lost =
         change.field !== "unsent" &&
+        change.field !== "viewed" &&
         pending.some((edit) => keyOf(edit.change) === key && edit.revision === revisions[key]);
       steps = withReceived(steps, change);
       if (lost && !pending.some((edit) => edit.revision === view.revisions[key]))

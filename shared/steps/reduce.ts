@@ -104,6 +104,8 @@ export function reduce(before: Steps, action: Action): Steps {
       return { ...steps, prompt: { type: "reply" } };
     case "editReply":
       return { ...steps, reply: cleanText(action.text) };
+    case "viewed":
+      return withChange(steps, { field: "viewed", of: action.id, value: action.viewed || null });
     case "comment":
       return withChange(steps, { field: "comment", of: action.id, value: action.comment });
     case "cancel":

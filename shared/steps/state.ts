@@ -115,11 +115,11 @@ export function arrive(from: Steps, step: number): Steps {
 
 /** Opens at the first open question. Restored drafts say where to open, which is never the review. */
 export function startSteps(state: AskState, author: string): Steps {
-  const { questions, review, lists, drafts, reply, comments, unsent, restored, earlierAnswers } = state;
+  const { questions, review, lists, drafts, reply, comments, viewed, unsent, restored, earlierAnswers } = state;
   const resumed = askedSteps({ questions, drafts }).find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
-  const shared = { questions, review, lists, drafts, reply, comments, unsent, earlierAnswers };
+  const shared = { questions, review, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
   const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, endRequest: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false, restored: "" };
   const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0, replaced: [] }, step);

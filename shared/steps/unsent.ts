@@ -1,5 +1,6 @@
 // What the user does with the Unsent list, and how text gets into it from a surface.
 import { askedSteps } from "../ask/asked.ts";
+import { whereIs } from "../ask/comment.ts";
 import { blankDrafts, typedText } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import { titleOf } from "../ask/question.ts";
@@ -74,7 +75,7 @@ export function useUnsent(before: Steps, id: string): Steps {
   if (into?.field === "reply") return { ...steps, reply: joined(steps.reply, text), prompt: { type: "reply" } };
   if (into?.field === "comment") {
     const [of, counted] = newId(steps, "c");
-    const hint = `The comment is back on line ${into.passage.line}.`;
+    const hint = `The comment is back at ${whereIs(into.passage)}.`;
     return { ...withChange(counted, { field: "comment", of, value: { ...into.passage, text } }), hint };
   }
   const target = into && askedSteps(steps).includes(into.step) ? into : undefined;

@@ -21,6 +21,6 @@ export interface Shown {
 export function snapshotOf({ ask, title, key, noImages, since }: Shown): AskSnapshot {
   const { id, state, agentMessage, afterReply, questionnaire } = ask;
   const times = { remaining: ask.remaining(), age: Date.now() - since };
-  const { context, file, fileText } = questionnaire;
-  return { ...state, id, title, key, context, file, fileText, agentMessage, afterReply, noImages, ...times };
+  const { context, file, fileText, rounds } = questionnaire;
+  return { ...state, id, title, key, context, file, fileText, rounds, agentMessage, afterReply, noImages, ...times };
 }

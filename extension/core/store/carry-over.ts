@@ -24,7 +24,7 @@ export interface EarlierAsk {
 
 export type Carried = Pick<
   SavedState,
-  "drafts" | "reply" | "comments" | "unsent" | "displaced" | "earlierAnswers" | "step"
+  "drafts" | "reply" | "comments" | "viewed" | "unsent" | "displaced" | "earlierAnswers" | "step"
 >;
 
 export const SECRET_GIVEN = "a secret, which is never kept";

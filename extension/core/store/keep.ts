@@ -21,9 +21,9 @@ export function keepAsk(store: AgentStore, opening: Opening): KeptAsk {
   const { questionnaire, review } = opening;
   const { questions } = questionnaire;
   const { ask: first, emptied, resumed } = openStored(store, opening);
-  const { id, drafts, reply, comments, unsent, revisions, received, earlierAnswers, step: last } = first.state;
+  const { id, drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers, step: last } = first.state;
   const { agentMessage, afterReply } = first.documents();
-  const start = { drafts, reply, comments, unsent, revisions, received, earlierAnswers };
+  const start = { drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers };
   const summary = summaryOf(questions, start);
   const [open] = openQuestions(questions, drafts);
   // A resumed ask opens where the user was. A new one opens at the first question that needs the user.

@@ -86,6 +86,7 @@ function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): Save
         drafts: data.ask?.questions.map(() => BLANK) ?? [],
         reply: "",
         comments: {},
+        viewed: {},
         unsent: {},
         outdated: false,
       };
@@ -135,7 +136,7 @@ export function oldDrafts(branch: SessionEntry[], questionnaire: Questionnaire):
   const { drafts, reply, comments, step } = saved;
   const info = { host: "", project: "", branch: "", session: "" };
   const unknown = { id: "old", agent: "", info, listed: false, key: "", askedAt: 0, review: false, secrets: [] };
-  const none = { unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
+  const none = { viewed: {}, unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
   const state: SavedState = { ...unknown, ...none, drafts, reply, comments, step };
   const { context, file, fileText }: Partial<Questionnaire> =
     saved.keys.document === keys.document ? questionnaire : {};

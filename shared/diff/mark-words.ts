@@ -1,0 +1,96 @@
+// Marks the words in which a block differs from its earlier version.
+import type { Node, Parent, Parents, PhrasingContent } from "mdast";
+import type { Word } from "./blocks.ts";
+import { differing, joinedUp, type Piece } from "./words.ts";
+
+/** Words that are new since the last round. */
+export interface AddedWords extends Parent {
+  type: "addedWords";
+  children: PhrasingContent[];
+}
+
+/** Words that only the last round had. They are not part of the document, so no comment quotes them. */
+export interface RemovedWords extends Node {
+  type: "removedWords";
+  value: string;
+}
+
+declare module "mdast" {
+  interface PhrasingContentMap {
+    addedWords: AddedWords;
+    removedWords: RemovedWords;
+  }
+  interface RootContentMap {
+    addedWords: AddedWords;
+    removedWords: RemovedWords;
+  }
+}
+
+type Placed = Piece & Pick<Word, "node">;
+
+/** The new words in pieces, with the removed ones between them. A piece never spans two nodes. */
+export function merged(olds: Word[], nexts: Word[]): Placed[] {
+  const [removed, differs] = differing(
+    ...([olds, nexts].map((words) => words.map(({ key }) => key)) as [string[], string[]]),
+  );
+  const added = joinedUp(
+    nexts.map(({ text }) => text),
+    differs,
+  );
+  const pieces: Placed[] = [];
+  /** The piece that holds the removed words of the phrase that is being replaced. */
+  let replaced: Placed | undefined;
+  let old = 0;
+
+  function takeRemoved(node: Word["node"]): void {
+    for (; removed[old]; old++) {
+      if (!replaced) {
+        replaced = { text: "", mark: "removed", node };
+        pieces.push(replaced);
+      }
+      replaced.text += olds[old]?.text;
+    }
+  }
+
+  nexts.forEach(({ text, node }, at) => {
+    takeRemoved(node ?? nexts[at - 1]?.node ?? nexts[at + 1]?.node);
+    // A space that both versions have, inside a replaced phrase, belongs to the old phrase too.
+    if (!differs[at] && added[at] && replaced) replaced.text += text;
+    if (!differs[at]) old++;
+    if (!added[at]) replaced = undefined;
+    const [mark, last] = [added[at] ? ("added" as const) : undefined, pieces.at(-1)];
+    if (last && last.node === node && last.mark === mark) last.text += text;
+    else pieces.push({ text, mark, node });
+  });
+  takeRemoved(nexts.findLast(({ node }) => node)?.node);
+  return pieces;
+}
+
+function nodesFor(node: PhrasingContent, pieces: Placed[]): PhrasingContent[] {
+  return pieces.map(({ text, mark }) => {
+    if (mark === "removed") return { type: "removedWords", value: text.replaceAll("\n", " ") };
+    const own = node.type === "text" ? { ...node, value: text } : node;
+    return mark ? { type: "addedWords", children: [own] } : own;
+  });
+}
+
+/** Puts the pieces in place of the nodes that they came from. */
+export function markInline(block: Parents, pieces: Placed[]): void {
+  const byNode = new Map<unknown, Placed[]>();
+  for (const piece of pieces) byNode.set(piece.node, [...(byNode.get(piece.node) ?? []), piece]);
+  function replaceIn(parent: Parents): void {
+    const children = parent.children.flatMap((child) => {
+      const own = byNode.get(child);
+      if (own) return nodesFor(child as PhrasingContent, own);
+      if ("children" in child) replaceIn(child);
+      return child;
+    });
+    Object.assign(parent, { children });
+  }
+  replaceIn(block);
+  // Words that were removed from a cell that is now empty have no node to stand beside.
+  const homeless = (byNode.get(undefined) ?? []).filter(({ mark }) => mark === "removed");
+  const last = block.type === "tableRow" ? block.children.at(-1) : block;
+  for (const { text } of homeless)
+    (last?.children as PhrasingContent[] | undefined)?.push({ type: "removedWords", value: text });
+}

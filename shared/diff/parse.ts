@@ -1,0 +1,134 @@
+// Finds the files of a diff in a text. Each is parsed alone, so a mistake in one costs only its own line numbers.
+import { parsePatch, type StructuredPatchHunk } from "diff";
+import { readHeader } from "./header.ts";
+import type { DiffFile, DiffPart, DiffRow } from "./model.ts";
+
+const GIT_COMMAND = /^diff --(?:git|cc|combined) \S/;
+const GIT_HEADER = /^(?:index|(?:old|new|new file|deleted file) mode|(?:dis)?similarity|(?:rename|copy) (?:from|to)) /;
+/** What `diff -r` and Subversion write above a file's names. */
+const OTHER_HEADER = /^(?:diff -|Index: |={20,}$)/;
+const BINARY = /^(?:Binary files |GIT binary patch$)/;
+const BINARY_DATA = /^(?:(?:literal|delta) \d+|[A-Za-z]\S{5,65}|)$/;
+const ROW = /^(?:[-+ \\]|@@|$)/;
+const FENCE = /^(?:```|~~~)/;
+const KINDS: Record<string, DiffRow["kind"]> = { "+": "added", "-": "removed", "@": "hunk", "\\": "note" };
+
+/** The index after the lines from `at` that all match. */
+function skip(lines: string[], at: number, pattern: RegExp): number {
+  let end = at;
+  while (end < lines.length && pattern.test(lines[end] ?? "")) end++;
+  return end;
+}
+
+function hasNames(lines: string[], at: number): boolean {
+  return lines[at]?.startsWith("--- ") === true && lines[at + 1]?.startsWith("+++ ") === true;
+}
+
+/** The index after the header that starts at `at`, if one does. */
+function headerEnd(lines: string[], at: number): number | undefined {
+  if (!GIT_COMMAND.test(lines[at] ?? "")) {
+    const names = at + skip(lines.slice(at, at + 3), 0, OTHER_HEADER);
+    return hasNames(lines, names) && lines[names + 2]?.startsWith("@@") ? names + 2 : undefined;
+  }
+  const end = skip(lines, at + 1, GIT_HEADER);
+  if (lines[end] === "GIT binary patch") return skip(lines, end + 1, BINARY_DATA);
+  return hasNames(lines, end) ? end + 2 : end + Number(BINARY.test(lines[end] ?? ""));
+}
+
+/** Undefined unless the hunks' counts account for exactly these lines. */
+function hunksOf(body: string[]): StructuredPatchHunk[] | undefined {
+  // An editor trims the unchanged empty lines at the end, of which there can be three.
+  for (let trimmed = 0; trimmed <= 3; trimmed++) {
+    try {
+      const hunks = parsePatch(`${body.join("\n")}\n${" \n".repeat(trimmed)}`).flatMap((patch) => patch.hunks);
+      const read = hunks.reduce((sum, hunk) => sum + hunk.lines.length + 1, 0);
+      if (read === body.length + trimmed && hunks.every(({ oldStart }) => oldStart >= 0)) return hunks;
+    } catch {
+      // The counts are wrong for this many lines.
+    }
+  }
+  return undefined;
+}
+
+function rowsOf(body: string[], first: number, hunks: StructuredPatchHunk[] | undefined): DiffRow[] {
+  let [hunk, old, next] = [0, 0, 0];
+  return body.map((whole, at): DiffRow => {
+    const kind = KINDS[whole.charAt(0)] ?? "context";
+    const row = { kind, line: first + at, text: kind === "hunk" ? whole : whole.slice(1) };
+    if (kind === "hunk") ({ oldStart: old, newStart: next } = hunks?.[hunk++] ?? { oldStart: 0, newStart: 0 });
+    if (!hunks || kind === "hunk" || kind === "note") return row;
+    return { ...row, old: kind === "added" ? undefined : old++, new: kind === "removed" ? undefined : next++ };
+  });
+}
+
+/** The ways to end the rows that start at `from`, the likeliest first. Prose after a diff can look like rows. */
+function possibleEnds(lines: string[], from: number, inGit: boolean): number[] {
+  if (!lines[from]?.startsWith("@@")) return [from];
+  let end = from;
+  let lastHunk = from;
+  let nextFile: number | undefined;
+  for (; end < lines.length && ROW.test(lines[end] ?? ""); end++) {
+    // In git's output these would be a removed `-- x` and an added `++ y`.
+    if (headerEnd(lines, end) !== undefined) nextFile ??= end;
+    if (nextFile !== undefined && !inGit) break;
+    if (lines[end]?.startsWith("@@")) lastHunk = end;
+  }
+  // `-- ` starts the signature of `git format-patch`.
+  const gap = lines.slice(lastHunk, end).findIndex((line) => line === "" || line === "-- ");
+  const ends = [end, ...(gap < 0 ? [] : [lastHunk + gap]), ...(nextFile === undefined ? [] : [nextFile])];
+  return ends.map((last) => from + lines.slice(from, last).findLastIndex((line) => line !== "") + 1);
+}
+
+function fileOf(lines: string[], start: number, from: number): DiffFile {
+  const ends = possibleEnds(lines, from, GIT_COMMAND.test(lines[start] ?? ""));
+  let hunks: StructuredPatchHunk[] | undefined;
+  const fitting = ends.find((end) => {
+    hunks = end === from ? [] : hunksOf(lines.slice(from, end));
+    return hunks;
+  });
+  const end = fitting ?? ends[0] ?? from;
+  const rows = rowsOf(lines.slice(from, end), from + 1, hunks);
+  const countOf = (kind: DiffRow["kind"]): number => rows.filter((row) => row.kind === kind).length;
+  const counts = { added: countOf("added"), removed: countOf("removed") };
+  const header = readHeader(lines.slice(start, from));
+  return { type: "file", line: start + 1, lastLine: end, ...header, ...counts, numbered: Boolean(hunks), rows };
+}
+
+/** Every line of the text is in one part, except empty lines between parts and the code fences around files. */
+export function parseDiff(text: string): DiffPart[] {
+  const lines = text.split("\n");
+  const parts: DiffPart[] = [];
+  let done = 0;
+  let fenced = false;
+
+  function addText(until: number): void {
+    const filled = lines.slice(done, until).flatMap((line, at) => (line.trim() ? done + at : []));
+    const fences = filled.filter((at) => FENCE.test(lines[at] ?? ""));
+    const closes = fenced ? fences.shift() : undefined;
+    const opens = fences.length % 2 === 1 && until < lines.length ? fences.at(-1) : undefined;
+    if (closes !== undefined || opens !== undefined) fenced = opens !== undefined;
+    // A fence that is left out still divides the text.
+    for (const [after, before] of [
+      [-1, closes ?? -1],
+      [closes ?? -1, opens ?? until],
+      [opens ?? until, until],
+    ] as const) {
+      const own = filled.filter((at) => after < at && at < before);
+      const [first, last = 0] = [own[0], own.at(-1)];
+      if (first !== undefined)
+        parts.push({ type: "text", line: first + 1, text: lines.slice(first, last + 1).join("\n") });
+    }
+  }
+
+  for (let at = 0; at < lines.length; at++) {
+    const from = headerEnd(lines, at);
+    if (from === undefined) continue;
+    addText(at);
+    const file = fileOf(lines, at, from);
+    parts.push(file);
+    done = file.lastLine;
+    at = done - 1;
+  }
+  addText(lines.length);
+  return parts;
+}

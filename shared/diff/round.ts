@@ -1,0 +1,40 @@
+// What is known about a document that the user has reviewed before.
+import type { Comment } from "../ask/schema.ts";
+import { count } from "../text/text.ts";
+import type { Hunk } from "./lines.ts";
+
+/** A comment that the model got in the last round, moved to where its passage is now. */
+export interface EarlierComment {
+  /** Send again adds this as a new comment. */
+  comment: Comment;
+  /** Whether its passage has changed since. If the passage is gone, the comment stands where it was. */
+  changed: boolean;
+  /** What it quoted then. */
+  quote: string;
+}
+
+export interface Round {
+  source: Comment["source"];
+  /** The text that the user last reviewed. */
+  earlierText: string;
+  /** Empty if nothing has changed. */
+  hunks: Hunk[];
+  comments: EarlierComment[];
+  /** The file changed on disk while the user reviewed it, so their answer was held back. */
+  held?: true;
+}
+
+export type BlockChange = "added" | "changed" | "removed";
+
+/** The line that announces a round. `changes` counts its marked blocks, or a diff's files. */
+export function describeRound({ hunks, held }: Round, changes: number, noun = "change"): string {
+  const counted = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
+  const nothing = hunks.length === 0 ? "Nothing changed" : "Only spacing or line numbers changed";
+  const summary = `${changes > 0 ? counted : nothing} since your last review`;
+  return held ? `Not sent: the file changed on disk. ${summary}` : summary;
+}
+
+/** The id under which Send again adds an earlier comment. While an ask's `comments` has it, it will be sent. */
+export function sentAgainId({ source }: Round, index: number): string {
+  return `cagain-${source}-${index}`;
+}
