@@ -120,7 +120,7 @@ test("the words that right-to-left text would scramble are found without the sen
   expect(parts.filter((_, at) => at % 2)).toEqual([
     "/var/log/app",
     "(*.log)",
-    "--force",
+    '"--force"',
     "2025-01-31",
     "C++",
     ".env",
