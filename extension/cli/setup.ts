@@ -1,10 +1,14 @@
 import { realpathSync } from "node:fs";
+import { claude } from "../claude/registration.ts";
 import { codex } from "../mcp/codex-setup.ts";
 import { editConfigFile } from "./config-file.ts";
 import type { Command, Registration } from "./registration.ts";
 
 /** By the name that follows `setup`. */
-const REGISTRATIONS = new Map<string, Registration>([["codex", codex]]);
+const REGISTRATIONS = new Map<string, Registration>([
+  ["claude", claude],
+  ["codex", codex],
+]);
 
 const print = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
 
@@ -32,4 +36,5 @@ export async function setUpAgent(args: string[], script: string): Promise<void> 
   }
   const written = registration.describe(command).map((line) => `  ${line}`);
   print(`Wrote to ${file}:`, ...written, `Restart ${name}. To undo this, run the same command with --remove.`);
+  print(`To open the tab, run: node "${command.script}" open`);
 }

@@ -37,6 +37,8 @@ export interface Host {
   session: { id: string; cwd: string; task?: string; file?: string | true };
   /** The agent draws in the user's own terminal. If not, another program shows it, and is given less. */
   inTerminal: boolean;
+  /** The agent asks in a dialog of its own, and never shows the link. So only the user's browser is given one. */
+  ownDialog?: true;
   /** The agent itself tells the terminal that it is blocked (OSC 7501). */
   reportsBlocked: boolean;
   /**

@@ -62,8 +62,14 @@ function leftOutOfSend({ questions, state }: StoredAsk, { drafts }: Outcome): Ch
 /** Every text that the outcome does not carry stays in its field for the next ask, or else moves to Unsent. */
 export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState {
   const { questions } = ask;
-  const { status, message } = outcome;
-  const ended = { status, at: Date.now(), by, replied: message !== undefined, got: gotOf(questions, outcome) };
+  const { status, message, inHost } = outcome;
+  const ended = {
+    status,
+    at: Date.now(),
+    by,
+    replied: message !== undefined,
+    got: inHost ?? gotOf(questions, outcome),
+  };
   // After an abort there may be no prompt left to return text to.
   const staying = Object.entries(ask.state.unsent).filter(([, { forPrompt }]) => !forPrompt || status === "aborted");
   const state = { ...ask.state, ended, unsent: Object.fromEntries(staying) };
@@ -72,14 +78,14 @@ export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): Saved
     const draft = { field: "reply", of: 0, value: message?.includes(state.reply) ? "" : state.reply } as const;
     return { ...moveToUnsent(questions, state, draft, "not part of what you sent"), comments: {} };
   }
-  if (status === "answered")
+  if (status === "answered" && !inHost)
     return leftOutOfSend(ask, outcome).reduce<SavedState>(
       (all, text) => moveToUnsent(questions, all, text, "not part of what you sent"),
       state,
     );
-  if (status !== "cancelled") return state;
+  if (status !== "cancelled" && !inHost) return state;
   const { unsent } = textsIn(questions, state).reduce<SavedState>(
-    (all, text) => moveToUnsent(questions, all, text, "cancelled"),
+    (all, text) => moveToUnsent(questions, all, text, inHost ? "not part of your answer in the terminal" : "cancelled"),
     state,
   );
   return { ...state, ...blankDrafts(questions), unsent };

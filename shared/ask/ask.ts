@@ -1,4 +1,4 @@
-import type { Image, Outcome } from "../result/result.ts";
+import type { Given, Image, Outcome } from "../result/result.ts";
 import { completedDrafts } from "./approval.ts";
 import { createDeadline } from "./deadline.ts";
 import { blankDrafts } from "./draft.ts";
@@ -59,6 +59,8 @@ export interface Ask {
   readonly secrets: ReadonlyMap<Source, number[]>;
   setSecrets(source: Source, steps: number[]): void;
   end(endRequest: EndRequest, source: Source): Refusal | undefined;
+  /** Ends it because the user has answered in a dialog of the host's own. */
+  answeredInHost(given: Given[]): void;
   abort(): void;
   /** Ends it because there is no way to reach the user. */
   giveUp(): void;
@@ -176,6 +178,7 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
       settle(outcome, source);
       return undefined;
     },
+    answeredInHost: (inHost) => settle({ status: "answered", drafts: blankDrafts(questions).drafts, inHost }, TERMINAL),
     abort: () => settle({ status: "aborted", drafts: state.drafts }),
     giveUp: () => settle({ status: "unavailable", drafts: state.drafts }),
     interrupt: () => settle({ status: "aborted", drafts: state.drafts, interrupted: true }),

@@ -16,6 +16,12 @@ export interface Image {
   data: string;
 }
 
+/** One answer, comment or reply, for the user to read afterwards. */
+export interface Given {
+  title: string;
+  text: string;
+}
+
 /** How an ask ended. */
 export interface Outcome {
   status: Status;
@@ -38,6 +44,8 @@ export interface Outcome {
   superseded?: true;
   /** It was aborted because the agent's process is exiting. The same ask returns if the session is resumed. */
   interrupted?: true;
+  /** The user answered this in the host's own dialog. None of the drafts was sent. */
+  inHost?: Given[];
   /** After a timeout, how long it was. */
   timeout?: number;
 }

@@ -83,7 +83,7 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
   function linksFor(address: Address, host: Host, settings: Settings): Links {
     // Outside a terminal the link goes to another program, which must not see other agents' asks.
     const all = host.inTerminal && settings.inbox;
-    const links = linksOf(address, settings, all, host.pageOnly ? settings.inbox : all);
+    const links = linksOf(address, settings, all, host.pageOnly || host.ownDialog ? settings.inbox : all);
     for (const notice of links.notices) if (!told.has(notice) && told.add(notice)) host.warn(notice);
     return links;
   }

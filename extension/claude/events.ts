@@ -1,0 +1,57 @@
+// What Claude Code writes to a hook's stdin, and what it reads from the hook's stdout.
+import { type Static, Type } from "typebox";
+import type { Questionnaire } from "../../shared/ask/question.ts";
+import type { Outcome } from "../../shared/result/result.ts";
+
+export const ClaudeQuestion = Type.Object({
+  question: Type.String(),
+  header: Type.Optional(Type.String()),
+  multiSelect: Type.Optional(Type.Boolean()),
+  options: Type.Array(
+    Type.Object({
+      label: Type.String(),
+      description: Type.Optional(Type.String()),
+      preview: Type.Optional(Type.String()),
+    }),
+    { minItems: 1 },
+  ),
+});
+export type ClaudeQuestion = Static<typeof ClaudeQuestion>;
+
+export const QuestionsInput = Type.Object({ questions: Type.Array(ClaudeQuestion, { minItems: 1 }) });
+export type QuestionsInput = Static<typeof QuestionsInput>;
+
+export const PlanInput = Type.Object({
+  plan: Type.Optional(Type.String()),
+  planFilePath: Type.Optional(Type.String()),
+});
+export type PlanInput = Static<typeof PlanInput>;
+
+export const HookEvent = Type.Object({
+  hook_event_name: Type.String(),
+  session_id: Type.String(),
+  transcript_path: Type.String(),
+  cwd: Type.String(),
+  /** Set if the call is a subagent's. */
+  agent_id: Type.Optional(Type.String()),
+  tool_name: Type.String(),
+  tool_input: Type.Record(Type.String(), Type.Unknown()),
+});
+export type HookEvent = Static<typeof HookEvent>;
+
+/** A hook's answer to a permission request. Claude Code takes it only while its own dialog is still open. */
+export type Decision =
+  | {
+      behavior: "allow";
+      updatedInput: object;
+      updatedPermissions?: { type: "setMode"; mode: string; destination: "session" }[];
+    }
+  /** The model gets `message` as the tool's error. `interrupt` also ends its turn, as Esc does. */
+  | { behavior: "deny"; message: string; interrupt?: boolean };
+
+/** One of Claude Code's tool calls, as an ask. */
+export interface Request {
+  questionnaire: Questionnaire;
+  /** The decision for the answers that the user sent. */
+  decide(sent: Outcome): Decision;
+}

@@ -1,0 +1,91 @@
+// Claude Code's ExitPlanMode.
+import { readFileSync } from "node:fs";
+import type { Question, Questionnaire } from "../../shared/ask/question.ts";
+import type { Answer } from "../../shared/result/answer.ts";
+import { commentLine, type Outcome } from "../../shared/result/result.ts";
+import { toAnswer } from "../../shared/result/to-answer.ts";
+import { cleanText } from "../../shared/text/text.ts";
+import type { PlanInput, Request } from "./events.ts";
+
+/** An option's value is the permission mode that it sets. The narrowest comes first. */
+const QUESTION: Question = {
+  question: "Go ahead with this plan?",
+  header: "Plan",
+  type: "select",
+  options: [
+    { label: "Yes, manually approve edits", value: "default", description: "Claude asks before each edit" },
+    { label: "Yes, auto-accept edits", value: "acceptEdits", description: "Claude edits files without asking" },
+    { label: "Yes, and use auto mode", value: "auto", description: "Claude also runs commands that it judges safe" },
+    { label: "No, keep planning", description: "Claude revises the plan, with your note and comments" },
+  ],
+};
+
+/**
+ * Claude Code drops any message that comes with an approval. So the feedback travels in this key of the tool's input,
+ * and the hook that runs after the tool gives it to the model.
+ */
+const FEEDBACK = "piAskWebFeedback";
+
+export function feedbackIn(input: Record<string, unknown>): string | undefined {
+  const feedback = input[FEEDBACK];
+  return typeof feedback === "string" ? feedback : undefined;
+}
+
+function holds(file: string, plan: string): boolean {
+  try {
+    return readFileSync(file, "utf8") === plan;
+  } catch {
+    return false;
+  }
+}
+
+function documentOf({ plan, planFilePath }: PlanInput): Pick<Questionnaire, "file" | "context"> {
+  if (!plan?.trim()) return {};
+  return planFilePath && holds(planFilePath, plan) ? { file: planFilePath } : { context: cleanText(plan) };
+}
+
+/** What the user wrote, a line for each text. */
+function feedbackLines({ custom, note }: Answer, { comments = [] }: Outcome): string[] {
+  return [
+    ...(custom ? [`They wrote: ${JSON.stringify(custom)}`] : []),
+    ...(note ? [`Note: ${JSON.stringify(note)}`] : []),
+    ...comments.map((comment) => commentLine(comment)),
+  ];
+}
+
+function whyNotApproved({ state }: Answer, { fileChanged }: Outcome): string {
+  if (fileChanged) return "The plan changed after the user saw it, so it is not approved.";
+  return state === "answered"
+    ? "The user did not approve the plan."
+    : "The user skipped the plan, so it is not approved.";
+}
+
+export function planRequest(input: PlanInput): Request {
+  const shown = documentOf(input);
+  const question = shown.file || shown.context ? QUESTION : { ...QUESTION, question: "Go ahead without a plan?" };
+  return {
+    questionnaire: { questions: [question], ...shown },
+    decide(sent) {
+      const answer = toAnswer(question, 0, sent.drafts[0]);
+      const feedback = feedbackLines(answer, sent);
+      const mode = !sent.fileChanged && QUESTION.options.find(({ label }) => label === answer.labels[0])?.value;
+      if (!mode)
+        return {
+          behavior: "deny",
+          message: [`${whyNotApproved(answer, sent)} Stay in plan mode.`, ...feedback].join("\n"),
+        };
+      return {
+        behavior: "allow",
+        updatedInput: {
+          // Without `plan`, Claude Code reads the file. If that has changed, the user has been shown its new text.
+          ...(shown.context && { plan: input.plan }),
+          ...(feedback.length > 0 && {
+            [FEEDBACK]: ["The user approved the plan with this feedback:", ...feedback].join("\n"),
+          }),
+        },
+        // Without a mode, the mode from before plan mode would return, and it may be a wider one.
+        updatedPermissions: [{ type: "setMode", mode, destination: "session" }],
+      };
+    },
+  };
+}
