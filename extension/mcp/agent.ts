@@ -31,14 +31,8 @@ export function createMcpAgent(folder: string): McpAgent {
   const ownSession = randomUUID();
   /** Clients do not show stderr, so these are also given with `No user available`, which they may explain. */
   const warnings: string[] = [];
-  let prompt = { at: 0, turn: undefined as string | undefined };
+  let guessedPromptAt = 0;
   let limitReachedAt = Number.NEGATIVE_INFINITY;
-
-  /** Where the client does not say, every call counts as following a new prompt. */
-  function notePrompt({ turn }: Client): void {
-    const same = turn ? turn === prompt.turn : performance.now() - limitReachedAt < RETRY_MS;
-    if (!same) prompt = { at: Date.now(), turn };
-  }
 
   function hostOf(client: Client, channels: Channels, endsAt: number): Host {
     const id = client.session ?? ownSession;
@@ -51,7 +45,7 @@ export function createMcpAgent(folder: string): McpAgent {
       endsAt: Number.isFinite(endsAt) ? endsAt : undefined,
       canAsk: () => true,
       whyNoImages: () => undefined,
-      history: () => storedHistory(folder, id, { promptAt: prompt.at }),
+      history: () => storedHistory(folder, id, { promptAt: client.promptAt ?? guessedPromptAt }),
       warn(message) {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
@@ -76,7 +70,8 @@ export function createMcpAgent(folder: string): McpAgent {
       const client = clientOf(caller);
       const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
       const questionnaire = repairArguments(args);
-      notePrompt(client);
+      // Where the client does not say, every call but a retry counts as following a new prompt.
+      if (performance.now() - limitReachedAt > RETRY_MS) guessedPromptAt = Date.now();
       const outcome = await runtime.askForModel(questionnaire, hostOf(client, channels, endsAt), signal);
       const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
       if (atLimit) limitReachedAt = performance.now();

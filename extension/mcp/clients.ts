@@ -16,9 +16,10 @@ export interface Client {
   needsForm: boolean;
   /** It shows a progress message to the user. */
   showsProgress: boolean;
-  /** Its own ids of the conversation and of the user's latest prompt. */
+  /** Its own id of the conversation. */
   session?: string;
-  turn?: string;
+  /** When the user last wrote to the model, by `Date.now()`. */
+  promptAt?: number;
 }
 
 /** What a call reveals of its client. */
@@ -34,46 +35,59 @@ export interface Caller {
 }
 
 const CodexTurn = Type.Partial(
-  Type.Object({ thread_id: Type.String(), turn_id: Type.String(), turn_trigger: Type.String() }),
+  Type.Object({ thread_id: Type.String(), turn_started_at_unix_ms: Type.Number(), turn_trigger: Type.String() }),
 );
 
 /** The default of the MCP SDKs, and so the best guess for a client that is not known here. */
 const USUAL_LIMIT_MS = 60_000;
 const HOUR_MS = 3_600_000;
 
-function traitsOf({ name, form, progress, meta }: Caller, env: NodeJS.ProcessEnv): Partial<Client> {
+function codex({ meta, limitMs = 300_000 }: Caller): Partial<Client> {
+  const given = meta["x-codex-turn-metadata"];
+  const turn = Value.Check(CodexTurn, given) ? given : {};
+  // Unless it was set up otherwise, Codex calls a tool from a script, and waits 30 s for that script.
+  const fromScript = String(meta.callId).startsWith("exec-");
+  return {
+    name: "Codex",
+    unattended: turn.turn_trigger === "exec",
+    limitMs: fromScript ? Math.min(limitMs, 30_000) : limitMs,
+    session: turn.thread_id,
+    promptAt: turn.turn_started_at_unix_ms,
+  };
+}
+
+function claudeCode({ form, limitMs }: Caller, env: NodeJS.ProcessEnv): Partial<Client> {
+  const unattended = env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
+  // After two minutes with no form, Claude Code moves the call to the background and tells the model to go on.
+  const needsForm = form && !unattended;
+  return { name: "Claude Code", unattended, needsForm, limitMs: limitMs ?? (needsForm ? 27 * HOUR_MS : 120_000) };
+}
+
+function traitsOf(caller: Caller, env: NodeJS.ProcessEnv): Partial<Client> {
+  const { name, progress, limitMs } = caller;
   switch (name) {
-    case "codex-mcp-client": {
-      const given = meta["x-codex-turn-metadata"];
-      const { thread_id: session, turn_id: turn, turn_trigger: trigger } = Value.Check(CodexTurn, given) ? given : {};
-      // By default Codex calls a tool from a script, and returns to the model if the script still runs after 30 s.
-      return { name: "Codex", unattended: trigger === "exec", limitMs: 30_000, session, turn };
-    }
-    case "claude-code": {
-      const unattended = env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
-      // After two minutes with no form, Claude Code moves the call to the background and tells the model to go on.
-      const needsForm = form && !unattended;
-      return { name: "Claude Code", unattended, needsForm, limitMs: needsForm ? 27 * HOUR_MS : 120_000 };
-    }
+    case "codex-mcp-client":
+      return codex(caller);
+    case "claude-code":
+      return claudeCode(caller, env);
     case "opencode":
       // Each progress message starts its minute anew.
-      return { name: "OpenCode", limitMs: progress ? Number.POSITIVE_INFINITY : USUAL_LIMIT_MS };
+      return { name: "OpenCode", ...(progress && { limitMs: Number.POSITIVE_INFINITY }) };
     case "gemini-cli-mcp-client":
-      return { name: "Gemini CLI", limitMs: 600_000, showsProgress: progress };
+      return { name: "Gemini CLI", limitMs: limitMs ?? 600_000, showsProgress: progress };
     default:
       return {};
   }
 }
 
 export function clientOf(caller: Caller, env: NodeJS.ProcessEnv = process.env): Client {
-  const client: Client = {
+  return {
     name: excerpt(caller.title || caller.name, 40) || "MCP client",
     unattended: false,
-    limitMs: USUAL_LIMIT_MS,
+    limitMs: caller.limitMs ?? USUAL_LIMIT_MS,
     form: caller.form,
     needsForm: false,
     showsProgress: false,
     ...traitsOf(caller, env),
   };
-  return { ...client, limitMs: caller.limitMs ?? client.limitMs };
 }

@@ -29,6 +29,8 @@ function settingsFor({ node, script }: Command): TomlTable {
     omit_tools_from: ["code_mode", "deferred"],
     // Otherwise the first turn can run before the server is up.
     required: true,
+    // Codex does not start if a required server is late, as it can be on a busy machine.
+    startup_timeout_sec: 60,
   };
 }
 
@@ -45,5 +47,6 @@ export const codex: Registration = {
     `[${TABLE.join(".")}]`,
     ...linesOf(settingsFor(command)),
     "env_vars: the names of pi-ask-web's settings, and of the variables for SSH and the display",
+    "Codex now needs both paths to start. If either one moves, run this command again.",
   ],
 };

@@ -15,8 +15,9 @@ export interface Channels {
 const SERVER_MS = 40_000;
 /** How long a browser that was told to open may take to show the tab. Its command can fail without saying so. */
 const BROWSER_MS = 20_000;
-/** A form that is closed sooner than this was closed by the client, and no user saw it. */
-const UNSEEN_MS = 500;
+/** A form that is closed sooner than this was not read. The client closed it, or a key that was meant for something else. */
+const UNREAD_MS = 500;
+const UNREAD_FORMS = 3;
 
 const pause = (ms: number, { signal }: Ask): Promise<false> => delay(ms, false as const, { signal }).catch(() => false);
 
@@ -32,18 +33,20 @@ function directions({ link }: Ask): string[] {
   return link ? [`Answer on the page: ${link.url}`, `Over SSH, first run: ${link.forward}`] : [];
 }
 
-/** Closing the form is no answer. It ends the ask unless the user is on the page and the client goes on waiting. */
+/**
+ * Once the user is on the page, closing the form changes nothing. Before that, or if the client needs the form, it comes
+ * back when it is accepted, and declining it aborts the ask.
+ */
 async function showForm(ask: Ask, page: PageStatus, { needsForm }: Client, channels: Channels): Promise<void> {
-  for (;;) {
+  for (let unread = 0; unread < UNREAD_FORMS; ) {
     const shownAt = performance.now();
     const message = [...directions(ask), "This form is not the question, and accepting it approves nothing."];
     const accepted = await channels.form(message.join("\n"), ask.signal);
-    const seen = performance.now() - shownAt >= UNSEEN_MS;
+    unread = performance.now() - shownAt < UNREAD_MS ? unread + 1 : 0;
     if (ask.signal.aborted || (!needsForm && page.isConnected())) return;
-    if (!seen) return ask.giveUp();
-    if (!accepted) return ask.abort();
-    // The user wants to answer, and would have lost the link with the form.
+    if (!accepted && unread === 0) return ask.abort();
   }
+  ask.giveUp();
 }
 
 /** Ends the ask if nobody can be reached. */

@@ -54,6 +54,12 @@ function statementsOf(text: string, path: TablePath): Statement[] {
   return statements;
 }
 
+/** A statement's last comment, with the blanks before it. It starts at the first `#` that follows a whole value. */
+function commentIn(statement: string): string {
+  const start = [...statement.matchAll(/[ \t]*#/g)].find(({ index }) => readIfValid(statement.slice(0, index)));
+  return start ? statement.slice(start.index).trimEnd() : "";
+}
+
 /** All values but the table's. */
 function rest(all: TomlTable | undefined, [parent, name]: TablePath): unknown[] {
   const { [parent]: siblings, ...others } = all ?? {};
@@ -90,11 +96,12 @@ export function setInTable(text: string, path: TablePath, values: TomlTable): st
   const keys = Object.keys(values);
 
   function change(statements: Statement[], newline: string): string[] {
-    const line = (key: string): string => linesOf({ [key]: values[key] ?? "" }).join(newline) + newline;
+    const line = (key: string, old = ""): string =>
+      linesOf({ [key]: values[key] ?? "" }).join(newline) + commentIn(old) + newline;
     const texts = statements.map(({ text: old, key, place }) =>
-      place === "table" && key && keys.includes(key) && !has(current, key) ? line(key) : old,
+      place === "table" && key && keys.includes(key) && !has(current, key) ? line(key, old) : old,
     );
-    const added = keys.filter((key) => current?.[key] === undefined).map(line);
+    const added = keys.filter((key) => current?.[key] === undefined).map((key) => line(key));
     const last = statements.findLastIndex(({ key, isHeader, place }) => place === "table" && (key || isHeader));
     if (last >= 0) return texts.toSpliced(last + 1, 0, ...added);
     return [...texts, text ? newline : "", `[${path.join(".")}]${newline}`, ...added];

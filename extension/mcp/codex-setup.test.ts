@@ -1,0 +1,97 @@
+import fc from "fast-check";
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
+import { codex } from "./codex-setup.ts";
+
+const COMMAND = { node: "C:\\Program Files\\node.exe", script: `/home/o'neil/my "tools"/é #1/cli.js` };
+const ours = (text) => parse(text, { integersAsBigInt: "asNeeded" }).mcp_servers["pi-ask-web"];
+
+const PARTS = [
+  "# A comment with [mcp_servers.pi-ask-web] in it\n",
+  "\n",
+  '[mcp_servers.other] # theirs\ncommand = "other"\nargs = [\n  "a", # first\n  ["b"],\n]\n',
+  '[profiles.a]\nnotes = """\n[mcp_servers.pi-ask-web]\ncommand = "not ours"\n"""\n',
+  "[projects.'C:\\work']\n\ttrust_level='trusted'\n",
+  "[[hooks.Stop]]\nlimit = 9223372036854775807\nsince = 2026-01-02\n",
+  '[mcp_servers.pi-ask-web-2]\ncommand = "similar"\n',
+];
+
+test("any file keeps every byte, a second run changes nothing, and removing gives the file back", () => {
+  const start = fc.constantFrom("", 'model = "x"\n', 'mcp_servers.dotted.command = "y"\n');
+  const property = fc.property(
+    start,
+    fc.shuffledSubarray(PARTS),
+    fc.boolean(),
+    fc.boolean(),
+    (top, parts, crlf, cut) => {
+      const whole = (top + parts.join("")).replaceAll("\n", crlf ? "\r\n" : "\n");
+      const text = cut ? whole.trimEnd() : whole;
+      const added = codex.add(text, COMMAND);
+      expect(added.startsWith(text)).toBe(true);
+      expect(ours(added)).toMatchObject({ command: COMMAND.node, args: [COMMAND.script, "mcp", "--limit", "2000000"] });
+      if (text.includes("\r\n")) expect(added).not.toMatch(/[^\r]\n/);
+      expect(codex.add(added, COMMAND)).toBe(added);
+      expect(codex.remove(added)).toBe(text);
+      expect(codex.remove(text)).toBe(text);
+    },
+  );
+  fc.assert(property, { numRuns: scaled(200) });
+});
+
+const EDITED = `[ mcp_servers . "pi-ask-web" ] # asks me
+# Moved in May
+command = "old"
+args = [
+  "old.js",
+]
+required = true # on purpose
+enabled = false
+env_vars = ["MINE"]
+
+# About the other one
+[mcp_servers.other]
+command = "other"
+
+[mcp_servers.pi-ask-web.env]
+PI_ASK_WEB_OPEN = "never"
+`;
+
+test("an entry that is there is brought up to date, with the user's own keys and comments", () => {
+  const added = codex.add(EDITED, COMMAND);
+  expect(ours(added)).toMatchObject({
+    command: COMMAND.node,
+    tool_timeout_sec: 2_000_000,
+    enabled: false,
+    env: { PI_ASK_WEB_OPEN: "never" },
+    env_vars: expect.arrayContaining(["MINE", "PI_ASK_WEB_PORT", "SSH_CONNECTION"]),
+  });
+  expect(added.match(/#[ a-zA-Z]{4}.*/g)).toEqual(EDITED.match(/#.*/g));
+  expect(added.endsWith(EDITED.slice(EDITED.indexOf("\n# About")))).toBe(true);
+});
+
+test("a comment beside a value that changes is kept", () => {
+  const added = codex.add('[mcp_servers.pi-ask-web]\n  command = "a # b" # my "node"\n', COMMAND);
+  expect(added).toContain('node.exe" # my "node"\n');
+  expect(ours(added).command).toBe(COMMAND.node);
+});
+
+test("removing takes the tables inside ours too, and leaves the next table its comment", () => {
+  expect(codex.remove(EDITED)).toBe(
+    '# Moved in May\n\n# About the other one\n[mcp_servers.other]\ncommand = "other"\n',
+  );
+});
+
+test("invalid TOML is refused without quoting it", () => {
+  for (const edit of [codex.add, codex.remove])
+    expect(() => edit('a = 1\nkey = "sk-private', COMMAND)).toThrow(/^It is not valid TOML at line 2$/);
+});
+
+test.each([
+  'mcp_servers = { other = { command = "x" } }\n',
+  '[mcp_servers]\npi-ask-web = { command = "x" }\n',
+  'mcp_servers.pi-ask-web.command = "x"\n',
+  '[[mcp_servers]]\ncommand = "x"\n',
+])("a form that cannot take a table is refused: %s", (text) => {
+  expect(() => codex.add(text, COMMAND)).toThrow("Write each entry as [mcp_servers.NAME] first");
+});

@@ -1,0 +1,64 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { afterEach, expect, test, vi } from "vitest";
+import { createAsk } from "../../shared/ask/ask.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { reachUser } from "./reach.ts";
+
+const LINK = { url: "http://127.0.0.1:4100/#token", forward: "ssh -L" };
+const [READ, UNREAD] = [5000, 10];
+
+afterEach(() => vi.useRealTimers());
+
+/** `closings` says how each form is closed, and after how long. The next one stays open. */
+async function reach(client, { tab = false, opened = tab, link = LINK, closings = [] } = {}) {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  const ask = createAsk(repairArguments({ question: "Name?" }), { review: false });
+  if (link) ask.setLink(link);
+  const seen = { status: "waiting", forms: 0, progress: 0 };
+  ask.subscribe(({ outcome }) => Object.assign(seen, { status: outcome.status }));
+  const channels = {
+    async form(message) {
+      expect(message).toContain(LINK.url);
+      const [accepted, ms] = closings[seen.forms++] ?? (await new Promise(() => {}));
+      vi.advanceTimersByTime(ms);
+      return accepted;
+    },
+    progress: (message) => Object.assign(seen, { progress: Number(message.includes(LINK.url)) }),
+  };
+  function isConnected() {
+    // Each look at a tab that does not come uses up its time.
+    if (!tab) vi.advanceTimersByTime(60_000);
+    return tab;
+  }
+  void reachUser(ask, { reached: Promise.resolve(opened), isConnected }, client, channels);
+  await delay(0);
+  const result = Object.values(seen);
+  ask.abort();
+  return result;
+}
+
+const [FORM, NEEDS_FORM] = [{ form: true }, { form: true, needsForm: true }];
+
+test.each([
+  ["a tab needs no form", FORM, { tab: true }, ["waiting", 0, 0]],
+  ["with no tab, the link is in a form", FORM, {}, ["waiting", 1, 0]],
+  ["or in a progress message", { showsProgress: true }, {}, ["waiting", 0, 1]],
+  ["or nobody is there", {}, {}, ["unavailable", 0, 0]],
+  ["a browser that never comes is followed by the form", FORM, { opened: true }, ["waiting", 1, 0]],
+  ["or by giving up", {}, { opened: true }, ["unavailable", 0, 0]],
+  ["without a page there is no link to show", FORM, { link: null }, ["unavailable", 0, 0]],
+  ["an accepted form comes back", FORM, { closings: [[true, READ]] }, ["waiting", 2, 0]],
+  ["a declined form aborts", FORM, { closings: [[false, READ]] }, ["aborted", 1, 0]],
+  ["a stray key does not", FORM, { closings: [[false, UNREAD]] }, ["waiting", 2, 0]],
+  [
+    "a client that declines all forms has no user",
+    FORM,
+    { closings: Array(9).fill([false, UNREAD]) },
+    ["unavailable", 3, 0],
+  ],
+  ["nor has one that accepts them all", FORM, { closings: Array(9).fill([true, UNREAD]) }, ["unavailable", 3, 0]],
+  ["a form that holds the call is shown beside a tab", NEEDS_FORM, { tab: true }, ["waiting", 1, 0]],
+  ["and the ask does not outlast it", NEEDS_FORM, { tab: true, closings: [[false, READ]] }, ["aborted", 1, 0]],
+])("%s", async (_, client, world, expected) => {
+  expect(await reach(client, world)).toEqual(expected);
+});
