@@ -1,0 +1,85 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { rows } from "../support/agents.ts";
+import { createClientHome } from "../support/clients.ts";
+import { createCodex } from "../support/codex.ts";
+import { callsTool, callsToolFromScript } from "../support/codex-model.ts";
+import { openTab } from "../support/open-tab.ts";
+import { choice, joinSocket } from "../support/socket.ts";
+import { button, DATABASE, DROP, expect, heading, one, radio, test } from "../support/test.ts";
+import { KEY } from "../support/tui.ts";
+
+/** Longer than Codex waits for a script. Set it to 310 to outlast its default `tool_timeout_sec` too. */
+const WAIT_MS = Number(process.env.CODEX_WAIT_SECONDS ?? 32) * 1000;
+
+test("Codex waits past its default limits, because of the keys that set-up writes", async ({ host, page }) => {
+  test.setTimeout(WAIT_MS + 90_000);
+  const client = await createClientHome(host);
+  const codex = await createCodex(host, client);
+  await codex.setUp();
+  // With a tab there is no form, which would stop Codex's clock.
+  await openTab(host, page);
+  codex.turns.push(callsTool(one(DATABASE)));
+  const tui = codex.start();
+  await expect(heading(page, DATABASE.question)).toBeVisible();
+  const waited = delay(WAIT_MS);
+
+  // Meanwhile a second Codex has one of those keys changed, and a third lacks the other.
+  async function execWith(name, change, turn) {
+    const other = await createCodex(host, client, name);
+    await other.setUp();
+    writeFileSync(other.config, change(readFileSync(other.config, "utf8")));
+    other.turns.push(turn);
+    other.exec();
+    return other;
+  }
+  const [short, plain] = await Promise.all([
+    execWith("short", (text) => text.replace(/(tool_timeout_sec =).*/, "$1 3"), callsTool(one(DROP))),
+    execWith("plain", (text) => text.replace(/omit_tools_from.*/, ""), callsToolFromScript(one(DROP))),
+  ]);
+  expect(await short.result()).toMatch(/timed out awaiting tools\/call/);
+  expect(await plain.result()).toMatch(/^Script completed.*Timed out before the user sent an answer/s);
+  await expect(rows(page)).toHaveText([/Which database/]);
+
+  await waited;
+  expect(codex.requests).toHaveLength(1);
+  await radio(page, "Postgres").click();
+  await button(page, "Send").click();
+  expect(await codex.result()).toMatch(/\n1 -> Postgres$/);
+  await tui.sees("Understood.");
+  expect(tui.raw()).not.toContain("Answer on the page");
+});
+
+test("with no tab, Codex shows the link to its user alone, and exec has no user", async ({ host }) => {
+  const codex = await createCodex(host, await createClientHome(host));
+  const before = readFileSync(codex.config, "utf8");
+  expect((await codex.setUp()).stdout).toContain(`Wrote to ${codex.config}`);
+  codex.turns.push(callsTool(one(DROP)));
+  await codex.exec().exited;
+  expect(await codex.result()).toContain("No user available");
+  expect(host.servers()).toEqual([]);
+
+  codex.requests.length = 0;
+  codex.turns.push(callsTool(one(DATABASE)), callsTool(one(DROP)));
+  const tui = codex.start();
+  const link = await tui.link();
+  const tab = await joinSocket(link);
+  const { ask } = await tab.next("ask");
+  tui.type(KEY.enter);
+  await tui.lacks("Answer on the page");
+  await tab.answer(ask.id, choice({ selected: [0] }));
+  expect(await codex.result()).toMatch(/\n1 -> SQLite$/);
+  await tab.next("ended");
+
+  await tab.next("ask");
+  tui.type(KEY.esc);
+  expect((await tab.next("ended")).ended).toMatchObject({ title: DROP.question, status: "aborted" });
+  expect(codex.transcripts()).toContain("1 -> SQLite");
+  expect(codex.transcripts() + JSON.stringify(codex.requests)).not.toContain(link.split("#")[1]);
+
+  expect((await codex.setUp()).stdout).toContain("Nothing changed");
+  await codex.setUp("--remove");
+  const after = readFileSync(codex.config, "utf8");
+  expect(after).not.toContain("pi-ask-web");
+  expect(after).toContain(before);
+});

@@ -1,0 +1,154 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { DESCRIPTION, PARAMETERS } from "../../extension/core/tool.ts";
+import { CODE_LINK, kill, rows } from "../support/agents.ts";
+import { fakeCommand } from "../support/herdr.ts";
+import { LINK, LINK_MS, until } from "../support/host.ts";
+import { startMcp } from "../support/mcp.ts";
+import { choice, joinSocket } from "../support/socket.ts";
+import { saved } from "../support/store.ts";
+import {
+  button,
+  DATABASE,
+  DROP,
+  expect,
+  heading,
+  listening,
+  NOTES,
+  one,
+  picture,
+  press,
+  radio,
+  test,
+  visit,
+} from "../support/test.ts";
+
+const notes = (page) => page.getByRole("textbox", { name: NOTES.question });
+const shows = async (page, { question }) => {
+  await expect(heading(page, question)).toBeVisible();
+  await listening(page);
+};
+
+test("a client gets Pi's tool and errors, and no wait if nobody can be reached", async ({ host }) => {
+  const { client, call } = await startMcp(host);
+  expect((await client.listTools()).tools).toMatchObject([
+    { name: "ask_user", description: DESCRIPTION, inputSchema: PARAMETERS },
+  ]);
+  expect(await call({ questions: [] })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/^questions is empty/) }],
+  });
+  expect(await call(one(DROP, { file: "plan.md" }))).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/does not exist/) }],
+  });
+  await expect(client.callTool({ name: "other", arguments: one(DROP) })).rejects.toThrow("The only tool is ask_user");
+  expect(host.servers()).toEqual([]);
+  expect(await call(one(DROP))).toEqual({
+    content: [{ type: "text", text: expect.stringMatching(/^No user available/) }],
+  });
+});
+
+test("the link comes in a form or a progress message, and only the page answers", async ({ host }) => {
+  const mcp = await startMcp(host, { forms: true });
+  // As a model might write it.
+  const answered = mcp.ask({ questions: JSON.stringify([DATABASE]) });
+  const [link] = (await until(() => mcp.forms[0], "a form", LINK_MS)).message.match(LINK);
+  mcp.forms[0].close("accept");
+  const second = await until(() => mcp.forms[1], "the form to come back");
+  const tab = await joinSocket(link);
+  await tab.answer((await tab.next("ask")).ask.id, choice({ selected: [1] }));
+  expect(await answered).toBe("1 -> Postgres");
+  await until(() => second.withdrawn.aborted, "the form to be withdrawn");
+
+  const gemini = await startMcp(host, { name: "gemini-cli-mcp-client" });
+  const messages = [];
+  const told = gemini.ask(one(DATABASE), { onprogress: ({ message }) => messages.push(message) });
+  const other = await joinSocket(await until(() => messages.join().match(LINK)?.[0], "a link"), "other");
+  await other.answer((await other.next("ask")).ask.id, choice({ selected: [0] }));
+  expect(await told).toBe("1 -> SQLite");
+  // A link that went through a client opens that agent alone.
+  expect(host.servers().flatMap(({ tokens }) => Object.values(tokens).map(({ own }) => own))).toContain(
+    link.split("#")[1],
+  );
+});
+
+test("the browser opens once for all clients, and a cancel, a limit or an exit keeps the text", async ({
+  host,
+  page,
+}) => {
+  const browser = await fakeCommand(host, "my-browser", async () => [0, {}]);
+  const env = { BROWSER: browser.path, SSH_TTY: "remote" };
+  const never = await startMcp(host, { env: { ...env, PI_ASK_WEB_OPEN: "never" } });
+  expect(await never.ask(one(DROP))).toMatch(/^No user available/);
+
+  const mcp = await startMcp(host, { env });
+  const cancel = new AbortController();
+  const cancelled = mcp.call(one(NOTES), { signal: cancel.signal }).catch(() => "cancelled");
+  const [launched] = await until(() => browser.calls[0], "the browser", LINK_MS);
+  expect(launched).toMatch(CODE_LINK);
+  await visit(page, launched);
+  await expect(rows(page)).toHaveText([/my-project.*My editor|My editor.*my-project/]);
+  await notes(page).fill("Half a thought");
+  await saved(host, "Half a thought");
+  cancel.abort();
+  expect(await cancelled).toBe("cancelled");
+  await expect(heading(page, "These questions have ended")).toBeVisible();
+
+  const again = mcp.call(one(NOTES)).catch(() => "closed");
+  await shows(page, NOTES);
+  await expect(notes(page)).toHaveValue("Half a thought");
+  await kill(mcp.pid, "SIGTERM");
+  expect(await again).toBe("closed");
+  await expect(heading(page, "These questions have ended")).toBeVisible();
+
+  const hurried = await startMcp(host, { env, args: ["--limit", "15"] });
+  const late = hurried.ask({ questions: [DATABASE, NOTES] });
+  await shows(page, DATABASE);
+  await radio(page, "Postgres").click();
+  await button(page, "Next").click();
+  await notes(page).fill("Still typing");
+  expect((await late).split("\n")).toEqual([
+    expect.stringMatching(/^Timed out/),
+    expect.stringContaining("never sent"),
+    "1 -> Postgres (unconfirmed)",
+    expect.stringContaining("repeat the call"),
+  ]);
+  const repeated = hurried.call({ questions: [DATABASE, NOTES] }).catch(() => "closed");
+  await expect(page.getByText("Restored: 2 answers (1 to confirm).")).toBeVisible();
+  await expect(notes(page)).toHaveValue("Still typing");
+  await hurried.client.close();
+  expect(await repeated).toBe("closed");
+  await expect(heading(page, "These questions have ended")).toBeVisible();
+  expect(browser.calls).toHaveLength(1);
+});
+
+test("an image is returned, and a secret and a long result are files that go with the server", async ({
+  host,
+  page,
+}) => {
+  const mcp = await startMcp(host, { forms: true });
+  const token = { question: "Which token?", type: "secret" };
+  const secret = mcp.ask(one(token));
+  await visit(page, (await until(() => mcp.forms[0], "a form", LINK_MS)).message.match(LINK)[0]);
+  await page.keyboard.type("hunter2-hunter2");
+  await press(page, "Enter");
+  const secretFile = JSON.parse(/".*secret-1"/.exec(await secret)[0]);
+  expect(readFileSync(secretFile, "utf8")).toBe("hunter2-hunter2");
+
+  const long = mcp.call(one(NOTES));
+  const [essay, buffer] = ["日本語".repeat(4000), await picture(page, 4, 4)];
+  await shows(page, NOTES);
+  await notes(page).fill(essay);
+  await page.locator("input[type=file]").setInputFiles({ name: "a.png", mimeType: "image/png", buffer });
+  await expect(page.getByRole("img", { name: "a.png" })).toBeVisible();
+  await button(page, "Send").click();
+  const [{ text }, image] = (await long).content;
+  expect(image).toMatchObject({ type: "image", mimeType: "image/png" });
+  const [, resultFile] = /^The result is too long.*?: (.*)$/.exec(text);
+  expect(readFileSync(resultFile, "utf8")).toBe(`1 -> "${essay}" (1 image)`);
+  if (process.platform !== "win32") expect(statSync(resultFile).mode & 0o777).toBe(0o600);
+  expect(mcp.forms).toHaveLength(1);
+
+  await mcp.client.close();
+  expect([secretFile, resultFile].filter(existsSync)).toEqual([]);
+});
