@@ -116,6 +116,8 @@ test("a host's time limit ends an ask that has no timeout, however active the us
   ask.touch();
   expect(ask.remaining()).toBeLessThan(1000);
   expect(await outcome).toMatchObject({ status: "timed_out" });
+  void runtime.ask(NAME, { ...host, endsAt: performance.now() + 2e9 });
+  expect((await presented(1)).remaining()).toBeNull();
 });
 
 test("the model gets a secret as a file, which goes at shutdown with the waiting ask", async () => {

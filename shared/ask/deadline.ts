@@ -1,6 +1,6 @@
 /** An ask's timeout, which does not fire in the middle of someone's answer unless `endsAt` has come. */
 export interface Deadline {
-  /** Milliseconds, or null without a timeout. */
+  /** Milliseconds, or null if there is nothing to count down. */
   remaining(): number | null;
   /** The user did something. Says whether that moved the deadline. */
   postpone(): boolean;
@@ -8,6 +8,8 @@ export interface Deadline {
 }
 
 const GRACE_MS = 30_000;
+/** A host's limit that is further off than this gets no countdown. */
+const DAY_MS = 24 * 3600 * 1000;
 /** A longer `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -16,6 +18,7 @@ export function createDeadline(timeout: number | undefined, endsAt: number | und
   let at = timeout ? inTime(timeout) : endsAt;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const remaining = (): number | null => (at === undefined ? null : Math.max(0, at - performance.now()));
+  const isShown = Boolean(timeout) || (remaining() ?? 0) < DAY_MS;
 
   function wait(): void {
     const left = remaining();
@@ -24,7 +27,7 @@ export function createDeadline(timeout: number | undefined, endsAt: number | und
   wait();
 
   return {
-    remaining,
+    remaining: isShown ? remaining : () => null,
     postpone() {
       if (at === undefined || at >= inTime(GRACE_MS)) return false;
       at = inTime(GRACE_MS);
