@@ -19,6 +19,19 @@ function quoteOf(lines: string[]): string {
   return filled.length > 1 ? `${filled[0]}${GAP}${filled.at(-1)}` : (filled[0] ?? "");
 }
 
+/** The selected text, with as many of the words beside it as tell it apart from the same text elsewhere on its line. */
+export function distinctQuote(before: string, selected: string, after: string): string {
+  const line = before + selected + after;
+  let [from, to] = [before.length, before.length + selected.length];
+  const isRepeated = (): boolean => line.indexOf(line.slice(from, to)) !== line.lastIndexOf(line.slice(from, to));
+  // A quote is cut at 200 characters, so more would not help.
+  while (isRepeated() && to - from < 200) {
+    from -= /\S{0,20}\s*$/u.exec(line.slice(Math.max(0, from - 60), from))?.[0].length ?? 0;
+    if (isRepeated()) to += /^\s*\S{0,20}/u.exec(line.slice(to))?.[0].length ?? 0;
+  }
+  return line.slice(from, to).trim();
+}
+
 export function passageOnFile({ source }: Pick<Document, "source">, { line, path }: DiffFile): Passage {
   return cleanPassage({ source, line, inDiff: { path }, quote: path });
 }

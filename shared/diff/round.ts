@@ -34,7 +34,13 @@ export function describeRound({ hunks, held }: Round, changes: number, noun = "c
   return held ? `Not sent: the file changed on disk. ${summary}` : summary;
 }
 
+/** For a round in which the text under some earlier comment is as it was. */
+export function describeUnchanged({ comments }: Round): string {
+  const unchanged = comments.filter(({ changed }) => !changed).length;
+  return `Unchanged at ${unchanged} of your ${count(comments.length, "comment")}`.replace("1 of your 1 ", "your ");
+}
+
 /** The id under which Send again adds an earlier comment. While an ask's `comments` has it, it will be sent. */
-export function sentAgainId({ source }: Round, index: number): string {
+export function sentAgainId({ source }: Pick<Round, "source">, index: number): string {
   return `cagain-${source}-${index}`;
 }

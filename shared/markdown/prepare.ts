@@ -16,6 +16,7 @@ import { resolveAnchors } from "./anchors.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
 import { finishInline, isShownAsLink } from "./inline.ts";
+import { joinWrappedLines } from "./line-ends.ts";
 import { showLiterals } from "./literals.ts";
 import { type Prepared, setAside } from "./set-aside.ts";
 
@@ -61,7 +62,10 @@ function markCallout(quote: Blockquote): void {
   const callout = CALLOUTS.find((name) => first.value.toLowerCase().startsWith(`[!${name.toLowerCase()}]`));
   if (!callout) return;
   quote.data = { ...quote.data, callout };
-  first.value = first.value.slice(callout.length + 3).trimStart();
+  const rest = first.value.slice(callout.length + 3);
+  first.value = rest.trimStart();
+  if (/^\s*\n/.test(rest) && paragraph.position)
+    paragraph.position.start = { line: paragraph.position.start.line + 1, column: 1 };
   if (!first.value && paragraph.children.length === 1) quote.children.shift();
 }
 
@@ -139,8 +143,7 @@ export function prepareMarkdown(text: string, { language, allowance = createAllo
     return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
   try {
     const root = parse(setAside(lines, allowance), lines.length);
-    // A file's lines are wrapped for its editor. In a message, each break is meant.
-    if (language) visit(root, "text", (node) => void Object.assign(node, { value: node.value.replaceAll("\n", " ") }));
+    if (language) joinWrappedLines(root);
     return root;
   } catch {
     return whole(plainNode(text, 1));

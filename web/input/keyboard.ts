@@ -5,10 +5,10 @@ import type { Steps } from "../../shared/steps/state.ts";
 import { listAt } from "../../shared/steps/state.ts";
 
 /**
- * What a key means: an action, the list of keys, the way from a document to the question, a scroll by a line,
- * `swallow` for nothing at all, or `undefined` for its usual job.
+ * What a key means: an action, the list of keys, the way from a document to the question, a scroll by a line, a press
+ * of the document's button that has this key, `swallow` for nothing at all, or `undefined` for its usual job.
  */
-export type Meaning = Action | "keys" | "question" | "lineUp" | "lineDown" | "swallow" | undefined;
+export type Meaning = Action | "keys" | "question" | "lineUp" | "lineDown" | "press" | "swallow" | undefined;
 
 export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 
@@ -56,6 +56,12 @@ function isUndo({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent
   return isZ && (ctrlKey || metaKey) && !altKey && !shiftKey;
 }
 
+/** A document's button names its key in `data-key`. */
+export function buttonFor({ key, target }: KeyboardEvent): HTMLElement | undefined {
+  const buttons = (target as Element).closest(".document")?.querySelectorAll<HTMLElement>("[data-key]") ?? [];
+  return [...buttons].find(({ dataset }) => dataset.key === key);
+}
+
 /** A key in a document, or in one of its comments. Nothing that it means reaches the answer. */
 export function meaningInDocument(event: KeyboardEvent, steps: Steps): Meaning {
   const { key, timeStamp: at } = event;
@@ -64,7 +70,9 @@ export function meaningInDocument(event: KeyboardEvent, steps: Steps): Meaning {
   if (key === "Enter") return event.repeat ? "swallow" : target.matches(CONTROLS) ? undefined : "question";
   if (key === "Backspace") return { type: "backspace", at, inDocument: true };
   if (!isText(event)) return undefined;
-  if (key in IN_DOCUMENT && !isInRun(steps.run, at, true)) return IN_DOCUMENT[key];
+  const inRun = isInRun(steps.run, at, true);
+  if (key in IN_DOCUMENT && !inRun) return IN_DOCUMENT[key];
+  if (buttonFor(event) && !inRun) return "press";
   return { type: "key", text: key, at, inDocument: true };
 }
 

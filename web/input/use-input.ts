@@ -6,7 +6,7 @@ import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { followSteps, isInDocument, showSelection, toQuestion } from "./focus.ts";
-import { isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
+import { buttonFor, isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
 import { keepLateTyping } from "./late-typing.ts";
 import { useScrollPosition } from "./use-scroll-position.ts";
 
@@ -75,8 +75,9 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       }
       const meaning = covered() ? undefined : (isInDocument() ? meaningInDocument : meaningOf)(event, ask.steps);
       if (meaning === "keys") showKeys();
-      if (meaning === "lineUp" || meaning === "lineDown") {
-        scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
+      if (meaning === "lineUp" || meaning === "lineDown" || meaning === "press") {
+        if (meaning === "press") buttonFor(event)?.click();
+        else scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
         ask.dispatch({ type: "scrolled", text: event.key, at: event.timeStamp });
       }
       if (meaning === "question") {

@@ -1,6 +1,8 @@
 import type { Code as CodeNode } from "mdast";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { LineChange } from "../../shared/diff/marks.ts";
+import type { Piece } from "../../shared/diff/words.ts";
 import {
   diffRoles,
   highlightGroups,
@@ -28,22 +30,34 @@ interface LinesProps {
   /** The `data-line` of the first, in a document. */
   first?: number;
   coloured?: ComponentChildren[];
+  changeAt(index: number): LineChange | undefined;
 }
 
-function Lines({ lines, roles, first, coloured }: LinesProps): ComponentChildren {
+function Removed({ lines }: { lines?: string[] }): ComponentChildren {
+  return lines && <span class="line" data-change="removed">{`${lines.join("\n")}\n`}</span>;
+}
+
+function marked({ text, mark }: Piece): ComponentChildren {
+  return mark === "added" ? <ins>{text}</ins> : mark ? <del class="was">{text}</del> : text;
+}
+
+function Lines({ lines, roles, first, coloured, changeAt }: LinesProps): ComponentChildren {
   return lines.map((line, at) => {
     const indent = Math.min(24, roles ? indentOf(line.slice(1)) + 1 : indentOf(line));
-    return (
+    const { change, pieces, above, below } = changeAt(at) ?? {};
+    const own = (
       <span
         key={at}
         class={`line ${roles?.[at] ?? ""}`}
         data-line={first && first + at}
+        data-change={change}
         style={indent ? { "--indent": indent } : undefined}
       >
-        {coloured?.[at] ?? line}
+        {pieces?.map(marked) ?? coloured?.[at] ?? line}
         {"\n"}
       </span>
     );
+    return above || below ? [<Removed key="above" lines={above} />, own, <Removed key="below" lines={below} />] : own;
   });
 }
 
@@ -52,19 +66,32 @@ function Highlighted({ colour, ...props }: LinesProps & { colour: () => Componen
 }
 
 function Plain({ node, numbered }: Props): VNode {
+  const { firstLine = 1, lineChanges } = node.data ?? {};
+  const pieces = plainPieces(node);
+  const shown = pieces.map(({ line, text }, at) => {
+    const lines = text.split("\n");
+    const place = numbered && { "data-line": line, "data-last-line": line + lines.length - 1 };
+    // A line that is cut into several pieces shows its changed words in the first of them.
+    const continues = pieces[at - 1]?.line === line;
+    const changeAt = (index: number): LineChange | undefined => lineChanges?.get(line - firstLine + index);
+    if (continues && changeAt(0)?.pieces) lines[0] = "";
+    const ownChange: typeof changeAt = (index) =>
+      continues && index === 0 ? { change: changeAt(0)?.change } : changeAt(index);
+    return (
+      <div key={at} {...place} {...skippable(lines.length + text.length / 100)}>
+        {lines.some((_, index) => changeAt(index)) ? (
+          <Lines lines={lines} first={numbered ? line : undefined} changeAt={ownChange} />
+        ) : (
+          `${text}\n`
+        )}
+      </div>
+    );
+  });
   return (
     <>
       <p class="remark">{PLAIN_NOTICE}</p>
       <div class="plain" dir="auto">
-        {plainPieces(node).map(({ line, text }, at) => (
-          <div
-            key={at}
-            data-line={numbered ? line : undefined}
-            {...skippable(text.split("\n").length + text.length / 100)}
-          >
-            {`${text}\n`}
-          </div>
-        ))}
+        {shown}
       </div>
     </>
   );
@@ -86,7 +113,8 @@ function Formatted({ node, numbered }: Props): VNode {
     const from = next;
     next += group.length;
     const first = numbered ? (node.data?.firstLine ?? 1) + from : undefined;
-    const props = { lines: group, roles: roles?.slice(from, next), first };
+    const changeAt = (index: number): LineChange | undefined => node.data?.lineChanges?.get(from + index);
+    const props = { lines: group, roles: roles?.slice(from, next), first, changeAt };
     return (
       <span key={at} {...(at > 0 && !drawing ? skippable(group.length) : { class: "lines" })}>
         {colours ? <Highlighted {...props} colour={() => highlight(group, language)} /> : <Lines {...props} />}

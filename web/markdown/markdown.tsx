@@ -1,5 +1,5 @@
 // Markdown becomes elements and never an HTML string, so nothing that the model writes can be markup.
-import type { Code as CodeNode, ListItem, Nodes, Parents } from "mdast";
+import type { Code as CodeNode, ListItem, Nodes, Parents, Root } from "mdast";
 import { type ComponentChildren, h, type RefObject, type VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { hasRtl } from "../../shared/markdown/direction.ts";
@@ -19,13 +19,16 @@ export interface RichTextProps {
   id?: string;
   /** An `html` block opens as a mock-up, not as source. */
   preview?: boolean;
-  /** Marks each block with its `data-line` in `text`, and each heading with an id. */
+}
+
+interface TreeProps extends RichTextProps {
+  /** Marks each block with its source lines, and each heading with an id. */
   document?: boolean;
   /** The text is a file in this language. */
   language?: string;
 }
 
-interface Context extends RichTextProps {
+interface Context extends TreeProps {
   /** How many more images this text may fetch. */
   images: number;
   /** Some of the text runs from right to left. */
@@ -40,12 +43,15 @@ function inner(node: Parents, context: Context): ComponentChildren {
   return node.children.map((child) => element(child, context));
 }
 
-function lineOf(node: Nodes, context: Context): number | undefined {
-  return context.document ? node.data?.line : undefined;
+/** A block's source lines, and how it has changed. A removed block is not in the source. */
+function placeOf({ data = {} }: Nodes, context: Context): Record<string, string | number | undefined> {
+  const { line, lastLine, change } = data;
+  if (!context.document || change === "removed") return { "data-change": change };
+  return { "data-line": line, "data-last-line": lastLine === line ? undefined : lastLine, "data-change": change };
 }
 
 function code(node: CodeNode, context: Context): ComponentChildren {
-  const source = <Code node={node} numbered={context.document === true} />;
+  const source = <Code node={node} numbered={context.document === true && node.data?.change !== "removed"} />;
   if (context.language && context.language !== "markdown") return source;
   if (node.lang === "mermaid") return <Diagram text={node.value} source={source} />;
   return node.lang === "html" ? <MockUp html={node.value} source={source} first={context.preview === true} /> : source;
@@ -58,7 +64,7 @@ function item(node: ListItem, context: Context): VNode {
   const value = Number.parseInt(marker ?? "", 10);
   return (
     <li
-      data-line={lineOf(node, context)}
+      {...placeOf(node, context)}
       dir={node.data?.dir}
       value={value >= 0 ? value : undefined}
       style={custom && { listStyleType: custom }}
@@ -69,12 +75,16 @@ function item(node: ListItem, context: Context): VNode {
 }
 
 function element(node: Nodes, context: Context): ComponentChildren {
-  const line = lineOf(node, context);
   const block = (tag: string, props: object | null, ...children: ComponentChildren[]): ComponentChildren =>
-    h(tag, { ...props, "data-line": line, "data-anchor": node.data?.anchor, dir: node.data?.dir }, ...children);
+    h(tag, { ...placeOf(node, context), ...props, "data-anchor": node.data?.anchor, dir: node.data?.dir }, ...children);
   switch (node.type) {
     case "text":
+      if (node.data?.lineEnd) return <span class="line-end">{node.value || null}</span>;
       return context.rtl ? withLtrWords(node.value) : node.value;
+    case "addedWords":
+      return <ins>{inner(node, context)}</ins>;
+    case "removedWords":
+      return <del class="was">{node.value}</del>;
     case "paragraph":
       return block("p", null, inner(node, context));
     case "emphasis":
@@ -92,7 +102,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
       );
     }
     case "heading": {
-      const id = line && `${context.id ?? "document"}-line-${line}`;
+      const id = context.document ? `${context.id}-line-${node.data?.line}` : undefined;
       // All on the level below the question's, whatever the model chose, so that the outline has no gaps.
       return block("h2", { id, class: `level-${node.depth}`, "data-depth": node.depth }, inner(node, context));
     }
@@ -102,13 +112,18 @@ function element(node: Nodes, context: Context): ComponentChildren {
       return item(node, context);
     case "inlineCode":
       return <code dir="ltr">{node.value}</code>;
-    case "code":
-      return block("div", { class: "block" }, node.meta && <p class="remark">{node.meta}</p>, code(node, context));
+    case "code": {
+      // A drawing hides its lines, and so their marks.
+      const redrawn = node.data?.lineChanges &&
+        /^(?:mermaid|html)$/.test(node.lang ?? "") && { "data-change": "changed" };
+      const remark = node.meta && <p class="remark">{node.meta}</p>;
+      return block("div", { class: "block", ...redrawn }, remark, code(node, context));
+    }
     case "table": {
       const rows = table(
         node,
         (cell) => inner(cell, context),
-        (row) => lineOf(row, context),
+        (row) => placeOf(row, context),
       );
       return block("div", { class: "block" }, rows);
     }
@@ -130,6 +145,16 @@ function element(node: Nodes, context: Context): ComponentChildren {
   }
 }
 
+/** `props.text` is the tree's source. */
+export function treeOf(root: Root, props: TreeProps): VNode {
+  const rtl = hasRtl(props.text ?? "");
+  return (
+    <div id={props.id} class="prose" dir={rtl ? markDirections(root) : "ltr"}>
+      {inner(root, { ...props, images: MAX_IMAGES, rtl })}
+    </div>
+  );
+}
+
 interface Props extends RichTextProps {
   text: string;
   /** What stands in until the text is near the screen and has had its turn. */
@@ -140,15 +165,7 @@ interface Props extends RichTextProps {
 export function Markdown({ meanwhile, ...props }: Props): VNode {
   const placeholder = useRef<HTMLDivElement>(null);
   // A long text that has missed its turn also waits until it is near the screen, which keeps the page small.
-  const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT || props.document === true;
-  const shown = useTurn(() => {
-    const root = prepareMarkdown(props.text, { language: props.language });
-    const rtl = hasRtl(props.text);
-    return (
-      <div id={props.id} class="prose" dir={rtl ? markDirections(root) : "ltr"}>
-        {inner(root, { ...props, images: MAX_IMAGES, rtl })}
-      </div>
-    );
-  }, wanted);
+  const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT;
+  const shown = useTurn(() => treeOf(prepareMarkdown(props.text), props), wanted);
   return shown ?? meanwhile(placeholder);
 }

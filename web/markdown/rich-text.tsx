@@ -60,7 +60,7 @@ export function Title({ text }: { text: string }): VNode {
 export function RichText(props: RichTextProps): VNode | null {
   const { text = "", id } = props;
   // Each paragraph may run its own way, and only the parser tells them apart.
-  const needed = useMemo(() => needsParser(text) || hasRtl(text), [text]) || Boolean(props.document || props.language);
+  const needed = useMemo(() => needsParser(text) || hasRtl(text), [text]);
   if (!text.trim()) return null;
   const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
     <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>

@@ -21,12 +21,12 @@ function breaking(cell: TableCell): object | undefined {
 export function table(
   node: Table,
   inner: (cell: TableCell) => ComponentChildren,
-  lineOf: (node: Nodes) => number | undefined,
+  placeOf: (row: Nodes) => object,
 ): ComponentChildren {
   const rows = node.children.map((row, at) =>
     h(
       "tr",
-      { "data-line": lineOf(row) },
+      placeOf(row),
       row.children.map((cell, column) =>
         h(
           at || cell.children.length === 0 ? "td" : "th",

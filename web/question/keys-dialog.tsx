@@ -12,6 +12,7 @@ const KEYS = [
   ["Ctrl+Z ⌘Z", "Bring back what typing replaced"],
   ["Esc", "Back"],
   ["Alt+C F2", "Note; in a document, comment, as does Alt+M"],
+  ["] [", "In a document, go to the next or previous change since your last review"],
   ["Alt+G F9", "Go to the review"],
   ["Tab", "Reach the buttons and the step list, where ← → move"],
   ["?", "This list"],

@@ -29,6 +29,16 @@ function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VN
   );
 }
 
+/** Above a later question it is folded, so that the options stay on screen. */
+function ShortContext({ folded, children }: { folded: boolean; children: VNode }): VNode {
+  return (
+    <details class="fold context" open={!folded}>
+      <summary hidden={!folded}>Context</summary>
+      {children}
+    </details>
+  );
+}
+
 export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const { steps, snapshot } = ask;
   const [keysShown, showKeys] = useState(false);
@@ -50,7 +60,13 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
         >
           {ending && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
-          {takesComments ? <Documents ask={ask} /> : <RichText text={snapshot.context} />}
+          {reading && <Documents ask={ask} />}
+          {!reading && takesComments && (
+            <ShortContext folded={(list?.first ?? steps.step) > 0}>
+              <Documents ask={ask} />
+            </ShortContext>
+          )}
+          {!takesComments && <RichText text={snapshot.context} />}
         </div>
         {onReview(steps) ? (
           <Review ask={ask} />

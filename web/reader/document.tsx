@@ -1,17 +1,18 @@
-import { useComputed, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { rewritten } from "../../shared/ask/comment.ts";
 import { type Document, isLong } from "../../shared/ask/documents.ts";
-import { sortedComments } from "../../shared/ask/draft.ts";
-import type { Comment } from "../../shared/ask/schema.ts";
-import { randomId } from "../../shared/protocol/proof.ts";
+import { type Pointed, passageIn } from "../../shared/diff/passage.ts";
+import { prepareDocument } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { RichText } from "../markdown/rich-text.tsx";
+import { treeOf } from "../markdown/markdown.tsx";
+import { useTurn } from "../markdown/turns.ts";
 import { Outline } from "./outline.tsx";
-import { Thread } from "./thread.tsx";
-import { type Passage, passageOf, unitAround, unitAt, unitsIn } from "./units.ts";
+import { pointedAt } from "./pointed.ts";
+import { RoundBar } from "./round-bar.tsx";
+import { unitAround, unitsIn } from "./units.ts";
 import { useCommentKeys } from "./use-comment-keys.ts";
+import { useComments } from "./use-comments.tsx";
 import { type Picking, usePicking } from "./use-picking.ts";
 
 /** It floats to a selection, except under a finger, where the system's own menu does. */
@@ -45,21 +46,19 @@ export function DocumentView({
   document: Document;
   leads: boolean;
 }): VNode {
-  const { source, name, text, language } = shown;
+  const { source, name, text, round } = shown;
   const body = useRef<HTMLDivElement>(null);
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
-  /** The comment whose box is open. It is in the drafts only once it has text. */
-  const open = useSignal<[id: string, comment: Comment] | undefined>(undefined);
-  const comments = useComputed(() => ask.steps.comments).value;
-  const content = useMemo(() => <RichText id={source} text={text} language={language} document />, []);
-
-  function start({ line, quote }: Passage): void {
-    close();
-    open.value = [`c${randomId()}`, { source, line, quote, text: "" }];
-  }
-  const picking = usePicking(body, text, start);
+  const prepared = useTurn(() => prepareDocument({ ...shown, parts: undefined }));
+  const content = useMemo(() => {
+    const props = { id: source, text, language: shown.language, document: true };
+    return prepared?.parts.map((part) => part.type === "root" && treeOf(part, props));
+  }, [prepared]);
+  const comments = useComments(ask, shown, body, units.value);
+  const start = (pointed: Pointed): void => comments.start(passageIn(shown, pointed));
+  const picking = usePicking(body, start);
   useCommentKeys(body, picking, leads);
 
   useLayoutEffect(() => {
@@ -81,45 +80,16 @@ export function DocumentView({
     margin.current.style.top = `${unit.getBoundingClientRect().top - body.current.getBoundingClientRect().top}px`;
   }
 
-  /** Closes the open box. If that was emptied, the comment as it read when the box opened goes to Unsent. */
-  function close(): void {
-    const [id, comment] = open.value ?? [];
-    open.value = undefined;
-    if (id && comment && !ask.steps.comments[id]) ask.dispatch({ type: "removeComment", id, comment });
-  }
-
-  function setEditing(id: string, comment: Comment, editing: boolean): void {
-    close();
-    if (editing) open.value = [id, comment];
-    else body.current?.focus({ preventScroll: true });
-  }
-
-  function remove(id: string, comment: Comment): void {
-    if (comment.text.trim()) {
-      if (open.value?.[0] === id) open.value = undefined;
-      ask.dispatch({ type: "removeComment", id, comment });
-    } else close();
-    body.current?.focus({ preventScroll: true });
-  }
-
-  // Each key of a comment draws them all again, and a search reads thousands of blocks.
-  const found = useMemo(() => new Map<number, HTMLElement | undefined>(), [units.value]);
-  function unitOf({ line }: Comment): HTMLElement | undefined {
-    if (!found.has(line)) found.set(line, unitAt(units.value, line));
-    return found.get(line);
-  }
-
-  const [openId, opened] = open.value ?? [];
-  const all = { ...(openId && opened && { [openId]: { ...opened, text: "" } }), ...comments };
   return (
     <section class={isLong(shown) ? "document long" : "document"} aria-label={name}>
       <div class="document-bar">
         <span class="document-name" title={name}>
-          {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it" : <bdi>{name}</bdi>}
+          {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
         <span class="way-out keyboard">Enter goes to the question</span>
         {isLong(shown) && <Outline document={shown} units={units.value} />}
         <CommentButton picking={picking} />
+        {round && prepared && <RoundBar round={round} prepared={prepared} units={units.value} />}
       </div>
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
       <div
@@ -138,30 +108,12 @@ export function DocumentView({
           class="margin"
           tabIndex={-1}
           aria-hidden="true"
-          onClick={() => hovered.current && start(passageOf(hovered.current, text))}
+          onClick={() => hovered.current && start(pointedAt(hovered.current))}
         >
           +
         </button>
       </div>
-      {sortedComments(all).map(([id, comment]) => {
-        const unit = comment.source === source && unitOf(comment);
-        const onText = (typed: string): void =>
-          ask.dispatch({ type: "comment", id, comment: rewritten(comment, typed) });
-        return (
-          unit && (
-            <Thread
-              key={id}
-              id={id}
-              comment={comment}
-              unit={unit}
-              editing={id === openId}
-              onText={onText}
-              onEdit={(editing) => setEditing(id, comment, editing)}
-              onRemove={() => remove(id, comment)}
-            />
-          )
-        );
-      })}
+      {comments.threads}
     </section>
   );
 }

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Document } from "../../shared/ask/documents.ts";
+import { wordsIn } from "./pointed.ts";
 import { filesOfDiff, type Section } from "./sections.ts";
-import { lineOf, passageOf, unitAt } from "./units.ts";
+import { lineOf, unitAt } from "./units.ts";
 
 const MIN_SECTIONS = 3;
 
@@ -19,7 +20,7 @@ export function Outline({
     return headings.map((unit) => ({
       line: lineOf(unit),
       depth: Number(unit.dataset.depth),
-      title: passageOf(unit, "").quote,
+      title: wordsIn(unit),
     }));
   }, [units]);
   if (sections.length < MIN_SECTIONS) return null;

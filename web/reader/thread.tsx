@@ -1,6 +1,8 @@
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { whereIs } from "../../shared/ask/comment.ts";
 import type { Comment } from "../../shared/ask/schema.ts";
+import type { EarlierComment } from "../../shared/diff/round.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
@@ -17,11 +19,39 @@ interface Props {
   onRemove(): void;
 }
 
+function useHome(unit: HTMLElement): HTMLElement {
+  const { holder, home } = useMemo(() => attachThreads(unit), [unit]);
+  useLayoutEffect(() => () => holder.remove(), [holder]);
+  return home;
+}
+
+/** A comment of the last round. It is not sent again unless the user asks for that. */
+export function EarlierThread(props: { earlier: EarlierComment; unit: HTMLElement; onSendAgain(): void }): VNode {
+  const { comment, changed, quote } = props.earlier;
+  const state = changed ? "changed" : "unchanged";
+  return createPortal(
+    <div class="thread earlier">
+      <q dir="auto">{quote}</q>
+      <p class="given" dir="auto">
+        {comment.text}
+      </p>
+      <div class="thread-buttons">
+        <span class={`thread-state ${state}`}>
+          Your earlier comment · text <b>{state}</b>
+        </span>
+        <button class="quiet link" onClick={props.onSendAgain}>
+          Send again
+        </button>
+      </div>
+    </div>,
+    useHome(props.unit),
+  );
+}
+
 /** One comment, under the block that it is about. */
 export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }: Props): VNode {
-  const home = useMemo(() => attachThreads(unit), [unit]);
+  const home = useHome(unit);
   const card = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => () => home.remove(), [home]);
   useLayoutEffect(() => {
     if (!editing) return;
     takeFocus(card.current?.querySelector("textarea") ?? null, true);
@@ -44,18 +74,14 @@ export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }:
     <div ref={card} id={`comment-${id}`} class="thread" onKeyDown={onKeyDown}>
       <q dir="auto">{comment.quote}</q>
       {editing ? (
-        <TextBox
-          id={`${id}-text`}
-          label={`Your comment on line ${comment.line}`}
-          value={comment.text}
-          onText={onText}
-        />
+        <TextBox id={`${id}-text`} label={`Your comment on ${whereIs(comment)}`} value={comment.text} onText={onText} />
       ) : (
         <p class="given" dir="auto">
           {comment.text}
         </p>
       )}
       <div class="thread-buttons">
+        <bdi class="thread-state">{whereIs(comment)}</bdi>
         <button class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
           {editing ? "Save" : "Edit"}
         </button>

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { chordOf, isComposing, isText, TEXT_BOX } from "../input/keyboard.ts";
-import { selectedIn } from "./units.ts";
+import { selectedIn } from "./pointed.ts";
 import type { Picking } from "./use-picking.ts";
 
 function writes(event: KeyboardEvent): boolean {

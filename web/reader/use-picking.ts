@@ -1,8 +1,10 @@
 // The ways to point at a passage: a selection, the margin's button, or a block picked by key or touch.
 import { type Signal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
-import { useEffect } from "preact/hooks";
-import { type Passage, passageOf, selectedIn, unitAround, unitsIn } from "./units.ts";
+import { useEffect, useRef } from "preact/hooks";
+import type { Pointed } from "../../shared/diff/passage.ts";
+import { pointedAt, selectedIn } from "./pointed.ts";
+import { unitAround, unitsIn } from "./units.ts";
 
 export interface Picking {
   selected: Signal<ReturnType<typeof selectedIn>>;
@@ -18,13 +20,11 @@ export interface Picking {
 /** Below the bars that float over the page. */
 const TOP_OF_VIEW = 110;
 
-export function usePicking(
-  body: RefObject<HTMLElement | null>,
-  source: string,
-  start: (passage: Passage) => void,
-): Picking {
+export function usePicking(body: RefObject<HTMLElement | null>, start: (pointed: Pointed) => void): Picking {
   const selected = useSignal<ReturnType<typeof selectedIn>>(undefined);
   const picked = useSignal<HTMLElement | undefined>(undefined);
+  /** With Shift, the picked range runs from this block. */
+  const anchor = useRef<HTMLElement | undefined>(undefined);
 
   useEffect(() => {
     const look = (): void => {
@@ -39,26 +39,33 @@ export function usePicking(
     };
   }, []);
 
-  function pick(unit: HTMLElement | undefined): void {
-    picked.value?.removeAttribute("data-picked");
+  function pick(unit: HTMLElement | undefined, extend = false): void {
+    if (!unit && !picked.value) return;
+    for (const marked of body.current?.querySelectorAll("[data-picked]") ?? []) marked.removeAttribute("data-picked");
     picked.value = unit;
-    unit?.setAttribute("data-picked", "");
+    if (!extend) anchor.current = unit;
+    const units = extend ? unitsIn(body.current) : [unit];
+    const ends = [units.indexOf(unit), units.indexOf(anchor.current)];
+    for (const inRange of units.slice(Math.min(...ends), Math.max(...ends) + 1))
+      inRange?.setAttribute("data-picked", "");
     unit?.scrollIntoView({ block: "nearest" });
   }
 
-  function begin(passage: Passage): void {
+  function begin(passage: Pointed): void {
     pick(undefined);
     getSelection()?.removeAllRanges();
     start(passage);
   }
 
   function comment(): void {
-    const passage = selectedIn(body.current) ?? selected.value ?? (picked.value && passageOf(picked.value, source));
+    const passage =
+      selectedIn(body.current) ?? selected.value ?? (picked.value && pointedAt(picked.value, anchor.current));
     if (passage) {
       begin(passage);
       return;
     }
     const units = unitsIn(body.current);
+    body.current?.closest("details")?.setAttribute("open", "");
     body.current?.focus({ preventScroll: true });
     pick(units.find((unit) => unit.getBoundingClientRect().top >= TOP_OF_VIEW) ?? units.at(-1));
   }
@@ -75,11 +82,11 @@ export function usePicking(
       event.preventDefault();
       event.stopPropagation();
       const units = unitsIn(body.current);
-      pick(by ? (units[units.indexOf(unit) + by] ?? unit) : undefined);
+      pick(by ? (units[units.indexOf(unit) + by] ?? unit) : undefined, Boolean(by) && event.shiftKey);
     },
     onClick(event) {
       const unit = picked.value && getSelection()?.isCollapsed !== false && unitAround(event.target as Node);
-      if (unit) begin(passageOf(unit, source));
+      if (unit) begin(pointedAt(unit, event.shiftKey ? anchor.current : unit));
     },
   };
 }

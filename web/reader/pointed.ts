@@ -1,0 +1,89 @@
+// What the user points at in a document, by a selection or by blocks, as source lines and a quote.
+import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
+import { lastLineOf, lineOf, unitAround } from "./units.ts";
+
+/** What is shown in a document but is not its text: comments, controls, and what the last round had. */
+const EXTRA = ".threads, button:not(.picture), .was, [data-change=removed], .callout-title, [data-extra]";
+
+/** The document's own text in a range, with a newline wherever a source line ends inside a block. */
+function textIn(range: Range): string {
+  const content = range.cloneContents();
+  for (const extra of content.querySelectorAll(EXTRA)) extra.remove();
+  for (const end of content.querySelectorAll("br, .line-end"))
+    end.replaceWith(end.matches(":empty:not(br)") ? "\n\0" : "\n");
+  for (const part of content.querySelectorAll("[data-line], td, th")) part.append(" ");
+  return content.textContent ?? "";
+}
+
+/** A line end that shows as nothing, between Japanese words, is marked with a zero byte. */
+const wordsOf = (text: string): string => text.replaceAll("\n\0", "").replace(/\s+/g, " ").trim();
+
+function contentsOf(node: Node): Range {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range;
+}
+
+export function wordsIn(unit: HTMLElement): string {
+  return wordsOf(textIn(contentsOf(unit)));
+}
+
+/** A diagram, a table and a block of code are quoted from their source. */
+export function pointedAt(unit: HTMLElement, other = unit): Pointed {
+  const [from, to] = [Math.min(lineOf(unit), lineOf(other)), Math.max(lastLineOf(unit), lastLineOf(other))];
+  return { from, to, quote: unit === other && !unit.matches(".block, .line") ? wordsIn(unit) : undefined };
+}
+
+interface Edge {
+  node: Text;
+  offset: number;
+  unit: HTMLElement;
+}
+
+/** The first or the last selected character that shows. A drag often starts at the end of the line above. */
+function edgeOf(range: Range, root: Element, last: boolean): Edge | undefined {
+  const [container, at] = last ? [range.endContainer, range.endOffset] : [range.startContainer, range.startOffset];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  // Past an element's last child there is no node to start from, so its contents are passed over below.
+  walker.currentNode = container.childNodes[at] ?? container;
+  if (last && !container.childNodes[at]) while (walker.lastChild());
+  for (let node: Node | null = walker.currentNode; node; node = last ? walker.previousNode() : walker.nextNode()) {
+    if (!(node instanceof Text)) continue;
+    if (range.comparePoint(node, last ? node.length : 0) === (last ? -1 : 1)) return undefined;
+    const unit = unitAround(node);
+    if (!unit || !range.intersectsNode(node) || node.parentElement?.closest(EXTRA)) continue;
+    const from = node === range.startContainer ? range.startOffset : 0;
+    const part = node.data.slice(from, node === range.endContainer ? range.endOffset : undefined);
+    if (part.trim()) return { node, unit, offset: from + (last ? part.trimEnd().length : part.search(/\S/)) };
+  }
+  return undefined;
+}
+
+/** The source line of an edge, and the rest of that line on each side of it. */
+function around({ node, offset, unit }: Edge): { line: number; before: string; after: string } {
+  const [head, tail] = [contentsOf(unit), contentsOf(unit)];
+  head.setEnd(node, offset);
+  tail.setStart(node, offset);
+  const above = textIn(head).split(/\n\0?/);
+  const line = Math.min(lineOf(unit) + above.length - 1, lastLineOf(unit));
+  return { line, before: above.at(-1) ?? "", after: textIn(tail).split("\n", 1)[0] ?? "" };
+}
+
+/** What is selected in `root`, with where it is on screen. */
+export function selectedIn(root: Element | null): (Pointed & { box: DOMRect }) | undefined {
+  const selection = getSelection();
+  if (!root || !selection?.rangeCount || selection.isCollapsed) return undefined;
+  const range = selection.getRangeAt(0).cloneRange();
+  if (!root.contains(range.startContainer)) return undefined;
+  // A triple click on the last block ends in whatever follows the document.
+  if (!root.contains(range.endContainer)) range.setEnd(root, root.childNodes.length);
+  const [first, last] = [edgeOf(range, root, false), edgeOf(range, root, true)];
+  if (!first || !last) return undefined;
+  range.setStart(first.node, first.offset);
+  range.setEnd(last.node, last.offset);
+  const [start, end] = [around(first), around(last)];
+  const text = textIn(range);
+  const quote = start.line === end.line ? distinctQuote(start.before, text, end.after) : wordsOf(text);
+  const side = first.node.parentElement?.closest<HTMLElement>("[data-side]")?.dataset.side as Pointed["side"];
+  return { from: start.line, to: end.line, quote, side, box: range.getBoundingClientRect() };
+}
