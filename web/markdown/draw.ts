@@ -1,8 +1,8 @@
 // Has the sandbox draw diagrams, one at a time. They share one hidden frame, so the library is parsed once.
-import type { SandboxReport } from "../sandbox/messages.ts";
+import type { Drawn, SandboxReport } from "../sandbox/messages.ts";
 import { type Frame, openFrame } from "./frame.ts";
 
-export type Drawing = { url: string } | { reason: string };
+export type Drawing = (Omit<Drawn, "svg"> & { url: string }) | { reason: string };
 
 /** Long enough to fetch the library through a slow tunnel. */
 const PATIENCE_MS = 30_000;
@@ -34,7 +34,7 @@ function draw(text: string, dark: boolean, forget: () => void): Promise<Drawing>
     listen = (report) => {
       if (report.type === "ready") return send();
       clearTimeout(timer);
-      if (report.type === "drawn") resolve({ url: `data:image/svg+xml,${encodeURIComponent(report.svg)}` });
+      if (report.type === "drawn") resolve({ ...report, url: `data:image/svg+xml,${encodeURIComponent(report.svg)}` });
       if (report.type === "failed") resolve({ reason: report.reason });
     };
     if (frame) return send();

@@ -7,7 +7,7 @@ import { ViewSwitch } from "./view-switch.tsx";
 const LIMITS = { chars: 100_000, tags: 4000, width: 2400, height: 10_000 };
 /** A narrower card shows the mock-up scaled down, not squeezed. */
 const MIN_WIDTH = 400;
-/** What `100vh` comes to. */
+/** Until the mock-up has been measured. */
 const FIRST_HEIGHT = 320;
 
 interface StageProps {
@@ -28,7 +28,8 @@ function Stage({ html, fitted, onIncomplete }: StageProps): VNode {
       if (report.type === "ready") frame.send({ type: "mock-up", html });
       if (report.type !== "size") return;
       // A width such as `110%` never fits, however wide the frame gets.
-      if (report.width > frame.element.offsetWidth && widenings++ < 2) needed = Math.min(report.width, LIMITS.width);
+      if (report.width > frame.element.offsetWidth + 1 && widenings++ < 3)
+        needed = Math.min(report.width, LIMITS.width);
       height = Math.min(report.height, LIMITS.height);
       if (report.incomplete || report.height > height || report.width > LIMITS.width) onIncomplete?.();
       box.dataset.drawn = "";

@@ -1,5 +1,7 @@
 import library from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
-import type { SandboxRequest } from "./messages.ts";
+import { hideLabels, missingLabels, showLabels } from "../../shared/markdown/mermaid.ts";
+import { keepReadable } from "./contrast.ts";
+import type { Drawn, SandboxRequest } from "./messages.ts";
 
 interface Mermaid {
   initialize(config: object): void;
@@ -58,7 +60,7 @@ function themeOf({ colors, dark }: Request): object {
 }
 
 /** The diagram as an SVG file with a size. The page shows it as an image, in which nothing runs or loads. */
-export async function drawDiagram(request: Request): Promise<string> {
+export async function drawDiagram(request: Request): Promise<Drawn> {
   loading ??= load();
   const mermaid = await loading;
   const fixed = {
@@ -81,7 +83,7 @@ export async function drawDiagram(request: Request): Promise<string> {
     flowchart: { nodeSpacing: 32, rankSpacing: 40, padding: 12 },
     sequence: { mirrorActors: false, height: 44, width: 120, actorMargin: 32 },
   });
-  const { svg } = await mermaid.render("diagram", request.text);
+  const { svg } = await mermaid.render("diagram", hideLabels(request.text, "<br>"));
   // What Mermaid gives is HTML, and an image must be well-formed XML.
   const root = new DOMParser().parseFromString(svg, "text/html").querySelector("svg");
   if (!root) throw new Error("nothing was drawn");
@@ -90,5 +92,19 @@ export async function drawDiagram(request: Request): Promise<string> {
   root.setAttribute("height", String(height || 400));
   root.style.maxWidth = "";
   root.style.background = request.colors.card;
-  return new XMLSerializer().serializeToString(root);
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) texts.currentNode.nodeValue = showLabels(texts.currentNode.nodeValue ?? "");
+  document.body.append(root);
+  try {
+    keepReadable(root);
+    const labels = [...root.querySelectorAll("text, foreignObject")].filter((label) => label.textContent.trim());
+    return {
+      svg: new XMLSerializer().serializeToString(root),
+      width: width || 600,
+      fontSize: Math.min(14, ...labels.map((label) => Number.parseFloat(getComputedStyle(label).fontSize))),
+      missing: missingLabels(request.text, labels.map((label) => label.textContent).join("")),
+    };
+  } finally {
+    root.remove();
+  }
 }

@@ -1,4 +1,5 @@
 // Runs in a frame without an origin, whose policy allows only our own scripts and loads nothing from outside.
+import { showLabels } from "../../shared/markdown/mermaid.ts";
 import { drawDiagram } from "./diagram.ts";
 import type { SandboxReport, SandboxRequest } from "./messages.ts";
 import { showMockUp } from "./mock-up.ts";
@@ -15,8 +16,9 @@ addEventListener("message", ({ source, origin, data }: MessageEvent<SandboxReque
   if (data.type === "mock-up") showMockUp(data.html, report);
   else
     drawDiagram(data).then(
-      (svg) => report({ type: "drawn", svg }),
-      (error: unknown) => report({ type: "failed", reason: error instanceof Error ? error.message : String(error) }),
+      (drawn) => report({ type: "drawn", ...drawn }),
+      (error: unknown) =>
+        report({ type: "failed", reason: showLabels(error instanceof Error ? error.message : String(error)) }),
     );
 });
 report({ type: "ready" });

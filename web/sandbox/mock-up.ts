@@ -1,4 +1,5 @@
 import DOMPurify from "dompurify";
+import { fit, withOwnScreen } from "./fit.ts";
 import type { SandboxReport } from "./messages.ts";
 
 /** The policy stops scripts and loads, but not a `preconnect`, a nested frame's connection or a refresh. */
@@ -28,6 +29,9 @@ export function showMockUp(html: string, report: (message: SandboxReport) => voi
     link.removeAttribute("xlink:href");
     if (link.hasAttribute("href")) link.setAttribute("href", "#");
   }
+  for (const sheet of root.querySelectorAll("style")) sheet.textContent = withOwnScreen(sheet.textContent);
+  for (const styled of root.querySelectorAll("[style]"))
+    styled.setAttribute("style", withOwnScreen(styled.getAttribute("style") ?? ""));
   root.prepend(Object.assign(document.createElement("style"), { textContent: DEFAULTS }));
   root.inert = true;
   document.documentElement.replaceWith(root);
@@ -35,14 +39,19 @@ export function showMockUp(html: string, report: (message: SandboxReport) => voi
   let measuredAt = 0;
   let size = { width: 0, height: 0 };
   function measure(): void {
-    // The height follows from the report, so measuring again for it would make `100vh` grow for ever.
+    // The frame's height follows from the report, and changes nothing in here.
     if (innerWidth === measuredAt) return;
     measuredAt = innerWidth;
-    const overflows = root.scrollHeight > innerHeight || root.offsetHeight < 40;
-    size = { width: root.scrollWidth, height: overflows ? root.scrollHeight : root.offsetHeight };
+    size = fit(root);
     report({ type: "size", ...size, incomplete });
   }
   addEventListener("resize", measure);
+  // An image has no size until it is decoded.
+  for (const image of root.querySelectorAll("img"))
+    image.addEventListener("load", () => {
+      measuredAt = 0;
+      requestAnimationFrame(measure);
+    });
   addEventListener("securitypolicyviolation", () => {
     if (!incomplete) report({ type: "size", ...size, incomplete: true });
     incomplete = true;

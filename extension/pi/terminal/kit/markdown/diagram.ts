@@ -1,7 +1,9 @@
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
 import { diagramKind, type MermaidArt, type Role, render } from "lovely-mermaid";
 import { diagramLimit } from "../../../../../shared/markdown/code.ts";
+import { hideLabels, missingLabels, showLabels } from "../../../../../shared/markdown/mermaid.ts";
 import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
+import { upright } from "../../../../../shared/markdown/upright.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../../shared/text/text.ts";
 import { clip, wrap } from "../wrap.ts";
@@ -9,17 +11,16 @@ import { type Block, ifTimeLeft, lastResult } from "./block.ts";
 import { codeLine } from "./code.ts";
 
 const COLORS: Partial<Record<Role, ThemeColor>> = { border: "dim", edge: "accent", edgeLabel: "muted" };
-const SIDEWAYS = /^([ \t]{0,8}(?:flowchart|graph)) (?:LR|RL)\b/m;
 
 /** The drawing, or why there is none. One that leaves a statement out would misstate its source. */
 function draw(source: string): MermaidArt | string {
   const limit = diagramLimit(source);
   if (limit) return limit;
   try {
-    const art = ifTimeLeft(() => render(source));
+    const art = ifTimeLeft(() => render(hideLabels(source, " ")));
     if (art === undefined) return "there is too much to draw at once";
     if (!art) return diagramKind(source) ? "it does not parse" : "the terminal cannot draw this kind";
-    return art.warnings[0] ? excerpt(art.warnings[0], 200) : art;
+    return art.warnings[0] ? excerpt(showLabels(art.warnings[0]), 200) : art;
   } catch {
     return "it does not parse";
   }
@@ -28,12 +29,14 @@ function draw(source: string): MermaidArt | string {
 /** A `mermaid` block as text where it fits, and otherwise its source with the reason. */
 export function diagram(source: string, theme: Theme): Pick<Block, "render" | "naturalWidth"> {
   const asWritten = lastResult(() => draw(source));
-  const upright = lastResult(() => (SIDEWAYS.test(source) ? draw(source.replace(SIDEWAYS, "$1 TD")) : ""));
+  const turnedSource = upright(source);
+  const turned = lastResult(() => (turnedSource ? draw(turnedSource) : ""));
 
   function paint({ text, role }: MermaidArt["styled"][number][number]): string {
     const color = COLORS[role];
     // A label's entities can spell an escape sequence.
-    return color ? theme.fg(color, cleanText(text)) : cleanText(text);
+    const shown = cleanText(showLabels(text));
+    return color ? theme.fg(color, shown) : shown;
   }
 
   return {
@@ -43,9 +46,14 @@ export function diagram(source: string, theme: Theme): Pick<Block, "render" | "n
     },
     render(width) {
       const first = asWritten(0);
-      const art = typeof first !== "string" && first.width > width ? upright(0) : first;
-      if (typeof art !== "string" && art.width <= width)
-        return art.styled.map((row) => clip(row.map(paint).join("").replaceAll("\n", " ").trimEnd(), width));
+      const art = typeof first !== "string" && first.width > width ? turned(0) : first;
+      if (typeof art !== "string" && art.width <= width) {
+        const missing = missingLabels(source, art.plain.join(""));
+        return [
+          ...art.styled.map((row) => clip(row.map(paint).join("").replaceAll("\n", " ").trimEnd(), width)),
+          ...missing.flatMap((label) => wrap(theme.fg("muted", `In full: ${cleanText(label)}`), width)),
+        ];
+      }
       const reason = typeof first === "string" ? first : `it needs ${first.width} columns`;
       return [
         ...wrap(theme.fg("dim", `Diagram not drawn: ${reason}.`), width),

@@ -1,0 +1,60 @@
+// Keeps a diagram's labels as written. Both drawing libraries read parts of a label as HTML, markdown or syntax, so
+// they get private-use characters in place of those parts, and the drawing gets the originals back.
+import { mapLabels } from "./mermaid-labels.ts";
+
+const PRIVATE_USE = 0xf500;
+const STAND_IN = /[\uf520-\uf57e]/g;
+const BREAK = /<br ?\/?>/gi;
+const STYLE_TAG = /<(b|strong|i|em|u|small|code|span|font)(?: [^<>]*)?>(.*?)<\/\1>/g;
+const NAMED: Record<string, string> = { quot: '"', lt: "<", gt: ">", amp: "&", apos: "'", nbsp: "\u00a0" };
+const MARKS = {
+  text: /[<>&#;$\\*`"|@()[\]{}~]|(?<![a-z\d])_|_(?![a-z\d])|^\/|(?<=^\s*\d+)\.(?= )|(?<=^\s*)[-+](?= )|%(?=%)/gi,
+  member: /[<>&\\`]|\*(?!\s*$)|(?<![a-z\d])_|_(?![a-z\d])/gi,
+  /** Mermaid's own markdown strings, in which emphasis is meant. */
+  markdown: /[<>&#;$\\"]/g,
+};
+
+function hide(mark: string): string {
+  return String.fromCharCode(PRIVATE_USE + mark.charCodeAt(0));
+}
+
+export function showLabels(drawn: string): string {
+  return drawn.replace(STAND_IN, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - PRIVATE_USE));
+}
+
+/** Mermaid writes an entity as `#quot;` or `#35;`, and takes HTML's too. */
+function decode(line: string): string {
+  return line.replace(/(?:&#?|#)(?:([a-z]{2,4})|(\d{2,5}));/g, (entity, name = "", code = 0) =>
+    Number(code) >= 32 ? String.fromCodePoint(Number(code)) : (NAMED[name] ?? entity),
+  );
+}
+
+/** A label's lines as the reader should see them. `\n` breaks a line, but not in `C:\new`. */
+function linesOf(label: string): string[] {
+  const broken = /\\[^n]|:\\n[a-z]/.test(label) ? label : label.replaceAll("\\n", "<br>");
+  return broken.replace(STYLE_TAG, "$2").replace(STYLE_TAG, "$2").split(BREAK).map(decode);
+}
+
+/** The source to give a library, whose labels break at `lineBreak`. */
+export function hideLabels(source: string, lineBreak: string): string {
+  const hidden = mapLabels(source, (label, role) => {
+    const marks = MARKS[/^`.*`$/.test(label) ? "markdown" : role];
+    return linesOf(label)
+      .map((line) => line.replace(marks, hide))
+      .join(lineBreak);
+  });
+  // Outside the labels that are known, no syntax looks like a tag either.
+  return hidden.replace(/(?<!<)<(?!br\b)(?=[a-z][^<>\n]*>)/gi, hide);
+}
+
+/** The labels with a word that is not in `drawn`, because a library has shortened them or left them out. */
+export function missingLabels(source: string, drawn: string): string[] {
+  const missing = new Set<string>();
+  const text = drawn.replace(/\s+/g, "");
+  mapLabels(source, (label) => {
+    const shown = linesOf(label).join(" ").trim();
+    if (shown.match(/[\u2e80-\ud7af]|[\p{L}\d]+/gu)?.some((word) => !text.includes(word))) missing.add(shown);
+    return label;
+  });
+  return [...missing];
+}
