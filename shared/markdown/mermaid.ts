@@ -51,10 +51,14 @@ export function hideLabels(source: string, lineBreak: string): string {
 export function missingLabels(source: string, drawn: string): string[] {
   const missing = new Set<string>();
   const text = drawn.replace(/\s+/g, "");
-  mapLabels(source, (label) => {
+  function check(label: string): string {
     const shown = linesOf(label).join(" ").trim();
     if (shown.match(/[\u2e80-\ud7af]|[\p{L}\d]+/gu)?.some((word) => !text.includes(word))) missing.add(shown);
     return label;
-  });
+  }
+  mapLabels(source, check);
+  // In these two kinds each line is text, but for a keyword or the brackets of a shape.
+  for (const line of source.split(/^\s*(?:mindmap|timeline)\b/m)[1]?.split("\n") ?? [])
+    check(line.trim().replace(/^(?:%%|::).*|^(?:title|section) |^\w*[[({]+(.*?)[\])}]+$/, "$1"));
   return [...missing];
 }

@@ -4,36 +4,7 @@ import { kindOf } from "../../shared/kinds/index.ts";
 import { current, onReview } from "../../shared/steps/state.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";
-
-/** Providers refuse or scale down anything larger: 2,000 pixels a side, and 5 MB as base64. */
-const MAX_SIDE = 2000;
-const MAX_BYTES = 3_500_000;
-
-/** A GIF is redrawn too, since some providers take none. `note` says what a reader would miss. */
-async function shrink(image: Blob, room: number): Promise<{ blob?: Blob; note?: string }> {
-  const limit = Math.min(MAX_BYTES, room);
-  const bitmap = await createImageBitmap(image);
-  const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
-  if (scale === 1 && image.size <= limit && image.type !== "image/gif") return { blob: image };
-  const canvas = document.createElement("canvas");
-  canvas.width = Math.max(1, Math.round(bitmap.width * scale));
-  canvas.height = Math.max(1, Math.round(bitmap.height * scale));
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("no canvas");
-  // JPEG has no transparency, and would turn it black.
-  context.fillStyle = "#fff";
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
-  const note =
-    scale < 0.5 ? `was shrunk to ${canvas.width} × ${canvas.height}, so crop it if details matter` : undefined;
-  // PNG first, which keeps the text in a screenshot sharp.
-  for (const [type, quality] of [["image/png"], ["image/jpeg", 0.85], ["image/jpeg", 0.5]] as const) {
-    if (type === "image/png" && image.type === "image/jpeg") continue;
-    const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, type, quality));
-    if (blob && blob.size <= limit) return { blob, note };
-  }
-  return {};
-}
+import { shrink } from "./shrink.ts";
 
 function toDataUrl(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
