@@ -2,8 +2,9 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Turn, textOf } from "../../scripts/scripted-model.ts";
+import { COMMAND } from "./agents.ts";
 import { startClaudeModel } from "./claude-model.ts";
-import type { ClientHome } from "./clients.ts";
+import { type ClientHome, createClientHome } from "./clients.ts";
 import { call, type Host, until } from "./host.ts";
 import { KEY, startTerminal } from "./tui.ts";
 
@@ -81,3 +82,22 @@ export async function startClaude(
     },
   };
 }
+
+/** The turns in which the model writes a plan to the file that Claude Code names, and presents it. */
+export const presentPlan = (content: string): Script[] => [
+  (request) => call({ file_path: planFileIn(request), content }, "Write"),
+  call({}, "ExitPlanMode"),
+];
+const planFileIn = (request) => JSON.stringify(request.messages).match(/\/[^\s"][^"\\:]*\/plans\/[\w-]+\.md/)[0];
+
+/** Sets Claude Code up as a user does, and gives the link that `pi-ask-web open` prints. */
+export async function setUpClaude(host: Host) {
+  const client = await createClientHome(host);
+  await client.setUp("claude");
+  const link = await startTerminal(host, { args: [COMMAND, "open"], cwd: host.cwd, env: client.env }).link();
+  return { client, link };
+}
+
+/** On the page of an ask that has ended: what the user gave, and the text that they did not send. */
+export const modelGot = (page) => page.getByRole("main").getByLabel("What the model got");
+export const keptText = (page) => page.getByRole("main").getByLabel("What you wrote");

@@ -34,6 +34,8 @@ export const HookEvent = Type.Object({
   cwd: Type.String(),
   /** Set if the call is a subagent's. */
   agent_id: Type.Optional(Type.String()),
+  /** A permission request has none. */
+  tool_use_id: Type.Optional(Type.String()),
   tool_name: Type.String(),
   tool_input: Type.Record(Type.String(), Type.Unknown()),
 });

@@ -6,6 +6,7 @@ import { askBesideDialog } from "./ask.ts";
 import { HookEvent, PlanInput, QuestionsInput, type Request } from "./events.ts";
 import { feedbackIn, planRequest } from "./plan.ts";
 import { questionsRequest } from "./questions.ts";
+import { followLines, inputOfCall } from "./transcript.ts";
 
 function requestOf({ tool_name: tool, tool_input: input }: HookEvent): Request | undefined {
   if (tool === "AskUserQuestion" && Value.Check(QuestionsInput, input)) return questionsRequest(input);
@@ -13,9 +14,19 @@ function requestOf({ tool_name: tool, tool_input: input }: HookEvent): Request |
   return undefined;
 }
 
+/** The model can put any key in its call, and that must not come back as the user's words. */
+function usersFeedback({
+  tool_input: input,
+  tool_use_id: id = "",
+  transcript_path: file,
+}: HookEvent): string | undefined {
+  const feedback = feedbackIn(input);
+  return feedback && feedback !== feedbackIn(inputOfCall(followLines(file)(), id)) ? feedback : undefined;
+}
+
 async function outputFor(folder: string, event: HookEvent, warn: (text: string) => void): Promise<object | undefined> {
   if (event.hook_event_name === "PostToolUse") {
-    const additionalContext = feedbackIn(event.tool_input);
+    const additionalContext = usersFeedback(event);
     return additionalContext ? { additionalContext } : undefined;
   }
   // Outside its terminal interface there may be no dialog and no user, and a subagent has another transcript.

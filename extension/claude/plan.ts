@@ -1,5 +1,7 @@
 // Claude Code's ExitPlanMode.
 import { readFileSync } from "node:fs";
+import { Type } from "typebox";
+import { Value } from "typebox/value";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import type { Answer } from "../../shared/result/answer.ts";
 import { commentLine, type Outcome } from "../../shared/result/result.ts";
@@ -7,7 +9,10 @@ import { toAnswer } from "../../shared/result/to-answer.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PlanInput, Request } from "./events.ts";
 
-/** An option's value is the permission mode that it sets. The narrowest comes first. */
+/**
+ * An option's value is the permission mode that it sets. Auto mode is left to Claude's own dialog: a hook cannot tell
+ * whether the settings forbid it, and Claude Code obeys a hook even if they do.
+ */
 const QUESTION: Question = {
   question: "Go ahead with this plan?",
   header: "Plan",
@@ -15,7 +20,6 @@ const QUESTION: Question = {
   options: [
     { label: "Yes, manually approve edits", value: "default", description: "Claude asks before each edit" },
     { label: "Yes, auto-accept edits", value: "acceptEdits", description: "Claude edits files without asking" },
-    { label: "Yes, and use auto mode", value: "auto", description: "Claude also runs commands that it judges safe" },
     { label: "No, keep planning", description: "Claude revises the plan, with your note and comments" },
   ],
 };
@@ -26,9 +30,10 @@ const QUESTION: Question = {
  */
 const FEEDBACK = "piAskWebFeedback";
 
-export function feedbackIn(input: Record<string, unknown>): string | undefined {
-  const feedback = input[FEEDBACK];
-  return typeof feedback === "string" ? feedback : undefined;
+const WithFeedback = Type.Object({ [FEEDBACK]: Type.String() });
+
+export function feedbackIn(input: unknown): string | undefined {
+  return Value.Check(WithFeedback, input) ? input[FEEDBACK] : undefined;
 }
 
 function holds(file: string, plan: string): boolean {

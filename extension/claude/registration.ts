@@ -2,11 +2,18 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify, visit } from "jsonc-parser";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type Node,
+  type ParseError,
+  parseTree,
+} from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import type { Command, Registration } from "../cli/registration.ts";
-import { parseJson } from "../core/text/json.ts";
 
 const ARGS = ["hook", "claude"];
 
@@ -24,32 +31,53 @@ const Settings = Type.Object({
   hooks: Type.Optional(Type.Partial(Type.Object({ PermissionRequest: Groups, PostToolUse: Groups }))),
 });
 
-function read(text: string): Static<typeof Settings> {
-  let settings: unknown;
+/** Claude Code skips a file that is not strict JSON, so hooks in it would never run. */
+function parse(text: string): unknown {
+  if (!text.trim()) return {};
   try {
-    settings = parseJson(text) ?? {};
-  } catch (error) {
-    throw new Error(`It is ${(error as Error).message}`);
+    return JSON.parse(text);
+  } catch {
+    const errors: ParseError[] = [];
+    parseTree(text, errors, { disallowComments: true });
+    const line = text.slice(0, errors[0]?.offset).split("\n").length;
+    throw new Error(`It is not valid JSON at line ${line}. Claude Code allows no comments and no trailing commas`);
   }
-  if (Value.Check(Settings, settings)) return settings;
-  const place = Value.Errors(Settings, settings)[0]?.instancePath || "its top level";
-  throw new Error(`It is not laid out as Claude Code's settings are, at ${place}`);
 }
 
-function commentsIn(text: string): number {
-  let comments = 0;
-  visit(text, { onComment: () => void comments++ });
-  return comments;
+function nodeAt(text: string, path: JSONPath): Node | undefined {
+  const root = parseTree(text);
+  return root && findNodeAtLocation(root, path);
 }
 
-/** Sets the value at `path` in the file's own style, or deletes it if `value` is undefined. */
+function read(text: string): Static<typeof Settings> {
+  const settings = parse(text);
+  if (!Value.Check(Settings, settings)) {
+    const place = Value.Errors(Settings, settings)[0]?.instancePath || "its top level";
+    throw new Error(`It is not laid out as Claude Code's settings are, at ${place}`);
+  }
+  // Claude Code reads the last of two equal keys, and an edit would change the first.
+  const written = (path: JSONPath): number => nodeAt(text, path)?.children?.length ?? 0;
+  if (written([]) > Object.keys(settings).length || written(["hooks"]) > Object.keys(settings.hooks ?? {}).length)
+    throw new Error("It has the same key more than once");
+  return settings;
+}
+
+/** Sets the value at `path` in the file's own style. */
 function withValue(text: string, path: JSONPath, value: unknown): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  const edited = applyEdits(text, modify(text, path, value, { formattingOptions }));
-  if (commentsIn(edited) < commentsIn(text))
-    throw new Error("A comment beside pi-ask-web's hooks would be lost. Move that comment, and try again");
-  return edited;
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+/** Deletes the value at `path`, with its key and comma. `modify` damages an array that has no blank before its `]`. */
+function withoutValue(text: string, path: JSONPath): string {
+  const value = nodeAt(text, path);
+  const node = value?.parent?.type === "property" ? value.parent : value;
+  const siblings = node?.parent?.children;
+  if (!node || !siblings || siblings.length === 1) return withValue(text, path, undefined);
+  const [before, after] = [siblings[siblings.indexOf(node) - 1], siblings[siblings.indexOf(node) + 1]];
+  const start = before ? before.offset + before.length : node.offset;
+  return text.slice(0, start) + text.slice(!before && after ? after.offset : node.offset + node.length);
 }
 
 /** Ours from any folder, so that a package that has moved replaces its old hooks. */
@@ -66,19 +94,15 @@ function without(text: string, event: Event): string {
   if (!group) return text;
   const path = ["hooks", event, at, "hooks", group.hooks.findIndex(isOurs)];
   const depth = group.hooks.length > 1 ? 5 : groups.length > 1 ? 3 : Object.keys(hooks).length > 1 ? 2 : 1;
-  return without(withValue(text, path.slice(0, depth), undefined), event);
+  return without(withoutValue(text, path.slice(0, depth)), event);
 }
 
 function withHook(text: string, event: Event, { node, script }: Command): string {
   const { matcher, timeout } = HOOKS[event];
   // With `args`, Claude Code starts the program without a shell, so no path needs quoting.
   const group = { matcher, hooks: [{ type: "command", command: node, args: [script, ...ARGS], timeout }] };
-  const isThere = (within: string): boolean =>
-    read(within).hooks?.[event]?.some((other) => JSON.stringify(other) === JSON.stringify(group)) === true;
-  if (isThere(text)) return text;
-  const edited = withValue(without(text, event), ["hooks", event, -1], group);
-  if (!isThere(edited)) throw new Error(`It has "hooks" or "${event}" more than once`);
-  return edited;
+  if (read(text).hooks?.[event]?.some((other) => isDeepStrictEqual(other, group))) return text;
+  return withValue(without(text, event), ["hooks", event, -1], group);
 }
 
 export const claude: Registration = {

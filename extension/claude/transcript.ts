@@ -98,6 +98,12 @@ export function conversationIn(lines: string[]): Conversation {
   };
 }
 
+/** A call's input as the model wrote it, before any hook changed it. */
+export function inputOfCall(lines: string[], id: string): unknown {
+  const entries = lines.filter((line) => line.includes(id)).map(entryOf);
+  return entries.flatMap(blocksOf).find((block) => block.id === id)?.input;
+}
+
 /** Tells calls of one tool apart. Several sets of questions can wait at once, but only one plan. */
 function subjectOf(input: unknown): string {
   return Value.Check(QuestionsInput, input) ? JSON.stringify(input.questions.map(({ question }) => question)) : "";

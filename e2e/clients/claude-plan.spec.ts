@@ -1,0 +1,101 @@
+// Claude Code's ExitPlanMode, in the tab and in its own dialog at once.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../../scripts/setup.mjs";
+import { keptText, modelGot, presentPlan, setUpClaude, startClaude } from "../support/claude.ts";
+import { call } from "../support/host.ts";
+import { saved } from "../support/store.ts";
+import { button, expect, heading, listening, radio, test } from "../support/test.ts";
+import { KEY } from "../support/tui.ts";
+
+const PLAN = readFileSync(join(ROOT, "examples", "plan.md"), "utf8");
+const REVISED = PLAN.replace("the same evening", "a week later");
+const ENTER = call({}, "EnterPlanMode");
+
+async function reviewing(page, text: string) {
+  await expect(heading(page, "Go ahead with this plan?")).toBeVisible();
+  await expect(page.getByRole("listitem").filter({ hasText: text, visible: true }).first()).toBeVisible();
+  await listening(page);
+}
+
+async function comment(page, passage: string, text: string) {
+  await page.getByRole("main").getByRole("listitem").filter({ hasText: passage }).first().hover();
+  await page.locator(".margin").click();
+  await page.keyboard.type(text);
+  await button(page, "Save").click();
+}
+
+async function send(page, choice: string) {
+  await radio(page, choice).click();
+  await button(page, "Send").click();
+}
+
+test("comments reach the model with a revision and with an approval, and the mode is the one that was picked", async ({
+  host,
+  page,
+}, info) => {
+  const { client, link } = await setUpClaude(host);
+  await page.setViewportSize({ width: 1440, height: 800 });
+  await page.goto(link);
+  const turns = [ENTER, ...presentPlan(PLAN), ...presentPlan(REVISED)];
+  const claude = await startClaude(host, client, turns, { args: ["--permission-mode", "acceptEdits"] });
+  await reviewing(page, "the same evening");
+  await comment(page, "Drop the old column", "Keep it for a week.");
+  await page.screenshot({ path: info.outputPath("plan.png") });
+  await send(page, "No, keep planning");
+  expect(await claude.result(2)).toMatch(
+    /^The user did not approve the plan\. Stay in plan mode\.\nComment on ".*the same evening.*" \(line 17\): "Keep it for a week\."/,
+  );
+
+  await reviewing(page, "a week later");
+  await comment(page, "Drop the old column", "Tell support first.");
+  await page.screenshot({ path: info.outputPath("round.png") });
+  await send(page, "Yes, manually approve edits");
+  expect(await claude.result(4)).toContain("approved your plan");
+  expect(await claude.result(4)).not.toContain("edited by user");
+  expect(JSON.stringify(claude.requests.at(-1).messages)).toMatch(
+    /approved the plan with this feedback.*line 17.*Tell support first/,
+  );
+  await claude.sees("Understood.");
+  await claude.sees("manual mode on");
+
+  await claude.prompt("Plan more.", ENTER, call({}, "ExitPlanMode"));
+  await reviewing(page, "a week later");
+  await send(page, "Yes, auto-accept edits");
+  await claude.sees("accept edits on");
+});
+
+test("feedback or an approval in the terminal closes the plan in the tab, and Skip approves nothing", async ({
+  host,
+  page,
+}) => {
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, presentPlan(PLAN), { args: ["--permission-mode", "plan"] });
+  await reviewing(page, "the same evening");
+  await expect(button(page, "You decide")).toHaveCount(0);
+  await comment(page, "Drop the old column", "Never sent.");
+  await saved(host, "Never sent.");
+  claude.type("3");
+  await claude.sees("❯ 3.");
+  claude.type("Shorter");
+  await claude.sees("Shorter");
+  claude.type(KEY.enter);
+  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(modelGot(page)).toHaveText("Not approved. Your replyShorter");
+  await expect(keptText(page)).toHaveValue(/Never sent./);
+
+  await claude.sees("Understood.");
+  await claude.prompt("Again.", call({}, "ExitPlanMode"), call({ piAskWebFeedback: "Invented" }, "ExitPlanMode"));
+  await reviewing(page, "the same evening");
+  await button(page, "Skip").click();
+  expect(await claude.result(2)).toContain("The user skipped the plan, so it is not approved.");
+
+  await reviewing(page, "the same evening");
+  await claude.sees("Would you like to proceed?");
+  claude.type("2");
+  await expect(modelGot(page)).toHaveText("Your answerYes");
+  expect(await claude.result(3)).toContain("approved your plan");
+  expect(JSON.stringify(claude.requests)).not.toContain("context: Invented");
+  expect(JSON.stringify(claude.requests)).not.toContain("Never sent.");
+});

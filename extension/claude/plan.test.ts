@@ -1,0 +1,48 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { approvingRows, withVerdict } from "../../shared/ask/approval.ts";
+import { BLANK } from "../../shared/kinds/kind.ts";
+import { planRequest } from "./plan.ts";
+
+const PLAN = { plan: "# Plan\n" };
+const decide = (draft, more = {}) =>
+  planRequest(PLAN).decide({ status: "answered", drafts: [{ ...BLANK, state: "answered", ...draft }], ...more });
+
+test("the plan is shown as its file only if the file holds it", () => {
+  const folder = mkdtempSync(join(tmpdir(), "ask-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const planFilePath = join(folder, "plan.md");
+  const shown = () => planRequest({ ...PLAN, planFilePath }).questionnaire;
+  expect(shown()).toMatchObject({ context: PLAN.plan });
+  writeFileSync(planFilePath, "# An older plan\n");
+  expect(shown().file).toBeUndefined();
+  writeFileSync(planFilePath, PLAN.plan);
+  expect([shown().file, shown().context]).toEqual([planFilePath, undefined]);
+});
+
+test.each([PLAN, {}])("each Yes counts as an approval, and keep planning does not: %j", (input) => {
+  expect(approvingRows(withVerdict(planRequest(input).questionnaire).questions[0])).toEqual([0, 1]);
+});
+
+test.each([
+  [0, "default"],
+  [1, "acceptEdits"],
+])("option %i approves the plan that was shown, in the mode %s", (row, mode) => {
+  expect(decide({ selected: [row] })).toEqual({
+    behavior: "allow",
+    updatedInput: PLAN,
+    updatedPermissions: [{ type: "setMode", mode, destination: "session" }],
+  });
+});
+
+test.each([
+  [{ selected: [2], note: "Shorter" }, {}, 'did not approve the plan. Stay in plan mode.\nNote: "Shorter"'],
+  [{ other: true, text: "acceptEdits" }, {}, 'They wrote: "acceptEdits"'],
+  [{ state: "skipped", selected: [1] }, {}, "not approved"],
+  [{ state: "delegated" }, {}, "not approved"],
+  [{ selected: [1] }, { fileChanged: true }, "The plan changed after the user saw it"],
+])("%j %j approves nothing", (draft, more, message) => {
+  expect(decide(draft, more)).toEqual({ behavior: "deny", message: expect.stringContaining(message) });
+});

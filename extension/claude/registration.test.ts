@@ -1,0 +1,54 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { scaled } from "../../scripts/property-runs.ts";
+import { claude } from "./registration.ts";
+
+const COMMAND = { node: "C:\\Program Files\\node.exe", script: '/home/a "b" $(c)/dist/server/cli.js' };
+const MOVED = { node: "/usr/bin/node", script: "/opt/pi-ask-web/dist/server/cli.js" };
+const THEIRS = { type: "command", command: "notify" };
+
+test("an empty file gets both hooks, with each path as one argument", () => {
+  const ours = { type: "command", command: COMMAND.node, args: [COMMAND.script, "hook", "claude"] };
+  expect(JSON.parse(claude.add("", COMMAND))).toMatchObject({
+    hooks: {
+      PermissionRequest: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
+      PostToolUse: [{ matcher: "ExitPlanMode", hooks: [ours] }],
+    },
+  });
+  expect(claude.remove("")).toBe("");
+});
+
+test("adding twice changes nothing, a move replaces the hooks, and removing restores every byte", () => {
+  const groups = fc.array(fc.constant({ matcher: "Bash", hooks: [THEIRS] }), { minLength: 1, maxLength: 2 });
+  const hooks = fc.dictionary(fc.constantFrom("Stop", "PermissionRequest", "PostToolUse"), groups, { minKeys: 1 });
+  const settings = fc.record({ model: fc.string(), hooks, env: fc.constant({ A: "é" }) }, { requiredKeys: ["model"] });
+  const style = [fc.constantFrom("  ", "    ", "\t"), fc.constantFrom("\n", "\r\n")];
+  const property = fc.property(settings, ...style, (value, indent, eol) => {
+    const before = `${JSON.stringify(value, null, indent)}\n`.replaceAll("\n", eol);
+    const added = claude.add(before, COMMAND);
+    expect(added).toBe(`${JSON.stringify(JSON.parse(added), null, indent)}\n`.replaceAll("\n", eol));
+    expect(claude.add(added, COMMAND)).toBe(added);
+    expect(JSON.parse(claude.add(added, MOVED))).toEqual(JSON.parse(claude.add(before, MOVED)));
+    expect(claude.remove(added)).toBe(before);
+  });
+  fc.assert(property, { numRuns: scaled(200) });
+});
+
+test("the user's hook stays if they put it in our group, also in a file of one line", () => {
+  const settings = JSON.parse(claude.add("", COMMAND));
+  settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);
+  settings.hooks.PermissionRequest.unshift({ hooks: [THEIRS] });
+  expect(JSON.parse(claude.remove(JSON.stringify(settings)))).toEqual({
+    hooks: { PermissionRequest: [{ hooks: [THEIRS] }], PostToolUse: [{ matcher: "ExitPlanMode", hooks: [THEIRS] }] },
+  });
+});
+
+test.each([
+  ['{\n  "model": "a"\n  "env": {}\n}', "not valid JSON at line 3"],
+  ["{\n  // mine\n}", "line 2. Claude Code allows no comments"],
+  ["[]", "at its top level"],
+  ['{"hooks":{"PostToolUse":{}}}', "at /hooks/PostToolUse"],
+  ['{"hooks":{},"hooks":{}}', "more than once"],
+])("refuses %j", (text, cause) => {
+  expect(() => claude.add(text, COMMAND)).toThrow(cause);
+});
