@@ -2,7 +2,9 @@
 
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
+import { whyNoClients } from "../scripts/clients.ts";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
+import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInPlan, keyToPaint } from "./bench/keys.ts";
@@ -95,6 +97,14 @@ test("twenty agents", async ({ browser }) => {
   reportProfile(switching);
   report("The server's resident size with 20 agents, MB", [resident], 100);
   if (idleCpu !== undefined) report("The server's CPU time while they idle, ms a second", [idleCpu], 10);
+});
+
+test("Claude Code", async ({ browser }) => {
+  const missing = whyNoClients();
+  if (missing) return report(`Claude Code was not measured. ${missing}`, []);
+  const { question, plan, floor } = await dialogToTab(browser);
+  report("Claude Code's dialog to its question in an open tab, ms", [question, floor], floor + 150);
+  report("The same for a plan, ms", [plan, floor], floor + 150);
 });
 
 test("the store", async () => {
