@@ -15,12 +15,16 @@ interface Opener {
   word: number;
 }
 
-/** Inline code, or a run of printable ASCII, which is all that a path or an identifier needs. */
-const WORD = /`[^`\n]*`|[!-_a-~]+/g;
+/** A link's address, which says nothing about the words around it. */
+export const DESTINATION = /\]\((?:https?:|[.#])[^\s()]{0,2000}\)/;
+/** Inline code, an address, or a run of printable ASCII, which is all that a path or an identifier needs. */
+const WORD = new RegExp(`(\`[^\`\\n]*\`|${DESTINATION.source})|(?:(?!${DESTINATION.source})[!-_a-~]){1,5000}`, "g");
 const NAME = /[a-z\d][_(]+[a-z\d]|[/\\]|\.\w/i;
 /** The argument of a command, or the first of several names. */
 const ARGUMENT = /(?:\s-\w+|\b(?:rm|ls|grep|glob|pattern|matching)) \*$/;
 const FIRST_NAME = /^_+[a-z]\w*(?<!_)(?:,| and | or )/;
+/** `__Returns__` is bold, unlike `__init__` and `__FILE__`. */
+const LABEL = /^__[A-Z][a-z]+:?__/;
 const MAX_OPEN = 8;
 
 /** `around` is the character before the marks and the two after them. */
@@ -33,7 +37,8 @@ function opens(marks: string, around: string, word: string): boolean {
 }
 
 function closes(marks: string, around: string, word: string, sameWord: boolean): boolean {
-  if (marks[0] === "_") return /^\S[^\p{L}\d]/u.test(around) && !NAME.test(word) && !(sameWord && marks[1]);
+  if (marks[0] === "_")
+    return /^\S[^\p{L}\d]/u.test(around) && !NAME.test(word) && !(sameWord && marks[1] && !LABEL.test(word));
   if (marks === "*") return /^[^\s/\\_(-](?![a-z\d/]|[._-]\w)/i.test(around) && !(sameWord && NAME.test(word));
   if (/^[/\\]/.test(around)) return sameWord && !/^.[\w/\\]/.test(around);
   return sameWord || /^(?:[^\s(][^a-z\d]|[^\s\w(])/i.test(around);
@@ -43,8 +48,8 @@ function closes(marks: string, around: string, word: string, sameWord: boolean):
 export function findEmphasis(text: string): Emphasis[] {
   const found: Emphasis[] = [];
   const open: Opener[] = [];
-  for (const { 0: whole, index: word } of text.matchAll(WORD)) {
-    if (whole[0] === "`") continue;
+  for (const { 0: whole, 1: skipped, index: word } of text.matchAll(WORD)) {
+    if (skipped) continue;
     const sample = whole.slice(-200);
     for (const { 0: marks, index } of whole.matchAll(/\*+|_+/g)) {
       if (marks.length > 3) continue;

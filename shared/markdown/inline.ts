@@ -1,5 +1,5 @@
 // The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
-import type { Definition, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
+import type { Definition, ImageReference, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
 import { isRemote } from "../ask/remote.ts";
 import { cleanText } from "../text/text.ts";
 import { findAddresses } from "./addresses.ts";
@@ -35,10 +35,10 @@ function isLocal(url: string): boolean {
   return url !== "" && (!isRemote(url) || /^[\w.-]+\.\w+:\d/.test(url));
 }
 
-/** Whether a definition is meant as a link's. `[ERROR]: timeout` has that form too. */
-export function isShownAsLink(url: string): boolean {
-  const shown = showLiterals(url);
-  return shown.length <= MAX_URL && (LIVE.test(shown) || (isLocal(shown) && PATH.test(shown)));
+/** Whether a reference is meant as a link. `[ERROR]` beside `[ERROR]: timeout` has that form too. */
+export function isMeantAsLink(reference: LinkReference | ImageReference, url: string): boolean {
+  if (url.length > MAX_URL) return false;
+  return LIVE.test(url) || (isLocal(url) && (reference.referenceType !== "shortcut" || PATH.test(url)));
 }
 
 function text(value: string, position: Position): Text {
@@ -74,10 +74,10 @@ function finishText(value: string, position: Position, { inTable, inLink }: Inli
 
 /** Whether a link that is not web or mail is meant as one. `handlers[0](event)` is code. */
 function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingContent | undefined): boolean {
-  if (node.type === "linkReference") return isShownAsLink(url);
+  if (node.type === "linkReference") return isMeantAsLink(node, url);
   if (!isLocal(url) || node.children.length === 0) return false;
   if (before?.type === "text" && /[\w\])]$/.test(showLiterals(before.value))) return false;
-  return PATH.test(url) || /\p{L}{2}/u.test(textOf(node));
+  return PATH.test(url) || /\p{L}{2}/u.test(textOf(node)) || node.children[0]?.type !== "text";
 }
 
 /** What comes out has no references and only local images. A link is live, or else marked `local`. */
@@ -112,11 +112,11 @@ export function finishInline(nodes: PhrasingContent[], context: InlineContext): 
       case "image":
       case "imageReference": {
         const { url, title } = targetOf(node);
-        const alt = shown(node.alt);
+        const alt = [...new Set([shown(node.alt), title])].filter(Boolean).join(": ");
         if (!isRemote(url)) return { type: "image", url: url.slice(0, MAX_URL), alt, position };
         const name = text(alt || url.slice(0, 200), position);
         return LIVE.test(url) && !context.inLink
-          ? { type: "link", url: url.slice(0, MAX_URL), title, children: [name], position }
+          ? { type: "link", url: url.slice(0, MAX_URL), children: [name], position }
           : name;
       }
       default:

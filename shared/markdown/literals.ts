@@ -1,5 +1,5 @@
 // Hides literal characters from the parser behind Unicode noncharacters, which no text needs and no entity can spell.
-import { findEmphasis } from "./emphasis.ts";
+import { DESTINATION, findEmphasis } from "./emphasis.ts";
 import { replaceFormulas } from "./verbatim.ts";
 
 const STAND_INS = {
@@ -31,7 +31,7 @@ function hideBackslashes(line: string): string {
     if (!word.includes("\\")) return word;
     if (at === 0 && /^(?:\\[-+]|\d{1,9}\\\.)$/.test(word)) return word;
     // `build\*` is a glob, unless it ends `\*a phrase\*`.
-    const literal = PATH.test(word) || (!escaping && /^[^\\]*\w\\/.test(word));
+    const literal = PATH.test(word.replace(DESTINATION, "]")) || (!escaping && /^[^\\]*\w\\/.test(word));
     escaping ||= !literal;
     return literal ? word.replaceAll("\\", STAND_INS["\\"]) : word;
   });

@@ -15,7 +15,7 @@ import { cleanText } from "../text/text.ts";
 import { resolveAnchors } from "./anchors.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
-import { finishInline, isShownAsLink } from "./inline.ts";
+import { finishInline, isMeantAsLink } from "./inline.ts";
 import { joinWrappedLines } from "./line-ends.ts";
 import { showLiterals } from "./literals.ts";
 import { type Prepared, setAside } from "./set-aside.ts";
@@ -90,7 +90,7 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
   visit(root, (node) => {
     if (node.type !== "linkReference" && node.type !== "imageReference") return;
     const definition = definitionOf(node.identifier);
-    if (definition && isShownAsLink(definition.url)) used.add(definition);
+    if (definition && isMeantAsLink(node, showLiterals(definition.url))) used.add(definition);
   });
   const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
 

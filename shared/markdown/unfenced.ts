@@ -74,7 +74,7 @@ function isDrawing(run: string[]): boolean {
 
 function isCode(run: string[]): boolean {
   const [first = ""] = run;
-  if (LIST_ITEM.test(first) || /^\[\^/.test(first) || run.some(isProse)) return false;
+  if (LIST_ITEM.test(first) || /^\[(?:\^|[^\]]+\]:(?: \S+)?$)/.test(first) || run.some(isProse)) return false;
   if (run.some((line) => STATEMENT.test(line))) return true;
   const deeper = run.find((line, at) => at > 0 && indentOf(line) >= indentOf(run[at - 1] ?? "") + 2);
   const firstItem = run.findIndex((line) => LIST_ITEM.test(line));

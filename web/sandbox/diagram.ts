@@ -43,6 +43,8 @@ function themeOf({ colors, dark }: Request): object {
     lineColor: edge,
     clusterBorder: line,
     edgeLabelBackground: card,
+    // Arrows may cross a pale `rect` in the dark scheme.
+    signalColor: edge,
     actorLineColor: line,
     noteBkgColor: sunken,
     noteBorderColor: line,

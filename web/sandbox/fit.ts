@@ -5,6 +5,8 @@ const FIRST_SCREEN = 360;
 const MAX_SCREEN = 10_000;
 /** How far the screen grows to find out what that helps. */
 const TRIAL = 100;
+/** Left around a dialog, so that it still looks like one. */
+const MARGIN = 24;
 
 /** Makes `vh` follow the mock-up's screen. If it followed the frame, what is below `100vh` could never come in. */
 export function withOwnScreen(css: string): string {
@@ -33,7 +35,7 @@ function growScreen(root: HTMLElement, elements: Element[], fixed: Set<Element>,
       return gain > 1 ? Math.max(most, (cut / gain) * TRIAL) : most;
     }, 0);
     if (growth === 0) break;
-    screen = Math.min(MAX_SCREEN, Math.ceil(screen + growth));
+    screen = Math.min(MAX_SCREEN, Math.ceil(screen + growth) + (fixed.size > 0 ? 2 * MARGIN : 0));
   }
   root.style.setProperty("--screen", `${screen}px`);
   return screen;
@@ -46,7 +48,7 @@ function missingWidth(element: Element, isFixed: boolean): number {
   const hides =
     scrolls(overflowX) || (overflowX !== "visible" && textOverflow !== "ellipsis" && width > innerWidth / 2);
   const outside = isFixed && right > 0 && left < innerWidth ? Math.max(0, -left) + Math.max(0, right - innerWidth) : 0;
-  return Math.max(outside, hides ? element.scrollWidth - element.clientWidth : 0);
+  return Math.max(outside > 1 ? outside + 2 * MARGIN : 0, hides ? element.scrollWidth - element.clientWidth : 0);
 }
 
 /** Lays the mock-up out at the frame's present width, and gives the size that shows all of it. */
@@ -74,7 +76,12 @@ export function fit(root: HTMLElement): { width: number; height: number } {
     return Math.ceil(Math.min(lowest, root.scrollHeight));
   }
   // A bar that is fixed to the bottom belongs below a long page, not across its middle.
-  if (fixed.size > 0 && bottom() > screen) set("height", `${bottom()}px`);
+  if (fixed.size > 0 && bottom() > screen) {
+    const bars = [...fixed]
+      .map((it) => it.getBoundingClientRect())
+      .filter(({ top }) => top > screen / 2 && top < screen);
+    set("height", `${bottom() + Math.max(0, ...bars.map(({ top }) => screen - top))}px`);
+  }
   const missing = elements.reduce((most, element) => Math.max(most, missingWidth(element, fixed.has(element))), 0);
   return { width: Math.max(root.scrollWidth, innerWidth + Math.ceil(missing)), height: bottom() };
 }

@@ -23,7 +23,8 @@ export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: Theme
         case "link": {
           const { jump, local } = node.data ?? {};
           const place = jump === undefined ? addressAfter(node) : `line ${jump}`;
-          const address = place ? theme.fg("mdLinkUrl", ` (${place})`) : "";
+          const details = [place, node.title].filter(Boolean).join(", ");
+          const address = details && theme.fg("mdLinkUrl", ` (${details})`);
           const name = inlineText(node.children, theme, local ? color : "mdLink");
           return (local ? name : hyperlink(name, node.url)) + address;
         }
