@@ -94,7 +94,7 @@ test("a plan opens at its top, takes comments by mouse and keyboard, and they re
   expect((await host.result()).split("\n")).toEqual([
     "1 -> Revise",
     'Comment on "the same evening" (line 17): "Keep it for a week."',
-    expect.stringMatching(/^Comment on "\+ return db\.invoices.*" \(line 28\): "1 query per order\? Batch it\."$/),
+    expect.stringMatching(/^Comment on "\+ {2}return db\.invoices.*" \(line 28\): "1 query per order\? Batch it\."$/),
   ]);
 });
 
@@ -145,7 +145,7 @@ test.describe("by touch", () => {
     await button(page, "Reply instead").tap();
     await page.getByRole("textbox", { name: "Your message" }).fill("See my comment");
     await button(page, "Send reply").tap();
-    expect((await host.result()).split("\n").at(-1)).toBe('Comment on "+new b é" (line 10): "Why?"');
+    expect((await host.result()).split("\n").at(-1)).toBe('Comment on "new b é" (b.ts:1): "Why?"');
   });
 });
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { locateFile, withFileText } from "./file.ts";
+import { locateFile, openFile } from "./file.ts";
 
 function folderWith(files) {
   const folder = mkdtempSync(join(tmpdir(), "ask-file-"));
@@ -16,7 +16,7 @@ function folderWith(files) {
   return folder;
 }
 
-const read = async (file, cwd) => (await withFileText({ questions: [], file }, cwd)).fileText;
+const read = async (file, cwd) => (await openFile(file, cwd)).text;
 const show = (contents) => read("plan.md", folderWith({ "plan.md": contents }));
 
 describe("the path", () => {

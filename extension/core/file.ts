@@ -1,14 +1,12 @@
-import { existsSync } from "node:fs";
-import { readFile, stat } from "node:fs/promises";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LIMITS } from "../../shared/ask/limits.ts";
-import type { Questionnaire } from "../../shared/ask/question.ts";
 import { isRemote } from "../../shared/ask/remote.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { cleanText } from "../../shared/text/text.ts";
-import { decodeText } from "./text/decode.ts";
+import { loadDecodeText } from "./text/decode.ts";
 
 /** The ways to read the model's `file`, starting with the path as written. Pi's own tools accept the same forms. */
 function spellingsOf(file: string): string[] {
@@ -38,27 +36,77 @@ export function locateFile(file: string, cwd: string): string {
   return path;
 }
 
-async function readText(file: string, cwd: string): Promise<string> {
-  const path = locateFile(file, cwd);
-  const stats = await stat(path).catch(() => Promise.reject(new Error("does not exist")));
+function attempt<T>(step: () => T, fault: (error: Error) => string): T {
+  try {
+    return step();
+  } catch (error) {
+    throw new Error(fault(error as Error));
+  }
+}
+
+function readBytes(path: string): Buffer {
+  const stats = attempt(
+    () => statSync(path),
+    () => "does not exist",
+  );
   // Reading a pipe or a device would never end.
   if (!stats.isFile()) throw new Error("is not a regular file");
   if (stats.size > LIMITS.fileBytes) throw new Error("is over 1 MB");
-  const bytes = await readFile(path).catch(() => Promise.reject(new Error("cannot be read")));
-  const decoded = await decodeText(bytes).catch(({ message }) => Promise.reject(new Error(`is ${message}`)));
+  return attempt(
+    () => readFileSync(path),
+    () => "cannot be read",
+  );
+}
+
+/** Only a newline ends a line, as in git and in the model's own tools, so that a comment's line number is theirs. */
+function tidy(decoded: string): string {
   // The detector can mistake a binary file with many zero bytes for UTF-16.
   if (decoded.includes("\0")) throw new Error("is binary");
-  const text = cleanText(decoded.replace(/\r\n?/g, "\n")).trimEnd();
+  const lines = decoded.split(decoded.includes("\n") ? "\n" : "\r");
+  const text = lines
+    .map((line) => cleanText(line.replace(/(?<!\r)\r+$/, "").replace(/[\r\u2028\u2029]/g, " ")))
+    .join("\n")
+    .trimEnd();
   if (!text) throw new Error("is empty");
   return text;
 }
 
-/** Adds the text of the file that the ask names. If the file cannot be shown, throws an error that tells the model why. */
-export async function withFileText(questionnaire: Questionnaire, cwd: string): Promise<Questionnaire> {
-  const { file } = questionnaire;
-  if (!file) return questionnaire;
+/** The file that an ask shows. */
+export interface ShownFile {
+  path: string;
+  text: string;
+  /** The file as it is now, which is this object if its text is the same. Undefined if it can no longer be shown. */
+  reread(): ShownFile | undefined;
+}
+
+function shownFile(path: string, bytes: Buffer, decode: (bytes: Buffer) => string): ShownFile {
+  const text = tidy(
+    attempt(
+      () => decode(bytes),
+      ({ message }) => `is ${message}`,
+    ),
+  );
+  const file: ShownFile = {
+    path,
+    text,
+    reread() {
+      try {
+        const now = readBytes(path);
+        const next = now.equals(bytes) ? file : shownFile(path, now, decode);
+        return next.text === text ? file : next;
+      } catch {
+        return undefined;
+      }
+    },
+  };
+  return file;
+}
+
+/** If the file cannot be shown, rejects with an error that tells the model why. */
+export async function openFile(file: string, cwd: string): Promise<ShownFile> {
   try {
-    return { ...questionnaire, fileText: await readText(file, cwd) };
+    const path = locateFile(file, cwd);
+    return shownFile(path, readBytes(path), await loadDecodeText());
   } catch (error) {
     const fault = `file ${JSON.stringify(excerpt(file, 200))} ${(error as Error).message}`;
     throw new Error(`${fault}. Name a markdown, diff or text file, or put the text in context.`);

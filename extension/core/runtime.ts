@@ -8,7 +8,8 @@ import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import type { Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
-import { withFileText } from "./file.ts";
+import { openFile } from "./file.ts";
+import { type FileVersion, firstVersion } from "./file-version.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
 import type { Host } from "./host.ts";
 import { onDemand } from "./load.ts";
@@ -80,17 +81,22 @@ export function createRuntime(folder: string): Runtime {
     warned.add(topic);
   }
 
-  function begin(given: Questionnaire, host: Host, settings: Settings): KeptAsk {
+  function begin(given: Questionnaire, host: Host, settings: Settings, version: FileVersion): KeptAsk {
     const review = settings.review === "always" || (settings.review === "batch" && given.questions.length > 1);
     // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
     const timed = settings.timeouts && !given.questions.some((question) => kindOf(question).local);
-    const questionnaire = withVerdict({ ...given, timeout: timed ? given.timeout : undefined });
+    const questionnaire = withVerdict({
+      ...given,
+      fileText: version.file?.text,
+      timeout: timed ? given.timeout : undefined,
+    });
     const unreadable = (error: unknown): void =>
       warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read");
     cannotSave = (error) =>
       warnOnce(host, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`, "write");
     const listed = settings.inbox && settings.page;
-    return keepAsk(store, { questionnaire, host, review, listed, info: agentInfoOf(host), unreadable });
+    const facts = { review, listed, info: agentInfoOf(host), path: version.file?.path };
+    return keepAsk(store, { questionnaire, host, unreadable, replaces: version.replaces, ...facts }, version.check);
   }
 
   async function show(kept: KeptAsk, host: Host, settings: Settings): Promise<Outcome> {
@@ -129,21 +135,25 @@ export function createRuntime(folder: string): Runtime {
     const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
       const { settings, warnings } = await loadSettings(folder);
       if (!(await hasUser(host, settings))) return { status: "unavailable", drafts: [] };
-      const questionnaire = await withFileText(given, host.session.cwd);
-      if (stopped || signal?.aborted) return undefined;
-      const kept = begin(questionnaire, host, settings);
-      const current = kept.ask;
-      active = current;
-      signal?.addEventListener("abort", current.abort);
-      try {
-        for (const warning of warnings) warnOnce(host, describeError(warning));
-        return await show(kept, host, settings);
-      } finally {
-        signal?.removeEventListener("abort", current.abort);
-        current.abort();
-        active = undefined;
-        if (Date.now() > nextSweep && !stopped) void cleanUp();
+      let version = firstVersion(given.file ? await openFile(given.file, host.session.cwd) : undefined);
+      while (!stopped && !signal?.aborted) {
+        const kept = begin(given, host, settings, version);
+        const current = kept.ask;
+        active = current;
+        signal?.addEventListener("abort", current.abort);
+        try {
+          for (const warning of warnings) warnOnce(host, describeError(warning));
+          const ended = await show(kept, host, settings);
+          if (!ended.superseded) return ended;
+          version = version.next(current.id);
+        } finally {
+          signal?.removeEventListener("abort", current.abort);
+          current.abort();
+          active = undefined;
+          if (Date.now() > nextSweep && !stopped) void cleanUp();
+        }
       }
+      return undefined;
     }, signal);
     return outcome ?? { status: "aborted", drafts: [] };
   };

@@ -50,7 +50,9 @@ export const PARAMETERS: TSchema = {
       },
     },
     context: string("Markdown shown with the questions; mermaid is drawn"),
-    file: string("Path of a plan or diff to show for review and comments"),
+    file: string(
+      "Path of a plan or diff to show for review and comments. After revising it, ask again with the same path: the user sees what changed",
+    ),
     timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
   },
 };

@@ -1,6 +1,7 @@
 // What becomes of a stored ask's text when the ask ends, and of edits that arrive afterwards.
 import { cleanChange } from "../../shared/ask/accept.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
+import { whereIs } from "../../shared/ask/comment.ts";
 import { blankDrafts, customText } from "../../shared/ask/draft.ts";
 import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
 import { keepInUnsent, wasReceived, withReceipt } from "../../shared/ask/merge.ts";
@@ -32,7 +33,10 @@ function gotOf(questions: Question[], outcome: Outcome): Ended["got"] {
       return answer.state === "unanswered" ? [] : { title: shortTitle(answer), text: describeAnswer(answer) + note };
     }),
     ...(message ? [{ title: "Your reply", text: message }] : []),
-    ...comments.map(({ quote, text }) => ({ title: `Comment on “${quote}”`, text })),
+    ...comments.map((comment) => ({
+      title: `Comment on “${comment.quote}” (${whereIs(comment)})`,
+      text: comment.text,
+    })),
   ];
 }
 
@@ -62,9 +66,11 @@ function leftOutOfSend({ questions, state }: StoredAsk, { drafts }: Outcome): Ch
 /** Every text that the outcome does not carry stays in its field for the next ask, or else moves to Unsent. */
 export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState {
   const { questions } = ask;
-  const { status, message, inHost } = outcome;
+  const { status, message, inHost, comments, superseded: held } = outcome;
   const ended = {
     status,
+    comments,
+    held,
     at: Date.now(),
     by,
     replied: message !== undefined,
@@ -88,7 +94,7 @@ export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): Saved
     (all, text) => moveToUnsent(questions, all, text, inHost ? "not part of your answer in the terminal" : "cancelled"),
     state,
   );
-  return { ...state, ...blankDrafts(questions), unsent };
+  return { ...state, ...blankDrafts(questions), viewed: state.viewed, unsent };
 }
 
 /** The text of each edit joins Unsent. If the edit replaces a text that is still kept, that older text is deleted. */

@@ -36,6 +36,8 @@ export const SavedState = Type.Object({
   ),
   /** An interrupted ask is kept for as long as this file exists. With `true`, for as long as an ended ask. */
   sessionFile: Type.Optional(Type.Union([Type.String(), Type.Literal(true)])),
+  /** The absolute path of its `file`, by which the next round finds it. */
+  path: Type.Optional(Type.String()),
   /** Whether a link to all agents may see it. */
   listed: Type.Boolean(),
   key: Type.String(),
@@ -62,6 +64,10 @@ export const SavedState = Type.Object({
       by: Type.Optional(Type.String()),
       replied: Type.Boolean(),
       got: Type.Array(Type.Object({ title: Type.String(), text: Type.String() })),
+      /** The comments that the model got. */
+      comments: Type.Optional(Type.Array(Comment)),
+      /** The file changed on disk, so the send was held and a new ask shows the new text. */
+      held: Type.Optional(Type.Literal(true)),
       /** A later ask has taken over the drafts. */
       continued: Type.Optional(Type.Literal(true)),
     }),
@@ -69,11 +75,21 @@ export const SavedState = Type.Object({
 });
 export type SavedState = Static<typeof SavedState>;
 
+const Lines = Type.Tuple([Type.Integer(), Type.Integer()]);
+const StoredRound = Type.Object({
+  source: Comment.properties.source,
+  earlierText: Type.String(),
+  hunks: Type.Array(Type.Object({ old: Lines, next: Lines })),
+  comments: Type.Array(Type.Object({ comment: Comment, changed: Type.Boolean(), quote: Type.String() })),
+  held: Type.Optional(Type.Literal(true)),
+});
+
 /** The part that may be large, and is written once. */
 export const Documents = Type.Object({
   context: Type.Optional(Type.String()),
   file: Type.Optional(Type.String()),
   fileText: Type.Optional(Type.String()),
+  rounds: Type.Optional(Type.Array(StoredRound)),
   agentMessage: Type.String(),
   afterReply: Type.Boolean(),
 });

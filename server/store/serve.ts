@@ -15,9 +15,9 @@ export function describeStored({ state, questions, documents }: StoredAsk): Agen
   const { id, info, key, unsent, ended } = state;
   const title = questions[0] ? shortTitle(questions[0]) : "";
   if (ended) {
-    const { status, at, by, got, replied } = ended;
+    const { status, at, by, got, replied, held } = ended;
     const drafts = keepsDrafts(state) ? describeDrafts(questions, state) : "";
-    return { type: "ended", ended: { id, title, info, key, status, at, by, got, replied, drafts, unsent } };
+    return { type: "ended", ended: { id, title, info, key, status, at, by, got, replied, held, drafts, unsent } };
   }
   const { drafts, reply, comments, viewed, revisions, received, earlierAnswers, review } = state;
   const shared = { questions, lists: findLists(questions), review, drafts, reply, comments, unsent, earlierAnswers };

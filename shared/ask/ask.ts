@@ -81,6 +81,8 @@ export interface AskOptions {
   images?: Map<string, Image>;
   agentMessage?: string;
   afterReply?: boolean;
+  /** Called at a send. `new`: the file has other text, which a new ask will show. `lost`: it has, and no ask will. */
+  checkFile?(): "same" | "new" | "lost";
 }
 
 export function createAsk(questionnaire: Questionnaire, options: AskOptions): Ask {
@@ -175,7 +177,10 @@ export function createAsk(questionnaire: Questionnaire, options: AskOptions): As
       const outcome = outcomeOf(state, endRequest, images, (step) => secretElsewhere(step, source));
       if ("reason" in outcome) return outcome;
       step = outcome.at?.step ?? step;
-      settle(outcome, source);
+      const file = outcome.status === "answered" ? options.checkFile?.() : undefined;
+      if (questionnaire.file) outcome.hasFile = true;
+      if (file === "lost") outcome.fileChanged = true;
+      settle(file === "new" ? { status: "aborted", drafts: state.drafts, superseded: true } : outcome, source);
       return undefined;
     },
     answeredInHost: (inHost) => settle({ status: "answered", drafts: blankDrafts(questions).drafts, inHost }, TERMINAL),

@@ -3,6 +3,7 @@ import { visit } from "unist-util-visit";
 import { expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
 import { diffRoles, plainNode, plainPieces } from "./code.ts";
+import { textOf } from "./inline.ts";
 import { needsParser } from "./needs-parser.ts";
 import { prepareMarkdown } from "./prepare.ts";
 import { plainTitle } from "./title.ts";
@@ -182,6 +183,7 @@ test("plain pieces hold the whole text, and know their lines", () => {
 });
 
 test("a markdown file's wrapped lines are joined, and a message's are not", () => {
-  const words = (language) => prepareMarkdown("with no\ndowntime", { language }).children[0].children[0].value;
+  const words = (language, text = "with no\ndowntime") => textOf(prepareMarkdown(text, { language }).children[0]);
+  expect(words("markdown", "種を\n**まく**。\n次に\nPi")).toBe("種をまく。次に Pi");
   expect([words("markdown"), words(undefined)]).toEqual(["with no downtime", "with no\ndowntime"]);
 });

@@ -41,6 +41,8 @@ export interface EndedAsk {
   info: AgentInfo;
   status: Status;
   by?: Source;
+  /** Its file changed on disk, so nothing was sent, and a new ask follows. */
+  held?: true;
   /** When it ended, by the agent's clock. */
   at: number;
   /** What the model got: the answers, the comments, or the message of Reply instead. */

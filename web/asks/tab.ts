@@ -70,6 +70,8 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
   /** The agents that have yet to speak, while the tab opens. It then starts on its link's ask, or else the oldest. */
   let unheard: Set<string> | undefined;
   let chosen: PageAsk | undefined;
+  /** The agent whose ask was on screen when its file changed. The ask about the new text takes that place. */
+  let revising: string | undefined;
 
   const find = (id: string): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
 
@@ -84,7 +86,10 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
       shown.value ??= interrupted;
     }
     unheard = undefined;
-    shown.value ??= own ?? waiting.value[0];
+    const revised = waiting.value.find(({ agent }) => agent === revising);
+    if (revising && !revised && !shown.value && running.value.includes(revising)) return;
+    revising = undefined;
+    shown.value ??= revised ?? own ?? waiting.value[0];
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
@@ -95,6 +100,7 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     const { status, by } = reported;
     if (ask !== shown.value && status !== "answered" && !by) news.value = reported.id;
     asks.value = asks.value.filter((other) => other !== ask);
+    if (ask === shown.value && reported.held) revising = agent;
     if (ask === shown.value) [shown.value, chosen, endingId.value] = [undefined, undefined, reported.id];
   }
 

@@ -10,11 +10,12 @@ import { hostName, tab } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
-export function endingHeadline({ id, agent, info, status, replied, byYou, tooLate }: Ending): Headline {
+export function endingHeadline({ id, agent, info, status, replied, held, byYou, tooLate }: Ending): Headline {
   const host = info?.host ?? hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
   if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
+  if (held) return ["–", "Not sent", "The file changed on disk, so you are asked about its new text."];
   if (replied)
     return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || "Your answers wait until the agent asks again."];
   switch (status) {

@@ -58,7 +58,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
           class={snapshot.afterReply && list && !reading ? "folds pinned" : "folds"}
           hidden={onReview(steps) && !reading}
         >
-          {ending && <LastEnding key={ending.id} ending={ending} />}
+          {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
           {reading && <Documents ask={ask} />}
           {!reading && takesComments && (

@@ -18,7 +18,9 @@ const INTEGRATION_MS = 300;
 
 async function blockPane(ask: Ask, { pane, report }: Reporter, agent: string): Promise<boolean> {
   // Not `release_agent`, which leaves the pane's state unknown for seconds.
-  ask.subscribe((event) => event.type === "ended" && void report("pane.clear_agent_authority", {}));
+  ask.subscribe(
+    (event) => event.type === "ended" && !event.outcome.superseded && void report("pane.clear_agent_authority", {}),
+  );
   await report("pane.report_agent", { agent, state: "blocked" });
   // Herdr also acknowledges a report that it ignores.
   if (await isBlocked(pane)) return true;

@@ -136,7 +136,7 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
         if (event.type !== "ended") return;
         holds.delete("call");
         release("ask");
-        opener.closeTab().catch(() => {});
+        if (!event.outcome.superseded) opener.closeTab().catch(() => {});
       });
       function reached(address: Address): void {
         const links = linksFor(address, host, settings);

@@ -11,7 +11,8 @@ import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import type { Image } from "../../../shared/result/result.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
-import { followPassages, isUnchanged, matchQuestions } from "./match.ts";
+import { followPassages } from "./follow.ts";
+import { isUnchanged, matchQuestions } from "./match.ts";
 import { labelsOf, type Placed, placeAnswer } from "./place.ts";
 
 export interface EarlierAsk {
@@ -24,7 +25,7 @@ export interface EarlierAsk {
 
 export type Carried = Pick<
   SavedState,
-  "drafts" | "reply" | "comments" | "viewed" | "unsent" | "displaced" | "earlierAnswers" | "step"
+  "drafts" | "reply" | "comments" | "unsent" | "displaced" | "earlierAnswers" | "step"
 >;
 
 export const SECRET_GIVEN = "a secret, which is never kept";
@@ -142,7 +143,13 @@ export function carryOver(
       return [
         {
           ...ask,
-          state: { ...ask.state, ...blankDrafts(ask.questions), displaced: {}, ended: { ...ended, continued: true } },
+          state: {
+            ...ask.state,
+            ...blankDrafts(ask.questions),
+            viewed: ask.state.viewed,
+            displaced: {},
+            ended: { ...ended, continued: true },
+          },
         },
       ];
     }

@@ -1,6 +1,6 @@
 import { endedState } from "../../../server/store/ended.ts";
 import type { StoredAsk } from "../../../server/store/format.ts";
-import { type Ask, createAsk } from "../../../shared/ask/ask.ts";
+import { type Ask, type AskOptions, createAsk } from "../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../shared/ask/asked.ts";
 import { openQuestions } from "../../../shared/ask/draft.ts";
 import type { AgentStore } from "./agent-store.ts";
@@ -17,19 +17,21 @@ export interface KeptAsk {
 }
 
 /** Throws if another process still waits for this ask. */
-export function keepAsk(store: AgentStore, opening: Opening): KeptAsk {
+export function keepAsk(store: AgentStore, opening: Opening, checkFile?: AskOptions["checkFile"]): KeptAsk {
   const { questionnaire, review } = opening;
   const { questions } = questionnaire;
   const { ask: first, emptied, resumed } = openStored(store, opening);
   const { id, drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers, step: last } = first.state;
-  const { agentMessage, afterReply } = first.documents();
+  const { agentMessage, afterReply, rounds } = first.documents();
   const start = { drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers };
   const summary = summaryOf(questions, start);
   const [open] = openQuestions(questions, drafts);
   // A resumed ask opens where the user was. A new one opens at the first question that needs the user.
   const step = (resumed ? (last ?? open) : (open ?? last)) ?? askedSteps({ questions, drafts }).at(-1) ?? 0;
   const restored = summary ? { step, summary } : undefined;
-  const ask = createAsk(questionnaire, {
+  const shown = { ...questionnaire, rounds };
+  const ask = createAsk(shown, {
+    checkFile,
     id,
     review,
     endsAt: opening.host.endsAt,

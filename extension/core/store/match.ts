@@ -1,7 +1,5 @@
-// Finds what is the same in two versions of an ask: questions, options, and the passages that comments are on.
-import { type Document, documentsOf } from "../../../shared/ask/documents.ts";
-import { type Question, type Questionnaire, titleOf } from "../../../shared/ask/question.ts";
-import type { Comment } from "../../../shared/ask/schema.ts";
+// Finds what is the same in two versions of an ask: its questions and their options.
+import { type Question, titleOf } from "../../../shared/ask/question.ts";
 import { choicesOf } from "../../../shared/kinds/index.ts";
 
 const labelsOf = (question: Question): string[] => question.options.map(({ label }) => label);
@@ -102,57 +100,4 @@ export function isUnchanged(old: Question, next: Question): boolean {
     ]);
   };
   return shown(old) === shown(next);
-}
-
-/** A quote is rendered text, and the document is its source, so only letters and digits are compared. */
-const lettersOf = (text: string): string => text.replace(/\]\([^)\s]*\)/g, "").replace(/[^\p{L}\p{N}]+/gu, "");
-
-/** Gives a function that lists the lines, from 1, on which a quote starts. */
-function searchIn(text: string): (quote: string) => number[] {
-  const lines = text.split("\n");
-  const letters = lines.map(lettersOf);
-  const whole = letters.join("");
-  return (quote) => {
-    const wanted = lettersOf(quote);
-    if (!wanted) return lines.flatMap((line, index) => (quote.trim() && line.includes(quote.trim()) ? index + 1 : []));
-    const found: number[] = [];
-    let [line, end] = [0, 0];
-    for (let at = whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, end)) {
-      while (end <= at) end += letters[line++]?.length ?? Number.POSITIVE_INFINITY;
-      found.push(line);
-    }
-    return found;
-  };
-}
-
-type Texts = Pick<Questionnaire, "context" | "file" | "fileText">;
-export type Passage = Omit<Comment, "text">;
-
-/** Gives a function that finds a passage of the old documents in the new ones. */
-export function followPassages(old: Texts, next: Texts): (passage: Passage) => Passage | undefined {
-  const searches = new Map<Document, ReturnType<typeof searchIn>>();
-  const [olds, nexts] = [documentsOf(old), documentsOf(next)];
-
-  function linesOf(document: Document | undefined, quote: string): number[] {
-    if (!document) return [];
-    if (!searches.has(document)) searches.set(document, searchIn(document.text));
-    return searches.get(document)?.(quote) ?? [];
-  }
-
-  const nearest = (lines: number[], line: number): number | undefined =>
-    lines.toSorted((a, b) => Math.abs(a - line) - Math.abs(b - line))[0];
-
-  return ({ source, line, quote }) => {
-    const before = olds.find((document) => document.source === source);
-    const sameFirst = nexts.toSorted((a, b) => Number(b.source === source) - Number(a.source === source));
-    for (const document of sameFirst) {
-      if (document.text === before?.text) return { source: document.source, line, quote };
-      const [was, now] = [linesOf(before, quote), linesOf(document, quote)];
-      const own = nearest(was, line);
-      // If the quote stands as often as before, it is the same occurrence by count. Otherwise it is the nearest.
-      const found = own !== undefined && was.length === now.length ? now[was.indexOf(own)] : nearest(now, line);
-      if (found !== undefined) return { source: document.source, line: found, quote };
-    }
-    return undefined;
-  };
 }

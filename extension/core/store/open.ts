@@ -9,6 +9,7 @@ import type { Host } from "../host.ts";
 import type { AgentStore } from "./agent-store.ts";
 import { carryOver, type EarlierAsk, SECRET_GIVEN } from "./carry-over.ts";
 import { withoutApproval } from "./place.ts";
+import { findRounds } from "./rounds.ts";
 
 export interface Opened {
   ask: StoredAsk;
@@ -17,15 +18,19 @@ export interface Opened {
   resumed: boolean;
 }
 
-export interface Opening extends Pick<SavedState, "info" | "listed" | "review"> {
+export interface Opening extends Pick<SavedState, "info" | "listed" | "review" | "path"> {
   questionnaire: Questionnaire;
   host: Host;
+  /** The id of this call's ask about the file's earlier text, if the file has just changed. */
+  replaces?: string;
   /** Reports a stored ask that cannot be read. */
   unreadable(error: unknown): void;
 }
 
 /** How many of a session's asks a new one looks through. */
 const RECENT_ASKS = 10;
+/** And how many for the last round of its file. */
+const ROUND_ASKS = 100;
 
 /** The same ask, with its large parts read now. */
 function loaded(ask: StoredAsk): StoredAsk {
@@ -53,11 +58,28 @@ function reopened({ questions, state: before }: StoredAsk): SavedState {
   return state;
 }
 
+/** An earlier ask whose documents cannot be read costs the marks of the round, and not the ask. */
+function roundsAmong(
+  reviews: StoredAsk[],
+  { questionnaire, path, unreadable }: Opening,
+): ReturnType<typeof findRounds> {
+  try {
+    return findRounds(reviews, questionnaire, path);
+  } catch (error) {
+    unreadable(error);
+    return { rounds: [], viewed: {} };
+  }
+}
+
 /** Claims and writes the ask. Throws if another process still waits for it. */
 export function openStored(store: AgentStore, opening: Opening): Opened {
-  const { questionnaire, host, unreadable, ...facts } = opening;
+  const { questionnaire, host, unreadable, replaces, ...facts } = opening;
   const { questions, context, file, fileText } = questionnaire;
-  const history = host.history(questionnaire);
+  const known = host.history(questionnaire);
+  // A host need not have recorded the replaced ask, and would take it for an interrupted one.
+  const others = known.earlier.filter(({ ask }) => ask !== replaces);
+  const replaced = replaces && { ask: replaces, promptSince: false, revised: true };
+  const history = replaced ? { ...known, interrupted: undefined, earlier: [replaced, ...others] } : known;
 
   function read(id: string, whole: (ask: StoredAsk) => boolean = () => true): StoredAsk | undefined {
     try {
@@ -90,10 +112,15 @@ export function openStored(store: AgentStore, opening: Opening): Opened {
     return ask && (typeof given !== "string" || !store.isOwned(given)) ? [{ ask, ...when }] : [];
   });
   const { carried, images, emptied } = carryOver(earlier, questionnaire);
+  const reviews = history.earlier
+    .slice(0, file ? ROUND_ASKS : context ? RECENT_ASKS : 0)
+    .flatMap(({ ask }) => (typeof ask === "string" && read(ask, () => false)) || []);
+  const { rounds, viewed } = roundsAmong(reviews, opening);
   const afterReply = earlier[0]?.ask.state.ended?.replied === true;
-  const documents = { context, file, fileText, afterReply, agentMessage: history.agentMessage(afterReply) };
+  const documents = { context, file, fileText, rounds, afterReply, agentMessage: history.agentMessage(afterReply) };
   const state: SavedState = {
     ...carried,
+    viewed,
     ...facts,
     id: newAskId(host.session.id),
     agent: host.session.id,
