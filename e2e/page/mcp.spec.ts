@@ -64,8 +64,11 @@ test("the link comes in a form or a progress message, and only the page answers"
   const messages = [];
   const told = gemini.ask(one(DATABASE), { onprogress: ({ message }) => messages.push(message) });
   const other = await joinSocket(await until(() => messages.join().match(LINK)?.[0], "a link"), "other");
-  await other.answer((await other.next("ask")).ask.id, choice({ selected: [0] }));
-  expect(await told).toBe("1 -> SQLite");
+  const queuedMessages = [];
+  const queued = gemini.ask(one(DATABASE), { onprogress: ({ message }) => queuedMessages.push(message) });
+  expect(await until(() => queuedMessages[0], "the queued call's link")).toBe(messages.at(-1));
+  for (const row of [0, 1]) await other.answer((await other.next("ask")).ask.id, choice({ selected: [row] }));
+  expect([await told, await queued]).toEqual(["1 -> SQLite", "1 -> Postgres"]);
   // A link that went through a client opens that agent alone.
   expect(host.servers().flatMap(({ tokens }) => Object.values(tokens).map(({ own }) => own))).toContain(
     link.split("#")[1],

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Result } from "../../shared/result/result.ts";
 import type { Host } from "../core/host.ts";
@@ -6,7 +7,7 @@ import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
 import { storedHistory } from "../core/store/history.ts";
 import { type Caller, type Client, clientOf } from "./clients.ts";
-import { type Channels, reachUser } from "./reach.ts";
+import { type Channels, progressMessage, reachUser } from "./reach.ts";
 
 /** The runtime of one MCP server, in the terms of its calls. */
 export interface McpAgent {
@@ -31,6 +32,7 @@ export function createMcpAgent(folder: string): McpAgent {
   const ownSession = randomUUID();
   /** Clients do not show stderr, so these are also given with `No user available`, which they may explain. */
   const warnings: string[] = [];
+  let latest: Ask | undefined;
   let guessedPromptAt = 0;
   let limitReachedAt = Number.NEGATIVE_INFINITY;
 
@@ -50,7 +52,10 @@ export function createMcpAgent(folder: string): McpAgent {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
       },
-      present: (ask, _settings, page) => reachUser(ask, page, client, channels),
+      present(ask, _settings, page) {
+        latest = ask;
+        return reachUser(ask, page, client, channels);
+      },
     };
   }
 
@@ -72,6 +77,9 @@ export function createMcpAgent(folder: string): McpAgent {
       const questionnaire = repairArguments(args);
       // Where the client does not say, every call but a retry counts as following a new prompt.
       if (performance.now() - limitReachedAt > RETRY_MS) guessedPromptAt = Date.now();
+      // Gemini CLI sends no cancel. This call may be queued behind one that it has dropped, along with that call's link.
+      if (client.showsProgress && latest?.link && !latest.signal.aborted)
+        channels.progress(progressMessage(latest.link));
       const outcome = await runtime.askForModel(questionnaire, hostOf(client, channels, endsAt), signal);
       const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
       if (atLimit) limitReachedAt = performance.now();

@@ -1,6 +1,6 @@
 // Brings the user to the page. An MCP client has no wizard, so it only ever shows the link.
 import { setTimeout as delay } from "node:timers/promises";
-import type { Ask } from "../../shared/ask/ask.ts";
+import type { Ask, PageLink } from "../../shared/ask/ask.ts";
 import type { PageStatus } from "../core/host.ts";
 import type { Client } from "./clients.ts";
 
@@ -28,20 +28,20 @@ async function tabArrives(ask: Ask, page: PageStatus): Promise<boolean> {
   return page.isConnected();
 }
 
-/** The link is read anew each time, since it changes if the server has to move to another port. */
-function directions({ link }: Ask): string[] {
-  return link ? [`Answer on the page: ${link.url}`, `Over SSH, first run: ${link.forward}`] : [];
-}
+/** The link comes first, since a narrow terminal cuts the message off. */
+export const progressMessage = ({ url, forward }: PageLink): string => `${url} · Answer there. Over SSH: ${forward}`;
+
+const formMessage = ({ url, forward }: PageLink): string =>
+  `Answer on the page: ${url}\nOver SSH, first run: ${forward}\nThis form is not the question, and accepting it approves nothing.`;
 
 /**
  * Once the user is on the page, closing the form changes nothing. Before that, or if the client needs the form, it comes
  * back when it is accepted, and declining it aborts the ask.
  */
 async function showForm(ask: Ask, page: PageStatus, { needsForm }: Client, channels: Channels): Promise<void> {
-  for (let unread = 0; unread < UNREAD_FORMS; ) {
+  for (let unread = 0; ask.link && unread < UNREAD_FORMS; ) {
     const shownAt = performance.now();
-    const message = [...directions(ask), "This form is not the question, and accepting it approves nothing."];
-    const accepted = await channels.form(message.join("\n"), ask.signal);
+    const accepted = await channels.form(formMessage(ask.link), ask.signal);
     unread = performance.now() - shownAt < UNREAD_MS ? unread + 1 : 0;
     if (ask.signal.aborted || (!needsForm && page.isConnected())) return;
     if (!accepted && unread === 0) return ask.abort();
@@ -55,7 +55,7 @@ export async function reachUser(ask: Ask, page: PageStatus, client: Client, chan
   if (ask.signal.aborted) return;
   if (!ask.link) return ask.giveUp();
   if (client.needsForm) return showForm(ask, page, client, channels);
-  if (client.showsProgress) return channels.progress(directions(ask).join(" · "));
+  if (client.showsProgress) return channels.progress(progressMessage(ask.link));
   if (opened && (await tabArrives(ask, page))) return;
   if (ask.signal.aborted) return;
   return client.form && !client.unattended ? showForm(ask, page, client, channels) : ask.giveUp();
