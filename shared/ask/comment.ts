@@ -1,4 +1,3 @@
-import { oneLine } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
 import type { Comment, Passage } from "./schema.ts";
 
@@ -25,7 +24,7 @@ export function cleanPassage({ source, line, lastLine = line, inDiff, quote }: P
     source,
     line,
     ...(lastLine > line && { lastLine }),
-    ...(inDiff && { inDiff: { ...inDiff, path: oneLine(inDiff.path) } }),
+    ...(inDiff && { inDiff: { ...inDiff, path: cleanText(inDiff.path).replaceAll("\n", " ") } }),
     quote: cleanQuote(quote),
   };
 }

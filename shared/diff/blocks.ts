@@ -1,13 +1,13 @@
 // A markdown tree as the smallest blocks that a round compares, each with its words.
-import type { Code, Nodes, Parents, PhrasingContent, Root, RootContent } from "mdast";
+import type { Nodes, Parents, PhrasingContent, Root, RootContent, TableCell } from "mdast";
 import { wordsOf } from "./words.ts";
 
 export interface Word {
   text: string;
   /** What is compared. It has the word's emphasis and link target, so that a change of those is seen too. */
   key: string;
-  /** The text node that it is part of, or the inline node that is one word. Absent between a table's cells. */
-  node?: PhrasingContent;
+  /** The text node that it is part of, the inline node that is one word, or an empty cell. Absent between cells. */
+  node?: PhrasingContent | TableCell;
 }
 
 /** A paragraph, heading, table row, rule, or one line of code. */
@@ -27,7 +27,7 @@ export function blocksOf(root: Root): Block[] {
   function add(node: RootContent, parent: Parents, top: RootContent): void {
     const { line = 1, lastLine = line } = node.data ?? {};
     if (node.type === "code") {
-      const first = (node satisfies Code).data?.firstLine ?? line;
+      const first = node.data?.firstLine ?? line;
       node.value.split("\n").forEach((text, index) => {
         blocks.push({ node, parent, top, line: first + index, lastLine: first + index, code: { index, text } });
       });
@@ -42,6 +42,7 @@ export function blocksOf(root: Root): Block[] {
 function inlineWords(node: Nodes, style: string): Word[] {
   if (node.type === "text")
     return wordsOf(node.value).map((text) => ({ text, key: text.trim() ? `${text}\n${style}` : " ", node }));
+  if (node.type === "tableCell" && node.children.length === 0) return [{ text: "", key: "", node }];
   const target = "url" in node ? node.url : "";
   if (node.type === "tableRow")
     return node.children.flatMap((cell) => [...inlineWords(cell, ""), { text: " | ", key: "|" }]).slice(0, -1);

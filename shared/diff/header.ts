@@ -37,7 +37,10 @@ export function readHeader(lines: string[]): Header {
   const moved = read(lines.filter((line) => /^(?:diff --git|rename|copy) /.test(line)));
   const command = namesInCommand(lines[0] ?? "") ?? [];
   const named = isRename || isCopy ? [moved.oldFileName, moved.newFileName] : [oldFileName, newFileName];
-  const [old, next] = named.map((name, side) => (name && name !== NO_FILE ? name : command[side]));
+  // The library trims the names after `---` and `+++`.
+  const [old, next] = named.map((name, side) =>
+    !name || name === NO_FILE || name === command[side]?.trim() ? command[side] : name,
+  );
   // With `diff.noprefix` both names are the same, and a folder may be called `a`.
   const prefixed = old !== next && [old, next].every((name) => name === undefined || PREFIX.test(name));
   const [oldPath, newPath] = [old, next].map((name) => name && printable(prefixed ? name.slice(2) : name));

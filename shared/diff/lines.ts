@@ -10,32 +10,67 @@ export interface Hunk {
   next: Lines;
 }
 
-/** Past this, all between the first and the last difference counts as replaced. */
+/** Past this, the lines that have not been matched count as replaced. */
 const TIMEOUT_MS = 250;
 
-/** The indexes of the lines that stayed, in order. Empty lines are left out, since they match by chance. */
-function matches(old: string[], next: string[]): [number, number][] {
-  // Lines that only one side has would cost the most, and cannot match.
-  const shared = (own: string[], other: string[]): number[] => {
-    const known = new Set(other);
-    return own.flatMap((line, at) => (line.trim() && known.has(line) ? at : []));
-  };
-  const [olds, nexts] = [shared(old, next), shared(next, old)];
-  const comparator = (a: number, b: number): boolean => old[a] === next[b];
+type Match = [old: number, next: number];
+
+function countsOf(lines: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+/** The longest run of equal lines in order, among those that `counts` accepts. Empty lines would match by chance. */
+function commonLines(
+  old: string[],
+  next: string[],
+  counts: (line: string, inOld: number, inNext: number) => boolean,
+  until: number,
+): Match[] {
+  const timeout = until - performance.now();
+  if (timeout <= 0 || old.length === 0 || next.length === 0) return [];
+  const [inOld, inNext] = [countsOf(old), countsOf(next)];
+  const indexesOf = (lines: string[]): number[] =>
+    lines.flatMap((line, at) => (line.trim() && counts(line, inOld.get(line) ?? 0, inNext.get(line) ?? 0) ? at : []));
+  const [olds, nexts] = [indexesOf(old), indexesOf(next)];
+  const changes = diffArrays(
+    olds.map((at) => old[at]),
+    nexts.map((at) => next[at]),
+    { timeout },
+  );
+  const found: Match[] = [];
   let [a, b] = [0, 0];
-  return (diffArrays(olds, nexts, { comparator, timeout: TIMEOUT_MS }) ?? []).flatMap(({ added, removed, count }) => {
-    const [fromOld, fromNext] = [a, b];
+  for (const { added, removed, count } of changes ?? []) {
+    for (let at = 0; !added && !removed && at < count; at++) found.push([olds[a + at] ?? 0, nexts[b + at] ?? 0]);
     if (!added) a += count;
     if (!removed) b += count;
-    const length = added || removed ? 0 : count;
-    return Array.from({ length }, (_, at): [number, number] => [olds[fromOld + at] ?? 0, nexts[fromNext + at] ?? 0]);
+  }
+  return found;
+}
+
+/** Words that stand once in each text are matched first, so that a code fence or a `}` cannot win over a sentence. */
+function isAnchor(line: string, inOld: number, inNext: number): boolean {
+  return inOld === 1 && inNext === 1 && /[\p{L}\p{N}]/u.test(line) && !/^\s*(?:```|~~~)/.test(line);
+}
+
+function matches(old: string[], next: string[]): Match[] {
+  const until = performance.now() + TIMEOUT_MS;
+  const ends: Match[] = [...commonLines(old, next, isAnchor, until), [old.length, next.length]];
+  return ends.flatMap((end, at): Match[] => {
+    const [a = 0, b = 0] = ends[at - 1]?.map((index) => index + 1) ?? [];
+    const [olds, nexts] = [old.slice(a, end[0]), next.slice(b, end[1])];
+    // Equal lines need no matches, since `compareLines` passes over them.
+    if (olds.join("\n") === nexts.join("\n")) return [end];
+    const between = commonLines(olds, nexts, (_, inOld, inNext) => inOld > 0 && inNext > 0, until);
+    return [...between.map(([x, y]): Match => [a + x, b + y]), end];
   });
 }
 
 export function compareLines(old: string[], next: string[]): Hunk[] {
   const hunks: Hunk[] = [];
   let [a, b] = [0, 0];
-  for (const [oldMatch, nextMatch] of [...matches(old, next), [old.length, next.length] as const]) {
+  for (const [oldMatch, nextMatch] of matches(old, next)) {
     let [oldEnd, nextEnd] = [oldMatch, nextMatch];
     while (a < oldEnd && b < nextEnd && old[a] === next[b]) [a, b] = [a + 1, b + 1];
     while (a < oldEnd && b < nextEnd && old[oldEnd - 1] === next[nextEnd - 1])

@@ -1,5 +1,5 @@
 // Marks the words in which a block differs from its earlier version.
-import type { Node, Parent, Parents, PhrasingContent } from "mdast";
+import type { Node, Nodes, Parent, Parents, PhrasingContent } from "mdast";
 import type { Word } from "./blocks.ts";
 import { differing, joinedUp, type Piece } from "./words.ts";
 
@@ -30,9 +30,8 @@ type Placed = Piece & Pick<Word, "node">;
 
 /** The new words in pieces, with the removed ones between them. A piece never spans two nodes. */
 export function merged(olds: Word[], nexts: Word[]): Placed[] {
-  const [removed, differs] = differing(
-    ...([olds, nexts].map((words) => words.map(({ key }) => key)) as [string[], string[]]),
-  );
+  const keysOf = (words: Word[]): string[] => words.map(({ key }) => key);
+  const [removed, differs] = differing(keysOf(olds), keysOf(nexts));
   const added = joinedUp(
     nexts.map(({ text }) => text),
     differs,
@@ -77,20 +76,25 @@ function nodesFor(node: PhrasingContent, pieces: Placed[]): PhrasingContent[] {
 /** Puts the pieces in place of the nodes that they came from. */
 export function markInline(block: Parents, pieces: Placed[]): void {
   const byNode = new Map<unknown, Placed[]>();
-  for (const piece of pieces) byNode.set(piece.node, [...(byNode.get(piece.node) ?? []), piece]);
+  for (const piece of pieces) if (!byNode.get(piece.node)?.push(piece)) byNode.set(piece.node, [piece]);
   function replaceIn(parent: Parents): void {
-    const children = parent.children.flatMap((child) => {
+    const children = parent.children.flatMap((child): Nodes[] => {
       const own = byNode.get(child);
-      if (own) return nodesFor(child as PhrasingContent, own);
+      if (own && child.type !== "tableCell") return nodesFor(child as PhrasingContent, own);
+      if (own)
+        return [
+          {
+            ...child,
+            children: nodesFor(
+              { type: "text", value: "" },
+              own.filter(({ text }) => text),
+            ),
+          } as Nodes,
+        ];
       if ("children" in child) replaceIn(child);
-      return child;
+      return [child];
     });
     Object.assign(parent, { children });
   }
   replaceIn(block);
-  // Words that were removed from a cell that is now empty have no node to stand beside.
-  const homeless = (byNode.get(undefined) ?? []).filter(({ mark }) => mark === "removed");
-  const last = block.type === "tableRow" ? block.children.at(-1) : block;
-  for (const { text } of homeless)
-    (last?.children as PhrasingContent[] | undefined)?.push({ type: "removedWords", value: text });
 }

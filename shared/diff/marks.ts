@@ -1,9 +1,10 @@
 // Marks a document's tree with what has changed since the last round. The lines that differ say which blocks may be
 // marked, and the blocks' own words say how.
-import type { Code, Parents, Root, RootContent } from "mdast";
+import type { Code, Parents, PhrasingContent, Root, RootContent } from "mdast";
 import { codeNode } from "../markdown/code.ts";
 import { type Block, blocksOf, type Word, wordsIn } from "./blocks.ts";
-import { type Hunk, touches } from "./lines.ts";
+import { groupsOf } from "./groups.ts";
+import type { Hunk } from "./lines.ts";
 import { markInline, merged } from "./mark-words.ts";
 import { pairUp } from "./pair.ts";
 import type { BlockChange } from "./round.ts";
@@ -32,67 +33,26 @@ declare module "mdast" {
 /** After this long, the remaining blocks are marked whole. */
 const BUDGET_MS = 250;
 
-/** Hunks that touch the same block, with the blocks that they touch. `before` is the last block above them. */
-interface Group {
-  hunks: Hunk[];
-  olds: Block[];
-  nexts: Block[];
-  before?: Block;
+/** One version of a text. */
+export interface Version {
+  root: Root;
+  lines: string[];
 }
 
-function groupsOf(hunks: Hunk[], olds: Block[], nexts: Block[]): Group[] {
-  const groups: Group[] = [];
-  const at = { old: 0, next: 0 };
-  function touched(blocks: Block[], side: "old" | "next", hunk: Hunk): Block[] {
-    while ((blocks[at[side]]?.lastLine ?? Number.POSITIVE_INFINITY) < hunk[side][0]) at[side]++;
-    let end = at[side];
-    while (touches(hunk[side], blocks[end]?.line ?? Number.NaN, blocks[end]?.lastLine ?? 0)) end++;
-    return blocks.slice(at[side], end);
-  }
-  for (const hunk of hunks) {
-    const own = { olds: touched(olds, "old", hunk), nexts: touched(nexts, "next", hunk) };
-    // A block that lost or gained lines at its edge is touched on one side only, and its other version lies beside the hunk.
-    for (const [side, other, blocks, list] of [
-      ["old", "next", nexts, "nexts"],
-      ["next", "old", olds, "olds"],
-    ] as const) {
-      const mine = side === "old" ? own.olds : own.nexts;
-      const [above, below] = [blocks[at[other] - 1], blocks[at[other] + own[list].length]];
-      const [from, to] = hunk[other];
-      if (
-        (mine[0]?.line ?? hunk[side][0]) < hunk[side][0] &&
-        above?.lastLine === from - 1 &&
-        !((own[list][0]?.line ?? from) < from)
-      )
-        own[list].unshift(above);
-      if (
-        (mine.at(-1)?.lastLine ?? 0) >= hunk[side][1] &&
-        below?.line === to &&
-        !((own[list].at(-1)?.lastLine ?? 0) >= to)
-      )
-        own[list].push(below);
-    }
-    const last = groups.at(-1);
-    const shares = (list: "olds" | "nexts"): boolean => own[list].length > 0 && last?.[list].at(-1) === own[list][0];
-    if (last && (shares("olds") || shares("nexts"))) {
-      for (const list of ["olds", "nexts"] as const)
-        last[list] = last[list].concat(own[list].slice(Number(shares(list))));
-      last.hunks.push(hunk);
-    } else
-      groups.push({
-        hunks: [hunk],
-        ...own,
-        before: nexts[at.next - (own.nexts[0] && own.nexts[0] === nexts[at.next - 1] ? 2 : 1)],
-      });
-  }
-  return groups;
+/** A node to add to the new tree: after a sibling, or else first in the root. */
+interface Insertion {
+  node: RootContent;
+  parent?: Parents;
+  after?: RootContent;
 }
 
 function lineChangeOf({ node, code }: Block): LineChange {
-  const data = Object.assign((node as Code).data ?? {}, { lineChanges: (node as Code).data?.lineChanges ?? new Map() });
+  const data = (node as Code).data ?? {};
+  data.lineChanges ??= new Map();
   node.data = data;
-  const change: LineChange = data.lineChanges.get(code?.index) ?? {};
-  data.lineChanges.set(code?.index, change);
+  const index = code?.index ?? 0;
+  const change = data.lineChanges.get(index) ?? {};
+  data.lineChanges.set(index, change);
   return change;
 }
 
@@ -102,124 +62,106 @@ const textOf = (block: Block): string =>
     .map(({ text }) => text)
     .join("");
 
-/** `lines` are the new text's, and `oldLines` the earlier text's. Returns the line of each change, in order. */
-export function markChanges(root: Root, earlier: Root, hunks: Hunk[], lines: string[], oldLines: string[]): number[] {
+/** Each removed block alone, except that lines of the same code stay together. */
+function runsOf(blocks: Block[]): Block[][] {
+  const runs: Block[][] = [];
+  for (const block of blocks) {
+    if (runs.at(-1)?.[0]?.node === block.node) runs.at(-1)?.push(block);
+    else runs.push([block]);
+  }
+  return runs;
+}
+
+/** Shows a removed run between two blocks of the new text. Lines of code join their neighbour, and need no node. */
+function showRemoved(run: Block[], above: Block | undefined, below: Block | undefined): Insertion[] {
+  const [first, texts] = [run[0], run.map(textOf)];
+  const inside = above && above.top === below?.top && above.node.type !== "tableRow";
+  const place = inside ? { parent: above.parent, after: above.node } : { after: above?.top };
+  if (first?.node.type === "tableRow" && above?.node.type === "tableRow")
+    return [{ node: first.node, parent: above.parent, after: above.node }];
+  if (above?.code && (above.node === below?.node || (first?.code?.index ?? 0) > 0)) {
+    const change = lineChangeOf(above);
+    change.below = (change.below ?? []).concat(texts);
+    return [];
+  }
+  if (first?.node.type !== "code")
+    return [{ node: { type: "paragraph", children: [{ type: "removedWords", value: texts.join("") }] }, ...place }];
+  if (!below?.code || texts.length === first.node.value.split("\n").length)
+    return [{ node: codeNode(texts, "", 1), ...place }];
+  lineChangeOf(below).above = texts;
+  return [];
+}
+
+/** A link's definition or a code fence's language has no block, so its lines are shown as they were typed. */
+function showTyped(was: string, is: string): RootContent {
+  const children: PhrasingContent[] = was ? [{ type: "removedWords", value: was }] : [];
+  if (is) children.push({ type: "addedWords", children: [{ type: "inlineCode", value: is }] });
+  return { type: "paragraph", children, data: { change: is ? "changed" : "removed" } };
+}
+
+/** Without `words`, the block is new. Returns false if it only continues a run of new lines of code. */
+function markBlock(block: Block, words?: [old: Word[], next: Word[]]): boolean {
+  const { node, code } = block;
+  const [change, pieces] = words ? (["changed", merged(...words)] as const) : (["added", undefined] as const);
+  if (code) Object.assign(lineChangeOf(block), { change, pieces });
+  else node.data = { ...node.data, change };
+  if (pieces && "children" in node) markInline(node, pieces);
+  return !code || Boolean(words) || (node as Code).data?.lineChanges?.get(code.index - 1)?.change !== "added";
+}
+
+function insertAll(root: Root, insertions: Insertion[]): void {
+  const following = new Map<RootContent | undefined, RootContent[]>();
+  for (const { node, after } of insertions) if (!following.get(after)?.push(node)) following.set(after, [node]);
+  for (const parent of new Set(insertions.map(({ parent = root }) => parent)))
+    Object.assign(parent, { children: parent.children.flatMap((child) => [child, ...(following.get(child) ?? [])]) });
+  root.children = (following.get(undefined) ?? []).concat(root.children);
+}
+
+/** Changes `next.root`. Returns the line of each change, in order. */
+export function markChanges(old: Version, next: Version, hunks: Hunk[]): number[] {
   const until = performance.now() + BUDGET_MS;
-  const all = blocksOf(root);
+  const inTime = (): boolean => performance.now() < until;
+  const sourceOf = ({ lines }: Version, from: number, to: number): string => lines.slice(from - 1, to).join("\n");
+  const all = blocksOf(next.root);
   const changes: number[] = [];
-  /** The nodes to add after a node. Those after the root go first. */
-  const insertions = new Map<RootContent | Root, RootContent[]>();
-  const parents = new Set<Parents>([root]);
+  const insertions: Insertion[] = [];
 
-  function insert(
-    after: RootContent | Root,
-    parent: Parents,
-    node: RootContent,
-    line: number,
-    change: BlockChange,
-  ): void {
-    node.data = { ...node.data, line, lastLine: line, change };
-    if (!insertions.get(after)?.push(node)) insertions.set(after, [node]);
-    parents.add(parent);
-  }
-
-  /** `goesOn`: the block that follows the removed ones. */
-  function markRemoved(removed: Block[], after: Block | undefined, goesOn: Block | undefined): void {
-    const line = after?.lastLine ?? all[0]?.line ?? 1;
-    const inside = after !== undefined && after.top === goesOn?.top;
-    for (let at = 0; at < removed.length; ) {
-      const block = removed[at] as Block;
-      const from = at++;
-      changes.push(line);
-      if (block.code) {
-        while (removed[at]?.node === block.node) at++;
-        const texts = removed.slice(from, at).map(textOf);
-        const own = (block.node as Code).data?.firstLine ?? 0;
-        if (after?.code && block.line > own)
-          lineChangeOf(after).below = [...(lineChangeOf(after).below ?? []), ...texts];
-        else if (
-          goesOn?.code &&
-          block.node.data?.lastLine !== undefined &&
-          (removed[at - 1]?.code?.index ?? 0) < (block.node as Code).value.split("\n").length - 1
-        )
-          lineChangeOf(goesOn).above = texts;
-        else
-          insert(
-            inside ? after.node : (after?.top ?? root),
-            inside ? after.parent : root,
-            codeNode(texts, "", line),
-            line,
-            "removed",
-          );
-      } else if (block.node.type === "tableRow" && after?.node.type === "tableRow")
-        insert(after.node, after.parent, block.node, line, "removed");
-      else {
-        const paragraph: RootContent = {
-          type: "paragraph",
-          children: [{ type: "removedWords", value: textOf(block) }],
-        };
-        const nests = inside && after.node.type !== "tableRow";
-        insert(nests ? after.node : (after?.top ?? root), nests ? after.parent : root, paragraph, line, "removed");
-      }
-    }
-  }
-
-  function markBlock(block: Block, words?: [old: Word[], next: Word[]]): void {
-    const change = words ? "changed" : "added";
-    const pieces = words && merged(...words);
-    // A run of new lines of code is one change.
-    if (!block.code || words || (block.node as Code).data?.lineChanges?.get(block.code.index - 1)?.change !== "added")
-      changes.push(block.line);
-    if (block.code) Object.assign(lineChangeOf(block), { change, pieces });
-    else block.node.data = { ...block.node.data, change };
-    if (pieces && "children" in block.node) markInline(block.node, pieces);
-  }
-
-  /** A link's definition or a code fence's language has no block, so its lines are shown as they were typed. */
-  function markUnseen({ old, next }: Hunk, after: Block | undefined): void {
-    const typed = [oldLines.slice(old[0] - 1, old[1] - 1), lines.slice(next[0] - 1, next[1] - 1)].map((part) =>
-      part.join("\n").trim(),
-    );
-    const [was = "", is = ""] = typed;
-    if (was === is) return;
-    const paragraph: RootContent = { type: "paragraph", children: [] };
-    if (was) paragraph.children.push({ type: "removedWords", value: was });
-    if (is) paragraph.children.push({ type: "addedWords", children: [{ type: "inlineCode", value: is }] });
-    const line = after?.top.data?.lastLine ?? all[0]?.line ?? 1;
-    insert(after?.top ?? root, root, paragraph, line, is ? "changed" : "removed");
+  /** `at` is the index of the new block below the change. */
+  function add(added: Insertion[], at: number): void {
+    const line = all[at - 1]?.lastLine ?? all[0]?.line ?? 1;
+    for (const { node } of added) node.data = { change: "removed", ...node.data, line, lastLine: line };
+    insertions.push(...added);
     changes.push(line);
   }
 
-  const indexes = new Map(all.map((block, at) => [block, at]));
-  for (const { hunks: own, olds, nexts, before } of groupsOf(hunks, blocksOf(earlier), all)) {
-    if (olds.length + nexts.length === 0) for (const hunk of own) markUnseen(hunk, before);
-    const inTime = (): boolean => performance.now() < until;
+  for (const { hunks: own, olds, nexts, start } of groupsOf(hunks, blocksOf(old.root), all)) {
+    for (const hunk of olds.length + nexts.length === 0 ? own : []) {
+      const [was, is] = [
+        sourceOf(old, hunk.old[0], hunk.old[1] - 1).trim(),
+        sourceOf(next, hunk.next[0], hunk.next[1] - 1).trim(),
+      ];
+      if (was !== is) add([{ node: showTyped(was, is), after: all[start - 1]?.top }], start);
+    }
     const wordsFor = (blocks: Block[]): Word[][] => blocks.map((block) => (inTime() ? wordsIn(block) : []));
     const [oldWords, nextWords] = [wordsFor(olds), wordsFor(nexts)];
-    const texts = (list: Word[][]): string[][] => list.map((words) => words.map(({ text }) => text));
-    const pairs = inTime() ? pairUp(texts(oldWords), texts(nextWords), inTime) : [];
-    let [old, next] = [0, 0];
-    for (const [oldAt, nextAt] of [...pairs, [olds.length, nexts.length] as const]) {
-      const after = nexts[next - 1] ?? before;
-      markRemoved(olds.slice(old, oldAt), after, all[after ? (indexes.get(after) ?? 0) + 1 : 0]);
-      for (const block of nexts.slice(next, nextAt)) markBlock(block);
+    const textsOf = (list: Word[][]): string[][] => list.map((words) => words.map(({ text }) => text));
+    let [oldFrom, nextFrom] = [0, 0];
+    for (const [oldAt, nextAt] of [
+      ...pairUp(textsOf(oldWords), textsOf(nextWords), inTime),
+      [olds.length, nexts.length] as const,
+    ]) {
+      const at = start + nextFrom;
+      for (const run of runsOf(olds.slice(oldFrom, oldAt))) add(showRemoved(run, all[at - 1], all[at]), at);
+      for (const block of nexts.slice(nextFrom, nextAt)) if (markBlock(block)) changes.push(block.line);
       const [was, is] = [olds[oldAt], nexts[nextAt]];
-      const source = (block: Block, of: string[]): string => of.slice(block.line - 1, block.lastLine).join("\n");
-      if (was && is && source(was, oldLines) !== source(is, lines))
-        markBlock(
-          is,
-          inTime()
-            ? [oldWords[oldAt] ?? [], nextWords[nextAt] ?? []]
-            : [[{ text: textOf(was), key: "" }], nextWords[nextAt] ?? []],
-        );
-      [old, next] = [oldAt + 1, nextAt + 1];
+      if (was && is && sourceOf(old, was.line, was.lastLine) !== sourceOf(next, is.line, is.lastLine)) {
+        // Out of time, the old text counts as one word.
+        markBlock(is, [(inTime() && oldWords[oldAt]) || [{ text: textOf(was), key: "\n" }], nextWords[nextAt] ?? []]);
+        changes.push(is.line);
+      }
+      [oldFrom, nextFrom] = [oldAt + 1, nextAt + 1];
     }
   }
-  for (const parent of parents) {
-    const children = parent.children.flatMap((child) => [child, ...(insertions.get(child) ?? [])]);
-    Object.assign(parent, {
-      children: [...(insertions.get(parent) && parent === root ? (insertions.get(root) ?? []) : []), ...children],
-    });
-  }
+  insertAll(next.root, insertions);
   return changes.sort((a, b) => a - b);
 }

@@ -52,7 +52,8 @@ function passageInFile(document: Document, file: DiffFile, { from, to = from, qu
   const side =
     has("removed") && (column === "old" || (!has("added") && (column !== "new" || !has("context")))) ? "old" : "new";
   const rows = pointed.filter(({ kind }) => kind !== (side === "old" ? "added" : "removed"));
-  const [first, last] = [rows[0], rows.at(-1)];
+  const filled = rows.filter(({ text }) => text.trim());
+  const [first, last] = [filled[0] ?? rows[0], filled.at(-1) ?? rows[0]];
   if (!first || !last) return passageOnFile(document, file);
   const numbers = first[side] && { line: first[side], ...(last !== first && { lastLine: last[side] }) };
   const isExact = quote?.trim() && !replaced && first === last && first.text.includes(quote.trim());
@@ -60,7 +61,7 @@ function passageInFile(document: Document, file: DiffFile, { from, to = from, qu
     source: document.source,
     line: first.line,
     lastLine: last.line,
-    inDiff: { path: file.path, side, ...numbers },
+    inDiff: { path: (side === "old" && file.oldPath) || file.path, side, ...numbers },
     quote: isExact && quote ? quote : quoteOf(rows.map(({ text }) => text)),
   });
 }

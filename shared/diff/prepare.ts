@@ -68,7 +68,11 @@ export function prepareDocument(document: Document, allowance = createAllowance(
   const olds = textsOf(old).flatMap((part) => treeOf(part, languageOf(old), forEarlier).children);
   const [lines, oldLines] = [textLines(document), textLines(old)];
   const hunks = diff ? compareLines(oldLines, lines) : round.hunks;
-  const changes = markChanges(whole, { type: "root", children: olds }, hunks, lines, oldLines);
+  const changes = markChanges(
+    { root: { type: "root", children: olds }, lines: oldLines },
+    { root: whole, lines },
+    hunks,
+  );
   const starts = new Map(trees.map((tree) => [tree.children[0], tree]));
   let tree: Root = trees[0] ?? { type: "root", children: [] };
   if (trees.length === 0 && whole.children.length > 0) parts.unshift(tree);

@@ -3,10 +3,11 @@ import { cleanPassage, GAP, isOnFile } from "../../../shared/ask/comment.ts";
 import { type Document, documentsOf, type Sources } from "../../../shared/ask/documents.ts";
 import type { Passage } from "../../../shared/ask/schema.ts";
 import { isSameFile, pairFiles, rowKeys } from "../../../shared/diff/file-changes.ts";
-import { compareLines, followLine, type Hunk, touches } from "../../../shared/diff/lines.ts";
+import { compareLines, followLine, type Hunk, type Lines, touches } from "../../../shared/diff/lines.ts";
 import { type DiffFile, fileAt, filesIn } from "../../../shared/diff/model.ts";
+import { pairUp } from "../../../shared/diff/pair.ts";
 import { passageIn, passageOnFile } from "../../../shared/diff/passage.ts";
-import { likeness, wordsOf } from "../../../shared/diff/words.ts";
+import { wordsOf } from "../../../shared/diff/words.ts";
 import { type Found, holdsExactly, lettersOf, searchIn } from "./quotes.ts";
 
 /** The lines that a passage is looked for in: a whole document, or one file of a diff. */
@@ -29,6 +30,44 @@ function scopeOf(document: Document | undefined, file: DiffFile | undefined): Sc
   return { first: file?.rows[0]?.line ?? 1, lines, keys: file ? rowKeys(file) : lines, search: lazySearch };
 }
 
+interface Comparison {
+  old: Scope;
+  next: Scope;
+  hunks: Hunk[];
+}
+
+/** A passage's lines, from 1 in their scope. `now` is where they are, or what has replaced them. */
+interface Compared extends Comparison {
+  from: number;
+  to: number;
+  now: [first: number, last: number];
+  isUntouched: boolean;
+}
+
+/** In a longer rewrite, no line is paired with its earlier version. */
+const MAX_PAIRED = 300;
+
+/** The line that has taken a changed passage's place. If the passage is gone, the line above where it stood. */
+function replacementOf({ old, next, hunks, from, to }: Compared): { line: number; isGone: boolean } {
+  const hunk = hunks.find(({ old: lines }) => touches(lines, from, to));
+  if (!hunk) return { line: 1, isGone: true };
+  const filled = ({ lines }: Scope, [first, end]: Lines): number[] =>
+    lines.slice(first - 1, end - 1).flatMap((line, at) => (line.trim() ? first + at : []));
+  const [olds, nexts] = [filled(old, hunk.old), filled(next, hunk.next)];
+  const words = ({ lines }: Scope, numbers: number[]): string[][] =>
+    numbers.slice(0, MAX_PAIRED).map((line) => wordsOf(lines[line - 1] ?? ""));
+  const pairs = pairUp(words(old, olds), words(next, nexts));
+  const own = Math.max(
+    0,
+    olds.findIndex((line) => line >= from),
+  );
+  const [oldAbove, nextAbove] = pairs.findLast(([at]) => at <= own) ?? [-1, -1];
+  const end = pairs.find(([at]) => at > own)?.[1] ?? nexts.length;
+  const at = Math.min(nextAbove + own - oldAbove, end - 1);
+  const line = nexts[at] ?? (filled(next, [1, hunk.next[0]]).at(-1) || 1);
+  return { line, isGone: own !== oldAbove && at === nextAbove };
+}
+
 export interface Follower {
   /** Where the quote stands now, if it still does. */
   find(passage: Passage): Passage | undefined;
@@ -38,24 +77,24 @@ export interface Follower {
 
 export function createFollower(before: Document | undefined, document: Document): Follower {
   const earlierOf = pairFiles(filesIn(before?.parts), filesIn(document.parts));
-  const comparisons = new Map<DiffFile | undefined, { old: Scope; next: Scope; hunks: Hunk[] }>();
+  const comparisons = new Map<DiffFile | undefined, Comparison>();
 
   /** `file` is undefined outside a diff's files, and `null` if the passage's file has left the diff. */
   function filesOf({ line, inDiff }: Passage): { old?: DiffFile; file?: DiffFile | null } {
     const old = fileAt(before?.parts, line);
-    const path = inDiff?.path ?? old?.path;
+    // A removed line of a renamed file goes by the old name.
+    const path = old?.path ?? inDiff?.path;
     if (path === undefined) return {};
-    const own = filesIn(document.parts).filter((file) => file.path === path);
+    const own = filesIn(document.parts).filter((file) => file.path === path || (!old && file.oldPath === path));
     return { old, file: own.find((file) => earlierOf.get(file) === old) ?? own[0] ?? null };
   }
 
-  /** The passage's lines count from 1 in its scope. `moved` is how far they have moved, if they are untouched. */
-  function compare(passage: Passage, oldFile?: DiffFile, file?: DiffFile) {
+  function compare(passage: Passage, oldFile?: DiffFile, file?: DiffFile): Compared {
     if (!comparisons.has(file)) {
       const [old, next] = [scopeOf(oldFile || !file ? before : undefined, oldFile), scopeOf(document, file)];
       comparisons.set(file, { old, next, hunks: compareLines(old.keys, next.keys) });
     }
-    const { old, next, hunks } = comparisons.get(file) as { old: Scope; next: Scope; hunks: Hunk[] };
+    const { old, next, hunks } = comparisons.get(file) as Comparison;
     const [from, to] = [passage.line - old.first + 1, (passage.lastLine ?? passage.line) - old.first + 1];
     const [start, end] = [followLine(hunks, from), followLine(hunks, to)];
     const isUntouched = to <= old.lines.length && !hunks.some((hunk) => touches(hunk.old, from, to));
@@ -63,7 +102,7 @@ export function createFollower(before: Document | undefined, document: Document)
       typeof start === "number" ? start : start.next[0],
       typeof end === "number" ? end : end.next[1] - 1,
     ];
-    return { old, next, from, to, now, isUntouched };
+    return { old, next, hunks, from, to, now, isUntouched };
   }
 
   function at(passage: Passage, { first }: Scope, [from, to]: [number, number], quote?: string): Passage {
@@ -99,7 +138,8 @@ export function createFollower(before: Document | undefined, document: Document)
     }
     if (file && isOnFile(passage))
       return { passage: passageOnFile(document, file), changed: !oldFile || !isSameFile(oldFile, file) };
-    const { old, next, from, to, now, isUntouched } = compare(passage, oldFile, file);
+    const compared = compare(passage, oldFile, file);
+    const { old, next, from, to, isUntouched } = compared;
     const found = find(passage);
     if (found && isUntouched) return { passage: found, changed: false };
     const was = old.lines.slice(from - 1, to);
@@ -114,19 +154,10 @@ export function createFollower(before: Document | undefined, document: Document)
           : flowing(old.keys.slice(from - 1, to)) === flowing(next.keys.slice(...range));
       return { passage: found, changed: !isSame };
     }
-    // The line that is most like the passage has replaced it. If none has, the comment stands at the line above.
-    const words = wordsOf(was.join(" "));
-    const scores = next.lines
-      .slice(now[0] - 1, Math.min(now[1], now[0] + 200))
-      .map((line) => (line.trim() ? likeness(words, wordsOf(line)) : -1));
-    const best = Math.max(-1, ...scores);
-    if (best >= 0) {
-      const line = now[0] + scores.indexOf(best);
-      return { passage: at(passage, next, [line, line]), changed: true };
-    }
-    const above = next.lines.slice(0, now[0] - 1).findLastIndex((line) => line.trim()) + 1 || 1;
+    const { line, isGone } = replacementOf(compared);
+    if (!isGone) return { passage: at(passage, next, [line, line]), changed: true };
     return {
-      passage: file ? passageOnFile(document, file) : at(passage, next, [above, above], passage.quote),
+      passage: file ? passageOnFile(document, file) : at(passage, next, [line, line], passage.quote),
       changed: true,
     };
   }

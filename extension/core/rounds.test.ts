@@ -1,0 +1,176 @@
+// A document that is asked about again, through the runtime with a fake host.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { whereIs } from "../../shared/ask/comment.ts";
+import { documentsOf, viewedId } from "../../shared/ask/documents.ts";
+import { filesIn } from "../../shared/diff/model.ts";
+import { passageIn } from "../../shared/diff/passage.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { formatResult } from "../../shared/result/result.ts";
+import { createController } from "../../shared/steps/controller.ts";
+import { createRuntime } from "./runtime.ts";
+import { storedHistory } from "./store/history.ts";
+
+const questions = [{ question: "Go ahead?", type: "confirm" }];
+const [YES, NO] = [0, 1].map((row) => [{ type: "pick", row }, { type: "next" }]);
+const REPLY = [{ type: "reply" }, { type: "editReply", text: "Why?" }, { type: "next" }];
+const PLAN = "# Plan\n\nKeep logs for 30 days, in the EU.\n\nDrop the table.\n\nTell **the team**\nby mail.\n\nRetry.";
+
+function session() {
+  for (const name of Object.keys(process.env)) if (/^(HERDR_|HC_|PI_ASK_WEB_)/.test(name)) vi.stubEnv(name, undefined);
+  const cwd = mkdtempSync(join(tmpdir(), "ask-rounds-"));
+  writeFileSync(join(cwd, "ask-web.json"), '{"page": false}');
+  const runtime = createRuntime(cwd);
+  onTestFinished(async () => {
+    await runtime.shutdown();
+    rmSync(cwd, { recursive: true, maxRetries: 5 });
+  });
+  const shown = [];
+  const host = {
+    name: "Fake",
+    session: { id: "session", cwd, file: true },
+    canAsk: () => true,
+    history: () => storedHistory(cwd, "session"),
+    warn: expect.unreachable,
+    present: async (ask) => void shown.push(ask),
+  };
+
+  /** The next ask that is presented. */
+  async function next() {
+    const ask = await vi.waitUntil(() => shown.shift(), { timeout: 20_000, interval: 5 });
+    const ports = { edit: ask.edit, end: (request) => ask.end(request, "user"), changed() {} };
+    const controller = createController(ask.state, crypto.randomUUID(), ports);
+    const [document] = documentsOf(ask.questionnaire);
+    const act = (...actions) => actions.forEach(controller.dispatch);
+    const comment = (pointed, text = "No.") =>
+      act({ type: "comment", id: `c${crypto.randomUUID()}`, comment: { ...passageIn(document, pointed), text } });
+    const earlier = () =>
+      document.round.comments.map(
+        ({ comment, changed }) => `${whereIs(comment)}: ${changed ? "changed" : "unchanged"}`,
+      );
+    return { ask, document, act, comment, earlier };
+  }
+
+  const write = (text, file = "plan.md") => writeFileSync(join(cwd, file), text);
+  async function ask(text, file = "plan.md") {
+    if (file) write(text, file);
+    const outcome = runtime.ask(repairArguments({ questions, ...(file ? { file } : { context: text }) }), host);
+    const first = await next();
+    return { ...first, result: async () => formatResult(first.ask.questions, await outcome).content[0].text };
+  }
+  return { ask, next, write, cwd };
+}
+
+test.each([
+  ["an answer", NO],
+  ["a reply", REPLY],
+])("after %s, earlier comments stand at their passages, and are not sent again", async (_, ending) => {
+  const { ask } = session();
+  const first = await ask(PLAN);
+  for (const pointed of [
+    { from: 3, quote: "30" },
+    { from: 3, quote: "in the EU" },
+    { from: 5 },
+    { from: 7, to: 8, quote: "Tell the team by mail." },
+    { from: 10 },
+  ])
+    first.comment(pointed);
+  first.act(...ending);
+  const second = await ask(
+    "# Plan\n\nNew.\n\nKeep logs for 300 days, in the EU.\n\nTell **the\nteam** by mail.\n\nRetry. Then stop.",
+    "./plan.md",
+  );
+  expect(second.earlier()).toEqual([
+    "line 5: changed",
+    "line 5: unchanged",
+    "line 5: changed",
+    "lines 7-8: unchanged",
+    "line 10: changed",
+  ]);
+  second.act(...YES);
+  expect(await second.result()).toBe("1 -> yes");
+});
+
+test("a round compares with what the user reviewed, and not with an ask that they never saw", async () => {
+  const { ask } = session();
+  (await ask("Unseen.")).ask.abort();
+  const first = await ask(PLAN);
+  expect(first.document.round).toBeUndefined();
+  first.act(...NO);
+  (await ask("Another file.", "other.md")).act(...NO);
+  (await ask(`${PLAN}\n\nMore.`)).ask.abort();
+  const third = await ask(`${PLAN}\n\nMore.`);
+  expect(third.document.round.earlierText).toBe(PLAN);
+  third.act(...NO);
+  expect((await ask(`${PLAN}\n\nMore.`)).document.round.hunks).toEqual([]);
+});
+
+test("a context has rounds only if it is mostly the same", async () => {
+  const { ask } = session();
+  (await ask(PLAN, "")).act(...NO);
+  const other = await ask("# Plan\n\nThe team logs the days in the table.\n\nKeep by mail.", "");
+  expect(other.document.round).toBeUndefined();
+  other.act(...NO);
+  expect((await ask(PLAN.replace("30", "7"), "")).document.round.hunks).toEqual([{ old: [3, 4], next: [3, 4] }]);
+});
+
+const diffOf = (files) =>
+  Object.entries(files)
+    .map(
+      ([path, [start, ...added]]) =>
+        `--- a/${path}\n+++ b/${path}\n@@ -${start},0 +${start},${added.length} @@\n+${added.join("\n+")}`,
+    )
+    .join("\n");
+
+test("in a diff, a file stays Viewed unless it has changed, and a comment stays in its file", async () => {
+  const { ask } = session();
+  const first = await ask(diffOf({ a: [1, "one();", "}"], b: [1, "two();", "}", "x", "}"], c: [1, "}"] }), "x.diff");
+  for (const file of filesIn(first.document.parts))
+    first.act({ type: "viewed", id: viewedId(first.document, file), viewed: true });
+  for (const from of [1, 5, 6, 9, 10, 16]) first.comment({ from });
+  first.act(...NO);
+  const second = await ask(diffOf({ b: [1, "two(2);", "x", "}"], a: [7, "one();", "}"] }), "x.diff");
+  expect(second.ask.state.viewed).toEqual({ "file:7": true });
+  expect(second.earlier()).toEqual([
+    "a: unchanged",
+    "a:8: unchanged",
+    "b: changed",
+    "b:1: changed",
+    "b: changed",
+    "c: changed",
+  ]);
+});
+
+test("a send is held if the file has changed on disk, and the new text is a next round with the comments kept", async () => {
+  const { ask, next, write } = session();
+  const first = await ask(PLAN);
+  first.comment({ from: 5 }, "Later.");
+  first.comment({ from: 10 }, "How often?");
+  write(PLAN.replace("Retry.", "Give up.").replace("# Plan", "# Plan\n\nNew."));
+  first.act(...YES);
+  const second = await next();
+  expect(second.document.round).toMatchObject({ held: true, earlierText: PLAN });
+  expect(second.ask.state.drafts[0]).toMatchObject({ state: "open", selected: [] });
+  expect(Object.values(second.ask.state.unsent)).toMatchObject([{ text: "How often?" }]);
+  write(`${second.document.text.replaceAll("\n", "\r\n")}\r\n`);
+  second.act(...YES);
+  expect(await first.result()).toBe('1 -> yes\nComment on "Drop the table." (line 7): "Later."');
+});
+
+test("if the file is gone, or never stops changing, the model is told that the answer is about the earlier text", async () => {
+  const { ask, next, write, cwd } = session();
+  const expected = "1 -> yes\nThe file has changed since the user saw it. The answer is about the earlier text.";
+  const gone = await ask(PLAN);
+  rmSync(join(cwd, "plan.md"));
+  gone.act(...YES);
+  expect(await gone.result()).toBe(expected);
+  const growing = await ask(PLAN);
+  for (let send = 0; send < 4; send++) {
+    const { act } = send ? await next() : growing;
+    write(`Line ${send}`);
+    act(...YES);
+  }
+  expect(await growing.result()).toBe(expected);
+});
