@@ -1,14 +1,12 @@
 // Claude Code's ExitPlanMode, in the tab and in its own dialog at once.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT } from "../../scripts/setup.mjs";
-import { keptText, modelGot, presentPlan, setUpClaude, startClaude } from "../support/claude.ts";
+import { writeFileSync } from "node:fs";
+import { keptText, modelGot, planFileIn, presentPlan, setUpClaude, startClaude } from "../support/claude.ts";
 import { call } from "../support/host.ts";
 import { saved } from "../support/store.ts";
 import { button, expect, heading, listening, radio, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
 
-const PLAN = readFileSync(join(ROOT, "examples", "plan.md"), "utf8");
+const PLAN = "# Move invoices\n\n- Add the table.\n- Backfill it.\n- Drop the old column the same evening.\n";
 const REVISED = PLAN.replace("the same evening", "a week later");
 const ENTER = call({}, "EnterPlanMode");
 
@@ -19,7 +17,12 @@ async function reviewing(page, text: string) {
 }
 
 async function comment(page, passage: string, text: string) {
-  await page.getByRole("main").getByRole("listitem").filter({ hasText: passage }).first().hover();
+  await page
+    .getByRole("main")
+    .getByRole("listitem")
+    .filter({ hasText: passage })
+    .first()
+    .hover({ position: { x: 30, y: 8 } });
   await page.locator(".margin").click();
   await page.keyboard.type(text);
   await button(page, "Save").click();
@@ -44,24 +47,32 @@ test("comments reach the model with a revision and with an approval, and the mod
   await page.screenshot({ path: info.outputPath("plan.png") });
   await send(page, "No, keep planning");
   expect(await claude.result(2)).toMatch(
-    /^The user did not approve the plan\. Stay in plan mode\.\nComment on ".*the same evening.*" \(line 17\): "Keep it for a week\."/,
+    /^The user did not approve the plan\. Stay in plan mode\.\nComment on ".*the same evening.*" \(line 5\): "Keep it for a week\."/,
   );
 
   await reviewing(page, "a week later");
+  await expect(page.getByText("since your last review")).toBeVisible();
   await comment(page, "Drop the old column", "Tell support first.");
   await page.screenshot({ path: info.outputPath("round.png") });
   await send(page, "Yes, manually approve edits");
   expect(await claude.result(4)).toContain("approved your plan");
   expect(await claude.result(4)).not.toContain("edited by user");
   expect(JSON.stringify(claude.requests.at(-1).messages)).toMatch(
-    /approved the plan with this feedback.*line 17.*Tell support first/,
+    /approved the plan with this feedback.*line 5.*Tell support first/,
   );
   await claude.sees("Understood.");
   await claude.sees("manual mode on");
 
   await claude.prompt("Plan more.", ENTER, call({}, "ExitPlanMode"));
   await reviewing(page, "a week later");
+  // As when the user edits the plan from Claude's dialog.
+  const file = planFileIn(claude.requests.at(-1));
+  writeFileSync(file, `${REVISED}- Refunds.\n`);
   await send(page, "Yes, auto-accept edits");
+  await reviewing(page, "Refunds.");
+  expect(claude.results()).toHaveLength(6);
+  await send(page, "Yes, auto-accept edits");
+  expect(await claude.result(6)).toContain("- Refunds.");
   await claude.sees("accept edits on");
 });
 

@@ -88,7 +88,7 @@ export const presentPlan = (content: string): Script[] => [
   (request) => call({ file_path: planFileIn(request), content }, "Write"),
   call({}, "ExitPlanMode"),
 ];
-const planFileIn = (request) => JSON.stringify(request.messages).match(/\/[^\s"][^"\\:]*\/plans\/[\w-]+\.md/)[0];
+export const planFileIn = (request) => JSON.stringify(request.messages).match(/\/[^\s"][^"\\:]*\/plans\/[\w-]+\.md/)[0];
 
 /** Sets Claude Code up as a user does, and gives the link that `pi-ask-web open` prints. */
 export async function setUpClaude(host: Host) {
