@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -21,7 +21,7 @@ const EXAMPLES = {
   kickoff: "I have read the brief. Before I scaffold anything, a few choices are yours to make.",
   designs: "The retries in `client.ts` can be built in three ways. I sketched each, so that you can compare them.",
   confirm: "The migration is ready, but its last step cannot be undone.",
-  plan: "I have written the plan down. Comment on anything that you would change.",
+  plan: "I have written the plan down. Comment on anything that you would change, and pick Revise.",
   mockups: "Here are two layouts for the page, as mock-ups.",
 };
 
@@ -36,11 +36,29 @@ async function readQuestions(path: string): Promise<object> {
   }
 }
 
-function scriptFor(file: object | undefined, toolName: string, interactive: boolean): (request: ModelRequest) => Turn {
+const exampleOf = (name: string): unknown => JSON.parse(readFileSync(join(ROOT, "examples", `${name}.json`), "utf8"));
+
+/** `project` holds a copy of the examples, whose plan the model revises once. */
+function scriptFor(
+  file: object | undefined,
+  toolName: string,
+  interactive: boolean,
+  project: string,
+): (request: ModelRequest) => Turn {
+  const usePlan = (name: string): void =>
+    copyFileSync(join(ROOT, "examples", name), join(project, "examples", "plan.md"));
+  let revises = false;
   return ({ messages }) => {
     const since = messages.slice(messages.findLastIndex((message) => message.role === "assistant") + 1);
     const result = since.find((message) => message.role === "tool");
+    if (result && revises && /^(?:1 -> Revise|The user replied instead)/m.test(textOf(result))) {
+      revises = false;
+      usePlan("plan-revised.md");
+      const text = "I have revised the plan. I am only a script, so I may have ignored some of your comments.";
+      return { text, calls: [{ name: toolName, args: exampleOf("plan") }], streamMs: 300 };
+    }
     if (result) {
+      revises = false;
       const more = `\n\nType ${Object.keys(EXAMPLES).join(", ")} for an example, or press Ctrl+D to leave.`;
       return {
         text: interactive
@@ -54,11 +72,9 @@ function scriptFor(file: object | undefined, toolName: string, interactive: bool
     const named = Object.entries(EXAMPLES).find(([name]) => prompt.includes(name));
     if (file && !named) return { calls: [{ name: toolName, args: file }], streamMs: 300 };
     const [name, text] = named ?? ["kickoff", EXAMPLES.kickoff];
-    return {
-      text,
-      calls: [{ name: toolName, args: JSON.parse(readFileSync(join(ROOT, "examples", `${name}.json`), "utf8")) }],
-      streamMs: 300,
-    };
+    revises = name === "plan";
+    if (revises) usePlan("plan.md");
+    return { text, calls: [{ name: toolName, args: exampleOf(name) }], streamMs: 300 };
   };
 }
 
@@ -99,11 +115,14 @@ export async function runDemo(given: string[]): Promise<number> {
   const count = Number(values.agents);
   if (!/^\d+$/.test(values.agents) || count > MAX_AGENTS)
     throw new Error(`--agents takes a number from 0 to ${MAX_AGENTS}.`);
-  const cwd = file ? (process.env.INIT_CWD ?? process.cwd()) : ROOT;
-  const questions = file ? await readQuestions(resolve(cwd, file)) : undefined;
+  const here = process.env.INIT_CWD ?? process.cwd();
+  const questions = file ? await readQuestions(resolve(here, file)) : undefined;
   const interactive = process.stdin.isTTY && process.stdout.isTTY;
   const home = mkdtempSync(join(tmpdir(), "pi-ask-web-demo-"));
-  const model = await startModel(scriptFor(questions, (await loadSettings(home)).settings.toolName, interactive));
+  const project = join(home, "crux-booking");
+  cpSync(join(ROOT, "examples"), join(project, "examples"), { recursive: true });
+  const { toolName } = (await loadSettings(home)).settings;
+  const model = await startModel(scriptFor(questions, toolName, interactive, project));
   let others: BackgroundAgents | undefined;
   try {
     writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
@@ -116,7 +135,7 @@ export async function runDemo(given: string[]): Promise<number> {
     const args = [RUNS_CURRENT_PI ? PI.current : PI.old, ...MODEL_ARGS, "--no-extensions", "--no-skills", "-e", ROOT];
     others = startBackgroundAgents(count, args, env, home);
     const pi = spawn(process.execPath, [...args, ...mode], {
-      cwd,
+      cwd: file ? here : project,
       env,
       stdio: interactive ? "inherit" : ["pipe", "pipe", "inherit"],
     });

@@ -35,6 +35,13 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
   await tui.sees(
     /I received:[\s\S]*1 -> SQLite\s+2 -> \["Sign-in","Waiting lists"\]\s+3 -> yes\s+4 -> "crux-booking-api"[\s\S]*Ctrl\+D/,
   );
+  tui.type("plan", KEY.enter);
+  for (const choice of ["Revise", "Approve"]) {
+    await page.getByRole("radio", { name: choice }).click();
+    await page.getByRole("button", { name: "Send", exact: true }).click();
+    if (choice === "Revise") await expect(page.getByText("6 changes since your last review")).toBeVisible();
+  }
+  await tui.sees(/1 -> Approve[\s\S]*Ctrl\+D/);
   tui.type("designs", KEY.enter);
   await page.getByText("A job queue").click();
   await expect(page.getByRole("img", { name: "Requests pass" })).toBeVisible();

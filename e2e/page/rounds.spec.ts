@@ -1,0 +1,120 @@
+// A plan that is commented on, revised and asked about again.
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { ROOT } from "../../scripts/setup.mjs";
+import { button, DATABASE, DROP, example, expect, listening, openPage, press, radio, test } from "../support/test.ts";
+
+const REVIEW = example("plan");
+const textOf = (name: string) => readFileSync(join(ROOT, "examples", name), "utf8");
+
+/** Selects from the start of `from` to the end of `to`. With `afterFrom`, it starts at the end of `from`. */
+function select(page, from: string, to = from, afterFrom = false) {
+  return page.evaluate(
+    (wanted) => {
+      const walker = document.createTreeWalker(document.querySelector(".document-body"), NodeFilter.SHOW_TEXT);
+      function edge(words, atEnd) {
+        while (!walker.currentNode.data?.includes(words)) if (!walker.nextNode()) throw new Error(`No ${words}`);
+        return [walker.currentNode, walker.currentNode.data.lastIndexOf(words) + (atEnd ? words.length : 0)];
+      }
+      const [start, end] = [edge(wanted.from, wanted.afterFrom), edge(wanted.to, true)];
+      end[0].parentElement.scrollIntoView({ block: "center" });
+      getSelection().setBaseAndExtent(...start, ...end);
+    },
+    { from, to, afterFrom },
+  );
+}
+
+async function comment(page, text: string, ...selection) {
+  await select(page, ...selection);
+  await page.locator("button.comment.primary").click();
+  await page.keyboard.type(text);
+  await press(page, "Enter");
+}
+
+async function send(page, choice: string) {
+  await radio(page, choice).click();
+  await button(page, "Send").click();
+}
+
+test("a second round marks what changed and which comments were ignored, and a file that changes holds the send", async ({
+  host,
+  page,
+}) => {
+  cpSync(join(ROOT, "examples"), join(host.cwd, "examples"), { recursive: true });
+  const write = (text: string) => writeFileSync(join(host.cwd, "examples", "plan.md"), text);
+  const { pi } = await openPage(host, page, REVIEW);
+  await comment(page, "Sure?", "a way back");
+  await comment(page, "Wait a week.", "read from the table.", "same evening", true);
+  await comment(page, "Merge these.", "Add the table", "invoices_dual_write");
+  await comment(page, "Which one?", "last night's backup");
+  await send(page, "Revise");
+  expect((await host.result()).split("\n")).toEqual([
+    "1 -> Revise",
+    'Comment on "a way back" (line 4): "Sure?"',
+    expect.stringMatching(
+      /^Comment on "Add the table invoices, .* flag invoices_dual_write" \(lines 13-14\): "Merge these."$/,
+    ),
+    'Comment on "Drop the old column the same evening" (line 17): "Wait a week."',
+    'Comment on "last night\'s backup" (line 20): "Which one?"',
+  ]);
+
+  write(textOf("plan-revised.md"));
+  pi.ask(REVIEW);
+  await expect(page.getByText("6 changes since your last review")).toBeVisible();
+  await listening(page);
+  await expect(page.locator("li:has(> [data-change=changed])").first().locator("del, ins")).toHaveText(["5", "1"]);
+  await expect(page.locator("tr[data-change=removed]")).toContainText("A report still reads");
+  await expect(page.locator(".earlier b")).toHaveText(["unchanged", "unchanged", "changed", "changed"]);
+  await expect(page.getByText("Until step 5")).not.toBeInViewport();
+  await page.evaluate(() => scrollTo(0, 0));
+  await press(page, "[");
+  await expect(page.getByText("Until step 5")).toBeInViewport();
+  for (const [colorScheme, width] of [
+    ["light", 1440],
+    ["dark", 360],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    await page.screenshot({ path: test.info().outputPath(`round-${width}.png`), fullPage: true });
+    await page.evaluate(axe.source);
+    expect(
+      await page.evaluate(async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes[0].html])),
+    ).toEqual([]);
+  }
+
+  await button(page, "Send again").first().click();
+  await comment(page, "Good.", "batches of", ", at night");
+  await comment(page, "How?", "Log all 312");
+  await expect(page.locator("tr.threads .thread")).toBeInViewport({ ratio: 1 });
+  write(textOf("plan-revised.md").replace("2.1 million", "all").replace("## Steps", "New.\n\n## Steps"));
+  await send(page, "Approve");
+  await expect(page.getByText("Not sent: the file changed on disk. 2 changes since your last review")).toBeInViewport();
+  await expect(radio(page, "Approve")).not.toBeChecked();
+  await page.reload();
+  await expect(page.getByText("Not sent: the file changed on disk")).toBeVisible();
+  await page.screenshot({ path: test.info().outputPath("held.png") });
+  await send(page, "Approve");
+  expect((await host.result()).split("\n")).toEqual([
+    "1 -> Approve",
+    'Comment on "a way back" (line 4): "Sure?"',
+    'Comment on "batches of 1,000, at night" (line 17): "Good."',
+    'Comment on "Log all 312" (line 41): "How?"',
+  ]);
+});
+
+test("a short context takes a comment by the button, and is folded above later questions", async ({ host, page }) => {
+  await openPage(host, page, {
+    context: "Keep it 7 days, then archive 7 days.\nThen stop.\nOr not.",
+    questions: [DATABASE, DROP],
+  });
+  await comment(page, "Too short.", "7 days");
+  await comment(page, "Why?", "Or not");
+  await radio(page, "SQLite").click();
+  await press(page, "Enter");
+  await expect(page.getByText("Then stop.")).toBeHidden();
+  await press(page, "2", "Enter", "Enter");
+  expect(await host.result()).toBe(
+    '1 -> SQLite\n2 -> no\nComment on "archive 7 days" (line 1): "Too short."\nComment on "Or not" (line 3): "Why?"',
+  );
+});
