@@ -91,7 +91,7 @@ test("an entity does not become an escape sequence", () => {
 
 test("blocks are the units of a document, and together its whole layout", () => {
   const text = "# Plan\n\n- one\n  - two\n\n| a |\n|---|\n| b |\n\n```diff\n-x\n+y\n```";
-  const blocks = createTextLayout(theme).blocks(text);
+  const blocks = createTextLayout(theme).document({ source: "context", name: "Context", text }).parts;
   expect(blocks.map(({ line, source }) => `${line} ${source.trim()}`)).toEqual([
     "1 # Plan",
     "3 - one",

@@ -1,6 +1,9 @@
 import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { hyperlink } from "@mariozechner/pi-tui";
 import type { Root } from "mdast";
+import type { Document } from "../../../../shared/ask/documents.ts";
+import type { DiffFile } from "../../../../shared/diff/model.ts";
+import type { PreparedDocument } from "../../../../shared/diff/prepare.ts";
 import { type Allowance, createAllowance } from "../../../../shared/markdown/cost.ts";
 import { needsParser } from "../../../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../../../shared/markdown/title.ts";
@@ -12,6 +15,10 @@ import { wrap } from "./wrap.ts";
 
 export type { Block } from "./markdown/block.ts";
 export { clip, hang, wrap } from "./wrap.ts";
+
+export interface LaidOutDocument extends Omit<PreparedDocument, "parts"> {
+  parts: (Block | DiffFile)[];
+}
 
 /** Turns text into lines no wider than asked, in Pi's theme. */
 export interface TextLayout {
@@ -26,22 +33,24 @@ export interface TextLayout {
   naturalWidth(text: string): number;
   /** The largest `offset` that shows anything new at this width. */
   maxOffset(text: string, width: number): number;
-  /** A document in the units that can be commented on. With `language`, the whole text is code. */
-  blocks(text: string, language?: string): readonly Block[];
+  /** A document in the units that can be commented on, and a diff's files. */
+  document(document: Document): LaidOutDocument;
   /** The result of `draw`, kept under `key` for as long as `version` is the same. */
   remember(key: string, version: unknown, draw: () => readonly string[]): readonly string[];
   /** Drops what is kept, when the width or theme changes. */
   forget(): void;
 }
 
-/** `markdown` lays out a whole text at once, and stops here. `blocks` has no limit. */
+/** `markdown` lays out a whole text at once, and stops here. `document` has no limit. */
 const MAX_LINES = 10_000;
 const SHORT_TEXT = 1000;
 /** How far one key moves a drawing sideways. */
 export const PAN_COLUMNS = 12;
 
-const loadParser = onDemand(() => import("./markdown/blocks.ts"));
-let parser: typeof import("./markdown/blocks.ts") | undefined;
+const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
+
+const loadParser = onDemand(() => import("./markdown/parser.ts"));
+let parser: typeof import("./markdown/parser.ts") | undefined;
 
 /** Loads the parser if one of the texts needs it. Until it is there, a layout shows markdown as typed. */
 export async function loadMarkdown(texts?: readonly string[]): Promise<void> {
@@ -57,8 +66,9 @@ export function linkLines(url: string, width: number, theme: Theme): string[] {
 
 export function createTextLayout(theme: Theme): TextLayout {
   const kept = new Map<string, { version: unknown; lines: readonly string[] }>();
-  const trees = new Map<string, { language?: string; root: Root }>();
-  const styled = new Map<string, { version: string; blocks: readonly Block[] }>();
+  const trees = new Map<string, Root>();
+  const prepared = new Map<Document, PreparedDocument>();
+  const styled = new Map<string, { muted: boolean; blocks: readonly Block[] }>();
   let frame: { long: Allowance; short: Allowance } | undefined;
 
   const remember: TextLayout["remember"] = (key, version, draw) => {
@@ -88,25 +98,33 @@ export function createTextLayout(theme: Theme): TextLayout {
 
   function asTyped(text: string, muted: boolean): Block[] {
     const render = (width: number): string[] => wrap(withCode(truncate(text.trim(), TRUNCATE_AT.title), muted), width);
-    return [{ line: 1, source: text, render }];
+    return [{ line: 1, lastLine: linesOf(text).length, source: text, render }];
   }
 
-  function parsed(text: string, muted: boolean, language?: string): readonly Block[] {
+  function parsed(text: string, muted: boolean): readonly Block[] {
     if (!parser) {
       void loadMarkdown();
       return asTyped(text, muted);
     }
-    const version = `${muted} ${language}`;
     const found = styled.get(text);
-    if (found?.version === version) return found.blocks;
-    let tree = trees.get(text);
-    if (!tree || tree.language !== language) {
-      tree = { language, root: parser.prepareMarkdown(text, { language, allowance: allowanceFor(text) }) };
-      trees.set(text, tree);
-    }
-    const blocks = parser.toBlocks(tree.root, text, theme, muted);
-    styled.set(text, { version, blocks });
+    if (found?.muted === muted) return found.blocks;
+    const tree = trees.get(text) ?? parser.prepareMarkdown(text, { allowance: allowanceFor(text) });
+    trees.set(text, tree);
+    const blocks = parser.toBlocks(tree, linesOf(text), theme, muted);
+    styled.set(text, { muted, blocks });
     return blocks;
+  }
+
+  function layOut(document: Document): LaidOutDocument {
+    if (!parser) return { parts: asTyped(document.text, false), changes: [] };
+    const { prepareDocument, toBlocks } = parser;
+    const own = prepared.get(document) ?? prepareDocument(document, allowanceFor(document.text));
+    prepared.set(document, own);
+    const lines = linesOf(document.text);
+    const parts = own.parts.flatMap((part): LaidOutDocument["parts"] =>
+      part.type === "file" ? [part] : toBlocks(part, lines, theme, false),
+    );
+    return { ...own, parts };
   }
 
   function blocksOf(text: string, muted: boolean): readonly Block[] {
@@ -146,7 +164,7 @@ export function createTextLayout(theme: Theme): TextLayout {
       remember(text, `${width} ${muted} ${offset} ${Boolean(parser)}`, () => draw(text, width, muted, offset)),
     naturalWidth: (text) => widest(text, (block) => block.naturalWidth?.()),
     maxOffset: (text, width) => widest(text, (block) => block.maxOffset?.(width)),
-    blocks: (text, language) => parsed(text, false, language),
+    document: layOut,
     remember,
     forget() {
       kept.clear();

@@ -23,7 +23,7 @@ const SHOWN_COMMENT = 1000;
 
 export function passagesOf(documents: Document[], comments: AskDrafts["comments"], layout: TextLayout): Passage[] {
   return documents.flatMap((document) => {
-    const blocks = layout.blocks(document.text, document.language);
+    const blocks = layout.document({ ...document, parts: undefined }).parts.filter((part) => "render" in part);
     const left = sortedComments(comments).filter(([, { source }]) => source === document.source);
     return blocks.flatMap((block, at) => {
       const next = left.findIndex(([, { line }]) => line >= (blocks[at + 1]?.line ?? Number.POSITIVE_INFINITY));

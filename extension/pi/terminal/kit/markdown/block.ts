@@ -1,7 +1,12 @@
+import type { BlockChange } from "../../../../../shared/diff/round.ts";
+
 /** A top-level block, a list item, a table row or a line of code. Nothing is wrapped until it is rendered. */
 export interface Block {
-  /** Its first line in the original text, from 1. */
+  /** Its first and last line in the original text, from 1. */
   line: number;
+  lastLine: number;
+  /** Since the last round. A removed block is not part of the text, and has the line that it stands at. */
+  change?: BlockChange;
   /** Its lines of the original text. */
   source: string;
   /** For an outline. */

@@ -1,15 +1,14 @@
-// Flattens prepared markdown into the terminal's blocks. This file and the parser load only for an ask that needs them.
+// Flattens prepared markdown into the terminal's blocks.
 import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
 import type { Blockquote, Code, Heading, ListItem, Nodes, Root } from "mdast";
 import type { Callout } from "../../../../../shared/markdown/prepare.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, lastResult } from "./block.ts";
+import { removedLines, withLineChanges } from "./changes.ts";
 import { codeBlocks } from "./code.ts";
 import { diagram } from "./diagram.ts";
 import { inlineText, plainText } from "./inline.ts";
 import { tableRows } from "./table.ts";
-
-export { prepareMarkdown } from "../../../../../shared/markdown/prepare.ts";
 
 interface Context {
   theme: Theme;
@@ -28,9 +27,9 @@ const CALLOUT_COLORS: Record<Callout, ThemeColor> = {
 /** Indents stop growing where they would leave less than this. */
 const MIN_WIDTH = 10;
 
-function locationOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "source"> {
-  const line = data?.line ?? 1;
-  return { line, source: lines.slice(line - 1, data?.lastLine ?? line).join("\n") };
+function locationOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "lastLine" | "source" | "change"> {
+  const { line = 1, lastLine = line, change } = data ?? {};
+  return { line, lastLine, change, source: change === "removed" ? "" : lines.slice(line - 1, lastLine).join("\n") };
 }
 
 function around(block: Block, above: Block["render"], below: readonly string[] = []): Block {
@@ -98,10 +97,14 @@ function heading({ depth, children }: Heading, theme: Theme): string {
 
 function code(node: Code, context: Context): Block[] {
   const { theme } = context;
+  const location = locationOf(node, context);
+  if (location.change === "removed") return [removedLines(node.value.split("\n"), location.line, theme)];
+  const lines = withLineChanges(codeBlocks(node, theme), node, theme);
+  // A drawn diagram cannot show what changed in it, so the changed lines of its source follow it.
   const blocks =
     node.lang === "mermaid"
-      ? [{ ...locationOf(node, context), ...diagram(node.value, theme) }]
-      : codeBlocks(node, theme);
+      ? [{ ...location, ...diagram(node.value, theme) }, ...lines.filter(({ change }) => change)]
+      : lines;
   const { meta } = node;
   return blocks.map((block, at) =>
     meta && at === 0 ? around(block, (width) => wrap(theme.fg("dim", meta), width)) : block,
@@ -146,6 +149,7 @@ function blocksOf(node: Nodes, context: Context): Block[] {
   }
 }
 
-export function toBlocks(root: Root, text: string, theme: Theme, muted: boolean): Block[] {
-  return sequence(root.children, { theme, color: muted ? "muted" : undefined, lines: text.split(/\r\n?|\n/) }, true);
+/** `lines` are those of the original text. */
+export function toBlocks(root: Root, lines: string[], theme: Theme, muted: boolean): Block[] {
+  return sequence(root.children, { theme, color: muted ? "muted" : undefined, lines }, true);
 }

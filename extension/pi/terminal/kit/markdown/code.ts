@@ -52,8 +52,12 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
 }
 
 function plainBlocks(node: Code, theme: Theme): Block[] {
-  return plainPieces(node).map(({ line, text }, at) => ({
+  const lines = plainPieces(node).flatMap(({ line, text }) =>
+    text.split("\n").map((own, at) => ({ line: line + at, text: own })),
+  );
+  return lines.map(({ line, text }, at) => ({
     line,
+    lastLine: line,
     source: text,
     render: (width) => [...(at ? [] : wrap(theme.fg("dim", PLAIN_NOTICE), width)), ...wrap(text, width)],
   }));
@@ -64,8 +68,9 @@ export function codeBlocks(node: Code, theme: Theme): Block[] {
   if (node.data?.plain) return plainBlocks(node, theme);
   const sources = node.value.split("\n");
   const lines = sources.map(expandTabs);
-  const place = (at: number): Pick<Block, "line" | "source"> => ({
+  const place = (at: number): Pick<Block, "line" | "lastLine" | "source"> => ({
     line: (node.data?.firstLine ?? 1) + at,
+    lastLine: (node.data?.firstLine ?? 1) + at,
     source: sources[at] ?? "",
   });
   if (isDrawing(node)) {

@@ -2,6 +2,7 @@ import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-
 import { hyperlink } from "@mariozechner/pi-tui";
 import type { PhrasingContent } from "mdast";
 import { addressAfter } from "../../../../../shared/markdown/inline.ts";
+import { markWords } from "./changes.ts";
 
 /** Colours do not nest in a terminal, so `color` is given to each piece of text. */
 export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: ThemeColor): string {
@@ -28,6 +29,10 @@ export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: Theme
           const name = inlineText(node.children, theme, local ? color : "mdLink");
           return (local ? name : hyperlink(name, node.url)) + address;
         }
+        case "addedWords":
+          return markWords({ text: inlineText(node.children, theme), mark: "added" }, theme);
+        case "removedWords":
+          return markWords({ text: node.value, mark: "removed" }, theme);
         case "image":
           return theme.fg("muted", `[image: ${node.alt ? `${node.alt}, ` : ""}${node.url}]`);
         case "footnoteReference":
