@@ -137,10 +137,10 @@ test.describe("by touch", () => {
     );
     writeFileSync(join(host.cwd, "change.patch"), Buffer.from(`\ufeff${diff.join("")}`, "utf16le"));
     await openPage(host, page, one(DROP, { file: "change.patch" }));
-    await page.getByText("Outline").tap();
-    await button(page, "b.ts").tap();
+    await button(page, "3 files").tap();
+    await page.getByRole("navigation").getByText("b.ts").tap();
     await button(page, "Comment").tap();
-    await page.getByText("+new b").tap();
+    await page.getByText("new b").tap();
     await box(page).fill("Why?");
     await button(page, "Reply instead").tap();
     await page.getByRole("textbox", { name: "Your message" }).fill("See my comment");

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { hasDocument } from "../../shared/ask/documents.ts";
+import { documentsOf, hasDocument } from "../../shared/ask/documents.ts";
 import { hasPreviews, isLongText } from "../../shared/ask/question.ts";
 import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -47,23 +47,25 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const reading = useMemo(() => Boolean(snapshot.fileText) || isLongText(snapshot.context ?? ""), []);
   const takesComments = useMemo(() => hasDocument(snapshot), []);
+  const documents = useMemo(() => documentsOf(snapshot), []);
+  const layout = documents.some(({ parts }) => parts) ? "reading with-diff" : reading ? "reading" : wide ? "wide" : "";
   const list = listAt(steps);
   const ending = tab.ending.value;
 
   return (
     <>
       {steps.questions.length > 1 && <StepList ask={ask} />}
-      <main class={reading ? "wizard reading" : wide ? "wizard wide" : "wizard"} data-listening={guard === "open"}>
+      <main class={`wizard ${layout}`} data-listening={guard === "open"}>
         <div
           class={snapshot.afterReply && list && !reading ? "folds pinned" : "folds"}
           hidden={onReview(steps) && !reading}
         >
           {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
-          {reading && <Documents ask={ask} />}
+          {reading && <Documents ask={ask} documents={documents} />}
           {!reading && takesComments && (
             <ShortContext folded={(list?.first ?? steps.step) > 0}>
-              <Documents ask={ask} />
+              <Documents ask={ask} documents={documents} />
             </ShortContext>
           )}
           {!takesComments && <RichText text={snapshot.context} />}

@@ -1,10 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Document, isLong } from "../../shared/ask/documents.ts";
+import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
 import { type Pointed, passageIn } from "../../shared/diff/passage.ts";
 import { prepareDocument } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { DiffTools, TreeButton } from "../diff/bar.tsx";
+import { FileView } from "../diff/file.tsx";
+import { GoneFiles } from "../diff/gone.tsx";
+import { useCommentedRows, useRowPointer } from "../diff/pointing.ts";
+import { createReview } from "../diff/review.ts";
+import { FileTree } from "../diff/tree.tsx";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
 import { Outline } from "./outline.tsx";
@@ -47,22 +53,40 @@ export function DocumentView({
   leads: boolean;
 }): VNode {
   const { source, name, text, round } = shown;
+  const language = shown.parts ? languageOfText(shown) : shown.language;
   const body = useRef<HTMLDivElement>(null);
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
-  const prepared = useTurn(() => prepareDocument({ ...shown, parts: undefined }));
-  const content = useMemo(() => {
-    const props = { id: source, text, language: shown.language, document: true };
-    return prepared?.parts.map((part) => part.type === "root" && treeOf(part, props));
-  }, [prepared]);
+  const prepared = useTurn(() => prepareDocument(shown));
+  const review = useMemo(() => shown.parts && createReview(ask, shown, body), []);
+  const changes = prepared?.fileChanges;
   const comments = useComments(ask, shown, body, units.value);
   const start = (pointed: Pointed): void => comments.start(passageIn(shown, pointed));
-  const picking = usePicking(body, start);
+  const picking = usePicking(body, units, start);
+  const content = useMemo(
+    () =>
+      prepared?.parts.map((part, at) =>
+        part.type === "root"
+          ? treeOf(part, { id: at ? `${source}-${at}` : source, text, language, document: true })
+          : review && (
+              <FileView
+                key={at}
+                review={review}
+                file={part}
+                changes={changes}
+                onComment={() => start({ from: part.line })}
+              />
+            ),
+      ),
+    [prepared],
+  );
+  useRowPointer(body, picking);
+  useCommentedRows(units.value, comments.passages);
   useCommentKeys(body, picking, leads);
 
   useLayoutEffect(() => {
-    const isOurs = (node: Node): boolean => node instanceof Element && node.closest(".threads") !== null;
+    const isOurs = (node: Node): boolean => node instanceof Element && node.closest(".threads, .diff-header") !== null;
     // The markdown arrives later, and a diagram or mock-up swaps its blocks.
     const observer = new MutationObserver((records) => {
       if (records.some(({ target, addedNodes }) => !isOurs(target) && ![...addedNodes].every(isOurs)))
@@ -75,22 +99,25 @@ export function DocumentView({
 
   function hover(event: MouseEvent): void {
     const unit = unitAround(event.target as Node);
-    if (!unit || !margin.current || !body.current || unit.matches("ul, ol")) return;
+    if (!unit || !margin.current || !body.current || unit.matches("ul, ol, .diff-file, .diff-row")) return;
     hovered.current = unit;
     margin.current.style.top = `${unit.getBoundingClientRect().top - body.current.getBoundingClientRect().top}px`;
   }
 
+  const diffClass = review ? (review.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
   return (
-    <section class={isLong(shown) ? "document long" : "document"} aria-label={name}>
+    <section class={isLong(shown) ? `document long${diffClass}` : "document"} aria-label={name}>
       <div class="document-bar">
+        {review && <TreeButton review={review} />}
         <span class="document-name" title={name}>
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
-        <span class="way-out keyboard">Enter goes to the question</span>
-        {isLong(shown) && <Outline document={shown} units={units.value} />}
+        {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}
+        {review ? <DiffTools review={review} /> : isLong(shown) && <Outline units={units.value} />}
         <CommentButton picking={picking} />
         {round && prepared && <RoundBar round={round} prepared={prepared} units={units.value} />}
       </div>
+      {review && <FileTree review={review} changes={changes} />}
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
       <div
         ref={body}
@@ -102,6 +129,7 @@ export function DocumentView({
         onClick={picking.onClick}
         onMouseOver={hover}
       >
+        {changes?.gone[0] && <GoneFiles files={changes.gone} />}
         {content}
         <button
           ref={margin}

@@ -1,21 +1,12 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Document } from "../../shared/ask/documents.ts";
 import { wordsIn } from "./pointed.ts";
-import { filesOfDiff, type Section } from "./sections.ts";
 import { lineOf, unitAt } from "./units.ts";
 
 const MIN_SECTIONS = 3;
 
-export function Outline({
-  document: { text, language },
-  units,
-}: {
-  document: Document;
-  units: HTMLElement[];
-}): VNode | null {
-  const sections = useMemo((): Section[] => {
-    if (language === "diff") return filesOfDiff(text);
+export function Outline({ units }: { units: HTMLElement[] }): VNode | null {
+  const sections = useMemo(() => {
     const headings = units.filter((unit) => Number(unit.dataset.depth) <= 3);
     return headings.map((unit) => ({
       line: lineOf(unit),

@@ -1,8 +1,8 @@
 // Reading and commenting on an ask's context and file.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import { documentsOf, isLong } from "../../shared/ask/documents.ts";
+import { useLayoutEffect } from "preact/hooks";
+import { type Document, isLong } from "../../shared/ask/documents.ts";
 import { sortedComments } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
@@ -10,9 +10,9 @@ import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { DocumentView } from "./document.tsx";
+import { reveal } from "./units.ts";
 
-export function Documents({ ask }: { ask: PageAsk }): VNode {
-  const documents = useMemo(() => documentsOf(ask.snapshot), []);
+export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;
   // So that the arrows read on, and choose nothing, unless the user is already answering.
   useLayoutEffect(() => {
@@ -38,6 +38,12 @@ export function Documents({ ask }: { ask: PageAsk }): VNode {
   );
 }
 
+function toComment(id: string): void {
+  const card = document.getElementById(`comment-${id}`);
+  reveal(card);
+  card?.scrollIntoView({ block: "center" });
+}
+
 /** Above Send: the way to the question where it is below the document, and the comments that will go along. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value);
@@ -54,10 +60,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
           <ul>
             {comments.map(([id, { quote, text }]) => (
               <li key={id}>
-                <button
-                  class="quiet"
-                  onClick={() => document.getElementById(`comment-${id}`)?.scrollIntoView({ block: "center" })}
-                >
+                <button class="quiet" onClick={() => toComment(id)}>
                   <q>{quote}</q>
                   <bdi>{text}</bdi>
                 </button>

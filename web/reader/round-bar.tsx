@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
-import { unitAt } from "./units.ts";
+import { reveal, unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
 
@@ -26,6 +26,7 @@ function useStops(lines: number[], units: HTMLElement[]): (by: 1 | -1) => void {
         : ((below() + lines.length + 1) % (lines.length + 1)) - Number(by < 0);
     last.current = (wanted + lines.length) % lines.length;
     const unit = stop(last.current);
+    reveal(unit);
     unit?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
     unit?.scrollIntoView({ block: unit.offsetHeight > innerHeight / 2 ? "start" : "center" });
     unit?.animate(FLASH, { duration: 1500, easing: "steps(1)" });

@@ -6,7 +6,7 @@ import type { EarlierComment } from "../../shared/diff/round.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { attachThreads } from "./units.ts";
+import { attachThreads, reveal } from "./units.ts";
 
 interface Props {
   id: string;
@@ -54,6 +54,7 @@ export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }:
   const card = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (!editing) return;
+    reveal(card.current);
     takeFocus(card.current?.querySelector("textarea") ?? null, true);
     card.current?.scrollIntoView({ block: "nearest" });
   }, [editing]);

@@ -2,13 +2,14 @@
 
 const UNIT = "[data-line]";
 
-export const lineOf = (unit: HTMLElement): number => Number(unit.dataset.line);
+export const lineOf = (unit: HTMLElement): number => Number(unit.getAttribute("data-line"));
 export const lastLineOf = (unit: HTMLElement): number => Number(unit.dataset.lastLine ?? unit.dataset.line);
 
 /** The smallest block of each line, in the document's order. */
 export function unitsIn(root: Element | null): HTMLElement[] {
   const units = [...(root?.querySelectorAll<HTMLElement>(UNIT) ?? [])];
-  return units.filter((unit, at) => units[at + 1]?.dataset.line !== unit.dataset.line);
+  const lines = units.map((unit) => unit.getAttribute("data-line"));
+  return units.filter((_, at) => lines[at + 1] !== lines[at]);
 }
 
 /** The block that holds this line, also where a diagram is drawn in place of its lines. */
@@ -21,11 +22,21 @@ export function unitAround(node: Node | null): HTMLElement | undefined {
   return element?.closest(".threads") ? undefined : (element?.closest<HTMLElement>(UNIT) ?? undefined);
 }
 
-/** Where a comment on a block goes: inside the block, or under a table's row. `holder` marks the block while it is there. */
+/** Unfolds what hides the element, as the browser does when its find has a match there. */
+export function reveal(element: Element | null | undefined): void {
+  const folded = element?.closest(".document [hidden]");
+  folded?.dispatchEvent(new Event("beforematch"));
+  folded?.removeAttribute("hidden");
+}
+
+/**
+ * Where a comment on a block goes: inside the block, at its `data-threads` if it has one, or under a table's row.
+ * `holder` marks the block while it is there.
+ */
 export function attachThreads(unit: HTMLElement): { holder: HTMLElement; home: HTMLElement } {
   const isRow = unit instanceof HTMLTableRowElement;
   const holder = Object.assign(document.createElement(isRow ? "tr" : "div"), { className: "threads" });
-  if (!isRow) return { holder, home: unit.appendChild(holder) };
+  if (!isRow) return { holder, home: (unit.querySelector("[data-threads]") ?? unit).appendChild(holder) };
   let last: Element = unit;
   while (last.nextElementSibling?.matches(".threads")) last = last.nextElementSibling;
   last.after(holder);

@@ -16,6 +16,8 @@ export interface Comments {
   start(passage: Passage): void;
   /** Each draws itself under the last block of its passage. */
   threads: VNode[];
+  /** Of the written comments and the open box. */
+  passages: Passage[];
 }
 
 export function useComments(
@@ -95,5 +97,9 @@ export function useComments(
       []
     );
   });
-  return { start: (passage) => edit(`c${randomId()}`, { ...passage, text: "" }), threads: [...earlier, ...written] };
+  return {
+    start: (passage) => edit(`c${randomId()}`, { ...passage, text: "" }),
+    threads: [...earlier, ...written],
+    passages: Object.values(all).filter((comment) => comment.source === source),
+  };
 }

@@ -4,12 +4,14 @@ import type { RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Pointed } from "../../shared/diff/passage.ts";
 import { pointedAt, selectedIn } from "./pointed.ts";
-import { unitAround, unitsIn } from "./units.ts";
+import { lineOf, unitAround } from "./units.ts";
 
 export interface Picking {
   selected: Signal<ReturnType<typeof selectedIn>>;
   /** The block that Enter would comment on, while the user picks one. */
   picked: Signal<HTMLElement | undefined>;
+  /** `extend` makes a range, which stays within one file of a diff, and within the column `side` if that is given. */
+  pick(unit: HTMLElement | undefined, extend?: boolean, side?: Pointed["side"]): void;
   /** Comments on the selection or the picked block, or else starts the picking. */
   comment(): void;
   stop(): void;
@@ -17,14 +19,17 @@ export interface Picking {
   onClick(event: MouseEvent): void;
 }
 
-/** Below the bars that float over the page. */
-const TOP_OF_VIEW = 110;
-
-export function usePicking(body: RefObject<HTMLElement | null>, start: (pointed: Pointed) => void): Picking {
+export function usePicking(
+  body: RefObject<HTMLElement | null>,
+  units: Signal<HTMLElement[]>,
+  start: (pointed: Pointed) => void,
+): Picking {
   const selected = useSignal<ReturnType<typeof selectedIn>>(undefined);
   const picked = useSignal<HTMLElement | undefined>(undefined);
   /** With Shift, the picked range runs from this block. */
   const anchor = useRef<HTMLElement | undefined>(undefined);
+  const column = useRef<Pointed["side"]>(undefined);
+  const marked = useRef<HTMLElement[]>([]);
 
   useEffect(() => {
     const look = (): void => {
@@ -39,15 +44,20 @@ export function usePicking(body: RefObject<HTMLElement | null>, start: (pointed:
     };
   }, []);
 
-  function pick(unit: HTMLElement | undefined, extend = false): void {
+  function pick(unit: HTMLElement | undefined, extend = false, side?: Pointed["side"]): void {
     if (!unit && !picked.value) return;
-    for (const marked of body.current?.querySelectorAll("[data-picked]") ?? []) marked.removeAttribute("data-picked");
+    const file = anchor.current?.closest(".diff-file");
+    if (extend && unit?.closest(".diff-file") !== file) return;
+    for (const old of marked.current) old.removeAttribute("data-picked");
     picked.value = unit;
+    column.current = side;
     if (!extend) anchor.current = unit;
-    const units = extend ? unitsIn(body.current) : [unit];
-    const ends = [units.indexOf(unit), units.indexOf(anchor.current)];
-    for (const inRange of units.slice(Math.min(...ends), Math.max(...ends) + 1))
-      inRange?.setAttribute("data-picked", "");
+    const ends = [unit, anchor.current].flatMap((end) => (end ? lineOf(end) : []));
+    const isInRange = (other: HTMLElement): boolean =>
+      Math.min(...ends) <= lineOf(other) && lineOf(other) <= Math.max(...ends);
+    const near = side ? [...(file?.querySelectorAll<HTMLElement>(`[data-side=${side}]`) ?? [])] : units.value;
+    marked.current = extend ? near.filter(isInRange) : unit ? [unit] : [];
+    for (const inRange of marked.current) inRange.setAttribute("data-picked", "");
     unit?.scrollIntoView({ block: "nearest" });
   }
 
@@ -58,21 +68,24 @@ export function usePicking(body: RefObject<HTMLElement | null>, start: (pointed:
   }
 
   function comment(): void {
-    const passage =
-      selectedIn(body.current) ?? selected.value ?? (picked.value && pointedAt(picked.value, anchor.current));
+    const blocks = picked.value && { ...pointedAt(picked.value, anchor.current), side: column.current };
+    const passage = selectedIn(body.current) ?? selected.value ?? blocks;
     if (passage) {
       begin(passage);
       return;
     }
-    const units = unitsIn(body.current);
     body.current?.closest("details")?.setAttribute("open", "");
     body.current?.focus({ preventScroll: true });
-    pick(units.find((unit) => unit.getBoundingClientRect().top >= TOP_OF_VIEW) ?? units.at(-1));
+    // Measuring a block that the browser has skipped would lay it out.
+    const laidOut = units.value.filter((unit) => unit.checkVisibility?.({ contentVisibilityAuto: true }) !== false);
+    const top = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+    pick(laidOut.find((unit) => unit.getBoundingClientRect().top >= top) ?? laidOut.at(-1) ?? units.value[0]);
   }
 
   return {
     selected,
     picked,
+    pick,
     comment,
     stop: () => pick(undefined),
     onKeyDown(event) {
@@ -81,8 +94,9 @@ export function usePicking(body: RefObject<HTMLElement | null>, start: (pointed:
       if (!unit || !(by || event.key === "Escape")) return;
       event.preventDefault();
       event.stopPropagation();
-      const units = unitsIn(body.current);
-      pick(by ? (units[units.indexOf(unit) + by] ?? unit) : undefined, Boolean(by) && event.shiftKey);
+      const at = units.value.indexOf(unit);
+      const ahead = by === 1 ? units.value.slice(at + 1) : units.value.slice(0, Math.max(0, at)).reverse();
+      pick(by ? (ahead.find((next) => !next.closest("[hidden]")) ?? unit) : undefined, Boolean(by) && event.shiftKey);
     },
     onClick(event) {
       const unit = picked.value && getSelection()?.isCollapsed !== false && unitAround(event.target as Node);

@@ -1,0 +1,42 @@
+import type { DiffFile } from "../../shared/diff/model.ts";
+
+export interface Folder {
+  name: string;
+  entries: (Folder | DiffFile)[];
+}
+
+/** A folder that holds only another folder becomes one row with it, such as `src/net`. */
+function joined({ name, entries }: Folder): Folder {
+  const inner = entries.map((entry) => ("entries" in entry ? joined(entry) : entry));
+  const [only] = inner;
+  return inner.length === 1 && only && "entries" in only
+    ? { name: `${name}/${only.name}`, entries: only.entries }
+    : { name, entries: inner };
+}
+
+/** The files in their folders, each folder where the diff first names it. */
+export function inFolders(files: DiffFile[]): Folder["entries"] {
+  const root: Folder = { name: "", entries: [] };
+  const folders = new Map<string, Folder>();
+  for (const file of files) {
+    let [parent, path] = [root, ""];
+    for (const name of file.path.split("/").slice(0, -1).filter(Boolean)) {
+      path += `${name}/`;
+      const folder = folders.get(path) ?? { name, entries: [] };
+      if (!folders.has(path)) parent.entries.push(folder);
+      folders.set(path, folder);
+      parent = folder;
+    }
+    parent.entries.push(file);
+  }
+  return root.entries.map((entry) => ("entries" in entry ? joined(entry) : entry));
+}
+
+/** Whether its path, or its old path, has every word of the filter. */
+export function matches({ path, oldPath = "" }: DiffFile, filter: string): boolean {
+  const names = `${path} ${oldPath}`.toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => names.includes(word));
+}

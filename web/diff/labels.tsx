@@ -1,0 +1,48 @@
+// The small parts that the bar, the tree and a file's header all show.
+import type { VNode } from "preact";
+import type { FileChanges } from "../../shared/diff/file-changes.ts";
+import type { DiffFile } from "../../shared/diff/model.ts";
+import { count } from "../../shared/text/text.ts";
+
+const ICONS = {
+  down: "M4 6l4 4 4-4",
+  up: "M4 10l4-4 4 4",
+  tick: "M3.5 8.5l3 3 6-7",
+  comment: "M2.5 3h11v8H8l-3 2.5V11H2.5z",
+  tree: "M2 3h12v10H2zM6 3v10",
+  added: "M2.5 2.5h11v11h-11zM8 5.5v5M5.5 8h5",
+  deleted: "M2.5 2.5h11v11h-11zM5.5 8h5",
+  modified: "M2.5 2.5h11v11h-11zM7.25 7.25h1.5v1.5h-1.5z",
+  renamed: "M2.5 2.5h11v11h-11zM5 8h5.5M8.5 5.5L11 8l-2.5 2.5",
+};
+
+export function Icon({ name, label }: { name: keyof typeof ICONS; label?: string }): VNode {
+  return (
+    <svg class={`diff-icon is-${name}`} viewBox="0 0 16 16" role="img" aria-label={label} aria-hidden={!label}>
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+export function Counts({ added, removed }: Pick<DiffFile, "added" | "removed">): VNode {
+  return (
+    <span class="diff-counts">
+      {added > 0 && <span class="is-added">+{added}</span>} {removed > 0 && <span class="is-deleted">−{removed}</span>}
+    </span>
+  );
+}
+
+export function CommentCount({ amount }: { amount: number | undefined }): VNode | null {
+  return amount ? (
+    <span class="diff-comments" role="img" aria-label={count(amount, "comment")}>
+      <Icon name="comment" />
+      {amount}
+    </span>
+  ) : null;
+}
+
+/** How a file compares with the last round. Undefined in the first round. */
+export function sinceLastRound(file: DiffFile, changes?: FileChanges): "new" | "changed" | "unchanged" | undefined {
+  const change = changes?.files.get(file);
+  return changes && (change === "added" ? "new" : (change ?? "unchanged"));
+}

@@ -1,0 +1,80 @@
+// Pointing at a diff's rows: a press or a drag on their numbers, and the marks on the rows that have comments.
+import type { RefObject } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Passage } from "../../shared/ask/schema.ts";
+import type { Pointed } from "../../shared/diff/passage.ts";
+import { lineOf, unitAt } from "../reader/units.ts";
+import type { Picking } from "../reader/use-picking.ts";
+
+const rowAround = (node: Element | null): HTMLElement | undefined =>
+  node?.closest<HTMLElement>(".diff-row") ?? undefined;
+
+export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Picking): void {
+  useLayoutEffect(() => {
+    const root = body.current;
+    if (!root) return undefined;
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    /** Where the last press began. Shift and a press make a range from there. */
+    let anchor: HTMLElement | undefined;
+    let drag: { x: number; side: Pointed["side"] } | undefined;
+
+    function press(event: PointerEvent): void {
+      const target = event.target as Element;
+      const row = rowAround(target);
+      const isColumn = row?.closest(".side-by-side .has-sides");
+      const side = isColumn ? (row?.dataset.side as Pointed["side"]) : undefined;
+      // The stylesheet keeps a selection in the column where it begins.
+      if (root && !target.closest("button")) root.dataset.column = side ?? "";
+      if (!row || event.button !== 0 || !target.matches(".diff-numbers")) return;
+      getSelection()?.removeAllRanges();
+      picking.selected.value = undefined;
+      root?.focus({ preventScroll: true });
+      if (!event.shiftKey || anchor?.closest(".diff-file") !== row.closest(".diff-file")) anchor = row;
+      drag = { x: event.clientX, side };
+      picking.pick(anchor);
+      picking.pick(row, true, side);
+    }
+
+    function move({ clientY }: PointerEvent): void {
+      // Under the bars at the top and the bottom too, so that a drag to the edge scrolls on.
+      const row = drag && document.elementsFromPoint(drag.x, clientY).map(rowAround).find(Boolean);
+      if (row && row !== picking.picked.peek() && picking.picked.peek()) picking.pick(row, true, drag?.side);
+    }
+
+    function release({ type }: PointerEvent): void {
+      if (!drag) return;
+      drag = undefined;
+      if (type === "pointerup" && picking.picked.peek()) picking.comment();
+      else picking.stop();
+    }
+
+    /** A press on a number must neither select text nor, after a tap, take the focus from the comment's box. */
+    function ignore(event: MouseEvent): void {
+      if ((event.target as Element).matches(".diff-numbers")) event.preventDefault();
+    }
+
+    root.addEventListener("pointerdown", press, options);
+    root.addEventListener("mousedown", ignore, options);
+    addEventListener("pointermove", move, options);
+    addEventListener("pointerup", release, options);
+    addEventListener("pointercancel", release, options);
+    return () => listening.abort();
+  }, []);
+}
+
+export function useCommentedRows(units: HTMLElement[], passages: Passage[]): void {
+  const onRows = passages.filter(({ inDiff }) => inDiff?.side);
+  const key = onRows.map(({ line, lastLine, inDiff }) => [line, lastLine, inDiff?.side]).join();
+  useLayoutEffect(() => {
+    const rows = onRows.flatMap(({ line, lastLine = line, inDiff }) => {
+      const file = unitAt(units, line)?.closest(".diff-file");
+      const own = file?.querySelectorAll<HTMLElement>(`.is-context, [data-side=${inDiff?.side}]`) ?? [];
+      return [...own].filter((row) => line <= lineOf(row) && lineOf(row) <= lastLine);
+    });
+    for (const row of rows) row.setAttribute("data-commented", "");
+    return () => {
+      for (const row of rows) row.removeAttribute("data-commented");
+    };
+  }, [units, key]);
+}

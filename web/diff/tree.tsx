@@ -1,0 +1,151 @@
+// The diff's files by folder. The filter narrows only this list, so no file can be missed below.
+import { useComputed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { FileChanges } from "../../shared/diff/file-changes.ts";
+import { type DiffFile, remarksOn } from "../../shared/diff/model.ts";
+import { count } from "../../shared/text/text.ts";
+import { isComposing } from "../input/keyboard.ts";
+import { type Folder, inFolders, matches } from "./folders.ts";
+import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
+import type { DiffReview } from "./review.ts";
+import { focusFiles, goTo } from "./scrolling.ts";
+
+interface Props {
+  review: DiffReview;
+  changes?: FileChanges;
+}
+
+/** Scrolls the list alone: `scrollIntoView` would move the page too. */
+function keepInList(entry: HTMLElement | null): void {
+  const list = entry?.closest(".diff-tree");
+  if (!entry || !list) return;
+  const [own, { top, bottom }] = [entry.getBoundingClientRect(), list.getBoundingClientRect()];
+  const end = Math.min(bottom, innerHeight);
+  if (own.height > 0 && (own.top < top + 48 || own.bottom > end)) list.scrollTop += own.top - (top + end) / 2;
+}
+
+function FileEntry({ review, changes, file }: Props & { file: DiffFile }): VNode {
+  const viewed = useComputed(() => review.viewed.value.has(file)).value;
+  const isCurrent = useComputed(() => review.current.value === file).value;
+  const comments = useComputed(() => review.comments.value.get(file)).value;
+  const entry = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => void (isCurrent && file !== review.files[0] && keepInList(entry.current)), [isCurrent]);
+  const since = sinceLastRound(file, changes);
+  return (
+    <button
+      ref={entry}
+      class={viewed ? "quiet is-viewed" : "quiet"}
+      aria-current={isCurrent || undefined}
+      tabIndex={isCurrent ? 0 : -1}
+      title={[file.path, ...remarksOn(file), ...(since ? [`${since} since your review`] : [])].join(" · ")}
+      onClick={() => goTo(review, file)}
+    >
+      {viewed ? (
+        <Icon name="tick" label="viewed" />
+      ) : (
+        <Icon name={file.status === "copied" ? "renamed" : file.status} label={file.status} />
+      )}
+      <bdi>{file.path.slice(file.path.lastIndexOf("/") + 1)}</bdi>
+      {since && since !== "unchanged" && <span class={`diff-tag is-${since}`}>{since}</span>}
+      <CommentCount amount={comments} />
+      {file.binary ? <span class="diff-counts">binary</span> : <Counts added={file.added} removed={file.removed} />}
+    </button>
+  );
+}
+
+function Entries({ entries, ...props }: Props & Pick<Folder, "entries">): VNode {
+  return (
+    <ul>
+      {entries.map((entry) =>
+        "entries" in entry ? (
+          <li key={entry.name}>
+            <details open>
+              <summary tabIndex={-1}>
+                <Icon name="down" />
+                <bdi>{entry.name}</bdi>
+              </summary>
+              <Entries {...props} entries={entry.entries} />
+            </details>
+          </li>
+        ) : (
+          <li key={entry.line}>
+            <FileEntry {...props} file={entry} />
+          </li>
+        ),
+      )}
+    </ul>
+  );
+}
+
+export function FileTree({ review, changes }: Props): VNode {
+  const [filter, setFilter] = useState("");
+  const tree = useRef<HTMLElement>(null);
+  const place = useComputed(() => review.layout.value.tree).value;
+  const found = review.files.filter((file) => matches(file, filter));
+  const gone = changes?.gone.filter((file) => matches(file, filter)) ?? [];
+  useLayoutEffect(() => {
+    if (place === "hidden" && tree.current?.contains(document.activeElement)) focusFiles(review);
+    if (place === "over") keepInList(tree.current?.querySelector("[aria-current]") ?? null);
+  }, [place]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const chooses = event.key === "Enter" && event.target instanceof HTMLInputElement;
+    if (isComposing(event) || !(by || chooses || event.key === "Escape")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (by) {
+      const all = [...(tree.current?.querySelectorAll<HTMLElement>("input, summary, button") ?? [])];
+      const stops = all.filter((stop) => !stop.closest("details:not([open]) > ul"));
+      stops[stops.indexOf(event.target as HTMLElement) + by]?.focus();
+    } else if (chooses) tree.current?.querySelector("button")?.click();
+    else {
+      setFilter("");
+      if (place === "over") review.wantsTree.value = undefined;
+      focusFiles(review);
+    }
+  }
+
+  /** The key for the filter clicks it, also while the tree is hidden. */
+  function openFilter({ isTrusted, currentTarget }: MouseEvent): void {
+    if (isTrusted || !tree.current) return;
+    if (place === "hidden") review.wantsTree.value = true;
+    // At once, since the next key may come before the next render.
+    tree.current.hidden = false;
+    (currentTarget as HTMLInputElement).focus({ preventScroll: true });
+    (currentTarget as HTMLInputElement).select();
+  }
+
+  return (
+    <nav
+      ref={tree}
+      class={`diff-tree is-${place}`}
+      aria-label={`Files of ${review.document.name}`}
+      hidden={place === "hidden"}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
+      <div class="diff-filter">
+        <input
+          type="search"
+          aria-label="Filter files"
+          placeholder="Filter files"
+          title="Filter files (/)"
+          data-key="/"
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+          onClick={openFilter}
+        />
+        <p aria-live="polite">{filter && `${found.length} of ${count(review.files.length, "file")}`}</p>
+      </div>
+      <Entries key={filter} review={review} changes={changes} entries={inFolders(found)} />
+      {gone.map(({ line, path }) => (
+        <p key={line} class="diff-gone-entry">
+          <s dir="ltr">{path}</s>
+          <span class="diff-tag is-gone">gone</span>
+        </p>
+      ))}
+    </nav>
+  );
+}
