@@ -6,6 +6,7 @@ import { whyNoClients } from "../scripts/clients.ts";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
 import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
+import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink } from "./bench/latency.ts";
@@ -86,6 +87,19 @@ test("key to paint", async ({ browser }) => {
     report(`Key to paint, ${surface}, 2,000 lines with 50 comments, ms`, [plan[surface], small], 2 * small);
   }
   reportProfile(plan.profile);
+});
+
+test("opening a diff", async ({ browser }) => {
+  const results = await openDiff(5, browser);
+  const measure = "Link opened to the first changed line of 79 files, with difit as the peer, ms";
+  report(measure, column(results, "time"), results.peer.time / 4);
+});
+
+test("a large diff", async ({ browser }) => {
+  const { small, large } = await interleave(2, ["small", "large"], (size) => framesIn(size, browser));
+  report("A frame of scrolling in 20,000 lines and 300 files, ms", [large.scroll, small.scroll], 2 * small.scroll);
+  report("A key in a comment there, ms", [large.key, small.key], 2 * small.key);
+  reportProfile(large);
 });
 
 test("twenty agents", async ({ browser }) => {

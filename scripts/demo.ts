@@ -22,6 +22,7 @@ const EXAMPLES = {
   designs: "The retries in `client.ts` can be built in three ways. I sketched each, so that you can compare them.",
   confirm: "The migration is ready, but its last step cannot be undone.",
   plan: "I have written the plan down. Comment on anything that you would change, and pick Revise.",
+  diff: "The first three steps are written. Click a line's number to comment on it.",
   mockups: "Here are two layouts for the page, as mock-ups.",
 };
 

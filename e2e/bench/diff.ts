@@ -1,0 +1,136 @@
+// How soon a diff shows, against difit, and what scrolling and a key cost in a very large one.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import type { Browser, Page } from "@playwright/test";
+import { ROOT } from "../../scripts/setup.mjs";
+import { type Host, until } from "../support/host.ts";
+import { run } from "../support/install.ts";
+import { freePort } from "../support/program.ts";
+import { startRpc } from "../support/rpc.ts";
+import { expect, visit } from "../support/test.ts";
+import { interleave, questionnaire, withHost } from "./subjects.ts";
+import { medianOf, pageKey, painted, profiledKey, SETTLE_MS, timedPage } from "./timing.ts";
+
+/** It changes 79 files. */
+const COMMIT = "ffb471b";
+const FIRST_CHANGE = '"clientKind": "git"';
+const DIFIT = "difit@2.2.7";
+const SCREEN = { width: 1440, height: 900 };
+const PRESSES = 20;
+
+function askAbout(host: Host, diff: string) {
+  writeFileSync(join(host.cwd, "change.diff"), diff);
+  const pi = startRpc(host);
+  pi.ask({ ...questionnaire(), file: "change.diff" });
+  return pi.link();
+}
+
+async function startDifit(host: Host, folder: string) {
+  const port = await freePort();
+  const program = join(folder, "node_modules", "difit", "dist", "cli", "index.js");
+  const args = [program, COMMIT, "--host", "127.0.0.1", "--port", String(port), "--no-open"];
+  const child = spawn(process.execPath, args, { cwd: ROOT });
+  const exited = once(child, "close");
+  host.stops.push(() => child.kill("SIGKILL") && exited);
+  let output = "";
+  child.stdout.on("data", (data) => {
+    output += data;
+  });
+  await until(() => output.includes(`:${port}`), "difit to listen");
+  return `http://127.0.0.1:${port}`;
+}
+
+async function firstChange(browser: Browser, url: string, row: string) {
+  const page = await browser.newPage({ viewport: SCREEN });
+  await page.addInitScript(`window.ready = (${painted})(${JSON.stringify([row, FIRST_CHANGE])})`);
+  await pause(SETTLE_MS);
+  await page.goto(url);
+  const time = await page.evaluate(async () => (await window.ready) - performance.timeOrigin);
+  await expect(page.locator(row, { hasText: FIRST_CHANGE }).first()).toBeInViewport();
+  await page.close();
+  return { time };
+}
+
+/** From the start of navigation to the frame with the first changed line, each time from a new server. */
+export function openDiff(rounds: number, browser: Browser) {
+  return withHost(async ({ folder }) => {
+    await run("npm", ["install", "--prefix", folder, "--ignore-scripts", DIFIT], folder);
+    const { stdout: diff } = await run("git", ["diff", `${COMMIT}^`, COMMIT], ROOT);
+    return interleave(rounds, ["ours", "peer"], (name) =>
+      withHost(async (host) =>
+        name === "ours"
+          ? firstChange(browser, await askAbout(host, diff), ".diff-row")
+          : firstChange(browser, await startDifit(host, folder), "tr"),
+      ),
+    );
+  });
+}
+
+/** 300 files of 72 rows, which is 21,600 in all. */
+function largeDiff() {
+  const hunk = (at: number) => [
+    `@@ -${at * 20 + 1},9 +${at * 20 + 1},9 @@`,
+    ` export async function send${at}(order: Order) {`,
+    "   // Retries are the caller's job.",
+    "   const client = await connect();",
+    "-  const timeout = 5000;",
+    '-  log("sending", order.id);',
+    "+  const timeout = 20_000;",
+    '+  log("queueing", order.id);',
+    "   await client.post(order, timeout);",
+    "   client.close();",
+    " }",
+    " ",
+  ];
+  const rows = Array.from({ length: 6 }, (_, at) => hunk(at).join("\n")).join("\n");
+  const paths = Array.from({ length: 300 }, (_, at) => `src/part${Math.floor(at / 10)}/file${at}.ts`);
+  return paths.map((path) => `--- a/${path}\n+++ b/${path}\n${rows}\n`).join("");
+}
+
+/** Runs in the page: the mean time of a frame, while each scrolls as far as a fast wheel does. */
+async function scrollFrame() {
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame();
+  const start = performance.now();
+  for (let frames = 0; frames < 200; frames++) {
+    scrollBy(0, 100);
+    await frame();
+  }
+  return (performance.now() - start) / 200;
+}
+
+async function open(browser: Browser, link: string): Promise<Page> {
+  const page = await timedPage(browser);
+  await page.setViewportSize(SCREEN);
+  await visit(page, link);
+  return page;
+}
+
+/** A frame of scrolling, and a key, in a small ask or in a comment in the middle of a large diff. */
+export function framesIn(size: "small" | "large", browser: Browser) {
+  return withHost(async (host) => {
+    if (size === "small") {
+      const pi = startRpc(host);
+      pi.ask(questionnaire());
+      const page = await open(browser, await pi.link());
+      const scroll = await page.evaluate(scrollFrame);
+      const key = await medianOf(PRESSES, () => pageKey(page, "ArrowDown"));
+      await page.close();
+      return { scroll, key };
+    }
+    const page = await open(browser, await askAbout(host, largeDiff()));
+    await page.locator(".diff-file:last-of-type .diff-chunk:last-child > *").first().waitFor({ state: "attached" });
+    await page.locator(".diff-tree").getByText("file150.ts").click();
+    await pause(SETTLE_MS);
+    const scroll = await page.evaluate(scrollFrame);
+    await page.keyboard.press("Alt+m");
+    await page.keyboard.press("Enter");
+    const { time: key, ...profile } = await profiledKey(page, "x", PRESSES);
+    await expect(page.getByRole("textbox", { name: "Your comment" })).toHaveValue("x".repeat(PRESSES));
+    await page.close();
+    return { scroll, key, ...profile };
+  });
+}
