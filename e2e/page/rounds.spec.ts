@@ -63,7 +63,10 @@ test("a second round marks what changed and which comments were ignored, and a f
   pi.ask(REVIEW);
   await expect(page.getByText("6 changes since your last review")).toBeVisible();
   await listening(page);
-  await expect(page.locator("li:has(> [data-change=changed])").first().locator("del, ins")).toHaveText(["5", "1"]);
+  await expect(page.locator("li:has(> [data-change=changed])").first().locator("del, ins")).toHaveText([
+    "5,000",
+    "1,000",
+  ]);
   await expect(page.locator("tr[data-change=removed]")).toContainText("A report still reads");
   await expect(page.locator(".earlier b")).toHaveText(["unchanged", "unchanged", "changed", "changed"]);
   await expect(page.getByText("Until step 5")).not.toBeInViewport();
@@ -93,9 +96,9 @@ test("a second round marks what changed and which comments were ignored, and a f
   await expect(radio(page, "Approve")).not.toBeChecked();
   await page.reload();
   await expect(page.getByText("Not sent: the file changed on disk")).toBeVisible();
-  await page.screenshot({ path: test.info().outputPath("held.png") });
+  await expect(page.locator(".earlier")).toHaveCount(3);
   await send(page, "Approve");
-  expect((await host.result()).split("\n")).toEqual([
+  expect((await host.result(1)).split("\n")).toEqual([
     "1 -> Approve",
     'Comment on "a way back" (line 4): "Sure?"',
     'Comment on "batches of 1,000, at night" (line 17): "Good."',

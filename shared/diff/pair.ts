@@ -1,7 +1,7 @@
 import { likeness } from "./words.ts";
 
 /** Below this, two texts are not versions of each other. */
-const MIN_LIKENESS = 0.4;
+const MIN_LIKENESS = 0.3;
 /** How many texts ahead a partner is looked for. */
 const REACH = 8;
 

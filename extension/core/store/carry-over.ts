@@ -103,10 +103,12 @@ export function carryOver(
     const follow = followPassages(documents, next);
 
     takeAnswers(from, matches);
-    for (const comment of Object.values(state.comments)) {
+    for (const [id, comment] of Object.entries(state.comments)) {
       const passage = follow(comment);
       const reason = `Your comment on “${excerpt(comment.quote, 60)}”, a passage that is not here now`;
-      if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
+      // The id is kept, since it ties a comment that is sent again to the earlier one.
+      if (passage)
+        carried.comments[id in carried.comments ? `c${randomUUID()}` : id] = { ...passage, text: comment.text };
       else keep({ reason, text: comment.text }, { comment, file: documents.file });
     }
     if (carried.reply) keep({ reason: "An earlier reply", text: state.reply, into: { field: "reply" } });
