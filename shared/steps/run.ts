@@ -10,7 +10,7 @@ import { mayName, rowsNamed } from "./rows.ts";
 import { current, listAt, onReview, type Run, type Steps } from "./state.ts";
 import { strayText } from "./unsent.ts";
 
-const PAUSE_MS = 1000;
+export const PAUSE_MS = 1000;
 
 type Typed = Extract<Action, { type: "key" | "paste" }>;
 

@@ -63,3 +63,14 @@ test("expanded, it also shows what was approved", () => {
     "│ Staging only\nRun it? → Now\n│ `rm -r build`\n│ in 2 s\nOn “Staging”: Sure?",
   );
 });
+
+test.each([
+  [{ line: 4, lastLine: 6 }, "“x” (lines 4-6)"],
+  [{ source: "context", line: 3 }, "“x” (context line 3)"],
+  [{ line: 9, inDiff: { path: "a.ts", side: "old", line: 211 } }, "“x” (a.ts:211, removed)"],
+  [{ line: 1, inDiff: { path: "a\x1b[2J.ts" } }, "file a.ts"],
+])("a comment says where it is: %j", (place, shown) => {
+  const comments = [{ source: "file", quote: "x", text: "Why?", ...place }];
+  const details = { version: 1, status: "answered", answers: [], comments };
+  expect(renderResult({ details }, false, plain, { file: "a.diff" })).toBe(`On ${shown}: Why?`);
+});

@@ -1,4 +1,5 @@
 import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
+import { isOnFile, whereIs } from "../../../shared/ask/comment.ts";
 import { bodyOf, type Question, type Questionnaire, titleOf } from "../../../shared/ask/question.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
@@ -16,6 +17,7 @@ const ENDINGS = new Map([
   ["unavailable", "No user available"],
 ]);
 const STATES = ["answered", "skipped", "delegated", "unconfirmed", "unanswered"] as const;
+const SIDES = ["old", "new"] as const;
 const QUOTED_CHARS = 5000;
 const FOLDED = { answers: 12, chars: 300 };
 
@@ -53,6 +55,25 @@ function readAnswer(stored: unknown): Answer | undefined {
     ...(stored.ranked === true && { ranked: true }),
     ...(stored.secret === true && { secret: true }),
   };
+}
+
+const lineOf = (stored: unknown): number | undefined => (typeof stored === "number" ? stored : undefined);
+
+/** A stored comment's quote, and where that is. */
+function describePassage(stored: Record<string, unknown>, hasFile: boolean): string {
+  const quote = `“${excerpt(asText(stored.quote), 60)}”`;
+  const [line, lastLine, diff] = [lineOf(stored.line), lineOf(stored.lastLine), stored.inDiff];
+  if (!line) return quote;
+  const inDiff = isFields(diff)
+    ? {
+        path: excerpt(asText(diff.path), 300),
+        side: SIDES.find((side) => side === diff.side),
+        line: lineOf(diff.line),
+        lastLine: lineOf(diff.lastLine),
+      }
+    : undefined;
+  const passage = { source: stored.source === "file" ? "file" : "context", line, lastLine, inDiff, quote } as const;
+  return isOnFile(passage) ? `file ${whereIs(passage)}` : `${quote} (${whereIs(passage, hasFile)})`;
 }
 
 function plainText(content: unknown): string {
@@ -105,7 +126,9 @@ export function renderResult(
   lines.unshift(...quoted([asked?.context, asked?.file && `File: ${asked.file}`]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
-    lines.push(`On “${excerpt(asText(comment.quote), 60)}”: ${theme.fg("accent", fit(asText(comment.text)))}`);
+    lines.push(
+      `On ${describePassage(comment, isFields(args) && Boolean(args.file))}: ${theme.fg("accent", fit(asText(comment.text)))}`,
+    );
   }
   const ending = ENDINGS.get(asText(details.status));
   if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
