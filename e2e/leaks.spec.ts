@@ -131,6 +131,13 @@ test("a secret that a command prints is masked, and a killed Pi's file goes at t
   await tui.sees("Understood.");
   expect(JSON.stringify([host.requests, host.sessionEntries(), tui.raw()])).not.toContain(SECRET);
 
+  tui.type("!node deploy.cjs", KEY.enter);
+  await until(() => host.sessionEntries().some(({ message }) => message?.role === "bashExecution"));
+  const before = host.requests.length;
+  tui.type("Go on.", KEY.enter);
+  const request = JSON.stringify(await until(() => host.requests[before]));
+  expect([request.match(/TOKEN=\[secret hidden\]/g).length, request.includes(SECRET)]).toEqual([2, false]);
+
   tui.kill("SIGKILL");
   await tui.exited;
   expect(existsSync(file)).toBe(true);

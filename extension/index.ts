@@ -218,6 +218,16 @@ export default function askWeb(pi: ExtensionAPI): void {
     return loadSynchronous().mask({ content, details }, state.secrets);
   });
 
+  // The output of the user's own `!` commands passes no hook before the session has it, but the model's copy does.
+  pi.on("context", ({ messages }) => {
+    const { secrets } = state;
+    if (!secrets) return undefined;
+    const { mask } = loadSynchronous();
+    return {
+      messages: messages.map((message) => (message.role === "bashExecution" ? mask(message, secrets) : message)),
+    };
+  });
+
   // Pi draws a running tool's output from this same object, and has no hook to replace it.
   pi.on("tool_execution_update", ({ partialResult }) => {
     if (state.secrets && partialResult)
