@@ -129,6 +129,8 @@ test("the words that right-to-left text would scramble are found without the sen
 });
 
 test("a README's links leave the marks around them working", () => {
-  const text = String.raw`_Use [globby](https://example.com/a_b.js)_ [\[more\]](https://example.com/) __Returns__ [MIT][license]`;
-  expect(blocks(`${text}\n\n[a]:\n    #a\n[license]: license`)[0][2]).toBe("Use globby [more] Returns MIT");
+  const text = String.raw`_Use [globby](https://example.com/a_b.js)_ [\[more\]](https://example.com/) __Returns__ [MIT][license] see[1](#a) _It ends._`;
+  expect(blocks(`${text}\n\n[a]:\n    #a\n[license]: license`)[0][2]).toBe(
+    "Use globby [more] Returns MIT see1 It ends.",
+  );
 });

@@ -37,8 +37,13 @@ function opens(marks: string, around: string, word: string): boolean {
 }
 
 function closes(marks: string, around: string, word: string, sameWord: boolean): boolean {
+  // The `._` that ends a sentence is no part of a name.
   if (marks[0] === "_")
-    return /^\S[^\p{L}\d]/u.test(around) && !NAME.test(word) && !(sameWord && marks[1] && !LABEL.test(word));
+    return (
+      /^\S[^\p{L}\d]/u.test(around) &&
+      !NAME.test(word.replace(/\._+$/, "")) &&
+      !(sameWord && marks[1] && !LABEL.test(word))
+    );
   if (marks === "*") return /^[^\s/\\_(-](?![a-z\d/]|[._-]\w)/i.test(around) && !(sameWord && NAME.test(word));
   if (/^[/\\]/.test(around)) return sameWord && !/^.[\w/\\]/.test(around);
   return sameWord || /^(?:[^\s(][^a-z\d]|[^\s\w(])/i.test(around);

@@ -76,6 +76,7 @@ function finishText(value: string, position: Position, { inTable, inLink }: Inli
 function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingContent | undefined): boolean {
   if (node.type === "linkReference") return isMeantAsLink(node, url);
   if (!isLocal(url) || node.children.length === 0) return false;
+  if (/^(?:#|\.\.?\/)|^[\w./-]+\.md\b/.test(url)) return true;
   if (before?.type === "text" && /[\w\])]$/.test(showLiterals(before.value))) return false;
   return PATH.test(url) || /\p{L}{2}/u.test(textOf(node)) || node.children[0]?.type !== "text";
 }

@@ -8,7 +8,8 @@ export interface Verbatim {
 
 const MAX_LINES = 300;
 const KEY = /^["']?[\p{L}_$@][\p{L}\d_$@./ -]{0,80}["']?:(?:\s|$)/u;
-const FORMULA_START = /^\s{0,40}(?:\$\$|\\\[|\\begin\{[a-z]{1,20}\*?\})/;
+const FORMULA_START =
+  /^\s{0,40}(?:\$\$|\\\[|\\begin\{(?:align|aligned|equation|gather|multline|cases|[bp]?matrix)\*?\})/;
 
 function frontMatter(lines: readonly string[], from: number): Verbatim | undefined {
   const fence = lines[from]?.trimEnd();
@@ -37,7 +38,7 @@ function formula(lines: readonly string[], from: number): Verbatim | undefined {
     const line = lines[at]?.trim() ?? "";
     if (line.includes(closing))
       return line.slice(-closing.length - 1).includes(closing) ? { to: at + 1, language: "latex" } : undefined;
-    if (/^(?:```|~~~|#+ )/.test(line) || (!line && first !== opening) || first === line) break;
+    if (/^(?:```|~~~|#+ )/.test(line) || (!line && first !== opening) || line.startsWith(opening)) break;
   }
   return undefined;
 }

@@ -5,17 +5,19 @@ import { Scroller } from "./scroller.tsx";
 
 /** A column may shrink to this many characters, and wraps even a path or Japanese there. */
 const MIN_COLUMN = 11;
-const LONG_WORD = /[!-~]{16}/;
+const MAX_NAME = 28;
+const LONG_WORD = /[!-~]{16,}/g;
 
 /** A browser would make a column as narrow as one character if its text can break anywhere, so it gets a floor. */
 function breaking(cell: TableCell): object | undefined {
   const text = textOf(cell);
   const wide = text.match(/[\u2e80-\ud7af\uff00-\uffef]/g)?.length ?? 0;
-  if (!wide && !LONG_WORD.test(text)) return undefined;
-  return {
-    overflowWrap: "anywhere",
-    minWidth: `calc(${Math.min(MIN_COLUMN, text.length + wide)}ch + 2 * var(--cell))`,
-  };
+  const longest = (text.match(LONG_WORD) ?? []).reduce((most, word) => Math.max(most, word.length), 0);
+  if (!wide && !longest) return undefined;
+  const least = Math.min(MIN_COLUMN, text.length + wide);
+  // Where the window has room, a name such as `defaultThinkingLevel` stays in one piece.
+  const width = `clamp(${least}ch, ${Math.min(longest, MAX_NAME) + 1}ch, 18vw)`;
+  return { overflowWrap: "anywhere", minWidth: `calc(${width} + 2 * var(--cell))` };
 }
 
 export function table(
