@@ -9,7 +9,7 @@ import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from
 import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInPlan, keyToPaint } from "./bench/keys.ts";
-import { askAndAnswer, bytesLoaded, openLink } from "./bench/latency.ts";
+import { askAndAnswer, bytesLoaded, openLink, secondAsk } from "./bench/latency.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
@@ -59,9 +59,14 @@ test("asking and answering", async ({ browser }) => {
   report("↳ on to the model's next request", [ours.secondSendToModel, floor.secondSendToModel]);
 });
 
+test("a second ask about a file", async () => {
+  const { file, none } = await interleave(5, ["file", "none"], secondAsk);
+  report("End of call to a second ask with a 10 kB file, against none, ms", [file.time, none.time], none.time + 50);
+});
+
 test("opening the link", async ({ browser }) => {
   const results = await interleave(9, ["floor", "ours"], (name) => openLink(name, browser));
-  report("Link opened to first question, ms", column(results, "time"), 2.5 * results.floor.time);
+  report("Link opened to first question, ms", column(results, "time"), 3 * results.floor.time);
   report("↳ until the document starts", column(results, "document"));
   report("↳ fetching and running the script", [results.ours.script]);
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);

@@ -69,8 +69,8 @@ export function openDiff(rounds: number, browser: Browser) {
   });
 }
 
-/** 300 files of 72 rows, which is 21,600 in all. */
-function largeDiff() {
+/** Each file has 72 rows, so 300 have 21,600. */
+export function largeDiff(files = 300) {
   const hunk = (at: number) => [
     `@@ -${at * 20 + 1},9 +${at * 20 + 1},9 @@`,
     ` export async function send${at}(order: Order) {`,
@@ -86,7 +86,7 @@ function largeDiff() {
     " ",
   ];
   const rows = Array.from({ length: 6 }, (_, at) => hunk(at).join("\n")).join("\n");
-  const paths = Array.from({ length: 300 }, (_, at) => `src/part${Math.floor(at / 10)}/file${at}.ts`);
+  const paths = Array.from({ length: files }, (_, at) => `src/part${Math.floor(at / 10)}/file${at}.ts`);
   return paths.map((path) => `--- a/${path}\n+++ b/${path}\n${rows}\n`).join("");
 }
 

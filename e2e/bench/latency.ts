@@ -1,12 +1,14 @@
 // How long the user waits, in the terminal and on the page.
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
 import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import { countBytes, openPage, visit } from "../support/test.ts";
-import { startTui } from "../support/tui.ts";
+import { KEY, startTui } from "../support/tui.ts";
 import { type Name, now, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
 import { answerInTerminal, drawn, painted, SETTLE_MS } from "./timing.ts";
 
@@ -54,6 +56,38 @@ export function askAndAnswer(name: Name, browser: Browser) {
       secondSend: returned[1] - sent[1],
       secondSendToModel: atModel(1),
     };
+  });
+}
+
+/** From the end of a session's second call to its ask in the terminal. With `file`, both are about a plan of 10 kB. */
+export function secondAsk(kind: "file" | "none") {
+  return withHost(async (host) => {
+    const write = (title: string) => {
+      const steps = Array.from(
+        { length: 125 },
+        (_, at) => `## Step ${at}\n\nMove **client ${at}** in \`src/billing.ts\` to the queue, and keep its path.\n`,
+      );
+      writeFileSync(join(host.cwd, "plan.md"), [`# ${title}`, ...steps].join("\n"));
+    };
+    let end = 0;
+    for (const title of ["First", "Second"]) {
+      const args = { ...questionnaire(1, 3, title), ...(kind === "file" && { file: "plan.md" }) };
+      host.turns.push({
+        ...call(args),
+        streamMs: 1000,
+        onEnd: () => {
+          end = now();
+        },
+      });
+    }
+    write("First");
+    const tui = startTui(host, { probe: false, args: ["Ask me."] });
+    await tui.link();
+    await pause(SETTLE_MS);
+    tui.type(KEY.ctrlC);
+    await host.result();
+    write("Second");
+    return { time: (await drawn(tui, /Second[\s\S]*Choice 2|since your last review/)) - end };
   });
 }
 

@@ -6,6 +6,7 @@ import type { Browser } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
 import { createHost, until } from "../support/host.ts";
 import { askInTui, KEY } from "../support/tui.ts";
+import { largeDiff } from "./diff.ts";
 import { medianOf, pageKey, terminalKey, timedPage } from "./timing.ts";
 
 const times = (unit: string, count: number) => unit.repeat(Math.ceil(count));
@@ -15,11 +16,22 @@ const withContext = (context: string) => ({ args: { context, questions: [choice(
 const STEP =
   "## Step\n\nMove the **billing** client in `src/billing/client.ts` to the queue.\n\n- Keep the *old* path\n";
 
+/** The file is asked about once for each version, and the last ask is measured. */
+const withFile = (file: string, ...versions: string[]) => ({ args: { file, questions: [choice()] }, versions });
+const longPlan = (size: number, verb = "Move") =>
+  Array.from({ length: 9000 * size }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
+
 /** Each takes its size as a share of the whole. */
-export const WORST: Record<string, (size: number) => { args: object; paste?: string }> = {
+export const WORST: Record<string, (size: number) => { args: object; paste?: string; versions?: string[] }> = {
   "A plan of 2,000 lines": (size) => withContext(times(STEP, 400 * size)),
   "A diff of 20,000 lines": (size) =>
     withContext(fenced("diff", times("-  const timeout = 5000;\n+  const timeout = 20_000;\n", 10_000 * size))),
+  "A diff of 300 files": (size) => withFile("change.diff", largeDiff(300 * size)),
+  "Its next round, with every file changed": (size) =>
+    withFile("change.diff", largeDiff(300 * size), largeDiff(300 * size).replaceAll("20_000", "9000")),
+  "A 1 MB plan with one changed word": (size) =>
+    withFile("plan.md", longPlan(size), longPlan(size).replace("queue", "cache")),
+  "A 1 MB plan, wholly rewritten": (size) => withFile("plan.md", longPlan(size), longPlan(size, "Drop")),
   "2 MB of open links": (size) => withContext(times("[a](", 500_000 * size)),
   "2 MB of Japanese on one line": (size) => withContext(times("日本語。", 165_000 * size)),
   "2 MB of short lines": (size) => withContext(times("a\n", 660_000 * size)),
@@ -52,10 +64,12 @@ export const WORST: Record<string, (size: number) => { args: object; paste?: str
 /** An extension that writes down the longest gap between its timer's ticks, from the end of the call on, so with its repair. */
 const watcher = (file: string) => `
   import { writeFileSync } from "node:fs";
+  let timer;
   export default (pi) => pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
+    clearInterval(timer);
     let [last, longest] = [performance.now(), 0];
-    setInterval(() => {
+    timer = setInterval(() => {
       const gap = performance.now() - last;
       if (gap > longest) writeFileSync(${JSON.stringify(file)}, String((longest = gap)));
       last = performance.now();
@@ -90,13 +104,24 @@ async function onPage(browser: Browser, link: string, typing: boolean) {
 
 /** Without a browser, only Pi is measured. */
 export async function measureWorst(name: string, size: number, line: "old" | "current", browser?: Browser) {
-  const { args, paste } = WORST[name](size);
+  const { args, paste, versions = [] } = WORST[name](size);
   const host = await createHost(line);
   try {
     const [extension, log] = [join(host.folder, "watcher.ts"), join(host.folder, "held.txt")];
     writeFileSync(extension, watcher(log));
     writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400 * size)}`);
+    const write = (text: string) => writeFileSync(join(host.cwd, args.file), text);
+    if (versions[0]) write(versions[0]);
     const tui = askInTui(host, args, { extensions: [extension, ROOT], probe: false });
+    if (versions[1]) {
+      await tui.link();
+      await pause(SETTLE_MS.terminal);
+      tui.type(KEY.ctrlC);
+      write(versions[1]);
+      await tui.askAgain(args);
+      await tui.sees("since your last review");
+      await pause(SETTLE_MS.terminal);
+    }
     const link = await tui.link();
     await pause(SETTLE_MS.terminal);
     if (paste) tui.type(KEY.paste(paste));
