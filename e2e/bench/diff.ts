@@ -1,16 +1,15 @@
 // How soon a diff shows, against difit, and what scrolling and a key cost in a very large one.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
+import { spawn } from "@lydell/node-pty";
 import type { Browser, Page } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
 import { type Host, until } from "../support/host.ts";
 import { run } from "../support/install.ts";
 import { freePort } from "../support/program.ts";
 import { startRpc } from "../support/rpc.ts";
-import { expect, visit } from "../support/test.ts";
+import { expect } from "../support/test.ts";
 import { interleave, questionnaire, withHost } from "./subjects.ts";
 import { medianOf, pageKey, painted, profiledKey, SETTLE_MS, timedPage } from "./timing.ts";
 
@@ -32,11 +31,15 @@ async function startDifit(host: Host, folder: string) {
   const port = await freePort();
   const program = join(folder, "node_modules", "difit", "dist", "cli", "index.js");
   const args = [program, COMMIT, "--host", "127.0.0.1", "--port", String(port), "--no-open"];
+  // Without a terminal, difit waits for a diff on its input.
   const child = spawn(process.execPath, args, { cwd: ROOT });
-  const exited = once(child, "close");
-  host.stops.push(() => child.kill("SIGKILL") && exited);
+  const exited = new Promise((resolve) => child.onExit(resolve));
+  host.stops.push(() => {
+    child.kill();
+    return exited;
+  });
   let output = "";
-  child.stdout.on("data", (data) => {
+  child.onData((data) => {
     output += data;
   });
   await until(() => output.includes(`:${port}`), "difit to listen");
@@ -49,7 +52,7 @@ async function firstChange(browser: Browser, url: string, row: string) {
   await pause(SETTLE_MS);
   await page.goto(url);
   const time = await page.evaluate(async () => (await window.ready) - performance.timeOrigin);
-  await expect(page.locator(row, { hasText: FIRST_CHANGE }).first()).toBeInViewport();
+  expect((await page.locator(row, { hasText: FIRST_CHANGE }).first().boundingBox()).y).toBeLessThan(SCREEN.height);
   await page.close();
   return { time };
 }
@@ -69,8 +72,13 @@ export function openDiff(rounds: number, browser: Browser) {
   });
 }
 
+<<<<<<< Updated upstream
 /** Each file has 72 rows, so 300 have 21,600. */
 export function largeDiff(files = 300) {
+=======
+/** 300 files of 72 rows, which is 21,600 in all. */
+export function largeDiff() {
+>>>>>>> Stashed changes
   const hunk = (at: number) => [
     `@@ -${at * 20 + 1},9 +${at * 20 + 1},9 @@`,
     ` export async function send${at}(order: Order) {`,
@@ -105,7 +113,9 @@ async function scrollFrame() {
 async function open(browser: Browser, link: string): Promise<Page> {
   const page = await timedPage(browser);
   await page.setViewportSize(SCREEN);
-  await visit(page, link);
+  await page.goto(link);
+  // Playwright's own waits read every element at each try, which in a large diff takes seconds.
+  await page.waitForFunction(() => document.querySelector("main[data-listening=true]"));
   return page;
 }
 
@@ -122,14 +132,14 @@ export function framesIn(size: "small" | "large", browser: Browser) {
       return { scroll, key };
     }
     const page = await open(browser, await askAbout(host, largeDiff()));
-    await page.locator(".diff-file:last-of-type .diff-chunk:last-child > *").first().waitFor({ state: "attached" });
+    await page.waitForFunction(() => !document.querySelector(".diff-chunk:empty"));
     await page.locator(".diff-tree").getByText("file150.ts").click();
     await pause(SETTLE_MS);
     const scroll = await page.evaluate(scrollFrame);
     await page.keyboard.press("Alt+m");
     await page.keyboard.press("Enter");
     const { time: key, ...profile } = await profiledKey(page, "x", PRESSES);
-    await expect(page.getByRole("textbox", { name: "Your comment" })).toHaveValue("x".repeat(PRESSES));
+    expect(await page.locator(".thread textarea").inputValue()).toBe("x".repeat(PRESSES));
     await page.close();
     return { scroll, key, ...profile };
   });

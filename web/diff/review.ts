@@ -34,6 +34,12 @@ export function createReview(ask: PageAsk, document: Document, body: DiffReview[
   const wantsTree = signal<boolean | undefined>(undefined);
   const wantsColumns = signal(withStorage((storage) => storage.getItem(LAYOUT_KEY)) !== "unified");
   const viewedIds = computed(() => ask.steps.viewed);
+  // As text, which stays equal while a comment is typed.
+  const commentLines = computed(() =>
+    Object.values(ask.steps.comments)
+      .flatMap(({ source, line }) => (source === document.source ? line : []))
+      .join(),
+  );
   return {
     document,
     files,
@@ -51,8 +57,8 @@ export function createReview(ask: PageAsk, document: Document, body: DiffReview[
     viewed: computed(() => new Set(files.filter((file) => viewedIds.value[viewedId(document, file)]))),
     comments: computed(() => {
       const counts = new Map<DiffFile | undefined, number>();
-      for (const { source, line } of Object.values(ask.steps.comments)) {
-        const file = source === document.source ? fileAt(files, line) : undefined;
+      for (const line of commentLines.value.match(/\d+/g) ?? []) {
+        const file = fileAt(files, Number(line));
         counts.set(file, (counts.get(file) ?? 0) + 1);
       }
       return counts;

@@ -39,10 +39,11 @@ export function drawRuns(runs: Run[], changes?: FileChanges): { elements: HTMLEl
 
   function draw(row: DiffRow, side?: "old" | "new"): HTMLElement {
     const text = new Text(`${row.text}\n`);
-    const element = div(`diff-row is-${row.kind}`, ...(isCode(row) ? [numbersOf(row), text] : [text]));
+    const code = div("diff-code", text);
+    const element = div(`diff-row is-${row.kind}`, ...(isCode(row) ? [numbersOf(row), code] : [code]));
     element.setAttribute("data-line", String(row.line));
     const indent = indentOf(row.text);
-    if (indent) element.style.setProperty("--indent", String(indent));
+    if (indent) code.style.setProperty("--indent", String(indent));
     if (side) element.setAttribute("data-side", side);
     if (changes?.rows.has(row.line)) {
       element.setAttribute("data-fresh", "");

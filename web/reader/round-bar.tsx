@@ -1,6 +1,6 @@
 // Says what has changed since the user's last review, and leads from one change to the next.
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
 import { reveal, unitAt } from "./units.ts";
@@ -40,6 +40,10 @@ interface Props {
 }
 
 export function RoundBar({ round, prepared: { changes, summary }, units }: Props): VNode {
+  useLayoutEffect(() => {
+    document.documentElement.classList.add("in-round");
+    return () => document.documentElement.classList.remove("in-round");
+  }, []);
   const toChange = useStops(changes, units);
   const unchanged = round.comments.flatMap(({ changed, comment }) => (changed ? [] : comment.line));
   const toUnchanged = useStops(unchanged, units);

@@ -19,6 +19,19 @@ export interface Picking {
   onClick(event: MouseEvent): void;
 }
 
+/** By bisection, since measuring a block that the browser has skipped makes it lay that block out. */
+function firstOnScreen(all: HTMLElement[]): HTMLElement | undefined {
+  const units = all.filter((unit) => !unit.closest("[hidden]"));
+  const top = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+  let [from, to] = [0, units.length - 1];
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if ((units[middle]?.getBoundingClientRect().top ?? 0) >= top) to = middle;
+    else from = middle + 1;
+  }
+  return units[from];
+}
+
 export function usePicking(
   body: RefObject<HTMLElement | null>,
   units: Signal<HTMLElement[]>,
@@ -76,10 +89,7 @@ export function usePicking(
     }
     body.current?.closest("details")?.setAttribute("open", "");
     body.current?.focus({ preventScroll: true });
-    // Measuring a block that the browser has skipped would lay it out.
-    const laidOut = units.value.filter((unit) => unit.checkVisibility?.({ contentVisibilityAuto: true }) !== false);
-    const top = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
-    pick(laidOut.find((unit) => unit.getBoundingClientRect().top >= top) ?? laidOut.at(-1) ?? units.value[0]);
+    pick(firstOnScreen(units.value));
   }
 
   return {
