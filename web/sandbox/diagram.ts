@@ -57,7 +57,7 @@ function themeOf({ colors, dark }: Request): object {
     pieOuterStrokeWidth: "0",
     pieTitleTextSize: "17px",
     ...Object.fromEntries(SERIES.map((color, at) => [`pie${at + 1}`, color])),
-    xyChart: { backgroundColor: card, plotColorPalette: SERIES.join() },
+    xyChart: { backgroundColor: card, plotColorPalette: SERIES.join(), xAxisLineColor: edge, yAxisLineColor: edge },
   };
 }
 
@@ -83,7 +83,8 @@ export async function drawDiagram(request: Request): Promise<Drawn> {
     fontFamily: FONT,
     themeCSS: ".edgeLabel rect { opacity: 1 }",
     flowchart: { nodeSpacing: 32, rankSpacing: 40, padding: 12 },
-    sequence: { mirrorActors: false, height: 44, width: 120, actorMargin: 32 },
+    // The figure of an `actor` is higher than a box, and its name stands below it.
+    sequence: { mirrorActors: false, height: /^\s*actor /m.test(request.text) ? 70 : 44, width: 120, actorMargin: 32 },
   });
   const { svg } = await mermaid.render("diagram", hideLabels(request.text, "<br>"));
   // What Mermaid gives is HTML, and an image must be well-formed XML.
