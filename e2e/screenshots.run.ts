@@ -1,62 +1,90 @@
-// `npm run screenshots`: the README's pictures, taken of the real product.
+// `npm run screenshots`: the README's pictures, taken of the real product. It needs the pinned clients.
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { BACKGROUND } from "../scripts/background-agents.ts";
 import { ROOT } from "../scripts/setup.mjs";
+import { rows } from "./support/agents.ts";
+import { askUserQuestion, claudeQuestion, startClaude } from "./support/claude.ts";
+import { createClientHome } from "./support/clients.ts";
+import { createCodex } from "./support/codex.ts";
+import { callsTool } from "./support/codex-model.ts";
 import { call } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { linkToAll } from "./support/socket.ts";
 import { savePicture } from "./support/terminal-picture.ts";
-import { example, expect, test, visit } from "./support/test.ts";
-import { KEY, startTui } from "./support/tui.ts";
+import { button, example, expect, one, radio, test, visit } from "./support/test.ts";
+import { startTui } from "./support/tui.ts";
 
 const image = (name: string) => join(ROOT, "docs", "images", `${name}.png`);
 
 test.use({
-  viewport: { width: 1400, height: 800 },
+  viewport: { width: 1500, height: 860 },
   deviceScaleFactor: 1.5,
   contextOptions: { reducedMotion: "reduce" },
 });
 
+/** The same host, working in a new repository that holds the examples. */
+function inProject(host, project: string, branch: string) {
+  const cwd = join(host.folder, project);
+  mkdirSync(cwd, { recursive: true });
+  execFileSync("git", ["init", "-q", "-b", branch], { cwd });
+  cpSync(join(ROOT, "examples"), join(cwd, "examples"), { recursive: true });
+  return { ...host, cwd };
+}
+
 test("the page", async ({ host, page }) => {
-  const others = BACKGROUND.slice(0, 2);
-  for (const { project, branch } of [{ project: "billing", branch: "invoices-table" }, ...others]) {
-    execFileSync("git", ["init", "-q", "-b", branch, project], { cwd: host.folder });
-  }
-  cpSync(join(ROOT, "examples"), join(host.folder, "billing", "examples"), { recursive: true });
+  inProject(host, "billing", "invoices-table");
   const pi = startRpc(host, { project: "billing", args: ["--name", "Invoices"] });
-  pi.askAs(example("plan"));
+  pi.askAs(example("diff"));
   await visit(page, linkToAll(host, await pi.link()));
-  for (const [index, { project, ask }] of others.entries()) {
-    const other = startRpc(host, { project, args: ["--name", ["Checkout totals", "Backfill clean-up"][index]] });
-    other.askAs(ask);
-    await other.link();
-  }
-  await expect(page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem")).toHaveCount(3);
-  await expect(page.getByRole("img").first()).toBeVisible();
-  await page.getByText("Drop the old column").hover();
-  await page.locator(".margin").click();
-  await page.keyboard.type("Keep it for a week, until the month is closed.\n");
+
+  const shop = inProject(host, "storefront", "fix/checkout-total");
+  const claudeHome = await createClientHome(shop);
+  await claudeHome.setUp("claude");
+  const rounding = claudeQuestion("Round each line, or only the total?", ["Each line", "Only the total"]);
+  await startClaude(shop, claudeHome, [askUserQuestion(rounding)], { prompt: "Fix the checkout total" });
+  await expect(rows(page)).toHaveCount(2);
+
+  const pipeline = inProject(host, "data-pipeline", "backfill");
+  const codex = await createCodex(pipeline, await createClientHome(pipeline));
+  await codex.setUp();
+  codex.turns.push(callsTool(one({ question: "Delete the 14 staging tables?", type: "confirm" })));
+  codex.start();
+  await expect(rows(page)).toHaveCount(3);
+
+  await page.locator(".diff-row.added").nth(2).hover();
+  await page
+    .locator(".diff-row.added")
+    .nth(2)
+    .click({ position: { x: 10, y: 8 } });
+  await page.keyboard.type("Do we need an index here?\n");
   await page.mouse.move(0, 0);
   await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path: image("page") });
 });
 
 test("the wizard", async ({ host, page }) => {
-  execFileSync("git", ["init", "-q", "-b", "main"], { cwd: host.cwd });
-  const [database, features] = example("kickoff").questions;
-  const questions = [database, example("designs").questions[0], features];
-  host.turns.push({ text: "A few choices are yours before I start.", ...call({ questions }) });
+  const { cwd } = inProject(host, "my-project", "main");
+  const review = call(example("plan"));
+  host.turns.push(review, { text: "I have revised the plan.", ...review });
   // As the home folder, so that Pi's footer shows a short path.
-  const tui = startTui(host, {
-    cols: 100,
-    rows: 40,
-    env: { HOME: host.folder },
-    args: ["--name", "Billing", "Add retries to the billing client."],
-  });
-  await tui.listening();
-  tui.type("1", KEY.enter, "2");
-  await tui.sees("timeout: 20_000");
+  const tui = startTui(host, { cols: 100, rows: 40, env: { HOME: host.folder }, args: ["Plan the invoices table."] });
+  await visit(page, await tui.link());
+  for (const [passage, text] of [
+    ["Write to both places", "Who switches the flag on?"],
+    ["Drop the old column", "Keep it for a week."],
+  ]) {
+    await page.getByText(passage).hover();
+    await page.locator(".margin").click();
+    await page.keyboard.type(`${text}\n`);
+  }
+  // The model revises the file only once it has the answer.
+  host.turns[0].wait = host
+    .result()
+    .then(() => copyFileSync(join(cwd, "examples", "plan-revised.md"), join(cwd, "examples", "plan.md")));
+  await radio(page, "Revise").click();
+  await button(page, "Send").click();
+  await tui.sees("since your last review");
+  await tui.sees("Who switches");
   await savePicture(page, tui.terminal, image("wizard"));
 });

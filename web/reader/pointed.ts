@@ -3,7 +3,7 @@ import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
 import { lastLineOf, lineOf, unitAround } from "./units.ts";
 
 /** What is shown in a document but is not its text: comments, controls, and what the last round had. */
-const EXTRA = ".threads, button:not(.picture), .was, [data-change=removed], .callout-title, [data-extra]";
+const EXTRA = ".threads, button:not(.picture), .was, [data-change=removed], .callout-title, .path, [data-extra]";
 
 /** The document's own text in a range, with a newline wherever a source line ends inside a block. */
 function textIn(range: Range): string {
