@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { spawn } from "@lydell/node-pty";
+import pty from "@lydell/node-pty";
 import type { Browser, Page } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
 import { type Host, until } from "../support/host.ts";
@@ -32,7 +32,7 @@ async function startDifit(host: Host, folder: string) {
   const program = join(folder, "node_modules", "difit", "dist", "cli", "index.js");
   const args = [program, COMMIT, "--host", "127.0.0.1", "--port", String(port), "--no-open"];
   // Without a terminal, difit waits for a diff on its input.
-  const child = spawn(process.execPath, args, { cwd: ROOT });
+  const child = pty.spawn(process.execPath, args, { cwd: ROOT });
   const exited = new Promise((resolve) => child.onExit(resolve));
   host.stops.push(() => {
     child.kill();
@@ -72,13 +72,8 @@ export function openDiff(rounds: number, browser: Browser) {
   });
 }
 
-<<<<<<< Updated upstream
 /** Each file has 72 rows, so 300 have 21,600. */
 export function largeDiff(files = 300) {
-=======
-/** 300 files of 72 rows, which is 21,600 in all. */
-export function largeDiff() {
->>>>>>> Stashed changes
   const hunk = (at: number) => [
     `@@ -${at * 20 + 1},9 +${at * 20 + 1},9 @@`,
     ` export async function send${at}(order: Order) {`,
