@@ -52,14 +52,10 @@ test("the page", async ({ host, page }) => {
   codex.start();
   await expect(rows(page)).toHaveCount(3);
 
-  await page.locator(".diff-row.added").nth(2).hover();
-  await page
-    .locator(".diff-row.added")
-    .nth(2)
-    .click({ position: { x: 10, y: 8 } });
-  await page.keyboard.type("Do we need an index here?\n");
+  await page.locator(".diff-tree").getByText("invoices.ts", { exact: true }).click();
+  await page.locator(".diff-row", { hasText: "invoices_read_table" }).locator(".diff-numbers").first().click();
+  await page.keyboard.type("Log which path we took, so that we can compare them.\n");
   await page.mouse.move(0, 0);
-  await page.evaluate(() => scrollTo(0, 0));
   await page.screenshot({ path: image("page") });
 });
 
