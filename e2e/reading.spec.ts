@@ -28,7 +28,7 @@ test("a plan opens at its top in the reader, whose comments are shared and sent"
   tui.type(KEY.tab);
   await tui.sees(/1\d\d of 149 lines unread · 1 comment.*\n.*○ Approve/);
   tui.type(KEY.alt("v"), KEY.pageDown.repeat(30));
-  await tui.sees(/all read[\s\S]*step 30b/);
+  await tui.sees(/100%[\s\S]*step 30b/);
   tui.type("/STEP 2", enter);
   await tui.sees(/match \d+ of 22/);
   tui.type("\x1b[H", "/part 7", enter, "jjk");
@@ -43,10 +43,40 @@ test("a plan opens at its top in the reader, whose comments are shared and sent"
   expect(await host.result()).toBe('1 -> Revise\nComment on "- step 2b" (line 9): "Not 2b, please"');
 });
 
-test("a command and ten bullets open at the command, and Ctrl+C cancels from the reader", async ({ host }) => {
+test("a diff is reviewed at 80 × 24, and a send is held when its file has changed", async ({ host }) => {
+  const rows = Array.from({ length: 30 }, (_, index) => `+row ${index + 1}`).join("\n");
+  const diff = ["a.ts", "b.ts"].map((name) => `--- /dev/null\n+++ b/${name}\n@@ -0,0 +1,30 @@\n${rows}\n`).join("");
+  const path = join(host.cwd, "change.diff");
+  writeFileSync(path, diff);
+  const tui = askInTui(host, one(APPROVE, { file: "change.diff" }), { cols: 80, rows: 24 });
+  // The header, the @@ line and 14 rows make 16, with all of the wizard and Pi's footer on screen.
+  await tui.sees(/Question 1\/1.*\n Approve the plan\?\n.*a\.ts · file 1 of 2[\s\S]*14 \+ row 14\n enter answer/);
+  tui.type("v", KEY.alt("c"), down, down, " ", down, "Merge these", enter);
+  await tui.sees("↳ Merge these (b.ts:1-2)");
+  tui.type(KEY.tab);
+  await tui.sees("1 of 2 files viewed · 1 comment");
+
+  writeFileSync(path, diff.replace(/row 30\n$/, "dropAll()\n"));
+  tui.type("1", enter);
+  await tui.sees(/Not sent: the file changed on disk\. 1 file changed[\s\S]*a\.ts.*Viewed[\s\S]*enter answer/);
+  tui.type(enter);
+  await tui.sees("○ Approve");
+  tui.type(enter);
+  await tui.sees("Nothing is chosen");
+  tui.type(KEY.alt("v"), "nn");
+  await tui.sees(/was \+ row 30\n.*~ +30 \+ dropAll/);
+  tui.type(KEY.tab, "2", enter);
+  expect(await host.result()).toBe('1 -> Revise\nComment on "row 1 … row 2" (b.ts:1-2): "Merge these"');
+});
+
+test("a command and ten bullets show the command with the options, and Ctrl+C cancels from the reader", async ({
+  host,
+}) => {
   const context = `\`\`\`sh\nrm -r build\n\`\`\`\n${Array.from({ length: 10 }, (_, index) => `- fact ${index}`).join("\n")}`;
   const tui = askInTui(host, one(DROP, { context }), { cols: 45, rows: 20 });
-  await tui.sees(/Drop the users table\?[\s\S]*rm -r build[\s\S]*enter answer/);
+  await tui.sees(/rm -r build[\s\S]*more lines of context[\s\S]*Drop the users table\?[\s\S]*No[\s\S]*enter send/);
+  tui.type(KEY.alt("v"));
+  await tui.sees(/fact 7[\s\S]*enter answer/);
   tui.type(KEY.ctrlC);
   expect(await host.result()).toMatch(/^Cancelled/);
 });

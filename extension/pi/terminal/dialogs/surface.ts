@@ -6,12 +6,15 @@ import type { Action } from "../../../../shared/steps/actions.ts";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { onDemand } from "../../../core/load.ts";
 import type { TerminalController } from "../controller.ts";
 import { guardDialogs } from "./guard.ts";
 import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts, type Prompts } from "./prompts.ts";
 import { askAboutUnsent } from "./unsent.ts";
+
+const loadRounds = onDemand(() => import("./rounds.ts"));
 
 const CAPTIONS = { text: "Other: type your answer", note: "Note", filter: "Filter the options" } as const;
 
@@ -27,6 +30,11 @@ function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
 export async function runDialogs(ask: Ask, controller: TerminalController, prompts: Prompts): Promise<void> {
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
+  const rounds = ask.questionnaire.rounds?.length ? (await loadRounds()).roundSummaries(ask.questionnaire) : [];
+  const backgroundAt = ({ step }: Steps): string[] => [
+    ...(step === firstStep ? rounds : []),
+    ...backgroundOf(ask, step === firstStep),
+  ];
   let page = 0;
   controller.dispatch({ type: "separateLists" });
 
@@ -61,7 +69,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
 
   async function askForText(steps: Steps, field: Field): Promise<void> {
     const isAnswer = field === restingField(steps);
-    const background = isAnswer ? backgroundOf(ask, steps.step === firstStep) : [];
+    const background = isAnswer ? backgroundAt(steps) : [];
     const title = questionTitle(steps, background) + (isAnswer ? "" : `\n\n${CAPTIONS[field]}`);
     const edit = (text: string): void => apply({ type: "edit", field, text, at: 0 });
     // A secret's box may also open again in one visit, after Esc.
@@ -87,7 +95,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
     const choice = await (onReview(steps)
       ? prompts.choose(reviewTitle(steps), reviewRows(steps, paging))
       : prompts.choose(
-          questionTitle(steps, [...backgroundOf(ask, steps.step === firstStep), ...pointer]),
+          questionTitle(steps, [...backgroundAt(steps), ...pointer]),
           questionRows(steps, paging, prompts.masks),
         ));
     if (choice === "more") page++;

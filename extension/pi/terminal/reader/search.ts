@@ -1,6 +1,10 @@
 // Finding text in the reader.
 import { stripVTControlCharacters } from "node:util";
-import { inverse } from "../kit/text-box.ts";
+import { keyLabel } from "../kit/bindings.ts";
+import { inverse, type TextBox } from "../kit/text-box.ts";
+import type { Contents } from "./contents.ts";
+import { type Item, indexIn } from "./item.ts";
+import type { Mode } from "./mode.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** The same words, whatever their case and wherever the source breaks its lines. */
@@ -18,36 +22,35 @@ export interface Search {
   mark(line: string): string;
 }
 
-export function createSearch(view: Viewport): Search {
+/** It finds text in folded files too. */
+export function createSearch(contents: Contents, view: Viewport): Search {
   let query = "";
-  let matches: number[] = [];
-  let match: number | undefined;
+  let status = "";
+  const texts = new WeakMap<Item, string>();
 
-  /** Comments come and go between the passages, so each step looks again. */
-  function go(choose: () => number | undefined): void {
-    matches = view
-      .passages()
-      .flatMap(({ block, comment }, index) =>
-        query && searchable(comment?.[1].text ?? block.source).includes(query) ? index : [],
-      );
-    match = choose();
-    if (match !== undefined) view.jump(match, (line) => plain(line).includes(query));
+  function holds(item: Item): boolean {
+    if (!texts.has(item)) texts.set(item, searchable(item.source));
+    return texts.get(item)?.includes(query) === true;
+  }
+
+  /** `least` is 0 if the item that the user is at may be the match. */
+  function go(by: 1 | -1, least: 0 | 1): void {
+    const [all, here] = [contents.all(), view.items()[view.here()]];
+    const from = here ? indexIn(all, here) : 0;
+    const matches = query ? all.flatMap((item, index) => (holds(item) ? index : [])) : [];
+    const onward = matches.filter((index) => by * (index - from) >= least);
+    const match = (onward.length > 0 ? onward : matches).at(by > 0 ? 0 : -1);
+    status = query && (match === undefined ? "no match" : `match ${matches.indexOf(match) + 1} of ${matches.length}`);
+    view.jump(all[match ?? -1], { holds: (line) => plain(line).includes(query) });
   }
 
   return {
     start(typed) {
       query = searchable(typed).trim();
-      go(() => matches.find((index) => index >= view.top) ?? matches[0]);
+      go(1, 0);
     },
-    step(by) {
-      const from = match ?? view.top;
-      const onward = (index: number): boolean => by * (index - from) > 0;
-      go(() => (by > 0 ? (matches.find(onward) ?? matches[0]) : (matches.findLast(onward) ?? matches.at(-1))));
-    },
-    status() {
-      if (!query) return "";
-      return match === undefined ? "no match" : `match ${matches.indexOf(match) + 1} of ${matches.length}`;
-    },
+    step: (by) => go(by, 1),
+    status: () => status,
     mark(line) {
       if (!query || !plain(line).includes(query)) return line;
       // Colour codes can stand inside a match, so a line with one is drawn without its colours.
@@ -55,4 +58,24 @@ export function createSearch(view: Viewport): Search {
       return stripVTControlCharacters(line).replace(new RegExp(words.replaceAll(" ", "\\s+"), "giu"), inverse);
     },
   };
+}
+
+export function typeSearch(search: Search, box: TextBox): Mode {
+  const mode: Mode = {
+    writing: () => ({ box, save: (text) => box.setText(text), caption: "Search" }),
+    handle(input, data) {
+      const closes = input.name === "escape" || (input.name === "backspace" && !box.text());
+      if (closes || input.name === "enter") {
+        search.start(closes ? "" : box.text());
+        return undefined;
+      }
+      box.edit(input, data);
+      return mode;
+    },
+    hints: () => [
+      [keyLabel("enter", true), "find"],
+      [keyLabel("escape", true), "close"],
+    ],
+  };
+  return mode;
 }

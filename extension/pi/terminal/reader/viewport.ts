@@ -1,105 +1,136 @@
 // The part of the documents that is on screen. Nothing else is ever wrapped.
-import type { Document } from "../../../../shared/ask/documents.ts";
-import type { AskDrafts } from "../../../../shared/ask/draft.ts";
-import type { TextLayout } from "../kit/text-layout.ts";
-import { isBefore, linesOf, moved, type Passage, type Position, passagesOf } from "./passages.ts";
+import type { Contents } from "./contents.ts";
+import { type Item, indexIn } from "./item.ts";
+import { isBefore, moved, type Position } from "./position.ts";
 
-export interface Viewport {
-  passages(): Passage[];
-  /** The passage at the top of the screen. */
-  readonly top: number;
-  /** Whether a drawing on screen is wider than the terminal. */
-  readonly cut: boolean;
-  /** Source lines below the furthest that has been on screen, and all of them. */
-  unread(): [left: number, total: number];
-  scroll(lines: number): void;
-  pan(columns: number): void;
-  /** Puts a passage at the top: its first line, or the first that `holds` what is looked for. */
-  jump(index: number, holds?: (line: string) => boolean): void;
-  toEnd(): void;
-  reveal(index: number): void;
-  /** `picked` gets the cursor. */
-  render(width: number, height: number, picked: number | undefined): string[];
+export interface Jump {
+  /** Goes to the item's first line that holds what is looked for. */
+  holds?: (line: string) => boolean;
+  /** How many lines to show above it. */
+  margin?: number;
 }
 
-const GUTTER = 2;
+export interface Viewport {
+  items(): Item[];
+  /** The index of the item that keys act on: the one last jumped to or picked, or after scrolling the one at the top. */
+  here(): number;
+  /** The item that was jumped to or picked, which need not be at the top. */
+  target(): Item | undefined;
+  /** From `here` to the bottom of the screen. */
+  ahead(): Item[];
+  /** Whether a drawing on screen is wider than the terminal. */
+  readonly cut: boolean;
+  /** In source lines: the last on screen, the furthest that has been, and all of them. */
+  progress(): { at: number; read: number; total: number };
+  scroll(lines: number): void;
+  pan(columns: number): void;
+  /** Unfolds its file if that hides it. */
+  jump(item: Item | undefined, how?: Jump): void;
+  toEdge(edge: "home" | "end"): void;
+  /** Scrolls no further than shows it, on a screen of `height` lines. */
+  reveal(index: number, height?: number): void;
+  /** `gutter` gives the `gutterWidth` columns before each line of an item. */
+  render(width: number, height: number, gutter: (item: Item, index: number, line: number) => string): string[];
+}
 
-export function createViewport(
-  documents: Document[],
-  comments: () => AskDrafts["comments"],
-  layout: TextLayout,
-): Viewport {
+export function createViewport(contents: Contents, gutterWidth: number): Viewport {
+  const { documents } = contents;
   const lengths = documents.map(({ text }) => text.split("\n").length);
   const total = lengths.reduce((sum, length) => sum + length, 0);
-  let cached: { comments: unknown; passages: Passage[] } | undefined;
+  let known: Item[] = [];
   let top: Position = { index: 0, line: 0 };
+  let target: Item | undefined;
   let size = { width: 78, height: 10 };
-  let [offset, widest, read] = [0, 0, 0];
+  let [offset, widest, at, read] = [0, 0, 0, 0];
 
-  function passages(): Passage[] {
-    if (!cached || cached.comments !== comments())
-      cached = { comments: comments(), passages: passagesOf(documents, comments(), layout) };
-    return cached.passages;
+  /** The same text stays at the top when a comment or a fold changes the items above it. */
+  function items(): Item[] {
+    const [now, atTop] = [contents.shown(), known[top.index]];
+    if (now !== known && atTop) top = { ...top, index: Math.max(0, indexIn(now, atTop)) };
+    if (now !== known && target) target = now[indexIn(now, target)];
+    known = now;
+    return now;
   }
 
-  function lines(index: number): readonly string[] {
-    const passage = passages()[index];
-    return passage ? linesOf(passage, size.width - GUTTER, offset, layout) : [];
-  }
-
+  const lines = (index: number): readonly string[] => known[index]?.render(size.width - gutterWidth, offset) ?? [];
   const from = (start: Position, by: number): Position =>
-    moved(start, by, passages().length, (index) => lines(index).length);
+    moved(start, by, known.length, (index) => lines(index).length);
   const endOf = (index: number): Position => ({ index, line: lines(index).length - 1 });
 
   /** Never further down than fills the screen. */
   function moveTo(wanted: Position): void {
-    const short = isBefore(from(wanted, size.height - 1), from(wanted, size.height));
-    top = short ? from(wanted, 0) : from(endOf(passages().length - 1), 1 - size.height);
+    const fills = isBefore(from(wanted, size.height - 1), from(wanted, size.height));
+    top = fills ? from(wanted, 0) : from(endOf(known.length - 1), 1 - size.height);
   }
 
-  function noteRead(next: Passage | undefined): void {
-    const before = lengths
-      .slice(0, next ? documents.indexOf(next.document) : undefined)
-      .reduce((sum, length) => sum + length, 0);
-    read = Math.max(read, before + (next ? next.block.line - 1 : 0));
+  function linesAbove(next: Item | undefined): number {
+    const before = lengths.slice(0, next && documents.indexOf(next.document));
+    return before.reduce((sum, length) => sum + length, Math.max(0, (next?.line ?? 0) - 1));
+  }
+
+  function here(): number {
+    const now = items();
+    return target ? now.indexOf(target) : top.index;
   }
 
   return {
-    passages,
-    get top(): number {
-      return top.index;
-    },
+    items,
+    here,
+    target: () => (items().length > 0 ? target : undefined),
+    ahead: () => items().slice(here(), from(top, size.height - 1).index + 1),
     get cut(): boolean {
       return widest > 0;
     },
-    unread: () => [total - read, total],
-    scroll: (by) => moveTo(from(top, by)),
+    progress: () => ({ at, read, total }),
+    scroll(by) {
+      items();
+      target = undefined;
+      moveTo(from(top, by));
+    },
     pan(by) {
       offset = Math.max(0, Math.min(offset + by, widest));
     },
-    jump: (index, holds) => moveTo({ index, line: holds ? Math.max(0, lines(index).findIndex(holds)) : 0 }),
-    toEnd: () => moveTo(endOf(passages().length - 1)),
-    reveal(index) {
-      const lowest = from(endOf(index), 1 - size.height);
+    jump(item, { holds, margin = 0 } = {}) {
+      if (!item) return;
+      if (item.kind === "text") contents.fold(item, false);
+      const index = indexIn(items(), item);
+      target = known[index];
+      moveTo(
+        from(
+          { index, line: holds ? Math.max(0, lines(index).findIndex(holds)) : 0 },
+          -Math.min(margin, size.height >> 2),
+        ),
+      );
+    },
+    toEdge(edge) {
+      const last = items().length - 1;
+      target = undefined;
+      moveTo(edge === "home" ? { index: 0, line: 0 } : endOf(last));
+    },
+    reveal(index, height = size.height) {
+      target = items()[index];
+      const lowest = from(endOf(index), 1 - height);
       if (isBefore(top, lowest)) top = lowest;
       if (isBefore({ index, line: 0 }, top)) top = { index, line: 0 };
     },
-    render(width, height, picked) {
-      const { theme } = layout;
+    render(width, height, gutter) {
       size = { width, height };
-      if (picked === undefined) moveTo(top);
+      items();
+      moveTo(top);
       const drawn: string[] = [];
       let index = top.index;
       widest = 0;
-      for (; index < passages().length && drawn.length < height; index++) {
-        const passage = passages()[index];
-        widest = Math.max(widest, passage?.block.maxOffset?.(width - GUTTER) ?? 0);
-        const edge = index === picked ? theme.fg("accent", "› ") : passage?.commented ? theme.fg("accent", "▌ ") : "  ";
+      for (let item = known[index]; item && drawn.length < height; item = known[++index]) {
+        widest = Math.max(widest, item.maxOffset?.(width - gutterWidth) ?? 0);
         const start = index === top.index ? top.line : 0;
-        for (const line of lines(index).slice(start, start + height + 1)) drawn.push(line.trim() ? edge + line : "");
+        for (const [nth, line] of lines(index)
+          .slice(start, start + height + 1)
+          .entries())
+          drawn.push(line.trim() || start + nth === 0 ? gutter(item, index, nth) + line : "");
       }
       if (widest === 0) offset = 0;
-      noteRead(passages()[drawn.length > height ? index - 1 : index]);
+      at = linesAbove(known[drawn.length > height ? index - 1 : index]);
+      read = Math.max(read, at);
       return drawn.slice(0, height);
     },
   };

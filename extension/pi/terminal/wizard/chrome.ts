@@ -20,9 +20,23 @@ import { VIEWS } from "./kinds/index.ts";
 import type { Hint } from "./kinds/view.ts";
 import { listHints } from "./list.ts";
 
+const URGENT_MS = 30_000;
+
+function whereOf(steps: Steps): string {
+  const { place, total } = progressOf(steps);
+  return onReview(steps) ? "Review" : `Question ${place}/${total}`;
+}
+
+/** The header without its bar. */
+export function placeAndClock(steps: Steps, remaining: number | null, theme: Theme): string {
+  const where = theme.fg("accent", theme.bold(whereOf(steps)));
+  if (remaining === null) return where;
+  return `${where} ${theme.fg(remaining <= URGENT_MS ? "warning" : "muted", `${formatCountdown(remaining)} left`)}`;
+}
+
 export function headerLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
   const { place, total } = progressOf(steps);
-  const where = onReview(steps) ? "Review" : `Question ${place}/${total}`;
+  const where = whereOf(steps);
   const clock = remaining === null ? "" : ` ${formatCountdown(remaining)}${width >= 40 ? " left" : ""}`;
   const room = Math.max(0, width - where.length - clock.length - 2);
   const barWidth = Math.min(width < 60 ? 6 : 16, room);
@@ -31,7 +45,7 @@ export function headerLine(steps: Steps, remaining: number | null, width: number
   const header = onReview(steps) ? "" : (current(steps).question.header ?? "");
   const title = header && room - barWidth >= 6 ? truncateToWidth(` ${header}`, room - barWidth, "…") : "";
   const fill = " ".repeat(Math.max(0, room - barWidth - visibleWidth(title)));
-  const urgent = remaining !== null && remaining <= 30_000;
+  const urgent = remaining !== null && remaining <= URGENT_MS;
   return `${theme.fg("accent", theme.bold(where))} ${bar}${theme.fg("muted", title)}${fill}${theme.fg(urgent ? "warning" : "muted", clock)}`;
 }
 
@@ -62,7 +76,7 @@ export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
 }
 
 /** Most useful first. */
-export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint | false)[] {
+export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: boolean): (Hint | false)[] {
   const scroll = scrolls && ([pairLabel("pageUp", "pageDown"), "scroll"] as const);
   const back: Hint = [keyLabel("escape"), "back"];
   const fold: Hint = [keyLabel("fold"), "fold"];
@@ -99,6 +113,7 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean): (Hint |
     canUndo(steps) && [keyLabel("undo"), "undo"],
     scroll,
     ...more,
+    reads && [keyLabel("read"), "read"],
     fold,
     back,
     steps.field !== "note" && !isMasked(steps) && (writing || !listAt(steps)) && [keyLabel("note"), "note"],

@@ -28,8 +28,6 @@ function keyRows(): [keys: string, does: string][] {
     [all("reply"), "Reply instead"],
     [all("open"), "Open the page, or with no browser copy its link"],
     [all("read"), "Read the context or file, and comment on it"],
-    ["/ n N", "In the reader: search, next match, previous match"],
-    [`j k ${all("home", "end")}`, "In the reader: scroll, go to the top or the end"],
     [pair("shiftLeft", "shiftRight"), "Move a wide drawing sideways"],
     [all("unsent"), "Open Unsent, to use, copy or discard text that has no place"],
     [all("startOver"), "Move what was restored to Unsent"],
@@ -41,8 +39,30 @@ function keyRows(): [keys: string, does: string][] {
   ];
 }
 
-export function helpBody(width: number, { theme }: TextLayout, forward?: string): Body {
-  const rows = keyRows();
+function readerRows(): [keys: string, does: string][] {
+  return [
+    [all("enter", "tab", "escape"), "Go to the question"],
+    [`${all("up", "down")} j k`, "Scroll by a line"],
+    [`${all("pageUp", "pageDown")} Space`, "Scroll by a page"],
+    [all("home", "end"), "Go to the top or the end"],
+    [pair("shiftUp", "shiftDown"), "Go to the previous or next section"],
+    ["/", `Search. ${keyInProse("escape")} ends it`],
+    ["n N", "Next and previous match, or change since your last review"],
+    [all("note"), `Pick a passage with ${pair("up", "down")}, then type a comment`],
+    ["Space", "While picking, start a range"],
+    [all("enter"), "While picking, edit a comment, or send an earlier one again"],
+    ["] [", "Next and previous file of a diff"],
+    ["f", "List the files"],
+    ["v", "Mark the file Viewed, which folds it"],
+    [pair("left", "right"), "Fold and unfold the file, or move a wide drawing"],
+    [all("open"), "Open the page, or with no browser copy its link"],
+    [all("fold"), "Fold to a line, to see the conversation, and back"],
+    [keyInProse("interrupt"), "Cancel at once"],
+  ];
+}
+
+export function helpBody(width: number, { theme }: TextLayout, inReader: boolean, forward?: string): Body {
+  const rows = inReader ? readerRows() : keyRows();
   if (forward) rows.unshift(["Over SSH", forward]);
   const column = Math.min(Math.floor(width / 3), Math.max(...rows.map(([keys]) => keys.length)) + 2);
   const lines = rows.flatMap(([keys, does]) => {

@@ -1,6 +1,7 @@
 // The wizard's screens that are not a question: the review and the two prompts.
 
 import { askedSteps } from "../../../../shared/ask/asked.ts";
+import { whereIs } from "../../../../shared/ask/comment.ts";
 import { hasDrafts, sortedComments } from "../../../../shared/ask/draft.ts";
 import { titleOf } from "../../../../shared/ask/question.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
@@ -49,10 +50,9 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
     targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });
     lines.push(...row.map((line, nth) => (nth === 0 ? pointer : margin) + line));
   }
-  for (const [, { quote, text }] of sortedComments(steps.comments)) {
-    lines.push(
-      clip(`  ${theme.fg("muted", `“${excerpt(quote, 30)}”`)} ${theme.fg("accent", excerpt(text, 200))}`, width),
-    );
+  for (const [, comment] of sortedComments(steps.comments)) {
+    const place = comment.inDiff ? whereIs(comment) : `“${excerpt(comment.quote, 30)}”`;
+    lines.push(clip(`  ${theme.fg("muted", place)} ${theme.fg("accent", excerpt(comment.text, 200))}`, width));
   }
   return { lines, focus, targets };
 }

@@ -1,10 +1,12 @@
 import { bodyOf, titleOf } from "../../../../shared/ask/question.ts";
+import { choicesOf } from "../../../../shared/kinds/index.ts";
 import { current, listAt, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
+import { keyLabel } from "../kit/bindings.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { VIEWS } from "./kinds/index.ts";
-import { type Drawn, under } from "./kinds/view.ts";
+import { type Detail, type Drawn, type Hint, under } from "./kinds/view.ts";
 import { drawList } from "./list.ts";
 
 /** The part of the wizard that scrolls. Positions are line numbers. */
@@ -13,6 +15,8 @@ export interface Body extends Drawn {
   title?: number;
   /** Where the options start. */
   options?: number;
+  /** It is not drawn, since it needs the frame's blank lines. */
+  crowded?: boolean;
 }
 
 /** What the draft holds besides its choice and the box being typed in. */
@@ -30,37 +34,93 @@ function extras(steps: Steps, width: number, layout: TextLayout): string[] {
 /** The same body, under further lines. */
 export function below(lines: readonly string[], body: Body): Body {
   const down = (line: number | undefined): number | undefined => (line === undefined ? line : line + lines.length);
-  return { ...under(lines, body), title: down(body.title), options: down(body.options) };
+  return { ...body, ...under(lines, body), title: down(body.title), options: down(body.options) };
 }
 
-/** `reading` says what there is to read elsewhere. `height` is the whole wizard's: a short one gets no blank lines. */
+interface Space {
+  width: number;
+  /** The whole wizard's. */
+  height: number;
+  /** The lines that the first screen has for the body. */
+  room: number;
+  /** The frame has blank lines to give up first. */
+  canGrow: boolean;
+}
+
+/** Descriptions give way before a context gets fewer lines than this. */
+const MIN_CONTEXT = 4;
+
+/** A context's first lines, and the key that leads to the rest. */
+function cutContext(lines: readonly string[], room: number, [key, does]: Hint, { theme }: TextLayout): string[] {
+  if (lines.length <= Math.max(1, room)) return [...lines];
+  const shown = lines.slice(0, Math.max(0, room - 1));
+  const rest = count(lines.length - shown.length, shown.length > 0 ? "more line" : "line");
+  return [
+    ...shown,
+    `${theme.fg("warning", `… ${rest} of context`)}  ${theme.fg("muted", key)} ${theme.fg("dim", does)}`,
+  ];
+}
+
+/**
+ * The question and every option's label come first. To make room for them, blank lines go, then the contexts and the
+ * descriptions shrink. `reading` says what there is to read elsewhere.
+ */
 export function questionBody(
   steps: Steps,
-  context: string,
-  reading: string[],
-  width: number,
-  height: number,
+  { context, reading }: { context: string; reading: string[] },
+  { width, height, room, canGrow }: Space,
   layout: TextLayout,
 ): Body {
-  const { question } = current(steps);
-  const gap = height >= 14 ? [""] : [];
-  const block = (text: string | undefined, muted: boolean): readonly string[] =>
-    text?.trim() ? [...layout.markdown(text, width, muted), ...gap] : [];
-  const above = block(context, true);
-  if (listAt(steps)) return below([...above, ...reading], drawList(steps, width, layout));
-  const head = [
-    ...wrap(layout.title(titleOf(question)), width),
-    ...gap,
-    ...block(bodyOf(question), false),
-    ...block(question.context, true),
-    ...reading,
+  const { question, draft } = current(steps);
+  const prose = (text = "", muted = true): readonly string[] =>
+    text.trim() ? layout.markdown(text, width, muted) : [];
+  const shared = prose(context);
+  const toReader: Hint = [keyLabel("read"), "read"];
+  if (listAt(steps)) {
+    const list = below(reading, drawList(steps, width, layout));
+    const spare = room - list.lines.length;
+    const above =
+      shared.length < spare ? [...shared, ""] : cutContext(shared, Math.max(MIN_CONTEXT, spare), toReader, layout);
+    return below(shared.length > 0 ? above : [], list);
+  }
+  const [title, body, own] = [
+    wrap(layout.title(titleOf(question)), width),
+    prose(bodyOf(question), false),
+    prose(question.context),
   ];
-  const { lines, focus, targets } = VIEWS[question.type].draw(steps, width, height, layout);
-  const answer = {
-    lines: [...lines, ...extras(steps, width, layout)],
-    focus,
-    targets,
-    options: lines.length > 0 ? 0 : undefined,
-  };
-  return below(above, { ...below(head, answer), title: 0 });
+  const added = extras(steps, width, layout);
+  const draw = (of: Steps, detail: Detail): Drawn => VIEWS[question.type].draw(of, width, height, layout, detail);
+  const fixed = title.length + body.length + reading.length + added.length;
+
+  /** Measured with no option highlighted, so that nothing above the options moves with the cursor. */
+  function spareWith(detail: Detail): number {
+    const key = `\0options ${JSON.stringify([steps.step, detail, height, steps.field, steps.filter])}`;
+    return room - fixed - layout.remember(key, draft, () => draw({ ...steps, cursor: null }, detail).lines).length;
+  }
+
+  function assemble(above: readonly string[], head: readonly string[], detail: Detail, after: readonly string[]): Body {
+    const { lines, focus, targets } = draw(steps, detail);
+    const answer = { lines: [...lines, ...added, ...after], focus, targets, options: lines.length > 0 ? 0 : undefined };
+    return below(above, { ...below(head, answer), title: 0 });
+  }
+
+  const spaced = (lines: readonly string[]): string[] => (lines.length > 0 ? [...lines, ""] : []);
+  const [above, blocks] = [spaced(shared), [title, body, own].flatMap(spaced)];
+  const spareInFull = spareWith("full");
+  if (above.length + blocks.length - title.length - body.length <= spareInFull)
+    return assemble(above, [...blocks, ...reading], "full", []);
+  if (canGrow) return { lines: [], crowded: true };
+
+  const fitsInFull = spareInFull >= Math.min(MIN_CONTEXT, shared.length + own.length);
+  const least = Math.min(1, shared.length) + Math.min(1, own.length);
+  const detail = fitsInFull ? "full" : spareWith("brief") >= least ? "brief" : "cut";
+  // The highlighted option's description needs a line too.
+  const described = !fitsInFull && question.options.some(({ description }) => description);
+  const spare = fitsInFull ? spareInFull : spareWith(detail) - Number(described);
+  // A question's own context is in no reader, so its rest goes under the options.
+  const ownRoom = choicesOf(question).length > 0 ? spare - Math.min(1, shared.length) : own.length;
+  const before = cutContext(own, ownRoom, [keyLabel("pageDown"), "under the options"], layout);
+  const after = own.length > before.length ? own.slice(before.length - 1) : [];
+  const start = cutContext(shared, spare - before.length, toReader, layout);
+  return assemble(start, [...title, ...body, ...before, ...reading], detail, after);
 }

@@ -1,18 +1,19 @@
 import type { Ask } from "../../../../shared/ask/ask.ts";
-import { type Document, isLong } from "../../../../shared/ask/documents.ts";
+import { titleOf } from "../../../../shared/ask/question.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { screenAt } from "../../../../shared/steps/screens.ts";
 import { current, listAt, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
-import { clip, linkLines, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
+import { clip, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Reader } from "../reader/reader.ts";
-import { completionHints, fitHints, headerLine, hintsFor, stepsLine } from "./chrome.ts";
+import { completionHints, fitHints, hintsFor } from "./chrome.ts";
+import { type Fit, type Frame, frameOf } from "./frame.ts";
 import { helpBody } from "./key-list.ts";
-import { noticeLines } from "./notices.ts";
 import { promptBody, reviewBody } from "./other-views.ts";
 import { type Body, below, questionBody } from "./question-view.ts";
 import { createScroller } from "./scroller.ts";
@@ -44,11 +45,8 @@ export interface Screen {
   invalidate(): void;
 }
 
-/** Pi's footer and spacing, and at least a line of the conversation. */
-const PI_ROWS = 5;
-const ROOMY = 14;
-/** From this height, a line goes to the list of steps. */
-const TALL = 20;
+/** A text box's caption and first line. */
+const BOX_ROWS = 2;
 const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
 
 /** The hints name the new-line key too, but a narrow terminal has no room for it there. */
@@ -57,19 +55,6 @@ function answerCaption(steps: Steps): string | undefined {
     return `Typing replaces this.${isMasked(steps) ? "" : ` ${keyInProse("right")} keeps it.`}`;
   const newLine = isMasked(steps) ? undefined : `${keyInProse("newline")} starts a new line.`;
   return (!current(steps).draft.text && current(steps).question.placeholder) || newLine;
-}
-
-function wizardHeight(rows: number): number {
-  return Math.max(5, Math.min(rows - PI_ROWS, Math.max(18, Math.floor(rows * 0.72))));
-}
-
-export function fitsAboveQuestion(
-  document: Document,
-  { columns, rows }: { columns: number; rows: number },
-  layout: TextLayout,
-): boolean {
-  if (isLong(document)) return false;
-  return layout.markdown(document.text, Math.max(12, columns - 2), true).length <= Math.max(3, wizardHeight(rows) - 13);
 }
 
 export interface ScreenOptions {
@@ -106,27 +91,25 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     return [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""];
   }
 
-  function bodyOf({ steps, help, reader, unsent }: Scene, reply: string[], width: number, height: number): Body {
-    if (help) return helpBody(width, layout, ask.link?.forward);
+  function bodyOf({ steps, help, reader, unsent }: Scene, reply: string[], frame: Frame, room: number): Body {
+    const { width, height } = frame;
+    if (help) return helpBody(width, layout, reader?.isOpen === true, ask.link?.forward);
     if (unsent) return unsent.body(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
     if (onReview(steps)) return reviewBody(steps, width, layout);
-    const mentions = reader && (hasLong || Object.keys(steps.comments).length > 0);
-    const body = questionBody(steps, context, mentions ? wrap(reader.summary(), width) : [], width, height, layout);
+    const isFirst = screenAt(steps).first === screenAt(steps, firstStep).first;
+    const reading = reader?.summary(isFirst, hasLong).flatMap((line) => wrap(line, width)) ?? [];
+    const body = questionBody(
+      steps,
+      { context, reading },
+      { width, height, room: room - reply.length, canGrow: frame.fit === "roomy" },
+      layout,
+    );
     if (reply.length === 0) return body;
     const replied = below(reply, body);
     // In view until a key moves on, although a restored choice is highlighted.
     const untouched = steps.drafts === steps.earlier && steps.cursor === (current(steps).draft.selected[0] ?? null);
     return untouched ? { ...replied, focus: undefined } : replied;
-  }
-
-  function linkOf(width: number): string[] {
-    if (!ask.link) return [];
-    const chord =
-      width >= ask.link.url.length + 18
-        ? `  ${theme.fg("muted", keyLabel("open"))} ${theme.fg("dim", "open page")}`
-        : "";
-    return linkLines(ask.link.url, width, theme).map((line) => line + chord);
   }
 
   function boxOf({ steps, box, focused, help }: Scene, width: number, room: number): string[] {
@@ -137,63 +120,49 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     return [...caption, ...box.render(width, room - caption.length, focused)];
   }
 
+  function frameFor({ steps, guard, unsent }: Scene, fit: Fit): Frame {
+    return frameOf(ask, { steps: unsent ? { ...steps, unsent: {}, restored: "" } : steps, guard }, size, fit, theme);
+  }
+
+  function renderReader(scene: Scene, reader: Reader): string[] {
+    const { width, room, around } = frameFor(scene, "reader");
+    const question = scene.steps.questions[scene.steps.step];
+    const title = clip(layout.title(excerpt(question ? titleOf(question) : "Send these answers?", 300)), width);
+    const lines = reader.render(width, room - 1, scene.focused);
+    const hints = scene.box?.isCompleting() ? completionHints() : reader.hints();
+    return around([title, ...lines], fitHints(hints, !scene.box, width, theme));
+  }
+
+  function layOut(scene: Scene, fit: Fit): { frame: Frame; pinned: string[]; body: Body } {
+    const frame = frameFor(scene, fit);
+    // A short reply stays above a list while that scrolls to its row. A longer one scrolls with the body.
+    const reply = replyOf(scene, frame.width);
+    const pinned = listAt(scene.steps) && reply.length <= frame.room / 2 ? reply : [];
+    const room = frame.room - pinned.length - frame.spilled.length - (scene.box ? BOX_ROWS : 0);
+    const body = bodyOf(scene, pinned === reply ? [] : reply, frame, room);
+    if (body.crowded) return layOut(scene, "crowded");
+    return { frame, pinned, body: below(frame.spilled, body) };
+  }
+
   function render(scene: Scene, fullWidth: number, rows: number): string[] {
     if (fullWidth !== size.width) layout.forget();
     size = { width: fullWidth, rows };
-    const reader = scene.reader?.isOpen && !scene.help && !scene.unsent ? scene.reader : undefined;
+    if (scene.reader?.isOpen && !scene.help && !scene.unsent) return renderReader(scene, scene.reader);
     const { steps } = scene;
-    // A column of margin, and one for the scrollbar.
-    const width = Math.max(12, fullWidth - 2);
-    const height = reader ? Math.max(5, rows - PI_ROWS) : wizardHeight(rows);
-    const roomy = height >= ROOMY;
-    const gap = roomy ? [""] : [];
-
-    const forward = ask.link?.overSsh ? wrap(theme.fg("dim", ask.link.forward), width) : [];
-    const warning = noticeLines(
-      scene.unsent ? { ...steps, unsent: {}, restored: "" } : steps,
-      scene.guard === "waiting",
-      width,
-      Math.max(3, height - 13),
-      theme,
-    );
-    // In a short terminal, a warning borrows the lines of the link and the key hint.
-    const cramped = !roomy && warning.length > 0;
-    const header = headerLine(steps, ask.remaining(), width + 1, theme);
-    const stepList = height >= TALL && !reader ? stepsLine(steps, width, theme) : [];
-    const head = [header, ...(cramped ? [] : linkOf(width)), ...(roomy ? forward : []), ...stepList, ...gap];
-    const rule = roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
-    const room = height - head.length - gap.length - warning.length - rule.length - (cramped ? 0 : 1);
-
-    const footOf = (keys: string): string[] => [
-      ...gap,
-      ...warning,
-      ...(cramped ? [] : [scene.guard === "open" ? keys : ""]),
-    ];
-    const framed = (lines: string[]): string[] => [
-      ...rule,
-      ...[...head, ...lines].map((line) => clip(` ${line}`, fullWidth)),
-    ];
-    const completing = scene.box?.isCompleting() && completionHints();
-    if (reader)
-      return framed([
-        ...reader.render(width, room, scene.focused),
-        ...footOf(fitHints(completing || reader.hints(), true, width, theme)),
-      ]);
-
     widest = 0;
-    // A short reply stays above a list while that scrolls to its row. A longer one scrolls with the body.
-    const reply = replyOf(scene, width);
-    const pinned = listAt(steps) && reply.length <= room / 2 ? reply : [];
-    const body = below(roomy ? [] : forward, bodyOf(scene, pinned === reply ? [] : reply, width, height));
+    const { frame, pinned, body } = layOut(scene, "roomy");
+    const { width, room } = frame;
     if (widest === 0) offset = 0;
-    [lastBody, bodyTop] = [body, rule.length + head.length + pinned.length];
+    [lastBody, bodyTop] = [body, frame.top + pinned.length];
     const box = boxOf(
       scene,
       width,
       Math.max(1, Math.floor((room - pinned.length) / 2), room - pinned.length - body.lines.length),
     );
+    const completing = scene.box?.isCompleting() && completionHints();
     const bodyHeight = Math.max(1, room - pinned.length - box.length);
-    const hints = completing || scene.unsent?.hints() || hintsFor(steps, body.lines.length > bodyHeight, widest > 0);
+    const hints =
+      completing || scene.unsent?.hints() || hintsFor(steps, body.lines.length > bodyHeight, widest > 0, hasLong);
     const keys = scene.help
       ? fitHints(
           [
@@ -213,7 +182,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
       scene.help,
       scene.unsent?.position(),
     ]);
-    return framed([...pinned, ...scroller.render(body, place, width, bodyHeight), ...box, ...footOf(keys)]);
+    return frame.around([...pinned, ...scroller.render(body, place, width, bodyHeight), ...box], keys);
   }
 
   /** Keys can come faster than frames, and each acts on where the last one led. */

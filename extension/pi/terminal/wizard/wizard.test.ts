@@ -1,43 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
-import { initTheme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../../../scripts/property-runs.ts";
-import { createAsk } from "../../../../shared/ask/ask.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
-import { repairArguments } from "../../../../shared/repair/index.ts";
-import { connectTerminal } from "../controller.ts";
-import { createWizard } from "./wizard.ts";
+import { open } from "./testing.ts";
 
-initTheme("dark");
-const theme = { fg: (_, text) => `\x1b[35m${text}\x1b[39m`, bold: (text) => `\x1b[1m${text}\x1b[22m` };
-const URL = "http://127.0.0.1:54321/#AbCdEfGhIjKlMn";
 const [ENTER, DOWN, PAGE_UP, LINE_DOWN] = ["\r", "\x1b[B", "\x1b[5~", "\x1b[1;3B"];
-
-function open(args, rows = 30, ready = true) {
-  const questionnaire = repairArguments(args);
-  const { questions } = questionnaire;
-  const ask = createAsk(questionnaire, { review: questions.length > 1 });
-  ask.setLink({
-    url: URL,
-    forward: "ssh -L 54321:127.0.0.1:54321 me@build-host",
-    overSsh: true,
-    open: async () => false,
-  });
-  const tui = { terminal: { rows, columns: 80 }, requestRender() {} };
-  const wizard = createWizard(ask, connectTerminal(ask), { tui, theme }, 0);
-  wizard.focused = true;
-  wizard.render(80);
-  if (ready) vi.advanceTimersByTime(401);
-  function press(keys, gap = 200) {
-    for (const key of keys) {
-      wizard.handleInput(key);
-      vi.advanceTimersByTime(gap);
-    }
-  }
-  return { ask, tui, wizard, press };
-}
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -181,11 +150,47 @@ test("scrolling and the arrows reach every character", () => {
       expect(wizard.render(anyWidth).join("")).toContain("›");
       const lines = read();
       const texts = column ? [label + description, preview] : [label + description + preview];
-      for (const text of texts) expect(holds(lines, question + given.context + text), lines.join("\n")).toBe(true);
+      // A context that does not fit goes on under the options.
+      for (const text of [given.context, ...texts]) expect(holds(lines, question + text), lines.join("\n")).toBe(true);
     }
     wizard.dispose();
   });
   fc.assert(property, { numRuns: scaled(25) });
+});
+
+test("at 80 × 24 the first screen has the question and every label, however long the rest is", () => {
+  const lines = fc.array(words, { maxLength: 6 }).map((some) => some.join("\n\n").slice(0, 1000));
+  const given = fc.record({
+    type: fc.constantFrom("select", "multiselect", "rank"),
+    context: lines,
+    own: lines,
+    options: fc.array(option, { minLength: 2, maxLength: 9, size: "max" }),
+  });
+  const property = fc.property(given, ({ type, context, own, options: some }) => {
+    const options = some.map((one, at) => ({ ...one, label: `Label${at} ${one.label}` }));
+    const { wizard, screen } = open({ context, questions: [{ question: "Which?", type, context: own, options }] }, 24);
+    for (const text of ["Which?", ...options.map((_, at) => `Label${at}`)]) expect(screen()).toContain(text);
+    wizard.dispose();
+  });
+  fc.assert(property, { numRuns: scaled(100) });
+});
+
+test("a context gives way from its end, and says so", () => {
+  const context = Array.from({ length: 10 }, (_, at) => `- fact ${at}`).join("\n");
+  const options = [..."ABCD"].map((label) => ({ label, description: `About ${label}` }));
+  const { screen, press } = open({ context, questions: [{ question: "Which?", options }] }, 24);
+  expect(screen()).toMatch(/fact 2\n … 7 more lines of context {2}alt\+v read\n Which\?[\s\S]*About D/);
+  press(["\x1bv"]);
+  expect(screen()).toContain("fact 9");
+});
+
+test("options have the full width until there is a preview to show", () => {
+  const description = "word ".repeat(20).trim();
+  const options = [{ label: "A", description, preview: "Shown" }, "B"];
+  const { screen, press } = open({ questions: [{ question: "Which?", options }] }, 40);
+  expect(screen(120)).toContain(description);
+  press([DOWN]);
+  expect(screen(120)).toMatch(/A ▸ +│ Shown/);
 });
 
 const DROP = { question: "Drop the users table?", type: "confirm" };

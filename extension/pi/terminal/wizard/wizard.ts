@@ -1,7 +1,7 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
-import { documentsOf } from "../../../../shared/ask/documents.ts";
+import { documentsOf, isLong } from "../../../../shared/ask/documents.ts";
 import { isMasked, typingField } from "../../../../shared/steps/choosing.ts";
 import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
 import { onReview } from "../../../../shared/steps/state.ts";
@@ -17,7 +17,7 @@ import { actionOf } from "./actions.ts";
 import { foldedLine } from "./chrome.ts";
 import { createMouse } from "./mouse.ts";
 import { editOutside, openOrCopy } from "./outside.ts";
-import { createScreen, fitsAboveQuestion, type Scene } from "./screen.ts";
+import { createScreen, type Scene } from "./screen.ts";
 import { createUnsentView } from "./unsent-view.ts";
 import { createWriting } from "./writing.ts";
 
@@ -41,10 +41,12 @@ export function createWizard(
   const files = fileCompletion(ctx);
   const stepsWriting = createWriting(controller, tui, theme, files);
   const documents = documentsOf(ask.questionnaire);
-  const inline = documents.find((document) => fitsAboveQuestion(document, tui.terminal, layout));
+  const inline = documents.find((document) => !isLong(document));
   const reader = documents.length > 0 ? createReader(documents, controller, tui, layout, files) : undefined;
   const hasLong = documents.some((document) => document !== inline);
-  if (reader) reader.isOpen = hasLong && !ask.afterReply && !ask.state.restored;
+  // After a send that was held back, a second Enter must land in the new text, and not on the answer.
+  const held = documents.some(({ round }) => round?.held);
+  if (reader) reader.isOpen = held || (hasLong && !ask.afterReply && !ask.state.restored);
   const screen = createScreen(ask, layout, { firstStep: controller.steps.step, context: inline?.text ?? "", hasLong });
   const unsent = createUnsentView(controller);
   const guard = createGuard(typedAt, (held) => {
@@ -186,7 +188,10 @@ export function createWizard(
       if (folded) return [foldedLine(controller.steps, ask.remaining(), width, theme)];
       return screen.render(scene(), width, tui.terminal.rows);
     },
-    invalidate: screen.invalidate,
+    invalidate() {
+      screen.invalidate();
+      reader?.invalidate();
+    },
     dispose() {
       clearInterval(clock);
       guard.open();

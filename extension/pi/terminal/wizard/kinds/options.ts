@@ -1,14 +1,14 @@
 // The list of options, for the kinds that have one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../../../shared/ask/draft.ts";
-import { hasPreviews, isLongList } from "../../../../../shared/ask/question.ts";
+import { isLongList } from "../../../../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../../../../shared/kinds/index.ts";
 import { typingField } from "../../../../../shared/steps/choosing.ts";
 import { digitRows, hasDigits, matchingRows, visibleRows } from "../../../../../shared/steps/rows.ts";
 import { current, type Steps } from "../../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { clip, hang, type TextLayout, wrap } from "../../kit/text-layout.ts";
-import { type Drawn, type Hint, restingMark, type Target } from "./view.ts";
+import { type Detail, type Drawn, type Hint, restingMark, type Target } from "./view.ts";
 
 /** A row's mark, from its place among the chosen ones, or -1. */
 type Mark = (place: number) => string;
@@ -19,7 +19,14 @@ const MIN_LIST_WIDTH = 32;
 const PREVIEW_GLIMPSE = 6;
 const MOCK_UP = /^(```|~~~)html\b/im;
 
-function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: TextLayout): string[] {
+/** What is left out ends in an ellipsis. */
+function shortened(label: string[], description: readonly string[], detail: Detail, width: number): string[] {
+  if (detail === "cut" && label.length > 1) return [clip(`${label[0]}…`, width)];
+  if (description.length === 0) return label;
+  return label.with(-1, clip(`${label.at(-1)} – ${description[0]}${description.length > 1 ? "…" : ""}`, width));
+}
+
+function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: TextLayout, detail: Detail): string[] {
   const { theme } = layout;
   const { question, draft } = current(steps);
   const option = choicesOf(question)[row];
@@ -34,15 +41,16 @@ function rowLines(mark: Mark, steps: Steps, row: number, width: number, layout: 
   const words = !option && steps.field !== "text" ? ` ${theme.fg("muted", excerpt(draft.text, 200))}` : "";
   const indent = visibleWidth(lead);
   const description = option?.description ? layout.markdown(option.description, width - indent, true) : [];
-  const lines = [
-    ...hang(lead, (chosen ? theme.fg("accent", name) : name) + badge + more + words, width),
-    ...description.map((line) => " ".repeat(indent) + line),
-  ];
+  const label = hang(lead, (chosen ? theme.fg("accent", name) : name) + badge + more + words, width);
+  const lines =
+    detail === "full" || steps.cursor === row
+      ? [...label, ...description.map((line) => " ".repeat(indent) + line)]
+      : shortened(label, description, detail, width);
   return lines.map((line) => line.replace(/^ /, restingMark(steps, layout)));
 }
 
 /** A long list shows a window of rows around the cursor, so that its length costs neither room nor time. */
-function listOf(mark: Mark, steps: Steps, width: number, height: number, layout: TextLayout): Drawn {
+function listOf(mark: Mark, steps: Steps, width: number, height: number, layout: TextLayout, detail: Detail): Drawn {
   const { question, draft } = current(steps);
   const rows = visibleRows(question, draft, steps.filter);
   const lines: string[] = [];
@@ -50,7 +58,7 @@ function listOf(mark: Mark, steps: Steps, width: number, height: number, layout:
   let focus: Drawn["focus"];
   const add = (row: number): void => {
     const start = lines.length;
-    for (const line of rowLines(mark, steps, row, width, layout)) lines.push(line);
+    for (const line of rowLines(mark, steps, row, width, layout, detail)) lines.push(line);
     targets.push({ start, end: lines.length, columns: [0, width], action: { type: "pick", row } });
     if (row === steps.cursor) focus = { start, end: lines.length };
   };
@@ -75,14 +83,21 @@ function listOf(mark: Mark, steps: Steps, width: number, height: number, layout:
   return { lines, focus, targets };
 }
 
-export function drawOptions(mark: Mark, steps: Steps, width: number, height: number, layout: TextLayout): Drawn {
+export function drawOptions(
+  mark: Mark,
+  steps: Steps,
+  width: number,
+  height: number,
+  layout: TextLayout,
+  detail: Detail,
+): Drawn {
   const { question } = current(steps);
   const text = question.options[steps.cursor ?? -1]?.preview;
   // A drawing gets the room that it needs: first from the list, then by going under it.
   const left = Math.min(Math.floor(width * 0.42), width - 3 - (text ? layout.naturalWidth(text) : 0));
-  const beside = width >= BESIDE_WIDTH && hasPreviews(question) && left >= MIN_LIST_WIDTH;
+  const beside = width >= BESIDE_WIDTH && Boolean(text) && left >= MIN_LIST_WIDTH;
   const listWidth = beside ? left : width;
-  const list = listOf(mark, steps, listWidth, height, layout);
+  const list = listOf(mark, steps, listWidth, height, layout, detail);
   if (!text) return list;
   const edge = layout.theme.fg("borderMuted", "│ ");
   const room = beside ? width - listWidth - 3 : width - 2;

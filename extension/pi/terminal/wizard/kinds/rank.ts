@@ -8,13 +8,13 @@ const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 
 export const rank: View = {
-  draw(steps, width, height, layout) {
+  draw(steps, width, height, layout, detail) {
     const size = String(current(steps).question.options.length).length + 2;
     // An ordinal, so that a place cannot be taken for the digit beside it.
     const mark = (place: number): string =>
       (place < 0 ? "·" : `${place + 1}${ENDINGS[ordinals.select(place + 1)] ?? "th"}`).padEnd(size);
     const guide = wrap(layout.theme.fg("muted", "Pick some or all, in order."), width);
-    return under(guide, drawOptions(mark, steps, width, height, layout));
+    return under(guide, drawOptions(mark, steps, width, height, layout, detail));
   },
   hints: (steps) => [
     [digitsHint(steps, "space"), "rank"],

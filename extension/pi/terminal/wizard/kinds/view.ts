@@ -34,10 +34,13 @@ export function restingMark({ cursor, field }: Steps, { theme }: TextLayout): st
 
 export type Hint = readonly [keys: string, does: string];
 
+/** How the options that are not highlighted are drawn: whole, with a description on the label's line, or cut to one line. */
+export type Detail = "full" | "brief" | "cut";
+
 /** How a kind of question looks in the wizard. */
 export interface View {
   /** What stands between the question and its text box. `height` is the whole wizard's. */
-  draw(steps: Steps, width: number, height: number, layout: TextLayout): Drawn;
+  draw(steps: Steps, width: number, height: number, layout: TextLayout, detail: Detail): Drawn;
   /** Its own keys while no text box is open, most useful first. */
   hints(steps: Steps): Hint[];
 }

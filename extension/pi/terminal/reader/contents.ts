@@ -1,0 +1,90 @@
+// What the reader holds: the documents' items, their comments, and which files are folded.
+import { type Document, viewedId } from "../../../../shared/ask/documents.ts";
+import { type DiffFile, isLockFile } from "../../../../shared/diff/model.ts";
+import type { Controller } from "../../../../shared/steps/controller.ts";
+import type { TextLayout } from "../kit/text-layout.ts";
+import { commentPlacer } from "./comment-items.ts";
+import type { FileState } from "./diff-items.ts";
+import { documentItems, nameItem } from "./document-items.ts";
+import type { Item } from "./item.ts";
+
+export type FileItem = Item & { file: DiffFile };
+
+export interface Contents {
+  documents: Document[];
+  /** With the rows of folded files. */
+  all(): Item[];
+  /** A folded file keeps its header and its comments. */
+  shown(): Item[];
+  headers(): FileItem[];
+  /** The lines that announce a later round. */
+  announcement(): string[];
+  stateOf(document: Document, file: DiffFile): FileState;
+  /** Holds until the file's Viewed changes. */
+  fold(item: Item, folded: boolean): void;
+  /** Drops what is drawn, when the theme changes. */
+  forget(): void;
+}
+
+export const isInFile = (item: Item | undefined): item is FileItem => item?.file !== undefined;
+
+export function createContents(documents: Document[], controller: Controller, layout: TextLayout): Contents {
+  /** The files that the user has folded or unfolded, and whether they were Viewed then. */
+  const folds = new Map<DiffFile, FileState>();
+  let built: ReturnType<typeof build> | undefined;
+  let all: { comments: unknown; items: Item[] } | undefined;
+  let shown: { of: Item[]; viewed: unknown; items: Item[] } | undefined;
+
+  function stateOf(document: Document, file: DiffFile): FileState {
+    const viewed = controller.steps.viewed[viewedId(document, file)] === true;
+    if (folds.get(file)?.viewed !== viewed) folds.delete(file);
+    return folds.get(file) ?? { viewed, folded: viewed || isLockFile(file) };
+  }
+
+  function build(): { headers: FileItem[]; announcement: string[]; withComments: ReturnType<typeof commentPlacer> } {
+    const items: Item[] = [];
+    const announcement = documents.flatMap((document, at) => {
+      const own = documentItems(document, documents.length > 1, (file) => stateOf(document, file), layout);
+      for (const part of at > 0 ? [nameItem(document, layout.theme), ...own.parts] : own.parts)
+        items.push(Object.assign(part, { document, order: items.length }));
+      return own.announcement;
+    });
+    const headers = items.filter(isInFile).filter(({ kind }) => kind === "header");
+    return { headers, announcement, withComments: commentPlacer(items, documents, layout.theme) };
+  }
+
+  function made(): ReturnType<typeof build> {
+    built ??= build();
+    return built;
+  }
+
+  const contents: Contents = {
+    documents,
+    all() {
+      const { comments } = controller.steps;
+      if (all?.comments !== comments) all = { comments, items: made().withComments(comments) };
+      return all.items;
+    },
+    shown() {
+      const [of, { viewed }] = [contents.all(), controller.steps];
+      if (shown?.of === of && shown.viewed === viewed) return shown.items;
+      const folded = new Set(
+        made().headers.flatMap(({ document, file }) => (stateOf(document, file).folded ? file : [])),
+      );
+      shown = { of, viewed, items: of.filter(({ kind, file }) => kind !== "text" || !file || !folded.has(file)) };
+      return shown.items;
+    },
+    headers: () => made().headers,
+    announcement: () => made().announcement,
+    stateOf,
+    fold({ document, file }, folded) {
+      if (!file || stateOf(document, file).folded === folded) return;
+      folds.set(file, { ...stateOf(document, file), folded });
+      shown = undefined;
+    },
+    forget() {
+      [built, all] = [undefined, undefined];
+    },
+  };
+  return contents;
+}

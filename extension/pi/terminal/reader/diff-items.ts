@@ -1,0 +1,117 @@
+// A file of a diff in the reader: its header, and its rows with their numbers and changed words.
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import type { FileChanges } from "../../../../shared/diff/file-changes.ts";
+import { type DiffFile, type DiffRow, isCode, isLockFile, remarksOn } from "../../../../shared/diff/model.ts";
+import { changedWords, type Run, runsOf } from "../../../../shared/diff/rows.ts";
+import type { Piece } from "../../../../shared/diff/words.ts";
+import { oneLine } from "../../../../shared/text/excerpt.ts";
+import { count } from "../../../../shared/text/text.ts";
+import { lastResult } from "../kit/markdown/block.ts";
+import { inverse } from "../kit/text-box.ts";
+import { hang, widthOf } from "../kit/wrap.ts";
+import type { Part } from "./item.ts";
+
+export interface FileState {
+  viewed: boolean;
+  folded: boolean;
+}
+
+const LOOKS = {
+  added: { sign: "+", color: "toolDiffAdded" },
+  removed: { sign: "-", color: "toolDiffRemoved" },
+  context: { sign: " ", color: undefined },
+  hunk: { sign: "", color: "dim" },
+  note: { sign: "\\", color: "dim" },
+} as const;
+const SINCE = { added: "new since your review", changed: "changed since your review" };
+/** A longer run of changed rows is compared this many rows at a time, so that no key waits for all of it. */
+const COMPARED_ROWS = 40;
+/** Below this, a row gives up its old number to have room for its text. */
+const TWO_NUMBERS_WIDTH = 50;
+
+export function countsOf({ added, removed }: DiffFile, theme: Theme): string {
+  const counts = [
+    added && theme.fg("toolDiffAdded", `+${added}`),
+    removed && theme.fg("toolDiffRemoved", `-${removed}`),
+  ];
+  return counts.filter(Boolean).join(" ");
+}
+
+/** What follows a file's name, in its header and in the list of files. */
+export function detailsOf(file: DiffFile, since: Part["change"], more: (string | false)[], theme: Theme): string {
+  const remarks = [...remarksOn(file).map(oneLine), isLockFile(file) && "lock file", ...more];
+  const details = [
+    countsOf(file, theme),
+    since && since !== "removed" && theme.fg("warning", SINCE[since]),
+    ...remarks.map((remark) => remark && theme.fg("muted", remark)),
+  ];
+  return details.filter(Boolean).join(theme.fg("dim", " · "));
+}
+
+function headerLines(file: DiffFile, since: Part["change"], state: FileState, width: number, theme: Theme): string[] {
+  const hidden = state.folded && file.rows.length > 0 && `${count(file.rows.filter(isCode).length, "line")} folded`;
+  const details = detailsOf(file, since, [state.viewed && "✓ Viewed", hidden], theme);
+  const lines = hang(state.folded ? "▸ " : "▾ ", `${theme.bold(oneLine(file.path))} ${details}`.trimEnd(), width);
+  const last = lines.pop() ?? "";
+  const rest = width - widthOf(last) - 1;
+  return [...lines, rest > 0 ? `${last} ${theme.fg("borderMuted", "─".repeat(rest))}` : last];
+}
+
+/** Finds a row's changed words when it is first drawn. */
+function wordsIn(run: Run): (row: DiffRow) => Piece[] | undefined {
+  const slices = new Map<number, Map<DiffRow, Piece[]>>();
+  return (row) => {
+    if (row.kind !== "added" && row.kind !== "removed") return undefined;
+    const at = run[row.kind].indexOf(row);
+    const from = at - (at % COMPARED_ROWS);
+    const slice = (rows: DiffRow[]): DiffRow[] => rows.slice(from, from + COMPARED_ROWS);
+    if (!slices.has(from))
+      slices.set(from, changedWords({ ...run, removed: slice(run.removed), added: slice(run.added) }));
+    return slices.get(from)?.get(row);
+  };
+}
+
+function rowLines(row: DiffRow, pieces: Piece[] | undefined, digits: number, width: number, theme: Theme): string[] {
+  const { sign, color } = LOOKS[row.kind];
+  const paint = (text: string): string => (color && text ? theme.fg(color, text) : text);
+  const numbers = width < TWO_NUMBERS_WIDTH ? [row.new ?? row.old] : [row.old, row.new];
+  const margin = digits > 0 ? numbers.map((number) => `${String(number ?? "").padStart(digits)} `).join("") : "";
+  const text = pieces?.map(({ text, mark }) => (mark ? inverse(text) : text)).join("") ?? row.text;
+  return hang(theme.fg("dim", margin) + paint(sign && `${sign} `), paint(text), width);
+}
+
+export function fileItems(
+  file: DiffFile,
+  round: FileChanges | undefined,
+  state: () => FileState,
+  theme: Theme,
+): Part[] {
+  const digits = file.numbered
+    ? String(file.rows.reduce((most, row) => Math.max(most, row.old ?? 0, row.new ?? 0), 0)).length
+    : 0;
+  const since = round?.files.get(file);
+  const items: Part[] = [];
+
+  function add(kind: Part["kind"], line: number, source: string, change: Part["change"], render: Part["render"]): void {
+    items.push({ kind, file, line, lastLine: line, source, change, render });
+    const dropped = change === "removed" ? undefined : round?.dropped.get(line);
+    if (!dropped) return;
+    const texts = dropped.map(({ kind, text }) => `${LOOKS[kind].sign} ${text}`);
+    const lead = theme.fg("warning", "was ".padStart(2 * digits + 2));
+    const draw = (width: number): string[] => texts.flatMap((text) => hang(lead, theme.fg("dim", text), width));
+    add("text", line, texts.join("\n"), "removed", lastResult(draw));
+  }
+
+  const names = `${file.path} ${file.oldPath ?? ""}`;
+  add("header", file.line, names, since, (width) => headerLines(file, since, state(), width, theme));
+  const runs = new Map<DiffRow, ReturnType<typeof wordsIn>>();
+  for (const run of runsOf(file.rows)) {
+    const words = wordsIn(run);
+    for (const row of [...run.removed, ...run.added]) runs.set(row, words);
+  }
+  for (const row of file.rows) {
+    const draw = (width: number): string[] => rowLines(row, runs.get(row)?.(row), digits, width, theme);
+    add("text", row.line, row.text, round?.rows.has(row.line) ? "changed" : undefined, lastResult(draw));
+  }
+  return items;
+}

@@ -1,0 +1,34 @@
+// The unit that the reader scrolls through.
+import type { Document } from "../../../../shared/ask/documents.ts";
+import type { Comment } from "../../../../shared/ask/schema.ts";
+import type { DiffFile } from "../../../../shared/diff/model.ts";
+import type { Block } from "../kit/text-layout.ts";
+
+/** A block of a document, a header or row of a diff, a comment, or a remark of the reader's own. */
+export interface Item extends Block {
+  kind: "text" | "header" | "comment" | "earlier" | "remark";
+  document: Document;
+  /** Its place among the items of all documents. A comment has the place of the item that it follows. */
+  order: number;
+  /** The file of a diff that it is part of. */
+  file?: DiffFile;
+  /** On a comment. An earlier comment has the id that Send again gives it. */
+  id?: string;
+  comment?: Comment;
+  /** Set where the key for the next change stops, such as `change 2 of 5`. */
+  stop?: string;
+}
+
+/** An item before it has its place. */
+export type Part = Omit<Item, "document" | "order">;
+
+/** Whether it is in the document, so that a comment can be on it. */
+export function takesComments({ kind, change }: Part): boolean {
+  return (kind === "text" || kind === "header") && change !== "removed";
+}
+
+/** Where an item is now that comments and folds have changed. If it is gone, the nearest one above it. */
+export function indexIn(items: Item[], { order, id }: Item): number {
+  const own = items.findIndex((item) => item.order === order && item.id === id);
+  return own >= 0 ? own : items.findLastIndex((item) => item.order <= order && !item.id);
+}

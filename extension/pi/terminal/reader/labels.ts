@@ -1,0 +1,111 @@
+// What the reader says around the text: its gutter, where the user is, its keys, and its lines on the question.
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import type { Steps } from "../../../../shared/steps/state.ts";
+import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
+import { count } from "../../../../shared/text/text.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
+import { columns, widthOf } from "../kit/wrap.ts";
+import type { Hint } from "../wizard/kinds/view.ts";
+import { type Contents, isInFile } from "./contents.ts";
+import { type Item, takesComments } from "./item.ts";
+import { currentFile } from "./moves.ts";
+import type { Viewport } from "./viewport.ts";
+
+const CHANGE_MARKS = {
+  added: ["toolDiffAdded", "+"],
+  changed: ["warning", "~"],
+  removed: ["toolDiffRemoved", "-"],
+} as const;
+
+/** In a diff, `+` and `-` already mean something else. */
+export function changeMark({ change, file }: Item, theme: Theme): string {
+  if (!change) return "  ";
+  const [color, mark] = CHANGE_MARKS[file ? "changed" : change];
+  return `${theme.fg(color, mark)} `;
+}
+
+export function isCommented(item: Item, { comments }: Steps): boolean {
+  if (!takesComments(item)) return item.kind === "comment";
+  return Object.values(comments).some(
+    ({ source, line, lastLine = line }) =>
+      source === item.document.source && line <= item.lastLine && item.line <= lastLine,
+  );
+}
+
+export function ruled(label: string, width: number, theme: Theme): string {
+  const rest = "─".repeat(Math.max(0, width - widthOf(label) - 4));
+  return `${theme.fg("borderMuted", "──")} ${theme.fg("muted", label)} ${theme.fg("borderMuted", rest)}`;
+}
+
+/** The end of a path says the most. */
+function endOf(path: string, width: number): string {
+  const excess = widthOf(path) - width;
+  return excess > 0 ? `…${columns(path, excess + 1, width - 1)}` : path;
+}
+
+function viewedCount(contents: Contents): string {
+  const headers = contents.headers();
+  const viewed = headers.filter(({ document, file }) => contents.stateOf(document, file).viewed).length;
+  return `${viewed} of ${count(headers.length, "file")} viewed`;
+}
+
+/** The rule above the text names the file that the user is in, so a file's header never scrolls out of mind. */
+export function placeOf(contents: Contents, view: Viewport, status: string, width: number): string {
+  const header = currentFile(contents, view);
+  const { at, total } = view.progress();
+  const name = oneLine(header?.file.path ?? view.items()[view.here()]?.document.name ?? "");
+  const nth = header && `file ${contents.headers().indexOf(header) + 1} of ${contents.headers().length}`;
+  const rest = [nth, status || view.target()?.stop || `${Math.floor((100 * at) / total)}%`].filter(Boolean).join(" · ");
+  return `${endOf(name, Math.max(8, width - widthOf(rest) - 8))} · ${rest}`;
+}
+
+export const listPlace = (contents: Contents, status: string): string => `${viewedCount(contents)} · ${status}`;
+
+/** Most useful first. */
+export function readingHints(contents: Contents, view: Viewport, isSearching: boolean): Hint[] {
+  const header = currentFile(contents, view);
+  const isDiff = contents.headers().length > 0;
+  const hasStops = contents.announcement().length > 0 && view.items().some(({ stop }) => stop);
+  const isFolded = header && contents.stateOf(header.document, header.file).folded;
+  const hints: (Hint | false | undefined)[] = [
+    [keyLabel("enter"), "answer"],
+    isSearching ? ["n/N", "match"] : hasStops && ["n/N", "change"],
+    [keyLabel("note"), view.target()?.kind === "earlier" ? "pick it" : "comment"],
+    isFolded && [keyLabel("right"), "unfold"],
+    isDiff && ["]/[", "file"],
+    header && ["v", "viewed"],
+    isDiff && ["f", "files"],
+    ["/", "search"],
+    view.cut && !isInFile(view.items()[view.here()]) && [pairLabel("left", "right"), "sideways"],
+    [pairLabel("up", "down"), "scroll"],
+    ["space", "page"],
+    [pairLabel("shiftUp", "shiftDown"), "section"],
+    [keyLabel("fold"), "fold"],
+  ];
+  return hints.flatMap((hint) => (hint ? [hint] : []));
+}
+
+/** For above the options. After the first question, only unread lines are worth a row. */
+export function summaryOf(
+  contents: Contents,
+  view: Viewport,
+  steps: Steps,
+  { isFirst, hasLong }: { isFirst: boolean; hasLong: boolean },
+  theme: Theme,
+): string[] {
+  const { read, total } = view.progress();
+  const unread = hasLong && read < total && `${total - read} of ${count(total, "line")} unread`;
+  const comments = Object.keys(steps.comments).length;
+  const round = isFirst && contents.documents.some(({ round }) => round) ? contents.announcement() : [];
+  if (!unread && !(isFirst && (hasLong || comments + round.length > 0))) return [];
+  const parts = [
+    theme.fg(unread ? "warning" : "muted", unread || excerpt(contents.documents.at(-1)?.name ?? "", 40)),
+    contents.headers().length > 0 && theme.fg("muted", viewedCount(contents)),
+    comments > 0 && theme.fg("muted", count(comments, "comment")),
+  ];
+  const key = `${theme.fg("muted", keyLabel("read"))} ${theme.fg("dim", "read")}`;
+  return [
+    ...round.map((line) => theme.fg("warning", line)),
+    `${parts.filter(Boolean).join(theme.fg("dim", " · "))}  ${key}`,
+  ];
+}

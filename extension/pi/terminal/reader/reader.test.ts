@@ -1,0 +1,250 @@
+import { visibleWidth } from "@mariozechner/pi-tui";
+import fc from "fast-check";
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { scaled } from "../../../../scripts/property-runs.ts";
+import { whereIs } from "../../../../shared/ask/comment.ts";
+import { blankDraft } from "../../../../shared/ask/draft.ts";
+import { compareLines } from "../../../../shared/diff/lines.ts";
+import { roundSummaries } from "../dialogs/rounds.ts";
+import { open } from "../wizard/testing.ts";
+
+const [ENTER, ESC, UP, DOWN, RIGHT, LEFT] = ["\r", "\x1b", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"];
+const [PICK, READ, SHIFT_DOWN, HOME, END] = ["\x1bc", "\x1bv", "\x1b[1;2B", "\x1b[H", "\x1b[F"];
+const APPROVE = { question: "Approve?", options: ["Approve", "Revise"] };
+
+const PLAN = `# Plan
+
+Keep the logs
+for 30 days.
+
+- one
+- two
+
+\`\`\`mermaid
+flowchart TD
+  a --> b
+\`\`\`
+
+| Step | Who |
+|---|---|
+| Copy | Ann |
+| Drop | Bob |
+
+\`\`\`ts
+retry(3);
+done();
+\`\`\`
+`;
+const REVISED = PLAN.replace("30 days", "7 days")
+  .replace("- two\n", "- two\n- a third step\n")
+  .replace("| Drop | Bob |\n", "")
+  .replace("retry(3)", "retry(5)")
+  .replace("a --> b", "a --> c");
+
+const DIFF = `diff --git a/src/net.ts b/src/net.ts
+--- a/src/net.ts
++++ b/src/net.ts
+@@ -10,3 +10,4 @@ function get() {
+ open();
+-retry(3);
++retry(5);
++\tlog("日本語");
+ close();
+diff --git a/package-lock.json b/package-lock.json
+--- a/package-lock.json
++++ b/package-lock.json
+@@ -1 +1 @@
+-"left-pad": 1
++"left-pad": 2
+diff --git a/old.png b/new.png
+similarity index 90%
+rename from old.png
+rename to new.png
+Binary files a/old.png and b/new.png differ
+diff --git a/src/south.ts b/src/south.ts
+deleted file mode 100644
+--- a/src/south.ts
++++ /dev/null
+@@ -1 +0,0 @@
+-check();
+`;
+const REVISED_DIFF = DIFF.replace("+retry(5)", "+retry(4)").replace(/diff --git a\/src\/south[\s\S]*/, "");
+
+function sources(file, fileText, earlierText, more = {}) {
+  if (earlierText === undefined) return { file, fileText };
+  const hunks = compareLines(earlierText.split("\n"), fileText.split("\n"));
+  return { file, fileText, rounds: [{ source: "file", earlierText, hunks, comments: [], ...more }] };
+}
+const read = (given, rows = 50) => open(APPROVE, rows, true, given);
+const commentsOf = (ask) => Object.values(ask.state.comments).map((one) => `${whereIs(one)}|${one.quote}|${one.text}`);
+const earlier = (line, quote, text, changed) => ({ comment: { source: "file", line, quote, text }, quote, changed });
+const COMMENTS = [earlier(4, "for 30 days.", "Too long", true), earlier(6, "- one", "Which one?", false)];
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+test("at 80 × 24 it shows the question, the link and 16 rows of text", () => {
+  const { screen } = read(sources("a.txt", "row\n".repeat(100)), 24);
+  expect(screen().match(/^ +row$/gm)).toHaveLength(16);
+  expect(screen()).toMatch(/Question 1\/1.*http:.*\n Approve\?/);
+});
+
+test("a document that has been read is mentioned on the first question only", () => {
+  const { press, screen } = open({ questions: [APPROVE, { question: "Name?" }] }, 50, true, sources("a.md", PLAN));
+  press([ENTER]);
+  expect(screen()).toContain("a.md  alt+v read");
+  press(["1", ENTER]);
+  expect(screen()).toMatch(/Name\?/);
+  expect(screen()).not.toContain("a.md");
+});
+
+test.each([
+  ["a block", [DOWN], "lines 3-4|Keep the logs … for 30 days."],
+  ["a range", [DOWN, DOWN, SHIFT_DOWN], "lines 6-7|- one … - two"],
+  ["a range made upwards", [DOWN, DOWN, " ", UP], "lines 3-6|Keep the logs … - one"],
+  ["a diagram", Array(4).fill(DOWN), "lines 9-12|flowchart TD … a --> b"],
+])("a comment on %s has its lines, and all its letters", (_, keys, passage) => {
+  const { ask, press } = read(sources("a.md", PLAN));
+  press([PICK, ...keys, ..."just keep", ENTER]);
+  expect(commentsOf(ask)).toEqual([`${passage}|just keep`]);
+});
+
+test("a diff shows every file, with its numbers and changed words", () => {
+  const { wizard, screen } = read(sources("a.diff", DIFF));
+  expect(screen()).toMatch(/▾ src\/net\.ts \+2 -1 .*\n.*@@.*\n +10 10 {3}open.*\n +11 {4}- retry.*\n +11 \+ retry/);
+  expect(screen()).toMatch(/▸ package-lock\.json \+1 -1 · lock file · 2 lines folded/);
+  expect(screen()).toMatch(/new\.png renamed from old\.png · binary.*\n.*south\.ts -1 · deleted/);
+  expect(screen()).not.toContain("left-pad");
+  expect(wizard.render(80).join()).toContain("retry(\x1b[7m5\x1b[27m)");
+});
+
+test.each([
+  ["a file", [PICK], "src/net.ts|src/net.ts"],
+  ["a removed line", ["]", "]", "]", PICK, DOWN, DOWN], "src/south.ts:1, removed|check();"],
+  [
+    "a range, which ends with its file",
+    [PICK, ...Array(4).fill(DOWN), ...Array(9).fill(SHIFT_DOWN)],
+    "src/net.ts:11-13|retry(5); … close();",
+  ],
+  ["a file from the list", ["f", ..."png", ENTER, PICK], "new.png|new.png"],
+  ["a match in a folded file", [...'/pad": 2', ENTER, PICK], 'package-lock.json:1|"left-pad": 2'],
+])("a comment in a diff on %s", (_, keys, passage) => {
+  const { ask, press } = read(sources("a.diff", DIFF));
+  press([...keys, "x", ENTER]);
+  expect(commentsOf(ask)).toEqual([`${passage}|x`]);
+});
+
+test("Viewed folds a file but not its comments, and goes on to the next file", () => {
+  const { ask, press, screen } = read(sources("a.diff", DIFF));
+  press([PICK, DOWN, DOWN, ..."Why", ENTER, "v", "v"]);
+  expect(ask.state.viewed).toEqual({ "file:1": true, "file:10": true });
+  expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 5 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
+  press(["[", RIGHT]);
+  expect(screen()).toContain("left-pad");
+  press([LEFT, "[", "v"]);
+  expect(screen()).toContain("open()");
+  expect(screen()).not.toContain("left-pad");
+});
+
+test("a word that starts with v marks no file, and is kept whole", () => {
+  const { ask, press } = read(sources("a.diff", DIFF));
+  press([..."very good", HOME]);
+  expect(ask.state.viewed).toEqual({});
+  expect(Object.values(ask.state.unsent)).toMatchObject([{ text: "very good" }]);
+});
+
+test("a comment from the page above the screen does not move the text", () => {
+  const fileText = Array.from({ length: 99 }, (_, at) => `row ${at}`).join("\n");
+  const { ask, press, screen } = read(sources("a.txt", fileText), 24);
+  press([" ", PICK]);
+  const before = screen();
+  const value = { source: "file", line: 1, quote: "row 0", text: "First" };
+  ask.edit([{ change: { field: "comment", of: "c1", value }, seen: "", revision: "page/1" }]);
+  expect(screen()).toBe(before);
+  press([ESC, HOME]);
+  expect(screen()).toMatch(/row 0\n.*↳ First/);
+});
+
+test("a round is marked without colour, and n stops at each change and earlier comment", () => {
+  const given = sources("a.md", REVISED, PLAN, { comments: COMMENTS });
+  const { press, screen } = read(given);
+  const summary = "5 changes since your last review. Unchanged at 1 of your 2 comments.";
+  expect(screen()).toContain(summary);
+  expect(roundSummaries(given)).toEqual([summary]);
+  const stops = Array.from({ length: 8 }, () => {
+    press("n");
+    return `${/a\.md · (.*?) ─/.exec(screen())[1]}: ${/›(.*)/.exec(screen())[1].trim().replace(/ +/g, " ")}`;
+  });
+  expect(stops).toEqual([
+    "change 1 of 5: ~ Keep the logs for [-30-]{+7+} days.",
+    "earlier comment 1 of 2: ↳ Earlier, changed: Too long (was on “for 30 days.”)",
+    "earlier comment 2 of 2: ↳ Earlier, unchanged: Which one?",
+    "change 2 of 5: + - a third step",
+    "change 3 of 5: ~ a --> [-b-]{+c+}",
+    "change 4 of 5: - Drop Bob",
+    "change 5 of 5: ~ retry([-3-]{+5+});",
+    "change 1 of 5: ~ Keep the logs for [-30-]{+7+} days.",
+  ]);
+  press([ENTER]);
+  expect(screen()).toMatch(/Approve\?\n \n 5 changes since/);
+});
+
+test("an earlier comment is sent only after Send again, and removed text is never quoted", () => {
+  const { ask, press, screen } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
+  press([..."nnn", PICK, "x"]);
+  expect(commentsOf(ask)).toEqual([]);
+  press([ENTER]);
+  expect(screen()).toContain("↳ Which one? (to be sent again)");
+  press([..."nnn", PICK, "x", ENTER]);
+  expect(commentsOf(ask)).toEqual(["line 6|- one|Which one?", "line 20|retry(5);|x"]);
+});
+
+test("a diff's round shows the rows and the files that have come and gone", () => {
+  const { screen } = read(sources("a.diff", REVISED_DIFF, DIFF));
+  expect(screen()).toContain("2 files changed since your last review.");
+  expect(screen()).toMatch(
+    /~ ▾ src\/net\.ts.*changed since your review[\s\S]*was \+ retry\(5\);\n +~ +11 \+ retry\(4\)/,
+  );
+  expect(screen()).toContain("src/south.ts is no longer in the diff.");
+});
+
+test("no key in a document answers or sends, and no line overflows", () => {
+  const documents = [
+    sources("a.md", PLAN),
+    sources("a.diff", DIFF),
+    sources("a.md", REVISED, PLAN, { comments: COMMENTS, held: true }),
+    sources("a.diff", REVISED_DIFF, DIFF, { comments: COMMENTS }),
+    { ...sources("a.diff", DIFF, DIFF), context: PLAN },
+    sources("a.md", "\n", PLAN),
+  ];
+  const chords = [..."sargl"].map((letter) => `\x1b${letter}`);
+  const key = fc.constantFrom(
+    ...[..."12y jknNvf[]/語", ENTER, ESC, "\t", "\n", "\x7f", "\x1b[200~1\r\x1b[201~", ...chords],
+    ...[UP, DOWN, LEFT, RIGHT, PICK, PICK, PICK, SHIFT_DOWN, "\x1b[1;2A", HOME, END, "\x1b[5~", "\x1b[6~"],
+  );
+  const move = fc.tuple(
+    key,
+    fc.constantFrom(200, 1200),
+    fc.integer({ min: 30, max: 130 }),
+    fc.integer({ min: 12, max: 50 }),
+  );
+  const property = fc.property(
+    fc.constantFrom(...documents),
+    fc.array(move, { maxLength: 40, size: "max" }),
+    (given, moves) => {
+      const { ask, tui, wizard, press, screen } = read(given);
+      for (const [pressed, gap, width, rows] of moves) {
+        press([pressed], gap);
+        tui.terminal.rows = 50;
+        if (screen().includes("Other…")) press([READ]);
+        tui.terminal.rows = rows;
+        const lines = wizard.render(width);
+        expect(lines.length).toBeLessThanOrEqual(rows - 4);
+        expect(lines.filter((line) => visibleWidth(line) > width || /[\n\t]/.test(line))).toEqual([]);
+        expect([ask.signal.aborted, ask.state.drafts]).toEqual([false, [blankDraft(ask.questions[0])]]);
+      }
+      wizard.dispose();
+    },
+  );
+  fc.assert(property, { numRuns: scaled(100) });
+});

@@ -1,0 +1,96 @@
+// The lines around the wizard's body, and how much room they leave it.
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import type { Guard } from "../../../../shared/steps/guard.ts";
+import type { Steps } from "../../../../shared/steps/state.ts";
+import { keyLabel } from "../kit/bindings.ts";
+import { clip, linkLines, wrap } from "../kit/text-layout.ts";
+import { widthOf } from "../kit/wrap.ts";
+import { headerLine, placeAndClock, stepsLine } from "./chrome.ts";
+import { noticeLines } from "./notices.ts";
+
+/** A `crowded` body gets the blank lines too, and the `reader` all that a short terminal can give. */
+export type Fit = "roomy" | "crowded" | "reader";
+
+export interface Frame {
+  fit: Fit;
+  /** The body's width, less a column of margin and one for the scrollbar. */
+  width: number;
+  /** The whole wizard's height. */
+  height: number;
+  /** The body's height, and the row that it starts at. */
+  room: number;
+  top: number;
+  /** The lines that found no place in the frame, and start the body. */
+  spilled: string[];
+  around(body: string[], keys: string): string[];
+}
+
+/** Pi's footer and spacing, and at least a line of the conversation. */
+const PI_ROWS = 5;
+const ROOMY = 14;
+/** From this height, a line goes to the list of steps. */
+const TALL = 20;
+/** In a shorter terminal, the reader's header is one line, and it takes the conversation's line too. */
+const TALL_READER_ROWS = 32;
+
+function linkOf({ link }: Ask, width: number, theme: Theme): string[] {
+  if (!link) return [];
+  const chord =
+    width >= link.url.length + 18 ? `  ${theme.fg("muted", keyLabel("open"))} ${theme.fg("dim", "open page")}` : "";
+  return linkLines(link.url, width, theme).map((line) => line + chord);
+}
+
+/** The top rule with the header and the link in it. Nothing if they do not fit. */
+function ruleWithHeader(ask: Ask, steps: Steps, width: number, theme: Theme): string | undefined {
+  const start = `${theme.fg("border", "──")} ${placeAndClock(steps, ask.remaining(), theme)} `;
+  const room = width - widthOf(start);
+  const link = linkOf(ask, Math.max(1, room - 3), theme);
+  if (link.length > 1 || room < 0) return undefined;
+  const end = link[0] ? ` ${link[0]} ` : "";
+  return start + theme.fg("border", "─".repeat(Math.max(0, room - widthOf(end)))) + end;
+}
+
+export function frameOf(
+  ask: Ask,
+  { steps, guard }: { steps: Steps; guard: Guard["state"] },
+  { width: fullWidth, rows }: { width: number; rows: number },
+  fit: Fit,
+  theme: Theme,
+): Frame {
+  const width = Math.max(12, fullWidth - 2);
+  const isShortReader = fit === "reader" && rows < TALL_READER_ROWS;
+  const oneLine = isShortReader ? ruleWithHeader(ask, steps, fullWidth, theme) : undefined;
+  const most = rows - PI_ROWS + Number(oneLine !== undefined);
+  const height = Math.max(5, fit === "reader" ? most : Math.min(most, Math.max(19, Math.floor(rows * 0.72))));
+  const roomy = height >= ROOMY;
+  const gap = roomy && fit !== "crowded" && !isShortReader ? [""] : [];
+
+  const forward = ask.link?.overSsh ? wrap(theme.fg("dim", ask.link.forward), width) : [];
+  const warning = noticeLines(steps, guard === "waiting", width, Math.max(3, height - 14), theme);
+  // In a short terminal, a warning borrows the lines of the link and the key hint.
+  const cramped = !roomy && warning.length > 0;
+  const head = oneLine
+    ? []
+    : [
+        headerLine(steps, ask.remaining(), width + 1, theme),
+        ...(cramped ? [] : linkOf(ask, width, theme)),
+        ...(roomy ? forward : []),
+        ...(height >= TALL && fit !== "reader" ? stepsLine(steps, width, theme) : []),
+        ...gap,
+      ];
+  const rule = oneLine ? [clip(oneLine, fullWidth)] : roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
+  const top = rule.length + head.length;
+  return {
+    fit,
+    width,
+    height,
+    top,
+    room: height - top - gap.length - warning.length - (cramped ? 0 : 1),
+    spilled: roomy ? [] : forward,
+    around(body, keys) {
+      const foot = [...gap, ...warning, ...(cramped ? [] : [guard === "open" ? keys : ""])];
+      return [...rule, ...[...head, ...body, ...foot].map((line) => clip(` ${line}`, fullWidth))];
+    },
+  };
+}
