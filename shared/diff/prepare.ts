@@ -9,6 +9,7 @@ import { compareLines } from "./lines.ts";
 import { markChanges } from "./marks.ts";
 import type { DiffFile, DiffText } from "./model.ts";
 import { describeRound } from "./round.ts";
+import { changedSections } from "./sections.ts";
 
 export interface PreparedDocument {
   /** One tree, or for a diff its files with a tree for each text between them. */
@@ -22,7 +23,8 @@ export interface PreparedDocument {
 }
 
 /** The earlier text is parsed only for its words, so it gets less time than the text that is shown. */
-const EARLIER_SECONDS = 0.4;
+const EARLIER_SECONDS = 0.3;
+const LONG_CHARS = 20_000;
 
 function treeOf({ line, text }: DiffText, language: string | undefined, allowance: Allowance): Root {
   const root = prepareMarkdown(text, { language, allowance });
@@ -65,9 +67,12 @@ export function prepareDocument(document: Document, allowance = createAllowance(
   const whole: Root = { type: "root", children: trees.flatMap(({ children }) => children) };
   const forEarlier = createAllowance(EARLIER_SECONDS);
   const old = diff ? earlier : { ...earlier, parts: undefined };
-  const olds = textsOf(old).flatMap((part) => treeOf(part, languageOf(old), forEarlier).children);
   const [lines, oldLines] = [textLines(document), textLines(old)];
   const hunks = diff ? compareLines(oldLines, lines) : round.hunks;
+  const inSections = !diff && text.length > LONG_CHARS;
+  const olds = (inSections ? changedSections(whole, hunks, oldLines) : textsOf(old)).flatMap(
+    (part) => treeOf(part, languageOf(old), "plain" in part && part.plain ? createAllowance(0) : forEarlier).children,
+  );
   const changes = markChanges(
     { root: { type: "root", children: olds }, lines: oldLines },
     { root: whole, lines },

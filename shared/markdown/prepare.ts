@@ -38,6 +38,8 @@ declare module "mdast" {
   }
 }
 
+const HUGE_CHARS = 300_000;
+
 const SYNTAX = {
   extensions: [
     gfmTable(),
@@ -141,6 +143,8 @@ export function prepareMarkdown(text: string, { language, allowance = createAllo
   });
   if (language !== undefined && language !== "markdown")
     return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
+  // A huge text is mostly left plain in any case, and its plain part takes time too.
+  if (text.length > HUGE_CHARS) allowance.left = Math.min(allowance.left, createAllowance(0.25).left);
   try {
     const root = parse(setAside(lines, allowance), lines.length);
     if (language) joinWrappedLines(root);
