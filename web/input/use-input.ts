@@ -32,7 +32,8 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       name: Name,
       listener: (event: DocumentEventMap[Name]) => void,
     ): void => document.addEventListener(name, listener, { signal: listening.signal });
-    const covered = (): boolean => !ask.steps.prompt && document.querySelector("dialog[open]") !== null;
+    const covered = (): boolean =>
+      !ask.steps.prompt && [...document.body.children].some((child) => child.matches("dialog[open]"));
     const guard = createGuard(typedAt ?? 0, (held) => {
       if (held) ask.dispatch(releaseHeld(held, false));
       guarding.value = guard.state;

@@ -64,7 +64,10 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
   return (
     <div class="choices">
       {isLongList(question) && <Filter ask={ask} />}
-      <div ref={list} class={isLongList(question) ? "options ranking long card" : "options ranking card"}>
+      <div
+        ref={list}
+        class={`options ranking card${isLongList(question) ? " long" : ""}${dragged === undefined ? "" : " dragging"}`}
+      >
         {rows.map((row) => {
           const option = question.options[row] ?? { label: "Other" };
           const [place, chosen] = [selected.indexOf(row), isChosen(question, draft, row)];
