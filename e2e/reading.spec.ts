@@ -63,7 +63,7 @@ test("a diff is reviewed at 80 × 24, and a send is held when its file has chang
   await tui.sees("○ Approve");
   tui.type(enter);
   await tui.sees("Nothing is chosen");
-  tui.type(KEY.alt("v"), "nn");
+  tui.type(KEY.alt("v"), "]]");
   await tui.sees(/was \+ row 30\n.*~ +30 \+ dropAll/);
   tui.type(KEY.tab, "2", enter);
   expect(await host.result()).toBe('1 -> Revise\nComment on "row 1 … row 2" (b.ts:1-2): "Merge these"');
@@ -76,7 +76,7 @@ test("a command and ten bullets show the command with the options, and Ctrl+C ca
   const tui = askInTui(host, one(DROP, { context }), { cols: 45, rows: 20 });
   await tui.sees(/rm -r build[\s\S]*more lines of context[\s\S]*Drop the users table\?[\s\S]*No[\s\S]*enter send/);
   tui.type(KEY.alt("v"));
-  await tui.sees(/fact 7[\s\S]*enter answer/);
+  await tui.sees(/fact 6[\s\S]*enter answer/);
   tui.type(KEY.ctrlC);
   expect(await host.result()).toMatch(/^Cancelled/);
 });

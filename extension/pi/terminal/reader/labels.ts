@@ -6,7 +6,7 @@ import { count } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import { columns, widthOf } from "../kit/wrap.ts";
 import type { Hint } from "../wizard/kinds/view.ts";
-import { type Contents, isInFile } from "./contents.ts";
+import type { Contents } from "./contents.ts";
 import { type Item, takesComments } from "./item.ts";
 import { currentFile } from "./moves.ts";
 import type { Viewport } from "./viewport.ts";
@@ -69,14 +69,15 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
   const isFolded = header && contents.stateOf(header.document, header.file).folded;
   const hints: (Hint | false | undefined)[] = [
     [keyLabel("enter"), "answer"],
-    isSearching ? ["n/N", "match"] : hasStops && ["n/N", "change"],
+    isSearching && ["n/N", "match"],
+    hasStops && ["]/[", "change"],
     [keyLabel("note"), view.target()?.kind === "earlier" ? "pick it" : "comment"],
-    isFolded && [keyLabel("right"), "unfold"],
-    isDiff && ["]/[", "file"],
+    isFolded && ["x", "unfold"],
+    isDiff && !isSearching && ["n/p", "file"],
     header && ["v", "viewed"],
     isDiff && ["f", "files"],
     ["/", "search"],
-    view.cut && !isInFile(view.items()[view.here()]) && [pairLabel("left", "right"), "sideways"],
+    view.cut && [pairLabel("left", "right"), "sideways"],
     [pairLabel("up", "down"), "scroll"],
     ["space", "page"],
     [pairLabel("shiftUp", "shiftDown"), "section"],

@@ -40,10 +40,9 @@ export function currentFile(contents: Contents, view: Viewport): FileItem | unde
   return inFile && contents.headers().find(({ file }) => file === inFile.file);
 }
 
-export function foldFile(contents: Contents, view: Viewport, folded: boolean): void {
+export function toggleFold(contents: Contents, view: Viewport): void {
   const header = currentFile(contents, view);
-  if (!header || contents.stateOf(header.document, header.file).folded === folded) return;
-  contents.fold(header, folded);
+  if (header) contents.fold(header, !contents.stateOf(header.document, header.file).folded);
   view.jump(header);
 }
 

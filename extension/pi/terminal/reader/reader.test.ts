@@ -120,7 +120,7 @@ test("a diff shows every file, with its numbers and changed words", () => {
 
 test.each([
   ["a file", [PICK], "src/net.ts|src/net.ts"],
-  ["a removed line", ["]", "]", "]", PICK, DOWN, DOWN], "src/south.ts:1, removed|check();"],
+  ["a removed line", [..."nnn", PICK, DOWN, DOWN], "src/south.ts:1, removed|check();"],
   [
     "a range, which ends with its file",
     [PICK, ...Array(4).fill(DOWN), ...Array(9).fill(SHIFT_DOWN)],
@@ -139,9 +139,9 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
   press([PICK, DOWN, DOWN, ..."Why", ENTER, "v", "v"]);
   expect(ask.state.viewed).toEqual({ "file:1": true, "file:10": true });
   expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 5 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
-  press(["[", RIGHT]);
+  press("px");
   expect(screen()).toContain("left-pad");
-  press([LEFT, "[", "v"]);
+  press("xpv");
   expect(screen()).toContain("open()");
   expect(screen()).not.toContain("left-pad");
 });
@@ -165,14 +165,14 @@ test("a comment from the page above the screen does not move the text", () => {
   expect(screen()).toMatch(/row 0\n.*↳ First/);
 });
 
-test("a round is marked without colour, and n stops at each change and earlier comment", () => {
+test("a round is marked without colour, and ] stops at each change and earlier comment", () => {
   const given = sources("a.md", REVISED, PLAN, { comments: COMMENTS });
   const { press, screen } = read(given);
   const summary = "5 changes since your last review. Unchanged at 1 of your 2 comments.";
   expect(screen()).toContain(summary);
   expect(roundSummaries(given)).toEqual([summary]);
   const stops = Array.from({ length: 8 }, () => {
-    press("n");
+    press("]");
     return `${/a\.md · (.*?) ─/.exec(screen())[1]}: ${/›(.*)/.exec(screen())[1].trim().replace(/ +/g, " ")}`;
   });
   expect(stops).toEqual([
@@ -191,11 +191,11 @@ test("a round is marked without colour, and n stops at each change and earlier c
 
 test("an earlier comment is sent only after Send again, and removed text is never quoted", () => {
   const { ask, press, screen } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
-  press([..."nnn", PICK, "x"]);
+  press([..."]]]", PICK, "x"]);
   expect(commentsOf(ask)).toEqual([]);
   press([ENTER]);
   expect(screen()).toContain("↳ Which one? (to be sent again)");
-  press([..."nnn", PICK, "x", ENTER]);
+  press([..."]]]", PICK, "x", ENTER]);
   expect(commentsOf(ask)).toEqual(["line 6|- one|Which one?", "line 20|retry(5);|x"]);
 });
 
@@ -219,7 +219,7 @@ test("no key in a document answers or sends, and no line overflows", () => {
   ];
   const chords = [..."sargl"].map((letter) => `\x1b${letter}`);
   const key = fc.constantFrom(
-    ...[..."12y jknNvf[]/語", ENTER, ESC, "\t", "\n", "\x7f", "\x1b[200~1\r\x1b[201~", ...chords],
+    ...[..."12y jknNpxvf[]/語", ENTER, ESC, "\t", "\n", "\x7f", "\x1b[200~1\r\x1b[201~", ...chords],
     ...[UP, DOWN, LEFT, RIGHT, PICK, PICK, PICK, SHIFT_DOWN, "\x1b[1;2A", HOME, END, "\x1b[5~", "\x1b[6~"],
   );
   const move = fc.tuple(

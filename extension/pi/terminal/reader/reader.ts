@@ -14,7 +14,7 @@ import { listFiles } from "./file-list.ts";
 import type { Item } from "./item.ts";
 import { changeMark, isCommented, listPlace, placeOf, readingHints, ruled, summaryOf } from "./labels.ts";
 import type { Mode } from "./mode.ts";
-import { foldFile, toChange, toFile, toggleViewed, toSection } from "./moves.ts";
+import { toChange, toFile, toggleFold, toggleViewed, toSection } from "./moves.ts";
 import { createSearch, typeSearch } from "./search.ts";
 import { createViewport } from "./viewport.ts";
 
@@ -57,9 +57,6 @@ export function createReader(
   const enter = (next: Mode | undefined): void => {
     mode = next;
   };
-  const onward = (by: 1 | -1): void => (search.status() ? search.step(by) : toChange(view, by));
-  const sideways = (by: 1 | -1): void =>
-    view.cut && !view.items()[view.here()]?.file ? view.pan(by * PAN_COLUMNS) : foldFile(contents, view, by < 0);
 
   const keys: Partial<Record<Input["name"], () => void>> = {
     up: () => view.scroll(-1),
@@ -68,8 +65,8 @@ export function createReader(
     lineDown: () => view.scroll(1),
     pageUp: () => view.scroll(-page),
     pageDown: () => view.scroll(page),
-    left: () => sideways(-1),
-    right: () => sideways(1),
+    left: () => view.pan(-PAN_COLUMNS),
+    right: () => view.pan(PAN_COLUMNS),
     shiftUp: () => toSection(view, -1),
     shiftDown: () => toSection(view, 1),
     home: () => view.toEdge("home"),
@@ -78,23 +75,24 @@ export function createReader(
     other() {},
   };
 
-  /** As in a pager. They are text in the middle of other typing, and where they have nothing to do. */
+  /** As in a pager, and on the page. They are text in the middle of other typing, and where they have nothing to do. */
   function letterCommand(letter: string): (() => void) | undefined {
-    const hasStops = search.status() || documents.some(({ round }) => round);
     const commands: Record<string, (() => void) | undefined> = {
       " ": keys.pageDown,
       j: keys.down,
       k: keys.up,
       "/": () => enter(typeSearch(search, createTextBox(tui, theme))),
-      ...(hasStops && { n: () => onward(1), N: () => onward(-1) }),
+      ...(documents.some(({ round }) => round) && { "]": () => toChange(view, 1), "[": () => toChange(view, -1) }),
       ...(isDiff && {
-        "]": () => toFile(view, 1),
-        "[": () => toFile(view, -1),
+        n: () => toFile(view, 1),
+        p: () => toFile(view, -1),
+        x: () => toggleFold(contents, view),
         f: () => enter(listFiles(contents, view, createTextBox(tui, theme), theme)),
         v() {
           undoViewed = { at: performance.now(), undo: toggleViewed(contents, view, controller) };
         },
       }),
+      ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
     return letter.length === 1 ? commands[letter] : undefined;
   }
