@@ -66,6 +66,7 @@ test("the wizard", async ({ host, page }) => {
   // As the home folder, so that Pi's footer shows a short path.
   const tui = startTui(host, { cols: 100, rows: 40, env: { HOME: host.folder }, args: ["Plan the invoices table."] });
   await visit(page, await tui.link());
+  await expect(page.getByRole("img").first()).toBeVisible();
   for (const [passage, text] of [
     ["Write to both places", "Who switches the flag on?"],
     ["Drop the old column", "Keep it for a week."],
@@ -81,6 +82,8 @@ test("the wizard", async ({ host, page }) => {
   await radio(page, "Revise").click();
   await button(page, "Send").click();
   await tui.sees("since your last review");
-  await tui.sees("Who switches");
+  await tui.sees(/Who switches[\s\S]*enter answer/);
+  // The page's content policy would refuse the picture's styles.
+  await page.goto("about:blank");
   await savePicture(page, tui.terminal, image("wizard"));
 });

@@ -104,6 +104,8 @@ test("a second round marks what changed and which comments were ignored, and a f
     'Comment on "batches of 1,000, at night" (line 17): "Good."',
     'Comment on "Log all 312" (line 41): "How?"',
   ]);
+  // The count stays above zero while the held ask gives way to the new one.
+  expect(host.blocked()).toEqual([true, false, true, true, false, false]);
 });
 
 test("a short context takes a comment by the button, and is folded above later questions", async ({ host, page }) => {

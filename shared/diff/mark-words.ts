@@ -1,7 +1,7 @@
 // Marks the words in which a block differs from its earlier version.
 import type { Node, Nodes, Parent, Parents, PhrasingContent } from "mdast";
 import type { Word } from "./blocks.ts";
-import { differing, joinedUp, type Piece } from "./words.ts";
+import { differing, type Piece } from "./words.ts";
 
 /** Words that are new since the last round. */
 export interface AddedWords extends Parent {
@@ -32,10 +32,6 @@ type Placed = Piece & Pick<Word, "node">;
 export function merged(olds: Word[], nexts: Word[]): Placed[] {
   const keysOf = (words: Word[]): string[] => words.map(({ key }) => key);
   const [removed, differs] = differing(keysOf(olds), keysOf(nexts));
-  const added = joinedUp(
-    nexts.map(({ text }) => text),
-    differs,
-  );
   const pieces: Placed[] = [];
   /** The piece that holds the removed words of the phrase that is being replaced. */
   let replaced: Placed | undefined;
@@ -53,11 +49,14 @@ export function merged(olds: Word[], nexts: Word[]): Placed[] {
 
   nexts.forEach(({ text, node }, at) => {
     takeRemoved(node ?? nexts[at - 1]?.node ?? nexts[at + 1]?.node);
-    // A space that both versions have, inside a replaced phrase, belongs to the old phrase too.
-    if (!differs[at] && added[at] && replaced) replaced.text += text;
+    // A space that both versions have, between two changes, joins them into one phrase.
+    const joins =
+      !differs[at] && !text.trim() && (removed[old - 1] || differs[at - 1]) && (removed[old + 1] || differs[at + 1]);
+    const isAdded = differs[at] || joins;
+    if (joins && replaced) replaced.text += text;
     if (!differs[at]) old++;
-    if (!added[at]) replaced = undefined;
-    const [mark, last] = [added[at] ? ("added" as const) : undefined, pieces.at(-1)];
+    if (!isAdded) replaced = undefined;
+    const [mark, last] = [isAdded ? ("added" as const) : undefined, pieces.at(-1)];
     if (last && last.node === node && last.mark === mark) last.text += text;
     else pieces.push({ text, mark, node });
   });

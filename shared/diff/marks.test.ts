@@ -64,6 +64,12 @@ test.each([
     "Wait.\nCopy the rows over.",
     ["changed: {+Wait.+}{+ +}Copy the rows over."],
   ],
+  [
+    "a phrase",
+    "Restore from last good backup.",
+    "Restore from a backup.",
+    ["changed: Restore from [-last good -]{+a +}backup."],
+  ],
   ["an item", "- one\n- two\n- three", "- one\n- three", ["removed: [-two-]"]],
   ["a row", "a | b\n-|-\nx | 1\ny | 2", "a | b\n-|-\nx | 1", ["removed: y | 2"]],
   ["an emptied cell", "a | b\n-|-\n| long name | 1 |", "a | b\n-|-\n| long name | |", ["changed: long name | [-1-]"]],

@@ -42,7 +42,7 @@ export function likeness(a: string[], b: string[]): number {
 }
 
 /** Spaces between two marked words are marked too, so that a changed phrase reads as one. */
-export function joinedUp(words: string[], marked: boolean[]): boolean[] {
+function joinedUp(words: string[], marked: boolean[]): boolean[] {
   return marked.map((is, at) => is || (!words[at]?.trim() && marked[at - 1] === true && marked[at + 1] === true));
 }
 
