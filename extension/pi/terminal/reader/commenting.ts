@@ -84,11 +84,12 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
 
   /** A range stays in its document, and in a diff in its file. */
   function move(by: number): void {
-    const { to } = picked();
-    const onward = by > 0 ? view.items().slice(to + 1) : view.items().slice(0, to).reverse();
-    const edge = onward.findIndex((item) => anchor && (item.file !== anchor.file || item.document !== anchor.document));
-    const reachable = onward.slice(0, edge < 0 ? undefined : edge).filter(anchor ? takesComments : canBePicked);
-    cursor = reachable.slice(0, Math.abs(by)).at(-1) ?? cursor;
+    const [items, step] = [view.items(), Math.sign(by)];
+    for (let [at, left] = [picked().to + step, Math.abs(by)]; left > 0; at += step) {
+      const item = items[at];
+      if (!item || (anchor && (item.file !== anchor.file || item.document !== anchor.document))) break;
+      if (anchor ? takesComments(item) : canBePicked(item)) [cursor, left] = [item, left - 1];
+    }
     view.reveal(picked().to);
   }
 

@@ -29,6 +29,13 @@ export function takesComments({ kind, change }: Part): boolean {
 
 /** Where an item is now that comments and folds have changed. If it is gone, the nearest one above it. */
 export function indexIn(items: Item[], { order, id }: Item): number {
-  const own = items.findIndex((item) => item.order === order && item.id === id);
-  return own >= 0 ? own : items.findLastIndex((item) => item.order <= order && !item.id);
+  // Items are in order, so this is a binary search for the last that is not below it.
+  let [low, high] = [0, items.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((items[middle]?.order ?? 0) <= order) low = middle;
+    else high = middle - 1;
+  }
+  while (low > 0 && items[low]?.id && items[low]?.id !== id) low--;
+  return low;
 }

@@ -46,7 +46,7 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
   /** The same text stays at the top when a comment or a fold changes the items above it. */
   function items(): Item[] {
     const [now, atTop] = [contents.shown(), known[top.index]];
-    if (now !== known && atTop) top = { ...top, index: Math.max(0, indexIn(now, atTop)) };
+    if (now !== known && atTop) top = { ...top, index: indexIn(now, atTop) };
     if (now !== known && target) target = now[indexIn(now, target)];
     known = now;
     return now;
@@ -70,7 +70,7 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
 
   function here(): number {
     const now = items();
-    return target ? now.indexOf(target) : top.index;
+    return target ? indexIn(now, target) : top.index;
   }
 
   return {
