@@ -126,6 +126,23 @@ test("a passage that is selected with the mouse takes a comment", async ({ host,
   expect(await pi.result()).toBe('1 -> Revise\nComment on "the same evening" (line 17): "keep it for a week"');
 });
 
+test("a diff is coloured, and a drag over its numbers takes a comment", async ({ host, tab }) => {
+  cpSync(join(ROOT, "examples"), join(host.cwd, "examples"), { recursive: true });
+  const { pi, link } = await ask(host, example("diff"));
+  await tab.visit(link);
+  await tab.type("/backfill");
+  await tab.type(KEY.enter);
+  const numbers = (text: string) => tab.middleOf(`//*[@data-side][contains(., "${text}")]/*[@data-new]`);
+  await tab.drag(await numbers("const BATCH"), await numbers("const MAX_LAG_MS"));
+  await tab.sees("//*[@class='thread']//textarea");
+  await tab.type(`make these settings${KEY.enter}`);
+  await expect.poll(() => tab.run(() => CSS.highlights.get("token-keyword")?.size)).toBeGreaterThan(5);
+  await shoot(tab, "diff");
+  await tab.click(saying("label", "Revise"));
+  await tab.click(button("Send"));
+  expect(await pi.result()).toContain('(src/billing/backfill.ts:5-6): "make these settings"');
+});
+
 test("a mock-up and a diagram are drawn, and leave the keys to the page", async ({ host, tab }) => {
   const { pi, link } = await ask(host, example("mockups"));
   await tab.visit(link);

@@ -39,6 +39,7 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
   const contents = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => <Rows file={file} changes={changes} />, []);
   const height = useMemo(() => heightOf(runsOf(file.rows)), []);
+  const highest = useMemo(() => file.rows.reduce((most, row) => Math.max(most, row.old ?? 0, row.new ?? 0), 10), []);
   useLayoutEffect(() => {
     if (folded && contents.current?.contains(document.activeElement)) focusFiles(review);
   }, [folded]);
@@ -63,7 +64,6 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
   const since = sinceLastRound(file, changes);
   const remarks = [...remarksOn(file), ...(isLockFile(file) ? ["lock file"] : [])];
   const nameAt = file.path.lastIndexOf("/") + 1;
-  const digits = String(Math.max(...file.rows.slice(-2).flatMap((row) => [row.old ?? 0, row.new ?? 0]))).length;
   const hasSides = file.status !== "added" && file.status !== "deleted";
   return (
     <div
@@ -71,8 +71,11 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
       class={hasSides ? "diff-file has-sides" : "diff-file"}
       data-line={file.line}
       data-current={isCurrent || undefined}
+      onPointerDown={() => {
+        review.current.value = file;
+      }}
       style={{
-        "--digits": Math.max(2, digits),
+        "--digits": String(highest).length,
         "--unified": folded ? 0 : height.unified,
         "--side-by-side": folded ? 0 : height.sideBySide,
       }}

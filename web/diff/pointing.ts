@@ -49,13 +49,14 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
       else picking.stop();
     }
 
-    /** A press on a number must neither select text nor, after a tap, take the focus from the comment's box. */
-    function ignore(event: MouseEvent): void {
+    /** A press on a number must not select text. The click that follows a tap would take the focus from the new box. */
+    function ignore(event: Event): void {
       if ((event.target as Element).matches(".diff-numbers")) event.preventDefault();
     }
 
     root.addEventListener("pointerdown", press, options);
     root.addEventListener("mousedown", ignore, options);
+    root.addEventListener("touchend", ignore, options);
     addEventListener("pointermove", move, options);
     addEventListener("pointerup", release, options);
     addEventListener("pointercancel", release, options);
@@ -69,7 +70,7 @@ export function useCommentedRows(units: HTMLElement[], passages: Passage[]): voi
   useLayoutEffect(() => {
     const rows = onRows.flatMap(({ line, lastLine = line, inDiff }) => {
       const file = unitAt(units, line)?.closest(".diff-file");
-      const own = file?.querySelectorAll<HTMLElement>(`.is-context, [data-side=${inDiff?.side}]`) ?? [];
+      const own = file?.querySelectorAll<HTMLElement>(`[data-side=${inDiff?.side}]`) ?? [];
       return [...own].filter((row) => line <= lineOf(row) && lineOf(row) <= lastLine);
     });
     for (const row of rows) row.setAttribute("data-commented", "");

@@ -16,7 +16,7 @@ export interface DiffReview {
   /** The element that has the focus while the user reads. */
   body: RefObject<HTMLElement | null>;
   sections: Map<DiffFile, HTMLElement>;
-  /** The file at the top of the screen, or the one that the user went to. */
+  /** The file at the top of the screen, or the one that the user went to or pressed in. */
   current: Signal<DiffFile | undefined>;
   width: Signal<number>;
   /** Unset until the user has shown or hidden the tree. */

@@ -1,8 +1,9 @@
 // Says what has changed since the user's last review, and leads from one change to the next.
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
+import { stopsIn } from "../diff/stops.ts";
 import { reveal, unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
@@ -39,7 +40,8 @@ interface Props {
   units: HTMLElement[];
 }
 
-export function RoundBar({ round, prepared: { changes, summary }, units }: Props): VNode {
+export function RoundBar({ round, prepared, units }: Props): VNode {
+  const changes = useMemo(() => stopsIn(prepared), [prepared]);
   useLayoutEffect(() => {
     document.documentElement.classList.add("in-round");
     return () => document.documentElement.classList.remove("in-round");
@@ -49,7 +51,7 @@ export function RoundBar({ round, prepared: { changes, summary }, units }: Props
   const toUnchanged = useStops(unchanged, units);
   return (
     <div class={round.held ? "round held" : "round"}>
-      <strong role={round.held ? "alert" : undefined}>{summary}</strong>
+      <strong role={round.held ? "alert" : undefined}>{prepared.summary}</strong>
       {changes.length > 0 && (
         <span>
           <button

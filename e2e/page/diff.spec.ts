@@ -1,0 +1,209 @@
+// Reviewing a diff like a pull request.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { ROOT } from "../../scripts/setup.mjs";
+import { largeDiff } from "../bench/diff.ts";
+import { button, example, expect, listening, openPage, press, radio, test } from "../support/test.ts";
+
+const DIFF = readFileSync(join(ROOT, "examples", "invoices.diff"), "utf8");
+const REVIEW = { ...example("diff"), file: "change.diff" };
+const INVOICES = "src/billing/invoices.ts";
+
+const write = (host, text: string) => writeFileSync(join(host.cwd, "change.diff"), text);
+const row = (page, text: string, side = "new") => page.locator(`.diff-row[data-side=${side}]`, { hasText: text });
+const numbers = (page, text: string, side?: string) => row(page, text, side).locator(".diff-numbers");
+const entry = (page, name: string) =>
+  page.locator(".diff-tree button").filter({ has: page.getByText(name, { exact: true }) });
+const header = (page, path: string) => page.locator(".diff-header", { has: page.getByRole("heading", { name: path }) });
+const painted = (page, name: string) =>
+  page.evaluate(
+    (wanted) =>
+      [...(CSS.highlights.get(wanted) ?? [])].map((at) => at.startContainer.data.slice(at.startOffset, at.endOffset)),
+    name,
+  );
+
+async function save(page, text: string) {
+  await expect(page.locator(".thread textarea")).toBeFocused();
+  await page.keyboard.type(text);
+  await press(page, "Enter");
+}
+
+async function send(host, page, index = 0) {
+  await radio(page, "Revise").click();
+  await button(page, "Send").click();
+  return (await host.result(index)).split("\n").slice(1);
+}
+
+async function checkLooks(page, name: string, looks: ["light" | "dark", number][]) {
+  await page.evaluate(axe.source);
+  for (const [colorScheme, width] of looks) {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 900 });
+    await expect(page.locator(".side-by-side")).toHaveCount(Number(width > 1000));
+    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}-${width}.png`) });
+    const found = async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes[0].html]);
+    expect(await page.evaluate(found)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  }
+}
+
+test.use({ viewport: { width: 1440, height: 900 } });
+
+test("a diff lists every file, takes comments by mouse, and its next round shows what changed", async ({
+  host,
+  page,
+}) => {
+  test.slow();
+  write(host, DIFF);
+  const { pi } = await openPage(host, page, REVIEW);
+  await expect(page.locator(".diff-title")).toHaveText([
+    /^assets\/schema.png\s*binary$/,
+    /^migrations\/0042_invoices.sql\+7\s*added$/,
+    /^package-lock.json\+1 −1lock file$/,
+    /^package.json\+1 −1$/,
+    /^scripts\/migrate.sh\s*mode 100644 → 100755$/,
+    /^src\/billing\/backfill.ts\+17\s*added$/,
+    /^src\/billing\/invoices.ts\+9 −4$/,
+    /^src\/billing\/legacy-extra.ts\+1\s*renamed from src\/billing\/extra.ts$/,
+    /^src\/reports\/sum-invoices.ts\s*−9deleted$/,
+  ]);
+  await expect(page.locator(".diff-tree button")).toHaveCount(9);
+  await expect(button(page, "Lines of package-lock.json")).toHaveAttribute("aria-expanded", "false");
+  await button(page, "Viewed package.json").click();
+  await expect(row(page, '"pg"')).toBeHidden();
+  await button(page, "Comment on assets/schema.png").click();
+  await save(page, "Redraw it.");
+  await numbers(page, "const BATCH").click();
+  await numbers(page, "const MAX_LAG_MS").click({ modifiers: ["Shift"] });
+  await save(page, "Settings?");
+  await button(page, "Viewed src/billing/backfill.ts").click();
+
+  await entry(page, "invoices.ts").click();
+  await expect.poll(() => painted(page, "words-added")).toContain("legacy-");
+  expect(await painted(page, "token-keyword")).toContain("import");
+  await numbers(page, "const earlier", "old").dragTo(numbers(page, "await db.orders.update", "old"));
+  await save(page, "Keep this.");
+  await numbers(page, "db.transaction").click();
+  await page.keyboard.type("Half ");
+  await checkLooks(page, "first", [
+    ["dark", 800],
+    ["light", 360],
+    ["light", 1440],
+  ]);
+  await save(page, "written.");
+  await page.mouse.wheel(0, 150);
+  await expect(header(page, INVOICES)).toBeInViewport({ ratio: 1 });
+  await button(page, `Viewed ${INVOICES}`).click();
+
+  await page.reload();
+  await expect(page.getByText("3 / 9 viewed")).toBeVisible();
+  await page.getByText("4 comments to send").click();
+  await page.locator(".comments").getByText("Keep this.").click();
+  await expect(page.locator(".thread", { hasText: "Keep this." })).toBeInViewport();
+  await page.getByText("4 comments to send").click();
+  expect(await send(host, page)).toEqual([
+    'Comment on file assets/schema.png: "Redraw it."',
+    'Comment on "const BATCH = 5000; … const MAX_LAG_MS = 2000;" (src/billing/backfill.ts:5-6): "Settings?"',
+    expect.stringMatching(
+      /^Comment on "const earlier = extra.* … await db.orders.*" \(\S+:18-21, removed\): "Keep this."$/,
+    ),
+    `Comment on "await db.transaction(async (tx) => {" (${INVOICES}:23): "Half written."`,
+  ]);
+
+  const added = "diff --git a/NEWS b/NEWS\nnew file mode 100644\n--- /dev/null\n+++ b/NEWS\n@@ -0,0 +1 @@\n+Invoices\n";
+  write(host, DIFF.replace("BATCH = 5000", "BATCH = 1000").replace(/diff --git a\/src\/reports.*/s, added));
+  pi.ask(REVIEW);
+  await expect(page.getByText("3 files changed since your last review")).toBeVisible();
+  await listening(page);
+  await expect(page.locator(".diff-tree .diff-tag")).toHaveText(["changed", "new", "gone"]);
+  await expect(page.locator(".diff-gone")).toContainText("src/reports/sum-invoices.ts");
+  await expect(header(page, INVOICES)).toContainText("unchanged");
+  await expect(page.getByText("2 / 9 viewed")).toBeVisible();
+  await expect(page.locator(".earlier", { hasText: "Keep this." })).toBeVisible();
+  await press(page, "]");
+  await expect(page.locator("[data-fresh] > .diff-code")).toHaveText("const BATCH = 1000;");
+  await expect(page.locator(".diff-dropped")).toContainText("const BATCH = 5000;");
+  await expect(page.locator("[data-fresh]")).toBeInViewport();
+  await press(page, "]");
+  await expect(header(page, "NEWS")).toBeInViewport();
+  await checkLooks(page, "second", [
+    ["dark", 1440],
+    ["light", 800],
+    ["dark", 360],
+  ]);
+});
+
+test("a long diff is reviewed by keys that never reach the answer, and the browser finds any line", async ({
+  host,
+  page,
+}) => {
+  write(host, `${largeDiff(20)}${DIFF}`);
+  // The page would reload for the link to a text below.
+  await page.addInitScript(() => addEventListener("hashchange", (event) => event.stopImmediatePropagation()));
+  const { link } = await openPage(host, page, REVIEW);
+  const current = page.locator(".diff-tree [aria-current] bdi");
+  await press(page, "n", "n", "p", "v");
+  await expect(current).toHaveText("file2.ts");
+  await expect(button(page, "Viewed src/part0/file1.ts")).toHaveAttribute("aria-pressed", "true");
+  await press(page, "x", "n", "s");
+  await expect(button(page, "Lines of src/part0/file2.ts")).toHaveAttribute("aria-expanded", "false");
+  await expect(button(page, "Unified")).toHaveAttribute("aria-pressed", "true");
+  await page.mouse.move(900, 400);
+  await page.mouse.wheel(0, 1700);
+  await expect(current).toHaveText("file4.ts");
+
+  await press(page, "/");
+  await page.keyboard.type("1 part1 7");
+  await expect(page.getByText("1 of 29 files")).toBeVisible();
+  await press(page, "Enter", "Alt+m", "ArrowDown", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "Enter");
+  await save(page, "2 lines");
+  await press(page, "1", "Escape");
+  await expect(page.locator("input:checked")).toHaveCount(0);
+
+  // A link to a text searches and unfolds as the browser's find does, which a test cannot open.
+  await page.goto(`${link}:~:text=lockfileVersion`);
+  await expect(button(page, "Lines of package-lock.json")).toHaveAttribute("aria-expanded", "true");
+  await expect(row(page, "lockfileVersion")).toBeInViewport();
+  expect(await page.evaluate(() => find("replicaLag"))).toBe(true);
+  await expect.poll(() => painted(page, "token-string")).toContain("ignore");
+  await page.keyboard.type("Cache it.");
+  await press(page, "Enter");
+  expect(await send(host, page)).toEqual([
+    expect.stringMatching(/^Comment on ".+ … .+" \(src\/part1\/file17.ts:\d+-\d+.*\): "2 lines"$/),
+    'Comment on "replicaLag" (src/billing/backfill.ts:11): "Cache it."',
+  ]);
+});
+
+test.describe("by touch", () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } });
+  test("a diff in a context takes a tapped line and a dragged range", async ({ host, page }) => {
+    await openPage(host, page, {
+      ...REVIEW,
+      file: undefined,
+      context: `The change:\n\n\`\`\`diff\n${DIFF}\`\`\`\n\nWell?`,
+    });
+    await button(page, "9 files").tap();
+    await checkLooks(page, "tree", [["light", 360]]);
+    await entry(page, "backfill.ts").tap();
+    await expect(page.locator(".diff-tree")).toBeHidden();
+    const touch = await page.context().newCDPSession(page);
+    for (const [type, text] of [
+      ["touchStart", "as pause"],
+      ["touchMove", "legacy-extra"],
+    ] as const) {
+      const { x, y } = await numbers(page, text).first().boundingBox();
+      await touch.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + 15, y: y + 10 }] });
+    }
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await expect(page.locator(".thread textarea")).toBeFocused();
+    await page.keyboard.type("Sort these.");
+    await numbers(page, "const BATCH").tap();
+    await page.keyboard.type("Why?");
+    await page.screenshot({ path: test.info().outputPath("touch.png") });
+    expect(await send(host, page)).toEqual([
+      expect.stringContaining('(src/billing/backfill.ts:1-3): "Sort these."'),
+      'Comment on "const BATCH = 5000;" (src/billing/backfill.ts:5): "Why?"',
+    ]);
+  });
+});
