@@ -8,7 +8,7 @@ import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
-import { keyInPlan, keyToPaint } from "./bench/keys.ts";
+import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink, secondAsk } from "./bench/latency.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
@@ -105,6 +105,12 @@ test("a large diff", async ({ browser }) => {
   report("A frame of scrolling in 20,000 lines and 300 files, ms", [large.scroll, small.scroll], 2 * small.scroll);
   report("A key in a comment there, ms", [large.key, small.key], 2 * small.key);
   reportProfile(large);
+});
+
+test("a large diff in the terminal", async () => {
+  const { page, letter } = await keyInDiff();
+  report("A page down in the terminal, in 20,000 lines and 300 files, ms", [page], 50);
+  report("A key in a comment there, in the terminal, ms", [letter], 50);
 });
 
 test("twenty agents", async ({ browser }) => {

@@ -107,11 +107,15 @@ test("a wide drawing is whole at 120 columns, and moves sideways at 45", async (
   await tui.lacks("```");
 });
 
-test("stock dialogs show a document's start, and where to read the rest", async ({ host }) => {
+test("stock dialogs show a document's start, where to read the rest, and what has changed", async ({ host }) => {
   writeFileSync(join(host.cwd, "plan.md"), PLAN);
   const pi = startRpc(host);
   pi.ask(one(APPROVE, { file: "plan.md" }));
-  const { title } = await pi.dialog();
+  const { title, options, reply } = await pi.dialog();
   expect(title).toMatch(/## Part 1\n[\s\S]*149 lines\. Read the rest in plan\.md, or on the page\.$/);
   expect(title).not.toContain("Part 5");
+
+  writeFileSync(join(host.cwd, "plan.md"), PLAN.replace("step 30b", "step 30c"));
+  reply(options.find((row) => row.includes("Approve")));
+  expect((await pi.dialog()).title).toContain("Not sent: the file changed on disk. 1 change since your last review.");
 });

@@ -108,8 +108,12 @@ test("text from the editor joins the prompt if the ask has ended meanwhile", asy
 test("the wheel scrolls, a click chooses, and a double click counts once", async ({ host }) => {
   test.skip(host.line === "old", "The old Pi does not pass on the mouse.");
   const rows = ["One?", "Two?", "Three?", "Four?"].map((question) => ({ question, options: ["Keep", "Drop"] }));
-  const context = Array.from({ length: 18 }, (_, index) => `- fact ${index}.`).join("\n");
-  const tui = await openWizard(host, { questions: [FEATURES, ...rows, { ...DATABASE, context }] }, { rows: 28 });
+  const facts = Array.from({ length: 18 }, (_, index) => `- fact ${index}.`).join("\n");
+  const tui = await openWizard(
+    host,
+    { questions: [FEATURES, ...rows, { ...DATABASE, question: `${DATABASE.question}\n${facts}` }] },
+    { rows: 28 },
+  );
   tui.type(tui.mouse("Search").repeat(2), tui.mouse("Export"));
   await tui.sees(/\[x\] Search\s+› 3 \[x\] Export/);
   tui.type(enter);

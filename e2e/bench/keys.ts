@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Browser } from "@playwright/test";
 import { expect, visit } from "../support/test.ts";
 import { askInTui, KEY, openWizard } from "../support/tui.ts";
+import { largeDiff } from "./diff.ts";
 import { questionnaire, withHost } from "./subjects.ts";
 import { medianOf, pageKey, profiledKey, terminalKey, timedPage } from "./timing.ts";
 
@@ -48,5 +49,19 @@ export function keyInPlan(browser: Browser) {
     const terminal = await medianOf(PRESSES, () => terminalKey(tui, KEY.down, /queue|Step/));
     await page.close();
     return { terminal, page: profile.time, profile };
+  });
+}
+
+/** In the wizard's reader, on 20,000 lines in 300 files: a page down, and a letter of a comment. */
+export function keyInDiff() {
+  return withHost(async (host) => {
+    writeFileSync(join(host.cwd, "change.diff"), largeDiff());
+    const tui = askInTui(host, { ...questionnaire(), file: "change.diff" }, { probe: false });
+    await tui.sees("enter answer");
+    const page = await medianOf(PRESSES, () => terminalKey(tui, KEY.pageDown, /timeout/));
+    tui.type(KEY.alt("c"), KEY.enter);
+    await tui.sees("Comment on");
+    const letter = await medianOf(PRESSES, () => terminalKey(tui, "z", /z/));
+    return { page, letter };
   });
 }

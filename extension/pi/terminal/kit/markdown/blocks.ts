@@ -4,7 +4,7 @@ import type { Blockquote, Code, Heading, ListItem, Nodes, Root } from "mdast";
 import type { Callout } from "../../../../../shared/markdown/prepare.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, lastResult } from "./block.ts";
-import { removedLines, withLineChanges } from "./changes.ts";
+import { asRemoved, removedLines, withLineChanges } from "./changes.ts";
 import { codeBlocks } from "./code.ts";
 import { diagram } from "./diagram.ts";
 import { inlineText, plainText } from "./inline.ts";
@@ -140,10 +140,11 @@ function blocksOf(node: Nodes, context: Context): Block[] {
     case "code":
       return code(node, context);
     case "table":
-      return tableRows(node, theme, color).map((render, at) => ({
-        ...locationOf(node.children[at] ?? node, context),
-        render: lastResult((width) => render(width)),
-      }));
+      return tableRows(node, theme, color).map((render, at) => {
+        const location = locationOf(node.children[at] ?? node, context);
+        const paint = (line: string): string => (location.change === "removed" ? asRemoved(line, theme) : line);
+        return { ...location, render: lastResult((width) => render(width).map(paint)) };
+      });
     default:
       return [];
   }

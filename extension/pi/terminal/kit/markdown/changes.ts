@@ -12,10 +12,12 @@ export function markWords({ text, mark }: Piece, theme: Theme): string {
   return mark === "added" ? theme.fg("toolDiffAdded", `{+${plain}+}`) : theme.fg("toolDiffRemoved", `[-${plain}-]`);
 }
 
+export const asRemoved = (line: string, theme: Theme): string =>
+  theme.fg("toolDiffRemoved", stripVTControlCharacters(line));
+
 /** Lines of code that only the last round had. */
 export function removedLines(texts: string[], line: number, theme: Theme): Block {
-  const render = (width: number): string[] =>
-    texts.flatMap((text) => hang("  ", theme.fg("toolDiffRemoved", text), width));
+  const render = (width: number): string[] => texts.flatMap((text) => hang("  ", asRemoved(text, theme), width));
   return { line, lastLine: line, source: texts.join("\n"), change: "removed", render: lastResult(render) };
 }
 
