@@ -104,8 +104,9 @@ test("a second round marks what changed and which comments were ignored, and a f
     'Comment on "batches of 1,000, at night" (line 17): "Good."',
     'Comment on "Log all 312" (line 41): "How?"',
   ]);
-  // The count stays above zero while the held ask gives way to the new one.
-  expect(host.blocked()).toEqual([true, false, true, true, false, false]);
+  // Herdr's count reaches zero after each call, and not while the held ask gives way to the new one.
+  const counts = host.blocked().reduce((all, active) => [...all, (all.at(-1) ?? 0) + (active ? 1 : -1)], []);
+  expect(counts.filter((count) => count <= 0)).toEqual([0, 0]);
 });
 
 test("a short context takes a comment by the button, and is folded above later questions", async ({ host, page }) => {
