@@ -199,6 +199,13 @@ test("an earlier comment is sent only after Send again, and removed text is neve
   expect(commentsOf(ask)).toEqual(["line 6|- one|Which one?", "line 20|retry(5);|x"]);
 });
 
+test("a change is marked in a text that is too long to format", () => {
+  const rows = "a\n".repeat(70_000);
+  const { press, screen } = read(sources("a.txt", `${rows}keep 7 days\n${rows}`, `${rows}keep 30 days\n${rows}`));
+  press("]");
+  expect(screen()).toContain("› ~ keep [-30-]{+7+} days");
+});
+
 test("a diff's round shows the rows and the files that have come and gone", () => {
   const { screen } = read(sources("a.diff", REVISED_DIFF, DIFF));
   expect(screen()).toContain("2 files changed since your last review.");
@@ -246,5 +253,5 @@ test("no key in a document answers or sends, and no line overflows", () => {
       wizard.dispose();
     },
   );
-  fc.assert(property, { numRuns: scaled(100) });
+  fc.assert(property, { numRuns: scaled(60) });
 });

@@ -11,6 +11,8 @@ import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, lastResult } from "./block.ts";
 
+/** Plain text of more lines is not split into a block a line, except where it has changed. */
+const MAX_PLAIN_BLOCKS = 60_000;
 const DIFF_COLORS = { added: "toolDiffAdded", removed: "toolDiffRemoved", header: "dim" } as const;
 
 /** A line of code whose rest hangs under its own indent. */
@@ -52,12 +54,18 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
 }
 
 function plainBlocks(node: Code, theme: Theme): Block[] {
-  const lines = plainPieces(node).flatMap(({ line, text }) =>
-    text.split("\n").map((own, at) => ({ line: line + at, text: own })),
-  );
-  return lines.map(({ line, text }, at) => ({
+  const { firstLine = 1, lineChanges } = node.data ?? {};
+  const pieces = plainPieces(node);
+  const isHuge = (pieces.at(-1)?.line ?? 0) - firstLine > MAX_PLAIN_BLOCKS;
+  const parts = pieces.flatMap(({ line, text }) => {
+    const lines = text.split("\n");
+    return isHuge && !lines.some((_, at) => lineChanges?.has(line + at - firstLine))
+      ? [{ line, lastLine: line + lines.length - 1, text }]
+      : lines.map((own, at) => ({ line: line + at, lastLine: line + at, text: own }));
+  });
+  return parts.map(({ line, lastLine, text }, at) => ({
     line,
-    lastLine: line,
+    lastLine,
     source: text,
     render: (width) => [...(at ? [] : wrap(theme.fg("dim", PLAIN_NOTICE), width)), ...wrap(text, width)],
   }));
