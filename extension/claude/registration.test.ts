@@ -12,7 +12,7 @@ test("an empty file gets both hooks, with each path as one argument", () => {
   expect(JSON.parse(claude.add("", COMMAND))).toMatchObject({
     hooks: {
       PermissionRequest: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
-      PostToolUse: [{ matcher: "ExitPlanMode", hooks: [ours] }],
+      PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
     },
   });
   expect(claude.remove("")).toBe("");
@@ -39,7 +39,10 @@ test("the user's hook stays if they put it in our group, also in a file of one l
   settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);
   settings.hooks.PermissionRequest.unshift({ hooks: [THEIRS] });
   expect(JSON.parse(claude.remove(JSON.stringify(settings)))).toEqual({
-    hooks: { PermissionRequest: [{ hooks: [THEIRS] }], PostToolUse: [{ matcher: "ExitPlanMode", hooks: [THEIRS] }] },
+    hooks: {
+      PermissionRequest: [{ hooks: [THEIRS] }],
+      PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [THEIRS] }],
+    },
   });
 });
 
@@ -51,4 +54,23 @@ test.each([
   ['{"hooks":{},"hooks":{}}', "more than once"],
 ])("refuses %j", (text, cause) => {
   expect(() => claude.add(text, COMMAND)).toThrow(cause);
+});
+
+const WRITE = '{ "matcher": "Write", "hooks": [{ "type": "command", "command": "true" }] }';
+
+test.each([
+  `{\r\n\t"days": 30.0,\r\n\t"hooks": {\r\n\t\t"PostToolUse": [${WRITE}],\r\n\t\t"PermissionRequest": []\r\n\t}\r\n}`,
+  `{"hooks":{"PostToolUse":[ ${WRITE} ]},"env":{"X":"caf\\u00e9"}}`,
+  '{\n  "hooks": { "PostToolUse": [\n  ] }\n}\n',
+  '{ "allow": ["Read",   "Write"], "hooks": {} }',
+  '{ "allow": ["Read",   "Write"] }',
+  "{}",
+  "{\n}\n",
+])("set-up only inserts into %j, and removing gives the same bytes, also after a move", (before) => {
+  const added = claude.add(before, COMMAND);
+  const { PermissionRequest, PostToolUse } = JSON.parse(added).hooks;
+  for (const groups of [PermissionRequest, PostToolUse]) expect(groups.at(-1).hooks[0].command).toBe(COMMAND.node);
+  for (const theirs of [WRITE, '["Read",   "Write"]']) expect(added.includes(theirs)).toBe(before.includes(theirs));
+  expect(claude.remove(added)).toBe(before);
+  expect(claude.remove(claude.add(added, MOVED))).toBe(before);
 });

@@ -2,17 +2,10 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import {
-  applyEdits,
-  findNodeAtLocation,
-  type JSONPath,
-  modify,
-  type Node,
-  type ParseError,
-  parseTree,
-} from "jsonc-parser";
+import { type JSONPath, type ParseError, parseTree } from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
+import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
 import type { Command, Registration } from "../cli/registration.ts";
 
 const ARGS = ["hook", "claude"];
@@ -20,7 +13,7 @@ const ARGS = ["hook", "claude"];
 const HOOKS = {
   // The default would withdraw an ask after 10 minutes. This is 23 days, close to the longest that a timer can hold.
   PermissionRequest: { matcher: "AskUserQuestion|ExitPlanMode", timeout: 2_000_000 },
-  PostToolUse: { matcher: "ExitPlanMode", timeout: 30 },
+  PostToolUse: { matcher: "AskUserQuestion|ExitPlanMode", timeout: 30 },
 };
 type Event = keyof typeof HOOKS;
 const EVENTS = Object.keys(HOOKS) as Event[];
@@ -44,11 +37,6 @@ function parse(text: string): unknown {
   }
 }
 
-function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const root = parseTree(text);
-  return root && findNodeAtLocation(root, path);
-}
-
 function read(text: string): Static<typeof Settings> {
   const settings = parse(text);
   if (!Value.Check(Settings, settings)) {
@@ -62,39 +50,21 @@ function read(text: string): Static<typeof Settings> {
   return settings;
 }
 
-/** Sets the value at `path` in the file's own style. */
-function withValue(text: string, path: JSONPath, value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
-}
-
-/** Deletes the value at `path`, with its key and comma. `modify` damages an array that has no blank before its `]`. */
-function withoutValue(text: string, path: JSONPath): string {
-  const value = nodeAt(text, path);
-  const node = value?.parent?.type === "property" ? value.parent : value;
-  const siblings = node?.parent?.children;
-  if (!node || !siblings || siblings.length === 1) return withValue(text, path, undefined);
-  const [before, after] = [siblings[siblings.indexOf(node) - 1], siblings[siblings.indexOf(node) + 1]];
-  const start = before ? before.offset + before.length : node.offset;
-  return text.slice(0, start) + text.slice(!before && after ? after.offset : node.offset + node.length);
-}
-
 /** Ours from any folder, so that a package that has moved replaces its old hooks. */
 function isOurs({ args = [] }: Static<typeof Hook>): boolean {
   return /[\\/]dist[\\/]server[\\/]cli\.js$/.test(String(args[0])) && isDeepStrictEqual(args.slice(1), ARGS);
 }
 
-/** Deletes our hooks for one event, each with whatever held nothing else. */
+/** Deletes our hooks for one event, each with whatever was added to hold it. */
 function without(text: string, event: Event): string {
   const { hooks = {} } = read(text);
   const groups = hooks[event] ?? [];
   const at = groups.findIndex((group) => group.hooks.some(isOurs));
   const group = groups[at];
   if (!group) return text;
-  const path = ["hooks", event, at, "hooks", group.hooks.findIndex(isOurs)];
-  const depth = group.hooks.length > 1 ? 5 : groups.length > 1 ? 3 : Object.keys(hooks).length > 1 ? 2 : 1;
-  return without(withoutValue(text, path.slice(0, depth)), event);
+  const path = ["hooks", event, at];
+  const own = group.hooks.length > 1 ? [...path, "hooks", group.hooks.findIndex(isOurs)] : path;
+  return without(withoutEntry(text, own), event);
 }
 
 function withHook(text: string, event: Event, { node, script }: Command): string {
@@ -102,7 +72,7 @@ function withHook(text: string, event: Event, { node, script }: Command): string
   // With `args`, Claude Code starts the program without a shell, so no path needs quoting.
   const group = { matcher, hooks: [{ type: "command", command: node, args: [script, ...ARGS], timeout }] };
   if (read(text).hooks?.[event]?.some((other) => isDeepStrictEqual(other, group))) return text;
-  return withValue(without(text, event), ["hooks", event, -1], group);
+  return withEntry(without(text, event), ["hooks", event], group);
 }
 
 export const claude: Registration = {
