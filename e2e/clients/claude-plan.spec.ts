@@ -1,6 +1,14 @@
 // Claude Code's ExitPlanMode, in the tab and in its own dialog at once.
 import { writeFileSync } from "node:fs";
-import { keptText, modelGot, planFileIn, presentPlan, setUpClaude, startClaude } from "../support/claude.ts";
+import {
+  holdDecisions,
+  keptText,
+  modelGot,
+  planFileIn,
+  presentPlan,
+  setUpClaude,
+  startClaude,
+} from "../support/claude.ts";
 import { call } from "../support/host.ts";
 import { saved } from "../support/store.ts";
 import { button, expect, heading, listening, radio, test } from "../support/test.ts";
@@ -24,7 +32,7 @@ async function comment(page, passage: string, text: string) {
     .first()
     .hover({ position: { x: 30, y: 8 } });
   await page.locator(".margin").click();
-  await page.keyboard.type(text);
+  await page.keyboard.insertText(text);
   await button(page, "Save").click();
 }
 
@@ -71,9 +79,16 @@ test("comments reach the model with a revision and with an approval, and the mod
   await send(page, "Yes, auto-accept edits");
   await reviewing(page, "Refunds.");
   expect(claude.results()).toHaveLength(6);
+  await comment(page, "Add the table", "A line of a long log. ".repeat(550));
+  await comment(page, "Refunds", "Not yet.");
   await send(page, "Yes, auto-accept edits");
   expect(await claude.result(6)).toContain("- Refunds.");
+  expect(JSON.stringify(claude.requests.at(-1).messages)).toMatch(
+    /Preview.{0,80}holds 2 comments.{0,40}read the whole saved file/,
+  );
   await claude.sees("accept edits on");
+  const earlier = page.getByRole("region", { name: "Earlier" }).locator("summary");
+  await expect(earlier.filter({ hasText: /^Sent · my-project · Claude Code.*Move invoices: Go ahead/ })).toHaveCount(3);
 });
 
 test("feedback or an approval in the terminal closes the plan in the tab, and Skip approves nothing", async ({
@@ -109,4 +124,44 @@ test("feedback or an approval in the terminal closes the plan in the tab, and Sk
   expect(await claude.result(3)).toContain("approved your plan");
   expect(JSON.stringify(claude.requests)).not.toContain("context: Invented");
   expect(JSON.stringify(claude.requests)).not.toContain("Never sent.");
+});
+
+test("a send that loses to the terminal is corrected for good, and its comments stay unsent", async ({
+  host,
+  page,
+}, info) => {
+  const { client, link } = await setUpClaude(host);
+  const release = holdDecisions(client);
+  await page.setViewportSize({ width: 1440, height: 800 });
+  await page.goto(link);
+  const claude = await startClaude(host, client, presentPlan(PLAN), { args: ["--permission-mode", "plan"] });
+
+  async function lose(choice: string, text: string, key: string, ending: string) {
+    await reviewing(page, "the same evening");
+    await comment(page, "Drop the old column", text);
+    await send(page, choice);
+    await expect(heading(page, "Sent")).toBeVisible();
+    claude.type(key);
+    await expect(heading(page, ending)).toBeVisible();
+    await expect(page.getByRole("main")).toContainText("came too late");
+    await expect(keptText(page).last()).toHaveValue(new RegExp(text));
+  }
+
+  await lose("No, keep planning", "Lost one.", "2", "Answered elsewhere");
+  await release();
+  await page.reload();
+  await expect(page.getByRole("main")).toContainText(/Answered elsewhere.*came too late/);
+  await expect(modelGot(page)).toHaveText("Your answerYes");
+  await page.screenshot({ path: info.outputPath("too-late.png") });
+
+  await claude.sees("Understood.");
+  await claude.prompt("Again.", ENTER, call({}, "ExitPlanMode"));
+  await lose("Yes, auto-accept edits", "Lost two.", "2", "Answered elsewhere");
+  await release();
+  expect(await claude.result(3)).toContain("approved your plan");
+  await claude.sees("manual mode on");
+
+  await claude.prompt("Once more.", ENTER, call({}, "ExitPlanMode"));
+  await lose("Yes, auto-accept edits", "Lost three.", KEY.esc, "These questions have ended");
+  expect(JSON.stringify(claude.requests)).not.toMatch(/Lost (one|two|three)/);
 });

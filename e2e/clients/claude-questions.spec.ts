@@ -1,7 +1,16 @@
 // Claude Code's AskUserQuestion, in the tab and in its own dialog at once.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { askUserQuestion, claudeQuestion, keptText, modelGot, setUpClaude, startClaude } from "../support/claude.ts";
+import {
+  askUserQuestion,
+  claudeQuestion,
+  editHooks,
+  holdDecisions,
+  keptText,
+  modelGot,
+  setUpClaude,
+  startClaude,
+} from "../support/claude.ts";
 import { saved } from "../support/store.ts";
 import { button, checkbox, expect, heading, listening, radio, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
@@ -64,6 +73,11 @@ test("the tab answers first: choices, Other, a note, Skip, You decide, Reply ins
   await claude.lacks(DIALOG);
   await claude.prompt("Never mind.");
   expect(await claude.result(2)).toContain("The tool use was rejected");
+  await expect(page.getByRole("region", { name: "Earlier" }).locator("summary")).toHaveText([
+    /^Cancelled ·/,
+    /^Reply sent/,
+    /^Sent/,
+  ]);
   expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toMatch(/127\.0\.0\.1:\d+\/#/);
 });
 
@@ -88,6 +102,7 @@ test("the terminal answers first, and Esc and a crash withdraw the ask: the tab 
   await claude.sees("Understood.");
   await claude.prompt("Again.", askUserQuestion(REGION));
   await asked(page, "Which region?");
+  await expect(page.getByRole("banner")).toContainText("Again.");
   await writeNote(page, "near the users");
   await saved(host, "near the users");
   claude.type(KEY.esc);
@@ -101,6 +116,41 @@ test("the terminal answers first, and Esc and a crash withdraw the ask: the tab 
   claude.kill("SIGKILL");
   await expect(heading(page, "These questions have ended")).toBeVisible();
   await expect(keptText(page)).toHaveValue(/near the users/);
+});
+
+test("the terminal's answer closes the ask while the user's own hook still runs, and corrects a reply that lost", async ({
+  host,
+  page,
+}, info) => {
+  const { client, link } = await setUpClaude(host);
+  const done = join(client.home, "done");
+  const command = 'while [ -d "$HOME" ] && [ ! -e "$HOME/done" ]; do sleep 0.05; done';
+  editHooks(client, (hooks) => hooks.PostToolUse.push({ hooks: [{ type: "command", command }] }));
+  const release = holdDecisions(client);
+  await page.goto(link);
+  const claude = await startClaude(host, client, [askUserQuestion(REGION), askUserQuestion(LICENCE)]);
+  await asked(page, "Which region?");
+  await radio(page, "EU").click();
+  claude.type("2");
+  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(modelGot(page)).toHaveText("Which region?US");
+  expect(claude.results()).toEqual([]);
+  writeFileSync(done, "");
+
+  await asked(page, "Which licence?");
+  await button(page, "Reply instead").click();
+  await page.getByRole("textbox", { name: "Your message" }).fill("Which is shorter?");
+  await button(page, "Send reply").click();
+  await expect(page.getByRole("main")).toContainText(
+    "If Claude Code answers without asking, read that in its terminal.",
+  );
+  claude.type("2");
+  expect(await claude.result(1)).toContain('"Which licence?"="GPL"');
+  await release();
+  await expect(page.getByRole("main")).toContainText(/Answered elsewhere.*came too late/);
+  await expect(modelGot(page)).toHaveText("Which licence?GPL");
+  await expect(keptText(page)).toHaveValue("Which is shorter?");
+  await page.screenshot({ path: info.outputPath("too-late.png") });
 });
 
 test("two calls at once are answered apart, and Claude's dialog works when our folder does not", async ({

@@ -22,7 +22,7 @@ test("one tab answers Pi, Claude Code and Codex in turn", async ({ host, page })
   await expect(rows(page)).toHaveText([/Pi/, /Claude Code/]);
   codex.turns.push(callsTool(one(RUNNER)));
   codex.start();
-  await expect(rows(page)).toHaveText([/Pi/, /Claude Code/, /Codex/]);
+  await expect(rows(page)).toHaveText([/Pi/, /Claude Code/, /Codex · [\da-f]{8}(?!#)/]);
 
   async function answer({ question }, label: string) {
     await expect(heading(page, question)).toBeVisible();

@@ -1,5 +1,5 @@
 // Real Claude Code on a pseudo-terminal, with a scripted model.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { COMMAND } from "./agents.ts";
@@ -96,6 +96,35 @@ export async function setUpClaude(host: Host) {
   await client.setUp("claude");
   const link = await startTerminal(host, { args: [COMMAND, "open"], cwd: host.cwd, env: client.env }).link();
   return { client, link };
+}
+
+/** Changes the hooks that set-up wrote. */
+export function editHooks(client: ClientHome, edit: (hooks) => void) {
+  const file = join(client.home, ".claude", "settings.json");
+  const settings = JSON.parse(readFileSync(file, "utf8"));
+  edit(settings.hooks);
+  writeFileSync(file, JSON.stringify(settings));
+}
+
+/** Holds back our hook's decision, so that the terminal wins a close race. The function that it gives lets one through. */
+export function holdDecisions(client: ClientHome) {
+  const [preload, gate] = [join(client.home, "hold.cjs"), join(client.home, "gate")];
+  writeFileSync(
+    preload,
+    `const { existsSync, rmSync, writeSync } = require("node:fs");
+    process.stdout.write = (text) => setInterval(() => {
+      if (!existsSync(__filename)) process.exit();
+      if (!existsSync(${JSON.stringify(gate)})) return;
+      rmSync(${JSON.stringify(gate)});
+      writeSync(1, text);
+      process.exit();
+    }, 20);`,
+  );
+  editHooks(client, (hooks) => hooks.PermissionRequest[0].hooks[0].args.unshift("--require", preload));
+  return async () => {
+    writeFileSync(gate, "");
+    await until(() => !existsSync(gate), "the hook's decision");
+  };
 }
 
 /** On the page of an ask that has ended: what the user gave, and the text that they did not send. */

@@ -3,20 +3,37 @@ import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
-import { formatResult } from "../../shared/result/result.ts";
+import { formatResult, type Outcome } from "../../shared/result/result.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { storedHistory } from "../core/store/history.ts";
+import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
-import { conversationIn, followLines, watchForResult } from "./transcript.ts";
+import { hostOf } from "./host.ts";
+import { withLengthWarning } from "./long-text.ts";
+import { takeReceipt } from "./receipts.ts";
+import { givenIn } from "./result.ts";
+import { conversationIn, followLines, watchCall } from "./transcript.ts";
 
 const POLL_MS = 100;
+const START_POLL_MS = 10;
 /** How long a new session may take to write its transcript. */
 const TRANSCRIPT_MS = 2000;
+/** How long the call, and what came just before it, may take to reach the transcript. */
+const CALL_MS = 300;
 
-async function appears(file: string): Promise<boolean> {
-  for (let waited = 0; waited < TRANSCRIPT_MS && !existsSync(file); waited += POLL_MS) await delay(POLL_MS);
-  return existsSync(file);
+async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
+  for (const end = performance.now() + ms; !holds(); await delay(START_POLL_MS))
+    if (performance.now() > end) return false;
+  return true;
+}
+
+function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Decision | undefined {
+  if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);
+  if (outcome.status !== "cancelled") return undefined;
+  const { content } = formatResult(questionnaire.questions, outcome);
+  const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+  return { behavior: "deny", message: withLengthWarning(text, outcome), interrupt: outcome.message === undefined };
 }
 
 /** Aborts on Esc, at the hook's time limit and when the terminal closes. */
@@ -30,22 +47,31 @@ function stopSignal(): AbortSignal {
 export async function askBesideDialog(
   folder: string,
   event: HookEvent,
-  { questionnaire, decide }: Request,
+  request: Request,
   warn: Host["warn"],
 ): Promise<Decision | undefined> {
-  const { session_id: id, transcript_path: file, cwd } = event;
-  const claude = process.ppid;
+  const { session_id: id, transcript_path: file } = event;
+  const [claude, since] = [process.ppid, performance.timeOrigin];
   // Without a transcript, the tab would go on asking what the user has answered in the terminal.
-  if (!(await appears(file))) return undefined;
+  if (!(await holdsWithin(TRANSCRIPT_MS, () => existsSync(file)))) return undefined;
   const newLines = followLines(file);
-  const lines = newLines();
-  const resultIn = watchForResult(event, performance.timeOrigin);
-  if (resultIn(lines)) return undefined;
-  const { task, ...known } = conversationIn(lines);
+  const { resultIn, hasCall } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
+  let lines: string[] = [];
+  let isOver = false;
+  await holdsWithin(CALL_MS, () => {
+    const added = newLines();
+    lines = lines.concat(added);
+    isOver = resultIn(added) !== undefined;
+    return isOver || hasCall();
+  });
+  if (isOver) return undefined;
+  const { task, promptAt, agentMessage, sinceReply } = conversationIn(lines);
+  let askId = "";
 
   function check(ask: Ask): void {
     try {
-      const given = resultIn(newLines());
+      const result = resultIn(newLines());
+      const given = result && givenIn(result);
       if (given?.length) ask.answeredInHost(given);
       // A Claude Code that crashes sends no signal.
       else if (given || process.ppid !== claude || !isAlive(claude)) ask.abort();
@@ -55,16 +81,14 @@ export async function askBesideDialog(
   }
 
   const host: Host = {
-    name: "Claude Code",
-    session: { id, cwd, task, file },
-    inTerminal: false,
-    ownDialog: true,
-    reportsBlocked: false,
-    canAsk: (settings) => settings.page,
-    whyNoImages: () => "Claude Code takes no images here.",
-    history: () => storedHistory(folder, id, known),
+    ...hostOf(event, task),
+    history: () => ({
+      ...storedHistory(folder, id, { promptAt }),
+      agentMessage: (afterReply) => (afterReply ? sinceReply : agentMessage),
+    }),
     warn,
     async present(ask) {
+      askId = ask.id;
       // This timer also keeps the process alive, which the page's socket does not.
       const timer = setInterval(check, POLL_MS, ask);
       await ask.outcome;
@@ -72,14 +96,8 @@ export async function askBesideDialog(
     },
   };
   const runtime = createRuntime(folder);
-  try {
-    const outcome = await runtime.ask(questionnaire, host, stopSignal());
-    if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);
-    if (outcome.status !== "cancelled") return undefined;
-    const { content } = formatResult(questionnaire.questions, outcome);
-    const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
-    return { behavior: "deny", message: text, interrupt: outcome.message === undefined };
-  } finally {
-    await runtime.shutdown();
-  }
+  const outcome = await runtime.ask(request.questionnaire, host, stopSignal()).finally(runtime.shutdown);
+  const decision = decisionFor(outcome, request);
+  if (decision) startConfirming({ event, decision, ask: askId, since, claude });
+  return decision;
 }

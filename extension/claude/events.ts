@@ -1,5 +1,6 @@
 // What Claude Code writes to a hook's stdin, and what it reads from the hook's stdout.
 import { type Static, Type } from "typebox";
+import { Value } from "typebox/value";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { Outcome } from "../../shared/result/result.ts";
 
@@ -50,6 +51,28 @@ export type Decision =
     }
   /** The model gets `message` as the tool's error. `interrupt` also ends its turn, as Esc does. */
   | { behavior: "deny"; message: string; interrupt?: boolean };
+
+/**
+ * Claude Code drops any message that comes with an approval. So a plan's feedback travels in this key of the tool's
+ * input, and the hook that runs after the tool gives it to the model. Every approval from the page has the key.
+ */
+export const FEEDBACK = "piAskWebFeedback";
+
+/** What the user's answer adds to the input of a call that is allowed. */
+export const Allowed = Type.Partial(
+  Type.Object({
+    answers: Type.Record(Type.String(), Type.String()),
+    annotations: Type.Record(Type.String(), Type.Object({ notes: Type.Optional(Type.String()) })),
+    [FEEDBACK]: Type.String(),
+  }),
+);
+export type Allowed = Static<typeof Allowed>;
+
+/** The answer in a call's input or result, without the rest. */
+export function answerIn(value: unknown): Allowed {
+  if (!Value.Check(Allowed, value)) return {};
+  return { answers: value.answers, annotations: value.annotations, [FEEDBACK]: value[FEEDBACK] };
+}
 
 /** One of Claude Code's tool calls, as an ask. */
 export interface Request {

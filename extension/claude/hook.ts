@@ -3,9 +3,11 @@
 import { json } from "node:stream/consumers";
 import { Value } from "typebox/value";
 import { askBesideDialog } from "./ask.ts";
-import { HookEvent, PlanInput, QuestionsInput, type Request } from "./events.ts";
-import { feedbackIn, planRequest } from "./plan.ts";
+import { answerIn, FEEDBACK, HookEvent, PlanInput, QuestionsInput, type Request } from "./events.ts";
+import { warningForAnswers } from "./long-text.ts";
+import { planRequest } from "./plan.ts";
 import { questionsRequest } from "./questions.ts";
+import { writeReceipt } from "./receipts.ts";
 import { followLines, inputOfCall } from "./transcript.ts";
 
 function requestOf({ tool_name: tool, tool_input: input }: HookEvent): Request | undefined {
@@ -20,17 +22,19 @@ function usersFeedback({
   tool_use_id: id = "",
   transcript_path: file,
 }: HookEvent): string | undefined {
-  const feedback = feedbackIn(input);
-  return feedback && feedback !== feedbackIn(inputOfCall(followLines(file)(), id)) ? feedback : undefined;
+  const feedback = answerIn(input)[FEEDBACK];
+  return feedback && feedback !== answerIn(inputOfCall(followLines(file)(), id))[FEEDBACK] ? feedback : undefined;
 }
 
 async function outputFor(folder: string, event: HookEvent, warn: (text: string) => void): Promise<object | undefined> {
-  if (event.hook_event_name === "PostToolUse") {
-    const additionalContext = usersFeedback(event);
-    return additionalContext ? { additionalContext } : undefined;
-  }
   // Outside its terminal interface there may be no dialog and no user, and a subagent has another transcript.
   const hasDialog = process.env.CLAUDE_CODE_ENTRYPOINT === "cli" && !event.agent_id;
+  if (event.hook_event_name === "PostToolUse") {
+    const answer = answerIn(event.tool_input);
+    if (hasDialog && event.tool_use_id) writeReceipt(folder, event.tool_use_id, answer);
+    const additionalContext = usersFeedback(event) ?? warningForAnswers(answer);
+    return additionalContext ? { additionalContext } : undefined;
+  }
   const request = event.hook_event_name === "PermissionRequest" && hasDialog && requestOf(event);
   const decision = request && (await askBesideDialog(folder, event, request, warn));
   return decision ? { decision } : undefined;

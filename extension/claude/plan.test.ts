@@ -32,7 +32,7 @@ test.each([
 ])("option %i approves the plan that was shown, in the mode %s", (row, mode) => {
   expect(decide({ selected: [row] })).toEqual({
     behavior: "allow",
-    updatedInput: PLAN,
+    updatedInput: { ...PLAN, piAskWebFeedback: "" },
     updatedPermissions: [{ type: "setMode", mode, destination: "session" }],
   });
 });
@@ -46,3 +46,20 @@ test.each([
 ])("%j %j approves nothing", (draft, more, message) => {
   expect(decide(draft, more)).toEqual({ behavior: "deny", message: expect.stringContaining(message) });
 });
+
+test.each([1, 2])(
+  "long feedback with option %i starts by saying to read it all, and how many comments it holds",
+  (row) => {
+    const comments = ["log ".repeat(3000), "Second"].map((text) => ({
+      source: "context",
+      line: 1,
+      quote: "Plan",
+      text,
+    }));
+    const { message, updatedInput } = decide({ selected: [row] }, { comments });
+    expect(message ?? updatedInput.piAskWebFeedback).toMatch(
+      /^.*holds 2 comments.*read the whole saved file before you act/,
+    );
+    expect(JSON.stringify(decide({ selected: [row] }, { comments: comments.slice(1) }))).not.toContain("saved file");
+  },
+);

@@ -1,13 +1,12 @@
 // Claude Code's ExitPlanMode.
 import { readFileSync } from "node:fs";
-import { Type } from "typebox";
-import { Value } from "typebox/value";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import type { Answer } from "../../shared/result/answer.ts";
 import { commentLine, type Outcome } from "../../shared/result/result.ts";
 import { toAnswer } from "../../shared/result/to-answer.ts";
 import { cleanText } from "../../shared/text/text.ts";
-import type { PlanInput, Request } from "./events.ts";
+import { FEEDBACK, type PlanInput, type Request } from "./events.ts";
+import { withLengthWarning } from "./long-text.ts";
 
 /**
  * An option's value is the permission mode that it sets. Auto mode is left to Claude's own dialog: a hook cannot tell
@@ -23,18 +22,6 @@ const QUESTION: Question = {
     { label: "No, keep planning", description: "Claude revises the plan, with your note and comments" },
   ],
 };
-
-/**
- * Claude Code drops any message that comes with an approval. So the feedback travels in this key of the tool's input,
- * and the hook that runs after the tool gives it to the model.
- */
-const FEEDBACK = "piAskWebFeedback";
-
-const WithFeedback = Type.Object({ [FEEDBACK]: Type.String() });
-
-export function feedbackIn(input: unknown): string | undefined {
-  return Value.Check(WithFeedback, input) ? input[FEEDBACK] : undefined;
-}
 
 function holds(file: string, plan: string): boolean {
   try {
@@ -73,20 +60,15 @@ export function planRequest(input: PlanInput): Request {
     decide(sent) {
       const answer = toAnswer(question, 0, sent.drafts[0]);
       const feedback = feedbackLines(answer, sent);
+      const told = (first: string): string => withLengthWarning([first, ...feedback].join("\n"), sent);
       const mode = !sent.fileChanged && QUESTION.options.find(({ label }) => label === answer.labels[0])?.value;
-      if (!mode)
-        return {
-          behavior: "deny",
-          message: [`${whyNotApproved(answer, sent)} Stay in plan mode.`, ...feedback].join("\n"),
-        };
+      if (!mode) return { behavior: "deny", message: told(`${whyNotApproved(answer, sent)} Stay in plan mode.`) };
       return {
         behavior: "allow",
         updatedInput: {
           // Without `plan`, Claude Code reads the file. If that has changed, the user has been shown its new text.
           ...(shown.context && { plan: input.plan }),
-          ...(feedback.length > 0 && {
-            [FEEDBACK]: ["The user approved the plan with this feedback:", ...feedback].join("\n"),
-          }),
+          [FEEDBACK]: feedback.length > 0 ? told("The user approved the plan with this feedback:") : "",
         },
         // Without a mode, the mode from before plan mode would return, and it may be a wider one.
         updatedPermissions: [{ type: "setMode", mode, destination: "session" }],

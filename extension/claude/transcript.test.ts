@@ -2,7 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { conversationIn, followLines, watchForResult } from "./transcript.ts";
+import { conversationIn, followLines, watchCall } from "./transcript.ts";
 
 const line = (type, at, content, more = {}) =>
   JSON.stringify({ type, timestamp: new Date(at).toISOString(), message: { content }, ...more });
@@ -23,20 +23,43 @@ test("a line that is still being written is held back, even in the middle of a c
   expect(newLines()).toEqual(["café"]);
 });
 
+const EVENT = { tool_name: "AskUserQuestion", tool_input: input("Which?") };
+const said = (text) => line("assistant", 0, [{ type: "text", text }]);
+
 test("only this call's result counts, and not that of an earlier or a parallel call", () => {
-  const resultIn = watchForResult({ tool_name: "AskUserQuestion", tool_input: input("Which?") }, 100);
-  expect(resultIn(['{"cut off', call("old", "Which?"), result("old", 99)])).toBeUndefined();
-  expect(resultIn([call("other", "Where?"), call("own", "Which?"), result("other", 101)])).toBeUndefined();
-  expect(resultIn([result("own", 102, {}, { toolUseResult: { answers: { "Which?": "A" } } })])).toEqual([
-    { title: "Which?", text: "A" },
-  ]);
-  expect(resultIn([result("own", 102, { is_error: true })])).toEqual([]);
+  const { resultIn, hasCall } = watchCall(EVENT, 100, () => undefined);
+  expect(resultIn(['{"cut off', call("old", "Which?"), result("old", 99), call("other", "Where?")])).toBeUndefined();
+  expect(hasCall()).toBe(false);
+  expect(resultIn([call("own", "Which?"), result("other", 101)])).toBeUndefined();
+  expect(hasCall()).toBe(true);
+  const answer = { answers: { "Which?": "A" } };
+  expect(resultIn([result("own", 102, {}, { toolUseResult: answer })])).toEqual({ type: "ran", answer, whole: false });
+  expect(resultIn([call("next", "Which?"), result("next", 103, { is_error: true })])).toEqual({
+    type: "denied",
+    message: "…",
+  });
+});
+
+test("a receipt gives the result before the transcript has it", () => {
+  const receipts = { other: { answers: {} } };
+  const { resultIn } = watchCall(EVENT, 100, (id) => receipts[id]);
+  expect(resultIn([call("other", "Where?"), call("own", "Which?")])).toBeUndefined();
+  receipts.own = { answers: { "Which?": "A" } };
+  expect(resultIn([])).toEqual({ type: "ran", answer: receipts.own, whole: true });
 });
 
 test("the task is the session's name or else the last prompt, and the message is what followed the last result", () => {
-  const said = (text) => line("assistant", 0, [{ type: "text", text }]);
-  const lines = [line("user", 5, "Fix it"), line("user", 6, "A reminder", { isMeta: true }), said("Reading.")];
-  lines.push(result("read", 7), said("One thing."));
-  expect(conversationIn(lines)).toEqual({ task: "Fix it", promptAt: 5, agentMessage: "One thing." });
+  const lines = ['{"type":"last-prompt","lastPrompt":"Older"}', line("user", 5, "Fix it")];
+  lines.push(line("user", 6, "A reminder", { isMeta: true }), said("Reading."), result("read", 7), said("One thing."));
+  expect(conversationIn(lines)).toMatchObject({ task: "Fix it", promptAt: 5, agentMessage: "One thing." });
   expect(conversationIn(['{"type":"custom-title","customTitle":"Billing"}', ...lines]).task).toBe("Billing");
+  const untyped = ["[Request interrupted by user]", "<command-name>/model</command-name>"];
+  expect(conversationIn([...lines, ...untyped.map((text) => line("user", 8, text))]).task).toBe("Fix it");
+  expect(conversationIn(lines.slice(0, 1)).task).toBe("Older");
+});
+
+test("after Reply instead, all that the model has said since is kept, across its other calls", () => {
+  const reply = result("ask", 1, { is_error: true, content: 'The user replied instead: "Why?"' });
+  const lines = [said("Before."), reply, said("It is nearer."), result("read", 2), said("So:")];
+  expect(conversationIn(lines).sinceReply).toBe("It is nearer.\n\nSo:");
 });

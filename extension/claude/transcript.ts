@@ -1,12 +1,11 @@
-// Reads Claude Code's transcript, a JSON record a line. It is the only sign that the user has dealt with Claude's own
-// dialog: a waiting hook is not told, and no hook runs for a plan that is sent back with feedback.
+// Reads Claude Code's transcript, a JSON record a line. It is the only sign that the user has dismissed Claude's own
+// dialog or sent a plan back from it: a waiting hook is not told, and no other hook runs.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
-import type { Given } from "../../shared/result/result.ts";
-import { excerpt } from "../../shared/text/excerpt.ts";
 import { cleanText } from "../../shared/text/text.ts";
-import { type HookEvent, QuestionsInput } from "./events.ts";
+import { type Allowed, answerIn, type HookEvent, QuestionsInput } from "./events.ts";
+import type { CallResult } from "./result.ts";
 
 const Block = Type.Partial(
   Type.Object({
@@ -27,6 +26,7 @@ const Entry = Type.Partial(
     type: Type.String(),
     timestamp: Type.String(),
     isMeta: Type.Boolean(),
+    isCompactSummary: Type.Boolean(),
     customTitle: Type.String(),
     lastPrompt: Type.String(),
     message: Type.Object({ content: Type.Union([Type.String(), Type.Array(Block)]) }),
@@ -35,11 +35,10 @@ const Entry = Type.Partial(
 );
 type Entry = Static<typeof Entry>;
 
-const Answered = Type.Object({ answers: Type.Record(Type.String(), Type.String()) });
-
 /** A transcript grows to many megabytes, and only its end matters. */
 const TAIL_BYTES = 4_000_000;
-const FEEDBACK = /the user said:\n(.+)/s;
+/** How the entries start that Claude Code itself writes in the user's name, such as for a command or after Esc. */
+const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted)/;
 
 /** Gives a function that returns the whole lines that were added since its last call. It throws if the file is gone. */
 export function followLines(file: string): () => string[] {
@@ -82,19 +81,33 @@ export interface Conversation {
   promptAt?: number;
   /** What the model has said since the last prompt or tool result. */
   agentMessage: string;
+  /** All that it has said since the user's last Reply instead. */
+  sinceReply: string;
 }
 
 export function conversationIn(lines: string[]): Conversation {
   const last = (type: string): Entry => entryOf(lines.findLast((line) => line.startsWith(`{"type":"${type}"`)));
   const isUser = (line: string): boolean => line.includes('"type":"user"');
-  const prompt = entryOf(
-    lines.findLast((line) => isUser(line) && !line.includes('"type":"tool_result"') && !entryOf(line).isMeta),
+  const isPrompt = (line: string): boolean =>
+    isUser(line) && !line.includes('"type":"tool_result"') && !entryOf(line).isMeta;
+  const typedIn = (entry: Entry): string | undefined =>
+    entry.isCompactSummary ? undefined : textsOf(entry).find((text) => !NOT_TYPED.test(text));
+  const { timestamp } = entryOf(lines.findLast(isPrompt));
+  const typed = typedIn(entryOf(lines.findLast((line) => isPrompt(line) && typedIn(entryOf(line)))));
+  function saidAfter(at: number): string {
+    const said = lines.slice(at + 1).filter((line) => line.includes('"type":"assistant"'));
+    return cleanText(said.map(entryOf).flatMap(textsOf).join("\n\n")).trim();
+  }
+  const agentMessage = saidAfter(lines.findLastIndex(isUser));
+  const replyAt = lines.findLastIndex(
+    (line) => isUser(line) && line.includes('"is_error":true') && line.includes("The user replied instead: "),
   );
-  const said = lines.slice(lines.findLastIndex(isUser) + 1).filter((line) => line.includes('"type":"assistant"'));
   return {
-    task: last("custom-title").customTitle ?? last("last-prompt").lastPrompt ?? textsOf(prompt)[0],
-    promptAt: prompt.timestamp ? Date.parse(prompt.timestamp) : undefined,
-    agentMessage: cleanText(said.map(entryOf).flatMap(textsOf).join("\n\n")).trim(),
+    // The entry `last-prompt` is written late, so it serves only if the prompt itself is too far back.
+    task: last("custom-title").customTitle ?? typed ?? last("last-prompt").lastPrompt,
+    promptAt: timestamp ? Date.parse(timestamp) : undefined,
+    agentMessage,
+    sinceReply: replyAt < 0 ? agentMessage : saidAfter(replyAt),
   };
 }
 
@@ -109,34 +122,40 @@ function subjectOf(input: unknown): string {
   return Value.Check(QuestionsInput, input) ? JSON.stringify(input.questions.map(({ question }) => question)) : "";
 }
 
-function givenIn({ toolUseResult }: Entry, { is_error, content }: Block): Given[] {
-  const given = (title: string, text: string): Given => ({ title: excerpt(title, 200), text: cleanText(text) });
-  if (is_error) {
-    const feedback = FEEDBACK.exec(String(content))?.[1];
-    return feedback ? [given("Not approved. Your reply", feedback)] : [];
-  }
-  if (!Value.Check(Answered, toolUseResult)) return [given("Your answer", "Yes")];
-  return Object.entries(toolUseResult.answers).map(([question, answer]) => given(question, answer));
+export interface CallWatch {
+  /** Takes the next batch of lines, and gives the call's result once it has one. */
+  resultIn(lines: string[]): CallResult | undefined;
+  /** Whether the lines so far hold the call. */
+  hasCall(): boolean;
 }
 
 /**
- * Gives a function to call with each new batch of lines. Once the event's call has its result, that function returns
- * what the user gave in Claude's dialog, which is nothing if they dismissed it. The event does not name its call, so a
- * result from before `since` is taken for that of an earlier call with the same questions.
+ * The event does not name its call, so a result from before `since` is taken for that of an earlier call with the same
+ * questions. `receiptFor` gives the answer with which a call has run, which is known before the transcript has it.
  */
-export function watchForResult(event: HookEvent, since: number): (lines: string[]) => Given[] | undefined {
+export function watchCall(
+  event: Pick<HookEvent, "tool_name" | "tool_input">,
+  since: number,
+  receiptFor: (call: string) => Allowed | undefined,
+): CallWatch {
   const subject = subjectOf(event.tool_input);
-  const calls: string[] = [];
-  return (lines) => {
-    for (const line of lines) {
-      if (!line.includes(`"name":"${event.tool_name}"`) && !calls.some((id) => line.includes(id))) continue;
-      const entry = entryOf(line);
-      for (const block of blocksOf(entry)) {
-        if (block.id && block.name === event.tool_name && subjectOf(block.input) === subject) calls.push(block.id);
-        if (calls.includes(block.tool_use_id ?? "") && Date.parse(entry.timestamp ?? "") >= since)
-          return givenIn(entry, block);
+  const open = new Set<string>();
+  return {
+    hasCall: () => open.size > 0,
+    resultIn(lines) {
+      for (const line of lines) {
+        if (!line.includes(`"name":"${event.tool_name}"`) && ![...open].some((id) => line.includes(id))) continue;
+        const entry = entryOf(line);
+        for (const { id, name, input, tool_use_id: call = "", is_error, content } of blocksOf(entry)) {
+          if (id && name === event.tool_name && subjectOf(input) === subject) open.add(id);
+          if (!open.delete(call) || !(Date.parse(entry.timestamp ?? "") >= since)) continue;
+          if (is_error) return { type: "denied", message: String(content) };
+          const receipt = receiptFor(call);
+          return { type: "ran", answer: receipt ?? answerIn(entry.toolUseResult), whole: receipt !== undefined };
+        }
       }
-    }
-    return undefined;
+      const [answer] = [...open].flatMap((call) => receiptFor(call) ?? []);
+      return answer && { type: "ran", answer, whole: true };
+    },
   };
 }

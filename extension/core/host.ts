@@ -39,6 +39,8 @@ export interface Host {
   inTerminal: boolean;
   /** The agent asks in a dialog of its own, and never shows the link. So only the user's browser is given one. */
   ownDialog?: true;
+  /** The host never calls `showProse`, so the page says where to read the answer to Reply instead. */
+  hidesProse?: true;
   /** The agent itself tells the terminal that it is blocked (OSC 7501). */
   reportsBlocked: boolean;
   /**

@@ -42,6 +42,7 @@ export function createMcpAgent(folder: string): McpAgent {
       name: client.name,
       session: { id, cwd: process.cwd(), file: true },
       inTerminal: false,
+      hidesProse: true,
       reportsBlocked: false,
       pageOnly: client.unattended ? "unattended" : "attended",
       endsAt: Number.isFinite(endsAt) ? endsAt : undefined,

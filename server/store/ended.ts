@@ -1,5 +1,6 @@
 // What becomes of a stored ask's text when the ask ends, and of edits that arrive afterwards.
 import { cleanChange } from "../../shared/ask/accept.ts";
+import { TERMINAL } from "../../shared/ask/ask.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { whereIs } from "../../shared/ask/comment.ts";
 import { blankDrafts, customText } from "../../shared/ask/draft.ts";
@@ -10,11 +11,13 @@ import type { Change, Edit } from "../../shared/ask/schema.ts";
 import { leftoverId, subjectOf, textsIn, unsentChange } from "../../shared/ask/unsent.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
-import { formatResult, type Outcome } from "../../shared/result/result.ts";
+import { formatResult, type Given, type Outcome } from "../../shared/result/result.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { SavedState, StoredAsk } from "./format.ts";
 
 type Ended = NonNullable<SavedState["ended"]>;
+
+const REPLY = "Your reply";
 
 export const shortTitle = (question: Pick<Question, "question">): string => plainTitle(excerpt(titleOf(question), 200));
 
@@ -32,7 +35,7 @@ function gotOf(questions: Question[], outcome: Outcome): Ended["got"] {
       const note = answer.note ? `\nNote: ${answer.note}` : "";
       return answer.state === "unanswered" ? [] : { title: shortTitle(answer), text: describeAnswer(answer) + note };
     }),
-    ...(message ? [{ title: "Your reply", text: message }] : []),
+    ...(message ? [{ title: REPLY, text: message }] : []),
     ...comments.map((comment) => ({
       title: `Comment on “${comment.quote}” (${whereIs(comment)})`,
       text: comment.text,
@@ -95,6 +98,27 @@ export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): Saved
     state,
   );
   return { ...state, ...blankDrafts(questions), viewed: state.viewed, unsent };
+}
+
+/**
+ * Replaces a page's ending that the host did not use. `inHost` is what the user gave in the host's own dialog, which is
+ * nothing if they dismissed it. All that the page sent moves to Unsent.
+ */
+export function overruledState(ask: StoredAsk, inHost: Given[]): SavedState {
+  let { state } = ask;
+  const before = state.ended;
+  if (before?.replied) {
+    // The reply and its comments have left their fields. Its entry in Unsent may already hold another draft.
+    const draft = state.unsent[leftoverId(state.id, { field: "reply", of: 0, value: "" })];
+    const texts = [before.got.find(({ title }) => title === REPLY), draft].flatMap((kept) => kept?.text ?? []);
+    const comments = Object.fromEntries((before.comments ?? []).map((comment, at) => [`sent${at}`, comment]));
+    state = { ...state, reply: texts.join("\n\n"), comments };
+  }
+  const [answered, { drafts }] = [inHost.length > 0, blankDrafts(ask.questions)];
+  const outcome: Outcome = answered ? { status: "answered", drafts, inHost } : { status: "cancelled", drafts };
+  const how = { status: answered ? "answered" : "aborted", by: TERMINAL, got: inHost, replied: false } as const;
+  const ended = { ...how, at: Date.now(), tooLate: true, continued: before?.continued } as const;
+  return { ...endedState({ ...ask, state }, outcome), ended };
 }
 
 /** The text of each edit joins Unsent. If the edit replaces a text that is still kept, that older text is deleted. */

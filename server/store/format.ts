@@ -38,6 +38,8 @@ export const SavedState = Type.Object({
   sessionFile: Type.Optional(Type.Union([Type.String(), Type.Literal(true)])),
   /** The absolute path of its `file`, by which the next round finds it. */
   path: Type.Optional(Type.String()),
+  /** The heading or the name of the document that it shows. */
+  about: Type.Optional(Type.String()),
   /** Whether a link to all agents may see it. */
   listed: Type.Boolean(),
   key: Type.String(),
@@ -68,6 +70,8 @@ export const SavedState = Type.Object({
       comments: Type.Optional(Type.Array(Comment)),
       /** The file changed on disk, so the send was held and a new ask shows the new text. */
       held: Type.Optional(Type.Literal(true)),
+      /** A page had ended it, but the host had already taken an answer from its own dialog. */
+      tooLate: Type.Optional(Type.Literal(true)),
       /** A later ask has taken over the drafts. */
       continued: Type.Optional(Type.Literal(true)),
     }),

@@ -12,12 +12,13 @@ import type { SavedState, Store, StoredAsk } from "./format.ts";
 
 /** What a page is told about a stored ask. */
 export function describeStored({ state, questions, documents }: StoredAsk): AgentMessage {
-  const { id, info, key, unsent, ended } = state;
+  const { id, info, about, key, unsent, ended } = state;
   const title = questions[0] ? shortTitle(questions[0]) : "";
   if (ended) {
-    const { status, at, by, got, replied, held } = ended;
+    const { status, at, by, got, replied, held, tooLate } = ended;
+    const how = { status, at, by, got, replied, held, tooLate };
     const drafts = keepsDrafts(state) ? describeDrafts(questions, state) : "";
-    return { type: "ended", ended: { id, title, info, key, status, at, by, got, replied, held, drafts, unsent } };
+    return { type: "ended", ended: { id, title, about, info, key, ...how, drafts, unsent } };
   }
   const { drafts, reply, comments, viewed, revisions, received, earlierAnswers, review } = state;
   const shared = { questions, lists: findLists(questions), review, drafts, reply, comments, unsent, earlierAnswers };

@@ -16,6 +16,8 @@ export interface AgentInfo {
   branch: string;
   /** What it works on: the name of its session, or else the last prompt, or else the end of the session's id. */
   session: string;
+  /** Its answer to Reply instead is shown only if it asks again. */
+  hidesProse?: true;
   /** Set if it runs in a Herdr pane, which can then be brought to the front. */
   pane?: { workspace: string; tab: string };
 }
@@ -38,11 +40,15 @@ export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "
 export interface EndedAsk {
   id: string;
   title: string;
+  /** The heading or the name of the document that it showed. */
+  about?: string;
   info: AgentInfo;
   status: Status;
   by?: Source;
   /** Its file changed on disk, so nothing was sent, and a new ask follows. */
   held?: true;
+  /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */
+  tooLate?: boolean;
   /** When it ended, by the agent's clock. */
   at: number;
   /** What the model got: the answers, the comments, or the message of Reply instead. */

@@ -13,7 +13,7 @@ export type ReportedEnding = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
 export interface Ending extends ReportedEnding {
   agent: string;
   byYou: boolean;
-  /** This tab was sending too, and lost. */
+  /** This tab was sending too and lost, or the host did not use what a tab sent. */
   tooLate: boolean;
   /** This tab's edits that the store has not acknowledged, and the drafts with those edits as plain text. */
   undelivered?: { edits: Edit[]; text: string };
@@ -61,7 +61,8 @@ export function createEndings(
       const { id, key, by } = reported;
       const known = all.value.find((ending) => ending.id === id);
       const byYou = by !== undefined && isThisTab(by);
-      const tooLate = known?.tooLate ?? (!byYou && ask !== undefined && ask.sending.value !== "idle");
+      const wasSending = known?.tooLate ?? (!byYou && ask !== undefined && ask.sending.value !== "idle");
+      const tooLate = reported.tooLate ?? wasSending;
       ask?.dispose();
       const unsaved = ask?.unsaved() ?? [];
       const undelivered =

@@ -21,7 +21,7 @@ export interface Tab {
   readonly listsAll: ReadonlySignal<boolean>;
   /** By ask: the model's answer to Reply instead, if it then did not ask again. */
   readonly prose: ReadonlySignal<Record<string, string>>;
-  /** The id of an ask that ended unanswered, or got such an answer, while another was on screen. */
+  /** The id of an ask that ended unanswered, got such an answer or lost its send, while another was on screen. */
   readonly news: Signal<string | undefined>;
   readonly shown: ReadonlySignal<PageAsk | undefined>;
   /** How the ask that was last on screen ended. */
@@ -94,7 +94,9 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
 
   function finish(agent: string, reported: ReportedEnding): void {
     const ask = find(reported.id);
+    const isOverruled = reported.tooLate && endings.all.value.some(({ id, byYou }) => id === reported.id && byYou);
     const { byYou } = endings.record(agent, reported, ask);
+    if (isOverruled && (shown.value || endingId.value !== reported.id)) news.value = reported.id;
     if (!ask) return;
     if (byYou) tab.typedAt = 0;
     const { status, by } = reported;

@@ -16,8 +16,11 @@ export function endingHeadline({ id, agent, info, status, replied, held, byYou, 
   const notApproved = `${late} Nothing was approved.`.trim();
   if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
   if (held) return ["–", "Not sent", "The file changed on disk, so you are asked about its new text."];
-  if (replied)
-    return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || "Your answers wait until the agent asks again."];
+  if (replied) {
+    const where = info?.hidesProse ? ` If ${host} answers without asking, read that in its terminal.` : "";
+    const waiting = `Your answers wait until the agent asks again.${where}`;
+    return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || waiting];
+  }
   switch (status) {
     case "answered":
       return byYou
@@ -88,7 +91,7 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
 export function LastEnding({ ending }: { ending: Ending }): VNode {
   const [mark, title, detail] = endingHeadline(ending);
   // Decided once, since opening or closing later would move the question below it.
-  const [open] = useState(holdsText(ending) && !ending.byYou);
+  const [open] = useState((holdsText(ending) || ending.tooLate) && !ending.byYou);
   return (
     <details class="fold" open={open}>
       <summary>

@@ -69,11 +69,14 @@ function Earlier(): VNode | null {
         <details key={ending.id} id={`earlier-${ending.id}`}>
           <summary>
             {endingHeadline(ending)[1]} · {ending.info?.project}
+            {ending.info && ` · ${ending.info.host}`}
             {holdsText(ending) && " · unsent text"}
             <span class="asked" dir="auto">
+              {ending.about && `${ending.about}: `}
               {ending.title}
             </span>
           </summary>
+          {(ending.tooLate || ending.replied) && <p class="aside">{endingHeadline(ending)[2]}</p>}
           <EndingDetails ending={ending} />
         </details>
       ))}

@@ -22,6 +22,7 @@ function Who({ agent, time }: { agent: string; time?: ComponentChildren }): VNod
   const listed = [...tab.asks.value.map((ask) => ask.agent), ...tab.dialogs.value.map(([id]) => id)];
   // Branches and tasks can be the same, or differ only in a part that is cut off. The end of the session's id cannot.
   const hasTwin = listed.some((other) => other !== agent && agents[other]?.project === info?.project);
+  const tag = agent.slice(-6);
   return (
     <>
       <span class="where" title={info?.branch}>
@@ -32,7 +33,7 @@ function Who({ agent, time }: { agent: string; time?: ComponentChildren }): VNod
         <span>
           {info?.host} · <bdi>{info?.session}</bdi>
         </span>
-        {hasTwin && <span title="The end of its session's id">#{agent.slice(-6)}</span>}
+        {hasTwin && !info?.session.endsWith(tag) && <span title="The end of its session's id">#{tag}</span>}
       </span>
     </>
   );

@@ -28,6 +28,8 @@ export interface Pages extends PageListener {
   setDialog(dialog: OtherDialog | undefined): void;
   /** Shows the model's answer to the last ask's Reply instead. */
   setProse(text: string): void;
+  /** Tells the pages that join from now on how this stored ask ended. */
+  addEnded(id: string): void;
   /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
   setPane(pane: NonNullable<AgentInfo["pane"]>): void;
   connected(): Page[];
@@ -123,6 +125,9 @@ export function createPages(store: AgentStore): Pages {
       if (!last) return;
       last.prose = text;
       broadcast({ type: "prose", ask: last.ask, text });
+    },
+    addEnded(id) {
+      ended = [...ended, id];
     },
     setPane(pane) {
       info &&= { ...info, pane };

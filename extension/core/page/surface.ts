@@ -34,6 +34,8 @@ export interface PageSurface {
   link(host: Host, settings: Settings): Promise<PageLink>;
   /** Whether a tab would show this agent's ask. It starts no server. */
   hasTab(host: Host, settings: Settings): Promise<boolean>;
+  /** Tells the open tabs that a stored ask's ending has changed. For a surface that has yet to reach the server. */
+  correctEnding(id: string, host: Host, settings: Settings): Promise<void>;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
@@ -166,6 +168,11 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
         return pageLink(linksFor(address, host, settings), address.port, host, settings);
       }),
     hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
+    async correctEnding(id, host, settings) {
+      pages.addEnded(id);
+      // Without a server there is no tab, and the next one reads the store.
+      await withServer("look", host, settings, isConnected).catch(() => {});
+    },
     isConnected,
     close: () => Promise.all([opener.closeTab(), client.close()]),
   };

@@ -1,10 +1,13 @@
 // Opens an ask in the store: the same ask again after a crash, or a new one that takes over from earlier ones.
 import { randomBytes } from "node:crypto";
+import { basename } from "node:path";
 import { newAskId, type SavedState, type StoredAsk } from "../../../server/store/format.ts";
 import { choiceOf } from "../../../shared/ask/draft.ts";
 import { correction, withUpdate } from "../../../shared/ask/merge.ts";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
+import { plainTitle } from "../../../shared/markdown/title.ts";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import type { Host } from "../host.ts";
 import type { AgentStore } from "./agent-store.ts";
 import { carryOver, type EarlierAsk, SECRET_GIVEN } from "./carry-over.ts";
@@ -31,6 +34,11 @@ export interface Opening extends Pick<SavedState, "info" | "listed" | "review" |
 const RECENT_ASKS = 10;
 /** And how many for the last round of its file. */
 const ROUND_ASKS = 100;
+
+function aboutOf({ file, fileText, context }: Questionnaire): string | undefined {
+  const heading = /^\s*#{1,6} +(.+)/.exec(fileText ?? context ?? "")?.[1];
+  return heading ? plainTitle(excerpt(heading, 100)) : file && basename(file);
+}
 
 /** The same ask, with its large parts read now. */
 function loaded(ask: StoredAsk): StoredAsk {
@@ -122,6 +130,7 @@ export function openStored(store: AgentStore, opening: Opening): Opened {
     ...carried,
     viewed,
     ...facts,
+    about: aboutOf(questionnaire),
     id: newAskId(host.session.id),
     agent: host.session.id,
     sessionFile: host.session.file,
