@@ -96,8 +96,13 @@ export async function askBesideDialog(
     },
   };
   const runtime = createRuntime(folder);
-  const outcome = await runtime.ask(request.questionnaire, host, stopSignal()).finally(runtime.shutdown);
+  const stopped = stopSignal();
+  const outcome = await runtime.ask(request.questionnaire, host, stopped).finally(runtime.shutdown);
   const decision = decisionFor(outcome, request);
-  if (decision) startConfirming({ event, decision, ask: askId, since, claude });
+  if (!decision) return undefined;
+  const sent = { event, decision, ask: askId, since, claude };
+  await startConfirming(sent);
+  // Esc may have killed it while it started.
+  if (stopped.aborted) await startConfirming(sent);
   return decision;
 }

@@ -30,15 +30,21 @@ interface Sent {
 const POLL_MS = 50;
 const GIVE_UP_MS = 600_000;
 
-export function startConfirming(sent: Sent): void {
-  const child = spawn(process.execPath, [process.argv[1] ?? "", "hook", "confirm"], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-    windowsHide: true,
-  });
-  // The decision must reach Claude Code even if this fails.
-  child.on("error", () => {}).unref();
-  child.stdin?.on("error", () => {}).end(JSON.stringify(sent));
+/** Starts a command, hands it stdin and exits. Esc kills all that descends from the hook, which the command then does not. */
+const LAUNCHER = `
+  const options = { detached: true, stdio: ["pipe", "ignore", "ignore"], windowsHide: true };
+  const child = require("node:child_process").spawn(process.execPath, process.argv.slice(1), options);
+  child.unref();
+  process.stdin.pipe(child.stdin);`;
+
+/** Never rejects, since the decision must reach Claude Code even if this fails. */
+export function startConfirming(sent: Sent): Promise<unknown> {
+  return new Promise((resolve) => {
+    const args = ["-e", LAUNCHER, process.argv[1] ?? "", "hook", "confirm"];
+    const launcher = spawn(process.execPath, args, { stdio: ["pipe", "ignore", "ignore"], windowsHide: true });
+    launcher.on("error", resolve).on("exit", resolve);
+    launcher.stdin.on("error", resolve).end(JSON.stringify(sent));
+  }).catch(() => {});
 }
 
 /** What the user gave in Claude's dialog, if the model did not get the decision. */
