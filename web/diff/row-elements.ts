@@ -42,7 +42,8 @@ export function drawRuns(runs: Run[], changes?: FileChanges): { elements: HTMLEl
     const code = div("diff-code", text);
     const element = div(`diff-row is-${row.kind}`, ...(isCode(row) ? [numbersOf(row), code] : [code]));
     element.setAttribute("data-line", String(row.line));
-    const indent = indentOf(row.text);
+    // Tab stops count from where the row hangs, which is two columns further in and so must be a stop itself.
+    const indent = row.text.includes("\t") ? 4 * Math.floor(indentOf(row.text) / 4) + 2 : indentOf(row.text);
     if (indent) code.style.setProperty("--indent", String(indent));
     if (side) element.setAttribute("data-side", side);
     if (changes?.rows.has(row.line)) {

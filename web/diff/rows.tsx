@@ -22,8 +22,9 @@ function ChunkView({ chunk, file, changes }: Props & { chunk: Chunk }): VNode {
     let unpaint: (() => void) | undefined;
     const observer = new IntersectionObserver(
       (entries) => {
+        const isNear = element.current?.classList.toggle("is-near", entries.at(-1)?.isIntersecting === true);
         unpaint?.();
-        unpaint = entries.at(-1)?.isIntersecting ? paint(rows.drawn, spansOf(chunk, file.path)) : undefined;
+        unpaint = isNear ? paint(rows.drawn, spansOf(chunk, file.path)) : undefined;
       },
       { rootMargin: "300px" },
     );

@@ -10,6 +10,7 @@ import { type Folder, inFolders, matches } from "./folders.ts";
 import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
 import type { DiffReview } from "./review.ts";
 import { focusFiles, goTo } from "./scrolling.ts";
+import { useGrowing } from "./use-growing.ts";
 
 interface Props {
   review: DiffReview;
@@ -83,6 +84,7 @@ export function FileTree({ review, changes }: Props): VNode {
   const tree = useRef<HTMLElement>(null);
   const place = useComputed(() => review.layout.value.tree).value;
   const found = review.files.filter((file) => matches(file, filter));
+  const listed = useGrowing(found);
   const gone = changes?.gone.filter((file) => matches(file, filter)) ?? [];
   useLayoutEffect(() => {
     if (place === "hidden" && tree.current?.contains(document.activeElement)) focusFiles(review);
@@ -139,7 +141,7 @@ export function FileTree({ review, changes }: Props): VNode {
         />
         <p aria-live="polite">{filter && `${found.length} of ${count(review.files.length, "file")}`}</p>
       </div>
-      <Entries key={filter} review={review} changes={changes} entries={inFolders(found)} />
+      <Entries key={filter} review={review} changes={changes} entries={inFolders(listed)} />
       {gone.map(({ line, path }) => (
         <p key={line} class="diff-gone-entry">
           <s dir="ltr">{path}</s>

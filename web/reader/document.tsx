@@ -11,6 +11,7 @@ import { GoneFiles } from "../diff/gone.tsx";
 import { useCommentedRows, useRowPointer } from "../diff/pointing.ts";
 import { createReview } from "../diff/review.ts";
 import { FileTree } from "../diff/tree.tsx";
+import { useGrowing } from "../diff/use-growing.ts";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
 import { Outline } from "./outline.tsx";
@@ -81,6 +82,7 @@ export function DocumentView({
       ),
     [prepared],
   );
+  const drawn = useGrowing(content ?? []);
   useRowPointer(body, picking);
   useCommentedRows(units.value, comments.passages);
   useCommentKeys(body, picking, leads);
@@ -130,7 +132,7 @@ export function DocumentView({
         onMouseOver={hover}
       >
         {changes?.gone[0] && <GoneFiles files={changes.gone} />}
-        {content}
+        {drawn}
         <button
           ref={margin}
           class="margin"
