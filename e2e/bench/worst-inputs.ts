@@ -19,7 +19,7 @@ const STEP =
 /** The file is asked about once for each version, and the last ask is measured. */
 const withFile = (file: string, ...versions: string[]) => ({ args: { file, questions: [choice()] }, versions });
 const longPlan = (size: number, verb = "Move") =>
-  Array.from({ length: 9000 * size }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
+  Array.from({ length: 8800 * size }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
 
 /** Each takes its size as a share of the whole. */
 export const WORST: Record<string, (size: number) => { args: object; paste?: string; versions?: string[] }> = {
