@@ -20,7 +20,7 @@ test("one tab answers Pi, Claude Code and Codex in turn", async ({ host, page })
   await expect(rows(page)).toHaveText([/Pi/]);
   const claude = await startClaude(host, client, [askUserQuestion(REGION)]);
   await expect(rows(page)).toHaveText([/Pi/, /Claude Code/]);
-  codex.turns.push(callsTool(one(RUNNER)));
+  codex.turns.push(callsTool(one(RUNNER)), callsTool(one(DATABASE)));
   codex.start();
   await expect(rows(page)).toHaveText([/Pi/, /Claude Code/, /Codex · [\da-f]{8}(?!#)/]);
 
@@ -37,5 +37,11 @@ test("one tab answers Pi, Claude Code and Codex in turn", async ({ host, page })
   expect(codex.results()).toEqual([]);
   await answer(RUNNER, "Vitest");
   expect(await codex.result()).toMatch(/\n1 -> Vitest$/);
+  await expect(heading(page, DATABASE.question)).toBeVisible();
+  await listening(page);
+  await button(page, "Reply instead").click();
+  await page.getByRole("textbox", { name: "Your message" }).fill("Why?");
+  await button(page, "Send reply").click();
+  await expect(page.getByRole("main")).toContainText("If Codex answers without asking, read that in its terminal.");
   await expect(rows(page)).toHaveCount(0);
 });
