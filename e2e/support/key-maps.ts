@@ -45,7 +45,7 @@ function wizard(ask) {
   const shown = createWizard(ask, controller, { tui, theme }, 0);
   shown.render(80);
   vi.advanceTimersByTime(500);
-  const isReading = () => /% read|all read|match|── Search/.test(shown.render(80).join("\n"));
+  const isReading = () => /── \w.* ──/.test(shown.render(80).join("\n"));
   return surface(controller, (key) => shown.handleInput(SIGNS[key]?.[0] ?? key), isReading);
 }
 

@@ -44,7 +44,7 @@ function inner(node: Parents, context: Context): ComponentChildren {
 }
 
 /** A block's source lines, and how it has changed. A removed block is not in the source. */
-function placeOf({ data = {} }: Nodes, context: Context): Record<string, string | number | undefined> {
+function lineAttributes({ data = {} }: Nodes, context: Context): Record<string, string | number | undefined> {
   const { line, lastLine, change } = data;
   if (!context.document || change === "removed") return { "data-change": change };
   return { "data-line": line, "data-last-line": lastLine === line ? undefined : lastLine, "data-change": change };
@@ -64,7 +64,7 @@ function item(node: ListItem, context: Context): VNode {
   const value = Number.parseInt(marker ?? "", 10);
   return (
     <li
-      {...placeOf(node, context)}
+      {...lineAttributes(node, context)}
       dir={node.data?.dir}
       value={value >= 0 ? value : undefined}
       style={custom && { listStyleType: custom }}
@@ -76,7 +76,11 @@ function item(node: ListItem, context: Context): VNode {
 
 function element(node: Nodes, context: Context): ComponentChildren {
   const block = (tag: string, props: object | null, ...children: ComponentChildren[]): ComponentChildren =>
-    h(tag, { ...placeOf(node, context), ...props, "data-anchor": node.data?.anchor, dir: node.data?.dir }, ...children);
+    h(
+      tag,
+      { ...lineAttributes(node, context), ...props, "data-anchor": node.data?.anchor, dir: node.data?.dir },
+      ...children,
+    );
   switch (node.type) {
     case "text":
       if (node.data?.lineEnd) return <span class="line-end">{node.value || null}</span>;
@@ -123,7 +127,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
       const rows = table(
         node,
         (cell) => inner(cell, context),
-        (row) => placeOf(row, context),
+        (row) => lineAttributes(row, context),
       );
       return block("div", { class: "block" }, rows);
     }

@@ -23,12 +23,12 @@ function breaking(cell: TableCell): object | undefined {
 export function table(
   node: Table,
   inner: (cell: TableCell) => ComponentChildren,
-  placeOf: (row: Nodes) => object,
+  lineAttributes: (row: Nodes) => object,
 ): ComponentChildren {
   const rows = node.children.map((row, at) =>
     h(
       "tr",
-      placeOf(row),
+      lineAttributes(row),
       row.children.map((cell, column) =>
         h(
           at || cell.children.length === 0 ? "td" : "th",

@@ -50,7 +50,7 @@ function viewedCount(contents: Contents): string {
 }
 
 /** The rule above the text names the file that the user is in, so a file's header never scrolls out of mind. */
-export function placeOf(contents: Contents, view: Viewport, status: string, width: number): string {
+export function positionLabel(contents: Contents, view: Viewport, status: string, width: number): string {
   const header = currentFile(contents, view);
   const { at, total } = view.progress();
   const name = oneLine(header?.file.path ?? view.items()[view.here()]?.document.name ?? "");

@@ -12,7 +12,7 @@ import { pickPassage } from "./commenting.ts";
 import { createContents } from "./contents.ts";
 import { listFiles } from "./file-list.ts";
 import type { Item } from "./item.ts";
-import { changeMark, isCommented, listPlace, placeOf, readingHints, ruled, summaryOf } from "./labels.ts";
+import { changeMark, isCommented, listPlace, positionLabel, readingHints, ruled, summaryOf } from "./labels.ts";
 import type { Mode } from "./mode.ts";
 import { toChange, toFile, toggleFold, toggleViewed, toSection } from "./moves.ts";
 import { createSearch, typeSearch } from "./search.ts";
@@ -162,7 +162,7 @@ export function createReader(
       const status = mode?.status?.();
       const place = mode?.render
         ? listPlace(contents, status ?? "")
-        : (status ?? placeOf(contents, view, search.status(), width));
+        : (status ?? positionLabel(contents, view, search.status(), width));
       return [...(hasRules ? [ruled(place, width, theme)] : []), ...lines, ...box];
     },
     hints: () => mode?.hints() ?? readingHints(contents, view, search.status() !== ""),
