@@ -10,7 +10,10 @@ import { ignoreSecondClicks } from "./input/clicks.ts";
 const pages = [...(history.state?.pages ?? []), tab.connection.page];
 tab.news.value = history.state?.news;
 effect(() => {
-  history.replaceState({ agent: tab.shown.value?.agent ?? history.state?.agent, news: tab.news.value, pages }, "");
+  history.replaceState(
+    { ...history.state, agent: tab.shown.value?.agent ?? history.state?.agent, news: tab.news.value, pages },
+    "",
+  );
 });
 
 // A link to another server on the same port differs only in its fragment, which does not load a page.

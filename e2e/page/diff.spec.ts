@@ -168,7 +168,9 @@ test("a long diff is reviewed by keys that never reach the answer, and the brows
   expect(await page.evaluate(() => find("replicaLag"))).toBe(true);
   await expect.poll(() => painted(page, "token-string")).toContain("ignore");
   await page.keyboard.type("Cache it.");
-  await press(page, "Enter");
+  await press(page, "Enter", ..."very");
+  await expect(page.getByLabel("What you wrote").last()).toHaveValue(/very$/);
+  await expect(page.locator(".diff-viewed[aria-pressed=true]")).toHaveCount(1);
   expect(await send(host, page)).toEqual([
     expect.stringMatching(/^Comment on ".+ … .+" \(src\/part1\/file17.ts:\d+-\d+.*\): "2 lines"$/),
     'Comment on "replicaLag" (src/billing/backfill.ts:11): "Cache it."',

@@ -88,13 +88,18 @@ test("a second round marks what changed and which comments were ignored, and a f
 
   await button(page, "Send again").first().click();
   await comment(page, "Good.", "batches of", ", at night");
+  await comment(page, "Keep this.", "A report still reads the column");
+  await expect(page.locator("tr[data-change=removed] + .threads")).toContainText("Keep this.");
   await comment(page, "How?", "Log all 312");
-  await expect(page.locator("tr.threads .thread")).toBeInViewport({ ratio: 1 });
+  await expect(page.locator("tr.threads .thread").first()).toBeInViewport({ ratio: 1 });
   write(textOf("plan-revised.md").replace("2.1 million", "all").replace("## Steps", "New.\n\n## Steps"));
   await send(page, "Approve");
   await expect(page.getByText("Not sent: the file changed on disk. 2 changes since your last review")).toBeInViewport();
   await expect(radio(page, "Approve")).not.toBeChecked();
+  await page.mouse.wheel(0, 500);
+  await expect.poll(() => page.evaluate(() => history.state.top)).toBeGreaterThan(400);
   await page.reload();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(400);
   await expect(page.getByText("Not sent: the file changed on disk")).toBeVisible();
   await expect(page.locator(".earlier")).toHaveCount(3);
   await send(page, "Approve");
@@ -103,9 +108,11 @@ test("a second round marks what changed and which comments were ignored, and a f
     'Comment on "a way back" (line 4): "Sure?"',
     'Comment on "batches of 1,000, at night" (line 17): "Good."',
     'Comment on "Log all 312" (line 41): "How?"',
+    'Comment on "A report still reads the column" (removed near line 41): "Keep this."',
   ]);
   // Herdr's count reaches zero after each call, and not while the held ask gives way to the new one.
-  const counts = host.blocked().reduce((all, active) => [...all, (all.at(-1) ?? 0) + (active ? 1 : -1)], []);
+  const counts = [];
+  for (const active of host.blocked()) counts.push((counts.at(-1) ?? 0) + (active ? 1 : -1));
   expect(counts.filter((count) => count <= 0)).toEqual([0, 0]);
 });
 

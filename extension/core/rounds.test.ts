@@ -85,7 +85,7 @@ test.each([
   expect(second.earlier()).toEqual([
     "line 5: changed",
     "line 5: unchanged",
-    "line 5: changed",
+    "removed near line 5: changed",
     "lines 7-8: unchanged",
     "line 10: changed",
   ]);
@@ -125,7 +125,7 @@ const diffOf = (files) =>
     .join("\n");
 
 test("in a diff, a file stays Viewed unless it has changed, and a comment stays in its file", async () => {
-  const { ask } = session();
+  const { ask, next, write } = session();
   const first = await ask(diffOf({ a: [1, "one();", "}"], b: [1, "two();", "}", "x", "}"], c: [1, "}"] }), "x.diff");
   for (const file of filesIn(first.document.parts))
     first.act({ type: "viewed", id: viewedId(first.document, file), viewed: true });
@@ -138,9 +138,16 @@ test("in a diff, a file stays Viewed unless it has changed, and a comment stays 
     "a:8: unchanged",
     "b: changed",
     "b:1: changed",
-    "b: changed",
-    "c: changed",
+    "b:2, no longer in the diff: changed",
+    "c:1, no longer in the diff: changed",
   ]);
+
+  // It keeps its own file when it is sent again, also through a held send.
+  second.act({ type: "comment", id: "cagain", comment: second.document.round.comments[5].comment });
+  write(diffOf({ d: [1, "}"] }), "x.diff");
+  second.act(...NO);
+  (await next()).act(...NO);
+  expect(await second.result()).toBe('1 -> no\nComment on "}" (c:1, no longer in the diff): "No."');
 });
 
 test("a send is held if the file has changed on disk, and the new text is a next round with the comments kept", async () => {

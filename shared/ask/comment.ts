@@ -19,12 +19,13 @@ function cleanQuote(quote: string): string {
   return first.replace(/\s+\S{0,20}$/, "") + GAP + (last === end ? last.replace(/^\S{0,20}\s+/, "") : last);
 }
 
-export function cleanPassage({ source, line, lastLine = line, inDiff, quote }: Passage): Passage {
+export function cleanPassage({ source, line, lastLine = line, inDiff, gone, quote }: Passage): Passage {
   return {
     source,
     line,
     ...(lastLine > line && { lastLine }),
     ...(inDiff && { inDiff: { ...inDiff, path: cleanText(inDiff.path).replaceAll("\n", " ") } }),
+    ...(gone && { gone }),
     quote: cleanQuote(quote),
   };
 }
@@ -44,9 +45,10 @@ export function isOnFile({ inDiff }: Passage): boolean {
 }
 
 /** Such as `lines 42-44` or `src/net.ts:11, removed`. `hasFile`: the ask has a file, so the context must be named. */
-export function whereIs({ source, line, lastLine, inDiff }: Passage, hasFile = false): string {
+export function whereIs({ source, line, lastLine, inDiff, gone }: Passage, hasFile = false): string {
+  if (gone && inDiff) return `${inDiff.path}${inDiff.line ? `:${inDiff.line}` : ""}, no longer in the diff`;
   const lines = `${hasFile && source === "context" ? "context " : ""}${lastLine ? `lines ${line}-${lastLine}` : `line ${line}`}`;
-  if (!inDiff) return lines;
+  if (!inDiff) return gone ? `removed near ${lines}` : lines;
   if (!inDiff.side) return inDiff.path;
   const removed = inDiff.side === "old" ? ", removed" : "";
   if (!inDiff.line) return `${inDiff.path}, ${lines} of the diff${removed}`;

@@ -118,5 +118,7 @@ export function sealDrafts(drafts: Draft[]): Draft[] {
 
 /** In the order of the document. */
 export function sortedComments(comments: AskDrafts["comments"]): [id: string, comment: Comment][] {
-  return Object.entries(comments).sort(([, a], [, b]) => a.source.localeCompare(b.source) || a.line - b.line);
+  return Object.entries(comments).sort(
+    ([, a], [, b]) => a.source.localeCompare(b.source) || a.line - b.line || Number(a.gone ?? 0) - Number(b.gone ?? 0),
+  );
 }

@@ -47,6 +47,8 @@ export const Comment = Type.Object({
       lastLine: Type.Optional(Line),
     }),
   ),
+  /** The quote is text that an earlier round had. `line` is then where it stood, and `inDiff` is as it was. */
+  gone: Type.Optional(Type.Literal(true)),
   quote: Type.String(),
   text: Type.String(),
 });

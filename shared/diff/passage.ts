@@ -12,6 +12,8 @@ export interface Pointed {
   quote?: string;
   /** The column, in a diff that is shown side by side. */
   side?: "old" | "new";
+  /** The quote is text that has been removed since the last round. */
+  gone?: true;
 }
 
 function quoteOf(lines: string[]): string {
@@ -30,6 +32,11 @@ export function distinctQuote(before: string, selected: string, after: string): 
     if (isRepeated()) to += /^\s*\S{0,20}/u.exec(line.slice(to))?.[0].length ?? 0;
   }
   return line.slice(from, to).trim();
+}
+
+/** Where the comments on files that have left a diff stand. */
+export function lineAfter({ text }: Pick<Document, "text">): number {
+  return text.split("\n").length + 1;
 }
 
 export function passageOnFile({ source }: Pick<Document, "source">, { line, path }: DiffFile): Passage {
@@ -70,6 +77,8 @@ function passageInFile(document: Document, file: DiffFile, { from, to = from, qu
 export function passageIn(document: Document, pointed: Pointed): Passage {
   const ends = [pointed.from, pointed.to ?? pointed.from];
   const [from, to] = [Math.min(...ends), Math.max(...ends)];
+  if (pointed.gone)
+    return cleanPassage({ source: document.source, line: from, gone: true, quote: pointed.quote ?? "" });
   const file = fileAt(document.parts, from);
   if (file) return passageInFile(document, file, { ...pointed, from, to });
   // A code fence says nothing about what it holds.

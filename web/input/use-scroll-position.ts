@@ -3,12 +3,17 @@ import type { PageAsk } from "../asks/page-ask.ts";
 
 const positions = new WeakMap<PageAsk, number>();
 
+/** The tab's history entry keeps the position of the ask on screen, for after a reload. */
+function beforeReload({ snapshot }: PageAsk): number | undefined {
+  return history.state?.ask === snapshot.id ? history.state.top : undefined;
+}
+
 /** Returns to where this ask was scrolled when it was last on screen. */
 export function useScrollPosition(ask: PageAsk): void {
   useLayoutEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
-    let wanted = positions.get(ask);
+    let wanted = positions.get(ask) ?? beforeReload(ask);
     // Markdown and diagrams are drawn later, so the page may not be that tall yet.
     const growth = new ResizeObserver(() => wanted !== undefined && scrollTo(0, wanted));
     growth.observe(document.body);
@@ -17,6 +22,12 @@ export function useScrollPosition(ask: PageAsk): void {
     }
     for (const name of ["wheel", "keydown", "pointerdown"]) addEventListener(name, follow, { signal, capture: true });
     addEventListener("scroll", () => positions.set(ask, scrollY), { signal });
+    // Browsers limit how often a page may write its history, so this waits for the scrolling to end.
+    addEventListener(
+      "scrollend",
+      () => wanted ?? history.replaceState({ ...history.state, ask: ask.snapshot.id, top: scrollY }, ""),
+      { signal },
+    );
     return () => {
       listening.abort();
       growth.disconnect();

@@ -46,7 +46,8 @@ function inner(node: Parents, context: Context): ComponentChildren {
 /** A block's source lines, and how it has changed. A removed block is not in the source. */
 function lineAttributes({ data = {} }: Nodes, context: Context): Record<string, string | number | undefined> {
   const { line, lastLine, change } = data;
-  if (!context.document || change === "removed") return { "data-change": change };
+  if (!context.document) return {};
+  if (change === "removed") return { "data-change": change, "data-removed-at": line };
   return { "data-line": line, "data-last-line": lastLine === line ? undefined : lastLine, "data-change": change };
 }
 

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
-import { type Pointed, passageIn } from "../../shared/diff/passage.ts";
+import { lineAfter, type Pointed, passageIn } from "../../shared/diff/passage.ts";
 import { prepareDocument } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { DiffTools, TreeButton } from "../diff/bar.tsx";
@@ -131,7 +131,7 @@ export function DocumentView({
         onClick={picking.onClick}
         onMouseOver={hover}
       >
-        {changes?.gone[0] && <GoneFiles files={changes.gone} />}
+        {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(shown)} />}
         {drawn}
         <button
           ref={margin}

@@ -2,8 +2,9 @@
 import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
 import { lastLineOf, lineOf, unitAround } from "./units.ts";
 
+const REMOVED = ".was, [data-change=removed]";
 /** What is shown in a document but is not its text: comments, controls, and what the last round had. */
-const EXTRA = ".threads, button:not(.picture), .was, [data-change=removed], .callout-title, .path, [data-extra]";
+const EXTRA = `.threads, button:not(.picture), ${REMOVED}, .callout-title, .path, [data-extra]`;
 
 /** The document's own text in a range, with a newline wherever a source line ends inside a block. */
 function textIn(range: Range): string {
@@ -69,6 +70,23 @@ function around({ node, offset, unit }: Edge): { line: number; before: string; a
   return { line, before: above.at(-1) ?? "", after: textIn(tail).split("\n", 1)[0] ?? "" };
 }
 
+/** A selection that holds only text which has been removed since the last round. */
+function removedIn(range: Range): (Pointed & { box: DOMRect }) | undefined {
+  const container = range.commonAncestorContainer;
+  const parent = container instanceof Element ? container : container.parentElement;
+  const marks = parent?.closest(REMOVED) ? [parent] : [...(parent?.querySelectorAll(REMOVED) ?? [])];
+  const mark = marks.find((element) => range.intersectsNode(element) && !element.closest(".threads"));
+  const block = mark?.closest<HTMLElement>("[data-removed-at], [data-line]");
+  const quote = wordsOf(range.toString());
+  if (!block || !quote || range.startContainer.parentElement?.closest(".threads")) return undefined;
+  return {
+    from: Number(block.dataset.removedAt ?? block.dataset.line),
+    quote,
+    gone: true,
+    box: range.getBoundingClientRect(),
+  };
+}
+
 /** What is selected in `root`, with where it is on screen. */
 export function selectedIn(root: Element | null): (Pointed & { box: DOMRect }) | undefined {
   const selection = getSelection();
@@ -78,7 +96,7 @@ export function selectedIn(root: Element | null): (Pointed & { box: DOMRect }) |
   // A triple click on the last block ends in whatever follows the document.
   if (!root.contains(range.endContainer)) range.setEnd(root, root.childNodes.length);
   const [first, last] = [edgeOf(range, root, false), edgeOf(range, root, true)];
-  if (!first || !last) return undefined;
+  if (!first || !last) return removedIn(range);
   range.setStart(first.node, first.offset);
   range.setEnd(last.node, last.offset);
   const [start, end] = [around(first), around(last)];

@@ -53,7 +53,9 @@ export function useComments(
 
   // Each key of a comment draws them all again, and a search reads thousands of blocks.
   const found = useMemo(() => new Map<number, HTMLElement | undefined>(), [units]);
-  function unitOf({ line, lastLine = line }: Comment): HTMLElement | undefined {
+  function unitOf({ line, lastLine = line, gone, quote }: Comment): HTMLElement | undefined {
+    const removed = gone ? [...(body.current?.querySelectorAll<HTMLElement>(`[data-removed-at="${line}"]`) ?? [])] : [];
+    if (removed[0]) return removed.find(({ textContent }) => textContent?.includes(quote.slice(0, 20))) ?? removed[0];
     if (!found.has(lastLine)) found.set(lastLine, unitAt(units, lastLine));
     return found.get(lastLine);
   }

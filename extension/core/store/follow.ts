@@ -2,71 +2,12 @@
 import { cleanPassage, GAP, isOnFile } from "../../../shared/ask/comment.ts";
 import { type Document, documentsOf, type Sources } from "../../../shared/ask/documents.ts";
 import type { Passage } from "../../../shared/ask/schema.ts";
-import { isSameFile, pairFiles, rowKeys } from "../../../shared/diff/file-changes.ts";
-import { compareLines, followLine, type Hunk, type Lines, touches } from "../../../shared/diff/lines.ts";
+import { isSameFile, pairFiles } from "../../../shared/diff/file-changes.ts";
+import { compareLines, followLine, touches } from "../../../shared/diff/lines.ts";
 import { type DiffFile, fileAt, filesIn } from "../../../shared/diff/model.ts";
-import { pairUp } from "../../../shared/diff/pair.ts";
-import { passageIn, passageOnFile } from "../../../shared/diff/passage.ts";
-import { wordsOf } from "../../../shared/diff/words.ts";
-import { type Found, holdsExactly, lettersOf, searchIn } from "./quotes.ts";
-
-/** The lines that a passage is looked for in: a whole document, or one file of a diff. */
-interface Scope {
-  /** The document's line of the first of them. */
-  first: number;
-  lines: string[];
-  /** What is compared. A diff's row has changed if it is now removed, although its text is the same. */
-  keys: string[];
-  search(quote: string): Found[];
-}
-
-function scopeOf(document: Document | undefined, file: DiffFile | undefined): Scope {
-  const lines = file ? file.rows.map(({ text }) => text) : (document?.text.split("\n") ?? []);
-  let search: Scope["search"] | undefined;
-  function lazySearch(quote: string): Found[] {
-    search ??= searchIn(lines);
-    return search(quote);
-  }
-  return { first: file?.rows[0]?.line ?? 1, lines, keys: file ? rowKeys(file) : lines, search: lazySearch };
-}
-
-interface Comparison {
-  old: Scope;
-  next: Scope;
-  hunks: Hunk[];
-}
-
-/** A passage's lines, from 1 in their scope. `now` is where they are, or what has replaced them. */
-interface Compared extends Comparison {
-  from: number;
-  to: number;
-  now: [first: number, last: number];
-  isUntouched: boolean;
-}
-
-/** In a longer rewrite, no line is paired with its earlier version. */
-const MAX_PAIRED = 300;
-
-/** The line that has taken a changed passage's place. If the passage is gone, the line above where it stood. */
-function replacementOf({ old, next, hunks, from, to }: Compared): { line: number; isGone: boolean } {
-  const hunk = hunks.find(({ old: lines }) => touches(lines, from, to));
-  if (!hunk) return { line: 1, isGone: true };
-  const filled = ({ lines }: Scope, [first, end]: Lines): number[] =>
-    lines.slice(first - 1, end - 1).flatMap((line, at) => (line.trim() ? first + at : []));
-  const [olds, nexts] = [filled(old, hunk.old), filled(next, hunk.next)];
-  const words = ({ lines }: Scope, numbers: number[]): string[][] =>
-    numbers.slice(0, MAX_PAIRED).map((line) => wordsOf(lines[line - 1] ?? ""));
-  const pairs = pairUp(words(old, olds), words(next, nexts));
-  const own = Math.max(
-    0,
-    olds.findIndex((line) => line >= from),
-  );
-  const [oldAbove, nextAbove] = pairs.findLast(([at]) => at <= own) ?? [-1, -1];
-  const end = pairs.find(([at]) => at > own)?.[1] ?? nexts.length;
-  const at = Math.min(nextAbove + own - oldAbove, end - 1);
-  const line = nexts[at] ?? (filled(next, [1, hunk.next[0]]).at(-1) || 1);
-  return { line, isGone: own !== oldAbove && at === nextAbove };
-}
+import { lineAfter, passageIn, passageOnFile } from "../../../shared/diff/passage.ts";
+import { type Found, holdsExactly, lettersOf } from "./quotes.ts";
+import { type Compared, type Comparison, replacementOf, type Scope, scopeOf } from "./scope.ts";
 
 export interface Follower {
   /** Where the quote stands now, if it still does. */
@@ -113,7 +54,21 @@ export function createFollower(before: Document | undefined, document: Document)
     return passageIn(document, { ...lines, quote, side: passage.inDiff?.side });
   }
 
+  /** A comment on text that is no longer there keeps its quote, and in a diff its path. */
+  function asGone(passage: Passage, line: number): Passage {
+    const { inDiff, quote } = passage;
+    const file = inDiff && filesIn(document.parts).find(({ path }) => path === inDiff.path);
+    return {
+      source: document.source,
+      line: inDiff ? (file?.line ?? lineAfter(document)) : line,
+      inDiff,
+      gone: true,
+      quote,
+    };
+  }
+
   function find(passage: Passage): Passage | undefined {
+    if (passage.gone) return asGone(passage, compare(passage).now[0]);
     const { old: oldFile, file } = filesOf(passage);
     if (file === null) return undefined;
     if (file && isOnFile(passage)) return passageOnFile(document, file);
@@ -131,11 +86,13 @@ export function createFollower(before: Document | undefined, document: Document)
   }
 
   function follow(passage: Passage): ReturnType<Follower["follow"]> {
-    const { old: oldFile, file } = filesOf(passage);
-    if (file === null) {
-      const path = passage.inDiff?.path ?? oldFile?.path ?? "";
-      return { passage: { source: document.source, line: 1, inDiff: { path }, quote: path }, changed: true };
+    if (passage.gone) {
+      const { old, next, now } = compare(passage);
+      const isBack = next.search(passage.quote).length > old.search(passage.quote).length;
+      return { passage: asGone(passage, now[0]), changed: isBack };
     }
+    const { old: oldFile, file } = filesOf(passage);
+    if (file === null) return { passage: asGone(passage, 1), changed: true };
     if (file && isOnFile(passage))
       return { passage: passageOnFile(document, file), changed: !oldFile || !isSameFile(oldFile, file) };
     const compared = compare(passage, oldFile, file);
@@ -155,11 +112,7 @@ export function createFollower(before: Document | undefined, document: Document)
       return { passage: found, changed: !isSame };
     }
     const { line, isGone } = replacementOf(compared);
-    if (!isGone) return { passage: at(passage, next, [line, line]), changed: true };
-    return {
-      passage: file ? passageOnFile(document, file) : at(passage, next, [line, line], passage.quote),
-      changed: true,
-    };
+    return { passage: isGone ? asGone(passage, line) : at(passage, next, [line, line]), changed: true };
   }
 
   return { find, follow };

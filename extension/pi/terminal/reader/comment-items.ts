@@ -13,7 +13,10 @@ import { type Item, takesComments } from "./item.ts";
 const SHOWN_COMMENT = 1000;
 
 function ownText(comment: Comment, isSentAgain: boolean, theme: Theme): string {
-  const remarks = [isSentAgain && "to be sent again", (comment.lastLine || comment.inDiff) && whereIs(comment)];
+  const remarks = [
+    isSentAgain && "to be sent again",
+    (comment.lastLine || comment.inDiff || comment.gone) && whereIs(comment),
+  ];
   const about = remarks.filter(Boolean).join(", ");
   return theme.fg("accent", excerpt(comment.text, SHOWN_COMMENT)) + (about && theme.fg("dim", ` (${about})`));
 }
@@ -46,9 +49,10 @@ export function commentPlacer(
 ): (comments: AskDrafts["comments"]) => Item[] {
   const found = new Map<string, Item | undefined>();
 
-  function itemAt({ source, line, lastLine = line }: Comment): Item | undefined {
-    const key = `${source}:${lastLine}`;
-    const isOwn = (item: Item): boolean => item.document.source === source && takesComments(item);
+  function itemAt({ source, line, lastLine = line, gone }: Comment): Item | undefined {
+    const key = `${source}:${lastLine}:${gone}`;
+    const isOwn = (item: Item): boolean =>
+      item.document.source === source && (takesComments(item) || (gone === true && item.change === "removed"));
     if (!found.has(key))
       found.set(key, items.findLast((item) => item.line <= lastLine && isOwn(item)) ?? items.find(isOwn) ?? items[0]);
     return found.get(key);

@@ -4,7 +4,8 @@ import { rewritten, whereIs } from "../../../../shared/ask/comment.ts";
 import type { Comment, Passage } from "../../../../shared/ask/schema.ts";
 import { passageIn } from "../../../../shared/diff/passage.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
-import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
+import { cleanText } from "../../../../shared/text/text.ts";
+import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { type Item, indexIn, takesComments } from "./item.ts";
 import type { Mode } from "./mode.ts";
@@ -20,7 +21,16 @@ export interface Commenting {
 const PAGE = 10;
 const MOVES: Record<string, number> = { up: -1, down: 1, shiftUp: -1, shiftDown: 1, pageUp: -PAGE, pageDown: PAGE };
 
-const canBePicked = (item: Item): boolean => takesComments(item) || item.comment !== undefined;
+const isRemoved = ({ kind, change, file }: Item): boolean => kind === "text" && change === "removed" && !file;
+const canBePicked = (item: Item): boolean => takesComments(item) || isRemoved(item) || item.comment !== undefined;
+
+/** A removed block has no source, so its words are taken as they are drawn. */
+function removedPassage(item: Item): Passage {
+  const quote = cleanText(item.render(1000).join(" "))
+    .replace(/\[-|-\]|[\u2500-\u257f]/g, " ")
+    .replace(/\s+/g, " ");
+  return passageIn(item.document, { from: item.line, quote, gone: true });
+}
 
 function writeComment(
   { controller, createBox }: Commenting,
@@ -77,6 +87,7 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
   const atCursor = (): Item => view.items()[picked().to] ?? cursor;
 
   function passage(): Passage {
+    if (isRemoved(atCursor())) return removedPassage(atCursor());
     const ends = [atCursor(), view.items()[picked().from] ?? cursor];
     const [from, to] = [Math.min(...ends.map(({ line }) => line)), Math.max(...ends.map(({ lastLine }) => lastLine))];
     return passageIn(cursor.document, { from, to });
@@ -106,14 +117,17 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
       const { kind, id, comment } = atCursor();
       const isSpace = name === "char" && input.text === " ";
       if (name === "escape") return undefined;
-      if (isSpace) anchor = anchor || comment ? undefined : atCursor();
+      if (isSpace) anchor = anchor || !takesComments(atCursor()) ? undefined : atCursor();
       else if (MOVES[name]) {
-        if (name.startsWith("shift") && !comment) anchor ??= atCursor();
+        if (name.startsWith("shift") && takesComments(atCursor())) anchor ??= atCursor();
         move(MOVES[name]);
       } else if (kind === "earlier" && id && comment) {
-        if (name !== "enter") controller.dispatch({ type: "tell", hint: `${keyInProse("enter")} sends it again.` });
-        else controller.dispatch({ type: "comment", id, comment });
-        return name === "enter" ? undefined : mode;
+        // Typing starts a new comment on the same passage.
+        if ("text" in input)
+          return writeComment(commenting, `c${randomUUID()}`, { ...comment, text: "" }, picked).handle(input, data);
+        if (name !== "enter") return mode;
+        controller.dispatch({ type: "comment", id, comment });
+        return undefined;
       } else if (name === "enter" || name === "note") return write();
       else if ("text" in input) return write().handle(input, data);
       return mode;

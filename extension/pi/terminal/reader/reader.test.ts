@@ -189,14 +189,23 @@ test("a round is marked without colour, and ] stops at each change and earlier c
   expect(screen()).toMatch(/Approve\?\n \n 5 changes since/);
 });
 
-test("an earlier comment is sent only after Send again, and removed text is never quoted", () => {
+test("an earlier comment is sent only after Send again, and a changed line is quoted as it is now", () => {
   const { ask, press, screen } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
-  press([..."]]]", PICK, "x"]);
+  press([..."]]]", PICK]);
   expect(commentsOf(ask)).toEqual([]);
   press([ENTER]);
   expect(screen()).toContain("↳ Which one? (to be sent again)");
-  press([..."]]]", PICK, "x", ENTER]);
+  press([..."]]]]", PICK, "x", ENTER]);
   expect(commentsOf(ask)).toEqual(["line 6|- one|Which one?", "line 20|retry(5);|x"]);
+});
+
+test("typing on an earlier comment or a removed block starts a comment there", () => {
+  const { ask, press } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
+  press([..."]]]", PICK, ..."Still", ENTER, ..."]]]", PICK, ..."Why", ENTER]);
+  expect(commentsOf(ask)).toEqual([
+    "line 6|- one|Still",
+    expect.stringMatching(/^removed near line \d+\|Drop Bob\|Why$/),
+  ]);
 });
 
 test("a change is marked in a text that is too long to format", () => {
