@@ -11,10 +11,10 @@ const newest = RUNS_CURRENT_PI ? "current" : "old";
 const testIgnore = ["page/**", "browsers/**", "clients/**", "ssh.spec.ts", "compiled.spec.ts"];
 const unrunnable = unrunnableProjects();
 
-/** What the page does by itself is the same under either Pi, and runs on the newest only. */
+/** What the page and the server do by themselves is the same under either Pi, and runs on the newest only. */
 const tests = [
   ...(RUNS_CURRENT_PI ? [{ name: "current", use: { line: "current" }, testIgnore }] : []),
-  { name: "old", use: { line: "old" }, testIgnore },
+  { name: "old", use: { line: "old" }, testIgnore: [...testIgnore, ...(RUNS_CURRENT_PI ? ["server.spec.ts"] : [])] },
   { name: "page", use: { line: newest }, testMatch: "page/*.spec.ts" },
   { name: "webkit", use: { line: newest, engine: "webkit" }, testMatch: "browsers/*.spec.ts" },
   { name: "firefox", use: { line: newest, engine: "firefox" }, testMatch: "browsers/*.spec.ts" },

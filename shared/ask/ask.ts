@@ -1,6 +1,7 @@
 import type { Given, Image, Outcome } from "../result/result.ts";
 import { completedDrafts } from "./approval.ts";
 import { createDeadline } from "./deadline.ts";
+import type { Sources } from "./documents.ts";
 import { blankDrafts } from "./draft.ts";
 import type { Update } from "./edits.ts";
 import { findLists } from "./lists.ts";
@@ -34,7 +35,7 @@ export interface PageLink {
 /** One call's questions, drafts and outcome: the one truth. It settles exactly once, and then ignores everything. */
 export interface Ask {
   readonly id: string;
-  readonly questionnaire: Questionnaire;
+  readonly questionnaire: Questionnaire & Sources;
   readonly questions: Question[];
   readonly state: AskState;
   /** What the agent said just before asking. */
@@ -85,7 +86,7 @@ export interface AskOptions {
   checkFile?(): "same" | "new" | "lost";
 }
 
-export function createAsk(questionnaire: Questionnaire, options: AskOptions): Ask {
+export function createAsk(questionnaire: Ask["questionnaire"], options: AskOptions): Ask {
   const { review, id = crypto.randomUUID(), images = new Map(), agentMessage = "", afterReply = false } = options;
   const { questions, timeout } = questionnaire;
   const controller = new AbortController();

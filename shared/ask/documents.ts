@@ -17,7 +17,10 @@ export interface Document {
   round?: Round;
 }
 
-export type Sources = Pick<Questionnaire, "context" | "file" | "fileText" | "rounds">;
+export interface Sources extends Pick<Questionnaire, "context" | "file" | "fileText"> {
+  /** For each document that the user has reviewed before, what has changed since. */
+  rounds?: Round[];
+}
 
 /** How `git show` and `git format-patch` start. */
 const GIT_OUTPUT = /^(?:commit|From) [\da-f]{7}/;

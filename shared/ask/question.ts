@@ -1,5 +1,3 @@
-import type { Round } from "../diff/round.ts";
-
 export type QuestionType = "text" | "confirm" | "select" | "multiselect" | "rank" | "secret";
 
 export interface Option {
@@ -48,8 +46,6 @@ export interface Questionnaire {
   file?: string;
   /** Its contents, once they have been read. */
   fileText?: string;
-  /** For each document that the user has reviewed before, what has changed since. */
-  rounds?: Round[];
   /** Milliseconds for the whole batch. */
   timeout?: number;
 }

@@ -1,9 +1,9 @@
 // The messages that a page receives. `page-messages.ts` has the messages that a page sends.
 
 import type { Source } from "../ask/ask.ts";
+import type { Sources } from "../ask/documents.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
-import type { Questionnaire } from "../ask/question.ts";
 import type { Unsent } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
@@ -22,7 +22,7 @@ export interface AgentInfo {
   pane?: { workspace: string; tab: string };
 }
 
-export interface AskSnapshot extends AskState, Pick<Questionnaire, "context" | "file" | "fileText" | "rounds"> {
+export interface AskSnapshot extends AskState, Sources {
   id: string;
   /** The first question, plain and short. */
   title: string;
