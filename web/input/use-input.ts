@@ -107,10 +107,9 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     on("keyup", (event) => event.key === " " && (event.target as Element).matches("input") && event.preventDefault());
     on("pointerdown", () => {
       guard.open();
+      ask.dispatch({ type: "endRun" });
       ask.touch();
     });
-    // Not at the press: the run's hint goes with it, which can move what is being clicked.
-    on("pointerup", () => ask.dispatch({ type: "endRun" }));
     on("beforeinput", (event) => ask.locked && event.preventDefault());
     on("wheel", ask.touch);
     on("paste", (event) => {

@@ -1,5 +1,4 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { positionOf } from "../../shared/ask/asked.ts";
 import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
@@ -8,8 +7,7 @@ import { isSearching } from "../../shared/steps/search.ts";
 import { onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
-
-const CLEARANCE_PX = 48;
+import { useFloatingBar } from "./use-floating-bar.ts";
 
 export function ActionBar({
   ask,
@@ -21,16 +19,7 @@ export function ActionBar({
   children: ComponentChildren;
 }): VNode {
   const { steps, dispatch } = ask;
-  const bar = useRef<HTMLElement>(null);
-  // The bar floats over the page, and grows with Unsent and hints. Whatever scrolls into view must clear it.
-  useLayoutEffect(() => {
-    const { style } = document.documentElement;
-    const growth = new ResizeObserver(() => {
-      style.scrollPaddingBottom = `${(bar.current?.offsetHeight ?? 0) + CLEARANCE_PX}px`;
-    });
-    if (bar.current) growth.observe(bar.current);
-    return () => growth.disconnect();
-  }, []);
+  const bar = useFloatingBar();
   const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
   const label =
     onReview(steps) && steps.cursor !== null
