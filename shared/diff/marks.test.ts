@@ -122,7 +122,7 @@ const plans = fc.array(
 
 test("for any two versions of a plan, every changed word is marked, and no untouched block is", () => {
   fc.assert(
-    fc.property(plans, fc.boolean(), (plan, long) => {
+    fc.property(plans, fc.boolean(), (plan, defines) => {
       // Each word is unique, and its name says which versions have it, and whether its block is untouched.
       const blocks = plan.map(({ form, whole, words, edited }, at) => {
         const name = (own) => (whole !== "kept" ? whole : edited ? own : "untouched");
@@ -130,8 +130,8 @@ test("for any two versions of a plan, every changed word is marked, and no untou
       });
       const without = (gone) =>
         [
-          // A long plan is compared in sections.
-          long ? `\`\`\`\n${`${"-".repeat(4000)}\n`.repeat(6)}\`\`\`` : "Start",
+          // A plan with a definition is compared whole, and any other in sections.
+          defines ? "[Start]\n\n[Start]: https://example.com" : "Start",
           "",
           ...blocks.flatMap(({ form, words }) => {
             const left = words.filter((word) => !word.startsWith(gone));

@@ -69,7 +69,8 @@ export function prepareDocument(document: Document, allowance = createAllowance(
   const old = diff ? earlier : { ...earlier, parts: undefined };
   const [lines, oldLines] = [textLines(document), textLines(old)];
   const hunks = diff ? compareLines(oldLines, lines) : round.hunks;
-  const inSections = !diff && text.length > LONG_CHARS;
+  // A section alone lacks the definitions of its links, so a short text that has some is parsed whole.
+  const inSections = !diff && (text.length > LONG_CHARS || !/^ {0,3}\[[^\]\n]{1,200}\]:/m.test(text));
   const olds = (inSections ? changedSections(whole, hunks, oldLines) : textsOf(old)).flatMap(
     (part) => treeOf(part, languageOf(old), "plain" in part && part.plain ? createAllowance(0) : forEarlier).children,
   );

@@ -5,7 +5,7 @@ import type { DiffText } from "./model.ts";
 /** `plain`: the new text is past what could be formatted there. */
 type Section = DiffText & { plain: boolean };
 
-/** A long text's earlier version is parsed only where it differs: from one untouched top-level block to the next. */
+/** A text's earlier version is parsed only where it differs: from one untouched top-level block to the next. */
 export function changedSections(root: Root, hunks: Hunk[], oldLines: string[]): Section[] {
   const sections: Section[] = [];
   let [from, at, plain, differs] = [1, 0, false, false];
