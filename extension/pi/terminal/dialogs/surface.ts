@@ -26,11 +26,15 @@ function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
   return !(field === steps.field && of === steps.step);
 }
 
-/** Asks through `prompts`, one after another, until the ask ends. */
-export async function runDialogs(ask: Ask, controller: TerminalController, prompts: Prompts): Promise<void> {
+/** Asks through `prompts`, one after another, until the ask ends. `rounds` says what changed since the last review. */
+export async function runDialogs(
+  ask: Ask,
+  controller: TerminalController,
+  prompts: Prompts,
+  rounds: string[] = [],
+): Promise<void> {
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
-  const rounds = ask.questionnaire.rounds?.length ? (await loadRounds()).roundSummaries(ask.questionnaire) : [];
   const backgroundAt = ({ step }: Steps): string[] => [
     ...(step === firstStep ? rounds : []),
     ...backgroundOf(ask, step === firstStep),
@@ -125,7 +129,7 @@ export async function runDialogs(ask: Ask, controller: TerminalController, promp
   }
 }
 
-export function askInDialogs(
+export async function askInDialogs(
   ask: Ask,
   controller: TerminalController,
   ctx: ExtensionContext,
@@ -134,5 +138,6 @@ export function askInDialogs(
   const guard = guardDialogs(ask, controller, ctx, typedAt);
   const prompts = createPrompts(ask, ctx, guard);
   showNotices(ask, ctx, guard, prompts.reopen);
-  return runDialogs(ask, controller, prompts);
+  const rounds = ask.questionnaire.rounds?.length ? (await loadRounds()).roundSummaries(ask.questionnaire) : [];
+  return runDialogs(ask, controller, prompts, rounds);
 }
