@@ -19,13 +19,15 @@ async function expectItWorks(host, page, launch = {}) {
   expect(host.results()).toEqual(["1 -> no"]);
 }
 
-/** Installs the command as the manual says, but into a scratch prefix, and runs it. */
-async function expectCommandWorks(host, page, folder: string) {
+const prefixOf = (host) => join(host.folder, "global");
+/** With a scratch folder for global packages. */
+const npm = (host, args: string[], cwd: string) =>
+  run("npm", args, cwd, { ...process.env, npm_config_prefix: prefixOf(host) });
+
+async function expectCommandWorks(host, page) {
   if (process.platform === "win32") return;
-  const prefix = join(host.folder, "global");
-  await run("npm", ["link", "--ignore-scripts"], folder, { ...process.env, npm_config_prefix: prefix });
   const terminal = startTerminal(host, {
-    program: join(prefix, "bin", "pi-ask-web"),
+    program: join(prefixOf(host), "bin", "pi-ask-web"),
     args: ["open"],
     cwd: host.cwd,
     env: host.env,
@@ -37,12 +39,12 @@ async function expectCommandWorks(host, page, folder: string) {
 
 test("from npm pack: with pi -e, pi install -l, and copied into extensions", async ({ host, page }) => {
   await run("npm", ["pack", "--ignore-scripts", "--pack-destination", host.folder], ROOT);
-  await run("tar", ["-xzf", readdirSync(host.folder).find((name) => name.endsWith(".tgz"))], host.folder);
-  const folder = join(host.folder, "package");
-  await run("npm", ["install", "--omit=dev"], folder);
+  const tarball = readdirSync(host.folder).find((name) => name.endsWith(".tgz"));
+  await npm(host, ["install", "--global", "--no-audit", `./${tarball}`], host.folder);
+  const folder = join((await npm(host, ["root", "--global"], host.folder)).stdout.trim(), "pi-ask-web");
   expect(existsSync(join(folder, "node_modules", "@mariozechner", "pi-coding-agent"))).toBe(false);
   await expectItWorks(host, page, { extensions: [fixture("compiled"), folder] });
-  await expectCommandWorks(host, page, folder);
+  await expectCommandWorks(host, page);
 
   // A caller's TypeScript finds the API's types, with none of our compiler settings.
   const caller =
@@ -76,13 +78,7 @@ test("through pi install of a git URL", async ({ host, page }) => {
     [],
   );
   await expectItWorks(host, page);
-  await expectCommandWorks(
-    host,
-    page,
-    join(
-      host.home,
-      "git",
-      installed.find((path) => path.endsWith("pi-ask-web")),
-    ),
-  );
+  const clone = installed.find((path) => path.endsWith("pi-ask-web"));
+  await npm(host, ["link", "--ignore-scripts"], join(host.home, "git", clone));
+  await expectCommandWorks(host, page);
 });

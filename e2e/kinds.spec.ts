@@ -100,7 +100,7 @@ test("over RPC, a dialog points to the page, and takes a secret in clear only on
   const resumed = startRpc(host, { args: ["-c"], extensions: [ROOT, fixture("caller")] });
   await resumed.answer("Type it here", VALUE);
   await resumed.idle();
-  await until(() => !existsSync(fileIn(result)), "the sweep");
+  await until(() => !existsSync(dirname(fileIn(result))), "the sweep");
   const [folder, ...others] = readdirSync(join(host.home, "ask-web-secrets"));
   expect([readFileSync(join(host.home, "ask-web-secrets", folder, "secret-1"), "utf8"), others]).toEqual([VALUE, []]);
   expect(recorded(host)).toContain(folder);

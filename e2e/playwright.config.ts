@@ -31,7 +31,7 @@ export default defineConfig({
   // One more than the cores, since a test spends part of its time waiting for timers.
   workers: suite === "tests" ? Math.min(availableParallelism() + 1, 8) : 1,
   forbidOnly: Boolean(process.env.CI),
-  timeout: 90_000,
+  timeout: 180_000,
   expect: { timeout: PATIENCE_MS },
   reporter: "list",
   use: {

@@ -20,7 +20,7 @@ function editorIn(host: Host) {
     fs.writeFileSync("opened", text);
     setInterval(() => (text !== "wait" || fs.existsSync("go")) && process.exit(text === "fail" ? 3 : 0), 20);`,
   );
-  return { VISUAL: `"${process.execPath}" "${script}"`, TMPDIR: host.folder };
+  return { VISUAL: `"${process.execPath}" "${script}"`, ...host.ownTemp() };
 }
 
 test("folded, it shows the conversation and takes no answer; the link is copied over SSH", async ({ host }) => {

@@ -13,7 +13,7 @@ test("Ctrl+G leaves the conversation on screen while the editor is open", async 
   host.turns.push({ ...call(one(NOTES)), text: "First point.\n\nSecond point.\n\nThird point." });
   const tui = startTui(host, {
     args: ["Ask me."],
-    env: { VISUAL: `"${process.execPath}" "${script}"`, TMPDIR: host.folder },
+    env: { VISUAL: `"${process.execPath}" "${script}"`, ...host.ownTemp() },
   });
   await tui.listening();
   tui.type(KEY.ctrlG);

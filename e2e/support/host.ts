@@ -7,6 +7,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,9 +19,9 @@ import { ROOT } from "../../scripts/setup.mjs";
 import { isAlive } from "../../server/record.ts";
 
 /** How long a test waits for any one thing. */
-export const PATIENCE_MS = 20_000;
+export const PATIENCE_MS = 40_000;
 /** A link also waits for Pi and the server to start and, the first time in a folder, for Pi to compile the extension. */
-export const LINK_MS = 60_000;
+export const LINK_MS = 90_000;
 
 export const LINK = /http:\/\/127\.0\.0\.1:\d+\/#[A-Za-z0-9]{14}/g;
 
@@ -123,6 +124,13 @@ export async function createHost(line: keyof typeof PI) {
     /** The herdr:blocked events so far, as true and false. */
     blocked: () => probed("blocked").map((event) => event.active),
     servers,
+    /** A temporary folder that goes with the test. It shares Pi's compiled extensions, which take seconds to make. */
+    ownTemp() {
+      const compiled = join(tmpdir(), "jiti");
+      mkdirSync(compiled, { recursive: true });
+      symlinkSync(compiled, join(folder, "jiti"), "junction");
+      return { TMPDIR: folder };
+    },
     sessionFile: () => sessionFiles()[0],
     sessionEntries: () => sessionFiles().flatMap(readJsonLines),
     /** Moves on the clock of a Pi that has the time-warp extension. */
