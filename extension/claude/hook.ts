@@ -26,13 +26,17 @@ function usersFeedback({
   return feedback && feedback !== answerIn(inputOfCall(followLines(file)(), id))[FEEDBACK] ? feedback : undefined;
 }
 
-async function outputFor(folder: string, event: HookEvent, warn: (text: string) => void): Promise<object | undefined> {
+export async function outputFor(
+  folder: string,
+  event: HookEvent,
+  warn: (text: string) => void,
+): Promise<object | undefined> {
   // Outside its terminal interface there may be no dialog and no user, and a subagent has another transcript.
   const hasDialog = process.env.CLAUDE_CODE_ENTRYPOINT === "cli" && !event.agent_id;
   if (event.hook_event_name === "PostToolUse") {
     const answer = answerIn(event.tool_input);
     if (hasDialog && event.tool_use_id) writeReceipt(folder, event.tool_use_id, answer);
-    const additionalContext = usersFeedback(event) ?? warningForAnswers(answer);
+    const additionalContext = (hasDialog && usersFeedback(event)) || warningForAnswers(answer);
     return additionalContext ? { additionalContext } : undefined;
   }
   const request = event.hook_event_name === "PermissionRequest" && hasDialog && requestOf(event);
