@@ -28,11 +28,13 @@ const POLL_MS = 40;
 const MAX_STARTS = 5;
 /** A program that closes this many sockets in a row, over about five seconds, has failed its proof. */
 const MAX_REJECTIONS = 12;
+/** Without these, Node sizes its heap by the machine, and lets the frames that have passed pile up to 100 MB. */
+const SMALL_HEAP = ["--max-semi-space-size=2", "--max-old-space-size=512"];
 
 /** Resolves once the server has written its record, or was killed. It prints one line: empty, or else its error. */
 async function start(launch: Launch): Promise<void> {
   const { path, options } = findNode();
-  const args = [serverMain(launch.build.root), JSON.stringify(launch)];
+  const args = [...SMALL_HEAP, serverMain(launch.build.root), JSON.stringify(launch)];
   const child = spawn(path, args, { ...options, detached: true, stdio: ["ignore", "pipe", "ignore"] });
   const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
   child.unref();
