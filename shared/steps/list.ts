@@ -46,7 +46,8 @@ function fill(steps: Steps, filling: Filling): Steps {
     const blank = withoutChoice(current(all, step).draft, "skipped");
     if (given === "skipped") return withDraft(all, blank, step);
     const selected = given === "recommended" ? recommendedRows(all, step) : [given];
-    return selected.length > 0 ? withDraft(all, { ...blank, state: "answered", selected }, step) : all;
+    if (selected.length === 0) return all;
+    return markDeliberate(withDraft(all, { ...blank, state: "answered", selected }, step), true, step);
   }, steps);
   return toRow(filled, steps.step);
 }

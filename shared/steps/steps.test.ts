@@ -279,7 +279,7 @@ test("a word typed over a list's row says that it changed nothing", () => {
 
 test("a word typed in a document keeps a first letter that scrolled", () => {
   const { controller } = open([CONFIRM]);
-  controller.dispatch({ type: "scrolled", text: "k", at: 0 });
+  controller.dispatch({ type: "command", text: "k", at: 0 });
   for (const text of "eep") controller.dispatch({ type: "key", text, at: 100, inDocument: true });
   expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: "keep" }]);
 });
@@ -349,6 +349,11 @@ test.each([
   ["1111⏎2⏎3⤼⏎⏎", "A | C | (skipped) | A"],
 ])("in a list, %s gives %s", (keys, answers) => {
   expect(answersOf(open(LIST).type(keys))).toBe(answers);
+});
+
+test("in a list of Yes or No, the rows that were filled with Yes keep it", () => {
+  const { type } = open(Array(4).fill({ question: "Keep it?", options: ["Yes", "No"] }));
+  expect(answersOf(type("1≡↓↓⏎⏎"))).toBe("Yes | Yes | Yes | Yes");
 });
 
 describe("when", () => {
