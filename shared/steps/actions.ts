@@ -12,8 +12,8 @@ export type Action =
   /** `deselect` keeps text that typing would have replaced. `undo` brings back text that it did replace. */
   | { type: "deselect" | "undo" }
   | { type: "edit"; field: Field; text: string; at: number }
-  /** A letter has scrolled a document. If more text follows at once, it was the start of a word. */
-  | { type: "scrolled"; text: string; at: number }
+  /** A letter is about to act as a document's command. If more text follows at once, it was the start of a word. */
+  | { type: "command"; text: string; at: number }
   | { type: "move"; by: 1 | -1 }
   /** `across` moves along a list's row, and `shift` moves an option in a ranking. */
   | { type: "across" | "shift"; by: 1 | -1 }

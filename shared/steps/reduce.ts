@@ -70,8 +70,8 @@ export function reduce(before: Steps, action: Action): Steps {
   switch (action.type) {
     case "key":
       return typeKey({ ...steps, stray }, run, action);
-    case "scrolled":
-      return { ...steps, run: { keys: action.text, before: steps, at: action.at, inDocument: true, scrolled: true } };
+    case "command":
+      return { ...steps, run: { keys: action.text, before: steps, at: action.at, inDocument: true, command: true } };
     case "paste":
       return paste(steps, run, action);
     case "backspace":
@@ -105,7 +105,10 @@ export function reduce(before: Steps, action: Action): Steps {
     case "editReply":
       return { ...steps, reply: cleanText(action.text) };
     case "viewed":
-      return withChange(steps, { field: "viewed", of: action.id, value: action.viewed || null });
+      return {
+        ...withChange(steps, { field: "viewed", of: action.id, value: action.viewed || null }),
+        run: run?.command ? run : null,
+      };
     case "comment":
       return withChange(steps, { field: "comment", of: action.id, value: action.comment });
     case "cancel":

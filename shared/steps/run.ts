@@ -10,13 +10,13 @@ import { mayName, rowsNamed } from "./rows.ts";
 import { current, listAt, onReview, type Run, type Steps } from "./state.ts";
 import { strayText } from "./unsent.ts";
 
-export const PAUSE_MS = 1000;
+const PAUSE_MS = 1000;
 
 type Typed = Extract<Action, { type: "key" | "paste" }>;
 
 /** Whether a key at this time belongs to the run before it. Space and `?` are then text, whatever they do alone. */
 export function isInRun(run: Run | null, at: number, inDocument = false): boolean {
-  return run !== null && !run.scrolled && run.inDocument === inDocument && at - run.at < PAUSE_MS;
+  return run !== null && !run.command && run.inDocument === inDocument && at - run.at < PAUSE_MS;
 }
 
 function reviewRow(steps: Steps, keys: string): number | undefined {
@@ -66,8 +66,9 @@ function endsNumber({ before, keys, inDocument }: Run, key: string): boolean {
 
 /** One printable key outside a text box. */
 export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocument = false }: Typed): Steps {
-  if (run?.scrolled && inDocument && at - run.at < PAUSE_MS)
-    return readRun({ keys: run.keys + key, before: steps, at, inDocument });
+  // Read from before the command, so that a `v` that starts a word leaves no file marked Viewed.
+  if (run?.command && inDocument && at - run.at < PAUSE_MS)
+    return readRun({ keys: run.keys + key, before: run.before, at, inDocument });
   const joins = run && (isInRun(run, at, inDocument) || (!inDocument && endsNumber(run, key)));
   if (joins) return readRun({ ...run, keys: run.keys + key, at });
   // However late it comes, a space after a digit does not undo what that digit ticked.
@@ -77,7 +78,7 @@ export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocume
 }
 
 export function backspace(steps: Steps, run: Run | null, at: number, inDocument = false): Steps {
-  if (run?.inDocument !== inDocument)
+  if (run?.inDocument !== inDocument || run.command)
     return steps.filter && !inDocument ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
   // In a list, a run that a pause has ended can be shortened, but takes no further keys.
   const isOver = listAt(run.before) && !isInRun(run, at, inDocument);

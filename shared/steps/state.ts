@@ -16,8 +16,8 @@ export interface Run {
   inDocument: boolean;
   /** When its last key came, in milliseconds. */
   at: number;
-  /** Its one key has scrolled a document, so a further command key is still a command. */
-  scrolled?: true;
+  /** Its one key was a document's command, so a further command key is still a command. */
+  command?: true;
 }
 
 /** One surface's copy of the drafts, and where its user is. Only the drafts are shared with other surfaces. */

@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Action } from "../../shared/steps/actions.ts";
 import { createGuard, type Guard, type GuardedKey, releaseHeld } from "../../shared/steps/guard.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
-import { PAUSE_MS } from "../../shared/steps/run.ts";
 import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { followSteps, isInDocument, showSelection, toQuestion } from "./focus.ts";
@@ -44,8 +43,6 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     guard.drawn();
     guarding.value = guard.state;
 
-    let toggled: { button?: HTMLElement; at: number } | undefined;
-
     function act(action: Action, event: Event): void {
       event.preventDefault();
       keyed.current++;
@@ -79,18 +76,10 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       }
       const meaning = covered() ? undefined : (isInDocument() ? meaningInDocument : meaningOf)(event, ask.steps);
       if (meaning === "keys") showKeys();
-      // A `v` that turns out to start a word must not leave a file marked Viewed.
-      const startsWord = typeof meaning === "object" && meaning.type === "key";
-      if (startsWord && toggled && event.timeStamp - toggled.at < PAUSE_MS) {
-        toggled.button?.click();
-        ask.dispatch({ type: "scrolled", text: "v", at: toggled.at });
-      }
-      toggled =
-        meaning === "press" && event.key === "v" ? { button: buttonFor(event), at: event.timeStamp } : undefined;
       if (meaning === "lineUp" || meaning === "lineDown" || meaning === "press") {
+        ask.dispatch({ type: "command", text: event.key, at: event.timeStamp });
         if (meaning === "press") buttonFor(event)?.click();
         else scrollBy(0, meaning === "lineUp" ? -LINE_PX : LINE_PX);
-        ask.dispatch({ type: "scrolled", text: event.key, at: event.timeStamp });
       }
       if (meaning === "question") {
         ask.dispatch({ type: "endRun" });

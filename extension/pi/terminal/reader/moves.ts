@@ -46,17 +46,13 @@ export function toggleFold(contents: Contents, view: Viewport): void {
   view.jump(header);
 }
 
-/** Marking a file goes on to the next that is not Viewed. Returns the function that undoes all of it. */
-export function toggleViewed(contents: Contents, view: Viewport, controller: Controller): (() => void) | undefined {
-  const [header, here] = [currentFile(contents, view), view.items()[view.here()]];
-  if (!header) return undefined;
+/** Marking a file goes on to the next that is not Viewed. */
+export function toggleViewed(contents: Contents, view: Viewport, controller: Controller): void {
+  const header = currentFile(contents, view);
+  if (!header) return;
   const isViewed = ({ document, file }: FileItem): boolean => contents.stateOf(document, file).viewed;
-  const [id, was] = [viewedId(header.document, header.file), isViewed(header)];
-  controller.dispatch({ type: "viewed", id, viewed: !was });
+  const was = isViewed(header);
+  controller.dispatch({ type: "viewed", id: viewedId(header.document, header.file), viewed: !was });
   const next = contents.headers().find((other) => other.order > header.order && !isViewed(other));
   view.jump(was ? header : (next ?? header), { margin: was ? 0 : 1 });
-  return () => {
-    controller.dispatch({ type: "viewed", id, viewed: was });
-    view.jump(here);
-  };
 }

@@ -2,7 +2,7 @@
 import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
 import type { Document } from "../../../../shared/ask/documents.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
-import { isInRun, PAUSE_MS } from "../../../../shared/steps/run.ts";
+import { isInRun } from "../../../../shared/steps/run.ts";
 import { keyInProse } from "../kit/bindings.ts";
 import type { Input } from "../kit/keys.ts";
 import { createTextBox, type Writing } from "../kit/text-box.ts";
@@ -51,8 +51,6 @@ export function createReader(
   const search = createSearch(contents, view);
   let mode: Mode | undefined;
   let page = 10;
-  /** Takes back a `v` that turns out to be the start of a word. */
-  let undoViewed: { at: number; undo: (() => void) | undefined } | undefined;
 
   const enter = (next: Mode | undefined): void => {
     mode = next;
@@ -88,9 +86,7 @@ export function createReader(
         p: () => toFile(view, -1),
         x: () => toggleFold(contents, view),
         f: () => enter(listFiles(contents, view, createTextBox(tui, theme), theme)),
-        v() {
-          undoViewed = { at: performance.now(), undo: toggleViewed(contents, view, controller) };
-        },
+        v: () => toggleViewed(contents, view, controller),
       }),
       ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
@@ -103,19 +99,13 @@ export function createReader(
     const letter = name === "char" && !isInRun(controller.steps.run, typed.at, true) ? input.text : "";
     if (WIZARD_KEYS.includes(name) || letter === "?") return false;
     const command = letterCommand(letter) ?? keys[name];
-    const slip = undoViewed;
-    undoViewed = undefined;
     if (command) {
-      controller.dispatch({ type: "endRun" });
+      controller.dispatch(letter.trim() ? { type: "command", text: letter, at: typed.at } : { type: "endRun" });
       command();
-      if (letter.trim() && !mode) controller.dispatch({ type: "scrolled", text: letter, at: typed.at });
-    } else if ("text" in input) {
-      if (name === "char" && slip && typed.at - slip.at < PAUSE_MS) {
-        slip.undo?.();
-        controller.dispatch({ type: "scrolled", text: "v", at: slip.at });
-      }
+      if (mode) controller.dispatch({ type: "endRun" });
+    } else if ("text" in input)
       controller.dispatch({ type: name === "char" ? "key" : "paste", text: input.text, ...typed });
-    } else if (name === "backspace") controller.dispatch({ type: "backspace", ...typed });
+    else if (name === "backspace") controller.dispatch({ type: "backspace", ...typed });
     else {
       controller.dispatch({ type: "endRun" });
       if (name === "escape" && search.status()) search.start("");
