@@ -6,11 +6,11 @@ const UNSEEN_ENDS = new RegExp(`^${UNSEEN}+|(?<!${UNSEEN})${UNSEEN}+$`, "gu");
 
 /**
  * A token is often copied with blanks or invisible characters around it, which a mask hides. A key of several lines
- * stays as it is, since it needs its last line break.
+ * keeps its spaces and line breaks, since it needs the last one.
  */
 function trimmed(given: string): string {
   const inner = given.replace(UNSEEN_ENDS, "");
-  return inner.includes("\n") ? given : inner;
+  return inner.includes("\n") ? given.replace(UNSEEN_ENDS, (end) => end.replace(/[^ \t\n]/g, "")) : inner;
 }
 
 export const secret: Kind = {

@@ -232,7 +232,7 @@ test.each([
   ["a second paste", [pasted("old"), pasted("new")], "new"],
   ["two pastes and a colon", [pasted("id"), ":", pasted("key")], "id:key"],
   ["blanks and invisible characters", [pasted("\ufeff \u200bto ken\u2060\u00a0\t\r")], "to ken"],
-  ["several lines", [pasted(" a\rb\r")], " a\nb\n"],
+  ["several lines", [pasted("\ufeff a\rb\r\u200b")], " a\nb\n"],
   ...[1, 2, 3, 4, 5].map((at) => [
     `a paste marker split after ${at}`,
     [pasted("").slice(0, at), ...pasted("").slice(at, 6), ..."a\rb", "\x1b[201~"],
