@@ -7,6 +7,7 @@ import { whereIs } from "../../shared/ask/comment.ts";
 import { documentsOf, viewedId } from "../../shared/ask/documents.ts";
 import { filesIn } from "../../shared/diff/model.ts";
 import { passageIn } from "../../shared/diff/passage.ts";
+import { diffOf } from "../../shared/diff/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
@@ -115,14 +116,6 @@ test("a context has rounds only if it is mostly the same", async () => {
   other.act(...NO);
   expect((await ask(PLAN.replace("30", "7"), "")).document.round.hunks).toEqual([{ old: [3, 4], next: [3, 4] }]);
 });
-
-const diffOf = (files) =>
-  Object.entries(files)
-    .map(
-      ([path, [start, ...added]]) =>
-        `--- a/${path}\n+++ b/${path}\n@@ -${start},0 +${start},${added.length} @@\n+${added.join("\n+")}`,
-    )
-    .join("\n");
 
 test("in a diff, a file stays Viewed unless it has changed, and a comment stays in its file", async () => {
   const { ask, next, write } = session();

@@ -5,6 +5,7 @@ import { scaled } from "../../scripts/property-runs.ts";
 import { documentsOf } from "../ask/documents.ts";
 import { compareLines } from "./lines.ts";
 import { prepareDocument } from "./prepare.ts";
+import { diffOf } from "./testing.ts";
 
 // With the clocks stopped, a busy machine cannot make a comparison run out of time.
 beforeEach(() => void vi.useFakeTimers({ toFake: ["Date", "performance"] }));
@@ -81,11 +82,12 @@ test.each([
     ["changed: See [-the docs-]{+the docs+} now please."],
   ],
   [
-    "a definition",
-    "[a]\n\n[a]: https://a.example",
-    "[a]\n\n[a]: https://b.example",
-    ["changed: [-[a]: https://a.example-]{+[a]: https://b.example+}"],
+    "a definition under a changed block",
+    "See [a].\n\nKeep it 30 days.\n\n[a]: https://a.example",
+    "See [a].\n\nKeep it 7 days.\n\n[a]: https://b.example",
+    ["changed: Keep it [-30-]{+7+} days.", "changed: [a]: https://[-a-]{+b+}.example"],
   ],
+  ["a fence's language", "```sh\nls\n```", "```js\nls\n```", ["changed: [-```sh-]{+```js+}"]],
   ["a ticked box", "- [ ] Ship it", "- [x] Ship it", ["changed: Ship it"]],
   ["Japanese", "ログは三十日間保存する。", "ログは七日間保存する。", ["changed: ログは[-三十-]{+七+}日間保存する。"]],
 ])("a change of %s is marked", (_, old, next, expected) => expect(marked(old, next)).toEqual(expected));
@@ -171,14 +173,6 @@ test("a plan too large to format still has its one changed word marked, and out 
   vi.spyOn(performance, "now").mockImplementation(() => now++);
   expect(blocksIn(round(old, plan("moves"))).filter(([change, text]) => text && !change)).toEqual([]);
 });
-
-const diffOf = (files) =>
-  Object.entries(files)
-    .map(
-      ([path, [start, ...added]]) =>
-        `--- a/${path}\n+++ b/${path}\n@@ -${start},0 +${start},${added.length} @@\n+${added.join("\n+")}`,
-    )
-    .join("\n");
 
 test("in a diff, the files and rows that differ are marked, and those that are gone are listed", () => {
   const old = diffOf({ same: [1, "a"], edited: [1, "b", "c"], gone: [1, "d"] });
