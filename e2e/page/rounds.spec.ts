@@ -131,3 +131,27 @@ test("a short context takes a comment by the button, and is folded above later q
     '1 -> SQLite\n2 -> no\nComment on "archive 7 days" (line 1): "Too short."\nComment on "Or not" (line 3): "Why?"',
   );
 });
+
+test("a long plan is drawn to its end, where new text that is too long to format is marked", async ({ host, page }) => {
+  const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
+  const steps = lines(400, (at) => `## Step ${at}\n`);
+  const review = { ...REVIEW, file: "plan.md" };
+  writeFileSync(join(host.cwd, "plan.md"), steps);
+  const { pi } = await openPage(host, page, review);
+  await send(page, "Revise");
+  await host.result();
+  writeFileSync(
+    join(host.cwd, "plan.md"),
+    `${steps}\n~~~\n${lines(600, (at) => `row ${at};`)}\n${"x".repeat(5001)}\n~~~`,
+  );
+  pi.ask(review);
+  await expect(page.getByText("1 change since your last review")).toBeVisible();
+  await listening(page);
+  await expect(page.locator("[data-change=added]", { hasText: "row 300;" })).toBeAttached();
+  await page.getByText("Outline").click();
+  await button(page, "Step 399").click();
+  await expect(page.getByRole("heading", { name: "Step 399" })).toBeInViewport();
+  await comment(page, "Why?", "row 300;");
+  await send(page, "Revise");
+  expect(await host.result(1)).toBe('1 -> Revise\nComment on "row 300;" (line 1102): "Why?"');
+});

@@ -4,18 +4,20 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
 import { documentsOf } from "../ask/documents.ts";
 import { compareLines } from "./lines.ts";
-import { prepareDocument } from "./prepare.ts";
+import { prepareDocument, prepareRound } from "./prepare.ts";
 import { diffOf } from "./testing.ts";
 
 // With the clocks stopped, a busy machine cannot make a comparison run out of time.
 beforeEach(() => void vi.useFakeTimers({ toFake: ["Date", "performance"] }));
 afterEach(() => vi.useRealTimers());
 
-function round(earlierText, text, file = "plan.md") {
+function documentOf(earlierText, text, file = "plan.md") {
   const hunks = compareLines(earlierText.split("\n"), text.split("\n"));
   const rounds = [{ source: file ? "file" : "context", earlierText, hunks, comments: [] }];
-  return prepareDocument(documentsOf(file ? { file, fileText: text, rounds } : { context: text, rounds })[0]);
+  return documentsOf(file ? { file, fileText: text, rounds } : { context: text, rounds })[0];
 }
+
+const round = (...versions) => prepareDocument(documentOf(...versions));
 
 const piece = ({ text, mark }) => (mark === "added" ? `{+${text}+}` : mark ? `[-${text}-]` : text);
 
@@ -172,6 +174,16 @@ test("a plan too large to format still has its one changed word marked, and out 
   let now = 0;
   vi.spyOn(performance, "now").mockImplementation(() => now++);
   expect(blocksIn(round(old, plan("moves"))).filter(([change, text]) => text && !change)).toEqual([]);
+});
+
+test("a comparison that takes long lets other work run meanwhile", async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 60));
+  const other = vi.fn();
+  setTimeout(other);
+  const prepared = await prepareRound(documentOf("a", "a\n\nb"));
+  clock.mockRestore();
+  expect([other.mock.calls.length, prepared.summary]).toEqual([1, "1 change since your last review"]);
 });
 
 test("in a diff, the files and rows that differ are marked, and those that are gone are listed", () => {

@@ -25,6 +25,7 @@ export interface PreparedDocument {
 /** The earlier text is parsed only for its words, so it gets less time than the text that is shown. */
 const EARLIER_SECONDS = 0.3;
 const LONG_CHARS = 20_000;
+const TURN_MS = 50;
 
 function treeOf({ line, text }: DiffText, language: string | undefined, allowance: Allowance): Root {
   const root = prepareMarkdown(text, { language, allowance });
@@ -50,13 +51,15 @@ function textLines(document: Document): string[] {
   return lines;
 }
 
-export function prepareDocument(document: Document, allowance = createAllowance()): PreparedDocument {
+/** Yields after each stage that can take long. */
+function* stagesOf(document: Document, allowance: Allowance): Generator<void, PreparedDocument> {
   const { source, name, parts: diff, round } = document;
   const languageOf = (of: Document): string | undefined => (of.parts ? languageOfText(of) : of.language);
   const parts = (diff ?? textsOf(document)).map((part) =>
     part.type === "file" ? part : treeOf(part, languageOf(document), allowance),
   );
   if (!round) return { parts, changes: [] };
+  yield;
   const text = round.earlierText;
   const [earlier] =
     round.hunks.length > 0 ? documentsOf(source === "file" ? { file: name, fileText: text } : { context: text }) : [];
@@ -74,6 +77,7 @@ export function prepareDocument(document: Document, allowance = createAllowance(
   const olds = (inSections ? changedSections(whole, hunks, oldLines) : textsOf(old)).flatMap(
     (part) => treeOf(part, languageOf(old), "plain" in part && part.plain ? createAllowance(0) : forEarlier).children,
   );
+  yield;
   const changes = markChanges(
     { root: { type: "root", children: olds }, lines: oldLines },
     { root: whole, lines },
@@ -87,6 +91,7 @@ export function prepareDocument(document: Document, allowance = createAllowance(
     tree = starts.get(child) ?? tree;
     tree.children.push(child);
   }
+  yield;
   if (!diff) return { parts, changes, summary: describeRound(round, changes.length) };
   const fileChanges = fileChangesOf(diff, round);
   const files = fileChanges.files.size + fileChanges.gone.length;
@@ -94,4 +99,22 @@ export function prepareDocument(document: Document, allowance = createAllowance(
     changes.length > 0 ? describeRound(round, changes.length + files) : describeRound(round, files, "file");
   const all = [...changes, ...[...fileChanges.files.keys()].map(({ line }) => line)];
   return { parts, fileChanges, changes: all.sort((a, b) => a - b), summary };
+}
+
+export function prepareDocument(document: Document, allowance = createAllowance()): PreparedDocument {
+  const stages = stagesOf(document, allowance);
+  for (let stage = stages.next(); ; stage = stages.next()) if (stage.done) return stage.value;
+}
+
+/** The same for a later round, whose stages together would hold the thread too long. Other work runs between them. */
+export async function prepareRound(document: Document): Promise<PreparedDocument> {
+  const stages = stagesOf(document, createAllowance());
+  for (let start = performance.now(); ; ) {
+    const stage = stages.next();
+    if (performance.now() - start > TURN_MS) {
+      await new Promise((resolve) => setTimeout(resolve));
+      start = performance.now();
+    }
+    if (stage.done) return stage.value;
+  }
 }

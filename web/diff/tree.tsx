@@ -5,12 +5,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileChanges } from "../../shared/diff/file-changes.ts";
 import { type DiffFile, remarksOn } from "../../shared/diff/model.ts";
 import { count } from "../../shared/text/text.ts";
+import { useGrowing } from "../controls/use-growing.ts";
 import { isComposing } from "../input/keyboard.ts";
 import { type Folder, inFolders, matches } from "./folders.ts";
 import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
 import type { DiffReview } from "./review.ts";
 import { focusFiles, goTo } from "./scrolling.ts";
-import { useGrowing } from "./use-growing.ts";
 
 interface Props {
   review: DiffReview;

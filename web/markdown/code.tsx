@@ -77,9 +77,12 @@ function Plain({ node, numbered }: Props): VNode {
     if (continues && changeAt(0)?.pieces) lines[0] = "";
     const ownChange: typeof changeAt = (index) =>
       continues && index === 0 ? { change: changeAt(0)?.change } : changeAt(index);
+    const isNew = ({ change, above, below }: LineChange = {}): boolean => change === "added" && !above && !below;
     return (
       <div key={at} {...place} {...skippable(lines.length + text.length / 100)}>
-        {lines.some((_, index) => changeAt(index)) ? (
+        {lines.every((_, index) => isNew(changeAt(index))) ? (
+          <span class="line" data-change="added">{`${text}\n`}</span>
+        ) : lines.some((_, index) => changeAt(index)) ? (
           <Lines lines={lines} first={numbered ? line : undefined} changeAt={ownChange} />
         ) : (
           `${text}\n`

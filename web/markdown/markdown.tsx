@@ -5,6 +5,7 @@ import { useRef } from "preact/hooks";
 import { hasRtl } from "../../shared/markdown/direction.ts";
 import { prepareMarkdown } from "../../shared/markdown/prepare.ts";
 import { Picture } from "../controls/picture.tsx";
+import { useGrowing } from "../controls/use-growing.ts";
 import { Code } from "./code.tsx";
 import { Diagram } from "./diagram.tsx";
 import { markDirections, withLtrWords } from "./direction.tsx";
@@ -39,7 +40,7 @@ const TAGS = { emphasis: "em", strong: "strong", delete: "del" } as const;
 const SHORT_TEXT = 300;
 const MAX_IMAGES = 100;
 
-function inner(node: Parents, context: Context): ComponentChildren {
+function inner(node: Parents, context: Context): ComponentChildren[] {
   return node.children.map((child) => element(child, context));
 }
 
@@ -150,12 +151,16 @@ function element(node: Nodes, context: Context): ComponentChildren {
   }
 }
 
+function Growing({ blocks }: { blocks: ComponentChildren[] }): ComponentChildren {
+  return useGrowing(blocks);
+}
+
 /** `props.text` is the tree's source. */
 export function treeOf(root: Root, props: TreeProps): VNode {
   const rtl = hasRtl(props.text ?? "");
   return (
     <div id={props.id} class="prose" dir={rtl ? markDirections(root) : "ltr"}>
-      {inner(root, { ...props, images: MAX_IMAGES, rtl })}
+      <Growing blocks={inner(root, { ...props, images: MAX_IMAGES, rtl })} />
     </div>
   );
 }

@@ -1,17 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
 import { lineAfter, type Pointed, passageIn } from "../../shared/diff/passage.ts";
-import { prepareDocument } from "../../shared/diff/prepare.ts";
+import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { useGrowing } from "../controls/use-growing.ts";
 import { DiffTools, TreeButton } from "../diff/bar.tsx";
 import { FileView } from "../diff/file.tsx";
 import { GoneFiles } from "../diff/gone.tsx";
 import { useCommentedRows, useRowPointer } from "../diff/pointing.ts";
 import { createReview } from "../diff/review.ts";
 import { FileTree } from "../diff/tree.tsx";
-import { useGrowing } from "../diff/use-growing.ts";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
 import { Outline } from "./outline.tsx";
@@ -43,6 +43,11 @@ function CommentButton({ picking }: { picking: Picking }): VNode {
   );
 }
 
+function usePrepared(shown: Document): PreparedDocument | undefined {
+  const [marked, setMarked] = useState<PreparedDocument>();
+  return useTurn(() => (shown.round ? void prepareRound(shown).then(setMarked) : prepareDocument(shown))) ?? marked;
+}
+
 /** A context or file to read and comment on. `leads`: it takes the first focus and the shortcut. */
 export function DocumentView({
   ask,
@@ -59,7 +64,7 @@ export function DocumentView({
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
-  const prepared = useTurn(() => prepareDocument(shown));
+  const prepared = usePrepared(shown);
   const review = useMemo(() => shown.parts && createReview(ask, shown, body), []);
   const changes = prepared?.fileChanges;
   const comments = useComments(ask, shown, body, units.value);

@@ -11,7 +11,7 @@ import { isTui } from "../lines.ts";
 import type { PiSession } from "../session.ts";
 import { warn } from "../warn.ts";
 import { connectTerminal } from "./controller.ts";
-import { loadMarkdown } from "./kit/text-layout.ts";
+import { loadMarkdown, loadRounds } from "./kit/text-layout.ts";
 
 // A session needs one of the two, unless its wizard fails.
 const loadWizard = onDemand(() => import("./wizard/surface.ts"));
@@ -51,9 +51,11 @@ export async function askInTerminal(
   if (usesWizard(ctx, settings)) {
     try {
       const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
+      const documents = documentsOf(ask.questionnaire);
       // The reader needs the parser whatever its text.
-      const parsed = documentsOf(ask.questionnaire).length > 0 ? undefined : texts;
+      const parsed = documents.length > 0 ? undefined : texts;
       const [{ askInWizard }] = await Promise.all([loadWizard(), loadMarkdown(parsed)]);
+      await loadRounds(documents);
       if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);

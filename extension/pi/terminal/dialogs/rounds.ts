@@ -1,10 +1,12 @@
 // Counting a round's changes needs the markdown parser, so this file loads only for a later round.
 import { documentsOf, type Sources } from "../../../../shared/ask/documents.ts";
-import { prepareDocument } from "../../../../shared/diff/prepare.ts";
+import { prepareRound } from "../../../../shared/diff/prepare.ts";
 import { roundLines } from "../round-lines.ts";
 
-export function roundSummaries(sources: Sources): string[] {
-  return documentsOf(sources).flatMap((document, _, all) =>
-    document.round ? roundLines(document, prepareDocument(document).summary, all.length > 1) : [],
-  );
+export async function roundSummaries(sources: Sources): Promise<string[]> {
+  const documents = documentsOf(sources);
+  const lines: string[] = [];
+  for (const document of documents.filter(({ round }) => round))
+    lines.push(...roundLines(document, (await prepareRound(document)).summary, documents.length > 1));
+  return lines;
 }

@@ -135,9 +135,11 @@ export async function askInDialogs(
   ctx: ExtensionContext,
   typedAt: number,
 ): Promise<void> {
+  // First, since the guard must count from when the dialog appears.
+  const rounds = ask.questionnaire.rounds?.length ? await (await loadRounds()).roundSummaries(ask.questionnaire) : [];
+  if (ask.signal.aborted) return;
   const guard = guardDialogs(ask, controller, ctx, typedAt);
   const prompts = createPrompts(ask, ctx, guard);
   showNotices(ask, ctx, guard, prompts.reopen);
-  const rounds = ask.questionnaire.rounds?.length ? (await loadRounds()).roundSummaries(ask.questionnaire) : [];
   return runDialogs(ask, controller, prompts, rounds);
 }

@@ -4,6 +4,7 @@ import type { Root } from "mdast";
 import type { Document } from "../../../../shared/ask/documents.ts";
 import type { DiffFile } from "../../../../shared/diff/model.ts";
 import type { PreparedDocument } from "../../../../shared/diff/prepare.ts";
+import type { Round } from "../../../../shared/diff/round.ts";
 import { type Allowance, createAllowance } from "../../../../shared/markdown/cost.ts";
 import { needsParser } from "../../../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../../../shared/markdown/title.ts";
@@ -56,6 +57,14 @@ let parser: typeof import("./markdown/parser.ts") | undefined;
 export async function loadMarkdown(texts?: readonly string[]): Promise<void> {
   if (texts && !texts.some(needsParser)) return;
   parser ??= await loadParser().catch(() => undefined);
+}
+
+const preparedRounds = new WeakMap<Round, PreparedDocument>();
+
+/** Compares each later round ahead, since a layout could only do that in one go. Call it after `loadMarkdown`. */
+export async function loadRounds(documents: Document[]): Promise<void> {
+  for (const document of documents)
+    if (parser && document.round) preparedRounds.set(document.round, await parser.prepareRound(document));
 }
 
 /** The link alone on its lines, every piece of it clickable. */
@@ -118,7 +127,8 @@ export function createTextLayout(theme: Theme): TextLayout {
   function layOut(document: Document): LaidOutDocument {
     if (!parser) return { parts: asTyped(document.text, false), changes: [] };
     const { prepareDocument, toBlocks } = parser;
-    const own = prepared.get(document) ?? prepareDocument(document, allowanceFor(document.text));
+    const ahead = document.round && preparedRounds.get(document.round);
+    const own = ahead ?? prepared.get(document) ?? prepareDocument(document, allowanceFor(document.text));
     prepared.set(document, own);
     const lines = linesOf(document.text);
     const parts = own.parts.flatMap((part): LaidOutDocument["parts"] =>

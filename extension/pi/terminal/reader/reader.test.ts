@@ -165,12 +165,12 @@ test("a comment from the page above the screen does not move the text", () => {
   expect(screen()).toMatch(/row 0\n.*↳ First/);
 });
 
-test("a round is marked without colour, and ] stops at each change and earlier comment", () => {
+test("a round is marked without colour, and ] stops at each change and earlier comment", async () => {
   const given = sources("a.md", REVISED, PLAN, { comments: COMMENTS });
   const { press, screen } = read(given);
   const summary = "5 changes since your last review. Unchanged at 1 of your 2 comments.";
   expect(screen()).toContain(summary);
-  expect(roundSummaries(given)).toEqual([summary]);
+  expect(await roundSummaries(given)).toEqual([summary]);
   const stops = Array.from({ length: 8 }, () => {
     press("]");
     return `${/a\.md · (.*?) ─/.exec(screen())[1]}: ${/›(.*)/.exec(screen())[1].trim().replace(/ +/g, " ")}`;
