@@ -101,6 +101,8 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
   await page.getByText("4 comments to send").click();
   await page.locator(".comments").getByText("Keep this.").click();
   await expect(page.locator(".thread", { hasText: "Keep this." })).toBeInViewport();
+  await press(page, "1");
+  await expect(page.locator("input:checked")).toHaveCount(0);
   await page.getByText("4 comments to send").click();
   expect(await send(host, page)).toEqual([
     'Comment on file assets/schema.png: "Redraw it."',
@@ -171,9 +173,18 @@ test("a long diff is reviewed by keys that never reach the answer, and the brows
   await press(page, "Enter", ..."very");
   await expect(page.getByLabel("What you wrote").last()).toHaveValue(/very$/);
   await expect(page.locator(".diff-viewed[aria-pressed=true]")).toHaveCount(1);
+
+  // In one column, a selection that starts on the unchanged line above is still about the removed line.
+  await row(page, "const earlier", "old").evaluate((removed) => {
+    const above = removed.parentElement.previousElementSibling.lastElementChild;
+    getSelection().setBaseAndExtent(above.lastChild, 0, removed.lastChild, 1);
+  });
+  await press(page, "Alt+m");
+  await save(page, "Why?");
   expect(await send(host, page)).toEqual([
     expect.stringMatching(/^Comment on ".+ … .+" \(src\/part1\/file17.ts:\d+-\d+.*\): "2 lines"$/),
     'Comment on "replicaLag" (src/billing/backfill.ts:11): "Cache it."',
+    expect.stringMatching(/^Comment on "const extra.* … const earlier = extra.*:17-18, removed\): "Why\?"$/),
   ]);
 });
 

@@ -3,7 +3,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Passage } from "../../shared/ask/schema.ts";
 import type { Pointed } from "../../shared/diff/passage.ts";
-import { lineOf, unitAt } from "../reader/units.ts";
+import { columnOf, lineOf, unitAt } from "../reader/units.ts";
 import type { Picking } from "../reader/use-picking.ts";
 
 const rowAround = (node: Element | null): HTMLElement | undefined =>
@@ -22,8 +22,7 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
     function press(event: PointerEvent): void {
       const target = event.target as Element;
       const row = rowAround(target);
-      const isColumn = row?.closest(".side-by-side .has-sides");
-      const side = isColumn ? (row?.dataset.side as Pointed["side"]) : undefined;
+      const side = columnOf(row);
       // The stylesheet keeps a selection in the column where it begins.
       if (root && !target.closest("button")) root.dataset.column = side ?? "";
       if (!row || event.button !== 0 || !target.matches(".diff-numbers")) return;

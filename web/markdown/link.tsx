@@ -1,14 +1,13 @@
 import type { Link as LinkNode } from "mdast";
 import type { ComponentChildren, VNode } from "preact";
 import { addressAfter } from "../../shared/markdown/inline.ts";
+import { goToPlace } from "../reader/units.ts";
 
 /** Scrolls by itself: the page's address holds its token, which a fragment would replace. */
 function jump(event: MouseEvent, anchor: number): void {
   event.preventDefault();
   const prose = (event.currentTarget as Element).closest(".prose");
-  const target = prose?.querySelector<HTMLElement>(`[data-anchor="${anchor}"]`);
-  prose?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
-  target?.scrollIntoView();
+  goToPlace(prose?.querySelector(`[data-anchor="${anchor}"]`));
 }
 
 /** A link to the web opens in a new tab. A path cannot be opened from the page, so it is shown after its text. */

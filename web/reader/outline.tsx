@@ -1,41 +1,38 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { wordsIn } from "./pointed.ts";
-import { lineOf, unitAt } from "./units.ts";
+import { goToPlace } from "./units.ts";
 
 const MIN_SECTIONS = 3;
 
-export function Outline({ units }: { units: HTMLElement[] }): VNode | null {
-  const sections = useMemo(() => {
-    const headings = units.filter((unit) => Number(unit.dataset.depth) <= 3);
-    return headings.map((unit) => ({
-      line: lineOf(unit),
-      depth: Number(unit.dataset.depth),
-      title: wordsIn(unit),
-    }));
-  }, [units]);
-  if (sections.length < MIN_SECTIONS) return null;
-  const top = Math.min(...sections.map(({ depth }) => depth));
+const depthOf = (unit?: HTMLElement): number => Number(unit?.dataset.depth);
 
-  function go(event: MouseEvent, line: number): void {
+export function Outline({ units }: { units: HTMLElement[] }): VNode | null {
+  const [opened, setOpened] = useState(false);
+  const headings = useMemo(() => units.filter((unit) => depthOf(unit) <= 3), [units]);
+  // Not before they are wanted, since a long document's blocks change many times as it is drawn.
+  const titles = useMemo(() => (opened ? headings.map(wordsIn) : []), [headings, opened]);
+  if (headings.length < MIN_SECTIONS) return null;
+  const top = Math.min(...headings.map(depthOf));
+
+  function go(event: MouseEvent, heading?: HTMLElement): void {
     (event.currentTarget as Element).closest("details")?.removeAttribute("open");
-    const unit = unitAt(units, line);
-    unit?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
-    unit?.scrollIntoView();
+    goToPlace(heading);
   }
 
   return (
     <details
       class="outline"
+      onToggle={() => setOpened(true)}
       onFocusOut={({ currentTarget, relatedTarget }) =>
         relatedTarget && !currentTarget.contains(relatedTarget as Node) && currentTarget.removeAttribute("open")
       }
     >
       <summary>Outline</summary>
       <ol>
-        {sections.map(({ line, depth, title }) => (
-          <li key={line} style={{ "--depth": depth - top }}>
-            <button class="quiet" dir="auto" onClick={(event) => go(event, line)}>
+        {titles.map((title, at) => (
+          <li key={at} style={{ "--depth": depthOf(headings[at]) - top }}>
+            <button class="quiet" dir="auto" onClick={(event) => go(event, headings[at])}>
               {title}
             </button>
           </li>

@@ -1,6 +1,6 @@
 // What the user points at in a document, by a selection or by blocks, as source lines and a quote.
 import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
-import { lastLineOf, lineOf, unitAround } from "./units.ts";
+import { columnOf, lastLineOf, lineOf, unitAround } from "./units.ts";
 
 const REMOVED = ".was, [data-change=removed]";
 /** What is shown in a document but is not its text: comments, controls, and what the last round had. */
@@ -102,6 +102,6 @@ export function selectedIn(root: Element | null): (Pointed & { box: DOMRect }) |
   const [start, end] = [around(first), around(last)];
   const text = textIn(range);
   const quote = start.line === end.line ? distinctQuote(start.before, text, end.after) : wordsOf(text);
-  const side = first.node.parentElement?.closest<HTMLElement>("[data-side]")?.dataset.side as Pointed["side"];
+  const side = columnOf(first.unit);
   return { from: start.line, to: end.line, quote, side, box: range.getBoundingClientRect() };
 }

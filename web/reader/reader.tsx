@@ -10,7 +10,7 @@ import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { DocumentView } from "./document.tsx";
-import { reveal } from "./units.ts";
+import { goToPlace } from "./units.ts";
 
 export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;
@@ -38,12 +38,6 @@ export function Documents({ ask, documents }: { ask: PageAsk; documents: Documen
   );
 }
 
-function toComment(id: string): void {
-  const card = document.getElementById(`comment-${id}`);
-  reveal(card);
-  card?.scrollIntoView({ block: "center" });
-}
-
 /** Above Send: the way to the question where it is below the document, and the comments that will go along. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value);
@@ -60,7 +54,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
           <ul>
             {comments.map(([id, { quote, text }]) => (
               <li key={id}>
-                <button class="quiet" onClick={() => toComment(id)}>
+                <button class="quiet" onClick={() => goToPlace(document.getElementById(`comment-${id}`), "center")}>
                   <q>{quote}</q>
                   <bdi>{text}</bdi>
                 </button>

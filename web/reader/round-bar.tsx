@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
 import { stopsIn } from "../diff/stops.ts";
-import { reveal, unitAt } from "./units.ts";
+import { goToPlace, reveal, unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
 
@@ -28,8 +28,7 @@ function useStops(lines: number[], units: HTMLElement[]): (by: 1 | -1) => void {
     last.current = (wanted + lines.length) % lines.length;
     const unit = stop(last.current);
     reveal(unit);
-    unit?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
-    unit?.scrollIntoView({ block: unit.offsetHeight > innerHeight / 2 ? "start" : "center" });
+    goToPlace(unit, unit && unit.offsetHeight > innerHeight / 2 ? "start" : "center");
     unit?.animate(FLASH, { duration: 1500, easing: "steps(1)" });
   };
 }

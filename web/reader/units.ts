@@ -22,11 +22,23 @@ export function unitAround(node: Node | null): HTMLElement | undefined {
   return element?.closest(".threads") ? undefined : (element?.closest<HTMLElement>(UNIT) ?? undefined);
 }
 
+/** The column of a diff's row, where its file is shown in two. */
+export function columnOf(unit: HTMLElement | undefined): "old" | "new" | undefined {
+  return unit?.closest(".side-by-side .has-sides") ? (unit.dataset.side as "old" | "new" | undefined) : undefined;
+}
+
 /** Unfolds what hides the element, as the browser does when its find has a match there. */
 export function reveal(element: Element | null | undefined): void {
   const folded = element?.closest(".document [hidden]");
   folded?.dispatchEvent(new Event("beforematch"));
   folded?.removeAttribute("hidden");
+}
+
+/** Scrolls to a place in a document. The keys go there too, so that none reaches the answer. */
+export function goToPlace(element: Element | null | undefined, block: ScrollLogicalPosition = "start"): void {
+  reveal(element);
+  element?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
+  element?.scrollIntoView({ block });
 }
 
 /**
