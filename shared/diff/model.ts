@@ -62,11 +62,12 @@ export function isLockFile({ path }: DiffFile): boolean {
 }
 
 /** What its header says besides the name and the counts, such as `renamed from a.ts` and `binary`. */
-export function remarksOn({ status, oldPath, binary, modes, numbered }: DiffFile): string[] {
+export function remarksOn({ status, oldPath, binary, modes, numbered, rows }: DiffFile): string[] {
+  const cause = rows[0]?.text.startsWith("@@@") ? "it is a merge's combined diff" : "its hunk counts are wrong";
   return [
     ...(oldPath ? [`${status} from ${oldPath}`] : status === "modified" ? [] : [status]),
     ...(binary ? ["binary"] : []),
     ...(modes ? [`mode ${modes[0]} → ${modes[1]}`] : []),
-    ...(numbered ? [] : ["no line numbers: its hunk counts are wrong"]),
+    ...(numbered ? [] : [`no line numbers: ${cause}`]),
   ];
 }

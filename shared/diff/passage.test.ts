@@ -68,6 +68,11 @@ test("a file with wrong hunk counts keeps its rows, and costs no other file its 
   ]);
 });
 
+test("a merge's file says why it has no numbers", () => {
+  const [file] = filesIn(parseDiff("diff --cc x\n--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n- a\n -b\n++c"));
+  expect([file.path, ...remarksOn(file)]).toEqual(["x", "no line numbers: it is a merge's combined diff"]);
+});
+
 test("the text around the files is kept, without the fences", () => {
   const file = "--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b";
   const texts = (text) => parseDiff(text).map((part) => part.text ?? part.numbered);
