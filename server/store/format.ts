@@ -79,6 +79,14 @@ export const SavedState = Type.Object({
 });
 export type SavedState = Static<typeof SavedState>;
 
+/** Drops the full copy of each entry that has left Unsent. */
+export function withoutDiscarded(state: SavedState): SavedState {
+  return {
+    ...state,
+    displaced: Object.fromEntries(Object.entries(state.displaced).filter(([id]) => state.unsent[id])),
+  };
+}
+
 const Lines = Type.Tuple([Type.Integer(), Type.Integer()]);
 const StoredRound = Type.Object({
   source: Comment.properties.source,

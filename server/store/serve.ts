@@ -8,7 +8,7 @@ import type { AgentMessage } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import { endedState, keepsDrafts, shortTitle, withLateEdits } from "./ended.ts";
-import type { SavedState, Store, StoredAsk } from "./format.ts";
+import { type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
 
 /** What a page is told about a stored ask. */
 export function describeStored({ state, questions, documents }: StoredAsk): AgentMessage {
@@ -48,31 +48,31 @@ export function serveStored(store: Store, ask: StoredAsk, message: PageMessage, 
   const { id, ended, drafts } = ask.state;
   if (store.isOwned(id)) return;
 
-  function save(state: SavedState): AgentMessage {
-    const displaced = Object.fromEntries(Object.entries(state.displaced).filter(([entry]) => state.unsent[entry]));
-    const changed = { ...ask, state: { ...state, displaced } };
+  function save(state: SavedState): StoredAsk {
+    const changed = { ...ask, state: withoutDiscarded(state) };
     store.write(changed);
-    return describeStored(changed);
+    return changed;
   }
+  const announce = (state: SavedState): void => broadcast(describeStored(save(state)));
 
   if (message.type === "edit") {
     const saved = { type: "saved" as const, ask: id, revisions: message.edits.map(({ revision }) => revision) };
     if (ended) {
       // The ending goes first. A page that still showed the ask would otherwise drop the edits from its boxes.
-      broadcast(save(withLateEdits(ask, message.edits)));
+      announce(withLateEdits(ask, message.edits));
       reply(saved);
     } else {
       const { state, updates } = mergeEdits(ask.questions, ask.state, message.edits, new Map());
-      store.write({ ...ask, state });
+      save(state);
       broadcast({ type: "updates", ask: id, updates });
       // The agent may have merged some of these edits before it died, without the page hearing of it.
       reply({ type: "updates", ask: id, updates: message.edits.map(({ change }) => currentOf(state, change)) });
       reply(saved);
     }
-  } else if (message.type === "dismiss" && !ended) broadcast(save(endedState(ask, { status: "aborted", drafts })));
+  } else if (message.type === "dismiss" && !ended) announce(endedState(ask, { status: "aborted", drafts }));
   else if (message.type === "discard" && ended) {
     const { [message.id]: _, ...unsent } = ask.state.unsent;
-    broadcast(save({ ...ask.state, unsent }));
+    announce({ ...ask.state, unsent });
   } else if (message.type === "clear") {
     store.remove(id);
     broadcast({ type: "cleared", ask: id });

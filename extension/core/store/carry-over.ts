@@ -3,7 +3,7 @@
 
 import { randomUUID } from "node:crypto";
 import { keepsDrafts, shortTitle } from "../../../server/store/ended.ts";
-import type { Displaced, SavedState, StoredAsk } from "../../../server/store/format.ts";
+import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../../../server/store/format.ts";
 import { blankDraft, blankDrafts, isTouched, typedText } from "../../../shared/ask/draft.ts";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
 import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
@@ -155,11 +155,9 @@ export function carryOver(
         },
       ];
     }
-    const staying = <T>(entries: Record<string, T>, gone: string[]): Record<string, T> =>
-      Object.fromEntries(Object.entries(entries).filter(([id]) => !gone.includes(id)));
     const taken = Object.keys(ask.state.displaced).filter((id) => putBack(ask.state.displaced[id]));
-    const [unsent, displaced] = [staying(ask.state.unsent, taken), staying(ask.state.displaced, taken)];
-    return taken.length > 0 ? [{ ...ask, state: { ...ask.state, unsent, displaced } }] : [];
+    const unsent = Object.fromEntries(Object.entries(ask.state.unsent).filter(([id]) => !taken.includes(id)));
+    return taken.length > 0 ? [{ ...ask, state: withoutDiscarded({ ...ask.state, unsent }) }] : [];
   });
   return { carried, images, emptied };
 }

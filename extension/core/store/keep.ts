@@ -1,5 +1,5 @@
 import { endedState } from "../../../server/store/ended.ts";
-import type { StoredAsk } from "../../../server/store/format.ts";
+import { type StoredAsk, withoutDiscarded } from "../../../server/store/format.ts";
 import { type Ask, type AskOptions, createAsk } from "../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../shared/ask/asked.ts";
 import { openQuestions } from "../../../shared/ask/draft.ts";
@@ -44,11 +44,8 @@ export function keepAsk(store: AgentStore, opening: Opening, checkFile?: AskOpti
 
   function current(): StoredAsk {
     const { questions: _, lists: __, restored: ___, ...state } = ask.state;
-    const displaced = Object.fromEntries(
-      Object.entries(stored.state.displaced).filter(([entry]) => state.unsent[entry]),
-    );
     const secrets = [...new Set([...stored.state.secrets, ...[...ask.secrets.values()].flat()])];
-    return { ...stored, state: { ...stored.state, ...state, displaced, secrets, step: ask.step } };
+    return { ...stored, state: withoutDiscarded({ ...stored.state, ...state, secrets, step: ask.step }) };
   }
 
   // This is the ask's first listener, so an edit is on the disk before any surface hears that it was merged.

@@ -87,7 +87,7 @@ export function matchRow(old: Question, next: Question, row: number): number | u
 /** Whether the user would see no difference. */
 export function isUnchanged(old: Question, next: Question): boolean {
   const shown = (question: Question): string => {
-    const { type, options, header, context, allow_custom, when } = question;
+    const { type, options, header, context, allow_custom, when, verdict } = question;
     return JSON.stringify([
       question.question,
       type,
@@ -97,6 +97,7 @@ export function isUnchanged(old: Question, next: Question): boolean {
       question.default,
       allow_custom,
       when?.is,
+      verdict,
     ]);
   };
   return shown(old) === shown(next);

@@ -19,9 +19,9 @@ export function labelsOf(question: Question, rows: number[]): string {
   return rows.flatMap((row) => choicesOf(question)[row]?.label ?? []).join(", ");
 }
 
-/** An approval is never filled in, since one Enter would then give it. */
-export function withoutApproval(question: Question, draft: Draft): Omit<Placed, "unsent"> {
-  if (!isApproval(question, draft)) return { draft };
+/** An approval is never filled in, since one Enter would then give it. Nor is a choice that `was` one when it was made. */
+export function withoutApproval(question: Question, draft: Draft, was = false): Omit<Placed, "unsent"> {
+  if (!isApproval(question, draft) && !(was && draft.selected.length > 0)) return { draft };
   return { draft: withoutChoice(draft, "open"), earlier: labelsOf(question, draft.selected) };
 }
 
@@ -52,7 +52,7 @@ export function placeAnswer(old: Question, given: Draft, next: Question, step: n
   const isSamePrefill = input === "typed" && kindOf(old).input === "typed" && next.default === old.default;
   const filled = { ...given, selected, other, text: isSamePrefill ? given.text : text || blankDraft(next).text };
   const holds = keepsState && isPossible(next, filled) && (given.state !== "answered" || hasAnswer(next, filled));
-  const placed = withoutApproval(next, holds ? filled : { ...filled, state: "open" });
+  const placed = withoutApproval(next, holds ? filled : { ...filled, state: "open" }, isApproval(old, given));
   const passed = !holds && (given.state === "skipped" || given.state === "delegated");
   return { ...placed, ...(passed && { earlier: describeAnswer(toAnswer(old, step, given)) }), unsent };
 }

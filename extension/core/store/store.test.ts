@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { createFileStore } from "../../../server/store/files.ts";
 import { sweepStore } from "../../../server/store/retention.ts";
+import { serveStored } from "../../../server/store/serve.ts";
 import { withVerdict } from "../../../shared/ask/approval.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { formatResult } from "../../../shared/result/result.ts";
@@ -166,6 +167,20 @@ describe("asking again", () => {
     ).toEqual(selected);
   });
 
+  test("an approval is not filled in where it is no longer one, and You decide does not become a verdict", () => {
+    const go = { question: "Go?", options: ["Approve", "No"] };
+    const [alone, beside] = [[go], [go, DB]].map((questions) => ({ questions, context: PLAN }));
+    const blank = { state: "open", selected: [] };
+    const approved = session()
+      .again(alone, [pick(0)], beside)
+      .act();
+    expect([approved.drafts[0], approved.earlierAnswers]).toMatchObject([blank, { 0: "Approve" }]);
+    const delegated = session()
+      .again(beside, [{ type: "delegate" }], alone)
+      .act();
+    expect([delegated.drafts[0], delegated.earlierAnswers]).toMatchObject([blank, { 0: "You decide" }]);
+  });
+
   test("a ranking keeps its order, and an image its bytes", async () => {
     const { ask } = session();
     const args = { questions: [{ ...PARTS, type: "rank" }] };
@@ -265,7 +280,8 @@ describe("a timeout", () => {
   test("reports completed questions, without an approval or a note that may be half written", async () => {
     vi.useFakeTimers();
     const { ask, onDisk } = session();
-    const { act, result } = ask({ questions: [DB, DROP, { ...DROP, question: "Logs?" }, NAME], timeout: 60_000 });
+    const args = { questions: [DB, DROP, { ...DROP, question: "Logs?" }, NAME], timeout: 60_000 };
+    const { act, result } = ask(args);
     act(
       pick(1),
       NEXT,
@@ -280,6 +296,11 @@ describe("a timeout", () => {
     vi.advanceTimersByTime(60_000);
     expect((await result()).split("\n").slice(2)).toEqual(["1 -> Postgres (unconfirmed)", "3 -> no (unconfirmed)"]);
     expect(onDisk()).toContain("half a thou");
+
+    const second = ask(args);
+    expect(second.ask.state.drafts[0].note).toBe("only i");
+    vi.advanceTimersByTime(60_000);
+    expect(await second.result()).toBe(await result());
   });
 
   test("keeps 30 s from the last action, and may be longer than a timer can count", () => {
@@ -326,6 +347,26 @@ describe("the files", () => {
     expect(onDisk()).toMatch(/first-word[\s\S]*second-word/);
     act(write("other"), { type: "discardUnsent", id: Object.keys(act().unsent)[0] });
     expect(onDisk()).not.toMatch(/first-word|second-word/);
+  });
+
+  test("hold no text that a tab discarded while the agent was gone", () => {
+    const { again, folder, onDisk } = session();
+    const { ask } = again({ questions: [NAME] }, [write("crux")], { questions: [DROP] });
+    ask.interrupt();
+    const change = { field: "unsent", of: Object.keys(ask.state.unsent)[0], value: null };
+    const message = { type: "edit", ask: ask.id, edits: [{ change, revision: "tab/1", seen: "" }] };
+    const store = createFileStore(folder);
+    expect(onDisk()).toContain("crux");
+    serveStored(store, store.read(ask.id), message, { reply() {}, broadcast() {} });
+    expect(onDisk()).not.toContain("crux");
+  });
+
+  test("that cannot be made at all are reported, and the drafts still come back", async () => {
+    const { again, asks, problems } = session();
+    writeFileSync(asks, "");
+    const { act, result } = again({ questions: [NAME] }, [write("crux")]);
+    act(NEXT, NEXT);
+    expect([await result(), problems.length > 0]).toEqual(['1 -> "crux"', true]);
   });
 
   test("keep the text that a send left out", async () => {
