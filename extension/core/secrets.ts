@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { markedProcess, processMark } from "../../server/store/owner.ts";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import type { Outcome } from "../../shared/result/result.ts";
@@ -21,14 +22,6 @@ export interface SecretFiles {
 /** How long to leave the secrets of a process that cannot be checked from this machine. */
 const OTHER_HOST_MS = 24 * 3600 * 1000;
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
 export function createSecretFiles(agentDir: string): SecretFiles {
   const root = join(agentDir, "ask-web-secrets");
   // Machines can share a home folder, and a process id means nothing on another.
@@ -43,7 +36,7 @@ export function createSecretFiles(agentDir: string): SecretFiles {
   /** One an ask, so that a later secret never takes the path of an earlier one. */
   function makeFolder(): string {
     mkdirSync(root, { recursive: true, mode: 0o700 });
-    const folder = mkdtempSync(join(root, `${host}-${process.pid}-`));
+    const folder = mkdtempSync(join(root, `${host}-${processMark()}-`));
     // The agent can exit without a shutdown.
     if (folders.push(folder) === 1) process.on("exit", removeAll);
     return folder;
@@ -75,12 +68,9 @@ export function createSecretFiles(agentDir: string): SecretFiles {
     async sweep() {
       const names = await readdir(root).catch(() => []);
       async function sweepOne(name: string): Promise<void> {
-        const [owner, pid] = name.split("-");
+        const owner = name.startsWith(`${host}-`) && markedProcess(name.slice(host.length + 1));
         // Another name can also be this machine's, since a Mac's name changes with the network.
-        const isLeft =
-          owner === host
-            ? Number(pid) > 0 && !isRunning(Number(pid))
-            : Date.now() - (await stat(join(root, name))).mtimeMs > OTHER_HOST_MS;
+        const isLeft = owner ? !owner.running : Date.now() - (await stat(join(root, name))).mtimeMs > OTHER_HOST_MS;
         if (isLeft) await rm(join(root, name), { recursive: true, force: true });
       }
       await Promise.allSettled(names.map(sweepOne));

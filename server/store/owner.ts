@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { uptime } from "node:os";
 import { join } from "node:path";
+import { isAlive } from "../record.ts";
 
-/** The process's id, its start time if the system tells it, and the seconds since boot when it made the claim. */
-const CLAIM = /^owner-(\d+)-(\d*)-(\d+)$/;
+const CLAIM = "owner-";
 
 /** On Linux, the process's state and start time. The start time tells it from a later process with the same id. */
 function statusOf(pid: number): { state: string; started: string } {
@@ -17,21 +17,26 @@ function statusOf(pid: number): { state: string; started: string } {
   }
 }
 
-function isRunning(pid: number, started: string, claimedAt: number): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+/** This process's id, its start time if the system tells it, and the seconds since boot. */
+export function processMark(): string {
+  return [process.pid, statusOf(process.pid).started, Math.floor(uptime())].join("-");
+}
+
+/** The process whose mark starts this text, if one does. */
+export function markedProcess(text: string): { pid: number; running: boolean } | undefined {
+  const [, id, started, markedAt] = /^(\d+)-(\d*)-(\d+)/.exec(text) ?? [];
+  if (!id) return undefined;
+  const pid = Number(id);
   const now = statusOf(pid);
-  // A zombie has died, and a claim from later than now was made before a reboot.
-  return now.state !== "Z" && now.started === started && claimedAt <= uptime() + 1;
+  // A zombie has died, and a mark from later than now was made before a reboot.
+  const isSame = now.state !== "Z" && now.started === started && Number(markedAt) <= uptime() + 1;
+  return { pid, running: isSame && isAlive(pid) };
 }
 
 function claimsIn(folder: string): { name: string; pid: number; running: boolean }[] {
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const [, pid, started = "", claimedAt] = CLAIM.exec(name) ?? [];
-    return pid ? { name, pid: Number(pid), running: isRunning(Number(pid), started, Number(claimedAt)) } : [];
+    const owner = name.startsWith(CLAIM) && markedProcess(name.slice(CLAIM.length));
+    return owner ? { name, ...owner } : [];
   });
 }
 
@@ -52,8 +57,7 @@ export function claim(folder: string): number | undefined {
     claimsIn(folder).find(({ pid, running }) => running && pid !== process.pid)?.pid;
   const first = rival();
   if (first) return first;
-  const name = `owner-${process.pid}-${statusOf(process.pid).started}-${Math.floor(uptime())}`;
-  mkdirSync(join(folder, name), { recursive: true, mode: 0o700 });
+  mkdirSync(join(folder, CLAIM + processMark()), { recursive: true, mode: 0o700 });
   // Checked again once the claim can be seen. If two processes claim in the same instant, both give way.
   const second = rival();
   if (second) release(folder);
