@@ -185,10 +185,11 @@ test("Alt+O at the prompt starts the server, and copies a link that outlasts the
   await until(() => host.probed("started").length > 0, "Pi to start", LINK_MS);
   await tui.sees("scripted");
   expect(host.servers()).toEqual([]);
-  tui.type(KEY.alt("o"));
+  // The second press comes while the server starts.
+  tui.type(KEY.alt("o"), KEY.alt("o"));
   const link = await tui.link();
   await tui.sees(/the link is copied[\s\S]*ssh -L/);
-  expect(tui.raw()).toContain(btoa(link));
+  await expect.poll(() => tui.raw().split(btoa(link)).length - 1).toBe(2);
   // The wait is the input: longer than a server stays with no ask and no tab.
   await pause(5500);
   await page.goto(link);

@@ -1,5 +1,5 @@
 // What Pi's users expect of anything in its terminal: their keys, their editor, the mouse, and the conversation.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
 import { call, fixture, type Host, until } from "./support/host.ts";
@@ -22,6 +22,8 @@ function editorIn(host: Host) {
   );
   return { VISUAL: `"${process.execPath}" "${script}"`, ...host.ownTemp() };
 }
+
+const editorFiles = (host: Host) => readdirSync(host.folder).filter((name) => name.startsWith("pi-ask-"));
 
 test("folded, it shows the conversation and takes no answer; the link is copied over SSH", async ({ host }) => {
   const text = Array.from({ length: 60 }, (_, index) => `- point ${index}.`).join("\n");
@@ -86,14 +88,15 @@ test("Ctrl+G edits a comment and Other but no secret, and a failure loses nothin
   tui.type(enter, "hunter2", ctrlG);
   await tui.sees("A secret is never written");
   tui.type(KEY.alt("s"), "fail", ctrlG);
-  await tui.sees(/│ fail\s*\n[\s\S]*code\s+3/);
+  await tui.sees(/│ fail\s*\n[\s\S]*code\s+3[\s\S]*“fail\s+edited”/);
+  expect(editorFiles(host)).toEqual([]);
   tui.type(enter);
   await tui.sees("Send these answers?");
   tui.type(enter);
   expect(await host.result()).toMatch(/@alpha\.ts edited"[\s\S]*3 -> "fail"[\s\S]*why edited/);
 });
 
-test("text from the editor joins the prompt if the ask has ended meanwhile", async ({ host, page }) => {
+test("text from the editor joins Unsent if the ask has ended meanwhile", async ({ host, page }) => {
   const tui = await openWizard(host, one(NOTES), { env: editorIn(host) });
   await visit(page, await tui.link());
   tui.type("wait", ctrlG);
@@ -102,7 +105,11 @@ test("text from the editor joins the prompt if the ask has ended meanwhile", asy
   await page.getByRole("textbox").first().press("Enter");
   expect(await host.result()).toBe('1 -> "wait"');
   writeFileSync(join(host.cwd, "go"), "");
-  await tui.sees(/ended while you edited[\s\S]*─\n\s*wait edited/);
+  await tui.sees(/ended while you edited[\s\S]*Unsent/);
+  await expect(page.locator("main").getByRole("list", { name: "Unsent" }).getByRole("textbox")).toHaveValue(
+    "wait edited",
+  );
+  expect([editorFiles(host), tui.screen().includes("wait edited")]).toEqual([[], false]);
 });
 
 test("the wheel scrolls, a click chooses, and a double click counts once", async ({ host }) => {

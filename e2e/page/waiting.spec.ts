@@ -87,6 +87,7 @@ test("a notification names the project and question, and leads to the ask", asyn
       static permission = "default";
       static requestPermission = async () => "granted";
       constructor(title, { body }) {
+        if (title.startsWith("android")) throw new TypeError("Illegal constructor");
         window.notified.push(Object.assign(this, { title, body }));
       }
       close() {}
@@ -101,6 +102,11 @@ test("a notification names the project and question, and leads to the ask", asyn
     .toEqual([["blog asks", DROP.question]]);
   await page.evaluate(() => window.notified[0].onclick());
   await expect(heading(page, DROP.question)).toBeVisible();
+  // A tab that holds a lock is not put to sleep.
+  expect((await page.evaluate(() => navigator.locks.query())).held).toHaveLength(1);
+  await ask(host, "android", one(DROP));
+  await expect(button(page, "Desktop notifications")).toHaveAttribute("aria-pressed", "false");
+  await expect(items(page)).toHaveCount(3);
 });
 
 test("a killed agent's ask returns when it is resumed, with what was typed meanwhile", async ({ host, page }) => {

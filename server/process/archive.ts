@@ -58,6 +58,8 @@ export function createArchive(store: Pick<FileStore, "list" | "read" | "write" |
       if (!Value.Check(PageMessage, message)) throw new Error("unknown message");
       attempt(() => {
         const ask = store.read(message.ask);
+        // Another tab has cleared it, it has expired, or it was only in its agent's memory.
+        if (!ask && message.type === "clear") page.send({ type: "cleared", ask: message.ask, agent });
         if (ask?.state.agent !== agent || !maySee(page, ask)) return;
         serveStored(store, ask, message, {
           reply: (reply) => tell(page, ask, reply),

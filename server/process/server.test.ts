@@ -4,6 +4,7 @@ import { get } from "node:http";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import WebSocket, { WebSocketServer } from "ws";
 import { PROTOCOL } from "../../shared/protocol/constants.ts";
@@ -60,7 +61,7 @@ async function start(wanted = 0, forward = undefined) {
   });
   async function fetchPath(path, headers = {}) {
     const [response] = await once(get({ host: "127.0.0.1", port, path, headers }), "response");
-    return response.resume();
+    return Object.assign(response, { text: await text(response) });
   }
   const [address, origin] = [`ws://127.0.0.1:${port}/socket`, `http://127.0.0.1:${port}`];
   async function dial(options = {}) {
@@ -114,7 +115,8 @@ test("serves the page to loopback names on any port, under a strict policy", asy
 
 test.each(["example.com", "localhost.example.com", "127.0.0.1.example.com:80"])("refuses the host %s", async (host) => {
   const { fetchPath, dial } = await start();
-  expect((await fetchPath("/", { host })).statusCode).toBe(403);
+  const refusal = await fetchPath("/", { host });
+  expect([refusal.statusCode, refusal.text]).toEqual([403, expect.stringContaining('the setting "url"')]);
   await expect(dial({ headers: { host }, origin: `http://${host}` })).rejects.toThrow("403");
 });
 

@@ -8,7 +8,7 @@ import { findLists } from "./lists.ts";
 import { type Merged, mergeEdits } from "./merge.ts";
 import { outcomeOf, type Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Edit, EndRequest } from "./schema.ts";
+import type { Edit, EndRequest, Unsent } from "./schema.ts";
 import type { AskState } from "./state.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. */
@@ -68,6 +68,8 @@ export interface Ask {
   /** Aborts it because the process is exiting. */
   interrupt(): void;
   setLink(link: PageLink): void;
+  /** Adds to Unsent after the ask has ended, and says whether it could. Set by the page, which alone shows that list. */
+  keepLate?(unsent: Unsent): boolean;
   /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops it sooner. */
   subscribe(listener: (event: AskEvent) => void): () => void;
 }
@@ -92,8 +94,8 @@ export function createAsk(questionnaire: Ask["questionnaire"], options: AskOptio
   const controller = new AbortController();
   const listeners = new Set<(event: AskEvent) => void>();
   const secrets = new Map<Source, number[]>();
-  /** The questions whose note was edited after their answer was committed. That note may be half written. */
-  const openNotes = new Set<number>();
+  /** The questions that this ask has not seen committed since their note was written. That note may be half written. */
+  const openNotes = new Set(questions.keys());
   const deadline = createDeadline(timeout, options.endsAt, () => {
     const drafts = state.drafts.map((draft, index) => (openNotes.has(index) ? { ...draft, note: "" } : draft));
     settle({ status: "timed_out", drafts: completedDrafts(questions, drafts), timeout });

@@ -15,7 +15,7 @@ import { createSender, type Sending } from "./sender.ts";
 /** One ask, and everything that this tab holds about it. Components that read it are redrawn when it changes. */
 export interface PageAsk {
   readonly agent: string;
-  /** As it first arrived. */
+  /** As it first arrived, except for `noImages`. */
   readonly snapshot: AskSnapshot;
   /** By this machine's clock, like the deadline. */
   readonly askedAt: number;
@@ -175,6 +175,8 @@ export function createPageAsk(
     take,
     catchUp(state, waits) {
       [reachable, inFlight] = [waits, new WeakSet()];
+      // The store does not know it, and a session can resume with another model.
+      if (waits) snapshot.noImages = state.noImages;
       setClock(state.remaining);
       controller.catchUp(state);
       pictures.resend(controller.steps.drafts, state.drafts);

@@ -1,4 +1,4 @@
-// The images that pass between an ask and its pages, in either protocol.
+// The images that pass between an ask and its pages.
 import { dirname } from "node:path";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { rasterType } from "../../../shared/ask/image.ts";

@@ -1,8 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { Value } from "typebox/value";
 import type { Page, PageListener } from "../../../server/client/page-sockets.ts";
 import { shortTitle } from "../../../server/store/ended.ts";
 import type { StoredAsk } from "../../../server/store/format.ts";
 import { describeStored, serveStored } from "../../../server/store/serve.ts";
+import type { Unsent } from "../../../shared/ask/schema.ts";
 import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
 import { quietly } from "../quietly.ts";
@@ -52,15 +54,27 @@ export function createPages(store: AgentStore): Pages {
   let ended: string[] = [];
 
   /** A file that cannot be read is reported when an ask needs it, and not here. */
-  function withStored(id: string, use: (ask: StoredAsk) => unknown): void {
+  function withStored(id: string, use: (ask: StoredAsk) => unknown, missing?: () => unknown): void {
     quietly(() => {
       const ask = store.read(id);
-      if (ask && ask.state.agent === agent) use(ask);
+      if (!ask) missing?.();
+      else if (ask.state.agent === agent) use(ask);
     });
   }
 
   function broadcast(message: AgentMessage): void {
     for (const page of pages) page.send(message);
+  }
+
+  function keepLate(id: string, value: Unsent): boolean {
+    const author = randomUUID();
+    const edit = { change: { field: "unsent", of: `u${author}`, value }, revision: `${author}/1`, seen: "" } as const;
+    let saved = false;
+    function reply(): void {
+      saved = true;
+    }
+    withStored(id, (ask) => serveStored(store, ask, { type: "edit", ask: id, edits: [edit] }, { reply, broadcast }));
+    return saved;
   }
 
   function infoMessages(): AgentMessage[] {
@@ -92,7 +106,12 @@ export function createPages(store: AgentStore): Pages {
       if (!Value.Check(PageMessage, message)) return false;
       if (message.ask === shown?.ask.id) receive(page, shown, message);
       else if (message.type === "focus") dialog?.focus();
-      else withStored(message.ask, (ask) => serveStored(store, ask, message, { reply: page.send, broadcast }));
+      else
+        withStored(
+          message.ask,
+          (ask) => serveStored(store, ask, message, { reply: page.send, broadcast }),
+          () => message.type === "clear" && page.send({ type: "cleared", ask: message.ask }),
+        );
       return true;
     },
     identify(id) {
@@ -104,6 +123,7 @@ export function createPages(store: AgentStore): Pages {
       shown = { ask, title, key, ...about, images: createImages(ask, cwd), since: askedAt, tickets: new Map() };
       ended = [...new Set([...ended, ...emptied.map(({ state }) => state.id)])];
       info = { ...stored().state.info, pane: info?.pane };
+      ask.keepLate = (unsent) => keepLate(ask.id, unsent);
       ask.subscribe((event) => {
         if (event.type === "clock") broadcast({ type: "clock", ask: ask.id, remaining: ask.remaining() ?? 0 });
         if (event.type === "updates") broadcast({ type: "updates", ask: ask.id, updates: event.updates });

@@ -51,6 +51,8 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
   const holds = new Map<Reason, Hold>();
   const told = new Set<string>();
   let held: Hold | undefined;
+  /** A user who asks for the link again, while the server starts, waits for the same one. */
+  let linking: Promise<PageLink> | undefined;
 
   function holdFirst(): void {
     const first = REASONS.map((reason) => holds.get(reason)).find(Boolean);
@@ -162,11 +164,15 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
       });
     },
     showProse: pages.setProse,
-    link: (host, settings) =>
-      withServer("link", host, settings, (address) => {
+    link(host, settings) {
+      linking ??= withServer("link", host, settings, (address) => {
         address.invite();
         return pageLink(linksFor(address, host, settings), address.port, host, settings);
-      }),
+      }).finally(() => {
+        linking = undefined;
+      });
+      return linking;
+    },
     hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
     async correctEnding(id, host, settings) {
       pages.addEnded(id);

@@ -5,12 +5,11 @@ import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { describeError } from "../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
-import { quietly } from "../../../core/quietly.ts";
 import { warn } from "../../warn.ts";
 import { editExternally } from "../external-editor.ts";
 import type { Writing } from "../kit/text-box.ts";
 
-/** Edits the open box. Text that cannot go back into it goes to Unsent, or stays in its file. Never rejects. */
+/** Edits the open box. Text that cannot go back into it goes to Unsent. Never rejects. */
 export async function editOutside(
   ask: Ask,
   controller: Controller,
@@ -28,13 +27,15 @@ export async function editOutside(
     const text = cleanText(saved);
     const changed = text !== before;
     if (changed && ask.signal.aborted) {
-      // The file stays too: if another dialog is open, Pi undoes this paste when that closes.
-      quietly(() => ctx.ui.pasteToEditor(text));
-      warn(ctx, `The questions ended while you edited. Your text was not sent, and is kept in ${file}`);
-      return;
-    }
-    if (failure) tell(`${failure}, so the text is unchanged.${changed ? ` What you saved is in ${file}` : ""}`);
-    else if (changed) {
+      // Without a page, or once the ask is cleared, the file is the only place where the user could find it.
+      const kept = ask.link && ask.keepLate?.({ reason: "Saved in your editor after the ask had ended", text });
+      const where = kept ? "Unsent, under Earlier on the page (Alt+O)." : file;
+      warn(ctx, `The questions ended while you edited. Your text was not sent, and is kept in ${where}`);
+      if (!kept) return;
+    } else if (failure) {
+      if (changed) keep("Saved in your editor, which then failed", text);
+      tell(`${failure}, so the text is unchanged.`);
+    } else if (changed) {
       const now = writing();
       if (now?.box !== box) keep("Written in your editor", text);
       else {
@@ -44,7 +45,7 @@ export async function editOutside(
       }
       ask.touch(controller.steps.step);
     }
-    if (!(failure && changed)) discard();
+    discard();
   } catch (error) {
     tell(`The editor failed, so the text is unchanged: ${describeError(error)}`);
   }

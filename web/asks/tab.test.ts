@@ -1,0 +1,41 @@
+// A tab, with the real agent and archive, about asks that the store knows less of than the tab does.
+import { signal } from "@preact/signals";
+import { expect, test } from "vitest";
+import { createPages } from "../../extension/core/page/pages.ts";
+import { createArchive } from "../../server/process/archive.ts";
+import { createAsk } from "../../shared/ask/ask.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { createTab } from "./tab.ts";
+
+const EMPTY_STORE = { read: () => undefined };
+
+/** `serve` gets each message from the tab, and the page to reply to. */
+function openTab(serve = () => {}) {
+  const page = { id: "page", agent: "a", all: true };
+  const tab = createTab({
+    connect(receive) {
+      page.send = (message) => receive({ agent: "a", ...message });
+      return { page: page.id, state: signal("online"), send: (_, message) => serve(page, message) ?? true };
+    },
+  });
+  return { tab, hear: page.send };
+}
+
+test.each([
+  ["agent", (page, message) => createPages(EMPTY_STORE).received(page, message)],
+  ["server", (page, message) => createArchive(EMPTY_STORE).receive(page, "a", message, [page])],
+])("Clear removes an ask that the %s no longer has", (_, serve) => {
+  const { tab, hear } = openTab(serve);
+  hear({ type: "ended", ended: { id: "ask", title: "Name?", status: "cancelled", key: "key" } });
+  tab.endings.clear(tab.endings.all.value[0]);
+  expect(tab.endings.all.value).toEqual([]);
+});
+
+test("an ask that came from the store learns at the resume that its model takes no images", () => {
+  const { tab, hear } = openTab();
+  const { state } = createAsk(repairArguments({ question: "Name?" }), { review: false });
+  const ask = { ...state, id: "ask", key: "key", remaining: null, age: 0 };
+  hear({ type: "interrupted", ask });
+  hear({ type: "ask", ask: { ...ask, noImages: "No images." } });
+  expect(tab.asks.value[0].snapshot.noImages).toBe("No images.");
+});
