@@ -126,7 +126,10 @@ test("a short context takes a comment by the button, and is folded above later q
   await radio(page, "SQLite").click();
   await press(page, "Enter");
   await expect(page.getByText("Then stop.")).toBeHidden();
-  await press(page, "2", "Enter", "Enter");
+  await page.getByText("2 comments to send").click();
+  await page.getByRole("button", { name: "Why?" }).click();
+  await expect(page.locator(".thread", { hasText: "Why?" })).toBeInViewport();
+  await press(page, "Enter", "2", "Enter", "Enter");
   expect(await host.result()).toBe(
     '1 -> SQLite\n2 -> no\nComment on "archive 7 days" (line 1): "Too short."\nComment on "Or not" (line 3): "Why?"',
   );

@@ -32,6 +32,7 @@ export function reveal(element: Element | null | undefined): void {
   const folded = element?.closest(".document [hidden]");
   folded?.dispatchEvent(new Event("beforematch"));
   folded?.removeAttribute("hidden");
+  element?.closest(".document")?.closest("details")?.setAttribute("open", "");
 }
 
 /** Scrolls to a place in a document. The keys go there too, so that none reaches the answer. */
