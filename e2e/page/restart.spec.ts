@@ -99,6 +99,9 @@ test("text from a tab that closed offline is delivered by another, and Unsent su
   await page.reload();
   await expect(unsent(page).getByRole("listitem")).toHaveCount(2);
   await page.screenshot({ path: info.outputPath("cancelled.png") });
+  tunnel.cut();
+  await expect(button(page, "Discard").first()).toBeDisabled();
+  tunnel.mend();
   await button(page, "Discard").first().click();
   await expect.poll(() => storedText(host)).not.toContain("Kim and Sam");
   tui.kill("SIGKILL");

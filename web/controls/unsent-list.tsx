@@ -6,7 +6,8 @@ interface Props {
   unsent: Record<string, Unsent>;
   /** Absent for an ask that has ended, where there is no box to put the text in. */
   onUse?(id: string): void;
-  onDiscard(id: string): void;
+  /** Absent while the store cannot be reached. */
+  onDiscard?(id: string): void;
 }
 
 /** The text that has no place in an ask's answer, newest first. */
@@ -22,7 +23,7 @@ export function UnsentList({ unsent, onUse, onDiscard }: Props): VNode {
             </p>
             <Copyable text={text}>
               {onUse && <button onClick={() => onUse(id)}>Use</button>}
-              <button class="quiet" onClick={() => onDiscard(id)}>
+              <button class="quiet" disabled={!onDiscard} onClick={() => onDiscard?.(id)}>
                 Discard
               </button>
             </Copyable>

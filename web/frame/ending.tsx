@@ -38,6 +38,7 @@ export function endingHeadline({ id, agent, info, status, replied, held, byYou, 
 export function EndingDetails({ ending }: { ending: Ending }): VNode {
   const { got = [], unsent = {}, drafts, undelivered } = ending;
   const prose = tab.prose.value[ending.id];
+  const isOnline = tab.connection.state.value === "online";
   return (
     <div class="ending">
       {prose && (
@@ -59,7 +60,7 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
         )
       )}
       {Object.keys(unsent).length > 0 && (
-        <UnsentList unsent={unsent} onDiscard={(id) => tab.endings.discard(ending, id)} />
+        <UnsentList unsent={unsent} onDiscard={isOnline ? (id) => tab.endings.discard(ending, id) : undefined} />
       )}
       {got.length > 0 && (
         <dl class="scroller card" tabIndex={0} aria-label="What the model got">
@@ -78,7 +79,7 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
       <button
         class="quiet clear"
         title="Delete this ask and all its text now"
-        disabled={ending.key !== undefined && tab.connection.state.value !== "online"}
+        disabled={ending.key !== undefined && !isOnline}
         onClick={() => tab.endings.clear(ending)}
       >
         Clear
