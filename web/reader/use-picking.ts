@@ -4,7 +4,7 @@ import type { RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Pointed } from "../../shared/diff/passage.ts";
 import { pointedAt, selectedIn } from "./pointed.ts";
-import { lineOf, unitAround } from "./units.ts";
+import { lineOf, reveal, unitAround } from "./units.ts";
 
 export interface Picking {
   selected: Signal<ReturnType<typeof selectedIn>>;
@@ -87,7 +87,7 @@ export function usePicking(
       begin(passage);
       return;
     }
-    body.current?.closest("details")?.setAttribute("open", "");
+    reveal(body.current);
     body.current?.focus({ preventScroll: true });
     pick(firstOnScreen(units.value));
   }
