@@ -111,6 +111,15 @@ test("text from a tab that closed offline is delivered by another, and Unsent su
   expect(storedText(host)).not.toContain("from the");
 });
 
+test("a long address in Unsent leaves its buttons on a narrow screen", async ({ host, page }) => {
+  await page.setViewportSize({ width: 360, height: 720 });
+  await openPage(host, page, one(NOTES));
+  await answer(page).fill(`https://example.invalid/${"long/".repeat(12)}address`);
+  await button(page, "Cancel").click();
+  await button(page, "Yes, cancel").click();
+  for (const name of ["Copy", "Discard", "Clear"]) await expect(button(page, name)).toBeInViewport({ ratio: 1 });
+});
+
 test("a link to one agent sees nothing that another has stored", async ({ host, page }) => {
   const blog = startRpc(host, { project: "blog" });
   blog.askAs(one({ question: "The blog's name?" }));
