@@ -40,6 +40,16 @@ test("only this call's result counts, and not that of an earlier or a parallel c
   });
 });
 
+test("a copy of a request in the transcript neither ends a call nor opens one", () => {
+  const copyOf = (text) => JSON.stringify({ type: "api-request-blob", message: JSON.parse(text).message });
+  const { resultIn, hasCall } = watchCall(EVENT, 100, () => undefined);
+  expect(resultIn([call("old", "Which?"), result("old", 99), copyOf(call("old", "Which?"))])).toBeUndefined();
+  expect(hasCall()).toBe(false);
+  const denied = result("own", 101, { is_error: true });
+  const next = [call("next", "Which?"), result("next", 102)];
+  expect(resultIn([call("own", "Which?"), copyOf(denied), denied, ...next])).toEqual({ type: "denied", message: "…" });
+});
+
 test("a receipt gives the result before the transcript has it", () => {
   const receipts = { other: { answers: {} } };
   const { resultIn } = watchCall(EVENT, 100, (id) => receipts[id]);

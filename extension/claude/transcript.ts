@@ -69,7 +69,9 @@ function entryOf(line = ""): Entry {
   }
 }
 
-function blocksOf({ message }: Entry): Block[] {
+/** Entries of other types hold copies of messages, which have no time and may come before the message itself. */
+function blocksOf({ type, message }: Entry): Block[] {
+  if (type !== "user" && type !== "assistant") return [];
   return typeof message?.content === "string" ? [{ type: "text", text: message.content }] : (message?.content ?? []);
 }
 
