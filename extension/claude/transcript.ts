@@ -69,7 +69,7 @@ function entryOf(line = ""): Entry {
   }
 }
 
-/** Entries of other types hold copies of messages, which have no time and may come before the message itself. */
+/** Reads only real messages. Claude Code also logs copies, which have no timestamp and may come before the original. */
 function blocksOf({ type, message }: Entry): Block[] {
   if (type !== "user" && type !== "assistant") return [];
   return typeof message?.content === "string" ? [{ type: "text", text: message.content }] : (message?.content ?? []);
