@@ -7,7 +7,7 @@ import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
-import { saved } from "./support/store.ts";
+import { saved, storedText } from "./support/store.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { KEY, openWizard, startTui } from "./support/tui.ts";
 
@@ -160,6 +160,17 @@ test("a save that meets a full disk warns once, and harms nothing", async ({ hos
   await noteAndCrash(host, pi, "third go");
   expect(pi.notices().filter((notice) => /cannot be saved.*ENOSPC/.test(notice))).toHaveLength(1);
   await expectWholeSession(host, "third go");
+});
+
+test("an ask that is answered on a full disk leaves no erased text in the store", async ({ host }) => {
+  const pi = startRpc(host, { extensions: [ROOT, fixture("full-disk")] });
+  pi.ask(one(DATABASE));
+  await pi.answer("ote…", "second thoughts");
+  await saved(host, "second thoughts");
+  writeFileSync(join(host.home, "disk-full"), "");
+  await pi.answer("ote…", "final", "Postgres");
+  expect(await host.result()).toBe('1 -> Postgres (note: "final")');
+  expect(storedText(host)).not.toContain("second thoughts");
 });
 
 test("a session whose last line is cut survives a second crash", async ({ host }) => {

@@ -1,3 +1,4 @@
+import { keepsDrafts } from "../../../server/store/ended.ts";
 import type { FileStore } from "../../../server/store/files.ts";
 import type { Store, StoredAsk } from "../../../server/store/format.ts";
 
@@ -27,13 +28,16 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
   return {
     read: (id) => memory.get(id) ?? disk.read(id),
     write(ask) {
-      const { id, sessionFile } = ask.state;
+      const { id, sessionFile, unsent } = ask.state;
       memory.set(id, ask);
       if (sessionFile) {
         attempt(() => {
           disk.write(ask);
           memory.delete(id);
         });
+        // A full disk still allows a delete. The last saved copy would pass for an interrupted ask, and bring back erased text.
+        const hasJustFinished = owned.has(id) && !keepsDrafts(ask.state);
+        if (memory.has(id) && hasJustFinished && Object.keys(unsent).length === 0) attempt(() => disk.remove(id));
       }
       for (const oldest of [...memory.keys()].slice(0, -KEPT_IN_MEMORY)) memory.delete(oldest);
     },

@@ -38,7 +38,8 @@ function session({ saved = true } = {}) {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const [ids, problems] = [[], []];
   const report = (error) => problems.push(error.message);
-  const store = createAgentStore(createFileStore(folder), report);
+  const disk = createFileStore(folder);
+  const store = createAgentStore(disk, report);
 
   function ask({ fileText, ...args }, { promptSince = false, interrupted } = {}) {
     const earlier = ids.map((id, age) => ({ ask: id, promptSince, revised: age === 0 && !promptSince }));
@@ -86,7 +87,12 @@ function session({ saved = true } = {}) {
     paths()
       .flatMap((path) => (statSync(path).isFile() ? readFileSync(path, "utf8") : []))
       .join("\n");
-  return { folder, file, asks, ids, problems, ask, again, paths, onDisk };
+  function fillDisk() {
+    disk.write = () => {
+      throw new Error("ENOSPC");
+    };
+  }
+  return { folder, file, asks, ids, problems, ask, again, paths, onDisk, fillDisk };
 }
 
 afterEach(() => vi.useRealTimers());
@@ -367,6 +373,33 @@ describe("the files", () => {
     const { act, result } = again({ questions: [NAME] }, [write("crux")]);
     act(NEXT, NEXT);
     expect([await result(), problems.length > 0]).toEqual(['1 -> "crux"', true]);
+  });
+
+  test.each([
+    ["sent", [write("other"), NEXT, NEXT]],
+    ["cancelled", [write(""), { type: "cancel" }]],
+  ])("hold no erased text once the ask is %s on a full disk", (_, actions) => {
+    const { ask, onDisk, fillDisk } = session();
+    const first = ask({ questions: [{ question: "Why?" }] });
+    first.act(write("crux"));
+    fillDisk();
+    first.act(...actions);
+    expect(first.ask.signal.aborted).toBe(true);
+    expect(onDisk()).not.toContain("crux");
+  });
+
+  test.each([
+    ["Reply instead", REPLY],
+    ["a send that leaves it out", [pick(0), NEXT, NEXT]],
+  ])("keep the last saved text on a full disk after %s, also when the model asks again", (_, actions) => {
+    const { ask, onDisk, fillDisk } = session();
+    const first = ask({ questions: [DB] });
+    first.act(write("crux"));
+    fillDisk();
+    first.act(...actions);
+    expect(first.ask.signal.aborted).toBe(true);
+    ask({ questions: [DB] });
+    expect(onDisk()).toContain("crux");
   });
 
   test("keep the text that a send left out", async () => {
