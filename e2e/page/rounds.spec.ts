@@ -126,9 +126,15 @@ test("a short context takes a comment by the button, and is folded above later q
   await radio(page, "SQLite").click();
   await press(page, "Enter");
   await expect(page.getByText("Then stop.")).toBeHidden();
+  const name = page.getByText("Context", { exact: true }).filter({ visible: true });
+  await name.click();
+  await expect(page.getByText("Then stop.")).toBeVisible();
+  await expect(name).toHaveCount(1);
+  await name.click();
+  await expect(page.getByText("Then stop.")).toBeHidden();
   await press(page, "Alt+m");
   await expect(page.getByText("Then stop.")).toBeVisible();
-  await page.getByText("Context", { exact: true }).first().click();
+  await name.click();
   await expect(page.getByText("Then stop.")).toBeHidden();
   await page.getByText("2 comments to send").click();
   await page.getByRole("button", { name: "Why?" }).click();
