@@ -1,5 +1,6 @@
 // Claude Code's ExitPlanMode, in the tab and in its own dialog at once.
-import { writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   holdDecisions,
   keptText,
@@ -10,7 +11,7 @@ import {
   startClaude,
 } from "../support/claude.ts";
 import { call } from "../support/host.ts";
-import { saved } from "../support/store.ts";
+import { saved, storeFolder } from "../support/store.ts";
 import { button, expect, heading, listening, radio, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
 
@@ -164,4 +165,22 @@ test("a send that loses to the terminal is corrected for good, and its comments 
   await claude.prompt("Once more.", ENTER, call({}, "ExitPlanMode"));
   await lose("Yes, auto-accept edits", "Lost three.", KEY.esc, "These questions have ended");
   expect(JSON.stringify(claude.requests)).not.toMatch(/Lost (one|two|three)/);
+});
+
+test("a send that loses to the terminal is corrected also when it could not be saved", async ({ host, page }) => {
+  const { client, link } = await setUpClaude(host);
+  holdDecisions(client);
+  await page.goto(link);
+  const claude = await startClaude(host, client, presentPlan(PLAN), { args: ["--permission-mode", "plan"] });
+  await reviewing(page, "the same evening");
+  await comment(page, "Drop the old column", "Keep it.");
+  await saved(host, "Keep it.");
+  // As on a full disk, the ask can now be deleted but not written.
+  const id = readdirSync(storeFolder(host)).find((name) => name !== "swept");
+  mkdirSync(join(storeFolder(host), id, "ask.json.tmp"));
+  await send(page, "No, keep planning");
+  await expect(heading(page, "Sent")).toBeVisible();
+  claude.type("2");
+  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(keptText(page).last()).toHaveValue(/Keep it\./);
 });

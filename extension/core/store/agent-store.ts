@@ -1,4 +1,3 @@
-import { keepsDrafts } from "../../../server/store/ended.ts";
 import type { FileStore } from "../../../server/store/files.ts";
 import type { Store, StoredAsk } from "../../../server/store/format.ts";
 
@@ -7,6 +6,8 @@ export interface AgentStore extends Store {
   /** Makes this process the ask's owner. Returns the id of the process that already is, if there is one. */
   claim(ask: StoredAsk): number | undefined;
   release(id: string): void;
+  /** If the disk refused the ask's last write, deletes the older copy there. A full disk still allows that. */
+  removeOutdatedCopy(id: string): void;
 }
 
 const KEPT_IN_MEMORY = 20;
@@ -28,22 +29,22 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
   return {
     read: (id) => memory.get(id) ?? disk.read(id),
     write(ask) {
-      const { id, sessionFile, unsent } = ask.state;
+      const { id, sessionFile } = ask.state;
       memory.set(id, ask);
       if (sessionFile) {
         attempt(() => {
           disk.write(ask);
           memory.delete(id);
         });
-        // A full disk still allows a delete. The last saved copy would pass for an interrupted ask, and bring back erased text.
-        const hasJustFinished = owned.has(id) && !keepsDrafts(ask.state);
-        if (memory.has(id) && hasJustFinished && Object.keys(unsent).length === 0) attempt(() => disk.remove(id));
       }
       for (const oldest of [...memory.keys()].slice(0, -KEPT_IN_MEMORY)) memory.delete(oldest);
     },
     remove(id) {
       memory.delete(id);
       attempt(() => disk.remove(id));
+    },
+    removeOutdatedCopy(id) {
+      if (memory.get(id)?.state.sessionFile) attempt(() => disk.remove(id));
     },
     isOwned: (id) => owned.has(id) || attempt(() => disk.isOwned(id)) === true,
     claim({ state: { id, sessionFile } }) {

@@ -1,4 +1,4 @@
-import { endedState } from "../../../server/store/ended.ts";
+import { endedState, keepsDrafts } from "../../../server/store/ended.ts";
 import { type StoredAsk, withoutDiscarded } from "../../../server/store/format.ts";
 import { type Ask, type AskOptions, createAsk } from "../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../shared/ask/asked.ts";
@@ -55,7 +55,12 @@ export function keepAsk(store: AgentStore, opening: Opening, checkFile?: AskOpti
     if (event.type === "ended" && !event.outcome.interrupted)
       stored = { ...stored, state: endedState(stored, event.outcome, event.source) };
     store.write(stored);
-    if (event.type === "ended") store.release(id);
+    if (event.type !== "ended") return;
+    // An outdated copy may hold erased text. It must stay if it also holds text that the user has not sent, or if the
+    // host's own dialog may still win, because the process that then corrects the ending reads it.
+    const hasTextLeft = keepsDrafts(stored.state) || Object.keys(stored.state.unsent).length > 0;
+    if (!hasTextLeft && !opening.host.ownDialog) store.removeOutdatedCopy(id);
+    store.release(id);
   });
   return { ask, stored: () => stored, emptied };
 }
