@@ -143,7 +143,7 @@ export function createController(start: AskState, author: string, ports: Control
     },
     refused({ reason, step = steps.step }) {
       const shows = onReview(steps) || step === steps.step || step >= questions.length;
-      steps = { ...(shows ? steps : arrive(steps, step)), hint: reason, run: null };
+      steps = { ...(shows ? steps : arrive(steps, step)), hint: reason, run: null, lastKey: null };
       if (onReview(steps) && step < questions.length) steps = { ...steps, cameFrom: step };
       ports.changed(steps);
     },

@@ -3,13 +3,14 @@ import { hasDrafts, lengthProblem } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import { cleanText } from "../text/text.ts";
 import type { Action } from "./actions.ts";
-import { focus, move, pick } from "./choosing.ts";
+import { rememberEdit, rememberKey, undoneByBackspace, undoneByEdit } from "./backspace.ts";
+import { edit, focus, move, pick } from "./choosing.ts";
 import { isOnRow } from "./list.ts";
 import { change, goTo, next, pass, retreat, sendsNext, turn } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { canUndo, isTextSelected, undo } from "./replacing.ts";
-import { backspace, editInRun, paste, typeKey } from "./run.ts";
+import { editInRun, paste, typeKey } from "./run.ts";
 import { current, listAt, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
 import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
 
@@ -56,8 +57,8 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
   }
 }
 
-/** The step logic of every surface. Pure. */
-export function reduce(before: Steps, action: Action): Steps {
+/** What an action does, apart from undoing a key. */
+function act(before: Steps, action: Action): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
   // That Enter ends a sentence meant for something else, often the next line of the last answer.
@@ -75,7 +76,8 @@ export function reduce(before: Steps, action: Action): Steps {
     case "paste":
       return paste(steps, run, action);
     case "backspace":
-      return backspace({ ...steps, stray }, run, action.at, action.inDocument);
+      if (action.inDocument || !steps.filter) return before;
+      return edit(steps, "filter", [...steps.filter].slice(0, -1).join(""));
     case "endRun":
       return run || stray ? { ...steps, hint: run?.inDocument ? "" : before.hint } : before;
     case "move":
@@ -130,5 +132,34 @@ export function reduce(before: Steps, action: Action): Steps {
       return removeComment(steps, action.id, action.comment);
     default:
       return onReview(steps) ? before : onQuestion(steps, before, action);
+  }
+}
+
+/** After any other change, Backspace no longer reaches the keys before it. */
+function forgetKeys(before: Steps, after: Steps): Steps {
+  return after === before ? before : { ...after, lastKey: null };
+}
+
+/** The step logic of every surface. It is a pure function. */
+export function reduce(before: Steps, action: Action): Steps {
+  if (before.prompt) return act(before, action);
+  switch (action.type) {
+    case "key":
+    case "paste":
+      return rememberKey(before, act(before, action), action);
+    case "edit":
+      if (onReview(before)) return before;
+      return undoneByEdit(before, action) ?? rememberEdit(before, act(before, action), action);
+    case "backspace": {
+      const undone = undoneByBackspace(before, action.at, action.inDocument);
+      return undone ?? forgetKeys(before, act(before, action));
+    }
+    // These change no draft. A click into a box to select its text is one of them.
+    case "endRun":
+    case "deselect":
+    case "tell":
+      return act(before, action);
+    default:
+      return forgetKeys(before, act(before, action));
   }
 }

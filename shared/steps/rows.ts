@@ -37,7 +37,7 @@ export function rowsNamed(question: Question, keys: string, several: boolean): n
   return rows.length === digits.length ? rows : undefined;
 }
 
-/** Whether a further key, or Backspace, may yet make this run name an option. */
+/** Whether a further key may yet make this run name an option. */
 export function mayName(question: Question, keys: string): boolean {
   const words = kindOf(question).words?.flat() ?? [];
   return /^\d+$/.test(keys) || words.some((word) => word.startsWith(keys.toLowerCase()));

@@ -52,7 +52,6 @@ function readChoice(steps: Steps, keys: string): Steps | undefined {
 /** Once it has opened a text box, a run goes on only while it may yet turn into a choice. */
 function readRun(run: Run): Steps {
   const { before, keys, inDocument } = run;
-  if (keys === "") return before;
   const chosen = inDocument ? undefined : readChoice(before, keys);
   const steps = chosen ? { ...chosen, stray: false } : readText(before, keys, inDocument);
   const goesOn = inDocument || !steps.field || mayName(current(steps).question, keys);
@@ -77,14 +76,6 @@ export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocume
   return readRun({ keys: key, before: steps, at, inDocument });
 }
 
-export function backspace(steps: Steps, run: Run | null, at: number, inDocument = false): Steps {
-  if (run?.inDocument !== inDocument || run.command)
-    return steps.filter && !inDocument ? edit(steps, "filter", steps.filter.slice(0, -1)) : steps;
-  // In a list, a run that a pause has ended can be shortened, but takes no further keys.
-  const isOver = listAt(run.before) && !isInRun(run, at, inDocument);
-  return readRun({ ...run, keys: [...run.keys].slice(0, -1).join(""), at: isOver ? Number.NEGATIVE_INFINITY : at });
-}
-
 /** A paste or an IME composition is always text, and so are the keys straight before it. */
 export function paste(steps: Steps, run: Run | null, { text, at, inDocument = false }: Typed): Steps {
   return run && isInRun(run, at, inDocument)
@@ -92,7 +83,7 @@ export function paste(steps: Steps, run: Run | null, { text, at, inDocument = fa
     : readText(steps, text, inDocument);
 }
 
-/** An edit in a text box, which may be the next key or the Backspace of the run that opened it. */
+/** An edit in a text box, which may be the next key of the run that opened it. */
 export function editInRun(
   steps: Steps,
   run: Run | null,
@@ -100,7 +91,6 @@ export function editInRun(
 ): Steps {
   if (!run || run.inDocument || field !== steps.field) return edit(steps, field, text);
   const held = fieldText(steps, field);
-  if (text === held.slice(0, -1)) return backspace(steps, run, at);
   const key = text.slice(held.length);
   const goesOn = text === held + key && key.length === 1 && (isInRun(run, at) || /^\d$/.test(key));
   const keys = run.keys + key;

@@ -2,7 +2,7 @@ import { askedSteps } from "../ask/asked.ts";
 import { type AskDrafts, openQuestions } from "../ask/draft.ts";
 import type { Span } from "../ask/lists.ts";
 import type { Question } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Change, Draft } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import { kindOf } from "../kinds/index.ts";
 
@@ -20,6 +20,20 @@ export interface Run {
   command?: true;
 }
 
+/** The last key that Backspace can undo. The steps from before it hold the key before that, and so on. */
+export interface LastKey {
+  before: Steps;
+  /** When the key came, in milliseconds. */
+  at: number;
+  inDocument: boolean;
+  /** The key was read together with the key before it. */
+  joinsRun: boolean;
+  /** The box that the key wrote in, and the text that is left there once the key is erased. */
+  box: { field: Field; text: string } | undefined;
+  /** The changes that other surfaces have made since. Undoing the key must keep them. */
+  received: Change[];
+}
+
 /** One surface's copy of the drafts, and where its user is. Only the drafts are shared with other surfaces. */
 export interface Steps extends AskDrafts {
   questions: Question[];
@@ -35,6 +49,7 @@ export interface Steps extends AskDrafts {
   field: Field | null;
   filter: string;
   run: Run | null;
+  lastKey: LastKey | null;
   /** The questions whose draft was picked or typed in this visit, and not just reached by arrows, restored or received. */
   deliberate: number[];
   /** The drafts as they were when this screen opened, for Esc to put back. */
@@ -120,7 +135,7 @@ export function startSteps(state: AskState, author: string): Steps {
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
   const shared = { questions, review, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
-  const blank = { cursor: null, field: null, run: null, cameFrom: null, prompt: null, endRequest: null };
+  const blank = { cursor: null, field: null, run: null, lastKey: null, cameFrom: null, prompt: null, endRequest: null };
   const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false, restored: "" };
   const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0, replaced: [] }, step);
   return { ...steps, restored: restored?.summary ?? "" };

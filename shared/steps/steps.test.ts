@@ -84,6 +84,18 @@ test.each([
   [CONFIRM, "15⏎", undefined],
   [CONFIRM, "1…5⏎", undefined],
   [CONFIRM, "15⌫⏎", "yes"],
+  [CONFIRM, "y…m⌫n⏎", "no"],
+  [CONFIRM, "y…maybe…⌫⌫⌫⌫⌫…n⏎", "no"],
+  [CONFIRM, "n…m⌫y⏎", "yes"],
+  [CONFIRM, "y…m⌫⏎", "yes"],
+  [CONFIRM, "n✎m⌫y⏎", 'no (note: "y")'],
+  [SELECT, "w⌫2⏎", "B"],
+  [SELECT, "2G…⌫FA⏎", '(custom) "2FA"'],
+  [SELECT, "↑w⌫2⏎", '(custom) "2"'],
+  [MULTI, "1e⌫3⏎", '["A","C"]'],
+  [MULTI, "1egg⌫⌫⌫3⏎", '["A","C"]'],
+  [RANK, "3e⌫1⏎", '(ranked) ["C","A"]'],
+  [LONG, "↓x⌫↓⏎", "#102"],
   [CONFIRM, "↓not yet⏎", undefined],
   [CONFIRM, "2…not yet⏎", 'no (note: "not yet")'],
   [CONFIRM, "↓↓ …not yet⏎", 'no (note: "not yet")'],
@@ -145,6 +157,27 @@ test("a paste is text, and takes back the digit straight before it", () => {
   type("1");
   controller.dispatch({ type: "paste", text: "2", at: 150 });
   expect(type("⏎")).toEqual(['1 -> (custom) "12"']);
+});
+
+test.each([
+  [CONFIRM, "y…maybe not", "n⏎", "no"],
+  [SELECT, "2FA", "3⏎", "C"],
+  [SELECT, "1…15", "⏎", "A"],
+  [MULTI, "1…23 more", "2⏎", '["A","B"]'],
+  [SELECT, "1…why⎋not", "⏎", "A"],
+])("%#: erasing a whole box at once goes back to before the typing", (question, typed, then, line) => {
+  const { controller, type } = open([question]);
+  type(`${typed}☞`);
+  controller.dispatch({ type: "edit", field: controller.steps.field, text: "", at: 60_000 });
+  expect(type(`…${then}`)).toEqual([`1 -> ${line}`]);
+});
+
+test("Backspace keeps what another surface changed meanwhile", () => {
+  const { ask, type } = open([SELECT, SELECT]);
+  type("1…w");
+  const change = { field: "choice", of: 1, value: { state: "answered", selected: [2], other: false } };
+  ask.edit([{ change, revision: "page/1", seen: "" }], "page");
+  expect(type("⌫2⏎⏎⏎")).toEqual(["1 -> B\n2 -> C"]);
 });
 
 test("searching leaves the chosen options in sight", () => {
