@@ -1,35 +1,36 @@
 // A diff's part of the document's bar: the tree's switch, the progress, the next file and the layout.
 import type { VNode } from "preact";
+import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import { count } from "../../shared/text/text.ts";
 import { Counts, Icon } from "./labels.tsx";
-import type { DiffReview } from "./review.ts";
 import { focusFiles, goBy, keepingPlace, useMeasures } from "./scrolling.ts";
+import type { DiffState } from "./state.ts";
 
-export function TreeButton({ review }: { review: DiffReview }): VNode {
-  const isShown = review.layout.value.tree !== "hidden";
+export function TreeButton({ diff }: { diff: DiffState }): VNode {
+  const isShown = diff.layout.value.tree !== "hidden";
   function toggle(): void {
-    keepingPlace(review, () => {
-      review.wantsTree.value = !isShown;
+    keepingPlace(diff, () => {
+      diff.wantsTree.value = !isShown;
     });
   }
   return (
     <button class="quiet diff-files" aria-expanded={isShown} title="Show or hide the files" onClick={toggle}>
       <Icon name="tree" />
-      {count(review.files.length, "file")}
+      {count(diff.files.length, "file")}
     </button>
   );
 }
 
-export function DiffTools({ review }: { review: DiffReview }): VNode {
-  const { files, layout, viewed } = review;
-  useMeasures(review);
+export function DiffTools({ diff }: { diff: DiffState }): VNode {
+  const { files, layout, viewed } = diff;
+  useMeasures(diff);
   const total = (kind: "added" | "removed"): number => files.reduce((sum, file) => sum + file[kind], 0);
 
   function layoutButton(name: string, sideBySide: boolean): VNode {
     const pressed = layout.value.sideBySide === sideBySide;
     function choose(): void {
-      keepingPlace(review, () => review.setSideBySide(sideBySide));
-      focusFiles(review);
+      keepingPlace(diff, () => diff.setSideBySide(sideBySide));
+      focusFiles(diff);
     }
     return (
       <button aria-pressed={pressed} data-key={pressed ? undefined : "s"} title={`${name} (s)`} onClick={choose}>
@@ -49,13 +50,19 @@ export function DiffTools({ review }: { review: DiffReview }): VNode {
         <button
           class="quiet"
           aria-label="Previous file"
-          title="Previous file (p)"
-          data-key="p"
-          onClick={() => goBy(review, -1)}
+          title={`Previous file (${MOVE_KEYS.previousFile})`}
+          data-key={MOVE_KEYS.previousFile}
+          onClick={() => goBy(diff, -1)}
         >
           <Icon name="up" />
         </button>
-        <button class="quiet" aria-label="Next file" title="Next file (n)" data-key="n" onClick={() => goBy(review, 1)}>
+        <button
+          class="quiet"
+          aria-label="Next file"
+          title={`Next file (${MOVE_KEYS.nextFile})`}
+          data-key={MOVE_KEYS.nextFile}
+          onClick={() => goBy(diff, 1)}
+        >
           <Icon name="down" />
         </button>
       </span>

@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
 import { filesIn } from "../../shared/diff/model.ts";
 import { parseDiff } from "../../shared/diff/parse.ts";
+import { matchesFilter } from "../../shared/review/files.ts";
 import { blocksOf, CHUNK_ROWS, rowsIn } from "./chunks.ts";
 import { spansOf } from "./colours.ts";
-import { inFolders, matches } from "./folders.ts";
+import { inFolders } from "./folders.ts";
 
 const fileOf = (path: string, rows: string[]) =>
   filesIn(parseDiff(`--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n${rows.join("\n")}\n`))[0];
@@ -59,5 +60,5 @@ test("the tree joins lone folders, and keeps a file that a series of commits nam
     { "src/net": ["src/net/a.ts", { tls: ["src/net/tls/b.ts"] }, "src/net/a.ts"] },
     "top.md",
   ]);
-  expect(files.filter((file) => matches(file, "B.ts net"))).toEqual([files[2]]);
+  expect(files.filter((file) => matchesFilter(file, "B.ts net"))).toEqual([files[2]]);
 });

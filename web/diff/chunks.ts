@@ -49,7 +49,8 @@ export function blocksOf(rows: DiffRow[]): Block[] {
     if (size > 3 * CHUNK_ROWS) blocks.push(columnsOf(run));
     else if (room > 0) open.push(run);
     else {
-      [open, room] = [[run], CHUNK_ROWS];
+      open = [run];
+      room = CHUNK_ROWS;
       blocks.push({ runs: open, compared: open });
     }
     room -= size;

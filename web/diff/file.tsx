@@ -5,55 +5,53 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileChanges } from "../../shared/diff/file-changes.ts";
 import { type DiffFile, isLockFile, remarksOn } from "../../shared/diff/model.ts";
 import { runsOf } from "../../shared/diff/rows.ts";
+import { fileAfterViewing, firstFileState, withViewed } from "../../shared/review/files.ts";
+import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import { heightOf } from "./chunks.ts";
 import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
-import type { DiffReview } from "./review.ts";
 import { Rows } from "./rows.tsx";
-import { focusFiles, goBy, keepHeader } from "./scrolling.ts";
+import { focusFiles, goTo, keepHeader } from "./scrolling.ts";
+import type { DiffState } from "./state.ts";
 
 interface Props {
-  review: DiffReview;
+  diff: DiffState;
   file: DiffFile;
   changes?: FileChanges;
   onComment(): void;
 }
 
-/** A file is folded while it is Viewed, and a lock file from the start, until the user says otherwise. */
-function useFolding(review: DiffReview, file: DiffFile, viewed: boolean): [boolean, (folded: boolean) => void] {
-  // An earlier comment must be seen, above all on a file that stayed Viewed because the model left it as it was.
-  const [chosen, choose] = useState(() => {
-    const earlier = review.document.round?.comments ?? [];
-    const isCommented = earlier.some(({ comment }) => file.line <= comment.line && comment.line <= file.lastLine);
-    return { viewed, folded: !isCommented && (viewed || isLockFile(file)) };
-  });
-  const setFolded = (folded: boolean): void => choose({ viewed, folded });
-  if (chosen.viewed !== viewed) setFolded(viewed);
-  return [chosen.viewed === viewed ? chosen.folded : viewed, setFolded];
+function useFolding(diff: DiffState, file: DiffFile, viewed: boolean): [boolean, (folded: boolean) => void] {
+  const [lastState, setState] = useState(() => firstFileState(diff.document, file, viewed));
+  const state = withViewed(lastState, file, viewed);
+  if (state !== lastState) setState(state);
+  return [state.folded, (folded) => setState({ viewed, folded })];
 }
 
-export function FileView({ review, file, changes, onComment }: Props): VNode {
-  const viewed = useComputed(() => review.viewed.value.has(file)).value;
-  const isCurrent = useComputed(() => review.current.value === file).value;
-  const comments = useComputed(() => review.comments.value.get(file)).value;
-  const [folded, setFolded] = useFolding(review, file, viewed);
+export function FileView({ diff, file, changes, onComment }: Props): VNode {
+  const viewed = useComputed(() => diff.viewed.value.has(file)).value;
+  const isCurrent = useComputed(() => diff.current.value === file).value;
+  const comments = useComputed(() => diff.comments.value.get(file)).value;
+  const [folded, setFolded] = useFolding(diff, file, viewed);
   const contents = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => <Rows file={file} changes={changes} />, []);
   const height = useMemo(() => heightOf(runsOf(file.rows)), []);
   const highest = useMemo(() => file.rows.reduce((most, row) => Math.max(most, row.old ?? 0, row.new ?? 0), 10), []);
   useLayoutEffect(() => {
-    if (folded && contents.current?.contains(document.activeElement)) focusFiles(review);
+    if (folded && contents.current?.contains(document.activeElement)) focusFiles(diff);
   }, [folded]);
 
   function toggleFold(): void {
-    keepHeader(review, file);
+    keepHeader(diff, file);
     setFolded(!folded);
   }
 
   function toggleViewed(event: MouseEvent): void {
-    keepHeader(review, file);
-    review.setViewed(file, !viewed);
-    // The key, which clicks by script, goes on to the next file once this one has folded.
-    if (!event.isTrusted && !viewed) queueMicrotask(() => goBy(review, 1));
+    keepHeader(diff, file);
+    diff.setViewed(file, !viewed);
+    // The key clicks this button by script. Only the key goes on to another file, once this file has folded.
+    if (event.isTrusted || viewed) return;
+    const next = fileAfterViewing(diff.files, file, (other) => diff.viewed.value.has(other));
+    queueMicrotask(() => goTo(diff, next));
   }
 
   function comment(): void {
@@ -67,12 +65,12 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
   const hasSides = file.status !== "added" && file.status !== "deleted";
   return (
     <div
-      ref={(section) => void (section && review.sections.set(file, section))}
+      ref={(section) => void (section && diff.sections.set(file, section))}
       class={hasSides ? "diff-file has-sides" : "diff-file"}
       data-line={file.line}
       data-current={isCurrent || undefined}
       onPointerDown={() => {
-        review.current.value = file;
+        diff.current.value = file;
       }}
       style={{
         "--digits": String(highest).length,
@@ -85,8 +83,8 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
           class="quiet diff-fold"
           aria-expanded={!folded}
           aria-label={`Lines of ${file.path}`}
-          title="Fold or unfold (x)"
-          data-key={isCurrent ? "x" : undefined}
+          title={`Fold or unfold (${MOVE_KEYS.fold})`}
+          data-key={isCurrent ? MOVE_KEYS.fold : undefined}
           onClick={toggleFold}
         >
           <Icon name="down" />
@@ -108,8 +106,8 @@ export function FileView({ review, file, changes, onComment }: Props): VNode {
           class="diff-viewed"
           aria-pressed={viewed}
           aria-label={`Viewed ${file.path}`}
-          title="Mark as viewed (v)"
-          data-key={isCurrent ? "v" : undefined}
+          title={`Mark as viewed (${MOVE_KEYS.viewed})`}
+          data-key={isCurrent ? MOVE_KEYS.viewed : undefined}
           onClick={toggleViewed}
         >
           <Icon name="tick" />

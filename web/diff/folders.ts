@@ -19,7 +19,8 @@ export function inFolders(files: DiffFile[]): Folder["entries"] {
   const root: Folder = { name: "", entries: [] };
   const folders = new Map<string, Folder>();
   for (const file of files) {
-    let [parent, path] = [root, ""];
+    let parent = root;
+    let path = "";
     for (const name of file.path.split("/").slice(0, -1).filter(Boolean)) {
       path += `${name}/`;
       const folder = folders.get(path) ?? { name, entries: [] };
@@ -30,13 +31,4 @@ export function inFolders(files: DiffFile[]): Folder["entries"] {
     parent.entries.push(file);
   }
   return root.entries.map((entry) => ("entries" in entry ? joined(entry) : entry));
-}
-
-/** Whether its path, or its old path, has every word of the filter. */
-export function matches({ path, oldPath = "" }: DiffFile, filter: string): boolean {
-  const names = `${path} ${oldPath}`.toLowerCase();
-  return filter
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => names.includes(word));
 }

@@ -4,34 +4,36 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileChanges } from "../../shared/diff/file-changes.ts";
 import { type DiffFile, remarksOn } from "../../shared/diff/model.ts";
+import { matchesFilter } from "../../shared/review/files.ts";
 import { count } from "../../shared/text/text.ts";
 import { useGrowing } from "../controls/use-growing.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { type Folder, inFolders, matches } from "./folders.ts";
+import { type Folder, inFolders } from "./folders.ts";
 import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
-import type { DiffReview } from "./review.ts";
 import { focusFiles, goTo } from "./scrolling.ts";
+import type { DiffState } from "./state.ts";
 
 interface Props {
-  review: DiffReview;
+  diff: DiffState;
   changes?: FileChanges;
 }
 
-/** Scrolls the list alone: `scrollIntoView` would move the page too. */
+/** Scrolls only the list to the entry. `scrollIntoView` would move the page too. */
 function keepInList(entry: HTMLElement | null): void {
   const list = entry?.closest(".diff-tree");
   if (!entry || !list) return;
-  const [own, { top, bottom }] = [entry.getBoundingClientRect(), list.getBoundingClientRect()];
+  const own = entry.getBoundingClientRect();
+  const { top, bottom } = list.getBoundingClientRect();
   const end = Math.min(bottom, innerHeight);
   if (own.height > 0 && (own.top < top + 48 || own.bottom > end)) list.scrollTop += own.top - (top + end) / 2;
 }
 
-function FileEntry({ review, changes, file }: Props & { file: DiffFile }): VNode {
-  const viewed = useComputed(() => review.viewed.value.has(file)).value;
-  const isCurrent = useComputed(() => review.current.value === file).value;
-  const comments = useComputed(() => review.comments.value.get(file)).value;
+function FileEntry({ diff, changes, file }: Props & { file: DiffFile }): VNode {
+  const viewed = useComputed(() => diff.viewed.value.has(file)).value;
+  const isCurrent = useComputed(() => diff.current.value === file).value;
+  const comments = useComputed(() => diff.comments.value.get(file)).value;
   const entry = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => void (isCurrent && file !== review.files[0] && keepInList(entry.current)), [isCurrent]);
+  useLayoutEffect(() => void (isCurrent && file !== diff.files[0] && keepInList(entry.current)), [isCurrent]);
   const since = sinceLastRound(file, changes);
   return (
     <button
@@ -40,7 +42,7 @@ function FileEntry({ review, changes, file }: Props & { file: DiffFile }): VNode
       aria-current={isCurrent || undefined}
       tabIndex={isCurrent ? 0 : -1}
       title={[file.path, ...remarksOn(file), ...(since ? [`${since} since your review`] : [])].join(" · ")}
-      onClick={() => goTo(review, file)}
+      onClick={() => goTo(diff, file)}
     >
       {viewed ? (
         <Icon name="tick" label="viewed" />
@@ -58,9 +60,9 @@ function FileEntry({ review, changes, file }: Props & { file: DiffFile }): VNode
 function Entries({ entries, ...props }: Props & Pick<Folder, "entries">): VNode {
   return (
     <ul>
-      {entries.map((entry) =>
+      {entries.map((entry, index) =>
         "entries" in entry ? (
-          <li key={entry.name}>
+          <li key={index}>
             <details open>
               <summary tabIndex={-1}>
                 <Icon name="down" />
@@ -70,7 +72,7 @@ function Entries({ entries, ...props }: Props & Pick<Folder, "entries">): VNode 
             </details>
           </li>
         ) : (
-          <li key={entry.line}>
+          <li key={index}>
             <FileEntry {...props} file={entry} />
           </li>
         ),
@@ -79,15 +81,15 @@ function Entries({ entries, ...props }: Props & Pick<Folder, "entries">): VNode 
   );
 }
 
-export function FileTree({ review, changes }: Props): VNode {
+export function FileTree({ diff, changes }: Props): VNode {
   const [filter, setFilter] = useState("");
   const tree = useRef<HTMLElement>(null);
-  const place = useComputed(() => review.layout.value.tree).value;
-  const found = review.files.filter((file) => matches(file, filter));
+  const place = useComputed(() => diff.layout.value.tree).value;
+  const found = diff.files.filter((file) => matchesFilter(file, filter));
   const listed = useGrowing(found);
-  const gone = changes?.gone.filter((file) => matches(file, filter)) ?? [];
+  const gone = changes?.gone.filter((file) => matchesFilter(file, filter)) ?? [];
   useLayoutEffect(() => {
-    if (place === "hidden" && tree.current?.contains(document.activeElement)) focusFiles(review);
+    if (place === "hidden" && tree.current?.contains(document.activeElement)) focusFiles(diff);
     if (place === "over") keepInList(tree.current?.querySelector("[aria-current]") ?? null);
   }, [place]);
 
@@ -104,16 +106,16 @@ export function FileTree({ review, changes }: Props): VNode {
     } else if (chooses) tree.current?.querySelector("button")?.click();
     else {
       setFilter("");
-      if (place === "over") review.wantsTree.value = undefined;
-      focusFiles(review);
+      if (place === "over") diff.wantsTree.value = undefined;
+      focusFiles(diff);
     }
   }
 
-  /** The key for the filter clicks it, also while the tree is hidden. */
+  /** The filter's key clicks the box by script, even while the tree is hidden. A real click needs no help. */
   function openFilter({ isTrusted, currentTarget }: MouseEvent): void {
     if (isTrusted || !tree.current) return;
-    if (place === "hidden") review.wantsTree.value = true;
-    // At once, since the next key may come before the next render.
+    if (place === "hidden") diff.wantsTree.value = true;
+    // The tree is shown at once, since the next key may come before the next render.
     tree.current.hidden = false;
     (currentTarget as HTMLInputElement).focus({ preventScroll: true });
     (currentTarget as HTMLInputElement).select();
@@ -123,7 +125,7 @@ export function FileTree({ review, changes }: Props): VNode {
     <nav
       ref={tree}
       class={`diff-tree is-${place}`}
-      aria-label={`Files of ${review.document.name}`}
+      aria-label={`Files of ${diff.document.name}`}
       hidden={place === "hidden"}
       tabIndex={-1}
       onKeyDown={onKeyDown}
@@ -139,11 +141,11 @@ export function FileTree({ review, changes }: Props): VNode {
           onInput={(event) => setFilter(event.currentTarget.value)}
           onClick={openFilter}
         />
-        <p aria-live="polite">{filter && `${found.length} of ${count(review.files.length, "file")}`}</p>
+        <p aria-live="polite">{filter && `${found.length} of ${count(diff.files.length, "file")}`}</p>
       </div>
-      <Entries key={filter} review={review} changes={changes} entries={inFolders(listed)} />
-      {gone.map(({ line, path }) => (
-        <p key={line} class="diff-gone-entry">
+      <Entries key={filter} diff={diff} changes={changes} entries={inFolders(listed)} />
+      {gone.map(({ path }, index) => (
+        <p key={index} class="diff-gone-entry">
           <s dir="ltr">{path}</s>
           <span class="diff-tag is-gone">gone</span>
         </p>

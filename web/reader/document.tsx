@@ -2,21 +2,22 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
+import type { DiffFile } from "../../shared/diff/model.ts";
 import { lineAfter, type Pointed, passageIn } from "../../shared/diff/passage.ts";
 import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { useGrowing } from "../controls/use-growing.ts";
 import { DiffTools, TreeButton } from "../diff/bar.tsx";
 import { FileView } from "../diff/file.tsx";
-import { GoneFiles } from "../diff/gone.tsx";
-import { useCommentedRows, useRowPointer } from "../diff/pointing.ts";
-import { createReview } from "../diff/review.ts";
+import { Counts } from "../diff/labels.tsx";
+import { createDiffState } from "../diff/state.ts";
 import { FileTree } from "../diff/tree.tsx";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
 import { Outline } from "./outline.tsx";
 import { pointedAt } from "./pointed.ts";
 import { RoundBar } from "./round-bar.tsx";
+import { useCommentedRows, useRowPointer } from "./row-pointing.ts";
 import { unitAround, unitsIn } from "./units.ts";
 import { useCommentKeys } from "./use-comment-keys.ts";
 import { useComments } from "./use-comments.tsx";
@@ -43,6 +44,22 @@ function CommentButton({ picking }: { picking: Picking }): VNode {
   );
 }
 
+/** The files that the last round changed and this round does not. */
+function GoneFiles({ files, line }: { files: DiffFile[]; line: number }): VNode {
+  return (
+    <div class="diff-gone" data-extra data-removed-at={line}>
+      <span class="diff-tag is-gone">No longer in the diff</span>
+      <ul>
+        {files.map(({ path, added, removed }, index) => (
+          <li key={index}>
+            <bdi dir="ltr">{path}</bdi> <Counts added={added} removed={removed} />
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
 function usePrepared(shown: Document): PreparedDocument | undefined {
   const [marked, setMarked] = useState<PreparedDocument>();
   return useTurn(() => (shown.round ? void prepareRound(shown).then(setMarked) : prepareDocument(shown))) ?? marked;
@@ -65,7 +82,7 @@ export function DocumentView({
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
   const prepared = usePrepared(shown);
-  const review = useMemo(() => shown.parts && createReview(ask, shown, body), []);
+  const diff = useMemo(() => shown.parts && createDiffState(ask, shown, body), []);
   const changes = prepared?.fileChanges;
   const comments = useComments(ask, shown, body, units.value);
   const start = (pointed: Pointed): void => comments.start(passageIn(shown, pointed));
@@ -75,10 +92,10 @@ export function DocumentView({
       prepared?.parts.map((part, at) =>
         part.type === "root"
           ? treeOf(part, { id: at ? `${source}-${at}` : source, text, language, document: true })
-          : review && (
+          : diff && (
               <FileView
                 key={at}
-                review={review}
+                diff={diff}
                 file={part}
                 changes={changes}
                 onComment={() => start({ from: part.line })}
@@ -111,20 +128,20 @@ export function DocumentView({
     margin.current.style.top = `${unit.getBoundingClientRect().top - body.current.getBoundingClientRect().top}px`;
   }
 
-  const diffClass = review ? (review.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
+  const diffClass = diff ? (diff.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
   return (
     <section class={isLong(shown) ? `document long${diffClass}` : "document"} aria-label={name}>
       <div class="document-bar">
-        {review && <TreeButton review={review} />}
+        {diff && <TreeButton diff={diff} />}
         <span class="document-name" title={name}>
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
         {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}
-        {review ? <DiffTools review={review} /> : isLong(shown) && <Outline units={units.value} />}
+        {diff ? <DiffTools diff={diff} /> : isLong(shown) && <Outline units={units.value} />}
         <CommentButton picking={picking} />
         {round && prepared && <RoundBar round={round} prepared={prepared} units={units.value} />}
       </div>
-      {review && <FileTree review={review} changes={changes} />}
+      {diff && <FileTree diff={diff} changes={changes} />}
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
       <div
         ref={body}

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
-import { stopsIn } from "../diff/stops.ts";
+import { changeLines, type Direction, MOVE_KEYS, nextChange } from "../../shared/review/moves.ts";
 import { goToPlace, reveal, unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
@@ -13,20 +13,24 @@ function isOnScreen(element: Element): boolean {
   return bottom > 0 && top < innerHeight;
 }
 
-/** Goes on from the last stop while that is on screen, and otherwise from where the user has scrolled to. It wraps around. */
-function useStops(lines: number[], units: HTMLElement[]): (by: 1 | -1) => void {
+/** Returns the function that goes to the next or previous of these lines. */
+function useStops(lines: number[], units: HTMLElement[]): (direction: Direction) => void {
+  /** The index of the line that the user last went to. */
   const last = useRef<number | undefined>(undefined);
-  const stop = (at: number | undefined): HTMLElement | undefined =>
-    at === undefined ? undefined : unitAt(units, lines[at] ?? 1);
-  return (by) => {
-    const current = stop(last.current);
-    const below = (): number => lines.findIndex((_, at) => (stop(at)?.getBoundingClientRect().top ?? 0) > 0);
-    const wanted =
-      current && isOnScreen(current)
-        ? (last.current ?? 0) + by
-        : ((below() + lines.length + 1) % (lines.length + 1)) - Number(by < 0);
-    last.current = (wanted + lines.length) % lines.length;
-    const unit = stop(last.current);
+  const unitOf = (index: number): HTMLElement | undefined => unitAt(units, lines[index] ?? 1);
+
+  /** The user is at the last stop while that is on screen, and otherwise just above the first stop that is not past. */
+  function position(): number {
+    const lastUnit = last.current !== undefined && unitOf(last.current);
+    if (lastUnit && isOnScreen(lastUnit)) return last.current ?? 0;
+    const below = lines.findIndex((_, index) => (unitOf(index)?.getBoundingClientRect().top ?? 0) > 0);
+    return (below < 0 ? lines.length : below) - 0.5;
+  }
+
+  return (direction) => {
+    const here = position();
+    last.current = nextChange([...lines.keys()], direction, (index) => index - here);
+    const unit = unitOf(last.current ?? 0);
     reveal(unit);
     goToPlace(unit, unit && unit.offsetHeight > innerHeight / 2 ? "start" : "center");
     unit?.animate(FLASH, { duration: 1500, easing: "steps(1)" });
@@ -40,7 +44,7 @@ interface Props {
 }
 
 export function RoundBar({ round, prepared, units }: Props): VNode {
-  const changes = useMemo(() => stopsIn(prepared), [prepared]);
+  const changes = useMemo(() => changeLines(prepared), [prepared]);
   useLayoutEffect(() => {
     document.documentElement.classList.add("in-round");
     return () => document.documentElement.classList.remove("in-round");
@@ -55,15 +59,15 @@ export function RoundBar({ round, prepared, units }: Props): VNode {
         <span>
           <button
             class="quiet"
-            data-key="["
+            data-key={MOVE_KEYS.previousChange}
             aria-label="Previous change"
-            title="Previous change ([)"
+            title={`Previous change (${MOVE_KEYS.previousChange})`}
             onClick={() => toChange(-1)}
           >
             ↑
           </button>
-          <button class="quiet" data-key="]" onClick={() => toChange(1)}>
-            ↓ Next change <kbd class="key keyboard">]</kbd>
+          <button class="quiet" data-key={MOVE_KEYS.nextChange} onClick={() => toChange(1)}>
+            ↓ Next change <kbd class="key keyboard">{MOVE_KEYS.nextChange}</kbd>
           </button>
         </span>
       )}

@@ -1,10 +1,11 @@
 // What the reader holds: the documents' items, their comments, and which files are folded.
-import { type Document, viewedId } from "../../../../shared/ask/documents.ts";
-import { type DiffFile, isLockFile } from "../../../../shared/diff/model.ts";
+import type { Document } from "../../../../shared/ask/documents.ts";
+import type { DiffFile } from "../../../../shared/diff/model.ts";
+import { type FileState, firstFileState, withViewed } from "../../../../shared/review/files.ts";
+import { isViewed } from "../../../../shared/review/places.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import type { TextLayout } from "../kit/text-layout.ts";
 import { commentPlacer } from "./comment-items.ts";
-import type { FileState } from "./diff-items.ts";
 import { documentItems, nameItem } from "./document-items.ts";
 import type { Item } from "./item.ts";
 
@@ -12,33 +13,34 @@ export type FileItem = Item & { file: DiffFile };
 
 export interface Contents {
   documents: Document[];
-  /** With the rows of folded files. */
+  /** Every item, including the rows of folded files. */
   all(): Item[];
-  /** A folded file keeps its header and its comments. */
+  /** The items that can be scrolled to. Of a folded file, those are its header and its comments. */
   shown(): Item[];
   headers(): FileItem[];
   /** The lines that announce a later round. */
   announcement(): string[];
   stateOf(document: Document, file: DiffFile): FileState;
-  /** Holds until the file's Viewed changes. */
+  /** Folds or unfolds the file that the item is in. */
   fold(item: Item, folded: boolean): void;
-  /** Drops what is drawn, when the theme changes. */
+  /** Drops the items, so that they are drawn anew in a new theme. */
   forget(): void;
 }
 
 export const isInFile = (item: Item | undefined): item is FileItem => item?.file !== undefined;
 
 export function createContents(documents: Document[], controller: Controller, layout: TextLayout): Contents {
-  /** The files that the user has folded or unfolded, and whether they were Viewed then. */
-  const folds = new Map<DiffFile, FileState>();
+  const fileStates = new Map<DiffFile, FileState>();
   let built: ReturnType<typeof build> | undefined;
   let all: { comments: unknown; items: Item[] } | undefined;
   let shown: { of: Item[]; viewed: unknown; items: Item[] } | undefined;
 
   function stateOf(document: Document, file: DiffFile): FileState {
-    const viewed = controller.steps.viewed[viewedId(document, file)] === true;
-    if (folds.get(file)?.viewed !== viewed) folds.delete(file);
-    return folds.get(file) ?? { viewed, folded: viewed || isLockFile(file) };
+    const viewed = isViewed(controller.steps.viewed, document, file);
+    const last = fileStates.get(file);
+    const state = last ? withViewed(last, file, viewed) : firstFileState(document, file, viewed);
+    fileStates.set(file, state);
+    return state;
   }
 
   function build(): { headers: FileItem[]; announcement: string[]; withComments: ReturnType<typeof commentPlacer> } {
@@ -66,7 +68,8 @@ export function createContents(documents: Document[], controller: Controller, la
       return all.items;
     },
     shown() {
-      const [of, { viewed }] = [contents.all(), controller.steps];
+      const of = contents.all();
+      const { viewed } = controller.steps;
       if (shown?.of === of && shown.viewed === viewed) return shown.items;
       const folded = new Set(
         made().headers.flatMap(({ document, file }) => (stateOf(document, file).folded ? file : [])),
@@ -79,11 +82,12 @@ export function createContents(documents: Document[], controller: Controller, la
     stateOf,
     fold({ document, file }, folded) {
       if (!file || stateOf(document, file).folded === folded) return;
-      folds.set(file, { ...stateOf(document, file), folded });
+      fileStates.set(file, { ...stateOf(document, file), folded });
       shown = undefined;
     },
     forget() {
-      [built, all] = [undefined, undefined];
+      built = undefined;
+      all = undefined;
     },
   };
   return contents;

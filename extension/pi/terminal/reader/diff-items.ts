@@ -4,17 +4,13 @@ import type { FileChanges } from "../../../../shared/diff/file-changes.ts";
 import { type DiffFile, type DiffRow, isCode, isLockFile, remarksOn } from "../../../../shared/diff/model.ts";
 import { changedWords, type Run, runsOf } from "../../../../shared/diff/rows.ts";
 import type { Piece } from "../../../../shared/diff/words.ts";
+import type { FileState } from "../../../../shared/review/files.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { inverse } from "../kit/text-box.ts";
 import { hang, widthOf } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
-
-export interface FileState {
-  viewed: boolean;
-  folded: boolean;
-}
 
 const LOOKS = {
   added: { sign: "+", color: "toolDiffAdded" },

@@ -2,32 +2,38 @@
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
 import type { Document } from "../../../../shared/ask/documents.ts";
 import type { DiffFile } from "../../../../shared/diff/model.ts";
+import type { FileState } from "../../../../shared/review/files.ts";
+import { changedStretches } from "../../../../shared/review/moves.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { roundLines } from "../round-lines.ts";
-import { countsOf, type FileState, fileItems } from "./diff-items.ts";
+import { countsOf, fileItems } from "./diff-items.ts";
 import type { Part } from "./item.ts";
 
 function remark(source: string, color: ThemeColor, line: number, theme: Theme): Part {
   return { kind: "remark", line, lastLine: line, source, render: (width) => wrap(theme.fg(color, source), width) };
 }
 
-/** Gives each change its stop. Inside a file that is one change, each run of marked rows is a stop too. */
-function markStops(parts: Part[], changes: number[]): void {
-  let done = 0;
-  parts.forEach((part, at) => {
-    if (!part.change) return;
-    const isRow = part.file && part.kind === "text";
-    if (isRow && parts[at - 1]?.change) return;
-    if (!isRow && part.lastLine < (changes[done] ?? Number.POSITIVE_INFINITY)) return;
-    if (!isRow) done++;
-    part.stop = `change ${done} of ${changes.length}`;
-  });
+/**
+ * Labels the parts at which the key for the next change stops. `changes` has the line of each change. A changed file of
+ * a diff counts as one change, with a stop at its header and at each line in `stretches`.
+ */
+function markStops(parts: Part[], changes: number[], stretches: number[]): void {
+  const unmarkedStretches = new Set(stretches);
+  let passed = 0;
+  for (const part of parts) {
+    if (!part.change) continue;
+    const startsStretch = part.file !== undefined && unmarkedStretches.delete(part.line);
+    const isRow = part.file !== undefined && part.kind === "text";
+    const startsChange = !isRow && part.lastLine >= (changes[passed] ?? Number.POSITIVE_INFINITY);
+    if (startsChange) passed++;
+    if (startsChange || startsStretch) part.stop = `change ${passed} of ${changes.length}`;
+  }
 }
 
 export interface DocumentItems {
   parts: Part[];
-  /** Empty in a first round. */
+  /** The lines that announce a later round. A first round has none. */
   announcement: string[];
 }
 
@@ -49,11 +55,11 @@ export function documentItems(
   });
   const announcement = roundLines(document, summary, hasOther);
   const parts = [...announcement.map((text) => remark(text, "warning", 0, theme)), ...body, ...gone];
-  markStops(parts, [...changes, ...gone.map(() => end)]);
+  markStops(parts, [...changes, ...gone.map(() => end)], fileChanges ? changedStretches(fileChanges) : []);
   return { parts, announcement };
 }
 
-/** Divides the context from the file. */
+/** The heading with the file's name, which divides the file from the context above it. */
 export function nameItem({ name }: Document, theme: Theme): Part {
   const render = (width: number): string[] => ["", ...wrap(theme.bold(`━━ ${oneLine(name)}`), width), ""];
   return { kind: "remark", line: 0, lastLine: 0, source: name, heading: { depth: 0, text: name }, render };

@@ -1,5 +1,7 @@
 // The list of a diff's files, which typing filters.
 import type { Theme } from "@mariozechner/pi-coding-agent";
+import { countComments, matchesFilter } from "../../../../shared/review/files.ts";
+import type { Controller } from "../../../../shared/steps/controller.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { keyLabel } from "../kit/bindings.ts";
@@ -10,7 +12,13 @@ import { detailsOf } from "./diff-items.ts";
 import type { Mode } from "./mode.ts";
 import type { Viewport } from "./viewport.ts";
 
-export function listFiles(contents: Contents, view: Viewport, box: TextBox, theme: Theme): Mode {
+export function listFiles(
+  contents: Contents,
+  view: Viewport,
+  controller: Controller,
+  box: TextBox,
+  theme: Theme,
+): Mode {
   const here = view.items()[view.here()];
   let cursor = Math.max(
     0,
@@ -19,8 +27,8 @@ export function listFiles(contents: Contents, view: Viewport, box: TextBox, them
   let page = 10;
 
   function matching(): FileItem[] {
-    const words = box.text().toLowerCase().split(/\s+/);
-    const found = contents.headers().filter(({ source }) => words.every((word) => source.toLowerCase().includes(word)));
+    const filter = box.text();
+    const found = contents.headers().filter(({ file }) => matchesFilter(file, filter));
     cursor = Math.max(0, Math.min(cursor, found.length - 1));
     return found;
   }
@@ -48,12 +56,11 @@ export function listFiles(contents: Contents, view: Viewport, box: TextBox, them
     },
     render(width, height) {
       const files = matching();
-      const commented = contents.all().filter(({ kind }) => kind === "comment");
+      const counts = countComments(contents.documents, Object.values(controller.steps.comments));
       const first = Math.max(0, Math.min(cursor - (height >> 1), files.length - height));
-      const rows = files.slice(first, first + height).map((item, at) => {
-        const comments = commented.filter(({ file }) => file === item.file).length;
-        return rowLines(item, comments, first + at === cursor, width);
-      });
+      const rows = files
+        .slice(first, first + height)
+        .map((item, at) => rowLines(item, counts.get(item.file) ?? 0, first + at === cursor, width));
       page = Math.max(1, height - 1);
       const skipped = Math.max(0, rows.slice(0, cursor - first + 1).flat().length - height);
       return rows.flat().slice(skipped, skipped + height);

@@ -12,25 +12,26 @@ export interface Item extends Block {
   order: number;
   /** The file of a diff that it is part of. */
   file?: DiffFile;
-  /** On a comment. An earlier comment has the id that Send again gives it. */
+  /** Set on a comment. An earlier comment has the id that Send again gives it. */
   id?: string;
   comment?: Comment;
   /** Set where the key for the next change stops, such as `change 2 of 5`. */
   stop?: string;
 }
 
-/** An item before it has its place. */
+/** An item before it is given its `document` and `order`. */
 export type Part = Omit<Item, "document" | "order">;
 
-/** Whether it is in the document, so that a comment can be on it. */
+/** Whether the item is part of the document's present text, so that a comment can be on it. */
 export function takesComments({ kind, change }: Part): boolean {
   return (kind === "text" || kind === "header") && change !== "removed";
 }
 
-/** Where an item is now that comments and folds have changed. If it is gone, the nearest one above it. */
+/** The index of an item after comments or folds have changed the list. If it is gone, the index of the item above. */
 export function indexIn(items: Item[], { order, id }: Item): number {
   // Items are in order, so this is a binary search for the last that is not below it.
-  let [low, high] = [0, items.length - 1];
+  let low = 0;
+  let high = items.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((items[middle]?.order ?? 0) <= order) low = middle;

@@ -1,5 +1,6 @@
 // What the reader says around the text: its gutter, where the user is, its keys, and its lines on the question.
 import type { Theme } from "@mariozechner/pi-coding-agent";
+import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -17,7 +18,7 @@ const CHANGE_MARKS = {
   removed: ["toolDiffRemoved", "-"],
 } as const;
 
-/** In a diff, `+` and `-` already mean something else. */
+/** The gutter's mark for a change since the last round. A diff always gets `~`, since its rows have their own `+` and `-`. */
 export function changeMark({ change, file }: Item, theme: Theme): string {
   if (!change) return "  ";
   const [color, mark] = CHANGE_MARKS[file ? "changed" : change];
@@ -37,7 +38,7 @@ export function ruled(label: string, width: number, theme: Theme): string {
   return `${theme.fg("borderMuted", "──")} ${theme.fg("muted", label)} ${theme.fg("borderMuted", rest)}`;
 }
 
-/** The end of a path says the most. */
+/** Cuts a long path at its start, since its end has the file's name. */
 function endOf(path: string, width: number): string {
   const excess = widthOf(path) - width;
   return excess > 0 ? `…${columns(path, excess + 1, width - 1)}` : path;
@@ -49,7 +50,7 @@ function viewedCount(contents: Contents): string {
   return `${viewed} of ${count(headers.length, "file")} viewed`;
 }
 
-/** The rule above the text names the file that the user is in, so a file's header never scrolls out of mind. */
+/** The label of the rule above the text. It names the current file, whose header may have scrolled away. */
 export function positionLabel(contents: Contents, view: Viewport, status: string, width: number): string {
   const header = currentFile(contents, view);
   const { at, total } = view.progress();
@@ -61,7 +62,7 @@ export function positionLabel(contents: Contents, view: Viewport, status: string
 
 export const listPlace = (contents: Contents, status: string): string => `${viewedCount(contents)} · ${status}`;
 
-/** Most useful first. */
+/** The most useful hints come first, since a narrow terminal drops the last ones. */
 export function readingHints(contents: Contents, view: Viewport, isSearching: boolean): Hint[] {
   const header = currentFile(contents, view);
   const isDiff = contents.headers().length > 0;
@@ -70,11 +71,11 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
   const hints: (Hint | false | undefined)[] = [
     [keyLabel("enter"), "answer"],
     isSearching && ["n/N", "match"],
-    hasStops && ["]/[", "change"],
+    hasStops && [`${MOVE_KEYS.nextChange}/${MOVE_KEYS.previousChange}`, "change"],
     [keyLabel("note"), view.target()?.kind === "earlier" ? "pick it" : "comment"],
-    isFolded && ["x", "unfold"],
-    isDiff && !isSearching && ["n/p", "file"],
-    header && ["v", "viewed"],
+    isFolded && [MOVE_KEYS.fold, "unfold"],
+    isDiff && !isSearching && [`${MOVE_KEYS.nextFile}/${MOVE_KEYS.previousFile}`, "file"],
+    header && [MOVE_KEYS.viewed, "viewed"],
     isDiff && ["f", "files"],
     ["/", "search"],
     view.cut && [pairLabel("left", "right"), "sideways"],
@@ -86,7 +87,7 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
   return hints.flatMap((hint) => (hint ? [hint] : []));
 }
 
-/** For above the options. After the first question, only unread lines are worth a row. */
+/** The lines above a question's options. After the first question, there are none unless some text is unread. */
 export function summaryOf(
   contents: Contents,
   view: Viewport,

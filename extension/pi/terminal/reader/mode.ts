@@ -2,7 +2,7 @@ import type { Input } from "../kit/keys.ts";
 import type { Writing } from "../kit/text-box.ts";
 import type { Hint } from "../wizard/kinds/view.ts";
 
-/** What has the reader's keys in place of scrolling: picking a passage, a comment, a search or the list of files. */
+/** A state in which the reader's keys do not scroll: picking a passage, a comment, a search or the list of files. */
 export interface Mode {
   /** Returns the mode that takes the next key, or nothing to go back to scrolling. */
   handle(input: Input, data: string): Mode | undefined;
@@ -11,7 +11,7 @@ export interface Mode {
   writing?(): Writing & { caption: string };
   /** The indexes of the picked items. The cursor is on `to`. */
   picked?(): { from: number; to: number };
-  /** For the rule above the document. */
+  /** The label of the rule above the document. */
   status?(): string;
   /** Drawn in place of the document. */
   render?(width: number, height: number): string[];

@@ -1,5 +1,7 @@
 // The reader's jumps: to a section, a file or a change, and on from a file that is marked Viewed.
-import { viewedId } from "../../../../shared/ask/documents.ts";
+import { fileAfterViewing } from "../../../../shared/review/files.ts";
+import { type Direction, type Move, nextChange, nextStop } from "../../../../shared/review/moves.ts";
+import { markViewed } from "../../../../shared/review/places.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { type Contents, type FileItem, isInFile } from "./contents.ts";
 import { type Item, indexIn } from "./item.ts";
@@ -8,29 +10,31 @@ import type { Viewport } from "./viewport.ts";
 /** The lines shown above a change, so that an earlier comment is seen with its passage. */
 const MARGIN = 4;
 
-/** The nearest item of `items` after or before the one that the user is at. */
-function nearest(view: Viewport, items: Item[], by: 1 | -1, wanted: (item: Item) => unknown): Item | undefined {
-  const here = view.items()[view.here()];
-  const at = here ? indexIn(items, here) : 0;
-  return by > 0 ? items.slice(at + 1).find(wanted) : items.slice(0, at).findLast(wanted);
+/** Tells how many items below the user an item is. The number is negative for an item above. */
+function offsetIn(view: Viewport): (item: Item) => number {
+  const items = view.items();
+  const here = view.here();
+  return (item) => indexIn(items, item) - here;
 }
 
-export function toSection(view: Viewport, by: 1 | -1): void {
-  const section = nearest(view, view.items(), by, ({ heading, kind }) => heading ?? kind === "header");
+export function toSection(view: Viewport, direction: Direction): void {
+  const sections = view.items().filter(({ heading, kind }) => heading ?? kind === "header");
+  const section = nextStop(sections, direction, offsetIn(view));
   if (section) view.jump(section);
-  else view.toEdge(by > 0 ? "end" : "home");
+  else view.toEdge(direction > 0 ? "end" : "home");
 }
 
-export function toFile(view: Viewport, by: 1 | -1): void {
-  view.jump(nearest(view, view.items(), by, ({ kind }) => kind === "header"));
+function toFile(contents: Contents, view: Viewport, direction: Direction): void {
+  view.jump(nextStop(contents.headers(), direction, offsetIn(view)));
 }
 
-/** Goes round the end. A folded file is one stop. */
-export function toChange(view: Viewport, by: 1 | -1): void {
+/** The rows of a folded file are not in the view, so such a file has one stop, at its header. */
+function toChange(view: Viewport, direction: Direction): void {
   const stops = view.items().filter(({ stop }) => stop);
   const here = view.items()[view.here()];
-  const atTop = by > 0 && !view.target() && here?.stop ? here : undefined;
-  const next = atTop ?? nearest(view, view.items(), by, ({ stop }) => stop) ?? stops.at(by > 0 ? 0 : -1);
+  // A change that the user has only scrolled to has not been visited yet.
+  const isUnvisited = direction > 0 && !view.target() && here?.stop;
+  const next = isUnvisited ? here : nextChange(stops, direction, offsetIn(view));
   view.jump(next, { margin: next?.kind === "header" ? 0 : MARGIN });
 }
 
@@ -40,19 +44,29 @@ export function currentFile(contents: Contents, view: Viewport): FileItem | unde
   return inFile && contents.headers().find(({ file }) => file === inFile.file);
 }
 
-export function toggleFold(contents: Contents, view: Viewport): void {
+function toggleFold(contents: Contents, view: Viewport): void {
   const header = currentFile(contents, view);
   if (header) contents.fold(header, !contents.stateOf(header.document, header.file).folded);
   view.jump(header);
 }
 
-/** Marking a file goes on to the next that is not Viewed. */
-export function toggleViewed(contents: Contents, view: Viewport, controller: Controller): void {
+function toggleViewed(contents: Contents, view: Viewport, controller: Controller): void {
   const header = currentFile(contents, view);
   if (!header) return;
   const isViewed = ({ document, file }: FileItem): boolean => contents.stateOf(document, file).viewed;
-  const was = isViewed(header);
-  controller.dispatch({ type: "viewed", id: viewedId(header.document, header.file), viewed: !was });
-  const next = contents.headers().find((other) => other.order > header.order && !isViewed(other));
-  view.jump(was ? header : (next ?? header), { margin: was ? 0 : 1 });
+  const wasViewed = isViewed(header);
+  controller.dispatch(markViewed(header.document, header.file, !wasViewed));
+  if (wasViewed) view.jump(header);
+  else view.jump(fileAfterViewing(contents.headers(), header, isViewed), { margin: 1 });
+}
+
+export function createMoves(contents: Contents, view: Viewport, controller: Controller): Record<Move, () => void> {
+  return {
+    nextFile: () => toFile(contents, view, 1),
+    previousFile: () => toFile(contents, view, -1),
+    viewed: () => toggleViewed(contents, view, controller),
+    fold: () => toggleFold(contents, view),
+    nextChange: () => toChange(view, 1),
+    previousChange: () => toChange(view, -1),
+  };
 }

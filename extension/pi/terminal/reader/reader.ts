@@ -1,6 +1,7 @@
 // The wizard's screen for a context or a file, where passages take comments.
 import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
 import type { Document } from "../../../../shared/ask/documents.ts";
+import { moveFor } from "../../../../shared/review/moves.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isInRun } from "../../../../shared/steps/run.ts";
 import { keyInProse } from "../kit/bindings.ts";
@@ -14,25 +15,28 @@ import { listFiles } from "./file-list.ts";
 import type { Item } from "./item.ts";
 import { changeMark, isCommented, listPlace, positionLabel, readingHints, ruled, summaryOf } from "./labels.ts";
 import type { Mode } from "./mode.ts";
-import { toChange, toFile, toggleFold, toggleViewed, toSection } from "./moves.ts";
+import { createMoves, toSection } from "./moves.ts";
 import { createSearch, typeSearch } from "./search.ts";
 import { createViewport } from "./viewport.ts";
 
 export interface Reader {
   isOpen: boolean;
-  /** False for a key that opens the help or the page. No key reaches the answer. */
+  /** Takes every key, so that none reaches the answer. It returns false only for the keys that open the help or the page. */
   handle(input: Input, data: string): boolean;
   render(width: number, height: number, focused: boolean): string[];
   hints(): Hint[];
   /** The comment, search or filter that is being typed. */
   writing(): Writing | undefined;
   scroll(lines: number): void;
-  /** For above the options: what has changed, and what there is to read. `hasLong`: only the reader shows some of it. */
+  /**
+   * The lines above a question's options, which say what has changed and what there is to read. `hasLong` is true if
+   * some document is too long to be shown anywhere but in the reader.
+   */
   summary(isFirst: boolean, hasLong: boolean): string[];
   invalidate(): void;
 }
 
-/** They work the same over the reader. */
+/** The wizard handles these keys itself, also while the reader is open. */
 const WIZARD_KEYS = ["help", "open"];
 const TO_QUESTION = ["enter", "escape", "tab", "read"];
 
@@ -49,6 +53,7 @@ export function createReader(
   const contents = createContents(documents, controller, layout);
   const view = createViewport(contents, hasRound ? 4 : 2);
   const search = createSearch(contents, view);
+  const moves = createMoves(contents, view, controller);
   let mode: Mode | undefined;
   let page = 10;
 
@@ -73,29 +78,25 @@ export function createReader(
     other() {},
   };
 
-  /** As in a pager, and on the page. They are text in the middle of other typing, and where they have nothing to do. */
+  /** What a letter does, if it is a command here. The letters are those of a pager, and of the page. */
   function letterCommand(letter: string): (() => void) | undefined {
     const commands: Record<string, (() => void) | undefined> = {
       " ": keys.pageDown,
       j: keys.down,
       k: keys.up,
       "/": () => enter(typeSearch(search, createTextBox(tui, theme))),
-      ...(documents.some(({ round }) => round) && { "]": () => toChange(view, 1), "[": () => toChange(view, -1) }),
-      ...(isDiff && {
-        n: () => toFile(view, 1),
-        p: () => toFile(view, -1),
-        x: () => toggleFold(contents, view),
-        f: () => enter(listFiles(contents, view, createTextBox(tui, theme), theme)),
-        v: () => toggleViewed(contents, view, controller),
-      }),
+      ...(isDiff && { f: () => enter(listFiles(contents, view, controller, createTextBox(tui, theme), theme)) }),
       ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
-    return letter.length === 1 ? commands[letter] : undefined;
+    if (letter.length !== 1) return undefined;
+    const move = moveFor(letter, documents);
+    return commands[letter] ?? (move && moves[move]);
   }
 
   function whileScrolling(input: Input): boolean {
     const { name } = input;
     const typed = { at: performance.now(), inDocument: true };
+    // In the middle of other typing, a letter is text and never a command.
     const letter = name === "char" && !isInRun(controller.steps.run, typed.at, true) ? input.text : "";
     if (WIZARD_KEYS.includes(name) || letter === "?") return false;
     const command = letterCommand(letter) ?? keys[name];

@@ -7,7 +7,7 @@ import { indexIn } from "./item.ts";
 import type { Mode } from "./mode.ts";
 import type { Viewport } from "./viewport.ts";
 
-/** The same words, whatever their case and wherever the source breaks its lines. */
+/** Matches the words of the query, whatever their case and wherever the source breaks its lines. */
 function patternOf(query: string): RegExp | undefined {
   const escaped = query.trim().replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0)?.toString(16)}}`);
   return escaped ? new RegExp(escaped.replace(/\s+/g, "\\s+"), "giu") : undefined;
@@ -16,7 +16,7 @@ function patternOf(query: string): RegExp | undefined {
 export interface Search {
   /** Goes to the first match from the top of the screen on. */
   start(query: string): void;
-  /** Goes to the next match or the previous one, round the end. */
+  /** Goes to the next match or the previous one. After the last match comes the first. */
   step(by: 1 | -1): void;
   /** Such as `match 2 of 5`. Empty before a search. */
   status(): string;
@@ -24,16 +24,17 @@ export interface Search {
   mark(line: string): string;
 }
 
-/** It finds text in folded files too. */
+/** The search finds text in folded files too. */
 export function createSearch(contents: Contents, view: Viewport): Search {
   let pattern: RegExp | undefined;
   let status = "";
 
   const holds = (text: string): boolean => pattern !== undefined && text.search(pattern) >= 0;
 
-  /** `least` is 0 if the item that the user is at may be the match. */
+  /** Goes to the nearest match that is at least `least` items away. With 0, the item that the user is at can match. */
   function go(by: 1 | -1, least: 0 | 1): void {
-    const [all, here] = [contents.all(), view.items()[view.here()]];
+    const all = contents.all();
+    const here = view.items()[view.here()];
     const from = here ? indexIn(all, here) : 0;
     const matches: number[] = [];
     for (const [index, { source }] of all.entries()) if (holds(source)) matches.push(index);

@@ -1,7 +1,6 @@
-// The part of the documents that is on screen. Nothing else is ever wrapped.
+// The part of the documents that is on screen. Only that part is wrapped, so a long document scrolls quickly.
 import type { Contents } from "./contents.ts";
 import { type Item, indexIn } from "./item.ts";
-import { isBefore, moved, type Position } from "./position.ts";
 
 export interface Jump {
   /** Goes to the item's first line that holds what is looked for. */
@@ -16,21 +15,40 @@ export interface Viewport {
   here(): number;
   /** The item that was jumped to or picked, which need not be at the top. */
   target(): Item | undefined;
-  /** From `here` to the bottom of the screen. */
+  /** The items from `here` to the bottom of the screen. */
   ahead(): Item[];
   /** Whether a drawing on screen is wider than the terminal. */
   readonly cut: boolean;
-  /** In source lines: the last on screen, the furthest that has been, and all of them. */
+  /** In source lines: the last line on screen, the furthest line that has been on screen, and the total. */
   progress(): { at: number; read: number; total: number };
   scroll(lines: number): void;
   pan(columns: number): void;
-  /** Unfolds its file if that hides it. */
+  /** Scrolls to the item, and unfolds its file if the fold hides the item. */
   jump(item: Item | undefined, how?: Jump): void;
   toEdge(edge: "home" | "end"): void;
-  /** Scrolls no further than shows it, on a screen of `height` lines. */
+  /** Scrolls just far enough to show the item at `index`, on a screen of `height` lines. */
   reveal(index: number, height?: number): void;
   /** `gutter` gives the `gutterWidth` columns before each line of an item. */
   render(width: number, height: number, gutter: (item: Item, index: number, line: number) => string): string[];
+}
+
+/** One drawn line: the index of its item, and its index among that item's lines. */
+interface Position {
+  index: number;
+  line: number;
+}
+
+/** Moves by lines, and stops at either end. Only the items that are passed are measured, since that wraps their text. */
+function moved({ index, line }: Position, by: number, count: number, heightOf: (index: number) => number): Position {
+  let at = Math.min(index, count - 1);
+  let offset = line + by;
+  while (offset < 0 && at > 0) offset += heightOf(--at);
+  while (at < count - 1 && offset >= heightOf(at)) offset -= heightOf(at++);
+  return { index: at, line: Math.max(0, Math.min(offset, heightOf(at) - 1)) };
+}
+
+function isBefore(a: Position, b: Position): boolean {
+  return a.index < b.index || (a.index === b.index && a.line < b.line);
 }
 
 export function createViewport(contents: Contents, gutterWidth: number): Viewport {
@@ -41,11 +59,16 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
   let top: Position = { index: 0, line: 0 };
   let target: Item | undefined;
   let size = { width: 78, height: 10 };
-  let [offset, widest, at, read] = [0, 0, 0, 0];
+  /** How many columns a wide drawing is moved sideways, and the most that any drawing on screen can be. */
+  let offset = 0;
+  let widest = 0;
+  let at = 0;
+  let read = 0;
 
   /** The same text stays at the top when a comment or a fold changes the items above it. */
   function items(): Item[] {
-    const [now, atTop] = [contents.shown(), known[top.index]];
+    const now = contents.shown();
+    const atTop = known[top.index];
     if (now !== known && atTop) top = { ...top, index: indexIn(now, atTop) };
     if (now !== known && target) target = now[indexIn(now, target)];
     known = now;
@@ -57,7 +80,7 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
     moved(start, by, known.length, (index) => lines(index).length);
   const endOf = (index: number): Position => ({ index, line: lines(index).length - 1 });
 
-  /** Never further down than fills the screen. */
+  /** Puts `wanted` at the top, or an earlier line if the text would otherwise end above the bottom of the screen. */
   function moveTo(wanted: Position): void {
     const fills = isBefore(from(wanted, size.height - 1), from(wanted, size.height));
     top = fills ? from(wanted, 0) : from(endOf(known.length - 1), 1 - size.height);

@@ -3,8 +3,8 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Passage } from "../../shared/ask/schema.ts";
 import type { Pointed } from "../../shared/diff/passage.ts";
-import { columnOf, lineOf, unitAt } from "../reader/units.ts";
-import type { Picking } from "../reader/use-picking.ts";
+import { columnOf, lineOf, unitAt } from "./units.ts";
+import type { Picking } from "./use-picking.ts";
 
 const rowAround = (node: Element | null): HTMLElement | undefined =>
   node?.closest<HTMLElement>(".diff-row") ?? undefined;

@@ -1,0 +1,50 @@
+// The files of a diff as the user works through them: which are folded, which have comments, and which a filter finds.
+import type { Document } from "../ask/documents.ts";
+import type { Passage } from "../ask/schema.ts";
+import { type DiffFile, isLockFile } from "../diff/model.ts";
+import { fileOf } from "./places.ts";
+
+/** Viewed is part of the ask's drafts, so all surfaces agree on it. Each surface remembers its own folds. */
+export interface FileState {
+  viewed: boolean;
+  folded: boolean;
+}
+
+/**
+ * A Viewed file and a lock file start folded. A file with a comment from the last round starts open even so, because
+ * it may have stayed Viewed only since the model ignored that comment.
+ */
+export function firstFileState(document: Document, file: DiffFile, viewed: boolean): FileState {
+  const earlierComments = document.round?.comments ?? [];
+  const folds = viewed || isLockFile(file);
+  return { viewed, folded: folds && !earlierComments.some(({ comment }) => fileOf(comment, document) === file) };
+}
+
+/** A fold that the user chose holds until the file's Viewed mark changes. Until then this returns `state` itself. */
+export function withViewed(state: FileState, file: DiffFile, viewed: boolean): FileState {
+  return state.viewed === viewed ? state : { viewed, folded: viewed || isLockFile(file) };
+}
+
+/** Where the Viewed key leads from the file that it has marked: to the next file that is not Viewed, if there is one. */
+export function fileAfterViewing<File>(files: File[], marked: File, isViewed: (file: File) => boolean): File {
+  return files.slice(files.indexOf(marked) + 1).find((file) => !isViewed(file)) ?? marked;
+}
+
+/** Whether every word of the filter is in the file's path or its old path, in any case. */
+export function matchesFilter({ path, oldPath = "" }: DiffFile, filter: string): boolean {
+  const names = `${path} ${oldPath}`.toLowerCase();
+  const words = filter.toLowerCase().split(/\s+/);
+  return words.every((word) => names.includes(word));
+}
+
+/** How many of the comments are on each file. A file without comments has no entry. */
+export function countComments(documents: Document[], comments: Passage[]): Map<DiffFile, number> {
+  const counts = new Map<DiffFile, number>();
+  for (const document of documents) {
+    for (const comment of comments) {
+      const file = fileOf(comment, document);
+      if (file) counts.set(file, (counts.get(file) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
