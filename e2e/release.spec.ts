@@ -5,11 +5,10 @@ import { join } from "node:path";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { until } from "./support/host.ts";
+import { recorded } from "./support/release.ts";
 import { startRpc } from "./support/rpc.ts";
 import { button, expect, FOUR, heading, radio, test, visit } from "./support/test.ts";
 import { startTui } from "./support/tui.ts";
-
-const recorded = (...path: string[]) => join(ROOT, "e2e", "release", ...path);
 
 function session(host, name: string) {
   const path = join(host.folder, "session.jsonl");
