@@ -70,7 +70,7 @@ test("a session that ended in Reply instead lists the reply, and gives its draft
 test("Unsent and an attached image come back", async ({ host, page }) => {
   const pi = await resume(host, page, "unsent-and-image");
   await page.getByText("Unsent (1)").click();
-  await expect(page.locator("main, footer").getByRole("list", { name: "Unsent" })).toContainText("a cancelled thought");
+  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("a cancelled thought");
   await expect.poll(() => page.getByRole("img").evaluate((image) => image.naturalWidth)).toBe(40);
   await button(page, "Send").click();
   expect(await delivered(host, pi)).toContain('1 -> "See the margin." (1 image)');
