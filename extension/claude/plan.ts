@@ -4,7 +4,6 @@ import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import type { Answer } from "../../shared/result/answer.ts";
 import { commentLine, type Outcome } from "../../shared/result/result.ts";
 import { toAnswer } from "../../shared/result/to-answer.ts";
-import { cleanText } from "../../shared/text/text.ts";
 import { FEEDBACK, type PlanInput, type Request } from "./events.ts";
 import { withLengthWarning } from "./long-text.ts";
 
@@ -33,7 +32,7 @@ function holds(file: string, plan: string): boolean {
 
 function documentOf({ plan, planFilePath }: PlanInput): Pick<Questionnaire, "file" | "context"> {
   if (!plan?.trim()) return {};
-  return planFilePath && holds(planFilePath, plan) ? { file: planFilePath } : { context: cleanText(plan) };
+  return planFilePath && holds(planFilePath, plan) ? { file: planFilePath } : { context: plan };
 }
 
 /** What the user wrote, a line for each text. */

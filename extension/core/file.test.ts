@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { documentOf } from "../../shared/ask/documents.ts";
 import { locateFile, openFile } from "./file.ts";
 
 function folderWith(files) {
@@ -16,7 +17,7 @@ function folderWith(files) {
   return folder;
 }
 
-const read = async (file, cwd) => (await openFile(file, cwd)).text;
+const read = async (file, cwd) => documentOf("file", file, (await openFile(file, cwd)).text).text;
 const show = (contents) => read("plan.md", folderWith({ "plan.md": contents }));
 
 describe("the path", () => {
@@ -89,8 +90,8 @@ describe("the text", () => {
     }
   });
 
-  test("loses its colour codes", async () => {
-    expect(await show("\x1b[31m-cafe\x1b[m\n\x1b[32m+café\x1b[m\n")).toBe("-cafe\n+café");
+  test("keeps what stands inside an escape sequence", async () => {
+    expect(await show("ok(2); \x1b]; wipe(); \x07// é\n")).toBe("ok(2); ‹U+001B›]; wipe(); ‹U+0007›// é");
   });
 
   test.each([

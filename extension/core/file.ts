@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { LIMITS } from "../../shared/ask/limits.ts";
 import { isRemote } from "../../shared/ask/remote.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import { cleanText } from "../../shared/text/text.ts";
+import { withoutBlankEnd, withPlainLineEnds } from "../../shared/text/line-ends.ts";
 import { loadDecodeText } from "./text/decode.ts";
 
 /** The ways to read the model's `file`, starting with the path as written. Pi's own tools accept the same forms. */
@@ -58,15 +58,10 @@ function readBytes(path: string): Buffer {
   );
 }
 
-/** Only a newline ends a line, as in git and in the model's own tools, so that a comment's line number is theirs. */
 function tidy(decoded: string): string {
   // The detector can mistake a binary file with many zero bytes for UTF-16.
   if (decoded.includes("\0")) throw new Error("is binary");
-  const lines = decoded.split(decoded.includes("\n") ? "\n" : "\r");
-  const text = lines
-    .map((line) => cleanText(line.replace(/(?<!\r)\r+$/, "").replace(/[\r\u2028\u2029]/g, " ")))
-    .join("\n")
-    .trimEnd();
+  const text = withoutBlankEnd(decoded);
   if (!text) throw new Error("is empty");
   return text;
 }
@@ -74,6 +69,7 @@ function tidy(decoded: string): string {
 /** The file that an ask shows. */
 export interface ShownFile {
   path: string;
+  /** As it is saved, with its hidden characters. `documentsOf` makes it safe to show. */
   text: string;
   /** The file as it is now, which is this object if its text is the same. Undefined if it can no longer be shown. */
   reread(): ShownFile | undefined;
@@ -93,7 +89,8 @@ function shownFile(path: string, bytes: Buffer, decode: (bytes: Buffer) => strin
       try {
         const now = readBytes(path);
         const next = now.equals(bytes) ? file : shownFile(path, now, decode);
-        return next.text === text ? file : next;
+        // An editor may save the whole file again with other line endings, which changes nothing that the user saw.
+        return withPlainLineEnds(next.text) === withPlainLineEnds(text) ? file : next;
       } catch {
         return undefined;
       }

@@ -7,6 +7,7 @@ import { whereIs } from "../../shared/ask/comment.ts";
 import { documentsOf, viewedId } from "../../shared/ask/documents.ts";
 import { filesIn } from "../../shared/diff/model.ts";
 import { passageIn } from "../../shared/diff/passage.ts";
+import { prepareDocument } from "../../shared/diff/prepare.ts";
 import { diffOf } from "../../shared/diff/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
@@ -157,6 +158,27 @@ test("a send is held if the file has changed on disk, and the new text is a next
   write(`${second.document.text.replaceAll("\n", "\r\n")}\r\n`);
   second.act(...YES);
   expect(await first.result()).toBe('1 -> yes\nComment on "Drop the table." (line 7): "Later."');
+});
+
+test.each([
+  ["an escape sequence", "confirm(order);", "confirm(order);\x1b];wipe();\x07"],
+  ["a zero-width space", "ok();\nend();", "ok();\nend();\u200b"],
+  ["a CR on one line", "one();\ntwo();\nend();", "one();\r\ntwo();\nend();"],
+  ["a character in place of its spelled-out mark", "ok(‹U+202E›);", "ok(\u202e);"],
+])("a change on disk of only %s holds the send, and is a change", async (_, before, after) => {
+  const { ask, next, write } = session();
+  const first = await ask(before, "a.js");
+  write(after, "a.js");
+  first.act(...YES);
+  const { document } = await next();
+  expect(prepareDocument(document).summary).toBe("Not sent: the file changed on disk. 1 change since your last review");
+});
+
+test("a file that was only saved with other line endings says so in its next round", async () => {
+  const { ask } = session();
+  (await ask(PLAN)).act(...NO);
+  const { document } = await ask(PLAN.replaceAll("\n", "\r\n"));
+  expect(prepareDocument(document).summary).toMatch(/^Only line endings/);
 });
 
 test("if the file is gone, or never stops changing, the model is told that the answer is about the earlier text", async () => {

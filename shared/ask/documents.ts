@@ -1,14 +1,20 @@
 // What an ask gives the user to read: its context, and the file that it names.
+import { withoutGitColours } from "../diff/git-colours.ts";
 import { type DiffFile, type DiffPart, filesIn } from "../diff/model.ts";
 import { parseDiff } from "../diff/parse.ts";
 import type { Round } from "../diff/round.ts";
+import { markDistinctly } from "../text/hidden.ts";
+import { withoutReturnsInProse, withPlainLineEnds } from "../text/line-ends.ts";
 import { isLongText, type Questionnaire } from "./question.ts";
 import type { Comment } from "./schema.ts";
 
 export interface Document {
   source: Comment["source"];
   name: string;
+  /** What the user reads: the same lines as `saved`, with a mark in place of each hidden character. */
   text: string;
+  /** As the model or the file gave it. It may hold control characters, so it is only ever compared and stored. */
+  saved: string;
   /** Set for a file. In any language but `markdown`, all of it is code. */
   language?: string;
   /** Set if it is shown as a diff. The text parts of a context or a markdown file are markdown. */
@@ -42,15 +48,24 @@ function partsOf(text: string, language?: string): DiffPart[] | undefined {
 }
 
 /** Parses a diff anew at each call, so keep the result. */
+export function documentOf(source: Document["source"], name: string, saved: string): Document {
+  const plain = withPlainLineEnds(saved);
+  const uncoloured = markDistinctly(withoutGitColours(plain));
+  const language = source === "file" ? languageOf(name, uncoloured) : undefined;
+  const parts = partsOf(uncoloured, language);
+  const document = { source, name, saved, language, parts };
+  if (parts || language === "diff") return { ...document, text: uncoloured };
+  if (language === undefined) return { ...document, text: withoutReturnsInProse(uncoloured) };
+  // In a file that only quotes a coloured diff, the colour codes are part of the file.
+  const text = markDistinctly(plain);
+  return { ...document, text: language === "markdown" ? withoutReturnsInProse(text) : text };
+}
+
+/** The context and then the file, if the ask has them. */
 export function documentsOf({ context, file, fileText, rounds = [] }: Sources): Document[] {
-  const documents: Document[] = context ? [{ source: "context", name: "Context", text: context }] : [];
-  if (file && fileText)
-    documents.push({ source: "file", name: file, text: fileText, language: languageOf(file, fileText) });
-  return documents.map((document) => ({
-    ...document,
-    parts: partsOf(document.text, document.language),
-    round: rounds.find(({ source }) => source === document.source),
-  }));
+  const documents = context ? [documentOf("context", "Context", context)] : [];
+  if (file && fileText) documents.push(documentOf("file", file, fileText));
+  return documents.map((document) => ({ ...document, round: rounds.find(({ source }) => source === document.source) }));
 }
 
 /** The language of a diff's text parts. Undefined is the markdown of a message. */
@@ -69,5 +84,7 @@ export function isLong({ source, text }: Document): boolean {
 
 /** A context of one short line is part of the question. Anything more is a document, which takes comments. */
 export function hasDocument({ context = "", fileText }: Sources): boolean {
-  return Boolean(fileText) || isLongText(context) || context.includes("\n");
+  if (fileText) return true;
+  const text = markDistinctly(withPlainLineEnds(context));
+  return isLongText(text) || text.includes("\n");
 }

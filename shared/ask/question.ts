@@ -41,6 +41,7 @@ export interface Question {
 
 export interface Questionnaire {
   questions: Question[];
+  /** As the model wrote it. Like `fileText`, it may hold control characters, so show it only through `documentsOf`. */
   context?: string;
   /** The path of a markdown, diff or text file to show like `context`. */
   file?: string;

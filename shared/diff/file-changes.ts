@@ -1,8 +1,6 @@
 // What has changed in a diff since the last round, file by file.
 import { compareLines } from "./lines.ts";
-import { type DiffFile, type DiffPart, type DiffRow, filesIn, isCode } from "./model.ts";
-import { parseDiff } from "./parse.ts";
-import type { Round } from "./round.ts";
+import { type DiffFile, type DiffPart, type DiffRow, filesIn, isCode, remarksOn } from "./model.ts";
 
 export interface FileChanges {
   /** The files that are new to the diff, or differ. The others are as the user last saw them. */
@@ -22,7 +20,7 @@ export function rowKeys({ rows }: DiffFile): string[] {
 
 export function isSameFile(a: DiffFile, b: DiffFile): boolean {
   const content = (file: DiffFile): string =>
-    JSON.stringify([file.oldPath, file.status, file.modes, file.rows.length > 0 ? rowKeys(file) : file.index]);
+    JSON.stringify([remarksOn(file), file.rows.length > 0 ? rowKeys(file) : file.index]);
   return content(a) === content(b);
 }
 
@@ -41,11 +39,10 @@ export function pairFiles(olds: DiffFile[], nexts: DiffFile[]): Map<DiffFile, Di
 /** After this long, the remaining files that differ are marked whole. */
 const BUDGET_MS = 400;
 
-export function fileChangesOf(parts: DiffPart[], { earlierText, hunks }: Round): FileChanges {
+export function fileChangesOf(earlierParts: DiffPart[], parts: DiffPart[]): FileChanges {
   const changes: FileChanges = { files: new Map(), rows: new Set(), dropped: new Map(), gone: [] };
-  if (hunks.length === 0) return changes;
   const until = performance.now() + BUDGET_MS;
-  const olds = filesIn(parseDiff(earlierText));
+  const olds = filesIn(earlierParts);
   const pairs = pairFiles(olds, filesIn(parts));
   const isChange = (row: DiffRow): boolean => isCode(row) && row.kind !== "context";
   for (const file of filesIn(parts)) {

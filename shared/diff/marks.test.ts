@@ -13,7 +13,9 @@ afterEach(() => vi.useRealTimers());
 
 function documentOf(earlierText, text, file = "plan.md") {
   const hunks = compareLines(earlierText.split("\n"), text.split("\n"));
-  const rounds = [{ source: file ? "file" : "context", earlierText, hunks, comments: [] }];
+  const rounds = [
+    { source: file ? "file" : "context", earlierText: earlierText === text ? "" : earlierText, hunks, comments: [] },
+  ];
   return documentsOf(file ? { file, fileText: text, rounds } : { context: text, rounds })[0];
 }
 

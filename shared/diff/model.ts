@@ -24,6 +24,8 @@ export interface DiffFile {
   binary: boolean;
   /** Set if the mode has changed. */
   modes?: [old: string, next: string];
+  /** Set if some line ends in CRLF: `CRLF`, `mixed`, or a change such as `LF → CRLF`. */
+  lineEnds?: string;
   /** The hashes of its contents, which are all that tells two versions of a binary file apart. */
   index?: string;
   added: number;
@@ -62,12 +64,13 @@ export function isLockFile({ path }: DiffFile): boolean {
 }
 
 /** What its header says besides the name and the counts, such as `renamed from a.ts` and `binary`. */
-export function remarksOn({ status, oldPath, binary, modes, numbered, rows }: DiffFile): string[] {
+export function remarksOn({ status, oldPath, binary, modes, lineEnds, numbered, rows }: DiffFile): string[] {
   const cause = rows[0]?.text.startsWith("@@@") ? "it is a merge's combined diff" : "its hunk counts are wrong";
   return [
     ...(oldPath ? [`${status} from ${oldPath}`] : status === "modified" ? [] : [status]),
     ...(binary ? ["binary"] : []),
     ...(modes ? [`mode ${modes[0]} → ${modes[1]}`] : []),
+    ...(lineEnds ? [`line endings: ${lineEnds}`] : []),
     ...(numbered ? [] : [`no line numbers: ${cause}`]),
   ];
 }

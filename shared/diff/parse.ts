@@ -1,7 +1,8 @@
 // Finds the files of a diff in a text. Each is parsed alone, so a mistake in one costs only its own line numbers.
 import { parsePatch, type StructuredPatchHunk } from "diff";
+import { endsInReturn, RETURN_MARK, withoutReturn, withoutReturnsInProse } from "../text/line-ends.ts";
 import { readHeader } from "./header.ts";
-import type { DiffFile, DiffPart, DiffRow } from "./model.ts";
+import { type DiffFile, type DiffPart, type DiffRow, isCode } from "./model.ts";
 
 const GIT_COMMAND = /^diff --(?:git|cc|combined) \S/;
 const GIT_HEADER = /^(?:index|(?:old|new|new file|deleted file) mode|(?:dis)?similarity|(?:rename|copy) (?:from|to)) /;
@@ -79,6 +80,32 @@ function possibleEnds(lines: string[], from: number, inGit: boolean): number[] {
   return ends.map((last) => from + lines.slice(from, last).findLastIndex((line) => line !== "") + 1);
 }
 
+/**
+ * Says how a file's lines end, and gives its rows their CRs back unless every row has one. `whole` holds the lines of
+ * the document with their CRs.
+ */
+function withLineEnds(rows: DiffRow[], whole: string[]): Pick<DiffFile, "rows" | "lineEnds"> {
+  const hasReturn = ({ line }: DiffRow): boolean => endsInReturn(whole[line - 1] ?? "");
+  const code = rows.filter(isCode);
+  if (!code.some(hasReturn)) return { rows };
+  // A row above "No newline at end of file" has no line ending.
+  const ended = rows.filter((row, at) => isCode(row) && (rows[at + 1]?.kind !== "note" || hasReturn(row)));
+  if (ended.every(hasReturn)) return { rows, lineEnds: "CRLF" };
+
+  function endingWithout(kind: DiffRow["kind"]): string {
+    const side = ended.filter((row) => row.kind !== kind);
+    if (!side.some(hasReturn)) return "LF";
+    return side.every(hasReturn) ? "CRLF" : "mixed";
+  }
+  const old = endingWithout("added");
+  const next = endingWithout("removed");
+  const hasBothSides = ["added", "removed"].every((other) => ended.some(({ kind }) => kind !== other));
+  return {
+    rows: rows.map((row) => (isCode(row) && hasReturn(row) ? { ...row, text: row.text + RETURN_MARK } : row)),
+    lineEnds: hasBothSides && old !== next ? `${old} → ${next}` : "mixed",
+  };
+}
+
 function fileOf(lines: string[], start: number, from: number): DiffFile {
   const ends = possibleEnds(lines, from, GIT_COMMAND.test(lines[start] ?? ""));
   let hunks: StructuredPatchHunk[] | undefined;
@@ -94,9 +121,10 @@ function fileOf(lines: string[], start: number, from: number): DiffFile {
   return { type: "file", line: start + 1, lastLine: end, ...header, ...counts, numbered: Boolean(hunks), rows };
 }
 
-/** Every line of the text is in one part, except empty lines between parts and the code fences around files. */
+/** Takes a text that has its marks. Every line of it is in one part, except empty lines between parts and the code fences around files. */
 export function parseDiff(text: string): DiffPart[] {
-  const lines = text.split("\n");
+  const whole = text.split("\n");
+  const lines = whole.map(withoutReturn);
   const parts: DiffPart[] = [];
   let done = 0;
   let fenced = false;
@@ -116,7 +144,11 @@ export function parseDiff(text: string): DiffPart[] {
       const own = filled.filter((at) => after < at && at < before);
       const [first, last = 0] = [own[0], own.at(-1)];
       if (first !== undefined)
-        parts.push({ type: "text", line: first + 1, text: lines.slice(first, last + 1).join("\n") });
+        parts.push({
+          type: "text",
+          line: first + 1,
+          text: withoutReturnsInProse(whole.slice(first, last + 1).join("\n")),
+        });
     }
   }
 
@@ -125,7 +157,7 @@ export function parseDiff(text: string): DiffPart[] {
     if (from === undefined) continue;
     addText(at);
     const file = fileOf(lines, at, from);
-    parts.push(file);
+    parts.push({ ...file, ...withLineEnds(file.rows, whole) });
     done = file.lastLine;
     at = done - 1;
   }

@@ -1,7 +1,7 @@
 // A document's trees as both surfaces show them: with their own line numbers, and the changes since the last round.
 import type { Root } from "mdast";
 import { visit } from "unist-util-visit";
-import { type Document, documentsOf, languageOfText } from "../ask/documents.ts";
+import { type Document, documentOf, languageOfText } from "../ask/documents.ts";
 import { type Allowance, createAllowance } from "../markdown/cost.ts";
 import { prepareMarkdown } from "../markdown/prepare.ts";
 import { type FileChanges, fileChangesOf } from "./file-changes.ts";
@@ -61,8 +61,7 @@ function* stagesOf(document: Document, allowance: Allowance): Generator<void, Pr
   if (!round) return { parts, changes: [] };
   yield;
   const text = round.earlierText;
-  const [earlier] =
-    round.hunks.length > 0 ? documentsOf(source === "file" ? { file: name, fileText: text } : { context: text }) : [];
+  const earlier = round.hunks.length > 0 && text ? documentOf(source, name, text) : undefined;
   if (!earlier) return { parts, changes: [], summary: describeRound(round, 0) };
 
   // All of a diff's texts are marked as one tree, and then handed back to their parts.
@@ -93,7 +92,7 @@ function* stagesOf(document: Document, allowance: Allowance): Generator<void, Pr
   }
   yield;
   if (!diff) return { parts, changes, summary: describeRound(round, changes.length) };
-  const fileChanges = fileChangesOf(diff, round);
+  const fileChanges = fileChangesOf(earlier.parts ?? [], diff);
   const files = fileChanges.files.size + fileChanges.gone.length;
   const summary =
     changes.length > 0 ? describeRound(round, changes.length + files) : describeRound(round, files, "file");

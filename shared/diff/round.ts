@@ -15,9 +15,9 @@ export interface EarlierComment {
 
 export interface Round {
   source: Comment["source"];
-  /** The text that the user last reviewed. */
+  /** The text that the user last reviewed, as it was saved. Empty if it is the same as the new text. */
   earlierText: string;
-  /** Empty if nothing has changed. */
+  /** Empty if no line reads differently. */
   hunks: Hunk[];
   comments: EarlierComment[];
   /** The file changed on disk while the user reviewed it, so their answer was held back. */
@@ -27,10 +27,13 @@ export interface Round {
 export type BlockChange = "added" | "changed" | "removed";
 
 /** The line that announces a round. `changes` counts its marked blocks, or a diff's files. */
-export function describeRound({ hunks, held }: Round, changes: number, noun = "change"): string {
+export function describeRound({ earlierText, hunks, held }: Round, changes: number, noun = "change"): string {
   const counted = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
-  const nothing = hunks.length === 0 ? "Nothing changed" : "Only spacing or line numbers changed";
-  const summary = `${changes > 0 ? counted : nothing} since your last review`;
+  let what = "Nothing changed";
+  if (changes > 0) what = counted;
+  else if (hunks.length > 0) what = "Only spacing or line numbers changed";
+  else if (earlierText) what = "Only line endings or git's colours changed";
+  const summary = `${what} since your last review`;
   return held ? `Not sent: the file changed on disk. ${summary}` : summary;
 }
 

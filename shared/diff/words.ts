@@ -7,9 +7,9 @@ export interface Piece {
   mark?: "added" | "removed";
 }
 
-/** A number such as 5,000 is one word. Scripts that have no spaces are compared by character. */
+/** A number such as 5,000 is one word, and so is the mark of a hidden character. Scripts that have no spaces are compared by character. */
 const WORD =
-  /\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]\p{M}*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_])+|\s+|\p{Extended_Pictographic}(?:\u200d.|[\p{M}\p{Emoji_Modifier}])*|./gsu;
+  /‹[\w+]{4,8}›|\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]\p{M}*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_])+|\s+|\p{Extended_Pictographic}(?:\u200d.|[\p{M}\p{Emoji_Modifier}])*|./gsu;
 /** Two texts that differ in more words than this are too costly to compare, and are marked whole. */
 const MAX_EDITS = 400;
 

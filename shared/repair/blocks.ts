@@ -1,6 +1,6 @@
 // Shapes that markdown has a block for: code, tables and images.
 import { oneLine } from "../text/excerpt.ts";
-import { asId, asLine, asMarkdown, type Fields, isFields, plainName, take } from "./values.ts";
+import { asId, asLine, asVerbatim, type Fields, isFields, plainName, take } from "./values.ts";
 
 /** Keys whose text is code, with its language. */
 const CODE_KEYS = new Map<string, string>([
@@ -35,7 +35,7 @@ export function blockUnder(key: string, value: unknown): string {
   const name = plainName(key);
   if (IMAGE_KEYS.has(name)) return IMAGE_FILE.test(asId(value)) ? imageOf(asId(value), "") : "";
   const language = CODE_KEYS.get(name);
-  const code = language === undefined ? "" : asMarkdown(value);
+  const code = language === undefined ? "" : asVerbatim(value);
   return code && fence(code, language ?? "");
 }
 
@@ -46,7 +46,7 @@ function takeCode(rest: Fields, key: string): string {
   const isCode = hasLanguage || declared !== undefined;
   // Elsewhere, `source` is as likely to say where something came from.
   const keys = isCode ? ["source", "code", "content", "text"] : name === "content" ? ["source"] : [];
-  const code = take(rest, keys, asMarkdown);
+  const code = take(rest, keys, asVerbatim);
   return code && fence(code, take(rest, ["lang", "language"], asLanguage) || declared || "");
 }
 
@@ -67,7 +67,7 @@ function isRow(value: unknown): value is unknown[] {
 
 function tableOf(headers: unknown[], rows: unknown[][]): string {
   const cell = (value: unknown): string =>
-    typeof value === "string" ? asMarkdown(value).replaceAll("|", "\\|").replaceAll("\n", "<br>") : asId(value);
+    typeof value === "string" ? asVerbatim(value).replaceAll("|", "\\|").replaceAll("\n", "<br>") : asId(value);
   const line = (cells: unknown[]): string => `| ${cells.map(cell).join(" | ")} |`;
   // Markdown drops the cells of a row that is wider than the header.
   const width = rows.reduce((most, row) => Math.max(most, row.length), headers.length);

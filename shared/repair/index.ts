@@ -9,8 +9,8 @@ import { isInfo, readQuestion } from "./question.ts";
 import {
   ArgumentError,
   asLine,
-  asMarkdown,
   asTitled,
+  asVerbatim,
   type Fields,
   filled,
   firstText,
@@ -82,7 +82,7 @@ function isQuestion({ description: _, ...fields }: Fields): boolean {
 
 /** Reads the call, which is a list of questions or itself one question. */
 function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
-  const context = take(rest, KEYS.context, asMarkdown);
+  const context = take(rest, KEYS.context, asVerbatim);
   const items = takeItems(rest);
   if (!items || items.every(isFiller)) {
     if (isInfo(rest)) throw new ArgumentError(NOTHING_TO_ASK);

@@ -2,7 +2,7 @@
 import { oneLine } from "../text/excerpt.ts";
 import { blockUnder, recordsTable, takeBlock } from "./blocks.ts";
 import { isHidden, isIdOrFlag } from "./hidden.ts";
-import { asLine, asMarkdown, type Fields, isFields, plainName } from "./values.ts";
+import { asLine, asVerbatim, type Fields, isFields, plainName } from "./values.ts";
 
 /** Keys that say nothing about their text, which reads better without a caption. */
 const UNCAPTIONED = new Set(
@@ -57,7 +57,7 @@ function partsOf(value: unknown, key: string, caption: string, inFull: boolean):
   const block = key && blockUnder(key, value);
   if (block) return textPart(caption, block);
   if (!Array.isArray(value))
-    return textPart(caption, typeof value === "string" ? asMarkdown(value) : String(value ?? ""));
+    return textPart(caption, typeof value === "string" ? asVerbatim(value) : String(value ?? ""));
   const isMedia = isFields(value[0]) && takeBlock({ ...value[0] }, key) !== "";
   const table = isMedia ? "" : recordsTable(value, inFull ? () => false : isHidden);
   if (table) return textPart(caption, table);
@@ -132,7 +132,7 @@ export function leftovers(rest: Fields, shown: readonly (string | undefined)[]):
 
 /** Joins pieces of markdown, leaving out the empty ones. */
 export function paragraphs(pieces: readonly (string | undefined)[]): string {
-  return asMarkdown(pieces.filter(Boolean).join("\n\n"));
+  return asVerbatim(pieces.filter(Boolean).join("\n\n"));
 }
 
 export function withLeftovers(text: string, extras: Leftover[]): string {

@@ -4,8 +4,7 @@ import { LIMITS } from "../ask/limits.ts";
 import type { Question } from "../ask/question.ts";
 import { unwrap } from "./containers.ts";
 import { QUESTION_KEYS } from "./keys.ts";
-import { paragraphs } from "./leftovers.ts";
-import { isInfo, readInfo, readQuestion } from "./question.ts";
+import { isInfo, questionContext, readInfo, readQuestion } from "./question.ts";
 import { ArgumentError, asId, type Fields, filled, firstText, isFields, isFiller } from "./values.ts";
 
 export const NOTHING_TO_ASK =
@@ -27,7 +26,7 @@ function positionOf(fields: Fields, index: number, previous: number): number {
 }
 
 function withContext(question: Question, pieces: (string | undefined)[]): Question {
-  return pieces.length > 1 ? { ...question, ...filled({ context: paragraphs(pieces) }) } : question;
+  return pieces.length > 1 ? { ...question, ...filled({ context: questionContext(pieces) }) } : question;
 }
 
 /** An info item joins the context of the next question, or of the last if none follows. */

@@ -70,7 +70,10 @@ function readOption(item: unknown, path: string, escaped: boolean): Candidate | 
   const extras = leftovers(rest, [label, description, preview]);
   const lines = extras.filter(({ role }) => role !== "block");
   const blocks = extras.filter(({ role }) => role === "block");
-  const details = { description: withLeftovers(description, lines), preview: withLeftovers(preview, blocks) };
+  const details = {
+    description: asMarkdown(withLeftovers(description, lines)),
+    preview: asMarkdown(withLeftovers(preview, blocks)),
+  };
   return { option: { label, ...filled({ ...details, value, recommended }) }, flaggedOther, takesText };
 }
 

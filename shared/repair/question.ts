@@ -1,5 +1,7 @@
 import type { Option, Question, QuestionType } from "../ask/question.ts";
 import { isBlank } from "../text/excerpt.ts";
+import { markHidden } from "../text/hidden.ts";
+import { withPlainLineEnds } from "../text/line-ends.ts";
 import { INFO_TYPES, QUESTION_KEYS as KEYS, TYPES } from "./keys.ts";
 import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
 import { takeOptions } from "./options.ts";
@@ -8,9 +10,9 @@ import {
   ArgumentError,
   asId,
   asLine,
-  asMarkdown,
   asText,
   asTitled,
+  asVerbatim,
   type Fields,
   filled,
   firstText,
@@ -80,6 +82,11 @@ function dropName(rest: Fields): void {
   if (typeof rest.name === "string" && /^[a-z][\w.-]*$/.test(rest.name)) delete rest.name;
 }
 
+/** Joins the pieces of a question's own context. No comment or round refers to it, so it gets its marks at once. */
+export function questionContext(pieces: (string | undefined)[]): string {
+  return markHidden(paragraphs(pieces.map((piece) => piece && withPlainLineEnds(piece))));
+}
+
 /** `prefix` is the question's path with its dot, and empty for a question at the top level. */
 export function readQuestion(fields: Fields, prefix: string, earlier: Question[] = []): Question {
   const rest = { ...fields };
@@ -111,8 +118,8 @@ export function readQuestion(fields: Fields, prefix: string, earlier: Question[]
   const fitsBox = (text: string): boolean => text.length <= MAX_PLACEHOLDER && asLine(text) === text;
   const placeholder = take(rest, KEYS.placeholder, asLine) || otherTexts?.find(fitsBox);
   const aboutOther = (otherTexts ?? []).filter((text) => text !== placeholder).map((text) => `**Other:** ${text}`);
-  const given = take(rest, KEYS.context, asMarkdown);
-  const context = paragraphs([withLeftovers(given, leftovers(rest, [question, header, given])), ...aboutOther]);
+  const given = take(rest, KEYS.context, asVerbatim);
+  const context = questionContext([withLeftovers(given, leftovers(rest, [question, header, given])), ...aboutOther]);
   return {
     question,
     type,
@@ -133,8 +140,8 @@ export function readInfo(fields: Fields): string {
   take(rest, KEYS.id, asId);
   dropName(rest);
   const header = take(rest, KEYS.header, asLine);
-  const text = take(rest, KEYS.question, asMarkdown);
-  const context = take(rest, KEYS.context, asMarkdown);
+  const text = take(rest, KEYS.question, asVerbatim);
+  const context = take(rest, KEYS.context, asVerbatim);
   const known = paragraphs([header && header !== text ? `**${header}**` : "", text, context]);
   return withLeftovers(known, leftovers(rest, [header, text, context]));
 }

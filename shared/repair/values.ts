@@ -1,4 +1,5 @@
 import { firstVisible, isBlank, oneLine } from "../text/excerpt.ts";
+import { withoutBlankEnd } from "../text/line-ends.ts";
 import { cleanText } from "../text/text.ts";
 import { decodeEscapes } from "./escapes.ts";
 
@@ -33,11 +34,22 @@ function withoutBlankEnds(given: string): string {
   return start < 0 ? "" : text.slice(text.lastIndexOf("\n", start) + 1).trimEnd();
 }
 
-/** Text, or an array of its lines. Empty for any other shape. */
-export function asMarkdown(value: unknown): string {
+function withoutBlankLinesAround(text: string): string {
+  if (isBlank(text)) return "";
+  return withoutBlankEnd(text.slice(text.lastIndexOf("\n", text.search(/[^ \t\r\n]/)) + 1));
+}
+
+/** Text, or an array of its lines. Empty for any other shape. It may hold code to judge, so no character is removed. */
+export function asVerbatim(value: unknown): string {
   const lines: unknown[] = Array.isArray(value) ? value : [value];
   if (lines.some((line) => typeof line === "object" && !isFiller(line))) return "";
-  return decodeEscapes(lines.map(asText).join("\n"), withoutBlankEnds, true);
+  const texts = lines.map((line) => (typeof line === "string" || typeof line === "number" ? line : ""));
+  return decodeEscapes(texts.join("\n"), withoutBlankLinesAround, true);
+}
+
+/** Like `asVerbatim`, but without escape sequences and control characters. */
+export function asMarkdown(value: unknown): string {
+  return decodeEscapes(asVerbatim(value), withoutBlankEnds, true);
 }
 
 /** Text whose first line is a title, and so starts with something to see. */

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { documentsOf, hasDocument } from "../../shared/ask/documents.ts";
-import { hasPreviews, isLongText } from "../../shared/ask/question.ts";
+import { documentsOf, hasDocument, isLong } from "../../shared/ask/documents.ts";
+import { hasPreviews } from "../../shared/ask/question.ts";
 import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { LastEnding } from "../frame/ending.tsx";
@@ -45,9 +45,9 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
-  const reading = useMemo(() => Boolean(snapshot.fileText) || isLongText(snapshot.context ?? ""), []);
   const takesComments = useMemo(() => hasDocument(snapshot), []);
   const documents = useMemo(() => documentsOf(snapshot), []);
+  const reading = useMemo(() => documents.some(isLong), []);
   const layout = documents.some(({ parts }) => parts) ? "reading with-diff" : reading ? "reading" : wide ? "wide" : "";
   const list = listAt(steps);
   const ending = tab.ending.value;
@@ -68,7 +68,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
               <Documents ask={ask} documents={documents} />
             </ShortContext>
           )}
-          {!takesComments && <RichText text={snapshot.context} />}
+          {!takesComments && <RichText text={documents[0]?.text} />}
         </div>
         {onReview(steps) ? (
           <Review ask={ask} />

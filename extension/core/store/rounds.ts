@@ -44,7 +44,7 @@ function roundOf(ask: StoredAsk, before: Document, document: Document, isLatest:
   const hunks = compareLines(before.text.split("\n"), document.text.split("\n"));
   return {
     source,
-    earlierText: hunks.length > 0 ? before.text : "",
+    earlierText: before.saved === document.saved ? "" : before.saved,
     hunks,
     comments: earlier.map(({ comment, changed, quote }) => {
       const now = follow(comment);

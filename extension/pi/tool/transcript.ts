@@ -6,6 +6,8 @@ import { repairArguments } from "../../../shared/repair/index.ts";
 import { asText, isFields } from "../../../shared/repair/values.ts";
 import { type Answer, describeAnswer } from "../../../shared/result/answer.ts";
 import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
+import { markHidden } from "../../../shared/text/hidden.ts";
+import { withPlainLineEnds } from "../../../shared/text/line-ends.ts";
 import { cleanText, count, shorten } from "../../../shared/text/text.ts";
 
 type Colors = Pick<Theme, "fg" | "bold">;
@@ -123,7 +125,7 @@ export function renderResult(
     const title = plainTitle(fit(titleOf(answer)));
     return [`${title} ${theme.fg("dim", "→")} ${given}${note}`, ...quoted(approved(answer, asked?.questions[index]))];
   });
-  lines.unshift(...quoted([asked?.context, asked?.file && `File: ${asked.file}`]));
+  lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), asked?.file && `File: ${asked.file}`]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
     lines.push(
