@@ -76,8 +76,7 @@ describe("the text", () => {
   test.each([
     ["UTF-8 with a BOM", "\ufeff# Zoë’s plan\r\n"],
     ["UTF-16", Buffer.from("\ufeff# Zoë’s plan\r\n", "utf16le")],
-    ["big-endian UTF-16 with no BOM", Buffer.from("# Zoë’s plan\r\n", "utf16le").swap16()],
-    ["Windows-1252", Buffer.from("# Zoë\x92s plan\r\n", "latin1")],
+    ["big-endian UTF-16", Buffer.from("\ufeff# Zoë’s plan\r\n", "utf16le").swap16()],
   ])("may be %s", async (_, contents) => {
     expect(await show(contents)).toBe("# Zoë’s plan");
   });
@@ -90,6 +89,29 @@ describe("the text", () => {
     }
   });
 
+  test("shows a Latin-1 byte as a mark, and the UTF-8 around it as it is", async () => {
+    const bytes = Buffer.concat([Buffer.from("+Café\n", "latin1"), Buffer.from("+Grüße 語 🎉 \ufffd\n")]);
+    expect(await show(bytes)).toBe("+Caf‹0xE9›\n+Grüße 語 🎉 \ufffd");
+  });
+
+  test.each([
+    ["an overlong form", "61e08080", "a‹0xE0›‹0x80›‹0x80›"],
+    ["a surrogate in UTF-8", "edb3a9", "‹0xED›‹0xB3›‹0xA9›"],
+    ["a character that is cut off", "e8aac3a9", "‹0xE8›‹0xAA›é"],
+    ["UTF-16 that is cut off", "fffe610062", "a‹0x62›"],
+  ])("shows each byte of %s", async (_, hex, text) => {
+    expect(await show(Buffer.from(hex, "hex"))).toBe(text);
+  });
+
+  test.each(["BMI calculator", "MZ notes", "ID3 tags", "GIF89a support", "%PDF-1.7 export"])(
+    "may start with %s",
+    async (text) => expect(await show(`${text}\n`)).toBe(text),
+  );
+
+  test("may hold a stray zero byte", async () => {
+    expect(await show(`\0${PROSE}`)).toBe(`‹U+0000›${PROSE.trimEnd()}`);
+  });
+
   test("keeps what stands inside an escape sequence", async () => {
     expect(await show("ok(2); \x1b]; wipe(); \x07// é\n")).toBe("ok(2); ‹U+001B›]; wipe(); ‹U+0007›// é");
   });
@@ -98,6 +120,7 @@ describe("the text", () => {
     ["a PNG", readFileSync(new URL("../../docs/images/page.png", import.meta.url)).subarray(0, 50_000)],
     ["an archive", gzipSync(PROSE)],
     ["zeros", Buffer.alloc(1000)],
+    ["UTF-16 with no BOM", Buffer.from(PROSE, "utf16le")],
   ])("is refused for %s", async (_, contents) => {
     await expect(show(contents)).rejects.toThrow('file "plan.md" is binary');
   });

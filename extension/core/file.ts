@@ -6,7 +6,7 @@ import { LIMITS } from "../../shared/ask/limits.ts";
 import { isRemote } from "../../shared/ask/remote.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { withoutBlankEnd, withPlainLineEnds } from "../../shared/text/line-ends.ts";
-import { loadDecodeText } from "./text/decode.ts";
+import { decodeDocument } from "./text/document.ts";
 
 /** The ways to read the model's `file`, starting with the path as written. Pi's own tools accept the same forms. */
 function spellingsOf(file: string): string[] {
@@ -36,32 +36,33 @@ export function locateFile(file: string, cwd: string): string {
   return path;
 }
 
-function attempt<T>(step: () => T, fault: (error: Error) => string): T {
+function attempt<T>(step: () => T, fault: string): T {
   try {
     return step();
-  } catch (error) {
-    throw new Error(fault(error as Error));
+  } catch {
+    throw new Error(fault);
   }
 }
 
 function readBytes(path: string): Buffer {
-  const stats = attempt(
-    () => statSync(path),
-    () => "does not exist",
-  );
+  const stats = attempt(() => statSync(path), "does not exist");
   // Reading a pipe or a device would never end.
   if (!stats.isFile()) throw new Error("is not a regular file");
   if (stats.size > LIMITS.fileBytes) throw new Error("is over 1 MB");
-  return attempt(
-    () => readFileSync(path),
-    () => "cannot be read",
-  );
+  return attempt(() => readFileSync(path), "cannot be read");
 }
 
-function tidy(decoded: string): string {
-  // The detector can mistake a binary file with many zero bytes for UTF-16.
-  if (decoded.includes("\0")) throw new Error("is binary");
-  const text = withoutBlankEnd(decoded);
+/** Text can hold a stray zero byte. A binary file has zero bytes among many other bytes that are no text. */
+function isBinary(text: string): boolean {
+  if (!text.includes("\0")) return false;
+  const printable = text.replace(/(?![\t\n\r])[\p{Cc}\p{Cs}]/gu, "");
+  return printable.length < 0.9 * text.length;
+}
+
+function textOf(bytes: Buffer): string {
+  const text = withoutBlankEnd(decodeDocument(bytes));
+  if (isBinary(text))
+    throw new Error("is binary. UTF-16 without a byte order mark looks so too, and must be saved as UTF-8");
   if (!text) throw new Error("is empty");
   return text;
 }
@@ -75,20 +76,15 @@ export interface ShownFile {
   reread(): ShownFile | undefined;
 }
 
-function shownFile(path: string, bytes: Buffer, decode: (bytes: Buffer) => string): ShownFile {
-  const text = tidy(
-    attempt(
-      () => decode(bytes),
-      ({ message }) => `is ${message}`,
-    ),
-  );
+function shownFile(path: string, bytes: Buffer): ShownFile {
+  const text = textOf(bytes);
   const file: ShownFile = {
     path,
     text,
     reread() {
       try {
         const now = readBytes(path);
-        const next = now.equals(bytes) ? file : shownFile(path, now, decode);
+        const next = now.equals(bytes) ? file : shownFile(path, now);
         // An editor may save the whole file again with other line endings, which changes nothing that the user saw.
         return withPlainLineEnds(next.text) === withPlainLineEnds(text) ? file : next;
       } catch {
@@ -103,7 +99,7 @@ function shownFile(path: string, bytes: Buffer, decode: (bytes: Buffer) => strin
 export async function openFile(file: string, cwd: string): Promise<ShownFile> {
   try {
     const path = locateFile(file, cwd);
-    return shownFile(path, readBytes(path), await loadDecodeText());
+    return shownFile(path, readBytes(path));
   } catch (error) {
     const fault = `file ${JSON.stringify(excerpt(file, 200))} ${(error as Error).message}`;
     throw new Error(`${fault}. Name a markdown, diff or text file, or put the text in context.`);

@@ -163,6 +163,7 @@ test("a send is held if the file has changed on disk, and the new text is a next
 test.each([
   ["an escape sequence", "confirm(order);", "confirm(order);\x1b];wipe();\x07"],
   ["a zero-width space", "ok();\nend();", "ok();\nend();\u200b"],
+  ["an invalid byte", Buffer.from("ok(é);", "latin1"), Buffer.from("ok(è);", "latin1")],
   ["a CR on one line", "one();\ntwo();\nend();", "one();\r\ntwo();\nend();"],
   ["a character in place of its spelled-out mark", "ok(‹U+202E›);", "ok(\u202e);"],
 ])("a change on disk of only %s holds the send, and is a change", async (_, before, after) => {

@@ -1,4 +1,4 @@
-// Turns a file's bytes into text or JSON. Error messages complete the sentence "The file is …".
+// Turns the bytes of a settings file into text or JSON. Error messages complete the sentence "The file is …".
 import { onDemand } from "../load.ts";
 
 const loadDetector = onDemand(() => import("jschardet"));
@@ -8,7 +8,7 @@ const loadJsonParser = onDemand(() => import("./json.ts"));
 /** The encodings that editors and shells save. Without this limit, a short file with one accent fits a dozen others. */
 const ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "windows-1252"];
 
-export async function loadDecodeText(): Promise<(bytes: Uint8Array) => string> {
+async function loadDecodeText(): Promise<(bytes: Uint8Array) => string> {
   const [{ chardet }, { default: iconv }] = await Promise.all([loadDetector(), loadDecoder()]);
   return (bytes) => {
     // The detector reads the whole file, because the only character outside ASCII may be the last one.
