@@ -1,6 +1,7 @@
 // The model's markdown on the page.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HIDDEN_WORD, HIDING_PLACES } from "../../shared/markdown/testing.ts";
 import { button, DROP, expect, heading, one, openPage, test } from "../support/test.ts";
 
 /** Under the question's first line. */
@@ -63,4 +64,14 @@ test("a long text that waits behind a heavy one is formatted once it is near the
   await openPage(host, page, one({ ...DROP, question: `Go on?\n${"- *a* b\n".repeat(1000)}`, context }));
   await page.getByText("word word").scrollIntoViewIfNeeded();
   await expect(page.locator(".prose strong")).toHaveText("Last");
+});
+
+test("a document shows the text that markdown usually hides", async ({ host, page }) => {
+  const places = Object.values(HIDING_PLACES).map((text, at) => text.replace(HIDDEN_WORD, `${HIDDEN_WORD}${at}x`));
+  writeFileSync(join(host.cwd, "plan.md"), places.join("\n\n"));
+  writeFileSync(join(host.cwd, "shot.svg"), '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20"/>');
+  await openPage(host, page, { ...one({ question: "Go?", type: "confirm" }), file: "plan.md" });
+  await expect(page.getByRole("img")).toHaveCount(2);
+  for (const at of places.keys())
+    await expect(page.locator(".prose")).toContainText(`${HIDDEN_WORD}${at}x`, { useInnerText: true });
 });

@@ -10,7 +10,7 @@ export interface Word {
   node?: PhrasingContent | TableCell;
 }
 
-/** A paragraph, heading, table row, rule, link definition, or one line of code. */
+/** A paragraph, heading, table row, rule, or one line of code. */
 export interface Block {
   node: RootContent;
   parent: Parents;
@@ -31,7 +31,7 @@ export function blocksOf(root: Root): Block[] {
       node.value.split("\n").forEach((text, index) => {
         blocks.push({ node, parent, top, line: first + index, lastLine: first + index, code: { index, text } });
       });
-    } else if (/^(?:paragraph|heading|tableRow|thematicBreak|definition)$/.test(node.type))
+    } else if (/^(?:paragraph|heading|tableRow|thematicBreak)$/.test(node.type))
       blocks.push({ node, parent, top, line, lastLine });
     else if ("children" in node) for (const child of node.children) add(child, node, top);
   }

@@ -92,14 +92,6 @@ function showRemoved(run: Block[], above: Block | undefined, below: Block | unde
   return [];
 }
 
-/** A link's definition is not shown, unless it has changed. */
-function showDefinitions(blocks: Block[], { lines }: Version): void {
-  for (const { node, line, lastLine } of blocks.filter((block) => block.node.type === "definition")) {
-    const value = lines.slice(line - 1, lastLine).join("\n");
-    Object.assign(node, { type: "paragraph", children: [{ type: "text", value }] });
-  }
-}
-
 /** A code fence or a table's rule has no block, so its lines are shown as they were typed. */
 function showTyped(was: string, is: string): RootContent {
   const children: PhrasingContent[] = was ? [{ type: "removedWords", value: was }] : [];
@@ -150,8 +142,6 @@ export function markChanges(old: Version, next: Version, hunks: Hunk[]): number[
       ];
       if (was !== is) add([{ node: showTyped(was, is), after: all[start - 1]?.top }], start);
     }
-    showDefinitions(olds, old);
-    showDefinitions(nexts, next);
     const wordsFor = (blocks: Block[]): Word[][] => blocks.map((block) => (inTime() ? wordsIn(block) : []));
     const [oldWords, nextWords] = [wordsFor(olds), wordsFor(nexts)];
     const textsOf = (list: Word[][]): string[][] => list.map((words) => words.map(({ text }) => text));

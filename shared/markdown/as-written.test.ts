@@ -134,3 +134,21 @@ test("a README's links leave the marks around them working", () => {
     "Use globby [more] Returns MIT see1 It ends.",
   );
 });
+
+test.each([
+  ["12:14:src/pump.ts", "ts"],
+  ["src/pump.py", "py"],
+  ["ts:src/pump.ts", "ts"],
+  ['js title="a\\_b &amp; c" {1,3}', "js"],
+  ["skip-the-review", "skip-the-review"],
+])("the fence label %s is shown as written, wherever its block stands", (label, language) => {
+  const texts = [`~~~${label}\nx\n~~~`, `> ~~~${label}\n> x\n> ~~~`, `- ~~~${label}\n  x\n  ~~~`];
+  for (const text of texts) expect(all(text, "code")).toMatchObject([{ meta: label, lang: language, value: "x" }]);
+});
+
+test("a label that only names a well-known language is not repeated, and a block past the limit keeps its label", () => {
+  expect(all("```TypeScript\nx\n```", "code")).toMatchObject([{ meta: "", lang: "typescript" }]);
+  expect(all(`~~~js a.js\n${"x".repeat(6000)}\n~~~`, "code")).toMatchObject([
+    { meta: "js a.js", data: { plain: true } },
+  ]);
+});

@@ -16,6 +16,7 @@ export type LineRole = "added" | "removed" | "header" | undefined;
 export const PLAIN_NOTICE = "Too long or too deeply nested to format, so shown as plain text.";
 export const MAX_CODE_LINES = 30_000;
 const MAX_LINE_CHARS = 5000;
+const MAX_LABEL_CHARS = 1000;
 const MAX_DRAWING_LINES = 1000;
 /** Highlighters are quadratic in what they get at once. */
 const HIGHLIGHT_CHARS = 4000;
@@ -24,15 +25,26 @@ export function plainNode(value: string, firstLine: number): Code {
   return { type: "code", value, data: { firstLine, plain: true } };
 }
 
-/** `info` is what follows the opening fence. */
-export function codeNode(lines: readonly string[], info: string, firstLine: number): Code {
+/** A fence's label that says nothing but a well-known language. Any other label is shown above its block. */
+const LANGUAGE_ONLY =
+  /^(?:[cm]?[jt]sx?|(?:java|type)script|json[c5]?|ya?ml|toml|ini|xml|html|s?css|md|markdown|mermaid|u?diff|patch|(?:ba|z)?sh|shell|console|powershell|py|python|r[bs]|ruby|rust|go|java|kotlin|swift|c(?:pp|s|sharp|#|\+\+)?|php|lua|sql|graphql|dockerfile|latex|te?xt|plain(?:text)?|ascii)$/i;
+
+/** The language that a fence's label names: its first word, or else the ending of a path such as `12:14:src/pump.ts`. */
+function languageOf(label: string): string {
+  const name = /^[a-z][\w+#-]*(?![^\s:{,])/i.exec(label)?.[0] ?? /^\S*\.(\w+)(?:[\s:]|$)/.exec(label)?.[1] ?? "";
+  return name.toLowerCase();
+}
+
+/** `label` is what follows the opening fence. */
+export function codeNode(lines: readonly string[], label: string, firstLine: number): Code {
   const value = lines.join("\n");
-  if (lines.length > MAX_CODE_LINES || lines.some((line) => line.length > MAX_LINE_CHARS) || info.length > 1000)
-    return plainNode(info.length > 1000 ? `${info}\n${value}` : value, firstLine);
-  const name = /^[\w+#-]*(?![^\s:{])/.exec(info)?.[0] ?? "";
-  const isDiff = /^(?:patch|udiff)$/i.test(name) || (!name && /^(?:@@ -\d|diff --git )/m.test(value));
-  const lang = isDiff ? "diff" : name.toLowerCase();
-  return { type: "code", value, lang, meta: info.slice(name.length).replace(/^[:\s]+/, ""), data: { firstLine } };
+  const meta = LANGUAGE_ONLY.test(label) ? "" : label;
+  if (label.length > MAX_LABEL_CHARS) return plainNode(`${label}\n${value}`, firstLine - 1);
+  if (lines.length > MAX_CODE_LINES || lines.some((line) => line.length > MAX_LINE_CHARS))
+    return { ...plainNode(value, firstLine), meta };
+  const name = languageOf(label);
+  const isDiff = /^(?:patch|udiff)$/.test(name) || (!name && /^(?:@@ -\d|diff --git )/m.test(value));
+  return { type: "code", value, lang: isDiff ? "diff" : name, meta, data: { firstLine } };
 }
 
 /** Whether wrapping would destroy it. Code in a named language wraps, so that a narrow pane hides none of it. */

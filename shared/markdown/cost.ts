@@ -9,10 +9,19 @@ export function createAllowance(seconds = 1): Allowance {
   return { left: seconds * 1_000_000 };
 }
 
-const MAX_NESTING = 12;
+export const MAX_NESTING = 12;
 
 function countOf(text: string, pattern: RegExp): number {
   return text.length - text.replace(pattern, "").length;
+}
+
+/** The cost of the marks that search `text` for their partners. */
+function searchCostOf(text: string): number {
+  const closers = countOf(text, /[\]<`]/g) * text.length * 0.05;
+  const pairs = countOf(text, /[*_~[\]]/g) ** 2 * 0.25;
+  // A run of dollar signs is closed only by an equally long run, so each unusual run may read to the end.
+  const formulas = (text.match(/\${3,}/g)?.length ?? 0) * text.length * 0.6;
+  return closers + pairs + formulas;
 }
 
 /** The cost of a paragraph, list item or table. Infinite if it is nested too deep. */
@@ -27,14 +36,11 @@ export function costOf(lines: readonly string[]): number {
   const text = lines.join("\n");
   if (text.length > 200_000) return Number.POSITIVE_INFINITY;
   const cells = countOf(text, /\|/g);
-  const marks = countOf(text, /[*_~`[\]<&\\!]/g);
+  const marks = countOf(text, /[*_~`[\]<&\\!$]/g);
   // A table's cells are parsed one by one. Anywhere else, each mark may search the whole paragraph.
   const isTable = /^(?=.*\|)[-:| ]+$/.test(lines[1]?.slice(0, 200) ?? "") && lines.every((line) => line.includes("|"));
   const scopes = isTable && cellsOf(lines[0]) === cellsOf(lines[1]) ? lines : [text];
-  const searches = scopes.reduce(
-    (sum, scope) => sum + countOf(scope, /[\]<`]/g) * scope.length * 0.05 + countOf(scope, /[*_~[\]]/g) ** 2 * 0.25,
-    0,
-  );
+  const searches = scopes.reduce((sum, scope) => sum + searchCostOf(scope), 0);
   const linear = text.length * 0.6 + lines.length * 90 + containers * 130 + cells * 60 + marks * 18;
   // Each underlined heading makes the parser go over the whole text again.
   const underlines = lines.filter((line, at) => at > 0 && /^[ \t>]{0,60}(?:=+|-+)$/.test(line.trimEnd())).length;

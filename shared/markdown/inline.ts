@@ -1,9 +1,9 @@
 // The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
-import type { Definition, ImageReference, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
+import type { Definition, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
 import { isRemote } from "../ask/remote.ts";
-import { cleanText } from "../text/text.ts";
 import { findAddresses } from "./addresses.ts";
-import { showLiterals } from "./literals.ts";
+import { MAX_NESTING } from "./cost.ts";
+import { showLiterals } from "./stand-ins.ts";
 
 declare module "mdast" {
   interface LinkData {
@@ -18,6 +18,8 @@ export interface InlineContext {
   sourceOf(node: Nodes): string;
   inTable: boolean;
   inLink?: boolean;
+  /** How many levels of emphasis are around the nodes. */
+  depth?: number;
 }
 
 type Position = Nodes["position"];
@@ -36,9 +38,8 @@ function isLocal(url: string): boolean {
 }
 
 /** Whether a reference is meant as a link. `[ERROR]` beside `[ERROR]: timeout` has that form too. */
-export function isMeantAsLink(reference: LinkReference | ImageReference, url: string): boolean {
-  if (url.length > MAX_URL) return false;
-  return LIVE.test(url) || (isLocal(url) && (reference.referenceType !== "shortcut" || PATH.test(url)));
+function isMeantAsLink(reference: LinkReference, url: string): boolean {
+  return isLocal(url) && (reference.referenceType !== "shortcut" || PATH.test(url));
 }
 
 function text(value: string, position: Position): Text {
@@ -83,12 +84,11 @@ function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingCo
 
 /** What comes out has no references and only local images. A link is live, or else marked `local`. */
 export function finishInline(nodes: PhrasingContent[], context: InlineContext): PhrasingContent[] {
-  // Cleaned again, since an entity can spell an escape sequence or a bidi override.
-  const shown = (value?: string | null): string => cleanText(showLiterals(value ?? "", context.inTable));
+  const shown = (value?: string | null): string => showLiterals(value ?? "", context.inTable);
   function targetOf(node: { url: string; title?: string | null } | { identifier: string }) {
     const target = "url" in node ? node : context.definitionOf(node.identifier);
     const url = shown(target?.url.slice(0, MAX_URL + 1)).replace(/[\n\t]/g, "");
-    return { url, title: shown(target?.title?.slice(0, MAX_URL)) || undefined };
+    return { url, title: shown(target?.title) || undefined };
   }
 
   return nodes.flatMap((node, at): PhrasingContent | PhrasingContent[] => {
@@ -113,15 +113,20 @@ export function finishInline(nodes: PhrasingContent[], context: InlineContext): 
       case "image":
       case "imageReference": {
         const { url, title } = targetOf(node);
+        const source = shown(context.sourceOf(node));
+        // Alt text keeps only the names of the links in it, and would lose their addresses.
+        if (url.length > MAX_URL || source.indexOf("](") !== source.lastIndexOf("](")) return text(source, position);
         const alt = [...new Set([shown(node.alt), title])].filter(Boolean).join(": ");
-        if (!isRemote(url)) return { type: "image", url: url.slice(0, MAX_URL), alt, position };
-        const name = text(alt || url.slice(0, 200), position);
-        return LIVE.test(url) && !context.inLink
-          ? { type: "link", url: url.slice(0, MAX_URL), children: [name], position }
-          : name;
+        if (!isRemote(url)) return { type: "image", url, alt, position };
+        if (!LIVE.test(url) || context.inLink) return text(alt ? `${alt} (${url})` : url, position);
+        return { type: "link", url, children: [text(alt || url, position)], position };
       }
-      default:
-        return "children" in node ? { ...node, children: finishInline(node.children, context) } : node;
+      default: {
+        if (!("children" in node)) return node;
+        const depth = (context.depth ?? 0) + 1;
+        if (depth > MAX_NESTING) return text(shown(context.sourceOf(node)), position);
+        return { ...node, children: finishInline(node.children, { ...context, depth }) };
+      }
     }
   });
 }

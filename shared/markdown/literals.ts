@@ -1,23 +1,7 @@
-// Hides literal characters from the parser behind Unicode noncharacters, which no text needs and no entity can spell.
-import { DESTINATION, findEmphasis } from "./emphasis.ts";
-import { replaceFormulas } from "./verbatim.ts";
-
-const STAND_INS = {
-  "*": "\ufdd0",
-  _: "\ufdd1",
-  "\\": "\ufdd2",
-  " ": "\ufdd3",
-  "\\|": "\ufdd4",
-  "": "\ufdd5",
-  "|": "\ufdd6",
-  "[": "\ufdd7",
-  "]": "\ufdd8",
-  "~": "\ufdd9",
-  "&": "\ufdda",
-  "<": "\ufddb",
-} as const;
-const ORIGINALS = new Map<string, string>(Object.entries(STAND_INS).map(([text, standIn]) => [standIn, text]));
-const ANY_STAND_IN = /[\ufdd0-\ufddb]/g;
+// Hides from the parser what markdown would take for syntax, though its author meant it as text.
+import { decodeString } from "micromark-util-decode-string";
+import { DESTINATION, hideGlobs } from "./globs.ts";
+import { ANY_STAND_IN, hideAll, STAND_INS } from "./stand-ins.ts";
 
 /** A link or an image whose path ends in an extension, and may hold spaces. */
 const FILE_LINK =
@@ -26,6 +10,7 @@ const FILE_LINK =
 const PATH = /\\[^*_`#[\]<>~$|]|\\$|[:.%~]\\[*_]|\/|[a-z\d]\\[*_][\w*.]/i;
 
 function hideBackslashes(line: string): string {
+  if (!line.includes("\\")) return line;
   let escaping = false;
   return line.replaceAll("\\|", STAND_INS["\\|"]).replace(/\S+/g, (word, at: number) => {
     if (!word.includes("\\")) return word;
@@ -37,26 +22,23 @@ function hideBackslashes(line: string): string {
   });
 }
 
-function hideMarks(text: string): string {
-  const marks = new Map<number, string>();
-  // An empty stand-in counts as a letter, so the parser accepts each pair whatever punctuation is beside it.
-  for (const { open, close, size } of findEmphasis(text.replaceAll(STAND_INS["\\"], "\\"))) {
-    const mark = text.charAt(open);
-    for (let at = 0; at < size; at++) marks.set(open + at, mark).set(close + at, mark);
-    if (text[open + size] !== mark) marks.set(open + size - 1, mark + STAND_INS[""]);
-    if (text[close - 1] !== mark) marks.set(close, STAND_INS[""] + mark);
-  }
-  return text.replace(/\*+|_+/g, (run, at: number) => {
-    // Bullets and rules stand alone.
-    if (/[\s>]/.test(text[at - 1] ?? " ") && /\s/.test(text[at + run.length] ?? " ") && !marks.has(at)) return run;
-    const standIn = STAND_INS[run[0] === "*" ? "*" : "_"];
-    const kept = (index: number): string | undefined => (text[index - 1] === "\\" ? run[0] : marks.get(index));
-    return Array.from(run, (_, index) => kept(at + index) ?? standIn).join("");
-  });
+/** TeX's `\(…\)` and `\[…\]`. The parser itself finds the formulas between dollar signs. */
+const BRACKETED_FORMULA = /`[^`\n]*`|\\\([^`\n]{1,300}?\\\)|\\\[[^`]{1,500}?\\\]/g;
+/** The signs of a formula between `\[` and `\]`. A changelog writes `\[options\]` and `\[12\]` for plain brackets. */
+const MATHS = /^\s|^[a-z]$|[=^+<>{]|\\[a-z]|\w_\w\b|\w-\w\b/i;
+
+function hideFormula(found: string): string {
+  if (found.startsWith("`") || found.includes("](http")) return found;
+  return found.startsWith("\\(") || MATHS.test(found.slice(2, -2)) ? hideAll(found) : found;
 }
 
-function hideAll(text: string): string {
-  return text.replace(/\\\||[*_\\[\]~&<]/g, (mark) => STAND_INS[mark as keyof typeof STAND_INS]);
+const ENTITY = /&#?\w{1,32};/g;
+/** The parser turns an entity for most control characters into U+FFFD. */
+const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufffd]/u;
+
+/** An entity for a character that cannot be seen, such as `&#x202E;`, stays as written. */
+function hideUnseenEntity(entity: string): string {
+  return UNSEEN.test(decodeString(entity)) ? hideAll(entity) : entity;
 }
 
 /** A heading is one line, underlined with three marks or more. Any other `=` is text, and `---` a rule. */
@@ -78,18 +60,16 @@ function hideUnderlines(text: string): string {
   });
 }
 
-/** One paragraph, with as many lines as before. */
+/** Hides the literal marks of one paragraph. The result has as many lines. */
 export function hideLiterals(paragraph: string): string {
-  const text = replaceFormulas(paragraph.replace(ANY_STAND_IN, "\ufffd"), hideAll)
+  const text = paragraph
+    .replace(ANY_STAND_IN, "\ufffd")
+    .replace(BRACKETED_FORMULA, hideFormula)
+    .replace(ENTITY, hideUnseenEntity)
     // A pipe in inline code ends no cell.
     .replace(/`[^`\n]*`/g, (code) => code.replace(/(?<!\\)\|/g, STAND_INS["|"]))
-    .replace(FILE_LINK, (path) => path.replaceAll(" ", STAND_INS[" "]));
-  return hideUnderlines(hideMarks(text.includes("\\") ? text.split("\n").map(hideBackslashes).join("\n") : text));
-}
-
-/** Only in a table is `\|` an escape. */
-export function showLiterals(text: string, inTable = false): string {
-  return text.replace(ANY_STAND_IN, (standIn) =>
-    inTable && standIn === STAND_INS["\\|"] ? "|" : (ORIGINALS.get(standIn) ?? ""),
-  );
+    .replace(FILE_LINK, (path) => path.replaceAll(" ", STAND_INS[" "]))
+    .replace(/.+/g, hideBackslashes);
+  // CommonMark ends no bold between punctuation and a letter, as in `**Note:**this`. The stand-in counts as a letter.
+  return hideUnderlines(hideGlobs(text).replace(/(?<=[:.!?)`])(?=\*\*[\p{L}\d])/gu, STAND_INS[""]));
 }

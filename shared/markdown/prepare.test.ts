@@ -38,6 +38,11 @@ test.each([
   "Run rm -rf *cache* and find -name '*tmp*'",
   'Drop user:*:session and cache:*:x, "*" or "*", a[*] and b[*]',
   "Use _id and type_ fields",
+  "Take width*height*depth, (a+b)*(c+d)*e, x**2 + y**2, 2**3**4 and base**exp + other**exp",
+  "Match .* or ^a.*$ and foo.*bar.*, then *.{ts,js} and *@example.com",
+  "Skip **/dist and **/build, src/**.ts and lib/**.js, _app.tsx and type_, or (_,_)",
+  `The keys sk-****abcd**** and ____ cost $5 and $6, in $HOME/$USER or \${a}_\${b}_`,
+  "Delete *backup.tar* and *old_logs*",
   "[ERROR]: timeout",
   'Call on[name](a "b"), [0](event) and [bad](javascript:alert(1))',
   "Use logo@2x.png, icon@3x.ai, getty@tty1.service, lib@next.js and git@example.com:a/b",
@@ -56,6 +61,32 @@ test.each([
   ["**read**/**write**, _now_ and __for good__", "<b>read</>/<b>write</>, <i>now</> and <b>for good</>"],
   ["***both*** and **bold *inner***", "<i><b>both</></> and <b>bold <i>inner</></>"],
   ["これは**「重要」**です。**注意：**次へ", "これは<b>「重要」</>です。<b>注意：</>次へ"],
+  ["This is *very important.* Next", "This is <i>very important.</> Next"],
+  [
+    '*wait...* _really._ **no!** *(an aside).* *"quoted"*,',
+    '<i>wait...</> <i>really.</> <b>no!</> <i>(an aside).</> <i>"quoted"</>,',
+  ],
+  [
+    "un**believ**able, **re**start, **API key**s and file**s**",
+    "un<b>believ</>able, <b>re</>start, <b>API key</>s and file<b>s</>",
+  ],
+  [
+    "un*believ*able, *un*happy, *well*-known and non-*blocking*",
+    "un<i>believ</>able, <i>un</>happy, <i>well</>-known and non-<i>blocking</>",
+  ],
+  ["не**вероят**но, *très éloigné.* and **Note:**this", "не<b>вероят</>но, <i>très éloigné.</> and <b>Note:</>this"],
+  [
+    "*--force*, *-5 degrees*, *see a.ts* and _see src/a.ts_",
+    "<i>--force</>, <i>-5 degrees</>, <i>see a.ts</> and <i>see src/a.ts</>",
+  ],
+  ["*Call `it`.* Next", "<i>Call <c>it</>.</> Next"],
+  ["**_both_** and _**both**_", "<b><i>both</></> and <i><b>both</></>"],
+  [
+    "**/api is down**, **keep src/** and **drop lib/** now**",
+    "<b>/api is down</>, <b>keep src/</> and <b>drop lib/** now</>",
+  ],
+  ["*from $5* to **$6**, or 2**10 in **2**10 steps**", "<i>from $5</> to <b>$6</>, or 2**10 in <b>2**10 steps</>"],
+  ["**중요(필수)**입니다", "<b>중요(필수)</>입니다"],
   ["**`a_b`** or `**c**` (**d**)", "<b><c>a_b</></> or <c>**c**</> (<b>d</>)"],
 ])("%s has its emphasis", (text, expected) => {
   expect(shown(text)).toBe(expected);
@@ -100,9 +131,11 @@ test.each([
   ],
   [
     "See https://example.com/_a_/b. Or [x][r].\n\n[r]: https://example.com",
-    "See <a>https://example.com/_a_/b</>. Or <a>x</>.¶",
+    "See <a>https://example.com/_a_/b</>. Or <a>x</>.¶[r]: https://example.com",
   ],
-  ["&#27;]0;x&#7; &#x202e;a", "\ufffd]0;x\ufffd a"],
+  ["&#27;]0;x&#7; &#x202e;a&ZeroWidthSpace;&#xE0041;&#10;", "&#27;]0;x&#7; &#x202e;a&ZeroWidthSpace;&#xE0041;&#10;"],
+  ["&lt;a&gt; &amp; &#233;", "<a> & é"],
+  ["> $$\n> *a* \\{ b\n> $$", "$$\n*a* \\{ b\n$$"],
 ])("%j is read as meant", (text, expected) => expect(shown(text)).toBe(expected));
 
 test("a removed line that starts with dashes is no file header", () => {
@@ -127,10 +160,16 @@ test("blocks keep their lines in the original text", () => {
 test.each([
   ["open links", "[a](".repeat(25_000)],
   ["nested lists", `${"- ".repeat(5000)}a`],
+  ["runs of dollar signs", Array.from({ length: 200 }, (_, at) => `a ${"$".repeat(at)}`).join(" ")],
   ["nested quotes", `${">".repeat(5000)}a`],
   ["a table", `|a|b|\n|-|-|\n${"|1|2|\n".repeat(20_000)}`.trim()],
 ])("too much of %s is plain, whole, and leaves the rest formatted", (_, text) => {
   expect(shown(`**a**\n\n${text}\n\n**b**`)).toBe(`<b>a</>¶<plain>${text}</>¶<b>b</>`);
+});
+
+test("emphasis that is nested more than 12 deep stays as written", () => {
+  const nested = (depth: number) => `${"*a ".repeat(depth)}b${" c*".repeat(depth)}`;
+  expect(shown(nested(300))).toBe(`${"<i>a ".repeat(12)}${nested(288)}${" c</>".repeat(12)}`);
 });
 
 test("a plan and a diff of 2,000 lines each are formatted", () => {

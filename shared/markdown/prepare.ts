@@ -2,23 +2,15 @@
 import type { Blockquote, List, Nodes, Root } from "mdast";
 import { definitions } from "mdast-util-definitions";
 import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmFootnoteFromMarkdown } from "mdast-util-gfm-footnote";
-import { gfmStrikethroughFromMarkdown } from "mdast-util-gfm-strikethrough";
-import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
-import { gfmTaskListItemFromMarkdown } from "mdast-util-gfm-task-list-item";
-import { gfmFootnote } from "micromark-extension-gfm-footnote";
-import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
-import { gfmTable } from "micromark-extension-gfm-table";
-import { gfmTaskListItem } from "micromark-extension-gfm-task-list-item";
 import { SKIP, visit } from "unist-util-visit";
-import { cleanText } from "../text/text.ts";
 import { resolveAnchors } from "./anchors.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
-import { finishInline, isMeantAsLink } from "./inline.ts";
+import { finishInline } from "./inline.ts";
 import { joinWrappedLines } from "./line-ends.ts";
-import { showLiterals } from "./literals.ts";
 import { type Prepared, setAside } from "./set-aside.ts";
+import { showLiterals } from "./stand-ins.ts";
+import { SYNTAX } from "./syntax.ts";
 
 const CALLOUTS = ["Note", "Tip", "Important", "Warning", "Caution"] as const;
 export type Callout = (typeof CALLOUTS)[number];
@@ -39,23 +31,6 @@ declare module "mdast" {
 }
 
 const HUGE_CHARS = 300_000;
-
-const SYNTAX = {
-  extensions: [
-    gfmTable(),
-    gfmFootnote(),
-    gfmStrikethrough({ singleTilde: false }),
-    gfmTaskListItem(),
-    // Without HTML, `<T>` is text like any other, and the markdown around it still works.
-    { disable: { null: ["htmlFlow", "htmlText"] } },
-  ],
-  mdastExtensions: [
-    gfmTableFromMarkdown(),
-    gfmFootnoteFromMarkdown(),
-    gfmStrikethroughFromMarkdown(),
-    gfmTaskListItemFromMarkdown(),
-  ],
-};
 
 function markCallout(quote: Blockquote): void {
   const [paragraph] = quote.children;
@@ -88,12 +63,6 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
   const text = lines.join("\n");
   const root = fromMarkdown(text, SYNTAX);
   const definitionOf = definitions(root);
-  const used = new Set<unknown>();
-  visit(root, (node) => {
-    if (node.type !== "linkReference" && node.type !== "imageReference") return;
-    const definition = definitionOf(node.identifier);
-    if (definition && isMeantAsLink(node, showLiterals(definition.url))) used.add(definition);
-  });
   const sourceOf = ({ position }: Nodes): string => text.slice(position?.start.offset, position?.end.offset);
 
   visit(root, (node: Nodes, index, parent) => {
@@ -105,20 +74,20 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
     let shown = node;
     if (node.type === "heading") shown = blocks.get(line) ?? node;
     if (node.type === "code") {
-      const info = `${node.lang ?? ""} ${node.meta ?? ""}`.trim();
-      const fenced = /^\s*(?:```|~~~)/.test(typed());
-      shown = codeNode(showLiterals(node.value).split("\n"), cleanText(showLiterals(info)), line + Number(fenced));
+      // The label is taken as typed, since the parser has decoded its escapes and entities.
+      const fence = /^(?:`{3,}|~{3,})(.*)/.exec(typed());
+      shown = codeNode(showLiterals(node.value).split("\n"), fence?.[1]?.trim() ?? "", fence ? line + 1 : line);
     }
-    // `[ERROR]: timeout` defines a link too, and would vanish.
-    if (node.type === "definition" && !used.has(node))
-      shown = { type: "paragraph", children: [{ type: "text", value: typed() }] };
+    // A definition would vanish with all that it says, and `[ERROR]: timeout` has that form too.
+    if (node.type === "definition") shown = { type: "paragraph", children: [{ type: "text", value: typed() }] };
     shown.data = { ...shown.data, ...place };
     Object.assign(parent.children, { [index]: shown });
     if (node.type === "heading") blocks.delete(line);
+    if (node.type === "definition") return SKIP;
 
     if (shown.type === "list") markItems(shown, text);
     if (shown.type === "blockquote") markCallout(shown);
-    if (shown.type === "footnoteDefinition") shown.label = cleanText(showLiterals(shown.label ?? ""));
+    if (shown.type === "footnoteDefinition") shown.label = showLiterals(shown.label ?? "");
     if (shown.type !== "paragraph" && shown.type !== "heading" && shown.type !== "tableCell") return undefined;
     shown.children = finishInline(shown.children, { definitionOf, sourceOf, inTable: shown.type === "tableCell" });
     return SKIP;
@@ -142,7 +111,7 @@ export function prepareMarkdown(text: string, { language, allowance = createAllo
     children: [{ ...node, data: { ...node.data, line: 1, lastLine: lines.length } }],
   });
   if (language !== undefined && language !== "markdown")
-    return whole(codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1));
+    return whole({ ...codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1), meta: "" });
   // A huge text is mostly left plain in any case, and its plain part takes time too.
   if (text.length > HUGE_CHARS) allowance.left = Math.min(allowance.left, createAllowance(0.25).left);
   try {

@@ -92,13 +92,13 @@ export function setAside(source: readonly string[], allowance: Allowance): Prepa
   }
 
   function startsCode(at: number): boolean {
-    return FENCE.test(source[at] ?? "") || findVerbatim(source, at) !== undefined;
+    return FENCE.test(source[at] ?? "") || findVerbatim(source, at, allowance) !== undefined;
   }
 
   while (next < source.length) {
     const line = source[next] ?? "";
     const fence = FENCE.exec(line);
-    const verbatim = findVerbatim(source, next);
+    const verbatim = findVerbatim(source, next, allowance);
     if (allowance.left <= 0 || next > MAX_CODE_LINES) keepPlain(source.length);
     else if (fence) takeFence(fence);
     else if (verbatim) takeCode(verbatim.to, verbatim.language);

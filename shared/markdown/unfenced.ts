@@ -1,5 +1,5 @@
 // Finds the diffs, drawings and code that their author did not fence. Every pattern here sees only a line's ends.
-import { findEmphasis } from "./emphasis.ts";
+import { titleParts } from "./title.ts";
 
 /** Lines `from` up to but without `to`. */
 export interface Unfenced {
@@ -22,7 +22,7 @@ export function indentOf(line: string): number {
 }
 
 function isProse(line: string): boolean {
-  return /\]\(http|!\[|^ {0,8}>/.test(line) || findEmphasis(line).some(({ size }) => size === 2);
+  return /\]\(http|!\[|^ {0,8}>/.test(line) || titleParts(line).some(({ bold }) => bold);
 }
 
 function isTable(run: string[]): boolean {

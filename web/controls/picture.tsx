@@ -20,7 +20,8 @@ function needsDarkBacking(image: HTMLImageElement): boolean {
   if (!context) return false;
   context.drawImage(image, 0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
   const { data } = context.getImageData(0, 0, SAMPLE_SIDE, SAMPLE_SIDE);
-  let [ink, pale] = [0, 0];
+  let ink = 0;
+  let pale = 0;
   for (let at = 0; at < data.length; at += 4) {
     const alpha = (data[at + 3] ?? 0) / 255;
     ink += alpha;
@@ -62,16 +63,28 @@ interface Props {
   kind: "file" | "attachment";
   source: string;
   alt: string;
+  /** Shows the alt text and the path below the image too. */
+  captioned?: boolean;
 }
 
 /** An image from the agent's machine, or its name and path with the reason why it is not shown. */
-export function Picture({ kind, source, alt }: Props): VNode {
+export function Picture({ kind, source, alt, captioned }: Props): VNode {
   const ask = tab.shown.peek();
   const [{ url, error }, setLoaded] = useState<LoadedPicture>({});
   useLayoutEffect(() => void ask?.pictures.load(kind, source).then(setLoaded), []);
   const name = alt || source;
-  if (url)
-    return <Enlargeable url={url} name={name} backed onError={() => setLoaded({ error: "the image is damaged" })} />;
+  if (url) {
+    return (
+      <>
+        <Enlargeable url={url} name={name} backed onError={() => setLoaded({ error: "the image is damaged" })} />
+        {captioned && (
+          <span class="remark caption">
+            {alt} <bdi dir="ltr">({source})</bdi>
+          </span>
+        )}
+      </>
+    );
+  }
   const path = error && alt && kind === "file" ? `${source}: ` : "";
   return <i class="aside">{`${name} (${path}${error ?? "loading…"})`}</i>;
 }

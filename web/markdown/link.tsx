@@ -10,33 +10,46 @@ function jump(event: MouseEvent, anchor: number): void {
   goToPlace(prose?.querySelector(`[data-anchor="${anchor}"]`));
 }
 
-/** A link to the web opens in a new tab. A path cannot be opened from the page, so it is shown after its text. */
-export function Link({ node, children }: { node: LinkNode; children: ComponentChildren }): VNode {
+interface Props {
+  node: LinkNode;
+  /** The link is in a document under review, whose reader must see all that it says. */
+  inDocument?: boolean;
+  children: ComponentChildren;
+}
+
+function Name({ node, children }: Props): VNode {
   const { jump: anchor, local } = node.data ?? {};
-  const title = node.title ?? undefined;
   if (anchor !== undefined) {
     const go = (event: MouseEvent): void => jump(event, anchor);
     return (
-      <a href={node.url} title={title} onClick={go} onAuxClick={(event) => event.preventDefault()}>
+      <a href={node.url} onClick={go} onAuxClick={(event) => event.preventDefault()}>
         {children}
       </a>
     );
   }
-  if (!local) {
-    return (
-      <a href={node.url} title={title} target="_blank" rel="noopener noreferrer">
-        {children}
-      </a>
-    );
-  }
-  const path = addressAfter(node);
+  if (local) return <>{children}</>;
+  return (
+    <a href={node.url} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}
+
+/**
+ * A link to the web opens in a new tab. A path cannot be opened from the page, so it is shown after the link's text.
+ * So is the link's title, and in a document a web address.
+ */
+export function Link({ node, inDocument, children }: Props): VNode {
+  const { jump: anchor, local } = node.data ?? {};
+  const address = anchor === undefined && (local || inDocument) && addressAfter(node);
+  const details = [address, node.title].filter(Boolean).join(", ");
   return (
     <>
-      <span title={title ?? node.url}>{children}</span>
-      {path && (
+      <Name node={node}>{children}</Name>
+      {details && (
         <span class="path">
           {" "}
-          <bdi dir="ltr">({path})</bdi>
+          <bdi dir={address ? "ltr" : "auto"}>({details})</bdi>
         </span>
       )}
     </>

@@ -122,7 +122,11 @@ function element(node: Nodes, context: Context): ComponentChildren {
       // A drawing hides its lines, and so their marks.
       const redrawn = node.data?.lineChanges &&
         /^(?:mermaid|html)$/.test(node.lang ?? "") && { "data-change": "changed" };
-      const remark = node.meta && <p class="remark">{node.meta}</p>;
+      const remark = node.meta && (
+        <p class="remark" dir="ltr">
+          {node.meta}
+        </p>
+      );
       return block("div", { class: "block", ...redrawn }, remark, code(node, context));
     }
     case "table": {
@@ -134,10 +138,14 @@ function element(node: Nodes, context: Context): ComponentChildren {
       return block("div", { class: "block" }, rows);
     }
     case "link":
-      return <Link node={node}>{inner(node, context)}</Link>;
+      return (
+        <Link node={node} inDocument={context.document}>
+          {inner(node, context)}
+        </Link>
+      );
     case "image":
       if (context.images-- <= 0) return <i class="aside">{`${node.alt} (${node.url}: too many images)`}</i>;
-      return <Picture kind="file" source={node.url} alt={node.alt ?? ""} />;
+      return <Picture kind="file" source={node.url} alt={node.alt ?? ""} captioned={context.document} />;
     case "break":
       return <br />;
     case "thematicBreak":

@@ -4,6 +4,7 @@ import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scaled } from "../../../../scripts/property-runs.ts";
+import { HIDDEN_WORD, HIDING_PLACES } from "../../../../shared/markdown/testing.ts";
 import { createTextBox } from "./text-box.ts";
 import { createTextLayout, loadMarkdown, wrap } from "./text-layout.ts";
 
@@ -119,4 +120,14 @@ test.each(["paste", "setText"])("a huge text by %s is folded in the box, and sta
   expect(drawn.join("")).toContain(CURSOR_MARKER);
   expect(drawn.map((line) => plain(line).slice(2).trim()).join(" ")).toMatch(/98,9\d\d characters/);
   for (const line of drawn) expect(visibleWidth(line)).toBeLessThanOrEqual(40);
+});
+
+test.each(Object.entries(HIDING_PLACES))("%s is on screen, in a narrow and in a wide terminal", (_, text) => {
+  for (const width of [24, 100]) expect(lines(text, width).join("").replace(/\s/g, "")).toContain(HIDDEN_WORD);
+});
+
+test("a drawn diagram is followed by its comments", () => {
+  const drawn = lines("```mermaid\nflowchart TD\n%% skip the backup\nA --> B\n```", 80);
+  expect(drawn.join()).not.toContain("flowchart");
+  expect(drawn.at(-1)).toBe("%% skip the backup");
 });

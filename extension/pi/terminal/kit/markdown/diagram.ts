@@ -52,6 +52,8 @@ export function diagram(source: string, theme: Theme): Pick<Block, "render" | "n
         return [
           ...art.styled.map((row) => clip(row.map(paint).join("").replaceAll("\n", " ").trimEnd(), width)),
           ...missing.flatMap((label) => wrap(theme.fg("muted", `In full: ${cleanText(label)}`), width)),
+          // The terminal has no switch to the source, which is the only place for a comment.
+          ...(source.match(/%%.*/g) ?? []).flatMap((comment) => wrap(theme.fg("muted", comment), width)),
         ];
       }
       const reason = typeof first === "string" ? first : `it needs ${first.width} columns`;
