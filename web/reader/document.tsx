@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
 import type { DiffFile } from "../../shared/diff/model.ts";
-import { lineAfter, type Pointed, passageIn } from "../../shared/diff/passage.ts";
+import { lineAfter, type Pointed, passageIn, passageOnFile } from "../../shared/diff/passage.ts";
 import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/diff/prepare.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { useGrowing } from "../controls/use-growing.ts";
@@ -23,7 +23,7 @@ import { useCommentKeys } from "./use-comment-keys.ts";
 import { useComments } from "./use-comments.tsx";
 import { type Picking, usePicking } from "./use-picking.ts";
 
-/** It floats to a selection, except under a finger, where the system's own menu does. */
+/** The button moves next to a selection, except on a touch screen, where the system's own menu is there. */
 function CommentButton({ picking }: { picking: Picking }): VNode {
   const box = matchMedia("(pointer: coarse)").matches ? undefined : picking.selected.value?.box;
   const place = box && {
@@ -65,7 +65,7 @@ function usePrepared(shown: Document): PreparedDocument | undefined {
   return useTurn(() => (shown.round ? void prepareRound(shown).then(setMarked) : prepareDocument(shown))) ?? marked;
 }
 
-/** A context or file to read and comment on. `leads`: it takes the first focus and the shortcut. */
+/** A context or file to read and comment on. `leads` is true for the one that takes the first focus and Alt+M. */
 export function DocumentView({
   ask,
   document: shown,
@@ -98,7 +98,7 @@ export function DocumentView({
                 diff={diff}
                 file={part}
                 changes={changes}
-                onComment={() => start({ from: part.line })}
+                onComment={() => comments.start(passageOnFile(shown, part))}
               />
             ),
       ),

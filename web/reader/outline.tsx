@@ -10,7 +10,7 @@ const depthOf = (unit?: HTMLElement): number => Number(unit?.dataset.depth);
 export function Outline({ units }: { units: HTMLElement[] }): VNode | null {
   const [opened, setOpened] = useState(false);
   const headings = useMemo(() => units.filter((unit) => depthOf(unit) <= 3), [units]);
-  // Not before they are wanted, since a long document's blocks change many times as it is drawn.
+  // The titles are read only once the outline is opened, since a long document's blocks change many times as it is drawn.
   const titles = useMemo(() => (opened ? headings.map(wordsIn) : []), [headings, opened]);
   if (headings.length < MIN_SECTIONS) return null;
   const top = Math.min(...headings.map(depthOf));

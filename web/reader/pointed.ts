@@ -1,6 +1,7 @@
 // What the user points at in a document, by a selection or by blocks, as source lines and a quote.
 import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
-import { columnOf, lastLineOf, lineOf, unitAround } from "./units.ts";
+import { rangeBetween } from "../../shared/review/picking.ts";
+import { columnOf, lastLineOf, lineOf, linesOfUnit, unitAround } from "./units.ts";
 
 const REMOVED = ".was, [data-change=removed]";
 /** What is shown in a document but is not its text: comments, controls, and what the last round had. */
@@ -16,7 +17,7 @@ function textIn(range: Range): string {
   return content.textContent ?? "";
 }
 
-/** A line end that shows as nothing, between Japanese words, is marked with a zero byte. */
+/** Joins the lines with spaces. `textIn` puts a zero byte after a line end that needs no space, as in Japanese. */
 const wordsOf = (text: string): string => text.replaceAll("\n\0", "").replace(/\s+/g, " ").trim();
 
 function contentsOf(node: Node): Range {
@@ -29,10 +30,10 @@ export function wordsIn(unit: HTMLElement): string {
   return wordsOf(textIn(contentsOf(unit)));
 }
 
-/** A diagram, a table and a block of code are quoted from their source. */
+/** A block, or the range up to `other`. A range, a diagram, a table and code get no quote here, so their source is quoted. */
 export function pointedAt(unit: HTMLElement, other = unit): Pointed {
-  const [from, to] = [Math.min(lineOf(unit), lineOf(other)), Math.max(lastLineOf(unit), lastLineOf(other))];
-  return { from, to, quote: unit === other && !unit.matches(".block, .line") ? wordsIn(unit) : undefined };
+  const quotesWords = unit === other && !unit.matches(".block, .line");
+  return { ...rangeBetween(linesOfUnit(unit), linesOfUnit(other)), quote: quotesWords ? wordsIn(unit) : undefined };
 }
 
 interface Edge {
@@ -43,9 +44,11 @@ interface Edge {
 
 /** The first or the last selected character that shows. A drag often starts at the end of the line above. */
 function edgeOf(range: Range, root: Element, last: boolean): Edge | undefined {
-  const [container, at] = last ? [range.endContainer, range.endOffset] : [range.startContainer, range.startOffset];
+  const container = last ? range.endContainer : range.startContainer;
+  const at = last ? range.endOffset : range.startOffset;
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  // Past an element's last child there is no node to start from, so its contents are passed over below.
+  // An edge after an element's last child has no node of its own. The walk then starts at the element, and the loop
+  // skips the text that is outside the range.
   walker.currentNode = container.childNodes[at] ?? container;
   if (last && !container.childNodes[at]) while (walker.lastChild());
   for (let node: Node | null = walker.currentNode; node; node = last ? walker.previousNode() : walker.nextNode()) {
@@ -62,7 +65,8 @@ function edgeOf(range: Range, root: Element, last: boolean): Edge | undefined {
 
 /** The source line of an edge, and the rest of that line on each side of it. */
 function around({ node, offset, unit }: Edge): { line: number; before: string; after: string } {
-  const [head, tail] = [contentsOf(unit), contentsOf(unit)];
+  const head = contentsOf(unit);
+  const tail = contentsOf(unit);
   head.setEnd(node, offset);
   tail.setStart(node, offset);
   const above = textIn(head).split(/\n\0?/);
@@ -95,11 +99,13 @@ export function selectedIn(root: Element | null): (Pointed & { box: DOMRect }) |
   if (!root.contains(range.startContainer)) return undefined;
   // A triple click on the last block ends in whatever follows the document.
   if (!root.contains(range.endContainer)) range.setEnd(root, root.childNodes.length);
-  const [first, last] = [edgeOf(range, root, false), edgeOf(range, root, true)];
+  const first = edgeOf(range, root, false);
+  const last = edgeOf(range, root, true);
   if (!first || !last) return removedIn(range);
   range.setStart(first.node, first.offset);
   range.setEnd(last.node, last.offset);
-  const [start, end] = [around(first), around(last)];
+  const start = around(first);
+  const end = around(last);
   const text = textIn(range);
   const quote = start.line === end.line ? distinctQuote(start.before, text, end.after) : wordsOf(text);
   const side = columnOf(first.unit);

@@ -14,12 +14,12 @@ import { goToPlace } from "./units.ts";
 
 export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;
-  // So that the arrows read on, and choose nothing, unless the user is already answering.
+  // The document takes the focus, so that the arrows scroll it and choose nothing. It does not if the user is answering.
   useLayoutEffect(() => {
     if (!ask.steps.run && ask.steps.drafts === ask.steps.earlier)
       takeFocus(document.querySelector("[data-leads]"), true);
   }, []);
-  // A hint is about the question, which may be pages away.
+  // A hint is about the question, which may be pages away, so the page scrolls to the question.
   useLayoutEffect(
     () => void (hint && !isInDocument() && document.getElementById("heading")?.scrollIntoView({ block: "nearest" })),
     [hint],
@@ -38,7 +38,7 @@ export function Documents({ ask, documents }: { ask: PageAsk; documents: Documen
   );
 }
 
-/** Above Send: the way to the question where it is below the document, and the comments that will go along. */
+/** The bar above Send. It has a button that goes to the question, and the list of the comments that will be sent. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value);
   const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];

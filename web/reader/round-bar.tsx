@@ -4,6 +4,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
 import { changeLines, type Direction, MOVE_KEYS, nextChange } from "../../shared/review/moves.ts";
+import { linesOf } from "../../shared/review/places.ts";
 import { goToPlace, reveal, unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
@@ -19,7 +20,7 @@ function useStops(lines: number[], units: HTMLElement[]): (direction: Direction)
   const last = useRef<number | undefined>(undefined);
   const unitOf = (index: number): HTMLElement | undefined => unitAt(units, lines[index] ?? 1);
 
-  /** The user is at the last stop while that is on screen, and otherwise just above the first stop that is not past. */
+  /** The user is at the last stop while that is on screen, and otherwise just before the first stop below the top of the screen. */
   function position(): number {
     const lastUnit = last.current !== undefined && unitOf(last.current);
     if (lastUnit && isOnScreen(lastUnit)) return last.current ?? 0;
@@ -50,7 +51,7 @@ export function RoundBar({ round, prepared, units }: Props): VNode {
     return () => document.documentElement.classList.remove("in-round");
   }, []);
   const toChange = useStops(changes, units);
-  const unchanged = round.comments.flatMap(({ changed, comment }) => (changed ? [] : comment.line));
+  const unchanged = round.comments.flatMap(({ changed, comment }) => (changed ? [] : linesOf(comment).line));
   const toUnchanged = useStops(unchanged, units);
   return (
     <div class={round.held ? "round held" : "round"}>

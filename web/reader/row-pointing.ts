@@ -3,6 +3,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Passage } from "../../shared/ask/schema.ts";
 import type { Pointed } from "../../shared/diff/passage.ts";
+import { linesOf, placesKey } from "../../shared/review/places.ts";
 import { columnOf, lineOf, unitAt } from "./units.ts";
 import type { Picking } from "./use-picking.ts";
 
@@ -36,7 +37,7 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
     }
 
     function move({ clientY }: PointerEvent): void {
-      // Under the bars at the top and the bottom too, so that a drag to the edge scrolls on.
+      // This also finds a row under the bars at the top and the bottom, so that a drag to the edge keeps scrolling.
       const row = drag && document.elementsFromPoint(drag.x, clientY).map(rowAround).find(Boolean);
       if (row && row !== picking.picked.peek() && picking.picked.peek()) picking.pick(row, true, drag?.side);
     }
@@ -48,7 +49,7 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
       else picking.stop();
     }
 
-    /** A press on a number must not select text. The click that follows a tap would take the focus from the new box. */
+    /** Stops a press on a number from selecting text, and the click after a tap from taking the focus off the new box. */
     function ignore(event: Event): void {
       if ((event.target as Element).matches(".diff-numbers")) event.preventDefault();
     }
@@ -64,17 +65,16 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
 }
 
 export function useCommentedRows(units: HTMLElement[], passages: Passage[]): void {
-  const onRows = passages.filter(({ inDiff }) => inDiff?.side);
-  const key = onRows.map(({ line, lastLine, inDiff }) => [line, lastLine, inDiff?.side]).join();
+  const onRows = passages.filter((passage) => linesOf(passage).side);
   useLayoutEffect(() => {
-    const rows = onRows.flatMap(({ line, lastLine = line, inDiff }) => {
+    const rows = onRows.map(linesOf).flatMap(({ line, lastLine, side }) => {
       const file = unitAt(units, line)?.closest(".diff-file");
-      const own = file?.querySelectorAll<HTMLElement>(`[data-side=${inDiff?.side}]`) ?? [];
+      const own = file?.querySelectorAll<HTMLElement>(`[data-side=${side}]`) ?? [];
       return [...own].filter((row) => line <= lineOf(row) && lineOf(row) <= lastLine);
     });
     for (const row of rows) row.setAttribute("data-commented", "");
     return () => {
       for (const row of rows) row.removeAttribute("data-commented");
     };
-  }, [units, key]);
+  }, [units, placesKey(onRows)]);
 }

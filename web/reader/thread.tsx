@@ -2,7 +2,7 @@ import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { whereIs } from "../../shared/ask/comment.ts";
 import type { Comment } from "../../shared/ask/schema.ts";
-import type { EarlierComment } from "../../shared/diff/round.ts";
+import type { Earlier } from "../../shared/review/comments.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
@@ -13,10 +13,16 @@ interface Props {
   comment: Comment;
   unit: HTMLElement;
   editing: boolean;
-  /** Each key is kept at once, so that a send or a crash before Save loses nothing. */
   onText(text: string): void;
   onEdit(editing: boolean): void;
   onRemove(): void;
+}
+
+interface EarlierProps {
+  comment: Comment;
+  earlier: Earlier;
+  unit: HTMLElement;
+  onSendAgain(): void;
 }
 
 function useHome(unit: HTMLElement): HTMLElement {
@@ -26,9 +32,8 @@ function useHome(unit: HTMLElement): HTMLElement {
 }
 
 /** A comment of the last round. It is not sent again unless the user asks for that. */
-export function EarlierThread(props: { earlier: EarlierComment; unit: HTMLElement; onSendAgain(): void }): VNode {
-  const { comment, changed, quote } = props.earlier;
-  const state = changed ? "changed" : "unchanged";
+export function EarlierThread({ comment, earlier, unit, onSendAgain }: EarlierProps): VNode {
+  const { state, quote } = earlier;
   return createPortal(
     <div class="thread earlier">
       <q dir="auto">{quote}</q>
@@ -39,12 +44,12 @@ export function EarlierThread(props: { earlier: EarlierComment; unit: HTMLElemen
         <span class={`thread-state ${state}`}>
           Your earlier comment · text <b>{state}</b>
         </span>
-        <button class="quiet link" onClick={props.onSendAgain}>
+        <button class="quiet link" onClick={onSendAgain}>
           Send again
         </button>
       </div>
     </div>,
-    useHome(props.unit),
+    useHome(unit),
   );
 }
 

@@ -1,9 +1,11 @@
-// The blocks of a rendered document, which carry their source lines.
+// The elements of a rendered document that carry their source lines. Each is a unit that a comment can be on.
+import { blockAt, type Lines } from "../../shared/review/places.ts";
 
 const UNIT = "[data-line]";
 
 export const lineOf = (unit: HTMLElement): number => Number(unit.getAttribute("data-line"));
 export const lastLineOf = (unit: HTMLElement): number => Number(unit.dataset.lastLine ?? unit.dataset.line);
+export const linesOfUnit = (unit: HTMLElement): Lines => ({ line: lineOf(unit), lastLine: lastLineOf(unit) });
 
 /** The smallest block of each line, in the document's order. */
 export function unitsIn(root: Element | null): HTMLElement[] {
@@ -14,7 +16,7 @@ export function unitsIn(root: Element | null): HTMLElement[] {
 
 /** The block that holds this line, also where a diagram is drawn in place of its lines. */
 export function unitAt(units: HTMLElement[], line: number): HTMLElement | undefined {
-  return units.findLast((unit) => lineOf(unit) <= line) ?? units[0];
+  return blockAt(units, line, lineOf);
 }
 
 export function unitAround(node: Node | null): HTMLElement | undefined {
@@ -35,7 +37,7 @@ export function reveal(element: Element | null | undefined): void {
   element?.closest(".document")?.closest("details")?.setAttribute("open", "");
 }
 
-/** Scrolls to a place in a document. The keys go there too, so that none reaches the answer. */
+/** Scrolls to a place in a document. The focus goes there too, so that no key reaches the answer. */
 export function goToPlace(element: Element | null | undefined, block: ScrollLogicalPosition = "start"): void {
   reveal(element);
   element?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
@@ -43,8 +45,8 @@ export function goToPlace(element: Element | null | undefined, block: ScrollLogi
 }
 
 /**
- * Where a comment on a block goes: inside the block, at its `data-threads` if it has one, or under a table's row.
- * `holder` marks the block while it is there.
+ * Makes room for a comment on a block: inside the block, at its `data-threads` if it has one, or under a table's row.
+ * The comment is drawn into `home`. Removing `holder` takes the room away again.
  */
 export function attachThreads(unit: HTMLElement): { holder: HTMLElement; home: HTMLElement } {
   const isRow = unit instanceof HTMLTableRowElement;

@@ -9,7 +9,7 @@ function writes(event: KeyboardEvent): boolean {
   return (isText(event) && event.key !== " ") || pastes || isComposing(event) || event.key === "Dead";
 }
 
-/** The keys that start a comment. `leads`: this document takes Alt+M while the user is in none. */
+/** The keys that start a comment. If `leads` is true, this document also takes Alt+M from outside any document. */
 export function useCommentKeys(body: RefObject<HTMLElement | null>, picking: Picking, leads: boolean): void {
   useLayoutEffect(() => {
     const listening = new AbortController();
@@ -29,13 +29,13 @@ export function useCommentKeys(body: RefObject<HTMLElement | null>, picking: Pic
           : isHere && (chord === "Alt+c" || chord === "F2");
       const confirms = points && event.key === "Enter" && !event.repeat && !target.matches("button, summary, a");
       if (!isShortcut && !confirms && !(points && writes(event))) return;
-      // A key that writes keeps its usual job. By the time that is done, the comment's box has the focus.
+      // A key that writes is not prevented. The browser types it after this handler, when the new box has the focus.
       if (isShortcut || confirms) event.preventDefault();
       event.stopImmediatePropagation();
       picking.comment();
     }
 
-    /** A passage that stayed selected would take the keys that are meant for the answer. */
+    /** Drops the selection when the focus leaves the document. Otherwise keys meant for the answer would start a comment. */
     function onFocus({ target }: FocusEvent): void {
       if (holds(target)) return;
       picking.stop();

@@ -3,6 +3,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Pointed } from "../../shared/diff/passage.ts";
+import { movePick, type PickRules } from "../../shared/review/picking.ts";
 import { pointedAt, selectedIn } from "./pointed.ts";
 import { lineOf, reveal, unitAround } from "./units.ts";
 
@@ -19,11 +20,17 @@ export interface Picking {
   onClick(event: MouseEvent): void;
 }
 
-/** By bisection, since measuring a block that the browser has skipped makes it lay that block out. */
+const PICK_RULES: PickRules<HTMLElement> = {
+  canPick: (unit) => !unit.closest("[hidden]"),
+  areInSameFile: (a, b) => a.closest(".diff-file") === b.closest(".diff-file"),
+};
+
+/** A binary search, because measuring a block that is off screen makes the browser lay that block out. */
 function firstOnScreen(all: HTMLElement[]): HTMLElement | undefined {
   const units = all.filter((unit) => !unit.closest("[hidden]"));
   const top = Number.parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
-  let [from, to] = [0, units.length - 1];
+  let from = 0;
+  let to = units.length - 1;
   while (from < to) {
     const middle = (from + to) >> 1;
     if ((units[middle]?.getBoundingClientRect().top ?? 0) >= top) to = middle;
@@ -59,8 +66,7 @@ export function usePicking(
 
   function pick(unit: HTMLElement | undefined, extend = false, side?: Pointed["side"]): void {
     if (!unit && !picked.value) return;
-    const file = anchor.current?.closest(".diff-file");
-    if (extend && unit?.closest(".diff-file") !== file) return;
+    if (extend && !(unit && anchor.current && PICK_RULES.areInSameFile(unit, anchor.current))) return;
     for (const old of marked.current) old.removeAttribute("data-picked");
     picked.value = unit;
     column.current = side;
@@ -68,6 +74,7 @@ export function usePicking(
     const ends = [unit, anchor.current].flatMap((end) => (end ? lineOf(end) : []));
     const isInRange = (other: HTMLElement): boolean =>
       Math.min(...ends) <= lineOf(other) && lineOf(other) <= Math.max(...ends);
+    const file = unit?.closest(".diff-file");
     const near = side ? [...(file?.querySelectorAll<HTMLElement>(`[data-side=${side}]`) ?? [])] : units.value;
     marked.current = extend ? near.filter(isInRange) : unit ? [unit] : [];
     for (const inRange of marked.current) inRange.setAttribute("data-picked", "");
@@ -104,9 +111,12 @@ export function usePicking(
       if (!unit || !(by || event.key === "Escape")) return;
       event.preventDefault();
       event.stopPropagation();
-      const at = units.value.indexOf(unit);
-      const ahead = by === 1 ? units.value.slice(at + 1) : units.value.slice(0, Math.max(0, at)).reverse();
-      pick(by ? (ahead.find((next) => !next.closest("[hidden]")) ?? unit) : undefined, Boolean(by) && event.shiftKey);
+      if (!by) {
+        pick(undefined);
+        return;
+      }
+      const from = { cursor: units.value.indexOf(unit), anchor: event.shiftKey ? anchor.current : undefined };
+      pick(movePick(units.value, from, by, PICK_RULES) ?? unit, event.shiftKey);
     },
     onClick(event) {
       const unit = picked.value && getSelection()?.isCollapsed !== false && unitAround(event.target as Node);

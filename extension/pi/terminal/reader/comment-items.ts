@@ -2,9 +2,10 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { whereIs } from "../../../../shared/ask/comment.ts";
 import type { Document } from "../../../../shared/ask/documents.ts";
-import { type AskDrafts, sortedComments } from "../../../../shared/ask/draft.ts";
-import type { Comment } from "../../../../shared/ask/schema.ts";
-import { type EarlierComment, sentAgainId } from "../../../../shared/diff/round.ts";
+import type { AskDrafts } from "../../../../shared/ask/draft.ts";
+import type { Passage } from "../../../../shared/ask/schema.ts";
+import { type ShownComment, shownComments } from "../../../../shared/review/comments.ts";
+import { createPlacer, isInDocument, isOnPlainLine, isOnRemovedText } from "../../../../shared/review/places.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { hang } from "../kit/text-layout.ts";
@@ -12,19 +13,29 @@ import { type Item, takesComments } from "./item.ts";
 
 const SHOWN_COMMENT = 1000;
 
-function ownText(comment: Comment, isSentAgain: boolean, theme: Theme): string {
-  const remarks = [
-    isSentAgain && "to be sent again",
-    (comment.lastLine || comment.inDiff || comment.gone) && whereIs(comment),
-  ];
+function textOf({ kind, comment, earlier }: ShownComment, theme: Theme): string {
+  const text = excerpt(comment.text, SHOWN_COMMENT);
+  if (kind === "earlier") {
+    const hasChanged = earlier.state === "changed";
+    const label = theme.fg(hasChanged ? "success" : "warning", `Earlier, ${earlier.state}:`);
+    const about = hasChanged ? theme.fg("dim", ` (was on “${excerpt(earlier.quote, 60)}”)`) : "";
+    return `${label} ${theme.fg("muted", text)}${about}`;
+  }
+  const remarks = [earlier && "to be sent again", !isOnPlainLine(comment) && whereIs(comment)];
   const about = remarks.filter(Boolean).join(", ");
-  return theme.fg("accent", excerpt(comment.text, SHOWN_COMMENT)) + (about && theme.fg("dim", ` (${about})`));
+  return theme.fg("accent", text) + (about && theme.fg("dim", ` (${about})`));
 }
 
-function earlierText({ comment, changed, quote }: EarlierComment, theme: Theme): string {
-  const label = changed ? theme.fg("success", "Earlier, changed:") : theme.fg("warning", "Earlier, unchanged:");
-  const about = changed ? theme.fg("dim", ` (was on “${excerpt(quote, 60)}”)`) : "";
-  return `${label} ${theme.fg("muted", excerpt(comment.text, SHOWN_COMMENT))}${about}`;
+function commentItem(shown: ShownComment, { document, order, file, line, lastLine }: Item, theme: Theme): Item {
+  const { kind, comment, earlier } = shown;
+  const arrow = theme.fg(kind === "earlier" ? "dim" : "accent", "↳ ");
+  const render = lastResult((width) => hang(arrow, textOf(shown, theme), width));
+  return { kind, document, order, file, line, lastLine, shown, source: comment.text, stop: earlier?.label, render };
+}
+
+function canHold(item: Item, passage: Passage): boolean {
+  if (!isInDocument(passage, item.document)) return false;
+  return takesComments(item) || (isOnRemovedText(passage) && item.change === "removed");
 }
 
 /** The blank line that ends a block moves under its comments, so that they do not read as part of the next block. */
@@ -47,39 +58,17 @@ export function commentPlacer(
   documents: Document[],
   theme: Theme,
 ): (comments: AskDrafts["comments"]) => Item[] {
-  const found = new Map<string, Item | undefined>();
-
-  function itemAt({ source, line, lastLine = line, gone }: Comment): Item | undefined {
-    const key = `${source}:${lastLine}:${gone}`;
-    const isOwn = (item: Item): boolean =>
-      item.document.source === source && (takesComments(item) || (gone === true && item.change === "removed"));
-    if (!found.has(key))
-      found.set(key, items.findLast((item) => item.line <= lastLine && isOwn(item)) ?? items.find(isOwn) ?? items[0]);
-    return found.get(key);
-  }
+  const itemFor = createPlacer(
+    (passage) => items.filter((item) => canHold(item, passage)),
+    (item) => item.line,
+  );
 
   return (comments) => {
     const after = new Map<number, Item[]>();
-    const stops = new Map<string, string>();
-
-    function add(kind: Item["kind"], id: string, comment: Comment, text: () => string): void {
-      const on = itemAt(comment);
-      if (!on) return;
-      const { document, order, file, line, lastLine } = on;
-      const render = lastResult((width) => hang(theme.fg(kind === "earlier" ? "dim" : "accent", "↳ "), text(), width));
-      const item = { kind, document, order, file, line, lastLine, id, comment, source: comment.text, render };
-      after.set(order, [...(after.get(order) ?? []), { ...item, stop: stops.get(id) }]);
+    for (const shown of shownComments(documents, comments)) {
+      const above = itemFor(shown.comment) ?? items[0];
+      if (above) after.set(above.order, [...(after.get(above.order) ?? []), commentItem(shown, above, theme)]);
     }
-
-    for (const round of documents.flatMap((document) => document.round ?? [])) {
-      round.comments.forEach((earlier, index) => {
-        const id = sentAgainId(round, index);
-        stops.set(id, `earlier comment ${index + 1} of ${round.comments.length}`);
-        if (!comments[id]) add("earlier", id, earlier.comment, () => earlierText(earlier, theme));
-      });
-    }
-    for (const [id, comment] of sortedComments(comments))
-      add("comment", id, comment, () => ownText(comment, stops.has(id), theme));
     const all: Item[] = [];
     for (const item of items) {
       const own = after.get(item.order);

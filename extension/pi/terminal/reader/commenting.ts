@@ -1,8 +1,15 @@
 // Picking a block, a range or a file, and writing the comment on it.
-import { randomUUID } from "node:crypto";
-import { rewritten, whereIs } from "../../../../shared/ask/comment.ts";
-import type { Comment, Passage } from "../../../../shared/ask/schema.ts";
+import { whereIs } from "../../../../shared/ask/comment.ts";
+import type { Passage } from "../../../../shared/ask/schema.ts";
 import { passageIn } from "../../../../shared/diff/passage.ts";
+import {
+  type CommentEntry,
+  closeComment,
+  newComment,
+  sendAgain,
+  writeComment,
+} from "../../../../shared/review/comments.ts";
+import { movePick, type PickRules, rangeBetween } from "../../../../shared/review/picking.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
@@ -22,7 +29,12 @@ const PAGE = 10;
 const MOVES: Record<string, number> = { up: -1, down: 1, shiftUp: -1, shiftDown: 1, pageUp: -PAGE, pageDown: PAGE };
 
 const isRemoved = ({ kind, change, file }: Item): boolean => kind === "text" && change === "removed" && !file;
-const canBePicked = (item: Item): boolean => takesComments(item) || isRemoved(item) || item.comment !== undefined;
+const canBePicked = (item: Item): boolean => takesComments(item) || isRemoved(item) || item.shown !== undefined;
+
+const PICK_RULES: PickRules<Item> = {
+  canPick: (item, inRange) => (inRange ? takesComments(item) : canBePicked(item)),
+  areInSameFile: (a, b) => a.document === b.document && a.file === b.file,
+};
 
 /** A removed block has no source, so its words are taken as they are drawn. */
 function removedPassage(item: Item): Passage {
@@ -32,28 +44,24 @@ function removedPassage(item: Item): Passage {
   return passageIn(item.document, { from: item.line, quote, gone: true });
 }
 
-function writeComment(
-  { controller, createBox }: Commenting,
-  id: string,
-  comment: Comment,
-  picked: Mode["picked"],
-): Mode {
+function openBox({ controller, createBox }: Commenting, open: CommentEntry, picked: Mode["picked"]): Mode {
   const box = createBox();
-  const save = (text: string): void => controller.dispatch({ type: "comment", id, comment: rewritten(comment, text) });
+  const save = (text: string): void => controller.dispatch(writeComment(open, text));
 
   /** The box shows the draft, which the page may have changed. */
   function currentBox(): TextBox {
-    const saved = controller.steps.comments[id]?.text;
+    const saved = controller.steps.comments[open.id]?.text;
     if (saved !== undefined || box.text().trim()) box.setText(saved ?? "");
     return box;
   }
 
   const mode: Mode = {
     picked,
-    writing: () => ({ box: currentBox(), save, caption: `Comment on ${whereIs(comment)}` }),
+    writing: () => ({ box: currentBox(), save, caption: `Comment on ${whereIs(open.comment)}` }),
     handle(input, data) {
       if (input.name === "enter" || input.name === "escape") {
-        if (!controller.steps.comments[id]) controller.dispatch({ type: "removeComment", id, comment });
+        const action = closeComment(open, controller.steps.comments);
+        if (action) controller.dispatch(action);
         return undefined;
       }
       currentBox().edit(input, data);
@@ -70,7 +78,7 @@ function writeComment(
   return mode;
 }
 
-/** Starts at the item that the user is at. Every letter begins the comment, so none of them moves the pick. */
+/** The pick starts at the item that the user is at. Every letter begins the comment, so none of them moves the pick. */
 export function pickPassage(commenting: Commenting): Mode | undefined {
   const { view, controller } = commenting;
   const first = view.items().slice(view.here()).find(canBePicked) ?? view.items().findLast(canBePicked);
@@ -88,57 +96,48 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
 
   function passage(): Passage {
     if (isRemoved(atCursor())) return removedPassage(atCursor());
-    const ends = [atCursor(), view.items()[picked().from] ?? cursor];
-    const [from, to] = [Math.min(...ends.map(({ line }) => line)), Math.max(...ends.map(({ lastLine }) => lastLine))];
-    return passageIn(cursor.document, { from, to });
+    return passageIn(cursor.document, rangeBetween(atCursor(), view.items()[picked().from] ?? cursor));
   }
 
-  /** A range stays in its document, and in a diff in its file. */
   function move(by: number): void {
-    const [items, step] = [view.items(), Math.sign(by)];
-    for (let [at, left] = [picked().to + step, Math.abs(by)]; left > 0; at += step) {
-      const item = items[at];
-      if (!item || (anchor && (item.file !== anchor.file || item.document !== anchor.document))) break;
-      if (anchor ? takesComments(item) : canBePicked(item)) [cursor, left] = [item, left - 1];
-    }
+    cursor = movePick(view.items(), { cursor: picked().to, anchor }, by, PICK_RULES) ?? cursor;
     view.reveal(picked().to);
   }
 
+  /** Edits the comment at the cursor. Anywhere else it starts a new one, which on an earlier comment shares its passage. */
   function write(): Mode {
-    const { id = `c${randomUUID()}`, comment = { ...passage(), text: "" } } = atCursor();
-    return writeComment(commenting, id, comment, picked);
+    const { shown } = atCursor();
+    const open = shown?.kind === "comment" ? shown : newComment(shown?.comment ?? passage());
+    return openBox(commenting, open, picked);
   }
 
   const mode: Mode = {
     picked,
-    status: () => whereIs(atCursor().comment ?? passage()),
+    status: () => whereIs(atCursor().shown?.comment ?? passage()),
     handle(input, data) {
       const { name } = input;
-      const { kind, id, comment } = atCursor();
+      const { shown } = atCursor();
       const isSpace = name === "char" && input.text === " ";
       if (name === "escape") return undefined;
       if (isSpace) anchor = anchor || !takesComments(atCursor()) ? undefined : atCursor();
       else if (MOVES[name]) {
         if (name.startsWith("shift") && takesComments(atCursor())) anchor ??= atCursor();
         move(MOVES[name]);
-      } else if (kind === "earlier" && id && comment) {
-        // Typing starts a new comment on the same passage.
-        if ("text" in input)
-          return writeComment(commenting, `c${randomUUID()}`, { ...comment, text: "" }, picked).handle(input, data);
+      } else if ("text" in input) return write().handle(input, data);
+      else if (shown?.kind === "earlier") {
         if (name !== "enter") return mode;
-        controller.dispatch({ type: "comment", id, comment });
+        controller.dispatch(sendAgain(shown));
         return undefined;
       } else if (name === "enter" || name === "note") return write();
-      else if ("text" in input) return write().handle(input, data);
       return mode;
     },
     hints() {
-      const { kind, comment } = atCursor();
+      const { kind, shown } = atCursor();
       const does = { earlier: "send again", comment: "edit", header: anchor ? "comment" : "comment on the file" };
       return [
         [keyLabel("enter"), does[kind as keyof typeof does] ?? "comment"],
         [pairLabel("up", "down"), anchor ? "extend" : "pick"],
-        ...(comment ? [] : [["space", anchor ? "drop the range" : "start a range"] as const]),
+        ...(shown ? [] : [["space", anchor ? "drop the range" : "start a range"] as const]),
         [keyLabel("escape"), "back"],
       ];
     },

@@ -1,20 +1,19 @@
 // The unit that the reader scrolls through.
 import type { Document } from "../../../../shared/ask/documents.ts";
-import type { Comment } from "../../../../shared/ask/schema.ts";
 import type { DiffFile } from "../../../../shared/diff/model.ts";
+import type { ShownComment } from "../../../../shared/review/comments.ts";
 import type { Block } from "../kit/text-layout.ts";
 
 /** A block of a document, a header or row of a diff, a comment, or a remark of the reader's own. */
 export interface Item extends Block {
-  kind: "text" | "header" | "comment" | "earlier" | "remark";
+  kind: "text" | "header" | "remark" | ShownComment["kind"];
   document: Document;
   /** Its place among the items of all documents. A comment has the place of the item that it follows. */
   order: number;
   /** The file of a diff that it is part of. */
   file?: DiffFile;
-  /** Set on a comment. An earlier comment has the id that Send again gives it. */
-  id?: string;
-  comment?: Comment;
+  /** Set if the item is a comment. */
+  shown?: ShownComment;
   /** Set where the key for the next change stops, such as `change 2 of 5`. */
   stop?: string;
 }
@@ -28,7 +27,7 @@ export function takesComments({ kind, change }: Part): boolean {
 }
 
 /** The index of an item after comments or folds have changed the list. If it is gone, the index of the item above. */
-export function indexIn(items: Item[], { order, id }: Item): number {
+export function indexIn(items: Item[], { order, shown }: Item): number {
   // Items are in order, so this is a binary search for the last that is not below it.
   let low = 0;
   let high = items.length - 1;
@@ -37,6 +36,6 @@ export function indexIn(items: Item[], { order, id }: Item): number {
     if ((items[middle]?.order ?? 0) <= order) low = middle;
     else high = middle - 1;
   }
-  while (low > 0 && items[low]?.id && items[low]?.id !== id) low--;
+  while (low > 0 && items[low]?.shown && items[low]?.shown?.id !== shown?.id) low--;
   return low;
 }

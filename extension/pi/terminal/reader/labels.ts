@@ -1,6 +1,7 @@
 // What the reader says around the text: its gutter, where the user is, its keys, and its lines on the question.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
+import { touches } from "../../../../shared/review/places.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -27,10 +28,7 @@ export function changeMark({ change, file }: Item, theme: Theme): string {
 
 export function isCommented(item: Item, { comments }: Steps): boolean {
   if (!takesComments(item)) return item.kind === "comment";
-  return Object.values(comments).some(
-    ({ source, line, lastLine = line }) =>
-      source === item.document.source && line <= item.lastLine && item.line <= lastLine,
-  );
+  return Object.values(comments).some((comment) => touches(comment, item.document, item));
 }
 
 export function ruled(label: string, width: number, theme: Theme): string {
