@@ -62,7 +62,7 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
     /^migrations\/0042_invoices.sql\+7\s*added$/,
     /^package-lock.json\+1 −1lock file$/,
     /^package.json\+1 −1$/,
-    /^scripts\/migrate.sh\s*mode 100644 → 100755$/,
+    /^scripts\/migrate.sh\s*mode 100644 → 100755, now executable$/,
     /^src\/billing\/backfill.ts\+17\s*added$/,
     /^src\/billing\/invoices.ts\+9 −4$/,
     /^src\/billing\/legacy-extra.ts\+1\s*renamed from src\/billing\/extra.ts$/,

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { filesIn, remarksOn } from "../diff/model.ts";
 import { repairArguments } from "../repair/index.ts";
-import { documentOf, documentsOf } from "./documents.ts";
+import { documentOf, documentsOf, noticeOn } from "./documents.ts";
 
 const WIPE = "ok(2); \x1b]; wipe(); \x07// é";
 const WIPE_SHOWN = "ok(2); ‹U+001B›]; wipe(); ‹U+0007›// é";
@@ -87,4 +87,27 @@ describe("line endings", () => {
       "# Plan\n```diff\n-a\n+a‹U+000D›\n```\nEnd\n",
     );
   });
+});
+
+test.each([
+  ["plain\r\ntext\r", ""],
+  ["a\u200bb", "This file has hidden characters. They are shown as marks, such as ‹U+200B›."],
+  ["Caf\udce9", "This file is not UTF-8. Its invalid bytes are shown as marks, such as ‹0xE9›."],
+  ["a\r\nb\nc", "This file has mixed line endings: only some of its lines end in CRLF."],
+])("the notice on %j is %j", (text, notice) => {
+  for (const name of ["a.md", "a.js"]) expect(noticeOn(documentOf("file", name, text))).toBe(notice);
+});
+
+test("only the files of a diff that have marks say so", () => {
+  const patch = ["+a\u2028b", "+Caf\udce9", "+Grüße"].map((row) => patchOf("-a", row)).join("\n");
+  expect(filesIn(documentOf("file", "a.patch", patch).parts).map(remarksOn)).toEqual([
+    ["hidden characters"],
+    ["not UTF-8"],
+    [],
+  ]);
+});
+
+test("a file that only quotes a coloured diff keeps its colour codes", () => {
+  const text = `${"Some text.\n".repeat(20)}\x1b[1mdiff --git a/x b/x\x1b[m`;
+  expect(shown(text, "a.snap")).toContain("‹U+001B›[1mdiff");
 });

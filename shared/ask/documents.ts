@@ -3,8 +3,8 @@ import { withoutGitColours } from "../diff/git-colours.ts";
 import { type DiffFile, type DiffPart, filesIn } from "../diff/model.ts";
 import { parseDiff } from "../diff/parse.ts";
 import type { Round } from "../diff/round.ts";
-import { markDistinctly } from "../text/hidden.ts";
-import { withoutReturnsInProse, withPlainLineEnds } from "../text/line-ends.ts";
+import { markDistinctly, marksIn } from "../text/hidden.ts";
+import { withoutReturn, withoutReturnsInProse, withPlainLineEnds } from "../text/line-ends.ts";
 import { isLongText, type Questionnaire } from "./question.ts";
 import type { Comment } from "./schema.ts";
 
@@ -40,7 +40,7 @@ function languageOf(path: string, text: string): string {
 
 /** A plan or a program that only quotes a diff is not one. A context is, since the model has no other way to give one. */
 function partsOf(text: string, language?: string): DiffPart[] | undefined {
-  if (!/^(?:diff --|\+\+\+ )/m.test(text) || (!language && !isLongText(text))) return undefined;
+  if (!/^(?:diff --|\+\+\+ |Submodule )/m.test(text) || (!language && !isLongText(text))) return undefined;
   const parts = parseDiff(text);
   const inFiles = filesIn(parts).reduce((sum, { line, lastLine }) => sum + lastLine - line + 1, 0);
   const isDiff = !language || language === "diff" || GIT_OUTPUT.test(text) || 2 * inFiles >= text.split("\n").length;
@@ -66,6 +66,18 @@ export function documentsOf({ context, file, fileText, rounds = [] }: Sources): 
   const documents = context ? [documentOf("context", "Context", context)] : [];
   if (file && fileText) documents.push(documentOf("file", file, fileText));
   return documents.map((document) => ({ ...document, round: rounds.find(({ source }) => source === document.source) }));
+}
+
+/** Explains the marks in a document. Empty if it has none. The header of each file in a diff has its own remarks too. */
+export function noticeOn({ source, text, saved, parts }: Document): string {
+  const { characters, bytes } = marksIn(text.split("\n").map(withoutReturn).join("\n"));
+  const hasMixedEnds = !parts && /\r(?:\n|$)/.test(withPlainLineEnds(saved));
+  const sentences = [
+    bytes && `This ${source} is not UTF-8. Its invalid bytes are shown as marks, such as ${bytes}.`,
+    characters && `This ${source} has hidden characters. They are shown as marks, such as ${characters}.`,
+    hasMixedEnds && `This ${source} has mixed line endings: only some of its lines end in CRLF.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /** The language of a diff's text parts. Undefined is the markdown of a message. */

@@ -9,8 +9,8 @@ const COLOURED_FILE = new RegExp(`^${COLOUR}(?:diff -|--- )`, "m");
 /** The first line of a file or of a commit. */
 const SECTION = new RegExp(`^${COLOUR}(?:diff -|(?:commit )?[\\da-f]{7})`);
 const HUNK = new RegExp(`^${COLOUR}@@`);
-/** Outside hunks, git colours whole lines, the bars of `--stat`, and the sizes of a binary file there. */
-const COLOURED_LINE = new RegExp(`^${COLOUR}|^ \\S.{0,300}? \\| +(?:\\d+|Bin) ${COLOUR}`);
+/** Outside hunks, git colours whole lines, a merge's line of modes, and the bars and sizes of `--stat`. */
+const COLOURED_LINE = new RegExp(`^${COLOUR}|^mode [\\d,.]+${RESET}$|^ \\S.{0,300}? \\| +(?:\\d+|Bin) ${COLOUR}`);
 const ENDS_IN_RESET = new RegExp(`${RESET}\\r?$`);
 
 /** A row in which git looks for whitespace errors. Its sign, indent, text and trailing spaces are coloured apart. */

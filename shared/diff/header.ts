@@ -1,56 +1,94 @@
 // What the lines above a file's first hunk say about the file.
-import { parsePatch, type StructuredPatch } from "diff";
-import { cleanText } from "../text/text.ts";
+import { parsePatch } from "diff";
+import { markHidden } from "../text/hidden.ts";
 import type { DiffFile } from "./model.ts";
 
-export type Header = Pick<DiffFile, "path" | "oldPath" | "status" | "binary" | "modes" | "index">;
+export type Header = Pick<DiffFile, "path" | "oldPath" | "status" | "binary" | "oldMode" | "mode" | "index">;
 
 const NO_FILE = "/dev/null";
 /** Git's `a/` and `b/`, or the letters that `diff.mnemonicPrefix` puts in their place. */
 const PREFIX = /^[abciow12]\//;
 
-function read(lines: string[]): Partial<StructuredPatch> {
-  try {
-    return parsePatch(lines.join("\n"))[0] ?? {};
-  } catch {
-    return {};
-  }
-}
-
-/** The library reads the names in this line only if they start with `a/` and `b/`, or are quoted. */
-function namesInCommand(line: string): [string, string] | undefined {
-  const [, combined, rest] = /^diff --(?:(cc|combined)|git) (.*)/.exec(line) ?? [];
-  if (!rest) return undefined;
-  if (combined) return [rest, rest];
-  const { oldFileName, newFileName } = read([line]);
-  const half = Math.floor(rest.length / 2);
-  return oldFileName && newFileName ? [oldFileName, newFileName] : [rest.slice(0, half), rest.slice(half + 1)];
+/** Git writes an unusual name in quotes, with escapes. The library can read those, but only in a whole header. */
+function unquoted(name: string): string {
+  if (!name.startsWith('"')) return name;
+  const read = parsePatch(`--- ${name}\n+++ ${name}`)[0]?.newFileName ?? name;
+  // If the name is not UTF-8, its escapes say more than a replacement character does.
+  return read.includes("\ufffd") ? name.slice(1, -1) : read;
 }
 
 /** A name can hold any character, and must stay on one line. */
 function printable(name: string): string {
-  return cleanText(name.replace(/\p{Cc}/gu, (character) => JSON.stringify(character).slice(1, -1)));
+  return markHidden(name).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+}
+
+/** The names in a `diff --git` line. Unless the file was renamed, both have the same number of spaces. */
+function namesInCommand(line: string): string[] {
+  const [, combined, rest] = /^diff --(?:(cc|combined)|git) (.*)/.exec(line) ?? [];
+  if (!rest) return [];
+  if (combined) return [rest, rest];
+  const words = rest.split(" ");
+  const half = Math.ceil(words.length / 2);
+  return [words.slice(0, half).join(" "), words.slice(half).join(" ")];
+}
+
+/** The folders and the file name in which both paths end. */
+function commonEnd(old: string, next: string): string {
+  const oldParts = old.split("/");
+  const nextParts = next.split("/");
+  let shared = 0;
+  while (shared < nextParts.length && oldParts.at(-shared - 1) === nextParts.at(-shared - 1)) shared++;
+  return nextParts.slice(nextParts.length - shared).join("/");
+}
+
+/** The path of a file that was not renamed, from its names on the two sides. */
+function pathOf(old: string, next: string, isGit: boolean): string {
+  // With `diff.noprefix` both names are the same, and a folder may be called `a`.
+  if (old === next) return next;
+  if (PREFIX.test(next) && (!old || PREFIX.test(old))) return next.slice(2);
+  // Git can be given any prefixes. In the output of `diff -r`, the first folders are real ones.
+  return (isGit && commonEnd(old, next)) || next;
 }
 
 export function readHeader(lines: string[]): Header {
-  const { oldFileName, newFileName, isRename, isCopy, isCreate, isDelete, oldMode, newMode } = read(lines);
-  const moved = read(lines.filter((line) => /^(?:diff --git|rename|copy) /.test(line)));
-  const command = namesInCommand(lines[0] ?? "") ?? [];
-  const named = isRename || isCopy ? [moved.oldFileName, moved.newFileName] : [oldFileName, newFileName];
-  // The library trims the names after `---` and `+++`.
-  const [old, next] = named.map((name, side) =>
-    !name || name === NO_FILE || name === command[side]?.trim() ? command[side] : name,
-  );
-  // With `diff.noprefix` both names are the same, and a folder may be called `a`.
-  const prefixed = old !== next && [old, next].every((name) => name === undefined || PREFIX.test(name));
-  const [oldPath, newPath] = [old, next].map((name) => name && printable(prefixed ? name.slice(2) : name));
-  const [added, deleted] = [isCreate || oldFileName === NO_FILE, isDelete || newFileName === NO_FILE];
+  /** What follows the pattern, in the first line that starts with it. */
+  function field(start: RegExp): string | undefined {
+    return lines.find((line) => start.test(line))?.replace(start, "");
+  }
+  const command = namesInCommand(lines[0] ?? "");
+  // A tab ends a name. Other programs write a date after it.
+  const oldName = field(/^--- /)?.split("\t")[0];
+  const newName = field(/^\+\+\+ /)?.split("\t")[0];
+  const movedFrom = field(/^(?:rename|copy) from /);
+  const movedTo = field(/^(?:rename|copy) to /);
+  const addedMode = field(/^new file mode /);
+  const deletedMode = field(/^deleted file mode /);
+  const index = field(/^index /);
+  // A merge's combined diff writes `mode 100644,100644..100755`.
+  const mergedModes = field(/^mode /)?.split(/,|\.\./) ?? [];
+
+  function status(): Header["status"] {
+    if (addedMode || oldName === NO_FILE) return "added";
+    if (deletedMode || newName === NO_FILE) return "deleted";
+    if (!movedFrom) return "modified";
+    return field(/^copy from /) ? "copied" : "renamed";
+  }
+
+  function path(): string {
+    if (movedTo) return unquoted(movedTo);
+    const [old = "", next = ""] = [oldName, newName].map((name, side) =>
+      unquoted((name && name !== NO_FILE ? name : command[side]) ?? ""),
+    );
+    return next ? pathOf(old, next, command.length > 0) : pathOf("", old, false);
+  }
+
   return {
-    path: (deleted ? oldPath : newPath) ?? oldPath ?? "(no name)",
-    oldPath: isRename || isCopy ? oldPath : undefined,
-    status: added ? "added" : deleted ? "deleted" : isRename ? "renamed" : isCopy ? "copied" : "modified",
+    path: printable(path()) || "(no name)",
+    oldPath: movedFrom && printable(unquoted(movedFrom)),
+    status: status(),
     binary: lines.some((line) => /^(?:Binary files |GIT binary patch)/.test(line)),
-    modes: oldMode && newMode ? [oldMode, newMode] : undefined,
-    index: lines.find((line) => line.startsWith("index ")),
+    oldMode: field(/^old mode /) ?? mergedModes.find((mode) => mode !== mergedModes.at(-1)),
+    mode: field(/^new mode /) ?? addedMode ?? deletedMode ?? mergedModes.at(-1) ?? index?.split(" ")[1],
+    index,
   };
 }

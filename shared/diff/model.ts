@@ -1,4 +1,6 @@
 // A diff as both surfaces show it. Every `line` here is a line of the document, from 1, and not of a changed file.
+import { marksIn } from "../text/hidden.ts";
+import { withoutReturn } from "../text/line-ends.ts";
 
 export interface DiffRow {
   /** `hunk` is an `@@` line. `note` is a remark of the diff's own, such as "No newline at end of file". */
@@ -22,8 +24,9 @@ export interface DiffFile {
   oldPath?: string;
   status: "added" | "deleted" | "renamed" | "copied" | "modified";
   binary: boolean;
-  /** Set if the mode has changed. */
-  modes?: [old: string, next: string];
+  /** Git's mode, such as `100755`. `oldMode` is set if the mode has changed. */
+  mode?: string;
+  oldMode?: string;
   /** Set if some line ends in CRLF: `CRLF`, `mixed`, or a change such as `LF → CRLF`. */
   lineEnds?: string;
   /** The hashes of its contents, which are all that tells two versions of a binary file apart. */
@@ -63,14 +66,35 @@ export function isLockFile({ path }: DiffFile): boolean {
   );
 }
 
+export const SUBMODULE_MODE = "160000";
+const MODE_NAMES = new Map([
+  ["100755", "executable"],
+  ["120000", "symlink"],
+  [SUBMODULE_MODE, "submodule"],
+]);
+
+function describeMode({ status, mode = "", oldMode }: DiffFile): string | undefined {
+  const name = MODE_NAMES.get(mode);
+  if (!oldMode) return name === "executable" && status !== "added" ? undefined : name;
+  const change = `mode ${oldMode} → ${mode}`;
+  const oldName = MODE_NAMES.get(oldMode);
+  if (name) return `${change}, now ${name}`;
+  return oldName ? `${change}, no longer ${oldName}` : change;
+}
+
 /** What its header says besides the name and the counts, such as `renamed from a.ts` and `binary`. */
-export function remarksOn({ status, oldPath, binary, modes, lineEnds, numbered, rows }: DiffFile): string[] {
+export function remarksOn(file: DiffFile): string[] {
+  const { path, status, oldPath, binary, lineEnds, numbered, rows } = file;
+  const marks = marksIn([path, oldPath, ...rows.map(({ text }) => withoutReturn(text))].join("\n"));
   const cause = rows[0]?.text.startsWith("@@@") ? "it is a merge's combined diff" : "its hunk counts are wrong";
-  return [
-    ...(oldPath ? [`${status} from ${oldPath}`] : status === "modified" ? [] : [status]),
-    ...(binary ? ["binary"] : []),
-    ...(modes ? [`mode ${modes[0]} → ${modes[1]}`] : []),
-    ...(lineEnds ? [`line endings: ${lineEnds}`] : []),
-    ...(numbered ? [] : [`no line numbers: ${cause}`]),
+  const remarks = [
+    oldPath ? `${status} from ${oldPath}` : status !== "modified" && status,
+    binary && "binary",
+    describeMode(file),
+    marks.characters && "hidden characters",
+    marks.bytes && "not UTF-8",
+    lineEnds && `line endings: ${lineEnds}`,
+    !numbered && `no line numbers: ${cause}`,
   ];
+  return remarks.flatMap((remark) => remark || []);
 }

@@ -2,15 +2,20 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import { endsInReturn, RETURN_MARK, withoutReturn, withoutReturnsInProse } from "../text/line-ends.ts";
 import { readHeader } from "./header.ts";
-import { type DiffFile, type DiffPart, type DiffRow, isCode } from "./model.ts";
+import { type DiffFile, type DiffPart, type DiffRow, isCode, SUBMODULE_MODE } from "./model.ts";
 
 const GIT_COMMAND = /^diff --(?:git|cc|combined) \S/;
-const GIT_HEADER = /^(?:index|(?:old|new|new file|deleted file) mode|(?:dis)?similarity|(?:rename|copy) (?:from|to)) /;
+const GIT_HEADER =
+  /^(?:index|mode|(?:old|new|new file|deleted file) mode|(?:dis)?similarity|(?:rename|copy) (?:from|to)) /;
 /** What `diff -r` and Subversion write above a file's names. */
 const OTHER_HEADER = /^(?:diff -|Index: |={20,}$)/;
 const BINARY = /^(?:Binary files |GIT binary patch$)/;
 const BINARY_DATA = /^(?:(?:literal|delta) \d+|[A-Za-z]\S{5,65}|)$/;
 const ROW = /^(?:[-+ \\]|@@|$)/;
+/** How `diff.submodule=log` announces a submodule, and lists its commits. */
+const SUBMODULE =
+  /^Submodule (.+?) (?:[\da-f]{7,}\.{2,3}[\da-f]{7,}(?: \([a-z ]+\))?:?|contains (?:modified|untracked) content)$/;
+const SUBMODULE_COMMIT = /^ {2}[<>] /;
 const FENCE = /^(?:```|~~~)/;
 const KINDS: Record<string, DiffRow["kind"]> = { "+": "added", "-": "removed", "@": "hunk", "\\": "note" };
 
@@ -52,10 +57,15 @@ function hunksOf(body: string[]): StructuredPatchHunk[] | undefined {
 }
 
 function rowsOf(body: string[], first: number, hunks: StructuredPatchHunk[] | undefined): DiffRow[] {
-  let [hunk, old, next] = [0, 0, 0];
+  let hunk = 0;
+  let old = 0;
+  let next = 0;
+  // A merge's combined diff has a column of signs for each parent, and one more `@` than that.
+  const columns = Math.max(1, (/^@+/.exec(body[0] ?? "")?.[0].length ?? 0) - 1);
   return body.map((whole, at): DiffRow => {
-    const kind = KINDS[whole.charAt(0)] ?? "context";
-    const row = { kind, line: first + at, text: kind === "hunk" ? whole : whole.slice(1) };
+    const signs = /^[-+ ]*/.exec(whole.slice(0, columns))?.[0] || whole.charAt(0);
+    const kind = KINDS[signs.trim().charAt(0)] ?? "context";
+    const row = { kind, line: first + at, text: kind === "hunk" ? whole : whole.slice(signs.length) };
     if (kind === "hunk") ({ oldStart: old, newStart: next } = hunks?.[hunk++] ?? { oldStart: 0, newStart: 0 });
     if (!hunks || kind === "hunk" || kind === "note") return row;
     return { ...row, old: kind === "added" ? undefined : old++, new: kind === "removed" ? undefined : next++ };
@@ -121,6 +131,21 @@ function fileOf(lines: string[], start: number, from: number): DiffFile {
   return { type: "file", line: start + 1, lastLine: end, ...header, ...counts, numbered: Boolean(hunks), rows };
 }
 
+/** A submodule has no hunks. All that git says about it becomes its notes. */
+function submoduleAt(lines: string[], start: number): DiffFile | undefined {
+  const pathAt = (at: number): string | undefined => SUBMODULE.exec(lines[at] ?? "")?.[1];
+  const path = pathAt(start);
+  if (!path) return undefined;
+  let end = start;
+  while (pathAt(end) === path || SUBMODULE_COMMIT.test(lines[end] ?? "")) end++;
+  const rows = lines.slice(start, end).map((text, at): DiffRow => ({ kind: "note", line: start + at + 1, text }));
+  let status: DiffFile["status"] = "modified";
+  if (lines[end - 1]?.endsWith("(new submodule)")) status = "added";
+  if (lines[end - 1]?.endsWith("(submodule deleted)")) status = "deleted";
+  const header = { path, status, binary: false, mode: SUBMODULE_MODE };
+  return { type: "file", line: start + 1, lastLine: end, ...header, added: 0, removed: 0, numbered: true, rows };
+}
+
 /** Takes a text that has its marks. Every line of it is in one part, except empty lines between parts and the code fences around files. */
 export function parseDiff(text: string): DiffPart[] {
   const whole = text.split("\n");
@@ -154,9 +179,9 @@ export function parseDiff(text: string): DiffPart[] {
 
   for (let at = 0; at < lines.length; at++) {
     const from = headerEnd(lines, at);
-    if (from === undefined) continue;
+    const file = from === undefined ? submoduleAt(lines, at) : fileOf(lines, at, from);
+    if (!file) continue;
     addText(at);
-    const file = fileOf(lines, at, from);
     parts.push({ ...file, ...withLineEnds(file.rows, whole) });
     done = file.lastLine;
     at = done - 1;

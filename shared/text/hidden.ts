@@ -21,8 +21,9 @@ const NEEDED = [
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufff9-\ufffb]/u;
 const NEEDED_OR_HIDDEN = new RegExp(`(${NEEDED.join("|")})|${HIDDEN.source}`, "gu");
 
-/** Matches one mark, of a character or of a byte. */
-export const MARK = /‹(?:U\+[\dA-F]{4,6}|0x[\dA-F]{2})›/;
+const CHARACTER_MARK = /‹U\+[\dA-F]{4,6}›/;
+const BYTE_MARK = /‹0x[\dA-F]{2}›/;
+const MARK = new RegExp(`(${CHARACTER_MARK.source}|${BYTE_MARK.source})`);
 const START_OF_MARK = new RegExp(`(?=${MARK.source})‹`, "g");
 
 /** A file's invalid bytes are kept as the lone surrogates from this one on, which no valid text has. */
@@ -41,6 +42,20 @@ export function markFor(character: string): string {
   const code = character.codePointAt(0) ?? 0;
   const byte = code - FIRST_BYTE;
   return byte >= 0 && byte <= 0xff ? `‹0x${hex(byte, 2)}›` : `‹U+${hex(code, 4)}›`;
+}
+
+export function hasMarks(text: string): boolean {
+  return MARK.test(text);
+}
+
+/** The first mark of a character, and the first mark of a byte, in a text that has its marks. */
+export function marksIn(text: string): { characters?: string; bytes?: string } {
+  return { characters: CHARACTER_MARK.exec(text)?.[0], bytes: BYTE_MARK.exec(text)?.[0] };
+}
+
+/** Splits a text at its marks: the odd parts are the marks. */
+export function splitMarks(text: string): string[] {
+  return text.split(MARK);
 }
 
 /** Replaces each hidden character by its mark. Doing so a second time changes nothing. */
