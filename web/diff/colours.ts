@@ -3,6 +3,7 @@
 import type { DiffRow } from "../../shared/diff/model.ts";
 import { changedWords } from "../../shared/diff/rows.ts";
 import { highlightGroups } from "../../shared/markdown/code.ts";
+import { splitMarks } from "../../shared/text/hidden.ts";
 import { tokensOf } from "../markdown/highlight.tsx";
 import { type Chunk, rowsIn } from "./chunks.ts";
 import type { DrawnRow } from "./row-elements.ts";
@@ -11,6 +12,8 @@ import type { DrawnRow } from "./row-elements.ts";
 const MAX_ROW_CHARS = 1000;
 /** How the later lines of a block comment start. */
 const IN_COMMENT = /^\s+\*(?:[ /]|$)/;
+
+const MARK_HIGHLIGHT = "hidden-mark";
 
 /** `name` is a highlight of the stylesheet. */
 type Span = [name: string, from: number, to: number];
@@ -48,6 +51,14 @@ export function spansOf({ runs, compared }: Chunk, path: string): Map<DiffRow, S
     const words = spansIn(pieces.map(({ text, mark }) => ({ text, name: mark && `words-${mark}` })));
     spans.set(row, [...(spans.get(row) ?? []), ...words]);
   }
+  for (const row of runs.flatMap(rowsIn)) {
+    const parts = splitMarks(row.text);
+    if (parts.length === 1) continue;
+    // Syntax colours would mislead here: what looks like a comment may end at the hidden character.
+    const words = spans.get(row)?.filter(([name]) => name.startsWith("words-")) ?? [];
+    const marks = spansIn(parts.map((text, at) => ({ text, name: at % 2 ? MARK_HIGHLIGHT : undefined })));
+    spans.set(row, [...words, ...marks]);
+  }
   return spans;
 }
 
@@ -58,6 +69,7 @@ export function paint(drawn: DrawnRow[], spans: Map<DiffRow, Span[]>): () => voi
     (spans.get(row) ?? []).map(([name, startOffset, endOffset]) => {
       const range = new StaticRange({ startContainer: text, startOffset, endContainer: text, endOffset });
       const highlight = CSS.highlights.get(name) ?? new Highlight();
+      if (name === MARK_HIGHLIGHT) highlight.priority = 1;
       CSS.highlights.set(name, highlight.add(range));
       return { highlight, range };
     }),

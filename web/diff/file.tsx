@@ -7,6 +7,7 @@ import { type DiffFile, isLockFile, remarksOn } from "../../shared/diff/model.ts
 import { runsOf } from "../../shared/diff/rows.ts";
 import { fileAfterViewing, firstFileState, withViewed } from "../../shared/review/files.ts";
 import { MOVE_KEYS } from "../../shared/review/moves.ts";
+import { withMarks } from "../markdown/marks.tsx";
 import { heightOf } from "./chunks.ts";
 import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
 import { Rows } from "./rows.tsx";
@@ -91,8 +92,8 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
         </button>
         <div class="diff-title">
           <h2 dir="ltr">
-            {file.path.slice(0, nameAt)}
-            <b>{file.path.slice(nameAt)}</b>
+            {withMarks(file.path.slice(0, nameAt))}
+            <b>{withMarks(file.path.slice(nameAt))}</b>
           </h2>
           <Counts added={file.added} removed={file.removed} />
           {remarks.length > 0 && <span>{remarks.join(" · ")}</span>}

@@ -12,7 +12,9 @@ import {
   plainPieces,
 } from "../../shared/markdown/code.ts";
 import { indentOf } from "../../shared/markdown/unfenced.ts";
+import { hasMarks } from "../../shared/text/hidden.ts";
 import { highlight } from "./highlight.tsx";
+import { withMarks } from "./marks.tsx";
 import { Scroller } from "./scroller.tsx";
 import { useTurn } from "./turns.ts";
 
@@ -38,13 +40,16 @@ function Removed({ lines }: { lines?: string[] }): ComponentChildren {
 }
 
 function marked({ text, mark }: Piece): ComponentChildren {
-  return mark === "added" ? <ins>{text}</ins> : mark ? <del class="was">{text}</del> : text;
+  const shown = withMarks(text);
+  return mark === "added" ? <ins>{shown}</ins> : mark ? <del class="was">{shown}</del> : shown;
 }
 
 function Lines({ lines, roles, first, coloured, changeAt }: LinesProps): ComponentChildren {
   return lines.map((line, at) => {
     const indent = Math.min(24, roles ? indentOf(line.slice(1)) + 1 : indentOf(line));
     const { change, pieces, above, below } = changeAt(at) ?? {};
+    // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
+    const text = hasMarks(line) ? withMarks(line) : (coloured?.[at] ?? line);
     const own = (
       <span
         key={at}
@@ -53,7 +58,7 @@ function Lines({ lines, roles, first, coloured, changeAt }: LinesProps): Compone
         data-change={change}
         style={indent ? { "--indent": indent } : undefined}
       >
-        {pieces?.map(marked) ?? coloured?.[at] ?? line}
+        {pieces?.map(marked) ?? text}
         {"\n"}
       </span>
     );

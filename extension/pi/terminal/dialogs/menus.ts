@@ -2,7 +2,7 @@
 
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../../shared/ask/asked.ts";
-import { documentsOf } from "../../../../shared/ask/documents.ts";
+import { documentsOf, noticeOn } from "../../../../shared/ask/documents.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
@@ -75,9 +75,10 @@ export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
   const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
   return [
     startOf(reply, "on the page"),
-    ...documentsOf(ask.questionnaire).map(({ source, name, text }) =>
-      startOf(text, source === "file" ? `in ${name}, or on the page` : "on the page"),
-    ),
+    ...documentsOf(ask.questionnaire).flatMap((document) => [
+      noticeOn(document),
+      startOf(document.text, document.source === "file" ? `in ${document.name}, or on the page` : "on the page"),
+    ]),
   ];
 }
 

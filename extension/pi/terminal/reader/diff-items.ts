@@ -8,6 +8,7 @@ import type { FileState } from "../../../../shared/review/files.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
+import { withMarks } from "../kit/marks.ts";
 import { inverse } from "../kit/text-box.ts";
 import { hang, widthOf } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
@@ -47,7 +48,11 @@ export function detailsOf(file: DiffFile, since: Part["change"], more: (string |
 function headerLines(file: DiffFile, since: Part["change"], state: FileState, width: number, theme: Theme): string[] {
   const hidden = state.folded && file.rows.length > 0 && `${count(file.rows.filter(isCode).length, "line")} folded`;
   const details = detailsOf(file, since, [state.viewed && "✓ Viewed", hidden], theme);
-  const lines = hang(state.folded ? "▸ " : "▾ ", `${theme.bold(oneLine(file.path))} ${details}`.trimEnd(), width);
+  const lines = hang(
+    state.folded ? "▸ " : "▾ ",
+    `${theme.bold(withMarks(oneLine(file.path), theme))} ${details}`.trimEnd(),
+    width,
+  );
   const last = lines.pop() ?? "";
   const rest = width - widthOf(last) - 1;
   return [...lines, rest > 0 ? `${last} ${theme.fg("borderMuted", "─".repeat(rest))}` : last];
@@ -73,7 +78,7 @@ function rowLines(row: DiffRow, pieces: Piece[] | undefined, digits: number, wid
   const numbers = width < TWO_NUMBERS_WIDTH ? [row.new ?? row.old] : [row.old, row.new];
   const margin = digits > 0 ? numbers.map((number) => `${String(number ?? "").padStart(digits)} `).join("") : "";
   const text = pieces?.map(({ text, mark }) => (mark ? inverse(text) : text)).join("") ?? row.text;
-  return hang(theme.fg("dim", margin) + paint(sign && `${sign} `), paint(text), width);
+  return hang(theme.fg("dim", margin) + paint(sign && `${sign} `), withMarks(text, theme, paint), width);
 }
 
 export function fileItems(

@@ -1,6 +1,6 @@
 // A document as the reader's items, with the stops at its changes since the last round.
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
-import type { Document } from "../../../../shared/ask/documents.ts";
+import { type Document, noticeOn } from "../../../../shared/ask/documents.ts";
 import type { DiffFile } from "../../../../shared/diff/model.ts";
 import type { FileState } from "../../../../shared/review/files.ts";
 import { changedStretches } from "../../../../shared/review/moves.ts";
@@ -54,7 +54,8 @@ export function documentItems(
     return { ...remark(text.trimEnd(), "warning", end, theme), change: "removed" };
   });
   const announcement = roundLines(document, summary, hasOther);
-  const parts = [...announcement.map((text) => remark(text, "warning", 0, theme)), ...body, ...gone];
+  const notices = [...announcement, noticeOn(document)].filter(Boolean);
+  const parts = [...notices.map((text) => remark(text, "warning", 0, theme)), ...body, ...gone];
   markStops(parts, [...changes, ...gone.map(() => end)], fileChanges ? changedStretches(fileChanges) : []);
   return { parts, announcement };
 }

@@ -8,6 +8,8 @@ import {
   plainPieces,
 } from "../../../../../shared/markdown/code.ts";
 import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
+import { hasMarks } from "../../../../../shared/text/hidden.ts";
+import { withMarks } from "../marks.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, lastResult } from "./block.ts";
 
@@ -41,7 +43,9 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
   if (language === "diff") {
     const color = (role: ReturnType<typeof diffRoles>[number]): ThemeColor =>
       role ? DIFF_COLORS[role] : "toolDiffContext";
-    return diffRoles(lines).map((role, at) => () => theme.fg(color(role), lines[at] ?? ""));
+    return diffRoles(lines).map(
+      (role, at) => () => withMarks(lines[at] ?? "", theme, (part) => theme.fg(color(role), part)),
+    );
   }
   return highlightGroups(lines).flatMap((group) => {
     const highlighted = lastResult(() => {
@@ -49,7 +53,8 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
       // Wrapping at no width gives each line the colours that it inherits.
       return result?.length === group.length ? wrap(result.join("\n"), Number.MAX_SAFE_INTEGER) : [];
     });
-    return group.map((line, at) => () => highlighted(0)[at] ?? line);
+    // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
+    return group.map((line, at) => () => (hasMarks(line) ? withMarks(line, theme) : (highlighted(0)[at] ?? line)));
   });
 }
 

@@ -2,6 +2,7 @@ import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-
 import { hyperlink } from "@mariozechner/pi-tui";
 import type { PhrasingContent } from "mdast";
 import { addressAfter } from "../../../../../shared/markdown/inline.ts";
+import { withMarks } from "../marks.ts";
 import { markWords } from "./changes.ts";
 
 /** Colours do not nest in a terminal, so `color` is given to each piece of text. */
@@ -11,9 +12,9 @@ export function inlineText(nodes: PhrasingContent[], theme: Theme, color?: Theme
     .map((node) => {
       switch (node.type) {
         case "text":
-          return paint(node.value);
+          return withMarks(node.value, theme, paint);
         case "inlineCode":
-          return theme.fg("mdCode", node.value);
+          return withMarks(node.value, theme, (code) => theme.fg("mdCode", code));
         case "strong":
           return theme.bold(inlineText(node.children, theme, color));
         case "emphasis":
