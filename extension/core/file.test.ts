@@ -66,6 +66,10 @@ describe("the path", () => {
   });
 });
 
+test("a file that is too large is not sent to context, whose limit is no help", async () => {
+  await expect(show("+line\n".repeat(500_000))).rejects.toThrow(/is over 1 MB\. Split it(?!.*context)/);
+});
+
 describe("the text", () => {
   const PROSE = "The plan is to move the data to the new table, and then to test that the rest is in order.\n";
 

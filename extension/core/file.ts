@@ -8,6 +8,8 @@ import { excerpt } from "../../shared/text/excerpt.ts";
 import { withoutBlankEnd, withPlainLineEnds } from "../../shared/text/line-ends.ts";
 import { decodeDocument } from "./text/document.ts";
 
+const TOO_LARGE = "is over 1 MB";
+
 /** The ways to read the model's `file`, starting with the path as written. Pi's own tools accept the same forms. */
 function spellingsOf(file: string): string[] {
   // A user mentions a file as `@plan.md`, and the model may copy the `@`.
@@ -48,7 +50,7 @@ function readBytes(path: string): Buffer {
   const stats = attempt(() => statSync(path), "does not exist");
   // Reading a pipe or a device would never end.
   if (!stats.isFile()) throw new Error("is not a regular file");
-  if (stats.size > LIMITS.fileBytes) throw new Error("is over 1 MB");
+  if (stats.size > LIMITS.fileBytes) throw new Error(TOO_LARGE);
   return attempt(() => readFileSync(path), "cannot be read");
 }
 
@@ -101,7 +103,11 @@ export async function openFile(file: string, cwd: string): Promise<ShownFile> {
     const path = locateFile(file, cwd);
     return shownFile(path, readBytes(path));
   } catch (error) {
-    const fault = `file ${JSON.stringify(excerpt(file, 200))} ${(error as Error).message}`;
-    throw new Error(`${fault}. Name a markdown, diff or text file, or put the text in context.`);
+    const { message } = error as Error;
+    const advice =
+      message === TOO_LARGE
+        ? "Split it and ask about each part, or leave generated files out of a patch."
+        : "Name a markdown, diff or text file, or put the text in context.";
+    throw new Error(`file ${JSON.stringify(excerpt(file, 200))} ${message}. ${advice}`);
   }
 }
