@@ -94,24 +94,27 @@ test("an invalid call is refused before anything is shown", async ({ host }) => 
   expect([...pi.dialogs(), ...pi.notices(), ...host.blocked()]).toEqual([]);
 });
 
-test("a call that the token limit cut off is refused", async ({ host }) => {
-  host.turns.push({ ...call(one({ question: "Delete everything except the backups?" })), cutOff: 24 });
-  const pi = startRpc(host);
-  pi.prompt();
-  await pi.idle();
-  expect(JSON.stringify(pi.records.filter(({ type }) => type === "tool_execution_end"))).toMatch(/token limit/);
-  expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
-});
-
-test("a call whose arguments stop in mid-string is refused, although it finishes normally", async ({ host }) => {
-  const turn = call(one({ question: "Delete everything except the backups?" }));
-  host.turns.push({ ...turn, cutOff: 24, finish: "tool_calls" });
-  const pi = startRpc(host);
-  pi.prompt();
-  await pi.idle();
-  expect(pi.records.filter(({ type }) => type === "tool_execution_end")).toMatchObject([{ isError: true }]);
-  expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
-});
+for (const [finish, cause] of [
+  ["length", /token limit/],
+  ["tool_calls", /stop before their end/],
+] as const) {
+  test(`a call that is cut off anywhere, and finishes with "${finish}", is refused with the cause`, async ({
+    host,
+  }) => {
+    const args = one({ question: "Delete everything except the backups?" });
+    const { length } = JSON.stringify(args);
+    const pi = startRpc(host);
+    for (const [index, cutOff] of [24, length - 5, length - 15].entries()) {
+      host.turns.push({ ...call(args), cutOff, finish });
+      pi.prompt();
+      await pi.idle(index + 1);
+      const ended = pi.records.filter(({ type }) => type === "tool_execution_end")[index];
+      expect(ended.isError).toBe(true);
+      expect(ended.result.content[0].text).toMatch(cause);
+    }
+    expect([...pi.dialogs(), ...host.blocked()]).toEqual([]);
+  });
+}
 
 test("text in unknown fields is shown, and results keep the model's own numbers", async ({ host }) => {
   const pi = startRpc(host);

@@ -128,7 +128,12 @@ export default function askWeb(pi: ExtensionAPI): void {
       executionMode: "sequential",
       // Keeps the current Pi's codemode scripts from calling it. The old Pi's types lack the field.
       ...{ exposure: "model-only" },
-      prepareArguments: (args) => loadSynchronous().repairArguments(args),
+      prepareArguments(args) {
+        // Repair would blame a cut-off call for what it lacks.
+        const reason = checks?.refuseArguments(args);
+        if (reason) throw new Error(reason);
+        return loadSynchronous().repairArguments(args);
+      },
       async execute(id, args, signal, _onUpdate, ctx) {
         const reason = checks?.refuseAsk(id);
         if (reason) throw new Error(reason);

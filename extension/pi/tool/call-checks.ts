@@ -16,22 +16,33 @@ function stopsEarly(json: string): boolean {
 export interface CallChecks {
   /** Why this call of the tool must not be asked. The old Pi runs a cut-off call with whatever could be parsed. */
   refuseAsk(id: string): string | undefined;
+  /** The same, for the call that has this very object as its arguments. Pi names no call when it has them repaired. */
+  refuseArguments(args: unknown): string | undefined;
   /** Why this call of another tool must not run. */
   refuseOther(id: string): string | undefined;
 }
 
 /** `streamed` is the text of each call's arguments as it arrived, by the call's id. */
 export function checkCalls(
-  calls: { id: string; name: string }[],
+  calls: { id: string; name: string; arguments?: unknown }[],
   stopReason: string,
   toolName: string,
   streamed: Map<string, string>,
 ): CallChecks {
   const cutOff = stopReason === "length" ? calls.at(-1)?.id : undefined;
   const later = calls.slice(calls.findIndex((call) => call.name === toolName));
+
+  function refuseAsk(id: string): string | undefined {
+    if (id === cutOff) return CUT_OFF_CALL;
+    return stopsEarly(streamed.get(id) ?? "") ? INCOMPLETE_CALL : undefined;
+  }
+
   return {
-    refuseAsk: (id) =>
-      id === cutOff ? CUT_OFF_CALL : stopsEarly(streamed.get(id) ?? "") ? INCOMPLETE_CALL : undefined,
+    refuseAsk,
+    refuseArguments(args) {
+      const call = calls.find((candidate) => candidate.arguments === args);
+      return call && refuseAsk(call.id);
+    },
     refuseOther: (id) => (later.some((call) => call.id === id && call.name !== toolName) ? STALE_CALL : undefined),
   };
 }
