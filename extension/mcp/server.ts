@@ -68,7 +68,9 @@ export async function serveMcp(folder: string, args: string[]): Promise<void> {
     server.onclose = resolve;
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void server.close());
-  await server.connect(new StdioServerTransport());
+  // Past its own limit the transport would close without a reply. A call that is too large is refused with the reason.
+  const limits = { maxBufferSize: Number.POSITIVE_INFINITY };
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, limits));
   await closed;
   await agent.shutdown();
   // An open stdin would keep the process running after a signal.
