@@ -39,7 +39,7 @@ test("Other, a note, You decide, Skip, the filter and the recommendations", asyn
   const months = { question: "Which month?", options: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ") };
   const advised = {
     question: "Which host?",
-    options: ["Fly", { label: "Render", description: "Simple", recommended: true }],
+    options: ["Fly", { label: "Render", description: "Simple", recommended: true }, "Heroku"],
   };
   const tui = await openWizard(host, { questions: [DATABASE, FEATURES, NOTES, months, advised, DROP] });
   tui.type("3 replicas", KEY.ctrlJ, "in the EU", KEY.alt("c"), "why not", enter, KEY.alt("a"), KEY.alt("s"), "no");

@@ -141,7 +141,13 @@ test("Reply instead asks about an option: the answers wait, and the reply is in 
   page,
 }) => {
   const args = {
-    questions: [DATABASE, FEATURES, { question: "Which host?", options: ["Fly", "Render"] }, DROP, NOTES],
+    questions: [
+      { ...DATABASE, options: [...DATABASE.options, "MySQL"] },
+      FEATURES,
+      { question: "Which host?", options: ["Fly", "Render"] },
+      DROP,
+      NOTES,
+    ],
   };
   const { tui } = await openBoth(host, page, args);
   let release;

@@ -105,7 +105,9 @@ test("the browser opens once for all clients, and a cancel, a limit or an exit k
   await expect(heading(page, "These questions have ended")).toBeVisible();
 
   const hurried = await startMcp(host, { env, args: ["--limit", "15"] });
-  const late = hurried.ask({ questions: [DATABASE, NOTES] });
+  // A choice between only two may be an approval, which a timeout does not report.
+  const args = { questions: [{ ...DATABASE, options: [...DATABASE.options, "MySQL"] }, NOTES] };
+  const late = hurried.ask(args);
   await shows(page, DATABASE);
   await radio(page, "Postgres").click();
   await button(page, "Next").click();
@@ -116,7 +118,7 @@ test("the browser opens once for all clients, and a cancel, a limit or an exit k
     "1 -> Postgres (unconfirmed)",
     expect.stringContaining("repeat the call"),
   ]);
-  const repeated = hurried.call({ questions: [DATABASE, NOTES] }).catch(() => "closed");
+  const repeated = hurried.call(args).catch(() => "closed");
   await expect(page.getByText("Restored: 2 answers (1 to confirm).")).toBeVisible();
   await expect(notes(page)).toHaveValue("Still typing");
   await hurried.client.close();

@@ -3,21 +3,33 @@
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
 import { hasDocument } from "./documents.ts";
+import { findLists } from "./lists.ts";
 import type { Question, Questionnaire } from "./question.ts";
 import type { Draft } from "./schema.ts";
 
-/** The word alone or before punctuation, so "No, keep it" is a No and "No cache" is not. */
-const YES = /^\W*yes\s*(?:$|[^\s\p{L}\p{N}])/iu;
-const NO = /^\W*no\s*(?:$|[^\s\p{L}\p{N}-]|- )/iu;
+/** What can stand before a label's first word: emoji, backticks, numbering such as `1.` or `a)`, and "(Recommended)". */
+const DECORATION = /^(?:\P{L}|recommended\b|[a-z][.)]\s)+/iu;
 
-/** The rows whose choice is an approval. */
+/** These match the word alone or before punctuation, so "No, keep it" is a No and "No cache" is not. */
+const YES = /^yes\s*(?:$|[^\s\p{L}\p{N}])/iu;
+const NO = /^no\s*(?:$|[^\s\p{L}\p{N}-]|- )/iu;
+
+const HOLDS_OFF = /^(?:cancel|not yet)(?!\p{L})/iu;
+const STARTS_WITH_YES = /^yes(?!\p{L})/iu;
+const GOES_AHEAD = /^(?:yes|approved?|proceed|accept(?:ed)?|allow(?:ed)?)(?!\p{L})/iu;
+
+function labelSays(question: Question, row: number, words: RegExp): boolean {
+  const label = choicesOf(question)[row]?.label ?? "";
+  return words.test(label.replace(DECORATION, ""));
+}
+
+/** The rows whose choice is certainly an approval. */
 export function approvingRows(question: Question): number[] {
-  const labels = choicesOf(question).map(({ label }) => label);
-  const rowsWhere = (holds: (label: string) => boolean): number[] =>
-    labels.flatMap((label, row) => (holds(label) ? row : []));
-  if (question.verdict) return rowsWhere((label) => !NO.test(label));
-  const isYesOrNo = kindOf(question).input === "one" && labels.some((label) => NO.test(label));
-  return isYesOrNo ? rowsWhere((label) => YES.test(label)) : [];
+  const rows = [...choicesOf(question).keys()];
+  if (question.verdict) return rows.filter((row) => !labelSays(question, row, NO));
+  if (kindOf(question).input !== "one") return [];
+  const canRefuse = rows.some((row) => labelSays(question, row, NO) || labelSays(question, row, HOLDS_OFF));
+  return canRefuse ? rows.filter((row) => labelSays(question, row, YES)) : [];
 }
 
 export function asksForApproval(question: Question): boolean {
@@ -28,11 +40,30 @@ export function isApproval(question: Question, draft: Draft): boolean {
   return draft.selected.length > 0 && approvingRows(question).some((row) => draft.selected.includes(row));
 }
 
-/** What a timeout may report: the questions that the user completed, but never an approval. The rest are blank. */
+/** Whether a single choice says "go ahead" in so many words. Typing after it may well be a change of mind. */
+export function saysGoAhead(question: Question, draft: Draft): boolean {
+  return kindOf(question).input === "one" && draft.selected.some((row) => labelSays(question, row, GOES_AHEAD));
+}
+
+/**
+ * Whether this answer to the question at `step` may be an approval. Labels come in any language and wording, so every
+ * answer to a select of two options counts. The rows of a list are told only by their words.
+ */
+export function mayApprove(questions: Question[], step: number, draft: Draft): boolean {
+  const question = questions[step];
+  if (!question || (draft.selected.length === 0 && !draft.other)) return false;
+  if (isApproval(question, draft)) return true;
+  if (draft.selected.some((row) => labelSays(question, row, STARTS_WITH_YES))) return true;
+  const isEitherOr = question.type === "select" && question.options.length === 2;
+  if (!isEitherOr && !saysGoAhead(question, draft)) return false;
+  return !findLists(questions).some(({ first, last }) => first <= step && step <= last);
+}
+
+/** What a timeout may report: the questions that the user completed, but nothing that may approve. The rest are blank. */
 export function completedDrafts(questions: Question[], drafts: Draft[]): Draft[] {
-  return questions.map((question, step) => {
+  return questions.map((_, step) => {
     const draft = drafts[step] ?? BLANK;
-    return draft.state === "open" || isApproval(question, draft) ? BLANK : { ...draft, images: [] };
+    return draft.state === "open" || mayApprove(questions, step, draft) ? BLANK : { ...draft, images: [] };
   });
 }
 

@@ -32,9 +32,17 @@ export function customText(question: Question, draft: Draft): string {
   return (kindOf(question).input === "typed" || draft.other) && draft.text.trim() ? draft.text : "";
 }
 
+/**
+ * Whether the text is only the model's prefill. On a text question `other` marks a prefill that the user accepted in an
+ * earlier ask, and that is therefore their own answer.
+ */
+function isPrefill(question: Question, draft: Draft): boolean {
+  return !draft.other && draft.text === blankDraft(question).text;
+}
+
 /** Text that the user wrote, chosen or not, and that may be shown again. An untouched prefill is the model's. */
 export function typedText(question: Question, draft: Draft): string {
-  return !kindOf(question).local && draft.text.trim() && draft.text !== blankDraft(question).text ? draft.text : "";
+  return !kindOf(question).local && draft.text.trim() && !isPrefill(question, draft) ? draft.text : "";
 }
 
 export function hasAnswer(question: Question, draft: Draft): boolean {
@@ -44,13 +52,14 @@ export function hasAnswer(question: Question, draft: Draft): boolean {
 /** An answer that is more than the model's prefill, and that the user has not committed. */
 export function isUnfinished(question: Question, draft: Draft): boolean {
   if (draft.state !== "open" || !hasAnswer(question, draft)) return false;
-  return kindOf(question).input !== "typed" || draft.images.length > 0 || draft.text !== blankDraft(question).text;
+  return kindOf(question).input !== "typed" || draft.images.length > 0 || !isPrefill(question, draft);
 }
 
 /** Whether the user has chosen, written or attached anything. */
 export function isTouched(question: Question, draft: Draft): boolean {
   const chosen = draft.state !== "open" || draft.selected.length > 0 || draft.images.length > 0;
-  return chosen || draft.note.trim() !== "" || draft.text.trim() !== blankDraft(question).text.trim();
+  if (chosen || draft.note.trim() !== "" || typedText(question, draft) !== "") return true;
+  return draft.text.trim() !== blankDraft(question).text.trim();
 }
 
 /** Whether cancelling would throw away anything that the user did. */
@@ -108,7 +117,8 @@ export function isPossible(question: Question, choice: Choice): boolean {
   const { selected, other } = choice;
   const choices = choicesOf(question).length;
   if (new Set(selected).size < selected.length || selected.some((row) => row < 0 || row >= choices)) return false;
-  return (!other || otherRow(question) !== undefined) && kindOf(question).accepts(choice);
+  const takesOwnWords = otherRow(question) !== undefined || kindOf(question).input === "typed";
+  return (!other || takesOwnWords) && kindOf(question).accepts(choice);
 }
 
 /** What a send gives: those left open are skipped. */

@@ -17,11 +17,18 @@ function listKey(question: Question): string | undefined {
   return fits ? JSON.stringify([question.when, question.options.map(({ label }) => label)]) : undefined;
 }
 
+/** The lists are looked up for every row at every key, and an ask's questions never change. */
+const known = new WeakMap<Question[], Span[]>();
+
 export function findLists(questions: Question[]): Span[] {
+  const cached = known.get(questions);
+  if (cached) return cached;
   const keys = questions.map(listKey);
   let first = 0;
-  return keys.flatMap((key, last) => {
+  const lists = keys.flatMap((key, last) => {
     if (key !== keys[last - 1]) first = last;
     return key && key !== keys[last + 1] && last - first + 1 >= MIN_ROWS ? { first, last } : [];
   });
+  known.set(questions, lists);
+  return lists;
 }

@@ -1,16 +1,17 @@
-import { asksForApproval } from "../ask/approval.ts";
+import { asksForApproval, mayApprove } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { hasAnswer } from "../ask/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { current, type Steps } from "./state.ts";
 
-/** What accepting the recommendations would choose for a question. It never answers an approval or a ranking. */
+/** What accepting the recommendations would choose for a question. It gives no ranking, and nothing that may approve. */
 export function recommendedRows(steps: Steps, step: number): number[] {
   const { question, draft } = current(steps, step);
   const { ordered, input } = kindOf(question);
   if (asksForApproval(question) || ordered || draft.state !== "open" || hasAnswer(question, draft)) return [];
   const rows = choicesOf(question).flatMap((option, row) => (option.recommended ? row : []));
-  return input === "one" ? rows.slice(0, 1) : rows;
+  const selected = input === "one" ? rows.slice(0, 1) : rows;
+  return mayApprove(steps.questions, step, { ...draft, selected }) ? [] : selected;
 }
 
 export function countRecommended(steps: Steps): number {

@@ -282,11 +282,25 @@ test("choosing Yes again keeps its follow-up, and the review says how to confirm
   expect(askedSteps(controller.steps)).toEqual([0, 1]);
 });
 
-test("accepting the recommendations leaves a Yes or No select open", () => {
-  const { controller, type } = open([SELECT, { question: "Go?", options: ["Yes (Recommended)", "No"] }]);
+test.each([
+  ["Yes", "No"],
+  ["Yes, drop it", "Don't drop it"],
+  ["Approve", "Reject"],
+  ["Proceed", "Abort"],
+  ["Ja, löschen", "Behalten"],
+  ["🗑️ `Yes` drop it", "Archive it", "Keep it"],
+  ["Allow once", "Ask Bob", "Deny"],
+])("accepting the recommendations does not pick %j", (label, ...others) => {
+  const { controller, type } = open([SELECT, { question: "Go?", options: [{ label, recommended: true }, ...others] }]);
   type("⇲");
   controller.dispatch({ type: "acceptRecommended" });
   expect(type("⏎")).toEqual(["1 -> B\n2 -> (skipped)"]);
+});
+
+test("a list of two options can still be filled as recommended", () => {
+  const { controller, type } = open(Array(4).fill({ question: "This?", options: ["Accept (Recommended)", "Reject"] }));
+  controller.dispatch({ type: "fill", with: "recommended" });
+  expect(answersOf(type("⏎⏎"))).toBe("Accept | Accept | Accept | Accept");
 });
 
 test("without a review, the Enter that ends stray text in a list does not send", () => {

@@ -4,7 +4,8 @@
 import { randomUUID } from "node:crypto";
 import { keepsDrafts, shortTitle } from "../../../server/store/ended.ts";
 import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../../../server/store/format.ts";
-import { blankDraft, blankDrafts, isTouched, typedText } from "../../../shared/ask/draft.ts";
+import { mayApprove } from "../../../shared/ask/approval.ts";
+import { blankDraft, blankDrafts, isTouched } from "../../../shared/ask/draft.ts";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
 import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
@@ -13,7 +14,7 @@ import type { Image } from "../../../shared/result/result.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { followPassages } from "./follow.ts";
 import { isUnchanged, matchQuestions } from "./match.ts";
-import { labelsOf, type Placed, placeAnswer } from "./place.ts";
+import { labelsOf, ownText, type Placed, placeAnswer } from "./place.ts";
 
 export interface EarlierAsk {
   ask: StoredAsk;
@@ -31,7 +32,7 @@ export type Carried = Pick<
 export const SECRET_GIVEN = "a secret, which is never kept";
 
 function describeDraft(question: Question, draft: Draft): string {
-  const lines = [labelsOf(question, draft.selected), typedText(question, draft), draft.note];
+  const lines = [labelsOf(question, draft.selected), ownText(question, draft), draft.note];
   return [...lines, ...draft.images.map(({ name }) => `(image ${name})`)].filter(Boolean).join("\n");
 }
 
@@ -80,7 +81,8 @@ export function carryOver(
     const sameSetting = !promptSince && context === next.context && fileText === next.fileText;
     for (const [id, image] of ask.images()) images.set(id, image);
     ask.questions.forEach((old, index) => {
-      const [draft, step] = [state.drafts[index] ?? blankDraft(old), matches.indexOf(index)];
+      const draft = state.drafts[index] ?? blankDraft(old);
+      const step = matches.indexOf(index);
       const question = questions[step];
       if (!question || !isFree(question, step)) {
         const reason = `Your answer to “${excerpt(shortTitle(old), 80)}”, which is not asked now`;
@@ -91,7 +93,9 @@ export function carryOver(
       const shown =
         state.secrets.includes(index) && kindOf(question).local ? SECRET_GIVEN : state.earlierAnswers[index];
       if (shown && draft.state === "open") carried.earlierAnswers[step] = shown;
-      fill(step, placeAnswer(old, draft, question, step, sameSetting && isUnchanged(old, question)));
+      const mustConfirm = mayApprove(ask.questions, index, draft) || mayApprove(questions, step, draft);
+      const keepsState = sameSetting && isUnchanged(old, question) && !mustConfirm;
+      fill(step, placeAnswer(old, draft, question, step, keepsState));
       if (index === state.step) carried.step ??= step;
     });
   }

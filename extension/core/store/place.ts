@@ -19,6 +19,12 @@ export function labelsOf(question: Question, rows: number[]): string {
   return rows.flatMap((row) => choicesOf(question)[row]?.label ?? []).join(", ");
 }
 
+/** The text that the user wrote, or the prefill that they accepted. */
+export function ownText(question: Question, draft: Draft): string {
+  const isAccepted = draft.state === "answered" && kindOf(question).input === "typed";
+  return typedText(question, isAccepted ? { ...draft, other: true } : draft);
+}
+
 /** An approval is never filled in, since one Enter would then give it. Nor is a choice that `was` one when it was made. */
 export function withoutApproval(question: Question, draft: Draft, was = false): Omit<Placed, "unsent"> {
   if (!isApproval(question, draft) && !(was && draft.selected.length > 0)) return { draft };
@@ -30,7 +36,9 @@ export function placeAnswer(old: Question, given: Draft, next: Question, step: n
   const unsent: Unsent[] = [];
   const keep = (reason: string, text: string, into?: Unsent["into"]): unknown =>
     text.trim() && unsent.push({ reason, text, ...(into && { into }) });
-  const [{ input, local }, typed, subject] = [kindOf(next), typedText(old, given), `question ${step + 1}`];
+  const { input, local } = kindOf(next);
+  const subject = `question ${step + 1}`;
+  const typed = ownText(old, given);
 
   const rows = given.selected.flatMap((row) => matchRow(old, next, row) ?? []);
   const selected = input === "several" || rows.length === 1 ? rows : [];
@@ -38,7 +46,8 @@ export function placeAnswer(old: Question, given: Draft, next: Question, step: n
   keep(`Your choice in ${subject}, which is no longer possible`, labelsOf(old, dropped));
 
   // A new prefill is the model's answer to the user's reply, so it is shown in place of the user's text.
-  const newPrefill = input === "typed" && Boolean(next.default) && next.default !== old.default;
+  const newPrefill =
+    input === "typed" && Boolean(next.default) && next.default !== old.default && next.default !== typed;
   const hasBox = !local && (input === "typed" || otherRow(next) !== undefined);
   const text = hasBox && !newPrefill ? typed : "";
   if (!text) keep(`Your earlier text for ${subject}`, typed, hasBox ? { field: "text", step } : undefined);
@@ -48,7 +57,10 @@ export function placeAnswer(old: Question, given: Draft, next: Question, step: n
   }
 
   const wasChosen = given.other || (kindOf(old).input === "typed" && text !== "");
-  const other = wasChosen && otherRow(next) !== undefined && (input === "several" || selected.length === 0);
+  const choosesOther = wasChosen && otherRow(next) !== undefined && (input === "several" || selected.length === 0);
+  // Without this mark, an answer that equals the prefill would look untouched, and could go out as skipped.
+  const acceptsPrefill = input === "typed" && text !== "" && text === next.default;
+  const other = choosesOther || acceptsPrefill;
   const isSamePrefill = input === "typed" && kindOf(old).input === "typed" && next.default === old.default;
   const filled = { ...given, selected, other, text: isSamePrefill ? given.text : text || blankDraft(next).text };
   const holds = keepsState && isPossible(next, filled) && (given.state !== "answered" || hasAnswer(next, filled));

@@ -15,7 +15,7 @@ import { createController } from "../../../shared/steps/controller.ts";
 import { createAgentStore } from "./agent-store.ts";
 import { keepAsk } from "./keep.ts";
 
-const DB = { question: "Which database?", options: ["SQLite", "Postgres"] };
+const DB = { question: "Which database?", options: ["SQLite", "Postgres", "MySQL"] };
 const PARTS = { question: "Which parts?", type: "multiselect", options: ["Auth", "Search", "Export"] };
 const DROP = { question: "Drop it?", type: "confirm" };
 const NAME = { question: "Name?", default: "app" };
@@ -117,10 +117,67 @@ describe("asking again", () => {
     expect(steps.restored).toBe("Restored: 2 answers (1 to confirm).");
   });
 
-  test.each([["id"], ["header"]])("a question is found by its %s", (key) => {
-    const [first, second] = ["Name?", "What shall we call it?"].map((question) => ({ question, [key]: "name" }));
+  test.each([["id"], ["header"]])("a reworded question is found by its %s", (key) => {
+    const first = { question: "Package name?", [key]: "name" };
+    const second = { question: "What name should the npm package have?", [key]: "name" };
     const { act } = session().again({ questions: [first, DB] }, [write("crux")], { questions: [DB, second] });
     expect(act().drafts[1].text).toBe("crux");
+  });
+
+  const finding = (question, more = {}) => ({ question, header: "Finding", options: ["Fix it", "Ignore"], ...more });
+  const GERMAN = { options: ["Beheben", "Ignorieren"] };
+
+  test.each([
+    [[finding("SQL injection in the login form?")], [finding("No rate limit on the login form?")]],
+    [[finding("Unused import of lodash in src/a.ts")], [finding("Unused import of lodash in src/b.ts")]],
+    [[finding("What about this?\nA password is logged.")], [finding("What about this?\nThe cache never expires.")]],
+    [[finding("Fix?", { context: "A password is logged." })], [finding("Fix?", { context: "A test is slow." })]],
+    [
+      [finding("Passwort im Log?", GERMAN), finding("Langsamer Test?", GERMAN)],
+      [finding("Offener Port?", GERMAN), finding("Langsamer Test?", GERMAN)],
+    ],
+  ])("%#: another finding under the same header is blank, and the answer is in Unsent", (first, second) => {
+    const steps = session()
+      .again({ questions: first }, [pick(1), write("known", "note")], { questions: second })
+      .act();
+    expect(steps.drafts[0]).toMatchObject({ state: "open", selected: [], note: "" });
+    expect(textsOf(steps)).toEqual([`${first[0].options[1]}\nknown`]);
+  });
+
+  test.each([
+    ["What should the package be called?", "Which branch should I delete?", ""],
+    ["Name?", "Name of the branch to delete?", ""],
+    ["パッケージの名前は何ですか？", "どのブランチを削除しますか？", ""],
+    ["パッケージの名前は何ですか？", "新しいパッケージの名前は何ですか？", "crux"],
+  ])("under one id, the answer to %j is filled in at %j as %j", (before, after, text) => {
+    const asking = (question) => ({ questions: [{ question, id: "q1" }] });
+    const steps = session()
+      .again(asking(before), [write("crux")], asking(after))
+      .act();
+    expect([steps.drafts[0].text, textsOf(steps)]).toEqual([text, text ? [] : ["crux"]]);
+  });
+
+  test.each([
+    [["Löschen", "Behalten"], "open", [0]],
+    [["Proceed", "Abort"], "open", [0]],
+    [["Yes please", "Later", "Never"], "open", [0]],
+    [["Yes", "Cancel"], "open", []],
+    [["✅ `Yes`, drop it", "Not yet", "Ask Bob"], "open", []],
+    [["Yesterday", "Today", "Tomorrow"], "answered", [0]],
+  ])("the first of %j comes back %s, as %j", (options, state, selected) => {
+    const { act } = session().again({ questions: [{ question: "Now?", options }, NAME] }, [pick(0), NEXT]);
+    expect(act().drafts[0]).toMatchObject({ state, selected });
+  });
+
+  test("an accepted prefill comes back to be confirmed, and cannot go out as skipped", async () => {
+    const { again, ask } = session();
+    const asking = (context) => ({ questions: [NAME, DB], context });
+    again(asking("For the shop."), [NEXT], asking("For the blog.")).act(...REPLY);
+    const { act, result } = ask(asking("For the wiki."));
+    expect(act().restored).toBe("Restored: 1 answer (1 to confirm).");
+    expect(act({ type: "review" }, NEXT).hint).toContain("Enter confirms it");
+    act(NEXT, NEXT);
+    expect(await result()).toBe('1 -> "app"\n2 -> (skipped)');
   });
 
   test("an answer does not move to a question that only has some of its words", () => {
@@ -307,6 +364,21 @@ describe("a timeout", () => {
     expect(second.ask.state.drafts[0].note).toBe("only i");
     vi.advanceTimersByTime(60_000);
     expect(await second.result()).toBe(await result());
+  });
+
+  test("reports no answer that may be an approval, in any language", async () => {
+    vi.useFakeTimers();
+    const choices = [
+      ["削除する", "やめる"],
+      ["Yes please", "Later", "Never"],
+      ["Approve", "Revise", "Reject"],
+      DB.options,
+    ];
+    const questions = choices.map((options, at) => ({ question: `Question ${at}?`, options }));
+    const { act, result } = session().ask({ questions, timeout: 60_000 });
+    act(...questions.flatMap(() => [pick(0), NEXT]));
+    vi.advanceTimersByTime(60_000);
+    expect((await result()).split("\n").slice(2)).toEqual(["4 -> SQLite (unconfirmed)"]);
   });
 
   test("keeps 30 s from the last action, and may be longer than a timer can count", () => {
