@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 import { filesIn } from "../diff/model.ts";
-import { countComments, fileAfterViewing, firstFileState, matchesFilter, withViewed } from "./files.ts";
+import {
+  countComments,
+  fileAfterViewing,
+  fileRemarks,
+  firstFileState,
+  matchesFilter,
+  sinceLastRound,
+  withViewed,
+} from "./files.ts";
 import { commentAt, DIFF, documentOf, earlierAt } from "./testing.ts";
 
 const diff = documentOf(DIFF);
@@ -33,6 +41,18 @@ test("marking a file goes on to the next that is not Viewed, and never back", ()
   expect(fileAfterViewing(files, code, () => false)).toBe(lock);
   expect(fileAfterViewing(files, code, (file) => file === lock)).toBe(image);
   expect(fileAfterViewing(files, lock, (file) => file === image)).toBe(lock);
+});
+
+test("a file's remarks name a lock file and a rename", () => {
+  expect([code, lock, image].map(fileRemarks)).toEqual([[], ["lock file"], ["renamed from Old.png"]]);
+});
+
+test("in a later round, a file is new, changed or unchanged", () => {
+  expect(["added", "changed", undefined].map((change) => sinceLastRound(change).label)).toEqual([
+    "new since your review",
+    "changed since your review",
+    "unchanged since your review",
+  ]);
 });
 
 test.each([

@@ -1,7 +1,7 @@
-// The files of a diff as the user works through them: which are folded, which have comments, and which a filter finds.
+// The files of a diff as the user works through them: which are folded, what is said about each, and which a filter finds.
 import type { Document } from "../ask/documents.ts";
 import type { Passage } from "../ask/schema.ts";
-import { type DiffFile, isLockFile } from "../diff/model.ts";
+import { type DiffFile, isLockFile, remarksOn } from "../diff/model.ts";
 import { fileOf } from "./places.ts";
 
 /** Viewed is part of the ask's drafts, so all surfaces agree on it. Each surface remembers its own folds. */
@@ -28,6 +28,22 @@ export function withViewed(state: FileState, file: DiffFile, viewed: boolean): F
 /** Where the Viewed key leads from the file that it has marked: to the next file that is not Viewed, if there is one. */
 export function fileAfterViewing<File>(files: File[], marked: File, isViewed: (file: File) => boolean): File {
   return files.slice(files.indexOf(marked) + 1).find((file) => !isViewed(file)) ?? marked;
+}
+
+/** What is said after a file's name and counts, such as `renamed from a.ts` and `lock file`. */
+export function fileRemarks(file: DiffFile): string[] {
+  return isLockFile(file) ? [...remarksOn(file), "lock file"] : remarksOn(file);
+}
+
+export interface SinceLastRound {
+  state: "new" | "changed" | "unchanged";
+  label: string;
+}
+
+/** How a file compares with the last round. `change` is its entry in that round's changed files, if it has one. */
+export function sinceLastRound(change: "added" | "changed" | undefined): SinceLastRound {
+  const state = change === "added" ? "new" : (change ?? "unchanged");
+  return { state, label: `${state} since your review` };
 }
 
 /** Whether every word of the filter is in the file's path or its old path, in any case. */

@@ -3,13 +3,19 @@ import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import { type DiffFile, isLockFile, remarksOn } from "../../shared/diff/model.ts";
+import type { DiffFile } from "../../shared/diff/model.ts";
 import { runsOf } from "../../shared/diff/rows.ts";
-import { fileAfterViewing, firstFileState, withViewed } from "../../shared/review/files.ts";
+import {
+  fileAfterViewing,
+  fileRemarks,
+  firstFileState,
+  sinceLastRound,
+  withViewed,
+} from "../../shared/review/files.ts";
 import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import { withMarks } from "../markdown/marks.tsx";
 import { heightOf } from "./chunks.ts";
-import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
+import { CommentCount, Counts, Icon } from "./labels.tsx";
 import { Rows } from "./rows.tsx";
 import { focusFiles, goTo, keepHeader } from "./scrolling.ts";
 import type { DiffState } from "./state.ts";
@@ -60,8 +66,8 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
     onComment();
   }
 
-  const since = sinceLastRound(file, changes);
-  const remarks = [...remarksOn(file), ...(isLockFile(file) ? ["lock file"] : [])];
+  const since = changes && sinceLastRound(changes.files.get(file));
+  const remarks = fileRemarks(file);
   const nameAt = file.path.lastIndexOf("/") + 1;
   const hasSides = file.status !== "added" && file.status !== "deleted";
   return (
@@ -97,7 +103,7 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
           </h2>
           <Counts added={file.added} removed={file.removed} />
           {remarks.length > 0 && <span>{remarks.join(" · ")}</span>}
-          {since && <span class={`diff-tag is-${since}`}>{since} since your review</span>}
+          {since && <span class={`diff-tag is-${since.state}`}>{since.label}</span>}
           <CommentCount amount={comments} />
         </div>
         <button class="quiet" aria-label={`Comment on ${file.path}`} title="Comment on this file" onClick={comment}>

@@ -1,6 +1,5 @@
 // The small parts that the bar, the tree and a file's header all show.
 import type { VNode } from "preact";
-import type { FileChanges } from "../../shared/diff/file-changes.ts";
 import type { DiffFile } from "../../shared/diff/model.ts";
 import { count } from "../../shared/text/text.ts";
 
@@ -39,10 +38,4 @@ export function CommentCount({ amount }: { amount: number | undefined }): VNode 
       {amount}
     </span>
   ) : null;
-}
-
-/** How a file compares with the last round. Undefined in the first round. */
-export function sinceLastRound(file: DiffFile, changes?: FileChanges): "new" | "changed" | "unchanged" | undefined {
-  const change = changes?.files.get(file);
-  return changes && (change === "added" ? "new" : (change ?? "unchanged"));
 }

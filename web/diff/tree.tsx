@@ -3,13 +3,13 @@ import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import { type DiffFile, remarksOn } from "../../shared/diff/model.ts";
-import { matchesFilter } from "../../shared/review/files.ts";
+import type { DiffFile } from "../../shared/diff/model.ts";
+import { fileRemarks, matchesFilter, sinceLastRound } from "../../shared/review/files.ts";
 import { count } from "../../shared/text/text.ts";
 import { useGrowing } from "../controls/use-growing.ts";
 import { isComposing } from "../input/keyboard.ts";
 import { type Folder, inFolders } from "./folders.ts";
-import { CommentCount, Counts, Icon, sinceLastRound } from "./labels.tsx";
+import { CommentCount, Counts, Icon } from "./labels.tsx";
 import { focusFiles, goTo } from "./scrolling.ts";
 import type { DiffState } from "./state.ts";
 
@@ -34,14 +34,14 @@ function FileEntry({ diff, changes, file }: Props & { file: DiffFile }): VNode {
   const comments = useComputed(() => diff.comments.value.get(file)).value;
   const entry = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => void (isCurrent && file !== diff.files[0] && keepInList(entry.current)), [isCurrent]);
-  const since = sinceLastRound(file, changes);
+  const since = changes && sinceLastRound(changes.files.get(file));
   return (
     <button
       ref={entry}
       class={viewed ? "quiet is-viewed" : "quiet"}
       aria-current={isCurrent || undefined}
       tabIndex={isCurrent ? 0 : -1}
-      title={[file.path, ...remarksOn(file), ...(since ? [`${since} since your review`] : [])].join(" · ")}
+      title={[file.path, ...fileRemarks(file), ...(since ? [since.label] : [])].join(" · ")}
       onClick={() => goTo(diff, file)}
     >
       {viewed ? (
@@ -50,7 +50,7 @@ function FileEntry({ diff, changes, file }: Props & { file: DiffFile }): VNode {
         <Icon name={file.status === "copied" ? "renamed" : file.status} label={file.status} />
       )}
       <bdi>{file.path.slice(file.path.lastIndexOf("/") + 1)}</bdi>
-      {since && since !== "unchanged" && <span class={`diff-tag is-${since}`}>{since}</span>}
+      {since && since.state !== "unchanged" && <span class={`diff-tag is-${since.state}`}>{since.state}</span>}
       <CommentCount amount={comments} />
       {file.binary ? <span class="diff-counts">binary</span> : <Counts added={file.added} removed={file.removed} />}
     </button>

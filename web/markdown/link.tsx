@@ -1,7 +1,7 @@
 import type { Link as LinkNode } from "mdast";
 import type { ComponentChildren, VNode } from "preact";
 import { addressAfter } from "../../shared/markdown/inline.ts";
-import { goToPlace } from "../reader/units.ts";
+import { goToPlace } from "../controls/go-to-place.ts";
 
 /** Scrolls by itself: the page's address holds its token, which a fragment would replace. */
 function jump(event: MouseEvent, anchor: number): void {

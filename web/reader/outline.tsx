@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { goToPlace } from "../controls/go-to-place.ts";
 import { wordsIn } from "./pointed.ts";
-import { goToPlace } from "./units.ts";
 
 const MIN_SECTIONS = 3;
 

@@ -8,9 +8,9 @@ import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { goToPlace } from "../controls/go-to-place.ts";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { DocumentView } from "./document.tsx";
-import { goToPlace } from "./units.ts";
 
 export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;

@@ -5,7 +5,8 @@ import type { PreparedDocument } from "../../shared/diff/prepare.ts";
 import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
 import { changeLines, type Direction, MOVE_KEYS, nextChange } from "../../shared/review/moves.ts";
 import { linesOf } from "../../shared/review/places.ts";
-import { goToPlace, reveal, unitAt } from "./units.ts";
+import { goToPlace, reveal } from "../controls/go-to-place.ts";
+import { unitAt } from "./units.ts";
 
 const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
 

@@ -3,10 +3,11 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { whereIs } from "../../shared/ask/comment.ts";
 import type { Comment } from "../../shared/ask/schema.ts";
 import type { Earlier } from "../../shared/review/comments.ts";
+import { reveal } from "../controls/go-to-place.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { attachThreads, reveal } from "./units.ts";
+import { attachThreads } from "./units.ts";
 
 interface Props {
   id: string;

@@ -29,21 +29,6 @@ export function columnOf(unit: HTMLElement | undefined): "old" | "new" | undefin
   return unit?.closest(".side-by-side .has-sides") ? (unit.dataset.side as "old" | "new" | undefined) : undefined;
 }
 
-/** Unfolds what hides the element, as the browser does when its find has a match there. */
-export function reveal(element: Element | null | undefined): void {
-  const folded = element?.closest(".document [hidden]");
-  folded?.dispatchEvent(new Event("beforematch"));
-  folded?.removeAttribute("hidden");
-  element?.closest(".document")?.closest("details")?.setAttribute("open", "");
-}
-
-/** Scrolls to a place in a document. The focus goes there too, so that no key reaches the answer. */
-export function goToPlace(element: Element | null | undefined, block: ScrollLogicalPosition = "start"): void {
-  reveal(element);
-  element?.closest<HTMLElement>(".document-body")?.focus({ preventScroll: true });
-  element?.scrollIntoView({ block });
-}
-
 /**
  * Makes room for a comment on a block: inside the block, at its `data-threads` if it has one, or under a table's row.
  * The comment is drawn into `home`. Removing `holder` takes the room away again.

@@ -4,8 +4,9 @@ import type { RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { Pointed } from "../../shared/diff/passage.ts";
 import { movePick, type PickRules } from "../../shared/review/picking.ts";
+import { reveal } from "../controls/go-to-place.ts";
 import { pointedAt, selectedIn } from "./pointed.ts";
-import { lineOf, reveal, unitAround } from "./units.ts";
+import { lineOf, unitAround } from "./units.ts";
 
 export interface Picking {
   selected: Signal<ReturnType<typeof selectedIn>>;

@@ -117,19 +117,22 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
     handle(input, data) {
       const { name } = input;
       const { shown } = atCursor();
-      const isSpace = name === "char" && input.text === " ";
+      const possibleAnchor = takesComments(atCursor()) ? atCursor() : undefined;
       if (name === "escape") return undefined;
-      if (isSpace) anchor = anchor || !takesComments(atCursor()) ? undefined : atCursor();
-      else if (MOVES[name]) {
-        if (name.startsWith("shift") && takesComments(atCursor())) anchor ??= atCursor();
+      if (name === "char" && input.text === " ") {
+        anchor = anchor ? undefined : possibleAnchor;
+        return mode;
+      }
+      if (MOVES[name]) {
+        if (name.startsWith("shift")) anchor ??= possibleAnchor;
         move(MOVES[name]);
-      } else if ("text" in input) return write().handle(input, data);
-      else if (shown?.kind === "earlier") {
-        if (name !== "enter") return mode;
-        controller.dispatch(sendAgain(shown));
-        return undefined;
-      } else if (name === "enter" || name === "note") return write();
-      return mode;
+        return mode;
+      }
+      if ("text" in input) return write().handle(input, data);
+      if (shown?.kind !== "earlier") return name === "enter" || name === "note" ? write() : mode;
+      if (name !== "enter") return mode;
+      controller.dispatch(sendAgain(shown));
+      return undefined;
     },
     hints() {
       const { kind, shown } = atCursor();

@@ -1,10 +1,10 @@
 // A file of a diff in the reader: its header, and its rows with their numbers and changed words.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { FileChanges } from "../../../../shared/diff/file-changes.ts";
-import { type DiffFile, type DiffRow, isCode, isLockFile, remarksOn } from "../../../../shared/diff/model.ts";
+import { type DiffFile, type DiffRow, isCode } from "../../../../shared/diff/model.ts";
 import { changedWords, type Run, runsOf } from "../../../../shared/diff/rows.ts";
 import type { Piece } from "../../../../shared/diff/words.ts";
-import type { FileState } from "../../../../shared/review/files.ts";
+import { type FileState, fileRemarks, sinceLastRound } from "../../../../shared/review/files.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
@@ -20,7 +20,6 @@ const LOOKS = {
   hunk: { sign: "", color: "dim" },
   note: { sign: "\\", color: "dim" },
 } as const;
-const SINCE = { added: "new since your review", changed: "changed since your review" };
 /** A longer run of changed rows is compared this many rows at a time, so that no key waits for all of it. */
 const COMPARED_ROWS = 40;
 /** Below this, a row gives up its old number to have room for its text. */
@@ -36,10 +35,10 @@ export function countsOf({ added, removed }: DiffFile, theme: Theme): string {
 
 /** What follows a file's name, in its header and in the list of files. */
 export function detailsOf(file: DiffFile, since: Part["change"], more: (string | false)[], theme: Theme): string {
-  const remarks = [...remarksOn(file).map(oneLine), isLockFile(file) && "lock file", ...more];
+  const remarks = [...fileRemarks(file).map(oneLine), ...more];
   const details = [
     countsOf(file, theme),
-    since && since !== "removed" && theme.fg("warning", SINCE[since]),
+    since && since !== "removed" && theme.fg("warning", sinceLastRound(since).label),
     ...remarks.map((remark) => remark && theme.fg("muted", remark)),
   ];
   return details.filter(Boolean).join(theme.fg("dim", " · "));

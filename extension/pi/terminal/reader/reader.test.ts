@@ -8,8 +8,17 @@ import { compareLines } from "../../../../shared/diff/lines.ts";
 import { roundSummaries } from "../dialogs/rounds.ts";
 import { open } from "../wizard/testing.ts";
 
-const [ENTER, ESC, UP, DOWN, RIGHT, LEFT] = ["\r", "\x1b", "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"];
-const [PICK, READ, SHIFT_DOWN, HOME, END] = ["\x1bc", "\x1bv", "\x1b[1;2B", "\x1b[H", "\x1b[F"];
+const ENTER = "\r";
+const ESC = "\x1b";
+const UP = "\x1b[A";
+const DOWN = "\x1b[B";
+const RIGHT = "\x1b[C";
+const LEFT = "\x1b[D";
+const PICK = "\x1bc";
+const READ = "\x1bv";
+const SHIFT_DOWN = "\x1b[1;2B";
+const HOME = "\x1b[H";
+const END = "\x1b[F";
 const APPROVE = { question: "Approve?", options: ["Approve", "Revise"] };
 
 const PLAN = `# Plan
@@ -144,6 +153,12 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
   press("xpv");
   expect(screen()).toContain("open()");
   expect(screen()).not.toContain("left-pad");
+});
+
+test("a folded file starts open if it has an earlier comment", () => {
+  const comments = [earlier(15, '"left-pad": 2', "Why?", false)];
+  const { screen } = read(sources("a.diff", DIFF, DIFF, { comments }));
+  expect(screen()).toMatch(/"left-pad": 2\n.*↳ Earlier, unchanged: Why\?/);
 });
 
 test("a word that starts with v marks no file, and is kept whole", () => {
