@@ -32,7 +32,8 @@ export function keepReadable(svg: SVGSVGElement): void {
     .filter((shape) => !shape.closest("defs, marker, symbol"))
     .map((shape) => ({ shape, box: shape.getBoundingClientRect() }));
   const changes: [SVGElement, string][] = [];
-  for (const text of svg.querySelectorAll("text")) {
+  // A sequence number stands on a marker, which cannot be measured. The theme sets the colours of both.
+  for (const text of svg.querySelectorAll<SVGElement>("text:not(.sequenceNumber)")) {
     const { x, y, width, height } = text.getBoundingClientRect();
     const middle = new DOMPoint(x + width / 2, y + height / 2);
     let behind = page;

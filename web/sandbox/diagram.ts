@@ -1,17 +1,13 @@
 import library from "@mermaid-js/tiny/dist/mermaid.tiny.js?url";
 import { hideLabels, missingLabels, showLabels } from "../../shared/markdown/mermaid.ts";
 import { keepReadable } from "./contrast.ts";
-import type { Drawn, SandboxRequest } from "./messages.ts";
+import type { DiagramRequest, Drawn } from "./messages.ts";
+import { FONT, themeCssOf, themeOf } from "./theme.ts";
 
 interface Mermaid {
   initialize(config: object): void;
   render(id: string, text: string): Promise<{ svg: string }>;
 }
-
-type Request = Extract<SandboxRequest, { type: "diagram" }>;
-
-const FONT = 'system-ui, -apple-system, "Segoe UI", sans-serif';
-const SERIES = ["#7c75ee", "#3aa99f", "#e0a030", "#dd6b8c", "#5b9be0", "#8fb04a", "#b07cd8", "#9496a1"];
 
 let loading: Promise<Mermaid> | undefined;
 
@@ -27,42 +23,8 @@ function load(): Promise<Mermaid> {
   });
 }
 
-function themeOf({ colors, dark }: Request): object {
-  const { card, sunken, line, edge, text, accent, tint } = colors;
-  return {
-    darkMode: dark,
-    fontFamily: FONT,
-    fontSize: "14px",
-    background: card,
-    primaryColor: tint,
-    primaryBorderColor: accent,
-    primaryTextColor: text,
-    secondaryColor: sunken,
-    tertiaryColor: sunken,
-    textColor: text,
-    lineColor: edge,
-    clusterBorder: line,
-    edgeLabelBackground: card,
-    // Arrows may cross a pale `rect` in the dark scheme.
-    signalColor: edge,
-    actorLineColor: line,
-    noteBkgColor: sunken,
-    noteBorderColor: line,
-    noteTextColor: text,
-    rowOdd: card,
-    rowEven: sunken,
-    pieOpacity: "1",
-    pieSectionTextColor: "#111114",
-    pieStrokeColor: card,
-    pieOuterStrokeWidth: "0",
-    pieTitleTextSize: "17px",
-    ...Object.fromEntries(SERIES.map((color, at) => [`pie${at + 1}`, color])),
-    xyChart: { backgroundColor: card, plotColorPalette: SERIES.join(), xAxisLineColor: edge, yAxisLineColor: edge },
-  };
-}
-
 /** The diagram as an SVG file with a size. The page shows it as an image, in which nothing runs or loads. */
-export async function drawDiagram(request: Request): Promise<Drawn> {
+export async function drawDiagram(request: DiagramRequest): Promise<Drawn> {
   loading ??= load();
   const mermaid = await loading;
   const fixed = {
@@ -81,7 +43,7 @@ export async function drawDiagram(request: Request): Promise<Drawn> {
     // What a directive in the diagram cannot change.
     secure: ["secure", "maxTextSize", ...Object.keys(fixed)],
     fontFamily: FONT,
-    themeCSS: ".edgeLabel rect { opacity: 1 }",
+    themeCSS: themeCssOf(request),
     flowchart: { nodeSpacing: 32, rankSpacing: 40, padding: 12 },
     // The figure of an `actor` is higher than a box, and its name stands below it.
     sequence: { mirrorActors: false, height: /^\s*actor /m.test(request.text) ? 70 : 44, width: 120, actorMargin: 32 },

@@ -24,3 +24,5 @@ export type SandboxReport =
   | { type: "size"; width: number; height: number; incomplete: boolean }
   | ({ type: "drawn" } & Drawn)
   | { type: "failed"; reason: string };
+
+export type DiagramRequest = Extract<SandboxRequest, { type: "diagram" }>;
