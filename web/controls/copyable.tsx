@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { Textarea } from "./textarea.tsx";
 
 /** Text to take away. It is selectable too, since an embedded pane may have no clipboard. */
 export function Copyable({ text, children }: { text: string; children?: ComponentChildren }): VNode {
@@ -12,7 +13,7 @@ export function Copyable({ text, children }: { text: string; children?: Componen
   }
   return (
     <div class="copyable">
-      <textarea
+      <Textarea
         ref={box}
         readOnly
         rows={Math.min(8, text.split("\n").length + 1)}

@@ -1,5 +1,6 @@
 import { type ComponentChildren, createPortal, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Words } from "../markdown/direction.tsx";
 
 interface Props {
   title: string;
@@ -33,7 +34,7 @@ export function Modal({ title, wide, onClose, children }: Props): VNode {
     >
       <div class="sheet">
         <div class="caption">
-          <h2 dir="auto">{title}</h2>
+          <Words as="h2" text={title} />
           <button class="quiet" onClick={onClose}>
             Close
           </button>

@@ -78,7 +78,7 @@ export function Picture({ kind, source, alt, captioned }: Props): VNode {
       <>
         <Enlargeable url={url} name={name} backed onError={() => setLoaded({ error: "the image is damaged" })} />
         {captioned && (
-          <span class="remark caption">
+          <span class="remark picture-caption">
             {alt} <bdi dir="ltr">({source})</bdi>
           </span>
         )}

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Unsent } from "../../shared/ask/schema.ts";
+import { Words } from "../markdown/direction.tsx";
 import { Copyable } from "./copyable.tsx";
 
 interface Props {
@@ -18,9 +19,7 @@ export function UnsentList({ unsent, onUse, onDiscard }: Props): VNode {
         .reverse()
         .map(([id, { reason, text }]) => (
           <li key={id}>
-            <p class="aside" dir="auto">
-              {reason}
-            </p>
+            <Words as="p" class="aside" text={reason} />
             <Copyable text={text}>
               {onUse && <button onClick={() => onUse(id)}>Use</button>}
               <button class="quiet" disabled={!onDiscard} onClick={() => onDiscard?.(id)}>

@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { type Ending, holdsText } from "../asks/endings.ts";
 import { Copyable } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
+import { Words } from "../markdown/direction.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
 import { hostName, tab } from "./this-tab.ts";
 
@@ -66,12 +67,8 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
         <dl class="scroller card" tabIndex={0} aria-label="What the model got">
           {got.map(({ title, text }, at) => (
             <div key={at}>
-              <dt class="aside" dir="auto">
-                {title}
-              </dt>
-              <dd class="given" dir="auto">
-                {text}
-              </dd>
+              <Words as="dt" class="aside" text={title} />
+              <Words as="dd" class="given" text={text} />
             </div>
           ))}
         </dl>
@@ -97,7 +94,7 @@ export function LastEnding({ ending }: { ending: Ending }): VNode {
     <details class="fold" open={open}>
       <summary>
         {mark === "✓" && "✓ "}
-        {title}: {ending.title}
+        {title}: <Words text={ending.title} />
       </summary>
       <p class="aside">{detail}</p>
       <EndingDetails ending={ending} />

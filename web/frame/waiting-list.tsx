@@ -4,6 +4,7 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { holdsText } from "../asks/endings.ts";
+import { Words } from "../markdown/direction.tsx";
 import { EndingDetails, endingHeadline } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
 import { AskRow, DialogRow, sendProblem } from "./waiting-rows.tsx";
@@ -71,10 +72,7 @@ function Earlier(): VNode | null {
             {endingHeadline(ending)[1]} · {ending.info?.project}
             {ending.info && ` · ${ending.info.host}`}
             {holdsText(ending) && " · unsent text"}
-            <span class="asked" dir="auto">
-              {ending.about && `${ending.about}: `}
-              {ending.title}
-            </span>
+            <Words as="span" class="asked" text={[ending.about, ending.title].filter(Boolean).join(": ")} />
           </summary>
           {(ending.tooLate || ending.replied) && <p class="aside">{endingHeadline(ending)[2]}</p>}
           <EndingDetails ending={ending} />

@@ -1,4 +1,5 @@
 // One row of the list for each agent that waits.
+
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { askedSteps } from "../../shared/ask/asked.ts";
@@ -6,6 +7,7 @@ import { openQuestions } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { dirOf, Words } from "../markdown/direction.tsx";
 import { Title } from "../markdown/rich-text.tsx";
 import { Countdown } from "./countdown.tsx";
 import { tab } from "./this-tab.ts";
@@ -31,7 +33,7 @@ function Who({ agent, time }: { agent: string; time?: ComponentChildren }): VNod
       <span class="aside">{time}</span>
       <span class="task aside" title={info?.session}>
         <span>
-          {info?.host} · <bdi>{info?.session}</bdi>
+          {info?.host} · <Words text={info?.session ?? ""} />
         </span>
         {hasTwin && !info?.session.endsWith(tag) && <span title="The end of its session's id">#{tag}</span>}
       </span>
@@ -62,13 +64,14 @@ export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onCh
     paneOf(ask.agent),
     done + open.length > 1 && `${done} of ${done + open.length} done`,
   ];
+  const title = question ? shorten(titleOf(question), 200) : "Review and send";
   const project = tab.agents.value[ask.agent]?.project;
   return (
     <li>
       <button class="waiter to-ask" aria-current={shown || undefined} onClick={onChoose}>
         <Who agent={ask.agent} time={deadline ? <Countdown deadline={deadline} /> : ageOf(now - ask.askedAt)} />
-        <span class="asked" dir="auto">
-          <Title text={question ? shorten(titleOf(question), 200) : "Review and send"} />
+        <span class="asked" dir={dirOf(title)}>
+          <Title text={title} />
         </span>
         <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
         <span class="facts urgent">{sendProblem(ask)}</span>
@@ -88,9 +91,7 @@ export function DialogRow({ agent, title }: { agent: string; title: string }): V
     <li>
       <div class="waiter">
         <Who agent={agent} />
-        <span class="asked" dir="auto">
-          {title}
-        </span>
+        <Words as="span" class="asked" text={title} />
         <span class="facts aside">Waits in its terminal{pane && ` · ${pane}`}</span>
       </div>
       {pane && (

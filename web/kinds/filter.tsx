@@ -2,12 +2,17 @@ import type { VNode } from "preact";
 import { matchingRows } from "../../shared/steps/rows.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { dirOf } from "../markdown/direction.tsx";
 import { Label } from "../markdown/rich-text.tsx";
 
 /** The search box of a long list, and what is chosen in it. */
 export function Filter({ ask }: { ask: PageAsk }): VNode {
   const { steps, dispatch } = ask;
   const { question, draft } = current(steps);
+  const chosen = draft.selected
+    .slice(0, 30)
+    .map((row) => question.options[row]?.label)
+    .join(", ");
   return (
     <div class="filter">
       <input
@@ -32,12 +37,9 @@ export function Filter({ ask }: { ask: PageAsk }): VNode {
           : draft.selected.length > 0
             ? "Chosen: "
             : "Nothing chosen"}
-        <Label
-          text={draft.selected
-            .slice(0, 30)
-            .map((row) => question.options[row]?.label)
-            .join(", ")}
-        />
+        <bdi dir={dirOf(chosen)}>
+          <Label text={chosen} />
+        </bdi>
       </p>
     </div>
   );

@@ -1,5 +1,6 @@
 // A list: questions with the same options, a row each. Every row shows all that it says, so that none is answered
 // unread and none moves under the pointer.
+
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { isChosen } from "../../shared/ask/draft.ts";
@@ -15,6 +16,7 @@ import { stepsOf } from "../../shared/steps/screens.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "../input/focus.ts";
+import { dirOf, Words } from "../markdown/direction.tsx";
 import { Label, RichText, Title } from "../markdown/rich-text.tsx";
 import { Extras } from "../question/extras.tsx";
 import { FieldBox } from "../question/field-box.tsx";
@@ -28,7 +30,7 @@ function Descriptions({ options }: { options: Option[] }): VNode | null {
     <dl class="meanings">
       {described.map(({ label, description }, at) => (
         <div key={at}>
-          <dt>
+          <dt dir={dirOf(label)}>
             <Label text={label} />
           </dt>
           <dd>
@@ -68,8 +70,12 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
     <li class="item" aria-current={here || undefined}>
       <div class="says">
         {/* biome-ignore lint/a11y/useKeyWithClickEvents: ↑ and ↓ do the same */}
-        <h2 id={here ? "heading" : undefined} tabIndex={-1} dir="auto" onClick={() => act()}>
-          {ownHeader && question.header && <span class="aside">{question.header} · </span>}
+        <h2 id={here ? "heading" : undefined} tabIndex={-1} dir={dirOf(title)} onClick={() => act()}>
+          {ownHeader && question.header && (
+            <span class="aside">
+              <Words text={question.header} /> ·{" "}
+            </span>
+          )}
           <Title text={title} />
         </h2>
         <RichText text={bodyOf(question)} />
@@ -88,7 +94,7 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
                 tabIndex={-1}
                 onClick={(event) => (ask.locked ? event.preventDefault() : act({ type: "pick", row }))}
               />
-              <bdi>
+              <bdi dir={dirOf(option.label)}>
                 <Label text={option.label} />
               </bdi>
               {option.recommended && <span class="star" role="img" aria-label="Recommended" />}
@@ -104,11 +110,12 @@ function Item({ ask, step, ownHeader, ownDescriptions }: ItemProps): VNode {
           Note
         </button>
       </div>
-      {[...written, !editing && draft.note.trim() && `Note: ${draft.note}`].filter(Boolean).map((text, at) => (
-        <p key={at} class="given aside" dir="auto">
-          {text}
+      {written.map((text, at) => text && <Words key={at} as="p" class="given aside" text={text} />)}
+      {!editing && draft.note.trim() && (
+        <p class="given aside">
+          Note: <Words text={draft.note} />
         </p>
-      ))}
+      )}
       {field === "text" && (
         <FieldBox
           ask={ask}
@@ -140,7 +147,7 @@ function Remaining({ ask }: { ask: PageAsk }): VNode {
       {rows.length > 0 &&
         fillings.map(([label, filling]) => (
           <button key={filling} aria-label={`Remaining rows: ${label}`} onClick={() => fill(filling)}>
-            <span>
+            <span dir={dirOf(label)}>
               <Label text={label} />
             </span>
           </button>
@@ -157,11 +164,12 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
   const ownDescriptions = rows.some(({ options }) =>
     options.some(({ description }, row) => description !== question.options[row]?.description),
   );
+  const name = screenName(steps, list, plainTitle);
   const recommends = rows.some(({ options }) => options.some(({ recommended }) => recommended));
   return (
     <div class="question list">
-      <h1 dir="auto">
-        <Label text={screenName(steps, list, plainTitle)} />
+      <h1 dir={dirOf(name)}>
+        <Label text={name} />
       </h1>
       <p class="aside">
         {questionNotice(steps) || `Choose one for each of these ${rows.length}.`}
@@ -172,7 +180,10 @@ export function List({ ask, list }: { ask: PageAsk; list: Span }): VNode {
         <p class="aside guide keyboard">
           {digitRows(question).map((row) => (
             <span key={row} class="legend">
-              <kbd class="key">{row + 1}</kbd> <Label text={question.options[row]?.label ?? ""} />{" "}
+              <kbd class="key">{row + 1}</kbd>{" "}
+              <bdi dir={dirOf(question.options[row]?.label ?? "")}>
+                <Label text={question.options[row]?.label ?? ""} />
+              </bdi>{" "}
             </span>
           ))}
         </p>

@@ -1,16 +1,16 @@
 import type { ComponentChildren, RefObject, VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { directionOf, hasRtl } from "../../shared/markdown/direction.ts";
+import { hasRtl } from "../../shared/markdown/direction.ts";
 import { needsParser } from "../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../shared/markdown/title.ts";
 import { splitCode } from "../../shared/text/text.ts";
 import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
-import { withLtrWords } from "./direction.tsx";
+import { dirOf, withLtrWords } from "./direction.tsx";
 import { Markdown, type RichTextProps } from "./markdown.tsx";
 
 /** An English line may quote a right-to-left word, and needs no help. */
 function wordsOf(line: string): (text: string) => ComponentChildren {
-  return hasRtl(line) && directionOf(line.replace(/`[^`]*`/g, "")) === "rtl" ? withLtrWords : (text) => text;
+  return dirOf(line) === "rtl" ? withLtrWords : (text) => text;
 }
 
 function code(text: string): VNode {
@@ -64,7 +64,7 @@ export function RichText(props: RichTextProps): VNode | null {
   if (!text.trim()) return null;
   const plain = (ref?: RefObject<HTMLDivElement | null>): VNode => (
     <div ref={ref} id={id} class={needed && text.length > 1000 ? "prose unparsed" : "prose"}>
-      <p dir="auto">
+      <p dir={dirOf(text)}>
         <Truncated text={text.trim()} max={TRUNCATE_AT.title} format={withCode} />
       </p>
     </div>

@@ -6,6 +6,7 @@ import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Modal } from "../controls/modal.tsx";
 import { Name } from "../kinds/options.tsx";
+import { dirOf } from "../markdown/direction.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
 
 function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode {
@@ -25,7 +26,7 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
           const chosen = isChosen(question, draft, row);
           return (
             <article key={row} class={chosen ? "chosen" : undefined}>
-              <h3 dir="auto">
+              <h3 dir={dirOf(option.label)}>
                 <Name option={option} />
               </h3>
               <div class="aside">
@@ -72,7 +73,7 @@ export function Preview({ ask }: { ask: PageAsk }): VNode {
       <div class="caption">
         <span>
           Preview{option && ": "}
-          <bdi>{option && <Label text={option.label} />}</bdi>
+          <bdi dir={dirOf(option?.label ?? "")}>{option && <Label text={option.label} />}</bdi>
         </span>
         {withPreview.length > 1 && <button onClick={() => setComparing(true)}>Compare</button>}
       </div>

@@ -6,6 +6,7 @@ import { canUndo } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { VIEWS } from "../kinds/index.ts";
+import { dirOf } from "../markdown/direction.tsx";
 import { RichText, Title } from "../markdown/rich-text.tsx";
 import { Extras } from "./extras.tsx";
 import { Preview } from "./preview.tsx";
@@ -24,11 +25,12 @@ export function SingleQuestion({ ask }: { ask: PageAsk }): VNode {
   const { question, draft } = current(ask.steps);
   const split = hasPreviews(question);
   const { Answer, keys, guide } = VIEWS[question.type];
+  const dir = dirOf(titleOf(question));
   const said = questionNotice(ask.steps) || PASSED[draft.state] || guide;
   return (
-    <fieldset class="question" dir="auto">
+    <fieldset class="question" dir={dir}>
       <legend>
-        <h1 id="heading" tabIndex={-1} dir="auto">
+        <h1 id="heading" tabIndex={-1} dir={dir}>
           <Title text={titleOf(question)} />
         </h1>
       </legend>

@@ -9,6 +9,7 @@ import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { takeFocus } from "../input/focus.ts";
+import { dirOf, Words } from "../markdown/direction.tsx";
 import { Label, Title } from "../markdown/rich-text.tsx";
 
 export function Review({ ask }: { ask: PageAsk }): VNode {
@@ -38,15 +39,19 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
             <li key={step} id={`row-${step}`} tabIndex={-1} aria-current={step === steps.cursor || undefined}>
               <Key name={at + 1} />
               <div>
-                <p class="aside" dir="auto">
+                <p class="aside" dir={dirOf(titleOf(question))}>
                   <Title text={titleOf(question)} />
                 </p>
-                <p class={`given ${state}`} dir="auto">
-                  {customText(question, draft) ? text : <Label text={text} />}
-                </p>
+                {customText(question, draft) ? (
+                  <Words as="p" class={`given ${state}`} text={text} />
+                ) : (
+                  <p class={`given ${state}`} dir={dirOf(text)}>
+                    <Label text={text} />
+                  </p>
+                )}
                 {draft.note.trim() && (
                   <p class="given aside">
-                    Note: <bdi>{draft.note}</bdi>
+                    Note: <Words text={draft.note} />
                   </p>
                 )}
               </div>

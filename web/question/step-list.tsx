@@ -5,6 +5,7 @@ import { plainTitle } from "../../shared/markdown/title.ts";
 import { type Stop, stopsOf } from "../../shared/steps/progress.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { Words } from "../markdown/direction.tsx";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
 
@@ -46,7 +47,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
               <button class={`quiet ${state}`} title={name} aria-label={label} {...common(index)}>
                 {/* Keyed, since WebKit does not redraw `attr()` when only the attribute changes. */}
                 <span key={number} class="dot" data-number={number} />
-                <bdi class="name">{name}</bdi>
+                <Words class="name" text={name} />
               </button>
             </li>
           );

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { goToPlace } from "../controls/go-to-place.ts";
+import { dirOf, Words } from "../markdown/direction.tsx";
 import { wordsIn } from "./pointed.ts";
 
 const MIN_SECTIONS = 3;
@@ -32,8 +33,8 @@ export function Outline({ units }: { units: HTMLElement[] }): VNode | null {
       <ol>
         {titles.map((title, at) => (
           <li key={at} style={{ "--depth": depthOf(headings[at]) - top }}>
-            <button class="quiet" dir="auto" onClick={(event) => go(event, headings[at])}>
-              {title}
+            <button class="quiet" dir={dirOf(title)} onClick={(event) => go(event, headings[at])}>
+              <Words text={title} />
             </button>
           </li>
         ))}

@@ -1,4 +1,5 @@
 // Reading and commenting on an ask's context and file.
+
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -10,6 +11,7 @@ import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { goToPlace } from "../controls/go-to-place.ts";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
+import { Words } from "../markdown/direction.tsx";
 import { DocumentView } from "./document.tsx";
 
 export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
@@ -46,7 +48,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
     <div class="reading-bar">
       <button class="quiet to-question" onClick={() => toQuestion(ask.steps)}>
         <span aria-hidden="true">↓</span>
-        <bdi>{question ? plainTitle(titleOf(question)) : "Review your answers"}</bdi>
+        <Words text={question ? plainTitle(titleOf(question)) : "Review your answers"} />
       </button>
       {comments.length > 0 && (
         <details class="comments">
@@ -55,8 +57,8 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
             {comments.map(([id, { quote, text }]) => (
               <li key={id}>
                 <button class="quiet" onClick={() => goToPlace(document.getElementById(`comment-${id}`), "center")}>
-                  <q>{quote}</q>
-                  <bdi>{text}</bdi>
+                  <Words as="q" text={quote} />
+                  <Words text={text} />
                 </button>
               </li>
             ))}

@@ -7,6 +7,7 @@ import { reveal } from "../controls/go-to-place.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
+import { Words } from "../markdown/direction.tsx";
 import { attachThreads } from "./units.ts";
 
 interface Props {
@@ -37,10 +38,8 @@ export function EarlierThread({ comment, earlier, unit, onSendAgain }: EarlierPr
   const { state, quote } = earlier;
   return createPortal(
     <div class="thread earlier">
-      <q dir="auto">{quote}</q>
-      <p class="given" dir="auto">
-        {comment.text}
-      </p>
+      <Words as="q" text={quote} />
+      <Words as="p" class="given" text={comment.text} />
       <div class="thread-buttons">
         <span class={`thread-state ${state}`}>
           Your earlier comment · text <b>{state}</b>
@@ -79,13 +78,11 @@ export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }:
   return createPortal(
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys that close its box
     <div ref={card} id={`comment-${id}`} class="thread" onKeyDown={onKeyDown}>
-      <q dir="auto">{comment.quote}</q>
+      <Words as="q" text={comment.quote} />
       {editing ? (
         <TextBox id={`${id}-text`} label={`Your comment on ${whereIs(comment)}`} value={comment.text} onText={onText} />
       ) : (
-        <p class="given" dir="auto">
-          {comment.text}
-        </p>
+        <Words as="p" class="given" text={comment.text} />
       )}
       <div class="thread-buttons">
         <bdi class="thread-state">{whereIs(comment)}</bdi>
