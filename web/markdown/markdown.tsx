@@ -11,6 +11,7 @@ import { Diagram } from "./diagram.tsx";
 import { markDirections, withLtrWords } from "./direction.tsx";
 import { useSeen } from "./frame.ts";
 import { Link } from "./link.tsx";
+import { withMarks } from "./marks.tsx";
 import { MockUp } from "./mock-up.tsx";
 import { table } from "./table.tsx";
 import { useTurn } from "./turns.ts";
@@ -86,7 +87,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
   switch (node.type) {
     case "text":
       if (node.data?.lineEnd) return <span class="line-end">{node.value || null}</span>;
-      return context.rtl ? withLtrWords(node.value) : node.value;
+      return withMarks(node.value, context.rtl ? withLtrWords : undefined);
     case "addedWords":
       return <ins>{inner(node, context)}</ins>;
     case "removedWords":
@@ -117,7 +118,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
     case "listItem":
       return item(node, context);
     case "inlineCode":
-      return <code dir="ltr">{node.value}</code>;
+      return <code dir="ltr">{withMarks(node.value)}</code>;
     case "code": {
       // A drawing hides its lines, and so their marks.
       const redrawn = node.data?.lineChanges &&

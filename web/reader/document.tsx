@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Document, isLong, languageOfText } from "../../shared/ask/documents.ts";
+import { type Document, isLong, languageOfText, noticeOn } from "../../shared/ask/documents.ts";
 import type { DiffFile } from "../../shared/diff/model.ts";
 import { lineAfter, type Pointed, passageIn, passageOnFile } from "../../shared/diff/passage.ts";
 import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/diff/prepare.ts";
@@ -83,6 +83,7 @@ export function DocumentView({
   const units = useSignal<HTMLElement[]>([]);
   const prepared = usePrepared(shown);
   const diff = useMemo(() => shown.parts && createDiffState(ask, shown, body), []);
+  const notice = useMemo(() => noticeOn(shown), []);
   const changes = prepared?.fileChanges;
   const comments = useComments(ask, shown, body, units.value);
   const start = (pointed: Pointed): void => comments.start(passageIn(shown, pointed));
@@ -153,6 +154,11 @@ export function DocumentView({
         onClick={picking.onClick}
         onMouseOver={hover}
       >
+        {notice && (
+          <p class="document-notice" role="note" data-extra>
+            {notice}
+          </p>
+        )}
         {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(shown)} />}
         {drawn}
         <button
