@@ -41,6 +41,10 @@ test("a client gets Pi's tool and errors, and no wait if nobody can be reached",
     isError: true,
     content: [{ text: expect.stringMatching(/does not exist/) }],
   });
+  expect(await call(one(DROP, { context: "x".repeat(11_000_000) }))).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/^The arguments are over 2 MB/) }],
+  });
   await expect(client.callTool({ name: "other", arguments: one(DROP) })).rejects.toThrow("The only tool is ask_user");
   expect(host.servers()).toEqual([]);
   expect(await call(one(DROP))).toEqual({
