@@ -57,7 +57,7 @@ export function documentOf(source: Document["source"], name: string, saved: stri
   if (parts || language === "diff") return { ...document, text: uncoloured };
   if (language === undefined) return { ...document, text: withoutReturnsInProse(uncoloured) };
   // In a file that only quotes a coloured diff, the colour codes are part of the file.
-  const text = markDistinctly(plain);
+  const text = plain.includes("\x1b") ? markDistinctly(plain) : uncoloured;
   return { ...document, text: language === "markdown" ? withoutReturnsInProse(text) : text };
 }
 

@@ -61,7 +61,12 @@ export function splitMarks(text: string): string[] {
 /** Replaces each hidden character by its mark. Doing so a second time changes nothing. */
 export function markHidden(text: string): string {
   if (!HIDDEN.test(text)) return text;
-  return text.replace(NEEDED_OR_HIDDEN, (character, needed?: string) => needed ?? markFor(character));
+  // A file in another encoding has the same few marks a million times.
+  const marks = new Map<string, string>();
+  return text.replace(NEEDED_OR_HIDDEN, (character, needed?: string) => {
+    if (!needed && !marks.has(character)) marks.set(character, markFor(character));
+    return needed ?? marks.get(character) ?? "";
+  });
 }
 
 /**
