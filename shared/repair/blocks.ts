@@ -57,37 +57,35 @@ function takeImage(rest: Fields, key: string): string {
   return path && imageOf(path, take(rest, ["alt"], asLine));
 }
 
-function isCell(value: unknown): boolean {
-  return typeof value !== "object" || value === null;
-}
-
 function isRow(value: unknown): value is unknown[] {
-  return Array.isArray(value) && value.every(isCell);
+  return Array.isArray(value) && value.every((cell) => typeof cell !== "object" || cell === null);
 }
 
 function tableOf(headers: unknown[], rows: unknown[][]): string {
   const cell = (value: unknown): string =>
     typeof value === "string" ? asVerbatim(value).replaceAll("|", "\\|").replaceAll("\n", "<br>") : asId(value);
   const line = (cells: unknown[]): string => `| ${cells.map(cell).join(" | ")} |`;
-  // Markdown drops the cells of a row that is wider than the header.
+  // The header is as wide as the widest row, so that every cell has a column.
   const width = rows.reduce((most, row) => Math.max(most, row.length), headers.length);
   if (width === 0) return "";
   const head = Array.from({ length: width }, (_, column) => headers[column]);
   return [line(head), `|${"---|".repeat(width)}`, ...rows.map(line)].join("\n");
 }
 
-/** A table of flat records that all have the same keys, without the columns that `hides` names. */
-export function recordsTable(items: unknown[], hides: (key: string, value: unknown) => boolean): string {
-  const records = items.filter(isFields);
-  const [first] = records;
-  if (!first || items.length < 2 || records.length < items.length) return "";
+/** A table if `value` is a list of flat records with the same keys. It leaves out the columns that `hides` names. */
+export function recordsTable(value: unknown, key: string, hides: (key: string, value: unknown) => boolean): string {
+  const records = Array.isArray(value) && value.every(isFields) ? value : [];
+  const [first, second] = records;
+  // Images and pieces of code have the same keys too, but each is a block of its own.
+  if (!first || !second || takeBlock({ ...first }, key)) return "";
   const keys = Object.keys(first);
-  const fits = (record: Fields): boolean =>
-    Object.keys(record).length === keys.length &&
-    keys.every((key) => Object.hasOwn(record, key) && isCell(record[key]));
+  const fits = (record: Fields): boolean => {
+    const cells = Object.values(record);
+    return cells.length === keys.length && isRow(cells) && keys.every((name) => Object.hasOwn(record, name));
+  };
   if (!records.every(fits)) return "";
-  const shown = keys.filter((key) => !records.every((record) => hides(key, record[key])));
-  const rows = records.map((record) => shown.map((key) => record[key]));
+  const shown = keys.filter((name) => !records.every((record) => hides(name, record[name])));
+  const rows = records.map((record) => shown.map((name) => record[name]));
   return shown.length < 2 ? "" : tableOf(shown.map(oneLine), rows);
 }
 

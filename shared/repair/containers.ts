@@ -8,7 +8,7 @@ function tooDeep(path: string): ArgumentError {
   return new ArgumentError(`${path} is nested too deeply. Send a flat list of questions.`);
 }
 
-/** Walks level by level, since recursion is what deep input would break. */
+/** Refuses a value that is nested too deeply. It does not recurse, since such a value would overflow the stack. */
 export function checkDepth(value: unknown, path: string): void {
   let level = new Set<unknown>([value]);
   for (let depth = 1; level.size > 0; depth++) {
@@ -28,25 +28,22 @@ export function startsLikeJson(text: string): boolean {
   return /^(?:```(?:json)?\s*)?(?:\[\s*(?:[{["']|$)|\{\s*(?:["']|\w+\s*:|$))/.test(text.trim());
 }
 
-/** The array or object that `text` encodes, or else `text`. */
-export function parseContainer(text: string, path: string): unknown {
+/** The value that `text` encodes, if that is an array, an object or their JSON. Otherwise `text` itself. */
+function parseContainer(text: string): unknown {
   const json = text.trim().replace(/^```(?:json)?|```$/g, "");
-  if (!/^\s*(?:[[{]|"[[{])/.test(json)) return text;
-  let parsed: unknown;
   try {
-    parsed = JSON.parse(json);
+    return /^\s*"?[[{]/.test(json) ? JSON.parse(json) : text;
   } catch {
     return text;
   }
-  checkDepth(parsed, path);
-  return parsed;
 }
 
 /** Takes off JSON encoding and `{item: …}` wrappers, however they are stacked. */
 export function unwrap(value: unknown, path: string, encodings = 0): unknown {
   if (encodings > MAX_ENCODINGS) throw tooDeep(path);
   if (typeof value === "string") {
-    const parsed = parseContainer(value, path);
+    const parsed = parseContainer(value);
+    checkDepth(parsed, path);
     return parsed === value ? value : unwrap(parsed, path, encodings + 1);
   }
   if (!isFields(value)) return value;
@@ -54,7 +51,7 @@ export function unwrap(value: unknown, path: string, encodings = 0): unknown {
   return others.length === 0 && (key === "item" || key === "items") ? unwrap(value[key], path, encodings) : value;
 }
 
-/** The items of whatever stands in for an array. */
+/** The items of an array, or of what a model sent in its place: JSON text, a single item, or an array in an array. */
 export function asList(value: unknown, path: string): unknown[] {
   const inner = unwrap(value, path);
   if (typeof inner === "string" && startsLikeJson(inner)) {

@@ -34,7 +34,7 @@ function consistsOf(value: unknown, pattern: RegExp): boolean {
   return typeof value !== "object" || !value || Object.values(value).every((item) => consistsOf(item, pattern));
 }
 
-/** All that nested data hides: there, `color` or `mode` may be the very thing to judge. */
+/** Only ids and flags are hidden in nested data, where `color` or `mode` may be what the user is asked to judge. */
 export function isIdOrFlag(key: string, value: unknown): boolean {
   if (typeof value === "boolean" || value === "true" || value === "false") return true;
   return ID.test(key) && typeof value !== "object" && !/\s/.test(String(value));

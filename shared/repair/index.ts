@@ -75,7 +75,7 @@ function takeItems(rest: Fields): unknown[] | undefined {
   return given === undefined || given === null ? undefined : asList(given, "questions");
 }
 
-/** A `description` alone describes an ask whose questions are missing. */
+/** Whether the call is itself a question. With only a `description`, it is an ask whose questions are missing. */
 function isQuestion({ description: _, ...fields }: Fields): boolean {
   return firstText(fields, [...QUESTION_KEYS.question, ...QUESTION_KEYS.header], asLine) !== "";
 }
@@ -98,7 +98,7 @@ function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
 }
 
 /**
- * Turns whatever a model sent into valid questions, or throws a `ArgumentError` of under 500 characters.
+ * Turns whatever a model sent into valid questions, or throws an `ArgumentError` of under 500 characters.
  * All its text is kept, except what is meant for a program. Repairing the result again changes nothing.
  */
 export function repairArguments(args: unknown): Questionnaire {

@@ -24,6 +24,10 @@ test.each([
   ],
   [{ openRisks: ["Slow", "Costly"] }, "**Open risks:**\n\n- Slow\n- Costly"],
   [{ paint: { id: "p1", color: "red", coats: [1, 2] } }, "**Paint:**\n\n- **color:** red\n- **coats:**\n  - 1\n  - 2"],
+  [
+    { steps: [{ run: "a", then_run: "b" }, [["c", "d"], "e"]] },
+    "**Steps:**\n\n- **run:** a\n  - **then_run:** b\n- - c\n    - d\n  - e",
+  ],
   [{ context: { strict: true } }, "**strict:** true"],
   [{ context: "First.", prompt: "Second.", text: "Go?" }, "First.\n\nSecond."],
   [{ size: "2GB", mode: "Deletes everything" }, "**Size:** 2GB\n\n**Mode:** Deletes everything"],

@@ -1,4 +1,6 @@
 // Turns the fields that no reader took into markdown, so that nothing the model wrote is dropped.
+// One rule holds at every depth: a value is shown by its shape, under its key. Text is a line, records with the same
+// keys are a table, and any other array or object is a list. `blocks.ts` recognises code, images and given tables.
 import { oneLine } from "../text/excerpt.ts";
 import { blockUnder, recordsTable, takeBlock } from "./blocks.ts";
 import { isHidden, isIdOrFlag } from "./hidden.ts";
@@ -12,87 +14,53 @@ const UNCAPTIONED = new Set(
 const TITLES = new Set(["title", "header", "heading"]);
 const PREVIEWS = new Set(["preview", "markdown"]);
 
-/** Fields that exist to be read: an object there is data, shown with its ids and flags. */
+/** Fields that exist to be read. An object there is data, and is shown with its ids and flags. */
 const READ_IN_FULL = new Set(["preview", "context", "description"]);
 
-/** A `type` that marks an object as part of a form or a schema, whose other settings are hints too. */
+/** A `type` that marks an object as part of a form or a schema, whose other settings are display hints. */
 const FORM_TYPES = /^(?:table|image|chart|mermaid|html|code|diff|markdown|text|object|string|number|integer|boolean)$/;
 
-/** Deeper lists are not indented further, which keeps the markdown in proportion to the input. */
-const MAX_INDENT = 6;
-
-interface Part {
-  caption: string;
-  text: string;
-  children: Part[];
-  /** It, or something in it, takes several lines and so cannot be an item of a list. */
-  isBlock: boolean;
+function isLine(markdown: string): boolean {
+  return !/\n|^!\[/.test(markdown);
 }
 
-function textPart(caption: string, text: string): Part[] {
-  return text ? [{ caption, text, children: [], isBlock: /\n|^!\[/.test(text) }] : [];
+function captioned(caption: string, markdown: string): string {
+  if (!caption || !markdown) return markdown;
+  return isLine(markdown) ? `**${caption}:** ${markdown.trimStart()}` : `**${caption}:**\n\n${markdown}`;
 }
 
-function groupPart(caption: string, children: Part[]): Part[] {
-  const [only] = children;
-  if (!only || (!caption && children.length === 1)) return children;
-  return [{ caption, text: "", children, isBlock: children.some((child) => child.isBlock) }];
+/** Lines and lists become one list. If there is a block among the items, each item is a paragraph instead. */
+function listOf(caption: string, given: string[]): string {
+  const items = given.filter(Boolean);
+  if (!caption && items.length === 1) return items.join();
+  // An inner list follows its caption with no blank line between them.
+  const tight = items.map((item) => item.replace(/^(\*\*.*:\*\*\n)\n(?=- )/, "$1"));
+  const hasBlock = tight.some((item) => /^!\[|\n(?! *- )/.test(item));
+  // In an inner list that has no caption, the first line takes the caption's place.
+  const bullets = tight.map((item) => `- ${item.replace(/^- (?=.*\n- )/, "").replaceAll("\n", "\n  ")}`);
+  const markdown = hasBlock ? items.join("\n\n") : bullets.join("\n");
+  return markdown && caption ? `**${caption}:**\n\n${markdown}` : markdown;
 }
 
-function fieldParts(fields: Fields, key: string, inFull: boolean): Part[] {
-  if (Object.keys(fields).length === 0) return [];
-  const rest = { ...fields };
-  const block = takeBlock(rest, key);
-  const isForm = block !== "" || (typeof rest.type === "string" && FORM_TYPES.test(rest.type));
-  const parts = Object.entries(rest).flatMap(([name, value]) => {
-    if (isForm ? isHidden(name, value) : !inFull && isIdOrFlag(name, value)) return [];
-    const isPlain = (isForm || typeof value === "object") && UNCAPTIONED.has(plainName(name));
-    return partsOf(value, name, isPlain ? "" : oneLine(name), inFull);
-  });
-  return [...parts, ...textPart("", block)];
-}
-
-function partsOf(value: unknown, key: string, caption: string, inFull: boolean): Part[] {
-  if (isFields(value)) return groupPart(caption, fieldParts(value, key, inFull));
-  const block = key && blockUnder(key, value);
-  if (block) return textPart(caption, block);
+/** The markdown for any value. `key` is the field that holds it, and `inFull` shows its ids and flags too. */
+function show(value: unknown, key: string, caption: string, inFull: boolean): string {
+  if (isFields(value)) {
+    const rest = { ...value };
+    const block = takeBlock(rest, key);
+    const isForm = block !== "" || (typeof rest.type === "string" && FORM_TYPES.test(rest.type));
+    const fields = Object.entries(rest).map(([name, field]) => {
+      if (isForm ? isHidden(name, field) : !inFull && isIdOrFlag(name, field)) return "";
+      const isPlain = (isForm || typeof field === "object") && UNCAPTIONED.has(plainName(name));
+      return show(field, name, isPlain ? "" : oneLine(name), inFull);
+    });
+    return listOf(caption, [...fields, block]);
+  }
+  const block = blockUnder(key, value) || recordsTable(value, key, inFull ? () => false : isHidden);
+  if (block) return captioned(caption, block);
   if (!Array.isArray(value))
-    return textPart(caption, typeof value === "string" ? asVerbatim(value) : String(value ?? ""));
-  const isMedia = isFields(value[0]) && takeBlock({ ...value[0] }, key) !== "";
-  const table = isMedia ? "" : recordsTable(value, inFull ? () => false : isHidden);
-  if (table) return textPart(caption, table);
-  return groupPart(
-    caption,
-    value.flatMap((item) => partsOf(item, isFields(item) ? key : "", "", inFull)),
-  );
-}
-
-function lineOf({ caption, text }: Part): string {
-  return caption ? `**${caption}:** ${text.trimStart()}`.trimEnd() : text;
-}
-
-function writeList(parts: Part[], depth: number, lines: string[]): string[] {
-  const bullet = `${"  ".repeat(Math.min(depth, MAX_INDENT))}- `;
-  for (const part of parts) {
-    // A group without a caption is led by its first entry.
-    const [lead, ...others] = part.children;
-    const isLed = !part.caption && lead?.text;
-    lines.push(bullet + lineOf(isLed ? lead : part));
-    writeList(isLed ? others : part.children, depth + 1, lines);
-  }
-  return lines;
-}
-
-function write(part: Part, paragraphs: string[]): string[] {
-  if (part.text && !part.isBlock) {
-    paragraphs.push(lineOf(part));
-    return paragraphs;
-  }
-  if (part.caption) paragraphs.push(`**${part.caption}:**`);
-  if (part.text) paragraphs.push(part.text);
-  else if (!part.isBlock) paragraphs.push(writeList(part.children, 0, []).join("\n"));
-  else for (const child of part.children) write(child, paragraphs);
-  return paragraphs;
+    return captioned(caption, typeof value === "string" ? asVerbatim(value) : `${value ?? ""}`);
+  const items = value.map((item) => show(item, isFields(item) ? key : "", "", inFull));
+  return listOf(caption, items);
 }
 
 /** `task_progress` is "Task progress". A key that is no plain identifier stays as written. */
@@ -110,7 +78,7 @@ export interface Leftover {
   role: "title" | "line" | "block";
 }
 
-/** Uses up `rest`: its fields that are for the user, except those that repeat a line in `shown`. */
+/** The fields of `rest` that are meant for the user, except those that only repeat a line in `shown`. */
 export function leftovers(rest: Fields, shown: readonly (string | undefined)[]): Leftover[] {
   const block = takeBlock(rest, "");
   const repeats = new Set(shown);
@@ -122,10 +90,8 @@ export function leftovers(rest: Fields, shown: readonly (string | undefined)[]):
     if ((isPlain || TITLES.has(name)) && line && repeats.has(line)) return [];
     if (TITLES.has(name) && line) return [{ markdown: `**${line}**`, role: "title" }];
     const caption = isPlain && typeof value !== "number" ? "" : captionOf(key);
-    return partsOf(value, key, caption, READ_IN_FULL.has(key)).map((part) => {
-      const markdown = write(part, []).join("\n\n");
-      return { markdown, role: part.isBlock || markdown.includes("\n") || PREVIEWS.has(name) ? "block" : "line" };
-    });
+    const markdown = show(value, key, caption, READ_IN_FULL.has(key));
+    return markdown ? [{ markdown, role: isLine(markdown) && !PREVIEWS.has(name) ? "line" : "block" }] : [];
   });
   return block ? [...extras, { markdown: block, role: "block" }] : extras;
 }

@@ -19,7 +19,10 @@ function questionFields(item: unknown, path: string): Fields {
   throw new ArgumentError(`${path} ${fault}. Send an object such as {"question":"Which one?"}.`);
 }
 
-/** A repaired list has lost its gaps, and says where they were. Numbers only rise, so no two results share one. */
+/**
+ * The question's number in the model's list. Repair removes info and filler items, so a repaired question carries its
+ * old number in `listedAs`. Numbers only rise, so no two questions share a number.
+ */
 function positionOf(fields: Fields, index: number, previous: number): number {
   const kept = Number(firstText(fields, QUESTION_KEYS.listedAs, asId));
   return Math.max(previous + 1, index + 1, Number.isInteger(kept) && kept <= LIMITS.questions ? kept : 0);

@@ -1,76 +1,48 @@
 // Several options in one string.
 import { isBlank } from "../text/excerpt.ts";
-import { asList, parseContainer, startsLikeJson, unwrap } from "./containers.ts";
+import { asList, startsLikeJson, unwrap } from "./containers.ts";
 import { ArgumentError, asMarkdown, type Fields } from "./values.ts";
 
 const MARKER = /^(?:[-*•]|\d{1,3}[.)]|[A-Za-z]\)) +/;
 const OPTION_TAGS = /^(?:option|suggest|suggestion|choice|item|li)$/;
 const LIST_TAGS = /^(?:options|follow_up|suggestions|choices|items|select|ul|ol)$/;
-/** What may stand between options, and just as well inside one. */
+/** Separators that may stand between options, but also inside a single option. */
 const DOUBTFUL = /[,;|，、；\n]| \/ |\\n[A-Z]|<\/(?:option|suggest|choice|item|li)>/;
 
-/** `["A"] ["B"]`, or objects side by side. */
+/** A JSON string, which is skipped, or else the gap between two arrays or objects. */
+const STRING_OR_GAP = /("[^"\\]*(?:\\.[^"\\]*)*"?)|(?<=[\]}])[\s,]*(?=[[{]|$)/g;
+
+/** `["A"] ["B"]`, or objects side by side. With commas between them, they are the items of one array. */
 function gluedItems(text: string, path: string): unknown[] | undefined {
-  if (!startsLikeJson(text)) return undefined;
-  const values: unknown[] = [];
-  let [depth, start, quoted] = [0, 0, false];
-  for (let at = 0; at < text.length; at++) {
-    const char = text.charAt(at);
-    if (quoted) {
-      if (char === "\\") at++;
-      else quoted = char !== '"';
-    } else if (char === "[" || char === "{") {
-      if (depth++ === 0) start = at;
-    } else if (depth === 0) {
-      if (!/[\s,]/.test(char)) return undefined;
-    } else if (char === '"') {
-      quoted = true;
-    } else if ((char === "]" || char === "}") && --depth === 0) {
-      const value = parseContainer(text.slice(start, at + 1), path);
-      if (typeof value === "string") return undefined;
-      values.push(value);
-    }
-  }
-  return depth === 0 && values.length > 1 ? values.flat() : undefined;
+  const joined = text.replace(STRING_OR_GAP, (_, string?: string) => string ?? ",");
+  const values = unwrap(`[${joined.replace(/,$/, "")}]`, path);
+  if (!Array.isArray(values) || values.length < 2) return undefined;
+  return values.every((value) => typeof value === "object") ? values.flat() : undefined;
 }
 
-interface Element {
-  name: string;
-  attributes: string;
-  inner: string;
+/** The elements that `text` consists of. Empty unless there is nothing but space between them. */
+function elementsOf(text: string): { name: string; attributes: string; inner: string }[] {
+  const found = [...text.matchAll(/[\s,]*<([a-z_]{1,20})(\s[^<>]{0,1000})?>(.*?)<\/\1>/gsy)];
+  if (found.map(([whole]) => whole).join("") !== text) return [];
+  return found.map(([, name = "", attributes = "", inner = ""]) => ({ name, attributes, inner: inner.trim() }));
 }
 
-/** The elements that `text` consists of, with nothing but space between them. */
-function elementsOf(text: string): Element[] | undefined {
-  const opening = /[\s,]*<([a-z_]{1,20})(\s[^<>]{0,1000})?>/y;
-  const elements: Element[] = [];
-  while (opening.lastIndex < text.length) {
-    const [, name, attributes = ""] = opening.exec(text) ?? [];
-    const end = name ? text.indexOf(`</${name}>`, opening.lastIndex) : -1;
-    if (!name || end < 0) return undefined;
-    elements.push({ name, attributes, inner: text.slice(opening.lastIndex, end).trim() });
-    opening.lastIndex = end + name.length + 3;
-  }
-  return elements;
-}
-
-function fieldsOf({ attributes, inner }: Element): Fields {
-  const pairs = [...attributes.matchAll(/\s([\w-]+)=(?:"([^"]*)"|'([^']*)')/g)].map(([, key, a, b]) => [key, a ?? b]);
-  const children = elementsOf(inner)?.map((child) => [child.name, child.inner]) ?? [];
-  const named: Fields = Object.fromEntries(children);
-  const isRecord = "label" in named && Object.keys(named).length === children.length;
-  const given: Fields = Object.fromEntries(pairs);
-  return { ...given, ...(isRecord ? named : { ["label" in given ? "text" : "label"]: inner }) };
-}
-
+/** Options in tags, such as `<suggest>A</suggest>`. An option's attributes and inner elements are its fields. */
 function taggedItems(text: string): Fields[] | undefined {
   const outer = elementsOf(text);
-  const wrapper = outer?.length === 1 ? outer[0] : undefined;
-  const elements = wrapper && LIST_TAGS.test(wrapper.name) ? elementsOf(wrapper.inner) : outer;
-  return elements?.length && elements.every(({ name }) => OPTION_TAGS.test(name)) ? elements.map(fieldsOf) : undefined;
+  const elements = outer.length === 1 && outer[0] && LIST_TAGS.test(outer[0].name) ? elementsOf(outer[0].inner) : outer;
+  if (elements.length === 0 || !elements.every(({ name }) => OPTION_TAGS.test(name))) return undefined;
+  return elements.map(({ attributes, inner }) => {
+    const pairs = [...attributes.matchAll(/\s([\w-]+)=(["'])(.*?)\2/gs)];
+    const given: Fields = Object.fromEntries(pairs.map(([, key, , value]) => [key, value]));
+    const children = elementsOf(inner);
+    const named: Fields = Object.fromEntries(children.map((child) => [child.name, child.inner]));
+    const isRecord = "label" in named && Object.keys(named).length === children.length;
+    return { ...given, ...(isRecord ? named : { ["label" in given ? "text" : "label"]: inner }) };
+  });
 }
 
-/** Lines that are all alike. An indented or unmarked line among list items may continue the one before. */
+/** Options on lines that are all alike. An indented or unmarked line among list items may continue the line above. */
 function lineItems(text: string): string[] | undefined {
   const lines = text.split("\n").filter((line) => !isBlank(line));
   const indent = lines[0]?.search(/\S/);

@@ -5,7 +5,7 @@ import { decodeEscapes } from "./escapes.ts";
 
 export type Fields = Record<string, unknown>;
 
-/** Arguments that cannot be repaired. The message names the path and the mend, and echoes no input. */
+/** Arguments that cannot be repaired. The message names the field and the fix, and repeats none of the input. */
 export class ArgumentError extends Error {}
 
 export function isFields(value: unknown): value is Fields {
@@ -62,7 +62,7 @@ export function asLine(value: unknown): string {
   return text && decodeEscapes(text, oneLine, false);
 }
 
-/** What a program reads back, and so is never decoded. */
+/** An id or a value. A program reads it back, so its escapes are never decoded. */
 export function asId(value: unknown): string {
   return typeof value === "boolean" ? String(value) : oneLine(asText(value));
 }
