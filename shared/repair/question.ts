@@ -84,7 +84,9 @@ function dropName(rest: Fields): void {
 
 /** Joins the pieces of a question's own context. No comment or round refers to it, so it gets its marks at once. */
 export function questionContext(pieces: (string | undefined)[]): string {
-  return markHidden(paragraphs(pieces.map((piece) => piece && withPlainLineEnds(piece))));
+  // Joining may decode escapes. It must see the marks, as a second repair will, and what it decodes needs marks too.
+  const marked = pieces.map((piece) => piece && markHidden(withPlainLineEnds(piece)));
+  return markHidden(paragraphs(marked));
 }
 
 /** `prefix` is the question's path with its dot, and empty for a question at the top level. */
