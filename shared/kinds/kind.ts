@@ -1,20 +1,20 @@
 import type { Option, Question } from "../ask/question.ts";
 import type { Choice, Draft } from "../ask/schema.ts";
 
-/** All that differs between kinds of question, while they are answered, apart from how they look. */
+/** How one kind of question behaves while it is answered. Each surface decides how it looks. */
 export interface Kind {
   /**
-   * How the keys work. `typed`: a text box. `one`: arrows choose, and a run names one option.
-   * `several`: arrows only move, and a run names any number.
+   * How the keys work. With `typed`, they go to a text box. With `one`, the arrows choose an option, and a run of keys
+   * names one option. With `several`, the arrows only move, and a run of keys names any number of options.
    */
   input: "typed" | "one" | "several";
   /** The answer is consent: only Enter gives it, and it is never delegated or recommended. */
   consent?: true;
-  /** The answer stays on the surface where it is typed until it is sent, and is masked there. */
+  /** The answer is masked, and is not shared with the other surfaces before it is sent. */
   local?: true;
   /** The order of the choices is the answer. */
   ordered?: true;
-  /** Several in a row with the same labels are shown as one list. */
+  /** Consecutive questions of this kind with the same labels are shown as one list. */
   listed?: true;
   /** For each choice, the runs of keys that choose it besides its digit. In lower case. */
   words?: string[][];
@@ -25,11 +25,14 @@ export interface Kind {
   /** The draft after a digit, Space or a click on that row. */
   pick(question: Question, draft: Draft, row: number): Draft;
   isComplete(draft: Draft): boolean;
-  /** The draft as it is committed. */
+  /** Returns the draft in the form that it takes when the user completes the question. */
   settle(question: Question, draft: Draft): Draft;
-  /** Whether a user could have made this choice, given that it names each row once and all of them exist. */
+  /** Whether a user could have made this choice. The caller has checked that its rows exist and are distinct. */
   accepts(choice: Choice): boolean;
-  /** What follows the arrow in the result line of an answered question. `file` holds a `local` answer. */
+  /**
+   * The text after the arrow in an answered question's result line. `file` is the path of the file that holds a `local`
+   * answer.
+   */
   resultText(question: Question, draft: Draft, file?: string): string;
 }
 

@@ -11,13 +11,13 @@ export const WITH_OPTIONS = {
     selected.length > 0 || (other && (text.trim() !== "" || images.length > 0)),
 } satisfies Partial<Kind>;
 
-/** The one option whose label is what Other holds, if there is one. */
+/** The row of the option whose label the user typed into Other, if exactly one option has that label. */
 export function rowTypedOut(question: Question, draft: Draft): number | undefined {
   const rows = question.options.flatMap(({ label }, row) => (draft.other && label === draft.text.trim() ? row : []));
   return rows.length === 1 ? rows[0] : undefined;
 }
 
-/** The chosen labels, with equal ones told apart. */
+/** The labels of the chosen options. A label that several options share gets its option's number. */
 export function chosenLabels({ options }: Question, draft: Draft): string[] {
   return draft.selected.map((row) => {
     const label = options[row]?.label ?? "";
@@ -34,7 +34,7 @@ export function pickOne(draft: Draft, row: number, choices: number): Draft {
   return { ...draft, state: "open", selected: row < choices ? [row] : [], other: row >= choices };
 }
 
-/** Toggles a row. What is chosen last comes last. */
+/** Toggles a row. A newly chosen row goes to the end of the selection. */
 export function pickSeveral(question: Question, draft: Draft, row: number): Draft {
   if (row >= question.options.length) return { ...draft, state: "open", other: !draft.other };
   const { selected } = draft;

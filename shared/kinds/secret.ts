@@ -5,8 +5,8 @@ const UNSEEN = String.raw`[\s\p{Cf}\p{Default_Ignorable_Code_Point}]`;
 const UNSEEN_ENDS = new RegExp(`^${UNSEEN}+|(?<!${UNSEEN})${UNSEEN}+$`, "gu");
 
 /**
- * A token is often copied with blanks or invisible characters around it, which a mask hides. A key of several lines
- * keeps its spaces and line breaks, since it needs the last one.
+ * A token is often copied with spaces or invisible characters around it, and the user cannot see those behind the mask.
+ * A key of several lines keeps its spaces and line breaks, since it is invalid without its final line break.
  */
 function trimmed(given: string): string {
   const inner = given.replace(UNSEEN_ENDS, "");

@@ -1,7 +1,9 @@
 import type { Kind } from "./kind.ts";
 import { chosenLabels, pickOne, rowTypedOut, WITH_OPTIONS, withCustom } from "./options.ts";
 
-/** A label that looks like one of the result's markers is quoted, so that it cannot pass for it. */
+/**
+ * A label that looks like a marker of the result, such as `(skipped)`, is quoted so that the model can tell them apart.
+ */
 const MARKER = /^\((?:skipped|you decide|custom|note:|not asked|ranked|secret)/;
 
 export const select: Kind = {

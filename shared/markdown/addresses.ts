@@ -15,7 +15,10 @@ const HIRAGANA = /[\u3041-\u309f]/;
 const MAIL_DOMAIN =
   /@(?![\d.]+x\.).*\.(?:com|org|net|edu|gov|info|biz|dev|app|(?!js|ts|md|py|rs|rb|sh|go|cs|gz|xz|so|db)[a-z]{2})$/i;
 
-/** Where the sentence takes over. Such letters are part of the address only as a name, as in `/wiki/東京`. */
+/**
+ * Cuts the address where a sentence in such a script goes on. Letters of that script belong to the address only where
+ * they form a name, as in `/wiki/東京`.
+ */
 function beforeSentence(address: string, spaceFollows: boolean): string {
   const at = address.search(UNSPACED);
   if (at < 0) return address;
@@ -25,9 +28,10 @@ function beforeSentence(address: string, spaceFollows: boolean): string {
   return particle < 0 ? address : address.slice(0, at + particle);
 }
 
-/** Without the punctuation and the brackets of the sentence around it. */
+/** Cuts off the punctuation and the closing brackets that belong to the sentence around the address. */
 function beforePunctuation(address: string): string {
-  let [depth, end] = [0, 0];
+  let depth = 0;
+  let end = 0;
   for (; end < address.length; end++) {
     const character = address.charAt(end);
     if ("([".includes(character)) depth++;

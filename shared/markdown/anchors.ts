@@ -9,7 +9,7 @@ declare module "mdast" {
     jump?: number;
   }
   interface Data {
-    /** Set on a block that a link leads to: its first line. */
+    /** The block's first line. It is set only on a block that a link leads to. */
     anchor?: number;
   }
 }

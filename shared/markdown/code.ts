@@ -18,7 +18,7 @@ export const MAX_CODE_LINES = 30_000;
 const MAX_LINE_CHARS = 5000;
 const MAX_LABEL_CHARS = 1000;
 const MAX_DRAWING_LINES = 1000;
-/** Highlighters are quadratic in what they get at once. */
+/** A highlighter's time grows with the square of its input, so it gets at most this many characters at once. */
 const HIGHLIGHT_CHARS = 4000;
 
 export function plainNode(value: string, firstLine: number): Code {
@@ -47,7 +47,10 @@ export function codeNode(lines: readonly string[], label: string, firstLine: num
   return { type: "code", value, lang: isDiff ? "diff" : name, meta, data: { firstLine } };
 }
 
-/** Whether wrapping would destroy it. Code in a named language wraps, so that a narrow pane hides none of it. */
+/**
+ * Whether the block is a drawing, which wrapping would destroy. Code in a named language wraps, so that a narrow pane
+ * hides none of it.
+ */
 export function isDrawing({ lang, value, data }: Code): boolean {
   if (data?.plain || lang === "diff" || value.length > MAX_DRAWING_LINES * 100) return false;
   const lines = value.split("\n");
@@ -56,7 +59,10 @@ export function isDrawing({ lang, value, data }: Code): boolean {
   return lines.some((line) => BOXES.test(line) || /\S {3}|[-=]>|<[-=]|^ {0,80}\||\| *$/.test(line.slice(0, 300)));
 }
 
-/** `--- x` names a file only directly above `+++ y`, and outside the lines that a hunk has announced. */
+/**
+ * The role of each line of a diff. `--- x` is a file's header only directly above `+++ y` and outside a hunk. Elsewhere
+ * it is a removed line.
+ */
 export function diffRoles(lines: readonly string[]): LineRole[] {
   let removals = 0;
   let namesFile = false;
@@ -107,4 +113,11 @@ export function plainPieces({ value, data }: Code): { line: number; text: string
 /** Why a diagram is not drawn, if it is too large. Layout takes more than linear time on both surfaces. */
 export function diagramLimit(source: string): string | undefined {
   return source.length > 6000 || source.split("\n").length > 200 ? "it is too large" : undefined;
+}
+
+const SIDEWAYS = /^([ \t]{0,8}(?:flowchart|graph)) +(?:LR|RL)\b/m;
+
+/** A left-to-right flowchart turned top-down, for a narrow place. Nothing for any other diagram. */
+export function upright(source: string): string | undefined {
+  return SIDEWAYS.test(source) ? source.replace(SIDEWAYS, "$1 TD") : undefined;
 }

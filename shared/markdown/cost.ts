@@ -1,6 +1,10 @@
-// The parser is quadratic in several ways, and cannot be interrupted. So its work is estimated, and refused beforehand.
+// The parser takes quadratic time on several kinds of input, and cannot be interrupted. So the cost of each paragraph
+// is estimated first, and a paragraph that costs too much is shown as plain text.
 
-/** What is left to spend, in units of about a microsecond on a slow machine. Texts shown together may share one. */
+/**
+ * The time left for parsing, in units of about a microsecond on a slow machine. Texts that are shown together may share
+ * an allowance.
+ */
 export interface Allowance {
   left: number;
 }

@@ -7,7 +7,10 @@ const RTL_WORD = new RegExp(`[${RTL}]+`, "g");
 const STARTS_RTL = new RegExp(`^\\P{L}*[${RTL}]`, "u");
 /** A path counts once, and two characters of Chinese or Japanese are about a word. */
 const LTR_WORD = /[a-z\u00c0-\u052f\u0900-\u1fff][!-~\u00c0-\u052f\u0900-\u1fff]*|[\u2e80-\ud7af]{1,2}/gi;
-/** Fewer words are a name or a term, which says nothing about the language around it. */
+/**
+ * The fewest words that count as a sentence. Fewer are a name or a term, which says nothing about the language around
+ * it.
+ */
 const SENTENCE = 4;
 
 export function hasRtl(text: string): boolean {
@@ -29,7 +32,7 @@ function countOf(text: string, characters: string): number {
   return [...text].filter((character) => characters.includes(character)).length;
 }
 
-/** Where `word` starts and ends without the sentence's punctuation, brackets and quotes. */
+/** The start and end of `word` without the punctuation, brackets and quotes that belong to the sentence. */
 function core(word: string, afterLetter: boolean): [number, number] {
   let from = afterLetter ? (/^[-.,:;!?)\]]*/.exec(word)?.[0].length ?? 0) : 0;
   let to = word.length;

@@ -23,7 +23,7 @@ const STARRED_CODE = [
 const PRODUCT = /[\p{L}\d)\]]\*[\p{L}\d(]/u;
 /** `*un*happy`, `un*believ*able`, `file*s*`. */
 const STRESSED_PART = /^\W*(?:(?:un|re|in|im|de|dis|mis|non|pre)?\*\p{L}{2,}\*\p{L}+|\p{L}{2,}\*e?s\*)[^\w*]*$/iu;
-/** A command's argument or a pointer follows these words. */
+/** After one of these words, a star starts a command's argument or a C pointer. */
 const BEFORE_CODE = /(?:\s-\w+|\b(?:rm|ls|grep|glob|pattern|matching|int|char|void|const)) $/;
 
 /** In a word that matches one of these, no `_` is emphasis. `__Returns__` is bold, unlike `__init__` and `__FILE__`. */
@@ -82,7 +82,7 @@ export function hideGlobs(paragraph: string): string {
     return found.replace(/\\[*_]|\*+|_+/g, (marks, index: number) => {
       const at = start + index;
       const end = at + marks.length;
-      // An escape, a bullet and a rule are markdown's own.
+      // An escaped mark, a bullet and a rule are left to the parser.
       const standsAlone = /^[\s>]?$/.test(text.charAt(at - 1)) && !text.charAt(end).trim();
       if (marks[0] === "\\" || standsAlone) return marks;
 

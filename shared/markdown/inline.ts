@@ -1,4 +1,4 @@
-// The inline nodes after parsing: their literal characters back, references resolved, and bare addresses linked.
+// Finishes the inline nodes after parsing: restores hidden marks, resolves references, and links bare addresses.
 import type { Definition, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
 import { isRemote } from "../ask/remote.ts";
 import { findAddresses } from "./addresses.ts";
@@ -7,7 +7,7 @@ import { showLiterals } from "./stand-ins.ts";
 
 declare module "mdast" {
   interface LinkData {
-    /** It names a path or a place in the text, so it must never be opened as an address. */
+    /** The link names a path or a place in the text, so it must never be opened as a web address. */
     local?: boolean;
   }
 }
@@ -32,7 +32,7 @@ export function textOf(node: Nodes): string {
   return "value" in node ? node.value : "children" in node ? node.children.map(textOf).join("") : "";
 }
 
-/** Neither a URL nor a network path. `a.ts:12` names a line, and no scheme. */
+/** Whether `url` is neither a URL nor a network path. In `a.ts:12`, the colon introduces a line and ends no scheme. */
 function isLocal(url: string): boolean {
   return url !== "" && (!isRemote(url) || /^[\w.-]+\.\w+:\d/.test(url));
 }
@@ -46,7 +46,10 @@ function text(value: string, position: Position): Text {
   return { type: "text", value, position };
 }
 
-/** Gives the consecutive pieces of one text their own lines. Their columns are not known. */
+/**
+ * Returns a function that makes a text node for each consecutive piece of one text, with the piece's own lines. Its
+ * columns are not known.
+ */
 function splitter(whole: Position): (value: string) => Text {
   let line = whole?.start.line ?? 1;
   return (value) => {
@@ -73,7 +76,7 @@ function finishText(value: string, position: Position, { inTable, inLink }: Inli
   return nodes.length === 1 ? [text(value, position)] : nodes;
 }
 
-/** Whether a link that is not web or mail is meant as one. `handlers[0](event)` is code. */
+/** Whether a link that is neither web nor mail is meant as a link. `handlers[0](event)` has that form, but is code. */
 function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingContent | undefined): boolean {
   if (node.type === "linkReference") return isMeantAsLink(node, url);
   if (!isLocal(url) || node.children.length === 0) return false;
@@ -82,7 +85,10 @@ function isLocalLink(node: Link | LinkReference, url: string, before: PhrasingCo
   return PATH.test(url) || /\p{L}{2}/u.test(textOf(node)) || node.children[0]?.type !== "text";
 }
 
-/** What comes out has no references and only local images. A link is live, or else marked `local`. */
+/**
+ * The result has no references, and its images are all local. Each link is either a web or mail link, or is marked
+ * `local`.
+ */
 export function finishInline(nodes: PhrasingContent[], context: InlineContext): PhrasingContent[] {
   const shown = (value?: string | null): string => showLiterals(value ?? "", context.inTable);
   function targetOf(node: { url: string; title?: string | null } | { identifier: string }) {

@@ -41,7 +41,10 @@ function hideUnseenEntity(entity: string): string {
   return UNSEEN.test(decodeString(entity)) ? hideAll(entity) : entity;
 }
 
-/** A heading is one line, underlined with three marks or more. Any other `=` is text, and `---` a rule. */
+/**
+ * Only a single line that is underlined with three marks or more is a heading. Any other underline stays text, except
+ * that `---` becomes a rule.
+ */
 function hideUnderlines(text: string): string {
   let above = 0;
   return text.replace(/^.*$/gm, (line) => {
@@ -60,16 +63,17 @@ function hideUnderlines(text: string): string {
   });
 }
 
-/** Hides the literal marks of one paragraph. The result has as many lines. */
+/** Hides the literal marks of one paragraph, without changing its number of lines. */
 export function hideLiterals(paragraph: string): string {
   const text = paragraph
     .replace(ANY_STAND_IN, "\ufffd")
     .replace(BRACKETED_FORMULA, hideFormula)
     .replace(ENTITY, hideUnseenEntity)
-    // A pipe in inline code ends no cell.
+    // A pipe in inline code must not end a table's cell.
     .replace(/`[^`\n]*`/g, (code) => code.replace(/(?<!\\)\|/g, STAND_INS["|"]))
     .replace(FILE_LINK, (path) => path.replaceAll(" ", STAND_INS[" "]))
     .replace(/.+/g, hideBackslashes);
-  // CommonMark ends no bold between punctuation and a letter, as in `**Note:**this`. The stand-in counts as a letter.
+  // CommonMark does not end bold between punctuation and a letter, as in `**Note:**this`. An empty stand-in after the
+  // punctuation counts as a letter, so the bold ends there.
   return hideUnderlines(hideGlobs(text).replace(/(?<=[:.!?)`])(?=\*\*[\p{L}\d])/gu, STAND_INS[""]));
 }

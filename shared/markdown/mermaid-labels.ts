@@ -25,7 +25,8 @@ function closeOf(line: string, open: number): number {
   const opener = line.charAt(open);
   const quoted = /^[[({>/\\]{1,3} *".*?"(?= *[\])}/\\])/.exec(line.slice(open))?.[0];
   const quote = line.indexOf('"', open);
-  for (let [at, depth] = [open + 1, 1]; at < line.length; at++) {
+  let depth = 1;
+  for (let at = open + 1; at < line.length; at++) {
     if (quoted && at === quote) at = open + quoted.length - 1;
     else if (line[at] === (opener === ">" ? "[" : opener)) depth++;
     else if (line[at] === CLOSERS[opener] && --depth === 0) return at;
@@ -34,7 +35,7 @@ function closeOf(line: string, open: number): number {
 }
 
 function inShape(opener: string, inner: string, change: Change): string {
-  // The brackets of `(a) or (b)` are no pair.
+  // In `(a) or (b)`, the first and last brackets are not a pair.
   const isPair = !CLOSERS[inner.charAt(0)] || closeOf(inner, 0) === inner.length - 1;
   if (!isPair || !SHAPES[opener]?.test(inner)) return unquoted(inner, change);
   return inner.charAt(0) + inShape(opener + inner[0] === "((" ? "(" : "", inner.slice(1, -1), change) + inner.at(-1);
@@ -42,7 +43,8 @@ function inShape(opener: string, inner: string, change: Change): string {
 
 function flowLine(line: string, change: Change): string {
   const parts = new RegExp(FLOW_PART);
-  let [changed, done] = ["", 0];
+  let changed = "";
+  let done = 0;
   for (let match = parts.exec(line); match; match = parts.exec(line)) {
     const text = match[1] ?? match[2] ?? match[3];
     const from = match.index + (text === undefined ? 1 : match[0].lastIndexOf(text));
@@ -72,7 +74,7 @@ function statement(line: string, kind: string, change: Change): string {
   return inQuotes(head, change) + label + (next === undefined ? "" : `;${statement(next, kind, change)}`);
 }
 
-/** The source with `change` applied to each label. Of other kinds than these five, only the titles are known. */
+/** Applies `change` to each label in the source. In other kinds of diagram than these five, only titles are found. */
 export function mapLabels(source: string, change: Change): string {
   const kind = /^\s*(flowchart|graph|(?:sequence|class|state|er)Diagram)/m.exec(source)?.[1];
   let inside: "settings" | "members" | "note" | undefined;

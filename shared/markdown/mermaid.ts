@@ -35,7 +35,7 @@ function linesOf(label: string): string[] {
   return broken.replace(STYLE_TAG, "$2").replace(STYLE_TAG, "$2").split(BREAK).map(decode);
 }
 
-/** The source to give a library, whose labels break at `lineBreak`. */
+/** The source to give to a drawing library. `lineBreak` replaces each line break in a label. */
 export function hideLabels(source: string, lineBreak: string): string {
   const hidden = mapLabels(source, (label, role) => {
     const marks = MARKS[/^`.*`$/.test(label) ? "markdown" : role];
@@ -43,7 +43,7 @@ export function hideLabels(source: string, lineBreak: string): string {
       .map((line) => line.replace(marks, hide))
       .join(lineBreak);
   });
-  // Outside the labels that are known, no syntax looks like a tag either.
+  // Text that looks like an HTML tag is never Mermaid's syntax, so it is hidden outside the known labels too.
   return hidden.replace(/(?<!<)<(?!br\b)(?=[a-z][^<>\n]*>)/gi, hide);
 }
 

@@ -204,7 +204,8 @@ test("no word is ever lost", () => {
   const words = (text: string) => text.split("word").length;
   const keepsWords = (text: string) => {
     const root = prepareMarkdown(text);
-    let [metas, plain] = ["", false];
+    let metas = "";
+    let plain = false;
     visit(root, "code", (code) => {
       metas += `${code.meta} `;
       plain ||= code.data.plain === true;

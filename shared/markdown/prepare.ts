@@ -1,5 +1,5 @@
 // The one step that turns the model's markdown into the tree that both surfaces show.
-import type { Blockquote, List, Nodes, Root } from "mdast";
+import type { Blockquote, List, Nodes, Root, Text } from "mdast";
 import { definitions } from "mdast-util-definitions";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { SKIP, visit } from "unist-util-visit";
@@ -7,7 +7,6 @@ import { resolveAnchors } from "./anchors.ts";
 import { codeNode, plainNode } from "./code.ts";
 import { type Allowance, createAllowance } from "./cost.ts";
 import { finishInline } from "./inline.ts";
-import { joinWrappedLines } from "./line-ends.ts";
 import { type Prepared, setAside } from "./set-aside.ts";
 import { showLiterals } from "./stand-ins.ts";
 import { SYNTAX } from "./syntax.ts";
@@ -20,6 +19,10 @@ declare module "mdast" {
     /** A block's first and last line in the original text, from 1. */
     line?: number;
     lastLine?: number;
+  }
+  interface TextData {
+    /** This text node stands for a line break in the file. A surface counts these nodes to find the line of a word. */
+    lineEnd?: true;
   }
   interface BlockquoteData {
     callout?: Callout;
@@ -46,7 +49,10 @@ function markCallout(quote: Blockquote): void {
   if (!first.value && paragraph.children.length === 1) quote.children.shift();
 }
 
-/** Steps keep their numbers, since the question may name one. Only `1. 1. 1.` is counted up. */
+/**
+ * Gives each item the number that its author wrote, since the question may refer to it. Only a list that repeats one
+ * number, as in `1. 1. 1.`, is counted up.
+ */
 function markItems(list: List, text: string): void {
   const written = list.children.map(({ position }) => {
     const at = position?.start.offset ?? 0;
@@ -78,7 +84,7 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
       const fence = /^(?:`{3,}|~{3,})(.*)/.exec(typed());
       shown = codeNode(showLiterals(node.value).split("\n"), fence?.[1]?.trim() ?? "", fence ? line + 1 : line);
     }
-    // A definition would vanish with all that it says, and `[ERROR]: timeout` has that form too.
+    // A link's definition is shown as typed. Markdown would hide it, and `[ERROR]: timeout` has that form too.
     if (node.type === "definition") shown = { type: "paragraph", children: [{ type: "text", value: typed() }] };
     shown.data = { ...shown.data, ...place };
     Object.assign(parent.children, { [index]: shown });
@@ -97,6 +103,32 @@ function parse({ lines, origins, blocks }: Prepared, lineCount: number): Root {
   return root;
 }
 
+/** Chinese and Japanese have no spaces between words, so a wrapped line gains none. */
+const UNSPACED = "[\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\u3000-\\u303f\\uff00-\\uff9f]";
+const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, "u");
+const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, "u");
+
+/** A file's lines are wrapped for its editor, so its paragraphs flow. In a message, each line break is meant. */
+function joinWrappedLines(root: Root): void {
+  const ends: [end: Text, before: string][] = [];
+  let before = "";
+  visit(root, "text", (node, index, parent) => {
+    const lines = node.value.split("\n");
+    const nodes = lines.flatMap((value, at): Text[] => {
+      const end: Text = { type: "text", value: " ", data: { lineEnd: true } };
+      if (at > 0) ends.push([end, before]);
+      // The words on either side of a break may be in other nodes, such as bold ones.
+      for (const [open, last] of value ? ends.splice(0) : [])
+        if (ENDS_UNSPACED.test(last) && STARTS_UNSPACED.test(value)) open.value = "";
+      before = value.slice(-2) || before;
+      return [...(at > 0 ? [end] : []), ...(value ? [{ ...node, value }] : [])];
+    });
+    if (lines.length === 1 || !parent || index === undefined) return undefined;
+    parent.children.splice(index, 1, ...nodes);
+    return index + nodes.length;
+  });
+}
+
 export interface PrepareOptions {
   /** The text is a file in this language. Unless that is `markdown`, all of it is code. */
   language?: string;
@@ -112,7 +144,7 @@ export function prepareMarkdown(text: string, { language, allowance = createAllo
   });
   if (language !== undefined && language !== "markdown")
     return whole({ ...codeNode(lines.at(-1) ? lines : lines.slice(0, -1), language, 1), meta: "" });
-  // A huge text is mostly left plain in any case, and its plain part takes time too.
+  // A huge text gets less time for parsing, since laying out its plain part takes time too.
   if (text.length > HUGE_CHARS) allowance.left = Math.min(allowance.left, createAllowance(0.25).left);
   try {
     const root = parse(setAside(lines, allowance), lines.length);

@@ -1,4 +1,5 @@
-// Takes code, and whatever would stall the parser, out of a text. The parser sees one line in the place of each.
+// Takes code blocks, and prose that would stall the parser, out of a text. The parser sees an empty heading in the
+// place of each.
 import type { Code } from "mdast";
 import { codeNode, MAX_CODE_LINES, plainNode } from "./code.ts";
 import { type Allowance, costOf } from "./cost.ts";
@@ -43,7 +44,7 @@ export function setAside(source: readonly string[], allowance: Allowance): Prepa
 
   function replace(to: number, node: Code, indent = 0): void {
     prepared.blocks.set(next + 1, node);
-    // Any deeper, and outside a list the heading would itself be code.
+    // With an indent of more than three spaces, the heading would be read as code outside a list.
     keep([`${" ".repeat(Math.min(indent, 3))}#`]);
     allowance.left -= 150 + (node.data?.plain ? 0 : (to - next) * 15);
     next = to;
@@ -53,7 +54,10 @@ export function setAside(source: readonly string[], allowance: Allowance): Prepa
     replace(to, plainNode(source.slice(next, to).join("\n"), next + 1));
   }
 
-  /** Item by item, so that emphasis stays inside its own and a long list is not charged as one paragraph. */
+  /**
+   * Keeps prose one list item at a time, so that emphasis cannot span items and a long list is not charged as one
+   * paragraph.
+   */
   function keepProse(to: number): void {
     while (next < to && allowance.left > 0) {
       let end = next + 1;
@@ -75,7 +79,7 @@ export function setAside(source: readonly string[], allowance: Allowance): Prepa
     const to = Math.min(close + 1, source.length);
     const body = source.slice(next + 1, close);
     const cost = (to - next) * (150 + indent * 20) + body.join("").length;
-    // Deep in a list, only the parser knows which item it belongs to.
+    // A fence that is deep in a list is left to the parser, which alone knows the item that it belongs to.
     if ((indent > 3 || bullet) && cost < allowance.left / 4 && body.every((line) => isInside(line, indent))) {
       allowance.left -= cost;
       keep(source.slice(next, to));

@@ -1,4 +1,5 @@
-// Finds the diffs, drawings and code that their author did not fence. Every pattern here sees only a line's ends.
+// Finds the diffs, drawings and code that their author did not fence. The patterns see only the start and the end of a
+// long line.
 import { titleParts } from "./title.ts";
 
 /** Lines `from` up to but without `to`. */
@@ -35,7 +36,10 @@ function isBlank(line: string | undefined): boolean {
   return line?.trim() === "";
 }
 
-/** From `to`, on through every line that `belongs`, and the blank lines between such lines. */
+/**
+ * Moves the end of a block from `to` past each following line that `belongs`, and past the blank lines between such
+ * lines.
+ */
 function extend(lines: readonly string[], to: number, belongs: (line: string, afterBlank: boolean) => boolean): number {
   let end = to;
   for (let at = to; at < lines.length && at < end + 3; at++) {
@@ -59,7 +63,7 @@ function findDiff(lines: readonly string[], run: string[], start: number): Unfen
   if (!signed("+") || !signed("-") || isTable(run)) return undefined;
   const first = run.findIndex((line) => /^[-+ ]/.test(line));
   const last = run.findLastIndex((line) => /^[-+ })\]]/.test(line));
-  // Above the changes stands either a sentence that introduces them, or code.
+  // The lines above the first change are part of the diff only if they look like code.
   const from = /[{([;,]$/.test(run[first - 1] ?? "") ? 0 : first;
   return { from: start + from, to: start + last + 1, language: "diff" };
 }
@@ -82,7 +86,7 @@ function isCode(run: string[]): boolean {
   return firstItem < 0 && run.filter((line) => /[{}]$|[)\]=].{0,40};$/.test(line)).length * 2 > run.length;
 }
 
-/** What is code among the non-blank lines `start` to `end`. It may go on past `end`. */
+/** Finds code among the non-blank lines from `start` to `end`. The code may go on past `end`. */
 export function findUnfenced(lines: readonly string[], start: number, end: number): Unfenced | undefined {
   const run = lines.slice(start, end).map((line) => (line.length > 240 ? line.slice(0, 200) + line.slice(-40) : line));
   const diff = findDiff(lines, run, start);

@@ -46,7 +46,7 @@ function formula(lines: readonly string[], from: number): Verbatim | undefined {
   const opening = FORMULA_START.exec(first)?.[0];
   if (!opening) return undefined;
   const closing = opening.replace("[", "]").replace("begin", "end");
-  // On one line it is part of its paragraph.
+  // A formula that ends on its first line stays part of its paragraph.
   if (first.includes(closing, opening.length) || first.startsWith("$$$")) return undefined;
   for (let at = from + 1; at < Math.min(lines.length, from + MAX_LINES); at++) {
     const line = lines[at]?.trim() ?? "";

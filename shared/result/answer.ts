@@ -3,7 +3,7 @@ import { count } from "../text/text.ts";
 
 export type Status = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable";
 
-/** One question and what came of it. Stored in sessions and returned by the public API. */
+/** One question and its answer. It is stored in sessions and returned by the public API. */
 export interface Answer {
   /** The question's own id, or its position from 1. */
   id: string;
@@ -19,7 +19,7 @@ export interface Answer {
   note?: string;
   /** How many images are attached. */
   images?: number;
-  /** Its `when` did not hold. The state is then `skipped`. */
+  /** The question was not asked, because its `when` did not hold. The state is then `skipped`. */
   asked?: false;
   /** `values` and `labels` are in the user's order, first to last. */
   ranked?: true;

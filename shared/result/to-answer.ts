@@ -29,7 +29,10 @@ export function notAsked(question: Question, index: number): Answer {
   return { ...toAnswer(question, index), state: "skipped", asked: false };
 }
 
-/** What the user wrote, and with `choices` what they chose, as plain text to copy when it was not sent. */
+/**
+ * Unsent drafts as plain text that the user can copy. It holds what they wrote, and with `choices` also what they
+ * chose.
+ */
 export function describeDrafts(questions: Question[], { drafts, reply, comments }: AskDrafts, choices = true): string {
   const answers = questions.flatMap((question, index) => {
     const draft = drafts[index] ?? blankDraft(question);

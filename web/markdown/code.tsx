@@ -18,7 +18,7 @@ import { withMarks } from "./marks.tsx";
 import { Scroller } from "./scroller.tsx";
 import { useTurn } from "./turns.ts";
 
-/** Beyond this, the elements would cost more than the colour is worth. */
+/** Longer code is not highlighted, since that would take too many elements. */
 const MAX_HIGHLIGHTED = 150_000;
 
 /** Lets the browser skip the layout of lines that are out of sight, and guess their height. */
@@ -29,7 +29,7 @@ function skippable(lines: number): { class: string; style: Record<string, number
 interface LinesProps {
   lines: string[];
   roles?: LineRole[];
-  /** The `data-line` of the first, in a document. */
+  /** The number of the first line. It is set only in a document. */
   first?: number;
   coloured?: ComponentChildren[];
   changeAt(index: number): LineChange | undefined;

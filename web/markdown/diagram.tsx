@@ -1,7 +1,6 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { diagramLimit } from "../../shared/markdown/code.ts";
-import { upright } from "../../shared/markdown/upright.ts";
+import { diagramLimit, upright } from "../../shared/markdown/code.ts";
 import { cleanText, shorten } from "../../shared/text/text.ts";
 import { Enlargeable } from "../controls/picture.tsx";
 import { type Drawing, drawDiagram } from "./draw.ts";
@@ -15,7 +14,7 @@ const MIN_TEXT_PX = 11;
 /** The padding and border of the picture. */
 const FRAME_PX = 26;
 
-/** The least width at which its text can be read. */
+/** The least width at which the diagram's text can be read. */
 function readableWidth({ width, fontSize }: { width: number; fontSize: number }): number {
   return Math.ceil((width * MIN_TEXT_PX) / Math.max(fontSize, 8));
 }
@@ -52,7 +51,7 @@ function useDrawing(text: string, box: RefObject<HTMLElement | null>, wanted: bo
   return drawing;
 }
 
-/** A `mermaid` block. Its source shows until it is drawn, and stays, with the reason, if it cannot be. */
+/** A `mermaid` block. Its source shows until it is drawn. If it cannot be drawn, the source stays, with the reason. */
 export function Diagram({ text, source }: { text: string; source: VNode }): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [showsSource, setShowsSource] = useState(false);
@@ -91,7 +90,7 @@ export function Diagram({ text, source }: { text: string; source: VNode }): VNod
   );
 }
 
-/** A parse error also points into the source and lists the grammar's tokens, which help no reader. */
+/** Shortens a parse error. Its pointer into the source and its list of the grammar's tokens do not help the user. */
 function reasonOf(message: string): string {
   const lines = cleanText(message).split("\n");
   const pointer = lines.findIndex((line) => /^-*\^$/.test(line));

@@ -11,7 +11,7 @@ declare module "mdast" {
 
 const BLOCKS = new Set(["paragraph", "heading", "list", "listItem", "blockquote", "table", "tableCell"]);
 
-/** Without code, which is Latin in every language. */
+/** A node's text without its code, which is in Latin letters whatever the language is. */
 function proseOf(node: Nodes): string {
   return node.type === "text" ? node.value : "children" in node ? node.children.map(proseOf).join(" ") : "";
 }
@@ -28,7 +28,9 @@ export function markDirections(root: Root): Direction {
   return whole;
 }
 
-/** For text among right-to-left words: its paths, options and dates stay as written. */
+/**
+ * Wraps the paths, options and dates of a right-to-left text, so that the browser does not reorder their characters.
+ */
 export function withLtrWords(text: string): ComponentChildren {
   return splitLtrWords(text).map((part, at) =>
     at % 2 ? (

@@ -21,7 +21,7 @@ export function openFrame(parent: Element, listen: (report: SandboxReport) => vo
   parent.append(element);
   return {
     element,
-    // A frame without an origin cannot be addressed by one.
+    // The frame has no origin, so the message cannot name a target origin.
     send: (request) => element.contentWindow?.postMessage(request, "*"),
     close() {
       removeEventListener("message", hear);

@@ -17,7 +17,7 @@ export function tokensOf(source: readonly string[], language: string): Token[][]
   const { lines } = parse(source.join("\n"), languages.find((known) => known.id === id)?.config);
   return source.map((line, at) => {
     const tokens = lines[at]?.tokens ?? [];
-    // Colour must never cost a character.
+    // If the highlighter has lost or changed a character, the line is shown without colour.
     if (tokens.map(({ value }) => value).join("") !== line) return [{ text: line }];
     return tokens.map(({ type, value }) => ({ text: value, colour: COLOURED.has(type) ? type : undefined }));
   });

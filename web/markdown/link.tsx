@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { addressAfter } from "../../shared/markdown/inline.ts";
 import { goToPlace } from "../controls/go-to-place.ts";
 
-/** Scrolls by itself: the page's address holds its token, which a fragment would replace. */
+/** Scrolls to the anchor without following the link. Following it would replace the token in the page's address. */
 function jump(event: MouseEvent, anchor: number): void {
   event.preventDefault();
   const prose = (event.currentTarget as Element).closest(".prose");

@@ -110,7 +110,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
     }
     case "heading": {
       const id = context.document ? `${context.id}-line-${node.data?.line}` : undefined;
-      // All on the level below the question's, whatever the model chose, so that the outline has no gaps.
+      // Every heading is an `h2`, one level below the question, so that the page's outline skips no level.
       return block("h2", { id, class: `level-${node.depth}`, "data-depth": node.depth }, inner(node, context));
     }
     case "list":
@@ -120,7 +120,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
     case "inlineCode":
       return <code dir="ltr">{withMarks(node.value)}</code>;
     case "code": {
-      // A drawing hides its lines, and so their marks.
+      // A diagram or mock-up does not show its source lines, so the whole block is marked as changed.
       const redrawn = node.data?.lineChanges &&
         /^(?:mermaid|html)$/.test(node.lang ?? "") && { "data-change": "changed" };
       const remark = node.meta && (
@@ -176,14 +176,14 @@ export function treeOf(root: Root, props: TreeProps): VNode {
 
 interface Props extends RichTextProps {
   text: string;
-  /** What stands in until the text is near the screen and has had its turn. */
+  /** The placeholder that shows until the text is near the screen and has been parsed. */
   meanwhile(ref: RefObject<HTMLDivElement | null>): VNode;
 }
 
 /** Renders its text once, so give it a `key` that changes with the text. */
 export function Markdown({ meanwhile, ...props }: Props): VNode {
   const placeholder = useRef<HTMLDivElement>(null);
-  // A long text that has missed its turn also waits until it is near the screen, which keeps the page small.
+  // A long text that could not be parsed at once waits until it is near the screen, which keeps the page small.
   const wanted = useSeen(placeholder) || props.text.length < SHORT_TEXT;
   const shown = useTurn(() => treeOf(prepareMarkdown(props.text), props), wanted);
   return shown ?? meanwhile(placeholder);

@@ -7,12 +7,12 @@ import { ViewSwitch } from "./view-switch.tsx";
 const LIMITS = { chars: 100_000, tags: 4000, width: 2400, height: 10_000 };
 /** A narrower card shows the mock-up scaled down, not squeezed. */
 const MIN_WIDTH = 400;
-/** Until the mock-up has been measured. */
+/** The frame's height until the mock-up has been measured. */
 const FIRST_HEIGHT = 320;
 
 interface StageProps {
   html: string;
-  /** Scaled to the room there is. Otherwise at actual size. */
+  /** Scales the mock-up to the available width. Otherwise it has its actual size. */
   fitted: boolean;
   onIncomplete?(): void;
 }
@@ -23,7 +23,9 @@ function Stage({ html, fitted, onIncomplete }: StageProps): VNode {
   useLayoutEffect(() => {
     const box = stage.current;
     if (!box || !seen) return undefined;
-    let [needed, height, widenings] = [fitted ? MIN_WIDTH : 0, FIRST_HEIGHT, 0];
+    let needed = fitted ? MIN_WIDTH : 0;
+    let height = FIRST_HEIGHT;
+    let widenings = 0;
     const frame = openFrame(box, (report) => {
       if (report.type === "ready") frame.send({ type: "mock-up", html });
       if (report.type !== "size") return;
@@ -42,7 +44,7 @@ function Stage({ html, fitted, onIncomplete }: StageProps): VNode {
       Object.assign(frame.element.style, { width: `${width}px`, height: `${height}px`, transform: `scale(${scale})` });
       box.style.height = `${height * scale}px`;
     }
-    // In the next frame, since placing changes the size that is being observed.
+    // Waits for the next animation frame, since placing the mock-up changes the size that is being observed.
     const observer = new ResizeObserver(() => requestAnimationFrame(place));
     observer.observe(box);
     place();

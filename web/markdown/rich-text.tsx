@@ -8,7 +8,7 @@ import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
 import { dirOf, withLtrWords } from "./direction.tsx";
 import { Markdown, type RichTextProps } from "./markdown.tsx";
 
-/** An English line may quote a right-to-left word, and needs no help. */
+/** Protects paths only in a right-to-left line. An English line that quotes an Arabic word needs no protection. */
 function wordsOf(line: string): (text: string) => ComponentChildren {
   return dirOf(line) === "rtl" ? withLtrWords : (text) => text;
 }
@@ -31,7 +31,9 @@ function withEmphasis(line: string): ComponentChildren {
   });
 }
 
-/** The start of a huge text, and the rest on request. In full it is plain, and costs one element. */
+/**
+ * Shows the start of a huge text, and all of it on request. The full text is not formatted, so it takes one element.
+ */
 function Truncated({ text, max, format }: { text: string; max: number; format: typeof withCode }): VNode {
   const [opened, open] = useState("");
   if (opened === text) return <>{text}</>;

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** Marks each side behind which there is more. */
+/** Marks each side of the box towards which it can be scrolled. */
 function markEdges(box: HTMLElement): void {
   const hidden = box.scrollWidth - box.clientWidth;
   // From right to left, `scrollLeft` runs from 0 down.
@@ -10,7 +10,7 @@ function markEdges(box: HTMLElement): void {
   box.parentElement?.classList.toggle("more-right", hidden - left > 1);
 }
 
-/** For what must not wrap. It takes focus so that the keyboard can scroll it. */
+/** A box that scrolls sideways, for content that must not wrap. It takes focus so that the keyboard can scroll it. */
 export function Scroller({ children, dir }: { children: ComponentChildren; dir?: "ltr" }): VNode {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

@@ -8,7 +8,10 @@ const MIN_COLUMN = 11;
 const MAX_NAME = 28;
 const LONG_WORD = /[!-~]{16,}/g;
 
-/** A browser would make a column as narrow as one character if its text can break anywhere, so it gets a floor. */
+/**
+ * Lets a cell's text break anywhere, with a minimum width. Without that, a browser would make the column one character
+ * wide.
+ */
 function breaking(cell: TableCell): object | undefined {
   const text = textOf(cell);
   const wide = text.match(/[\u2e80-\ud7af\uff00-\uffef]/g)?.length ?? 0;

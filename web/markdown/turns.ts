@@ -1,11 +1,12 @@
-// One text is bounded, but a screen can hold hundreds. They take turns, so that the page keeps responding.
+// The work for one text is limited, but a screen can hold hundreds of texts. They take turns, so that the page keeps
+// responding.
 import { useLayoutEffect, useState } from "preact/hooks";
 
 const TURN_MS = 30;
 const waiting = new Set<() => void>();
 let turnStart: number | undefined;
 
-/** When this turn started. Every turn is followed by one for those that wait. */
+/** Returns when the current turn started. Each turn schedules another turn for the work that still waits. */
 function startTurn(): number {
   if (turnStart === undefined) setTimeout(nextTurn);
   turnStart ??= performance.now();
@@ -25,7 +26,10 @@ function nextTurn(): void {
   }
 }
 
-/** The result of `work`: at once if this turn has time left, and otherwise in a later one, once it is `wanted`. */
+/**
+ * The result of `work`. It runs at once if this turn has time left. Otherwise it runs in a later turn, once it is
+ * `wanted`.
+ */
 export function useTurn<Result>(work: () => Result, wanted = true): Result | undefined {
   const [done, setDone] = useState(() => (hasTime() ? { result: work() } : undefined));
   useLayoutEffect(() => {

@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 
 interface Props {
-  /** Of the rendered view. */
+  /** The name of the rendered view, such as "Diagram". */
   name: string;
   source: boolean;
   onChange(source: boolean): void;
 }
 
-/** Between a diagram or a mock-up and its source. */
+/** Switches between a diagram or a mock-up and its source. */
 export function ViewSwitch({ name, source, onChange }: Props): VNode {
   return (
     <span class="view-switch">

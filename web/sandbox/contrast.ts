@@ -4,7 +4,10 @@ type Color = [red: number, green: number, blue: number];
 
 const MIN_CONTRAST = 4.5;
 
-/** `paint` over `under`. A computed colour is always `rgb()` or `rgba()`, and anything else paints nothing here. */
+/**
+ * The colour of `paint` laid over `under`. A computed colour is always `rgb()` or `rgba()`, so any other paint counts
+ * as transparent.
+ */
 function blend(paint: string, opacity: number, under: Color): Color {
   const parts = paint.startsWith("rgb") ? paint.match(/[\d.]+/g)?.map(Number) : undefined;
   if (!parts) return under;
@@ -12,7 +15,7 @@ function blend(paint: string, opacity: number, under: Color): Color {
   return under.map((old, at) => (parts[at] ?? 0) * alpha + old * (1 - alpha)) as Color;
 }
 
-/** As WCAG defines it, with the flare that its contrast ratio adds. */
+/** The relative luminance that WCAG defines, plus the 0.05 that its contrast ratio adds. */
 function luminance(color: Color): number {
   const [red = 0, green = 0, blue = 0] = color.map((part) =>
     part <= 10 ? part / 3294 : ((part / 255 + 0.055) / 1.055) ** 2.4,

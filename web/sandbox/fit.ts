@@ -3,12 +3,15 @@
 
 const FIRST_SCREEN = 360;
 const MAX_SCREEN = 10_000;
-/** How far the screen grows to find out what that helps. */
+/** The screen is grown by this many pixels as a trial, to see which elements are then cut off less. */
 const TRIAL = 100;
-/** Left around a dialog, so that it still looks like one. */
+/** The space left around a dialog, so that it still looks like a dialog. */
 const MARGIN = 24;
 
-/** Makes `vh` follow the mock-up's screen. If it followed the frame, what is below `100vh` could never come in. */
+/**
+ * Makes `vh` refer to the mock-up's screen. If it referred to the frame, content below `100vh` would stay out of sight
+ * however much the frame grew.
+ */
 export function withOwnScreen(css: string): string {
   return css.replace(/(?<=[\s:(,*])(-?\d*\.?\d+)[dls]?vh\b/gi, "calc($1 * var(--screen) / 100)");
 }
@@ -17,7 +20,7 @@ function scrolls(overflow: string): boolean {
   return overflow === "auto" || overflow === "scroll";
 }
 
-/** The screen's height at which nothing is cut off that a higher screen would show. */
+/** Grows the screen until more height would reveal nothing more, and returns that height. */
 function growScreen(root: HTMLElement, elements: Element[], fixed: Set<Element>, from: number): number {
   function cutsAt(screen: number): number[] {
     root.style.setProperty("--screen", `${screen}px`);
@@ -29,7 +32,8 @@ function growScreen(root: HTMLElement, elements: Element[], fixed: Set<Element>,
   }
   let screen = from;
   for (let round = 0; round < 3; round++) {
-    const [later, now] = [cutsAt(screen + TRIAL), cutsAt(screen)];
+    const later = cutsAt(screen + TRIAL);
+    const now = cutsAt(screen);
     const growth = now.reduce((most, cut, at) => {
       const gain = cut - (later[at] ?? 0);
       return gain > 1 ? Math.max(most, (cut / gain) * TRIAL) : most;
@@ -41,7 +45,10 @@ function growScreen(root: HTMLElement, elements: Element[], fixed: Set<Element>,
   return screen;
 }
 
-/** How much wider the frame must be. Something narrow that hides its overflow, such as a cut title, is meant to. */
+/**
+ * How much wider the frame must be to show the element. A narrow element that hides its overflow, such as a cut title,
+ * does so on purpose.
+ */
 function missingWidth(element: Element, isFixed: boolean): number {
   const { left, right, width } = element.getBoundingClientRect();
   const { overflowX, textOverflow } = getComputedStyle(element);
@@ -56,7 +63,7 @@ export function fit(root: HTMLElement): { width: number; height: number } {
   const set = (name: string, value: string, element = root): void =>
     element.style.setProperty(name, value, "important");
   set("height", "var(--screen)");
-  // A transformed element contains what is fixed.
+  // With a transform, the root becomes the containing block of elements with `position: fixed`.
   set("transform", "translate(0)");
   const elements = [...root.querySelectorAll<HTMLElement>("body, body *")].filter((it) => it.getClientRects().length);
   const fixed = new Set(elements.filter((element) => getComputedStyle(element).position === "fixed"));

@@ -4,7 +4,10 @@ import { drawDiagram } from "./diagram.ts";
 import type { SandboxReport, SandboxRequest } from "./messages.ts";
 import { showMockUp } from "./mock-up.ts";
 
-/** The page that served this frame. Its address says so, although its own origin is opaque. */
+/**
+ * The origin of the page that served this frame. The frame's own origin is opaque, but its address still names the
+ * page's.
+ */
 const PAGE = new URL(location.href).origin;
 
 function report(message: SandboxReport): void {

@@ -2,7 +2,10 @@ import DOMPurify from "dompurify";
 import { fit, withOwnScreen } from "./fit.ts";
 import type { SandboxReport } from "./messages.ts";
 
-/** The policy stops scripts and loads, but not a `preconnect`, a nested frame's connection or a refresh. */
+/**
+ * The content policy blocks scripts and loads, but not a `preconnect`, a nested frame's connection or a refresh. These
+ * rules remove those.
+ */
 const RULES = {
   WHOLE_DOCUMENT: true,
   RETURN_DOM: true as const,
@@ -14,7 +17,7 @@ const RULES = {
 const DEFAULTS =
   ":where(html) { background: #fff; font: 15px/1.5 system-ui, sans-serif } :where(body) { margin: 16px } html { overflow: hidden !important }";
 
-/** Whether the user would miss it. */
+/** Whether the user would notice that the sanitiser removed this. */
 function matters(removed: (typeof DOMPurify.removed)[number]): boolean {
   if ("element" in removed) return removed.element instanceof Element && removed.element.localName !== "meta";
   return /^(?:on|src)/.test(removed.attribute?.name ?? "");
@@ -39,7 +42,8 @@ export function showMockUp(html: string, report: (message: SandboxReport) => voi
   let measuredAt = 0;
   let size = { width: 0, height: 0 };
   function measure(): void {
-    // The frame's height follows from the report, and changes nothing in here.
+    // Only a new width needs a new report. The page sets the frame's height from the report, and that does not affect
+    // the layout.
     if (innerWidth === measuredAt) return;
     measuredAt = innerWidth;
     size = fit(root);
