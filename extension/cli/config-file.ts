@@ -30,7 +30,8 @@ export async function editConfigFile(file: string, edit: (text: string) => strin
     const after = bom + edit(before.slice(bom.length));
     if (after === before) return false;
     const exists = existsSync(file);
-    // A rename would replace a read-only file too.
+    // The file is replaced by a rename, which would succeed on a read-only file too. So the permission is checked
+    // first.
     if (exists) await access(file, constants.W_OK).catch(() => Promise.reject(new Error("It is read-only")));
     await writeFile(file, after, exists ? {} : { mode: 0o600 });
     return true;

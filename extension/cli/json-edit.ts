@@ -1,8 +1,8 @@
 // Adds and deletes entries in valid JSON, and leaves every other byte alone. `modify` from jsonc-parser formats the
 // lines around its edit anew.
 //
-// A list or object that is written here has a line break after its bracket. An entry that is put into an empty one of
-// the user's has none. So a deletion can tell which of the two it has emptied, and keeps the user's.
+// A list or object that we create has a line break after its opening bracket. When we add an entry to the user's own
+// empty list or object, we add no line break. A later deletion uses that difference to remove ours and keep the user's.
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
@@ -15,7 +15,8 @@ const eolOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 /** Appends `value` to the container, under `key` if that is an object. */
 function appended(text: string, container: Node, value: unknown, key?: string): string {
-  const [eol, step] = [eolOf(text), /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  "];
+  const eol = eolOf(text);
+  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const last = container.children?.at(-1);
   const { offset } = last ?? container;
   const lineStart = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
@@ -29,11 +30,13 @@ function appended(text: string, container: Node, value: unknown, key?: string): 
 
 /** Appends `item` to the list at `path`, and adds whatever is missing of that path. */
 export function withEntry(text: string, path: string[], item: unknown): string {
-  let [value, key]: [unknown, string | undefined] = [item, undefined];
+  let value = item;
+  let key: string | undefined;
   for (let depth = path.length; depth >= 0; depth--) {
     const container = nodeAt(text, path.slice(0, depth));
     if (container) return appended(text, container, value, key);
-    [value, key] = [key ? { [key]: value } : [value], path[depth - 1]];
+    value = key ? { [key]: value } : [value];
+    key = path[depth - 1];
   }
   throw new Error("It holds no JSON");
 }
@@ -46,7 +49,8 @@ export function withoutEntry(text: string, path: JSONPath): string {
   if (!node || !container?.children) return text;
   const cut = (from: number, to: number): string => text.slice(0, from) + text.slice(to);
   const at = container.children.indexOf(node);
-  const [before, after] = [container.children[at - 1], container.children[at + 1]];
+  const before = container.children[at - 1];
+  const after = container.children[at + 1];
   if (before) return cut(endOf(before), endOf(node));
   if (after) return cut(node.offset, after.offset);
   if (node.offset === container.offset + 1) return cut(node.offset, endOf(node));

@@ -12,7 +12,10 @@ const SESSION = "pi-ask-web open";
 const print = (text: string): void => void process.stdout.write(`${text}\n`);
 const warn = (text: string): void => void process.stderr.write(`pi-ask-web: ${text}\n`);
 
-/** White on black whatever the terminal's colours are, since the blocks draw the code's light squares. */
+/**
+ * Draws the code in white on black, whatever the terminal's colours are, because the block characters stand for its
+ * light squares.
+ */
 function qrCode(link: string): string {
   return renderUnicodeCompact(link, { border: 3 }).replace(/^.+$/gm, "\x1b[97;40m$&\x1b[0m");
 }

@@ -4,7 +4,7 @@ import { codex } from "../mcp/codex-setup.ts";
 import { editConfigFile } from "./config-file.ts";
 import type { Command, Registration } from "./registration.ts";
 
-/** By the name that follows `setup`. */
+/** Each coding agent's registration, by the name that follows `setup` on the command line. */
 const REGISTRATIONS = new Map<string, Registration>([
   ["claude", claude],
   ["codex", codex],

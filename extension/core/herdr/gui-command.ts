@@ -23,13 +23,13 @@ function runOnce(gui: string, args: string[], env: NodeJS.ProcessEnv): Promise<R
         resolve({ code, json: undefined });
       }
     });
-    // The timeout ends with this process, and a command that hangs would then run forever.
+    // The timeout stops working when this process exits, so a command that hangs must be killed then.
     const kill = (): void => void child.kill("SIGKILL");
     process.once("exit", kill);
   });
 }
 
-/** Runs one command of the GUI, again if it is busy. A command that hangs counts as timed out. */
+/** Runs one command of the GUI, and retries if the GUI is busy. A command that hangs counts as timed out. */
 export async function run(gui: string, args: string[], env = process.env): Promise<Reply> {
   for (let attempt = 1; ; attempt++) {
     const reply = await runOnce(gui, args, env);

@@ -10,8 +10,8 @@ import { EXIT, run } from "./gui-command.ts";
 import { focusPane, workspaceIdOf } from "./pane.ts";
 
 /**
- * `tab`: ours to close. `elsewhere`: in the system browser or through the SSH shim, with nothing to close.
- * `unknown`: it timed out, so a tab may yet appear.
+ * `tab` means that we opened a tab, and must close it. `elsewhere` means that the page opened in the system browser or
+ * through the SSH shim, with nothing to close. `unknown` means that the command timed out, so a tab may yet appear.
  */
 export type Opened = "tab" | "elsewhere" | "unknown" | "failed";
 
@@ -30,8 +30,8 @@ export function findGui(): string | undefined {
 }
 
 /**
- * Opens the page beside the terminal. It takes the focus only if the user `asked`: a background agent would pull them
- * away, but without the focus the tab can stay hidden behind another.
+ * Opens the page beside the terminal. The tab takes the focus only if the user `asked` for it, so that a background
+ * agent does not interrupt them. Without the focus, the tab can stay hidden behind another tab.
  */
 export async function openPane(gui: string, url: string, asked: boolean): Promise<Opened> {
   const pane = herdrPane();

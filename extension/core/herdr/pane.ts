@@ -1,4 +1,5 @@
-// What Herdr knows about the agent's pane. It is asked each time, since a pane can move and its variables do not follow.
+// What Herdr knows about the agent's pane. Herdr is asked each time, since a pane can move and its environment
+// variables are not updated.
 
 import { type Fields, isFields } from "../../../shared/repair/values.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";

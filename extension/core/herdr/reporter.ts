@@ -4,15 +4,15 @@ import { request } from "./socket.ts";
 /** Tells Herdr about the pane, in order. The ask never waits for a report. */
 export interface Reporter {
   pane: Pane;
-  /** Resolves once Herdr has answered, or has had its time to. */
+  /** Resolves once Herdr has answered, or the wait for its answer has timed out. */
   report(method: string, params: object | Promise<object>): Promise<void>;
-  /** The same, for all reports so far. */
+  /** Resolves once all reports so far have been answered or have timed out. */
   flushed(): Promise<void>;
 }
 
-/** One constant, since a pane accepts only 32 sources in its life. */
+/** Every report uses this one source name, since a pane accepts only 32 sources in its life. */
 const SOURCE = "pi-ask-web";
-/** Herdr drops a report that a later one overtakes, so each waits for the last one's reply, but only this long. */
+/** How long a report waits for the reply to the previous report. Herdr drops a report that a later report overtakes. */
 const TURN_MS = 200;
 
 export function createReporter(pane: Pane): Reporter {
@@ -20,7 +20,7 @@ export function createReporter(pane: Pane): Reporter {
   let latest = Promise.resolve();
 
   function send(method: string, params: object): Promise<void> {
-    // Based on the clock, since Herdr remembers the highest number after the agent restarts.
+    // The sequence number is based on the clock, since Herdr remembers the highest number after the agent restarts.
     seq = Math.max(seq + 1, Date.now() * 1000);
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, TURN_MS).unref();

@@ -14,7 +14,10 @@ function resultOf(line: string): Fields | undefined {
   }
 }
 
-/** One request a connection. Never rejects: gives `undefined` if Herdr is missing, refuses or is silent. */
+/**
+ * Sends one request on a connection of its own. It never rejects, and gives `undefined` if Herdr is missing, refuses or
+ * is silent.
+ */
 export function request(pane: Pane, method: string, params: object): Promise<Fields | undefined> {
   return new Promise<Fields | undefined>((resolve) => {
     const socket = connect(pane.socket).unref().setEncoding("utf8");

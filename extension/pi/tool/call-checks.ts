@@ -16,7 +16,10 @@ function stopsEarly(json: string): boolean {
 export interface CallChecks {
   /** Why this call of the tool must not be asked. The old Pi runs a cut-off call with whatever could be parsed. */
   refuseAsk(id: string): string | undefined;
-  /** The same, for the call that has this very object as its arguments. Pi names no call when it has them repaired. */
+  /**
+   * Like `refuseAsk`, for the call whose arguments are this very object. Pi gives no call id when it asks us to repair
+   * arguments.
+   */
   refuseArguments(args: unknown): string | undefined;
   /** Why this call of another tool must not run. */
   refuseOther(id: string): string | undefined;

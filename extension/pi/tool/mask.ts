@@ -10,11 +10,15 @@ const MIN_CHARS = 8;
 const MAX_PATTERN_CHARS = 1000;
 const MAX_FILE_BYTES = 100_000_000;
 
-/** The characters that a secret gives in base64 wherever it starts, as it does after `user:` in a Basic header. */
+/**
+ * The base64 characters that a secret produces at each of the three possible alignments, such as after `user:` in a
+ * Basic header.
+ */
 function base64Of(secret: string): string[] {
   const bytes = Buffer.from(secret);
   return [0, 1, 2].flatMap((before) => {
-    const [start, end] = [Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3)];
+    const start = Math.ceil((before * 4) / 3);
+    const end = Math.floor(((before + bytes.length) * 4) / 3);
     const shifted = Buffer.concat([Buffer.alloc(before), bytes]);
     return [shifted.toString("base64"), shifted.toString("base64url")].map((text) => text.slice(start, end));
   });

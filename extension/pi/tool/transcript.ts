@@ -31,7 +31,7 @@ function breakLongLines(text: string): string {
     .join("\n");
 }
 
-/** The arguments are partial and unchecked: anything at all. */
+/** Draws a call while it streams, so `args` may be incomplete or of any shape. */
 export function renderCall(name: string, args: unknown, theme: Colors): string {
   const questions = isFields(args) && Array.isArray(args.questions) ? args.questions.length : 0;
   const summary = questions > 0 ? theme.fg("muted", ` ${count(questions, "question")}`) : "";
@@ -64,7 +64,9 @@ const lineOf = (stored: unknown): number | undefined => (typeof stored === "numb
 /** A stored comment's quote, and where that is. */
 function describePassage(stored: Record<string, unknown>, hasFile: boolean): string {
   const quote = `“${excerpt(asText(stored.quote), 60)}”`;
-  const [line, lastLine, diff] = [lineOf(stored.line), lineOf(stored.lastLine), stored.inDiff];
+  const line = lineOf(stored.line);
+  const lastLine = lineOf(stored.lastLine);
+  const diff = stored.inDiff;
   if (!line) return quote;
   const inDiff = isFields(diff)
     ? {
@@ -83,7 +85,7 @@ function plainText(content: unknown): string {
   return blocks.map((block) => (isFields(block) ? asText(block.text) : "")).join("\n");
 }
 
-/** The call's questions, which say what an answer was to. Nothing for arguments that were refused. */
+/** The call's questions, which show what each answer was about. Undefined if the arguments were refused. */
 function askedIn(args: unknown): Questionnaire | undefined {
   try {
     return repairArguments(args);
@@ -92,7 +94,7 @@ function askedIn(args: unknown): Questionnaire | undefined {
   }
 }
 
-/** What stood with a question and its chosen options, and so was approved with them. */
+/** The texts that were shown with a question and its chosen options, and that the user therefore approved. */
 function approved(answer: Answer, asked: Question | undefined): (string | undefined)[] {
   const chosen = asked?.options.filter(({ label }) => answer.labels.includes(label)) ?? [];
   return [bodyOf(answer), asked?.context, ...chosen.flatMap(({ description, preview }) => [description, preview])];

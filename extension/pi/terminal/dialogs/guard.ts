@@ -8,10 +8,15 @@ import { isTui } from "../../lines.ts";
 import { focusedIn } from "../input-area.ts";
 import { guardedKey, REPEAT_GAP_MS, readInput } from "../kit/keys.ts";
 
-/** Keeps from our stock dialogs the keys meant for something else, and leaves other extensions' dialogs alone. */
+/**
+ * Stops keys that were meant for something else from reaching our stock dialogs. It leaves other extensions' dialogs
+ * alone.
+ */
 export interface DialogGuard {
   readonly isWaiting: boolean;
-  /** Only a widget is handed the screen for as long as stock dialogs come and go. */
+  /**
+   * Takes the TUI from a widget, which is the only component that Pi hands it to while stock dialogs open and close.
+   */
   attach(tui: TUI): void;
   drawn(): void;
   /** A dialog of ours has just been opened. */
@@ -30,7 +35,7 @@ export function guardDialogs(ask: Ask, controller: Controller, ctx: ExtensionCon
   function filter(data: string): { consume: true } | undefined {
     const input = readInput(data);
     const { name } = input;
-    // `other` is also the terminal's replies to Pi's own queries.
+    // `other` includes the terminal's replies to Pi's own queries, which must get through.
     if (name === "other" || name === "interrupt" || isKeyRelease(data)) return undefined;
     if (screen && dialog?.component && focusedIn(screen) !== dialog.component) return undefined;
     const repeated = name === "enter" && performance.now() - enterAt < REPEAT_GAP_MS;

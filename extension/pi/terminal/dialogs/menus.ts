@@ -70,7 +70,7 @@ export function questionTitle(steps: Steps, background: string[]): string {
   return [...parts, ...notices(steps)].filter(Boolean).join("\n\n");
 }
 
-/** The ask's context, and on the question that it opens at, the agent's answer to Reply instead. */
+/** The ask's context. The first question that is shown also gets the agent's answer to Reply instead. */
 export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
   const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
   return [

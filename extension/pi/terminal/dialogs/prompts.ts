@@ -14,7 +14,10 @@ import { clip, wrap } from "../kit/text-layout.ts";
 import type { DialogGuard } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
 
-/** A `secret` is masked, or said not to be. Typing replaces text that is `selected`. */
+/**
+ * How a text dialog starts. A `secret` is masked, or the dialog says that it is not. Typing replaces text that is
+ * `selected`.
+ */
 interface Look {
   secret?: boolean;
   selected?: boolean;
@@ -24,7 +27,7 @@ interface Look {
 export interface Prompts {
   /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
   choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
-  /** `typed` hears every change in the TUI, so that Esc loses nothing. */
+  /** In the TUI, `typed` is called at every change, so that Esc loses no text. */
   write(title: string, text: string, typed: (text: string) => void, look?: Look): Promise<string | undefined>;
   /** Whether `write` can hide a secret. */
   readonly masks: boolean;
@@ -103,7 +106,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
   let idleReplies = 0;
   ask.signal.addEventListener("abort", () => dialog.abort());
 
-  /** Opens a dialog, and again for as long as `reopen` is what closes it. */
+  /** Opens a dialog, and opens it again each time that `reopen` closes it. */
   async function show<T>(kind: "rows" | "text", open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     while (!ask.signal.aborted) {
       dialog = new AbortController();
@@ -115,7 +118,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
     return undefined;
   }
 
-  /** The TUI has a live countdown in its widget. */
+  /** Adds the remaining time to a title, except in the TUI, whose widget has a live countdown. */
   function timed(title: string): string {
     const remaining = ask.remaining();
     return tui || remaining === null ? title : `${title}\n(${formatCountdown(remaining)} left)`;
@@ -151,7 +154,8 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
 
   return {
     async choose(title, rows) {
-      // A reply is the row's text, so no two may be the same. The last rows are the actions, which keep theirs.
+      // A reply names its row by its text, so the texts must differ. The action rows at the end keep their texts
+      // unchanged.
       const labels = [IDLE_ROW, ...rows.map(([label]) => label)];
       const taken = new Set([IDLE_ROW]);
       for (let at = rows.length; at > 0; at--) {

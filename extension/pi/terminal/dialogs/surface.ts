@@ -4,15 +4,18 @@ import type { Update } from "../../../../shared/ask/edits.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
+import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { truncate } from "../../../../shared/text/truncate.ts";
 import { onDemand } from "../../../core/load.ts";
 import type { TerminalController } from "../controller.ts";
 import { guardDialogs } from "./guard.ts";
+import type { Row } from "./kinds/view.ts";
 import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts, type Prompts } from "./prompts.ts";
-import { askAboutUnsent } from "./unsent.ts";
 
 const loadRounds = onDemand(() => import("./rounds.ts"));
 
@@ -20,10 +23,29 @@ const CAPTIONS = { text: "Other: type your answer", note: "Note", filter: "Filte
 
 const USE_THE_PAGE = "Enter it on the page, which hides it. The link comes in a notice of its own.";
 
-/** A question's dialog is about its answer. What the user adds elsewhere meanwhile goes along, unless it is open here. */
+/**
+ * Whether an edit from another surface is taken in while a question's dialog is open. Edits to answers are not, and
+ * neither is an edit to the field that is open here.
+ */
 function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
   if (onReview(steps) || field === "choice" || field === "text" || field === "reply") return false;
   return !(field === steps.field && of === steps.step);
+}
+
+/** Lets the user pick an entry of Unsent, and then what to do with it. */
+async function askAboutUnsent(controller: Controller, prompts: Prompts): Promise<void> {
+  const { unsent } = controller.steps;
+  const rows = Object.entries(unsent).map(
+    ([id, { reason, text }]): Row<string> => [`${reason}: ${excerpt(text, 80)}`, id],
+  );
+  const id = await prompts.choose("Unsent", [...rows.reverse().slice(0, prompts.pageSize()), ["Back", "back"]]);
+  const entry = id && Object.hasOwn(unsent, id) && unsent[id];
+  if (!entry) return;
+  const actions = ["Use", "Copy", "Discard", "Back"].map((name): Row<string> => [name, name]);
+  const action = await prompts.choose(`${entry.reason}:\n\n${truncate(entry.text, 1200)}`, actions);
+  if (action === "Copy") await prompts.copy(entry.text);
+  else if (action === "Use" || action === "Discard")
+    controller.dispatch({ type: action === "Use" ? "useUnsent" : "discardUnsent", id });
 }
 
 /** Asks through `prompts`, one after another, until the ask ends. `rounds` says what changed since the last review. */
@@ -42,7 +64,7 @@ export async function runDialogs(
   let page = 0;
   controller.dispatch({ type: "separateLists" });
 
-  /** Such a box opens only if the user picks it. */
+  /** A box that would show a secret unmasked opens only if the user picks its row. */
   const showsSecret = (steps: Steps): boolean => !prompts.masks && isMasked(steps);
 
   function apply(...actions: Action[]): void {
@@ -79,7 +101,7 @@ export async function runDialogs(
     // A secret's box may also open again in one visit, after Esc.
     const look = { secret: isMasked(steps), selected: isMasked(steps) || isTextSelected(steps) };
     const text = await prompts.write(title, fieldText(steps, field), edit, look);
-    // Esc leads to the rows, where there is more to do than to answer.
+    // Esc in the box leads to the question's rows, if they offer more than answering.
     if (
       text === undefined &&
       isAnswer &&
@@ -135,7 +157,7 @@ export async function askInDialogs(
   ctx: ExtensionContext,
   typedAt: number,
 ): Promise<void> {
-  // First, since the guard must count from when the dialog appears.
+  // Rounds are loaded before the guard starts, since the guard must count from when the dialog appears.
   const rounds = ask.questionnaire.rounds?.length ? await (await loadRounds()).roundSummaries(ask.questionnaire) : [];
   if (ask.signal.aborted) return;
   const guard = guardDialogs(ask, controller, ctx, typedAt);

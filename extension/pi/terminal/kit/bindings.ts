@@ -1,9 +1,9 @@
-// Which keys do what, once the user's keybindings.json has had its say, and how they are written.
+// Which key does what, after the user's keybindings.json is applied, and how the hints write each key.
 import { getKeybindings, type Keybinding, type KeybindingsConfig, type KeyId } from "@mariozechner/pi-tui";
 
 /**
- * Our own are Alt chords, since Pi and its editor have taken the Ctrl ones. Each has a function key too, for macOS
- * terminals where Option types characters. Of two that share a key, the first has it.
+ * Our own keys are Alt chords, since Pi and its editor use the Ctrl chords. Each action has a function key too, for
+ * macOS terminals in which Option types characters. If two actions share a key, the first action gets it.
  */
 const DEFAULTS = {
   interrupt: ["ctrl+c"],
@@ -49,7 +49,7 @@ export type KeyName = keyof typeof DEFAULTS;
 type Table = ReadonlyMap<KeyName, KeyId[]>;
 type Followed = Partial<Record<KeyName, Keybinding[]>>;
 
-/** Pi's actions that a key follows outside a text box, and inside one. */
+/** The Pi actions whose keys our actions follow, outside a text box and inside a text box. */
 const CHOOSING: Followed = {
   enter: ["tui.select.confirm", "tui.input.submit"],
   escape: ["tui.select.cancel"],
@@ -87,7 +87,7 @@ function resolve(user: KeybindingsConfig, typing: boolean): Table {
       const keys = keysOf(action).filter(usable);
       return keys.length > 0 ? keys : defaults.filter((key) => free.includes(key) || keysOf(action).includes(key));
     };
-    // As in Pi's editor, a line feed starts a line whatever else does.
+    // As in Pi's editor, a line feed always starts a new line, whichever keys the user has bound to that.
     const spare = name === "newline" ? free.filter((key) => key === "ctrl+j") : [];
     table.set(name, [...new Set([...(followed[name]?.flatMap(theirs) ?? free), ...spare])]);
   }
@@ -96,7 +96,7 @@ function resolve(user: KeybindingsConfig, typing: boolean): Table {
 
 let resolved: { config: string; typing: Table; choosing: Table } | undefined;
 
-/** Every key and every hint asks for these, and `/reload` may change them. */
+/** The current bindings. They are read for every key and every hint, and `/reload` may change them. */
 export function bindings(typing: boolean): Table {
   const user = getKeybindings().getUserBindings();
   const config = JSON.stringify(user);

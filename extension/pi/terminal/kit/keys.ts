@@ -6,7 +6,7 @@ import { bindings, type KeyName } from "./bindings.ts";
 
 export type Input = { name: KeyName | "other" } | { name: "char" | "paste"; text: string };
 
-/** What pi-tui's editor would take for text, but is not. */
+/** Characters that are not text, although pi-tui's editor would insert them. */
 const UNPRINTABLE = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/;
 
 function printable(data: string): string | undefined {
@@ -49,8 +49,8 @@ export interface EnterFilter {
 }
 
 /**
- * Passes on each press of Enter, but not its repeats. Most terminals do not mark those, so an Enter soon after
- * another waits for one repeat gap: if a third follows within it, the key is being held.
+ * Passes on each press of Enter, but not the repeats of a held key. Most terminals do not mark repeats. So an Enter
+ * that comes soon after another is delayed by one repeat gap, and is dropped if a third follows within that gap.
  */
 export function createEnterFilter(onEnter: (data: string) => void): EnterFilter {
   let lastAt = Number.NEGATIVE_INFINITY;

@@ -3,8 +3,8 @@ import { CURSOR_MARKER, matchesKey } from "@mariozechner/pi-tui";
 import { inverse, type TextBox } from "./text-box.ts";
 
 /**
- * A box that draws only dots. It edits at its end, and has no undo or kill ring to keep what was deleted.
- * A paste straight after a paste replaces it, since the dots would not show that the two were joined.
+ * A box that draws only dots. It edits only at the end, and has no undo or kill ring that would keep deleted text. A
+ * paste straight after another paste replaces it, since the dots would not show that the two were joined.
  */
 export function createSecretBox(theme: Theme): TextBox {
   let text = "";

@@ -34,7 +34,10 @@ function highlighted(line: string): string {
   return inverse(line.slice(0, end)) + line.slice(end);
 }
 
-/** The editor would turn a tab into spaces. It holds this instead, which nobody types and which is one cell wide. */
+/**
+ * The editor would turn a tab into spaces, so it holds this sign in its place. Nobody types the sign, and it is one
+ * cell wide.
+ */
 const TAB = "⇥\ufe0e";
 
 function createEditor(tui: TUI, files?: AutocompleteProvider): Editor {
@@ -64,7 +67,10 @@ export function createTextBox(tui: TUI, theme: Theme, files?: AutocompleteProvid
 
   function fill(): void {
     // The editor's undo history would keep every earlier elision alive.
-    if (elisions.any()) [editor, elisions] = [createEditor(tui, files), createElisions()];
+    if (elisions.any()) {
+      editor = createEditor(tui, files);
+      elisions = createElisions();
+    }
     editor.setText(held(text));
   }
 

@@ -61,7 +61,10 @@ export async function loadMarkdown(texts?: readonly string[]): Promise<void> {
 
 const preparedRounds = new WeakMap<Round, PreparedDocument>();
 
-/** Compares each later round ahead, since a layout could only do that in one go. Call it after `loadMarkdown`. */
+/**
+ * Compares each document with its last round in advance, in steps. During a layout, that would block the thread. Call
+ * it after `loadMarkdown`.
+ */
 export async function loadRounds(documents: Document[]): Promise<void> {
   for (const document of documents)
     if (parser && document.round) preparedRounds.set(document.round, await parser.prepareRound(document));
@@ -95,7 +98,10 @@ export function createTextLayout(theme: Theme): TextLayout {
       .join("");
   }
 
-  /** The texts of one frame share what may be spent on parsing. A long one cannot starve the short ones. */
+  /**
+   * The texts of one frame share the time for parsing, in such a way that a long text cannot use up the time of the
+   * short texts.
+   */
   function allowanceFor(text: string): Allowance {
     if (!frame)
       queueMicrotask(() => {
@@ -164,7 +170,7 @@ export function createTextLayout(theme: Theme): TextLayout {
     label: (text) => withCode(truncate(text, TRUNCATE_AT.label)),
     title(text) {
       const parts = titleParts(truncate(text, TRUNCATE_AT.title)).map((part) => {
-        // The whole line is bold, so its own bold takes a colour.
+        // The whole line is bold already, so words that the model made bold get a colour instead.
         const shown = part.code || part.bold ? theme.fg(part.bold ? "accent" : "mdCode", part.text) : part.text;
         return part.italic ? getMarkdownTheme().italic(shown) : shown;
       });

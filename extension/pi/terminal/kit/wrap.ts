@@ -23,7 +23,7 @@ function cellAt(text: string, at: number): string {
 function cellWidth(cell: string): number {
   if (cell[0] === "\x1b") return 0;
   if (cell.length === 1 && cell < "\x7f") return 1;
-  // Measuring is slow, and no real text has this many different characters.
+  // Widths are cached because measuring is slow. No real text has enough different characters to fill the cache.
   if (!known.has(cell) && known.size < MAX_KNOWN) known.set(cell, visibleWidth(cell));
   return known.get(cell) ?? 2;
 }
@@ -41,7 +41,8 @@ export function widthOf(line: string): number {
 
 /** The `width` columns from `offset`, with all the line's styles. Half of a wide character becomes a space. */
 export function columns(line: string, offset: number, width: number): string {
-  let [kept, column] = ["", 0];
+  let kept = "";
+  let column = 0;
   const end = offset + width;
   for (let at = 0; at < line.length; ) {
     if (column >= end) return kept + (line.slice(at).match(ESCAPE) ?? []).join("");
@@ -64,7 +65,10 @@ function closerOf(sequence: string): string | undefined {
   return `\x1b[${code === 0 || code > 20 ? code : Math.max(22, code + 20)}m`;
 }
 
-/** Makes each line stand alone: it starts the styles that are open, and ends them. */
+/**
+ * Makes each line independent of the others: it reopens the styles that are open at its start, and closes them at its
+ * end.
+ */
 function carryStyles(lines: string[]): string[] {
   const open = new Map<string, string>();
   return lines.map((line) => {
@@ -81,9 +85,13 @@ function carryStyles(lines: string[]): string[] {
 
 /** Breaks after spaces and beside wide characters, and inside a word only if it is longer than a line. */
 function breakLine(line: string, firstWidth: number, restWidth: number, lines: string[]): void {
-  let [start, used, room] = [0, 0, firstWidth];
-  let [breakAt, usedAtBreak] = [0, 0];
-  let [mayBreak, hasText] = [false, false];
+  let start = 0;
+  let used = 0;
+  let room = firstWidth;
+  let breakAt = 0;
+  let usedAtBreak = 0;
+  let mayBreak = false;
+  let hasText = false;
   for (let at = 0; at < line.length; ) {
     const cell = cellAt(line, at);
     const width = cellWidth(cell);
@@ -104,7 +112,7 @@ function breakLine(line: string, firstWidth: number, restWidth: number, lines: s
   lines.push(used > room ? columns(line.slice(start), 0, room) : line.slice(start));
 }
 
-/** `restWidth` is for what a line has left over, and makes room for a hanging indent. */
+/** Wraps styled text. Continuation lines are at most `restWidth` wide, which leaves room for a hanging indent. */
 export function wrap(text: string, width: number, restWidth = width): string[] {
   const lines: string[] = [];
   for (const line of text.replaceAll("\t", "   ").split("\n")) {
@@ -120,7 +128,10 @@ export function hang(lead: string, text: string, width: number): string[] {
   return wrap(text, width - indent).map((line, at) => (at === 0 ? lead : " ".repeat(indent)) + line);
 }
 
-/** Pi dies on a line wider than the terminal, so this is the last word on every line, and it uses Pi's measure. */
+/**
+ * Cuts a line to `width` by Pi's own measure. Every line passes through here last, since Pi crashes on a line wider
+ * than the terminal.
+ */
 export function clip(line: string, width: number): string {
   if (widthOf(line) <= width && line.length < 20_000 && visibleWidth(line) <= width) return line;
   for (let room = width - 1; room > 0; room--) {

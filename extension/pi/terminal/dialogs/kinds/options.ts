@@ -4,7 +4,7 @@ import { current, type Steps } from "../../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { type Paging, paged, type Row } from "./view.ts";
 
-/** A page of the options, then Other. `toRow` gets each one's index and words. */
+/** The rows for one page of options, followed by Other. `toRow` gets each option's index and text. */
 export function optionRows(steps: Steps, paging: Paging, toRow: (row: number, words: string) => Row): Row[] {
   const { question, draft } = current(steps);
   const choices = choicesOf(question);

@@ -1,7 +1,7 @@
 import type { Action } from "../../../../../shared/steps/actions.ts";
 import type { Steps } from "../../../../../shared/steps/state.ts";
 
-/** Actions, or one of the things that only a dialog needs. */
+/** What choosing a row does: it dispatches actions, or names a step that only stock dialogs have. */
 export type RowValue = Action[] | "more" | "previews" | "unsent" | "unmasked";
 
 export type Row<T = RowValue> = readonly [label: string, value: T];
@@ -26,5 +26,5 @@ export function paged(rows: Row[], { page, size }: Paging): Row[] {
   return [...rows.slice((page % pages) * size).slice(0, size), [`More… (${(page % pages) + 1}/${pages})`, "more"]];
 }
 
-/** Ends the search first, to which Enter would otherwise belong. */
+/** Done clears the search first, because Enter would otherwise act on the search. */
 export const DONE: Row = ["Done", [{ type: "edit", field: "filter", text: "", at: 0 }, { type: "next" }]];

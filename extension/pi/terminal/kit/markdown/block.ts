@@ -5,13 +5,18 @@ export interface Block {
   /** Its first and last line in the original text, from 1. */
   line: number;
   lastLine: number;
-  /** Since the last round. A removed block is not part of the text, and has the line that it stands at. */
+  /**
+   * How the block has changed since the last round. A removed block is not in the text, so its `line` is where it is
+   * shown.
+   */
   change?: BlockChange;
   /** Its lines of the original text. */
   source: string;
   /** For an outline. */
   heading?: { depth: number; text: string };
-  /** Its lines, with the blank one that parts it from the next block. `offset` moves a drawing sideways. */
+  /**
+   * The block's lines, with the blank line that separates it from the next block. `offset` moves a drawing sideways.
+   */
   render(width: number, offset?: number): readonly string[];
   /** For a drawing or a diagram: the width that shows all of it. */
   naturalWidth?(): number;
@@ -30,7 +35,7 @@ export function lastResult<Result>(compute: (key: number) => Result): (key: numb
 let spent: number | undefined;
 const FRAME_MS = 200;
 
-/** Runs work that the text is readable without, unless such work has already used up this frame. */
+/** Runs optional work, such as highlighting, unless optional work has already used up this frame's time. */
 export function ifTimeLeft<Result>(work: () => Result): Result | undefined {
   if (spent === undefined)
     queueMicrotask(() => {

@@ -36,7 +36,9 @@ function around(block: Block, above: Block["render"], below: readonly string[] =
   return { ...block, render: (width, offset) => [...above(width), ...block.render(width, offset), ...below] };
 }
 
-/** Puts `first` before the first line of all, and `rest`, which is as wide, before the others. */
+/**
+ * Indents the blocks. The very first line starts with `first`, and every other line with `rest`, which is equally wide.
+ */
 function indent(blocks: Block[], first: string, rest: string): Block[] {
   const size = widthOf(rest);
   const taken = (width: number): number => Math.max(0, Math.min(size, width - MIN_WIDTH));

@@ -28,7 +28,8 @@ export function withLineChanges(blocks: Block[], { data = {} }: Code, theme: The
   return blocks.flatMap((block, at) => {
     const { line } = block;
     const { change, pieces, above, below } = lineChanges.get(line - firstLine) ?? {};
-    const [starts, ends] = [blocks[at - 1]?.line !== line, blocks[at + 1]?.line !== line];
+    const starts = blocks[at - 1]?.line !== line;
+    const ends = blocks[at + 1]?.line !== line;
     const words = (width: number): string[] =>
       hang(data.plain ? "" : "  ", pieces?.map((piece) => markWords(piece, theme)).join("") ?? "", width);
     return [

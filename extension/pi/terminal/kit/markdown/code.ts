@@ -13,11 +13,11 @@ import { withMarks } from "../marks.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, lastResult } from "./block.ts";
 
-/** Plain text of more lines is not split into a block a line, except where it has changed. */
+/** Plain text usually gets one block for each line. Beyond this many lines, only the parts that have changed do. */
 const MAX_PLAIN_BLOCKS = 60_000;
 const DIFF_COLORS = { added: "toolDiffAdded", removed: "toolDiffRemoved", header: "dim" } as const;
 
-/** A line of code whose rest hangs under its own indent. */
+/** Wraps a line of code, and indents its continuation lines a little further than the line itself. */
 export function codeLine(styled: string, indent: number, width: number): string[] {
   const hanging = Math.min(indent + 2, width >> 1);
   return wrap(styled, width, width - hanging).map((line, at) => (at ? " ".repeat(hanging) : "") + line);
@@ -38,7 +38,9 @@ function expandTabs(line: string): string {
     .join("");
 }
 
-/** For each line, how to get it in colour. A group of lines is highlighted when the first of them is shown. */
+/**
+ * For each line, a function that gives it in colour. A group of lines is highlighted when the first of them is shown.
+ */
 function painters(lines: string[], language: string, theme: Theme): (() => string)[] {
   if (language === "diff") {
     const color = (role: ReturnType<typeof diffRoles>[number]): ThemeColor =>
@@ -50,7 +52,7 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
   return highlightGroups(lines).flatMap((group) => {
     const highlighted = lastResult(() => {
       const result = language ? ifTimeLeft(() => getMarkdownTheme().highlightCode?.(group.join("\n"), language)) : [];
-      // Wrapping at no width gives each line the colours that it inherits.
+      // Wrapping at an unlimited width breaks nothing, but repeats on each line the colours that are open at its start.
       return result?.length === group.length ? wrap(result.join("\n"), Number.MAX_SAFE_INTEGER) : [];
     });
     // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
@@ -76,7 +78,7 @@ function plainBlocks(node: Code, theme: Theme): Block[] {
   }));
 }
 
-/** One block a line. */
+/** Returns one block for each line of the code. */
 export function codeBlocks(node: Code, theme: Theme): Block[] {
   if (node.data?.plain) return plainBlocks(node, theme);
   const sources = node.value.split("\n");

@@ -1,9 +1,8 @@
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
 import { diagramKind, type MermaidArt, type Role, render } from "lovely-mermaid";
-import { diagramLimit } from "../../../../../shared/markdown/code.ts";
+import { diagramLimit, upright } from "../../../../../shared/markdown/code.ts";
 import { hideLabels, missingLabels, showLabels } from "../../../../../shared/markdown/mermaid.ts";
 import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
-import { upright } from "../../../../../shared/markdown/upright.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../../shared/text/text.ts";
 import { clip, wrap } from "../wrap.ts";
@@ -12,7 +11,10 @@ import { codeLine } from "./code.ts";
 
 const COLORS: Partial<Record<Role, ThemeColor>> = { border: "dim", edge: "accent", edgeLabel: "muted" };
 
-/** The drawing, or why there is none. One that leaves a statement out would misstate its source. */
+/**
+ * The drawing, or the reason why there is none. A drawing that leaves out a statement is refused, since it would
+ * mislead.
+ */
 function draw(source: string): MermaidArt | string {
   const limit = diagramLimit(source);
   if (limit) return limit;

@@ -7,7 +7,7 @@ import { inlineText } from "./inline.ts";
 const GAP = 2;
 const MIN_COLUMN = 12;
 
-/** Takes room from the widest columns first. Nothing if they would get too narrow to read. */
+/** The columns' widths, narrowing the widest columns first. Undefined if they would get too narrow to read. */
 function fitColumns(natural: number[], width: number): number[] | undefined {
   const room = width - GAP * (natural.length - 1);
   for (let cap = room; cap >= Math.min(MIN_COLUMN, room) && cap > 0; cap--) {
