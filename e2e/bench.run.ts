@@ -174,7 +174,8 @@ for (const name of Object.keys(WORST)) {
 }
 
 test("install", async () => {
-  const [floor, ours] = [await install(RELEASE), await install("HEAD")];
+  const floor = await install(RELEASE);
+  const ours = await install("HEAD");
   report("`pi install` of a git URL, s", [ours.seconds, floor.seconds], 1.5 * floor.seconds);
   report("Disk that it leaves, MB", [ours.disk, floor.disk], 1.5 * floor.disk);
 });

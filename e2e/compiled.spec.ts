@@ -1,12 +1,25 @@
 // Pi as a compiled program. Its executable is not Node, and Bun puts its own code in the place of some packages.
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathOf } from "../scripts/programs.ts";
+import { CURRENT_PI } from "../scripts/setup.mjs";
 import { isAlive } from "../server/record.ts";
-import { compilePi } from "./support/compiled.ts";
 import { until } from "./support/host.ts";
+import { run } from "./support/install.ts";
 import { startRpc } from "./support/rpc.ts";
 import { button, DROP, expect, heading, NOTES, one, test, visit } from "./support/test.ts";
 import { openWizard } from "./support/tui.ts";
+
+const PACKAGE = join(CURRENT_PI, "node_modules", "@earendil-works", "pi-coding-agent");
+
+/** Builds Pi's one-file program with Bun, as its makers do, and gives its path. */
+async function compilePi(folder: string): Promise<string> {
+  const program = join(folder, "pi");
+  await run(pathOf("bun"), ["build", "--compile", join("dist", "bun", "cli.js"), "--outfile", program], PACKAGE);
+  cpSync(join(PACKAGE, "package.json"), join(folder, "package.json"));
+  cpSync(join(PACKAGE, "dist", "modes", "interactive", "theme"), join(folder, "theme"), { recursive: true });
+  return program;
+}
 
 for (const node of ["with", "without"]) {
   test(`${node} Node on the PATH, it reads settings and a file, and shares one tab`, async ({ host, page }) => {

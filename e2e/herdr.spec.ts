@@ -49,7 +49,8 @@ test.describe("the GUI pane", () => {
   const HERDR_2 = { HC_TERMINAL_ID: "t1" };
 
   test("a page that the user asks for takes the focus, in the pane's current workspace", async ({ host, context }) => {
-    const [herdr, gui] = [await startHerdr(host), await startGui(host, context, { older: true })];
+    const herdr = await startHerdr(host);
+    const gui = await startGui(host, context, { older: true });
     const tui = await openWizard(host, one(DROP), { env: { ...herdr.env, ...gui.env } });
     const page = await until(() => gui.pages[0]);
     await listening(page);
@@ -75,7 +76,8 @@ test.describe("the GUI pane", () => {
     context,
     page,
   }) => {
-    const [herdr, gui] = [await startHerdr(host, "normal", 200), await startGui(host, context)];
+    const herdr = await startHerdr(host, "normal", 200);
+    const gui = await startGui(host, context);
     await visit(page, await (await openWizard(host, one(NOTES))).link());
     const pi = startRpc(host, { project: "shop", env: { ...herdr.env, ...gui.env } });
     const item = page.getByRole("navigation", { name: "Waiting" }).getByRole("button", { name: "shop" });

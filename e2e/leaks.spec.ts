@@ -12,7 +12,9 @@ import { DATABASE, expect, heading, listening, one, test } from "./support/test.
 import { KEY, openWizard, startTui } from "./support/tui.ts";
 import { forwardPort } from "./support/tunnel.ts";
 
-const [SECRET, ERASED, UNSENT] = ["sk-Zq7Xw9Vt", "erased-Jw4", "unsent-Kp8"];
+const SECRET = "sk-Zq7Xw9Vt";
+const ERASED = "erased-Jw4";
+const UNSENT = "unsent-Kp8";
 const TOKEN = { question: "Which token?", type: "secret" };
 const fileIn = (result: string): string => JSON.parse(/\(secret in file (".*")\)/.exec(result)[1]);
 
@@ -42,7 +44,8 @@ test("after every kind of ending, erased, unsent and secret text is in nothing t
   let tui = await openWizard(host, argsOf(0), launch);
   const tunnel = await forwardPort(host, await tui.link());
   await page.goto(tunnel.link);
-  const [screens, storages] = [[], []];
+  const screens = [];
+  const storages = [];
   let raw = "";
 
   const kill = (signal: string) => async () => {

@@ -2,8 +2,31 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { unrunnableProjects } from "../scripts/programs.ts";
 import { RUNS_CURRENT_PI } from "../scripts/setup.mjs";
-import { CHROMIUM_ARGS } from "./support/chromium.ts";
 import { PATIENCE_MS } from "./support/host.ts";
+
+/** Chromium draws its address bar's popups as web pages, in every new window. That costs each test a second of CPU. */
+const ADDRESS_BAR = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"];
+
+/** Playwright turns these off too. They are repeated because Chromium reads only the last `--disable-features`. */
+const PLAYWRIGHT = [
+  "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  "SuppressFullscreenFromUnfocusedView",
+  "TcpPortRandomizationWin",
+  "ThirdPartyStoragePartitioning",
+];
+
+const CHROMIUM_ARGS = ["--disable-quic", `--disable-features=${[...ADDRESS_BAR, ...PLAYWRIGHT].join(",")}`];
 
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";

@@ -76,7 +76,7 @@ test("another program on the recorded port is told nothing, and the ask moves to
   await first.pi.idle();
   const [{ file, pid, port, secret, since, tokens, build }] = host.servers();
   await kill(pid);
-  // With a pid that is alive, as after a reboot.
+  // The record names a pid that another process now uses, as after a reboot.
   writeFileSync(file, JSON.stringify({ port, tokens, build, tab: true, running: { pid: process.pid, secret, since } }));
   const told = [];
   const impostor = new WebSocketServer({ host: "127.0.0.1", port });
@@ -106,7 +106,8 @@ test("another program on the recorded port is told nothing, and the ask moves to
 
 test("a suspended agent holds up no other, and has its answer when it wakes", async ({ host, page }) => {
   test.skip(process.platform === "win32", "Windows has no SIGSTOP.");
-  const [sleeper, other] = [await ask(host), await ask(host, DROP)];
+  const sleeper = await ask(host);
+  const other = await ask(host, DROP);
   await visit(page, linkToAll(host, sleeper.link));
   sleeper.pi.child.kill("SIGSTOP");
   await page.keyboard.type("while it slept");
@@ -161,7 +162,8 @@ test("a Pi whose package was replaced says to reload, with no stack trace, and t
   const tui = startTui(host, { extensions: [folder] });
   await until(() => host.probed("started").length > 0, "Pi to start", LINK_MS);
   // The update renames a file that this Pi has yet to load.
-  const [index, tool] = [join(folder, "extension", "index.ts"), join(folder, "extension", "pi", "tool")];
+  const index = join(folder, "extension", "index.ts");
+  const tool = join(folder, "extension", "pi", "tool");
   renameSync(join(tool, "synchronous.ts"), join(tool, "renamed.ts"));
   writeFileSync(index, readFileSync(index, "utf8").replaceAll("synchronous.ts", "renamed.ts"));
   appendFileSync(join(folder, "package.json"), "\n");

@@ -7,7 +7,9 @@ import { DATABASE, DROP, expect, FEATURES, NOTES, one, test, visit } from "./sup
 import { askInTui, KEY, openWizard, startTui } from "./support/tui.ts";
 
 const { enter, tab, ctrlG } = KEY;
-const [FOLD, CTRL_N, CTRL_S] = [KEY.alt("t"), "\x0e", "\x13"];
+const FOLD = KEY.alt("t");
+const CTRL_N = "\x0e";
+const CTRL_S = "\x13";
 
 /** An editor that adds to the file. It fails on "fail", and on "wait" stays open until the test lets it go. */
 function editorIn(host: Host) {

@@ -35,7 +35,9 @@ export interface BackgroundAgents {
   stop(): Promise<unknown>;
 }
 
-/** Each asks at once, and again a while after it is answered. `args` start Pi. */
+/**
+ * Starts the agents. Each asks at once, and again a while after it is answered. `args` are the arguments that start Pi.
+ */
 export function startBackgroundAgents(
   count: number,
   args: string[],
@@ -47,7 +49,8 @@ export function startBackgroundAgents(
     const cwd = join(folder, "projects", String(index), project);
     mkdirSync(join(cwd, ".git"), { recursive: true });
     writeFileSync(join(cwd, ".git", "HEAD"), `ref: refs/heads/${branch}\n`);
-    // The pane, if there is one, is the first agent's. Each also ends with its input, should this process be killed.
+    // Only the demo's first agent may report to a Herdr pane. These agents exit when their input closes, so they end
+    // even if this process is killed.
     const own = { ...env, HERDR_ENV: "", HC_TERMINAL_ID: "", PI_ASK_WEB_OPEN: "never", PI_ASK_WEB_PAGE: "true" };
     const pi = spawn(process.execPath, [...args, "--mode", "rpc"], {
       cwd,

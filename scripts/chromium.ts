@@ -30,7 +30,10 @@ function installWithPlaywright(): void {
   ]);
 }
 
-/** The path of a Chromium or Chrome, installed if there is none: as root Debian's package, else Playwright's download. */
+/**
+ * The path of a Chromium or Chrome. If there is none, it installs Debian's package as root, and otherwise Playwright's
+ * download.
+ */
 export function ensureChromium(): string {
   const canUseApt = process.getuid?.() === 0 && existsSync("/etc/debian_version");
   for (const install of [...(canUseApt ? [installWithApt] : []), installWithPlaywright]) {

@@ -33,7 +33,7 @@ function leftOut(): string[] {
 
 const vitest = (env?: NodeJS.ProcessEnv): number => tool(["vitest", "vitest.mjs"], ["run", "--reporter", "dot"], env);
 
-/** Each takes the arguments after `--`, and gives the exit code. */
+/** Each command takes the arguments after `--`, and returns the exit code. */
 export const COMMANDS: Record<string, (args: string[]) => Promise<number>> = {
   start: async (args) => (await import("./demo.ts")).runDemo(args),
   check: async () =>

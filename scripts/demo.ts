@@ -16,7 +16,7 @@ import { ROOT, RUNS_CURRENT_PI } from "./setup.mjs";
 
 const FIRST_PROMPT = "Ask me your questions.";
 
-/** By the word that asks for each, with what the model says first. */
+/** The examples, by the word that the user types to get each, with what the model says before it asks. */
 const EXAMPLES = {
   kickoff: "I have read the brief. Before I scaffold anything, a few choices are yours to make.",
   designs: "The retries in `client.ts` can be built in three ways. I sketched each, so that you can compare them.",

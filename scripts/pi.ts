@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { type Running, readRecord, type ServerRecord } from "../server/record.ts";
 import { CURRENT_PI, ROOT } from "./setup.mjs";
 
-/** By path, since both name their bin `pi`. */
+/** The two Pi lines are started by path, since both name their command `pi`. */
 export const PI = {
   old: join(ROOT, "node_modules", "@mariozechner", "pi-coding-agent", "dist", "cli.js"),
   current: join(CURRENT_PI, "node_modules", "@earendil-works", "pi-coding-agent", "dist", "bundle", "cli.js"),
@@ -34,12 +34,13 @@ export function onRecords<T>(stream: Readable, listener: (record: T) => void): v
   });
 }
 
-/** The servers that agents in the agent folder `home` have started and that have not said goodbye, each with its file. */
+/** The record and its file for each server that was started from the agent folder `home` and has not exited cleanly. */
 export function serversIn(home: string): (ServerRecord & Running & { file: string })[] {
   const folder = join(home, "ask-web");
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.flatMap((name) => {
-    const [file, record] = [join(folder, name), readRecord(join(folder, name))];
+    const file = join(folder, name);
+    const record = readRecord(file);
     return record?.running ? { ...record, ...record.running, file } : [];
   });
 }

@@ -16,7 +16,7 @@ const NAMES = {
 };
 type Program = keyof typeof NAMES;
 
-/** By Playwright project. */
+/** The programs that each Playwright project needs. */
 const NEEDS: Record<string, Program[]> = {
   webkit: ["WebKitWebDriver", "Xvfb"],
   firefox: ["firefox", "geckodriver"],

@@ -73,7 +73,7 @@ async function stream(
 }
 
 export async function startModel(script: (request: ModelRequest) => Turn): Promise<ScriptedModel> {
-  // An idle connection stays, or closing it could race Pi's next request and cost that turn.
+  // Idle connections stay open. Closing one could race with Pi's next request, and make that turn fail.
   const server = createServer({ noDelay: true, keepAliveTimeout: 0 }, (request, response) => {
     readBody(request)
       .then((body) => stream(response, script(JSON.parse(body))))

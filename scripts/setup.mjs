@@ -57,7 +57,7 @@ function changedAt(path) {
  */
 function install(folder, needed, flags) {
   const modules = join(folder, "node_modules");
-  // With a second's slack, since npm writes the two files in either order.
+  // Allows a second of difference, since npm writes the two files in either order.
   const fresh = changedAt(join(modules, ".package-lock.json")) + 1000 >= changedAt(join(folder, "package-lock.json"));
   if (fresh && existsSync(join(modules, needed))) return;
   console.error(`Installing packages in ${folder}`);
@@ -67,7 +67,7 @@ function install(folder, needed, flags) {
 /** @returns {void} */
 export function build() {
   run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--app", "--logLevel", "warn"]);
-  // npm does this when it links the command, but each build writes a new file.
+  // npm makes the command executable when it links it, but each build writes a new file.
   chmodSync(join(ROOT, "dist", "server", "cli.js"), 0o755);
   run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "-p", "tsconfig.types.json"]);
 }

@@ -36,7 +36,9 @@ export function dialogToTab(browser: Browser) {
       return tab - dialog;
     }
 
-    const [question, plan, floor] = [[], [], []];
+    const question = [];
+    const plan = [];
+    const floor = [];
     for (let round = 0; round < ROUNDS; round++) {
       const { questions } = questionnaire(1, 3, `Round ${round}`);
       question.push(await time(askUserQuestion(...questions), /navigate/, `Round ${round}`));

@@ -18,7 +18,8 @@ export function requestSize(extensions: string[]) {
 
 export function startUp(name: Name) {
   return withHost(async (host) => {
-    // Pi loads a path once, so the second clock is a copy, in a folder that outlives the run for its compile cache.
+    // Pi loads each path only once, so the second clock is a copy. Its folder outlives the run, which keeps its compile
+    // cache.
     const second = join(import.meta.dirname, "..", "..", "test-results", "clock.ts");
     copyFileSync(fixture("clock"), second);
     const started = performance.now();
@@ -50,7 +51,7 @@ export function memory(name: Name, asks: number) {
     async function askTimes(times: number, turn: number) {
       host.turns.push(...Array(times).fill(call(questionnaire(), SUBJECTS[name].tool)));
       pi.prompt();
-      // The link comes after the dialog, and what it loads counts.
+      // The link arrives after the dialog, and the code that it loads must be measured too.
       if (name === "ours" && turn === 1) await pi.link();
       await pi.answer(...Array(times).fill("Choice 1"));
       await pi.idle(turn);

@@ -3,7 +3,10 @@ import { CURRENT_PI, ROOT } from "../../scripts/setup.mjs";
 import { createHost, fixture, type Host, LINK } from "../support/host.ts";
 import { KEY } from "../support/tui.ts";
 
-/** `asks` is drawn with the question, and `shown` once all is there. `choose` leaves Enter as the last key. */
+/**
+ * The terminal draws `asks` with the question, and `shown` once the whole ask is there. After the keys in `choose`,
+ * only Enter is left to press.
+ */
 export const SUBJECTS = {
   floor: { path: fixture("bare"), tool: "ask_user", asks: /navigate/, shown: /navigate/, choose: KEY.down },
   ours: { path: ROOT, tool: "ask_user", asks: /Choice 2/, shown: new RegExp(LINK.source), choose: "2" },
@@ -50,7 +53,10 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Takes turns among the subjects, so that drift hits all alike. Gives medians, which a cold first round hardly moves. */
+/**
+ * Measures the subjects in turns, so that drift affects them equally. Returns medians, which a cold first round hardly
+ * moves.
+ */
 export async function interleave<Key extends string>(
   rounds: number,
   keys: Key[],

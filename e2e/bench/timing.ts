@@ -47,7 +47,8 @@ export async function answerInTerminal(tui, name: Name): Promise<number> {
 
 /** From a key until the terminal is sent something that matches. Pi's spinner draws too. */
 export async function terminalKey(tui, key: string, effect: RegExp): Promise<number> {
-  const [frame, pressedAt] = [drawn(tui, effect), now()];
+  const frame = drawn(tui, effect);
+  const pressedAt = now();
   tui.type(key);
   return (await frame) - pressedAt;
 }

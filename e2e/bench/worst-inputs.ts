@@ -21,7 +21,7 @@ const withFile = (file: string, ...versions: string[]) => ({ args: { file, quest
 const longPlan = (size: number, verb = "Move") =>
   Array.from({ length: 8800 * size }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
 
-/** Each takes its size as a share of the whole. */
+/** Each input takes its size as a fraction of the full size. */
 export const WORST: Record<string, (size: number) => { args: object; paste?: string; versions?: string[] }> = {
   "A plan of 2,000 lines": (size) => withContext(times(STEP, 400 * size)),
   "A diff of 20,000 lines": (size) =>
@@ -61,14 +61,18 @@ export const WORST: Record<string, (size: number) => { args: object; paste?: str
   }),
 };
 
-/** An extension that writes down the longest gap between its timer's ticks, from the end of the call on, so with its repair. */
+/**
+ * An extension that records the longest gap between its timer's ticks. It starts at the end of the call, so repair is
+ * included.
+ */
 const watcher = (file: string) => `
   import { writeFileSync } from "node:fs";
   let timer;
   export default (pi) => pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
     clearInterval(timer);
-    let [last, longest] = [performance.now(), 0];
+    let last = performance.now();
+    let longest = 0;
     timer = setInterval(() => {
       const gap = performance.now() - last;
       if (gap > longest) writeFileSync(${JSON.stringify(file)}, String((longest = gap)));
@@ -76,7 +80,7 @@ const watcher = (file: string) => `
     }, 5).unref();
   });`;
 
-/** Runs in the page, and does the same. */
+/** Runs in the page, and records the longest gap there. */
 function watchPage() {
   let last = performance.now();
   window.held = 0;
@@ -107,7 +111,8 @@ export async function measureWorst(name: string, size: number, line: "old" | "cu
   const { args, paste, versions = [] } = WORST[name](size);
   const host = await createHost(line);
   try {
-    const [extension, log] = [join(host.folder, "watcher.ts"), join(host.folder, "held.txt")];
+    const extension = join(host.folder, "watcher.ts");
+    const log = join(host.folder, "held.txt");
     writeFileSync(extension, watcher(log));
     writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400 * size)}`);
     const write = (text: string) => writeFileSync(join(host.cwd, args.file), text);

@@ -24,7 +24,7 @@ export const test = base.extend<{ tab: Tab }, { engine: keyof typeof ENGINES; se
     },
     { scope: "worker", timeout: 90_000 },
   ],
-  // It names `host` so that a failure is pictured while Pi still runs.
+  // The fixture depends on `host`, so that a failure's screenshot is taken while Pi still runs.
   tab: async ({ session, host: _ }, use, info) => {
     await session.resize(1280, 900);
     await use(session);

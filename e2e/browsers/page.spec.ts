@@ -99,7 +99,7 @@ test("a passage that is selected with the mouse takes a comment", async ({ host,
   cpSync(join(ROOT, "examples"), join(host.cwd, "examples"), { recursive: true });
   const { pi, link } = await ask(host, example("plan"));
   await tab.visit(link);
-  // It moves the text below it as it appears.
+  // The diagram moves the text below it when it appears, so wait for it first.
   await tab.find("//img[@alt='Diagram']");
   const step = saying("li", "Drop the old column");
   await tab.sees(step);

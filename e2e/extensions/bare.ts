@@ -1,4 +1,4 @@
-// The least that an ask_user can be: a rival for its name in the tests, and the floor in the benchmark.
+// A minimal ask_user tool. The tests use it to compete for the tool's name, and the benchmark uses it as its floor.
 export default function bare(pi) {
   pi.registerTool({
     name: "ask_user",

@@ -4,7 +4,8 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 
 export default function fullDisk() {
-  const [write, home] = [fs.writeFileSync, process.env.PI_CODING_AGENT_DIR];
+  const write = fs.writeFileSync;
+  const home = process.env.PI_CODING_AGENT_DIR;
   fs.writeFileSync = (path, data, ...rest) => {
     const isFull = String(path).startsWith(join(home, "ask-web", "asks")) && fs.existsSync(join(home, "disk-full"));
     if (!isFull) return write(path, data, ...rest);

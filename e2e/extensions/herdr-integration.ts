@@ -5,7 +5,9 @@ import { setTimeout as delay } from "node:timers/promises";
 
 export default function integration(pi) {
   const { HERDR_PANE_ID, HERDR_SOCKET_PATH: path } = process.env;
-  let [started, count, seq] = [false, 0, Date.now() * 1000];
+  let started = false;
+  let count = 0;
+  let seq = Date.now() * 1000;
 
   function report() {
     const state = count > 0 ? "blocked" : "idle";

@@ -7,7 +7,8 @@ export function log(kind, data) {
 }
 
 export default function probe(pi) {
-  // The old Pi keeps a reloaded extension's listeners. Not at shutdown, when the last events are still to come.
+  // The old Pi keeps a reloaded extension's listeners, so the previous probe is stopped here. At shutdown it would miss
+  // the last events.
   globalThis.stopProbe?.();
   globalThis.stopProbe = pi.events.on("herdr:blocked", (event) => log("blocked", event));
   pi.on("session_start", () => log("started", process.pid));

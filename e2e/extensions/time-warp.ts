@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { log } from "./probe.ts";
 
 export default function timeWarp() {
-  const [now, setReal] = [performance.now.bind(performance), globalThis.setTimeout];
+  const now = performance.now.bind(performance);
+  const setReal = globalThis.setTimeout;
   const long = new Set();
   let offset = 0;
   const inDeadline = () => /deadline\.ts/.test(new Error().stack.split("\n")[3]);

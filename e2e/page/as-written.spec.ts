@@ -8,7 +8,9 @@ const previewing = (blocks: string[]) =>
 /** An element's characters from left to right, as they stand on screen. */
 const leftToRight = (locator) =>
   locator.evaluate((element) => {
-    const [walker, range, found] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), new Range(), []];
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    const range = new Range();
+    const found = [];
     while (walker.nextNode()) {
       for (const [at, character] of walker.currentNode.data.split("").entries()) {
         range.setStart(walker.currentNode, at);

@@ -93,7 +93,7 @@ test(`after chaos ${SEED}, the tab lists exactly the asks that wait, and each an
       whileStopped(agent.pi.child.pid, () => kill(pid).then(() => liveServer(host))),
     "a later build takes over": async () => {
       agents.push(await start("updated", { extensions: [laterBuild(host)] }));
-      // It is not yet the server's turn to go, since asks wait.
+      // The old server is not replaced yet, since asks still wait.
       expect(reloads).toBe(0);
       for (const agent of agents) await answerInTerminal(agent);
       await until(() => reloads > 0, "the tab to reload");

@@ -26,7 +26,8 @@ test("the page is one script and one stylesheet of at most 120 kB as sent, and a
   page,
 }) => {
   const loaded = countBytes(page);
-  const [sent, fetched] = [[], []];
+  const sent = [];
+  const fetched = [];
   page.on("request", (request) => fetched.push(request.resourceType()));
   page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
@@ -136,7 +137,8 @@ function hand(page, type: "paste" | "drop", name: string, bytes: Buffer) {
 }
 
 test("images are pasted, dropped or picked, shrunk, and reach the model", async ({ host, page }) => {
-  const [small, huge] = [await picture(page, 40, 30), await picture(page, 5000, 1000)];
+  const small = await picture(page, 40, 30);
+  const huge = await picture(page, 5000, 1000);
   await openPage(host, page, one(NOTES));
   await page.getByRole("textbox").fill("see these");
   await hand(page, "paste", "pasted.png", small);

@@ -20,9 +20,11 @@ test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true
 /** Reads a QR code off a terminal's screen, as a phone's camera would. */
 function scan(screen: string) {
   const lines = screen.split("\n").filter((line) => line.includes("█"));
-  const [width, height] = [lines[0].length * 4, lines.length * 8];
+  const width = lines[0].length * 4;
+  const height = lines.length * 8;
   const pixels = Uint8ClampedArray.from({ length: width * height * 4 }, (_, at) => {
-    const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
+    const x = (at >> 2) % width;
+    const y = Math.floor((at >> 2) / width);
     return (y % 8 < 4 ? "█▀" : "█▄").includes(lines[y >> 3][x >> 2]) ? 255 : 0;
   });
   return jsQR(pixels, width, height, { inversionAttempts: "dontInvert" })?.data;
@@ -65,7 +67,8 @@ for (const manner of [{}, { path: "/proxy/4100/", changesHost: true }, { path: "
 }
 
 test("a url that is set while an ask waits outlasts that ask", async ({ host }) => {
-  const [port, url] = [await freePort(), "https://ask.localhost/"];
+  const port = await freePort();
+  const url = "https://ask.localhost/";
   const { pi, link } = await askIn(host, "shop", one(DATABASE), { settings: { port } });
   const page = await joinSocket(link);
   writeFileSync(join(host.home, "ask-web.json"), JSON.stringify({ port, url }));

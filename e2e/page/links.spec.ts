@@ -53,7 +53,8 @@ test("another host name and a noisy NODE_OPTIONS still give one server, which re
   await first.pi.idle();
   first.pi.askAs(one(NOTES));
   // It had no tab when it exited, so the old token is void.
-  const [before, after] = [new URL(first.link), new URL(await first.pi.link())];
+  const before = new URL(first.link);
+  const after = new URL(await first.pi.link());
   expect([after.port === before.port, after.hash === before.hash]).toEqual([true, false]);
 });
 
@@ -99,7 +100,8 @@ test("two processes on one session keep their own links, whichever reaches a new
   const second = await askIn(host, "shop", one({ question: "Second?" }), { args: ["-c"] });
   first.pi.askAs(one({ question: "First?" }));
   await first.pi.link();
-  const [firstPage, secondPage] = [await context.newPage(), await context.newPage()];
+  const firstPage = await context.newPage();
+  const secondPage = await context.newPage();
   await visit(firstPage, first.link);
   await visit(secondPage, second.link);
   const { pid } = await liveServer(host);

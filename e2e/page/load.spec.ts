@@ -18,7 +18,8 @@ test("200 agents return to one server, on the same port and with the same links,
   const folder = join(host.home, "ask-web");
   const failures = [];
   const links = Array.from({ length: 200 }, (_, index) => {
-    const [client, heard] = [createClient({ joined() {}, received: () => true, left() {} }), []];
+    const client = createClient({ joined() {}, received: () => true, left() {} });
+    const heard = [];
     host.stops.push(client.close);
     client.hold({
       ...{ folder, port: 0, session: `session ${index}`, starts: true, linger: 60 },

@@ -145,7 +145,8 @@ test("an image is returned, and a secret and a long result are files that go wit
   expect(readFileSync(secretFile, "utf8")).toBe("hunter2-hunter2");
 
   const long = mcp.call(one(NOTES));
-  const [essay, buffer] = ["日本語".repeat(4000), await picture(page, 4, 4)];
+  const essay = "日本語".repeat(4000);
+  const buffer = await picture(page, 4, 4);
   await shows(page, NOTES);
   await notes(page).fill(essay);
   await page.locator("input[type=file]").setInputFiles({ name: "a.png", mimeType: "image/png", buffer });

@@ -17,7 +17,8 @@ function select(page, from: string, to = from, afterFrom = false) {
         while (!walker.currentNode.data?.includes(words)) if (!walker.nextNode()) throw new Error(`No ${words}`);
         return [walker.currentNode, walker.currentNode.data.lastIndexOf(words) + (atEnd ? words.length : 0)];
       }
-      const [start, end] = [edge(wanted.from, wanted.afterFrom), edge(wanted.to, true)];
+      const start = edge(wanted.from, wanted.afterFrom);
+      const end = edge(wanted.to, true);
       end[0].parentElement.scrollIntoView({ block: "center" });
       getSelection().setBaseAndExtent(...start, ...end);
     },

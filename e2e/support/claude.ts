@@ -106,9 +106,13 @@ export function editHooks(client: ClientHome, edit: (hooks) => void) {
   writeFileSync(file, JSON.stringify(settings));
 }
 
-/** Holds back our hook's decision, so that the terminal wins a close race. The function that it gives lets one through. */
+/**
+ * Holds back our hook's decision, so that the terminal wins a close race. Returns a function that lets one decision
+ * through.
+ */
 export function holdDecisions(client: ClientHome) {
-  const [preload, gate] = [join(client.home, "hold.cjs"), join(client.home, "gate")];
+  const preload = join(client.home, "hold.cjs");
+  const gate = join(client.home, "gate");
   writeFileSync(
     preload,
     `const { existsSync, rmSync, writeSync } = require("node:fs");

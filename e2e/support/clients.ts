@@ -10,7 +10,8 @@ import { run } from "./install.ts";
 
 /** Shares the host's agent folder and project, so that Pi and the clients meet in one tab. */
 export async function createClientHome(host: Host) {
-  const [home, temp] = [join(host.folder, "my home"), join(host.folder, "tmp")];
+  const home = join(host.folder, "my home");
+  const temp = join(host.folder, "tmp");
   for (const path of [home, temp]) mkdirSync(path, { recursive: true });
   // A request for anywhere but loopback ends here.
   const proxy = createServer((socket) => socket.destroy());

@@ -15,7 +15,8 @@ const textOf = ({ output }) => (typeof output === "string" ? output : output.map
 
 /** Writes Codex's configuration as a user would have it. A Codex with a `name` has a configuration to itself. */
 export async function createCodex(host: Host, client: ClientHome, name?: string) {
-  const [turns, requests] = [[], []];
+  const turns = [];
+  const requests = [];
   const model = await startCodexModel((request) => {
     // Only a request for the conversation's title wants JSON.
     if (request.text?.format) return says('{"title":"Title"}');
@@ -55,7 +56,7 @@ export async function createCodex(host: Host, client: ClientHome, name?: string)
       const { program, args, cwd, env } = command(["exec", "--skip-git-repo-check", ...more, "Ask me."]);
       const child = spawn(program, args, { cwd, env, stdio: "ignore", detached: true });
       const exited = once(child, "exit");
-      // Its whole group, since the program is a launcher.
+      // Stops the whole process group, since the program is only a launcher.
       host.stops.push(
         () => child.exitCode === null && !child.signalCode && process.kill(-child.pid, "SIGKILL") && exited,
       );

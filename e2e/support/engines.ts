@@ -23,7 +23,10 @@ const OFFLINE = {
   "toolkit.telemetry.enabled": false,
 };
 
-/** Headless, it reports no pointer, and would get the layout for touch. 6 is one that is fine and hovers. */
+/**
+ * Headless Firefox reports no pointer, and would get the layout for touch. The value 6 means a precise pointer that can
+ * hover.
+ */
 const MOUSE = { "ui.primaryPointerCapabilities": 6, "ui.allPointerCapabilities": 6 };
 
 /** Nothing of the user's desktop, profile or proxy. */
@@ -33,14 +36,14 @@ const environment = (home: string) => ({ PATH: process.env.PATH, LANG: "C.UTF-8"
 export const ENGINES = {
   async webkit(home: string, stops: (() => unknown)[]) {
     const screen = startProgram("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x900x24"]);
-    // Asked to end, it removes its socket.
+    // SIGTERM lets the X server remove its socket.
     stops.push(() => screen.stop("SIGTERM"));
     const DISPLAY = `:${await screen.prints(/^\d+(?=\n)/m)}`;
     const port = await freePort();
     const driver = startProgram("WebKitWebDriver", ["--host=127.0.0.1", `--port=${port}`], {
       ...environment(home),
       DISPLAY,
-      // Or GTK starts a message bus, which outlives it.
+      // Without this, GTK starts a message bus that outlives the browser.
       DBUS_SESSION_BUS_ADDRESS: "disabled:",
       NO_AT_BRIDGE: "1",
     });
@@ -50,7 +53,8 @@ export const ENGINES = {
   },
 
   async firefox(home: string, stops: (() => unknown)[]) {
-    // With the first, Firefox refuses every address but loopback, and lets its settings server be replaced.
+    // The first variable makes Firefox refuse every address but loopback, and allows its settings server to be
+    // replaced.
     const env = { ...environment(home), MOZ_DISABLE_NONLOCAL_CONNECTIONS: "1", MOZ_CRASHREPORTER_DISABLE: "1" };
     const driver = startProgram("geckodriver", ["--host=127.0.0.1", "--port=0", "--websocket-port=0"], env);
     stops.push(driver.stop);

@@ -28,7 +28,8 @@ function violationOf({ id, method, params }): string | undefined {
 
 /** The pane has moved since it started, so its variables name the wrong workspace. */
 export async function startHerdr(host: Host, manner: "normal" | "silent" | "refusing" = "normal", labelsAfter = 0) {
-  const [path, config] = [join(host.folder, "herdr.sock"), join(host.folder, "herdr.toml")];
+  const path = join(host.folder, "herdr.sock");
+  const config = join(host.folder, "herdr.toml");
   const reports = [];
   const methods: string[] = [];
   const violations: string[] = [];

@@ -32,10 +32,10 @@ export interface Launch {
   settings?: object;
   env?: Record<string, string>;
   args?: string[];
-  /** In place of this checkout. */
+  /** The extensions to load in place of this checkout. */
   extensions?: string[];
   probe?: boolean;
-  /** In place of my-project, beside it. */
+  /** The name of a project folder to use in place of my-project, beside it. */
   project?: string;
   /** A compiled Pi, in place of Node and Pi's script. */
   program?: string;
@@ -69,7 +69,8 @@ function readJsonLines(path: string) {
 
 export async function createHost(line: keyof typeof PI) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "ask-")));
-  const [home, cwd] = [join(folder, "agent"), join(folder, "my-project")];
+  const home = join(folder, "agent");
+  const cwd = join(folder, "my-project");
   for (const path of [home, cwd]) mkdirSync(path);
   writeFileSync(join(home, "settings.json"), JSON.stringify({ quietStartup: true }));
 
@@ -154,7 +155,8 @@ export async function createHost(line: keyof typeof PI) {
     async dispose() {
       for (const stop of stops.reverse()) await stop();
       model.close();
-      // A server writes its record again, so it is killed first. One that was still starting needs another try.
+      // A running server would write its record again, so it is killed first. A server that was still starting needs
+      // another try.
       await until(() => {
         for (const { pid } of servers()) if (isAlive(pid)) process.kill(pid, "SIGKILL");
         try {

@@ -21,7 +21,7 @@ export async function serveRepository(host: Host): Promise<string> {
   await once(probe, "listening");
   const { port } = probe.address();
   await once(probe.close(), "close");
-  // Directly, since killing `git daemon` would leave its child running.
+  // The daemon is started directly, since killing `git daemon` would leave its child running.
   const daemonPath = join((await run("git", ["--exec-path"], ROOT)).stdout.trim(), "git-daemon");
   const daemon = spawn(
     daemonPath,

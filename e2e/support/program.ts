@@ -4,7 +4,7 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { pathOf } from "../../scripts/programs.ts";
 import { until } from "./host.ts";
 
-/** For a program that cannot be told to choose its own. */
+/** A free port, for a program that cannot choose a port by itself. */
 export async function freePort() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -45,7 +45,7 @@ export function startRpc(host: Host, launch: Launch = {}) {
       host.turns.push(call(args, name));
       rpc.prompt();
     },
-    /** The same among other agents, with the tool's result in `result`. */
+    /** Like `ask`, for an agent that runs beside others. The tool's result goes into `result`. */
     askAs(args: unknown) {
       const prompt = `Prompt ${host.scripts.size}`;
       host.scripts.set(prompt, call(args));

@@ -43,7 +43,8 @@ export async function joinSocket(link: string, page = "socket") {
     }
   }
 
-  const [secret, nonce] = [hash.slice(1), randomId()];
+  const secret = hash.slice(1);
+  const nonce = randomId();
   write({ type: "hello", protocol: PROTOCOL, name: await tokenName(secret), nonce, page });
   const [, proof] = await proofsOf({ secret, port: "", nonces: [nonce, (await next("challenge")).nonce] });
   write({ type: "proof", proof });

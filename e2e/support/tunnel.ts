@@ -36,7 +36,10 @@ export async function forwardPort(host: Host, link: string) {
     cut,
     /** Stalls its connections for good. */
     freeze: () => stop((socket) => socket.unpipe().pause()),
-    /** Keeps back what goes to Pi until `mend`: from now, or from when the text `after` comes the other way. */
+    /**
+     * Holds back the data that goes to Pi until `mend` is called. With `after`, it starts once that text has come from
+     * Pi.
+     */
     hold(after?: string) {
       if (after) holdOn = after;
       else held = [];
