@@ -47,7 +47,8 @@ export async function forwardPort(host: Host, link: string) {
     mend() {
       open = true;
       for (const call of held?.splice(0) ?? []) call();
-      [held, holdOn] = [undefined, undefined];
+      held = undefined;
+      holdOn = undefined;
     },
   };
 }

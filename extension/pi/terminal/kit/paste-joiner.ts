@@ -20,7 +20,8 @@ export function createPasteJoiner(deliver: (data: string) => void): PasteJoiner 
 
   function flush(): void {
     const parts = pasting ? [held.join("")] : held;
-    [held, pasting] = [[], false];
+    held = [];
+    pasting = false;
     for (const part of parts) deliver(part);
   }
 

@@ -24,7 +24,8 @@ export function createSecretBox(theme: Theme): TextBox {
       else if (input.name === "backspace") text = [...kept].slice(0, -1).join("");
       else if (matchesKey(data, "ctrl+u") || matchesKey(data, "ctrl+w")) text = "";
       else return;
-      [box.selected, pasted] = [false, input.name === "paste"];
+      box.selected = false;
+      pasted = input.name === "paste";
     },
     render(width, _height, focused) {
       const { length } = [...text];

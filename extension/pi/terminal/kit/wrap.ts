@@ -97,14 +97,23 @@ function breakLine(line: string, firstWidth: number, restWidth: number, lines: s
     const width = cellWidth(cell);
     if (cell === " ") mayBreak = hasText;
     else if (width > 0) {
-      if (hasText && (mayBreak || width > 1) && !NEVER_FIRST.includes(cell)) [breakAt, usedAtBreak] = [at, used];
+      if (hasText && (mayBreak || width > 1) && !NEVER_FIRST.includes(cell)) {
+        breakAt = at;
+        usedAtBreak = used;
+      }
       while (used > 0 && used + width > room) {
-        if (breakAt <= start) [breakAt, usedAtBreak] = [at, used];
+        if (breakAt <= start) {
+          breakAt = at;
+          usedAtBreak = used;
+        }
         const piece = line.slice(start, breakAt);
         lines.push(usedAtBreak > room ? columns(piece, 0, room).trimEnd() : piece.trimEnd());
-        [start, used, room] = [breakAt, used - usedAtBreak, restWidth];
+        start = breakAt;
+        used -= usedAtBreak;
+        room = restWidth;
       }
-      [mayBreak, hasText] = [width > 1, true];
+      mayBreak = width > 1;
+      hasText = true;
     }
     used += width;
     at += cell.length;
