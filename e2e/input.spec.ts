@@ -122,3 +122,30 @@ test("j and k reach another extension's dialog above ours", async ({ host }) => 
   tui.type("j", enter);
   await expect.poll(() => host.probed("intruder")).toEqual(["Now"]);
 });
+
+test("erasing a typo undoes it, and words take an approval back", async ({ host }) => {
+  const backspace = "\x7f";
+  const eraseWord = "\x17";
+  const plan = { question: "The plan?", options: ["✅ Approve", "Revise", "Reject"] };
+  const retry = { question: "Retry after?" };
+  const tui = await openWizard(host, { questions: [DROP, DATABASE, FEATURES, plan, retry] });
+  tui.type("y");
+  await tui.sees(/● Yes[\s\S]*type take it back/);
+  // The pause is the input under test.
+  await pause(1200);
+  tui.type("m", backspace, "n", enter, "wrong", eraseWord, "2", enter, "1e", backspace, "3", enter, "1");
+  await tui.sees("● ✅ Approve");
+  await pause(1200);
+  tui.type("hold on", enter, "30 s", enter, "5", enter, "60 s", enter, "x", KEY.alt("u"), KEY.right, KEY.right, enter);
+  await tui.sees("Unsent (0)");
+  tui.type(esc);
+  await tui.sees("Send these answers?");
+  tui.type(enter);
+  expect((await host.result()).split("\n")).toEqual([
+    "1 -> no",
+    "2 -> Postgres",
+    '3 -> ["Auth","Export"]',
+    '4 -> (custom) "hold on"',
+    '5 -> "60 s"',
+  ]);
+});

@@ -27,6 +27,7 @@ const MULTI = { ...SELECT, type: "multiselect" };
 const SECRET = { question: "Token?", type: "secret" };
 const TEXT = { question: "Port?" };
 const PREFILLED = { ...TEXT, default: "3000" };
+const APPROVE = { question: "The plan?", options: ["✅ `Approve` it", "Revise", "Reject"] };
 const REPLICAS = { question: "How many?", options: ["1 replica", "2 replicas", "Autoscale"] };
 const LONG = { question: "Which?", options: [..."abcdefghijk"] };
 const withOther = (question) => ({ ...question, allow_custom: true });
@@ -83,9 +84,7 @@ describe.each(SURFACES)("%s", (_, show) => {
       const ask = askOf([question, SELECT]);
       const first = show(ask);
       first.type(`${earlier}⏎`);
-      // A text of several words keeps its caret at the end.
-      const isProse = !question.options && !question.type && earlier.includes(" ");
-      fc.pre(blank.controller.steps.step === 1 && first.controller.steps.step === 1 && !isProse);
+      fc.pre(blank.controller.steps.step === 1 && first.controller.steps.step === 1);
       const again = WAYS_BACK[way](ask, first) ?? first;
       expect(again.controller.steps.step).toBe(0);
       again.type(`${keys}⏎`);
@@ -140,6 +139,101 @@ describe.each(SURFACES)("%s", (_, show) => {
     }
   });
 
+  test("a stray character and Backspace change no answer, wherever they come and with or without pauses", () => {
+    const given = fc.constantFrom(
+      ...[...KINDS, APPROVE].flatMap((question) => [[question], [question, CONFIRM]]),
+      Array(4).fill(SELECT),
+      [CONFIRM, { ...SECRET, when: { question: 1, is: "yes" } }],
+    );
+    const script = fc.array(fc.constantFrom(..."1122335yn esa……⏎⏎⏎⎋⌫↓↑→⇲✎⇑≡"), { maxLength: 14, size: "max" });
+    const slip = fc.record({
+      at: fc.nat(),
+      character: fc.constantFrom(..."mwy1239,é語😀"),
+      before: fc.constantFrom("", "…"),
+      between: fc.constantFrom("", "…"),
+      after: fc.constantFrom("", "…"),
+    });
+    function outcomeOf(questions, keys) {
+      const ask = askOf(questions);
+      const { controller, type } = show(ask);
+      type(keys);
+      const { drafts, unsent, step } = controller.steps;
+      return { drafts, unsent: Object.values(unsent), step, ended: ask.signal.aborted };
+    }
+    const property = fc.property(given, script, slip, (questions, keys, { at, character, before, between, after }) => {
+      // In a list a digit answers a row, and a pause after it ends the run even if the digit is then taken back.
+      fc.pre(!(questions.length === 4 && between && /\d/.test(character)));
+      const place = at % (keys.length + 1);
+      const start = keys.slice(0, place).join("") + before;
+      const end = `${after}${keys.slice(place).join("")}⏎`;
+      expect(outcomeOf(questions, `${start}${character}${between}⌫${end}`)).toEqual(outcomeOf(questions, start + end));
+    });
+    fc.assert(property, { numRuns: scaled(600) });
+  });
+
+  test("no Yes or Approve has words that were typed after its pick, unless the note key opened them", () => {
+    const PICKS = ["1", "y", "yes", "↓", "↑", " ", "click", "elsewhere"];
+    const WORDS = ["no, keep it", "m", "but", "15", "語", "paste"];
+    const given = fc.constantFrom(
+      CONFIRM,
+      withOther(CONFIRM),
+      YES_NO,
+      APPROVE,
+      ...["(Recommended) Proceed", "Accept all", "1. Allow once", "Yes please"].map((label) => ({
+        question: "Go?",
+        options: [label, "Stop"],
+      })),
+    );
+    const input = fc.constantFrom(...PICKS, ...WORDS, ...WORDS, ..."2n………⌫⌫⌧⏎⎋⎋✎⇲↶");
+    let sent = 0;
+    const property = fc.property(
+      given,
+      fc.boolean(),
+      fc.array(input, { maxLength: 14, size: "max" }),
+      (question, alone, inputs) => {
+        const ask = askOf(alone ? [question] : [question, TEXT]);
+        const { controller, type } = show(ask);
+        /** The notes that were there at a pick, or were written in a box that the note key opened. */
+        const allowed = [""];
+        let byNoteKey = false;
+        for (const [count, keys] of [...inputs, "⏎"].entries()) {
+          if (keys === "click") controller.dispatch({ type: "pick", row: 0 });
+          else if (keys === "paste") controller.dispatch({ type: "paste", text: "wait", at: performance.now() });
+          else if (keys === "elsewhere") {
+            const change = { field: "choice", of: 0, value: { state: "open", selected: [0], other: false } };
+            ask.edit(
+              [{ change, revision: `other/${count + 1}`, seen: ask.state.revisions["choice 0"] ?? "" }],
+              "other",
+            );
+          } else type(keys);
+          const [draft] = ask.state.drafts;
+          byNoteKey = controller.steps.field === "note" && (byNoteKey || keys === "✎");
+          if (byNoteKey || PICKS.includes(keys)) allowed.push(draft.note);
+          if (draft.selected.includes(0)) expect(allowed).toContain(draft.note);
+          if (!ask.signal.aborted) continue;
+          if (draft.selected.includes(0)) sent++;
+          break;
+        }
+      },
+    );
+    fc.assert(property, { numRuns: scaled(600) });
+    expect(sent).toBeGreaterThan(0);
+  });
+
+  test.each([
+    [CONFIRM, "y…no, keep it⏎", { state: "open", selected: [], note: "no, keep it" }],
+    [CONFIRM, "y…maybe⌧n⏎", { state: "answered", selected: [1], note: "" }],
+    [CONFIRM, "y✎on Monday⏎", { state: "answered", selected: [0], note: "on Monday" }],
+    [APPROVE, "1…not yet⏎", { selected: [], text: "not yet", note: "" }],
+    [APPROVE, "↓ …not yet⏎", { selected: [], text: "not yet", note: "" }],
+    [APPROVE, "2…shorter⏎", { selected: [1], note: "shorter" }],
+    [MULTI, "1…↑↑ ⌫2⏎", { selected: [0, 1], other: false }],
+  ])("%#: in %j, %s gives %j", (question, keys, answer) => {
+    const { controller, type } = show(askOf([question, SELECT]));
+    type(keys);
+    expect(answerOf(controller)).toMatchObject(answer);
+  });
+
   test("undo brings back the text that a key replaced, but never a secret, and the ask does not keep it", () => {
     const kinds = fc.constantFrom(
       SELECT,
@@ -173,8 +267,11 @@ describe.each(SURFACES)("%s", (_, show) => {
     [PREFILLED, "⌫80⏎", "80"],
     [PREFILLED, "300⌫00⏎", "3000"],
     [PREFILLED, "30001⏎", "30001"],
-    [TEXT, "two words⏎⎋!⏎", "two words!"],
-    [TEXT, "日本語⏎⎋!⏎", "日本語!"],
+    [PREFILLED, "8⌫⏎", "3000"],
+    [TEXT, "30 s⏎1⏎1⏎60 s⏎", "60 s"],
+    [TEXT, "日本語⏎⎋英語⏎", "英語"],
+    [TEXT, "two words⏎⎋→!⏎", "two words!"],
+    [TEXT, "half done⇲1⏎→!⏎", "half done!"],
     [TEXT, "same⏎⎋same⏎", "same"],
     [SELECT, "#2⏎", "#2"],
   ])("%#: in %j, %s gives %s", (question, keys, text) => {

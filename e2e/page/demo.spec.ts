@@ -38,7 +38,7 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
   tui.type("plan", KEY.enter);
   for (const choice of ["Revise", "Approve"]) {
     await page.getByRole("radio", { name: choice }).click();
-    await page.getByRole("button", { name: "Send", exact: true }).click();
+    await page.getByRole("button", { name: /^Send(:|$)/ }).click();
     if (choice === "Revise") await expect(page.getByText("6 changes since your last review")).toBeVisible();
   }
   await tui.sees(/1 -> Approve[\s\S]*Ctrl\+D/);

@@ -12,6 +12,8 @@ export const SIGNS = {
   "⏎": ["\r", "Enter"],
   "⎋": ["\x1b", "Escape"],
   "⌫": ["\x7f", "Backspace"],
+  // Erases the whole line of a text box.
+  "⌧": ["\x15", "Backspace", "metaKey"],
   "↑": ["\x1b[A", "ArrowUp"],
   "↓": ["\x1b[B", "ArrowDown"],
   "→": ["\x1b[C", "ArrowRight"],
@@ -58,7 +60,7 @@ function page(ask) {
     const [, key = sign, modifier = "none"] = SIGNS[sign] ?? [];
     const field = reading || steps.prompt ? null : steps.field;
     const tag = field === "filter" ? "input[type=search]" : "textarea";
-    const target = { matches: (selector) => field !== null && selector.includes(tag), closest: () => null };
+    const target = { id: field, matches: (selector) => field !== null && selector.includes(tag), closest: () => null };
     const at = performance.now();
     const event = { key, target, timeStamp: at, [modifier]: true, getModifierState: () => false };
     const meaning = ask.signal.aborted ? "swallow" : (reading ? meaningInDocument : meaningOf)(event, steps);
@@ -66,8 +68,9 @@ function page(ask) {
     if (typeof meaning === "object") dispatch(meaning);
     if (meaning || !field) return;
     const kept = isTextSelected(steps) ? "" : fieldText(steps, field);
-    if (key === sign || sign === "⌫")
-      dispatch({ type: "edit", field, text: sign === "⌫" ? kept.slice(0, -1) : kept + key, at });
+    if (sign === "⌧") dispatch({ type: "edit", field, text: "", at });
+    else if (key === sign || sign === "⌫")
+      dispatch({ type: "edit", field, text: sign === "⌫" ? [...kept].slice(0, -1).join("") : kept + key, at });
     else if (key.startsWith("Arrow")) dispatch({ type: "deselect" });
   }
   return surface(controller, press, () => reading);

@@ -37,7 +37,9 @@ export const one = (question: object, rest = {}) => ({ questions: [question], ..
 
 export const WARPED = { extensions: [ROOT, fixture("time-warp")] };
 
-export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+/** Send may go on to say what it sends, as in "Send: No". */
+export const button = (page: Page, name: string) =>
+  page.getByRole("button", { name: name === "Send" ? /^Send(:|$)/ : name, exact: true });
 export const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name, level: 1 });
 export const radio = (page: Page, name: string) => page.getByRole("radio", { name });
 export const checkbox = (page: Page, name: string) => page.getByRole("checkbox", { name });

@@ -17,6 +17,10 @@ export function choicesOf(question: Question): Option[] {
   return kindOf(question).choices(question);
 }
 
+export function hasSecret(questions: Question[]): boolean {
+  return questions.some((question) => kindOf(question).local);
+}
+
 /** Other is the row after the last option, where there is one. */
 export function otherRow(question: Question): number | undefined {
   return kindOf(question).offersOther(question) ? choicesOf(question).length : undefined;

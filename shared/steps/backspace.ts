@@ -51,6 +51,11 @@ export function rememberEdit(before: Steps, after: Steps, { field, text, at }: E
   return { ...after, lastKey: { before, at, inDocument: false, joinsRun: earlierKey !== null, box, received: [] } };
 }
 
+/** Whether Backspace belongs to the open text box. In an empty box it can undo the key that opened the box. */
+export function isErasingText(steps: Steps): boolean {
+  return steps.field !== null && fieldText(steps, steps.field) !== "";
+}
+
 /** Backspace outside a text box, or in an empty one. Undefined if there is no key to undo. */
 export function undoneByBackspace(steps: Steps, at: number, inDocument = false): Steps | undefined {
   const key = steps.lastKey;

@@ -16,13 +16,32 @@ import { strayText } from "./unsent.ts";
 function toRow(steps: Steps, row: number): Steps {
   const { first, last } = screenAt(steps);
   const step = Math.max(first, Math.min(row, last));
-  return { ...leave(steps, true), step, cursor: null, field: null, restored: "" };
+  return { ...leave(steps, true), step, cursor: null, field: null, rowClicked: false, restored: "" };
 }
 
-/** Chooses and moves on by so many rows. Other opens its box instead. */
-function answerRow(steps: Steps, row: number, by = 1): Steps {
+/** Chooses and moves on to the next row. Other opens its box instead. */
+function answerRow(steps: Steps, row: number): Steps {
   const picked = pick(steps, row);
-  return picked.field ? picked : toRow(picked, steps.step + by);
+  return picked.field ? picked : toRow(picked, steps.step + 1);
+}
+
+/** A click stays on its row, so that a note or an image can follow. */
+function clickRow(steps: Steps, row: number): Steps {
+  const picked = pick(steps, row);
+  return picked.field ? picked : { ...toRow(picked, steps.step), rowClicked: true };
+}
+
+/** The row that a click has just answered is done. A digit, Skip or You decide is meant for the next blank row. */
+function pastClickedRow(steps: Steps): Steps {
+  if (!steps.rowClicked || steps.cursor !== null) return steps;
+  const blank = remainingRows(steps);
+  return toRow(steps, blank.find((step) => step > steps.step) ?? blank[0] ?? steps.step);
+}
+
+/** Skip, or You decide. */
+function passRow(steps: Steps, state: "skipped" | "delegated"): Steps {
+  const passed = withoutChoice(current(steps).draft, state);
+  return toRow(markDeliberate(withDraft(steps, passed), true), steps.step + 1);
 }
 
 /** The rows with nothing in them. */
@@ -73,15 +92,20 @@ function enter(steps: Steps, list: Span): Steps {
   return { ...toRow(steps, open[0]), hint: `${count(open.length, "row")} still to answer or skip.` };
 }
 
-/** Digits answer successive rows. Undefined for other keys, and for more digits than there are rows left. */
+/** Digits answer successive rows. Those that are left over go to Unsent. Undefined for other keys. */
 function readRun(steps: Steps, list: Span, keys: string): Steps | undefined {
   if (keys === " ") {
     if (steps.cursor === null) return { ...steps, hint: "Move to an option first, with ← or →." };
     return answerRow(steps, steps.cursor);
   }
   const rows = isOnOther(steps) ? undefined : rowsNamed(current(steps).question, keys, true);
-  if (!rows || steps.step + rows.length > list.last + 1) return undefined;
-  return rows.reduce((all, row) => answerRow(all, row), steps);
+  if (!rows) return undefined;
+  const room = list.last + 1 - steps.step;
+  const answered = rows.slice(0, room).reduce(answerRow, steps);
+  if (rows.length <= room) return answered;
+  const extra = rows.slice(room).map((row) => row + 1);
+  const hint = "There were more digits than rows, so check the rows. Backspace takes a digit back.";
+  return strayText(answered, "Typed past the end of the list", extra.join(""), hint);
 }
 
 /** Text is an answer only on Other. Anywhere else it could be about any row, or about none. */
@@ -105,7 +129,7 @@ export function inList(steps: Steps, action: OwnAction): Steps | undefined {
   if (!list) return undefined;
   switch (action.type) {
     case "run":
-      return readRun(steps, list, action.keys);
+      return readRun(pastClickedRow(steps), list, action.keys);
     case "text":
       return readText(steps, action.text);
     case "move":
@@ -115,17 +139,15 @@ export function inList(steps: Steps, action: OwnAction): Steps | undefined {
     case "across":
       return across(steps, action.by);
     case "pick":
-      return answerRow(steps, action.row, 0);
+      return clickRow(steps, action.row);
     case "fill":
       return fill(steps, action.with);
     case "next":
       return enter(steps, list);
     case "skip":
-    case "delegate": {
-      if (action.type === "delegate" && !isDelegable(steps)) return undefined;
-      const passed = withoutChoice(current(steps).draft, action.type === "skip" ? "skipped" : "delegated");
-      return toRow(markDeliberate(withDraft(steps, passed), true), steps.step + 1);
-    }
+      return passRow(pastClickedRow(steps), "skipped");
+    case "delegate":
+      return isDelegable(steps) ? passRow(pastClickedRow(steps), "delegated") : undefined;
     default:
       return undefined;
   }

@@ -13,6 +13,7 @@ import {
   withoutChoice,
   withText,
 } from "../ask/draft.ts";
+import type { Draft } from "../ask/schema.ts";
 import { kindOf } from "../kinds/index.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";
@@ -121,12 +122,17 @@ export function advance(steps: Steps): Steps {
   return { ...arrive(steps, open[0] ?? 0), hint: "This question is still open." };
 }
 
+/** The draft that Enter would commit. What shows in a focused box counts, also after a Skip. */
+export function shownDraft(steps: Steps): Draft {
+  const { question, draft } = current(steps);
+  return steps.field === "text" && draft.text.trim() ? withText(question, draft, draft.text) : draft;
+}
+
 /** Enter, or Next. */
 export function next(steps: Steps): Steps {
   if (onReview(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
-  const { question, draft: held } = current(steps);
-  // What shows in a focused box counts, also after a Skip.
-  const draft = steps.field === "text" && held.text.trim() ? withText(question, held, held.text) : held;
+  const { question } = current(steps);
+  const draft = shownDraft(steps);
   const tooLong = lengthProblem(draft.state === "open" ? customText(question, draft) : "", draft.note);
   if (tooLong) return { ...steps, hint: tooLong };
   if (draft.state !== "open") return advance(steps);

@@ -3,16 +3,14 @@ import { blankDraft } from "../ask/draft.ts";
 import { kindOf, otherRow } from "../kinds/index.ts";
 import { current, isDeliberate, markDeliberate, restingField, type Steps, withDraft } from "./state.ts";
 
-/** ASCII without spaces, such as a port or a name. Text in scripts that use no spaces may be a whole paragraph. */
-const ONE_WORD = /^[!-~]+$/;
-
 /** Whether the open box shows its text as selected, so that typing replaces it. */
 export function isTextSelected(steps: Steps): boolean {
   if (steps.field !== "text" || steps.prompt || isDeliberate(steps)) return false;
   const { question, draft } = current(steps);
   if (draft.text === "") return false;
   const isPrefill = draft.text === blankDraft(question).text;
-  return kindOf(question).local === true || isPrefill || (draft.state === "answered" && ONE_WORD.test(draft.text));
+  const isFinishedLine = draft.state === "answered" && !draft.text.trimEnd().includes("\n");
+  return kindOf(question).local === true || isPrefill || isFinishedLine;
 }
 
 /** Keeps the draft for undo, before a key replaces its text or its order. A secret is never kept. */

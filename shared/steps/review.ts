@@ -1,13 +1,16 @@
-// What the review says, on every surface.
+// What the review says, or the Send button where there is no review, on every surface.
 
-import { isUnfinished, openQuestions } from "../ask/draft.ts";
+import { askedSteps } from "../ask/asked.ts";
+import { committed, hasAnswer, isUnfinished, openQuestions } from "../ask/draft.ts";
 import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { describeAnswer } from "../result/answer.ts";
 import { toAnswer } from "../result/to-answer.ts";
+import { excerpt } from "../text/excerpt.ts";
 import { count } from "../text/text.ts";
+import { shownDraft } from "./moving.ts";
 import { recommendedRows } from "./recommended.ts";
-import { current, type Steps } from "./state.ts";
+import { current, listAt, type Steps } from "./state.ts";
 
 /** A question's answer, without its note. */
 export function reviewLine(steps: Steps, step: number): { state: Draft["state"]; text: string } {
@@ -32,4 +35,29 @@ export function reviewWarning(steps: Steps): string {
     blank > 0 && `${count(blank, "unanswered question")} will be sent as skipped.`,
   ];
   return sentences.filter(Boolean).join(" ");
+}
+
+const SHORT_ANSWER_CHARS = 24;
+
+/** The answer on screen in a few words, or nothing if there is none yet. The user's own words are quoted. */
+function shortAnswer(steps: Steps): string {
+  const { question } = current(steps);
+  const draft = shownDraft(steps);
+  if (draft.state === "open" && !hasAnswer(question, draft)) return "";
+  const answer = toAnswer(question, steps.step, draft.state === "open" ? committed(question, draft) : draft);
+  if (answer.secret) return "the secret";
+  const labels = answer.labels.map((label) => label.replaceAll("`", ""));
+  const text = excerpt(describeAnswer({ ...answer, labels }), SHORT_ANSWER_CHARS);
+  const given = answer.custom && labels.length === 0 ? `“${text}”` : text;
+  return answer.note ? `${given} + note` : given;
+}
+
+/** The word for sending, followed by what Enter will send if no review shows that first: `Send: No`. */
+export function sendLabel(steps: Steps, verb: string): string {
+  if (steps.review) return verb;
+  const asked = askedSteps(steps).length;
+  if (listAt(steps)) return `${verb}: ${count(asked, "answer")}`;
+  const answer = shortAnswer(steps);
+  if (!answer) return verb;
+  return asked > 1 ? `${verb}: ${answer}, and ${asked - 1} more` : `${verb}: ${answer}`;
 }

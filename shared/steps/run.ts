@@ -1,13 +1,24 @@
 // Keys typed outside a text box are read as a whole, so that `15` or `2FA` can never pass for a choice.
 
 import { askedSteps } from "../ask/asked.ts";
-import { kindOf } from "../kinds/index.ts";
+import { committed } from "../ask/draft.ts";
+import { hasSecret, kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
-import { edit, fieldText, isOnOther, pick, pickHighlighted, startOrder, write } from "./choosing.ts";
+import {
+  edit,
+  fieldText,
+  isOnGoAhead,
+  isOnOther,
+  pick,
+  pickHighlighted,
+  startOrder,
+  takeBackChoice,
+  write,
+} from "./choosing.ts";
 import { change } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
 import { mayName, rowsNamed } from "./rows.ts";
-import { current, listAt, onReview, type Run, type Steps } from "./state.ts";
+import { current, listAt, onReview, type Run, restingField, type Steps, withDraft } from "./state.ts";
 import { strayText } from "./unsent.ts";
 
 const PAUSE_MS = 1000;
@@ -23,13 +34,36 @@ function reviewRow(steps: Steps, keys: string): number | undefined {
   return /^[1-9]\d* *$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
 }
 
-function readText(steps: Steps, text: string, inDocument: boolean): Steps {
+/** Whether the choice on screen, once it is confirmed, opens a follow-up that asks for a secret. */
+function leadsToSecret(steps: Steps): boolean {
+  const { question, draft } = current(steps);
+  const confirmed = withDraft(steps, committed(question, draft));
+  const following = askedSteps(confirmed).find((step) => step > steps.step);
+  const followUp = steps.questions[following ?? -1];
+  return draft.selected.length > 0 && followUp?.when !== undefined && kindOf(followUp).local === true;
+}
+
+/** Whether text that would open a note, Other or the filter may be a secret that came before its own box. */
+function mayBeSecret(steps: Steps, text: string, pasted: boolean): boolean {
+  if (!hasSecret(steps.questions) || restingField(steps) || isOnOther(steps)) return false;
+  if (pasted || steps.stray) return true;
+  // The run may have begun with the key that made the choice.
+  return leadsToSecret(readChoice(steps, text.slice(0, 1)) ?? steps);
+}
+
+function readOnQuestion(steps: Steps, text: string, pasted: boolean): Steps {
+  if (!mayBeSecret(steps, text, pasted)) return write(steps, text);
+  const hint = "That was discarded, in case it was the secret, which has a box of its own. Alt+C or F2 writes a note.";
+  return { ...(isOnGoAhead(steps) ? takeBackChoice(steps) : steps), stray: true, hint };
+}
+
+function readText(steps: Steps, text: string, inDocument: boolean, pasted = false): Steps {
   if (inDocument) {
     const hint = "Typing in a document does not answer. Enter goes to the question.";
     // A single key is a slip, or a command of another program, and not worth keeping.
     return strayText(steps, "Typed in the document", text.trim().length > 1 ? text : "", hint);
   }
-  if (!onReview(steps)) return ownKeys(steps, { type: "text", text }) ?? write(steps, text);
+  if (!onReview(steps)) return ownKeys(steps, { type: "text", text }) ?? readOnQuestion(steps, text, pasted);
   const hint = "There is nothing to type here. A number picks an answer.";
   return strayText({ ...steps, cursor: null }, "Typed on the review", text, hint);
 }
@@ -52,8 +86,8 @@ function readChoice(steps: Steps, keys: string): Steps | undefined {
 /** Once it has opened a text box, a run goes on only while it may yet turn into a choice. */
 function readRun(run: Run): Steps {
   const { before, keys, inDocument } = run;
-  const chosen = inDocument ? undefined : readChoice(before, keys);
-  const steps = chosen ? { ...chosen, stray: false } : readText(before, keys, inDocument);
+  const chosen = inDocument ? undefined : readChoice({ ...before, stray: false }, keys);
+  const steps = chosen ?? readText(before, keys, inDocument);
   const goesOn = inDocument || !steps.field || mayName(current(steps).question, keys);
   return { ...steps, run: goesOn ? run : null };
 }
@@ -78,9 +112,11 @@ export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocume
 
 /** A paste or an IME composition is always text, and so are the keys straight before it. */
 export function paste(steps: Steps, run: Run | null, { text, at, inDocument = false }: Typed): Steps {
+  // A composition starts with no text, to open the box that it will land in.
+  const pasted = text !== "";
   return run && isInRun(run, at, inDocument)
-    ? readText(run.before, run.keys + text, inDocument)
-    : readText(steps, text, inDocument);
+    ? readText(run.before, run.keys + text, inDocument, pasted)
+    : readText(steps, text, inDocument, pasted);
 }
 
 /** An edit in a text box, which may be the next key of the run that opened it. */

@@ -47,6 +47,10 @@ export interface Steps extends AskDrafts {
   cursor: number | null;
   /** The text box that takes typing. */
   field: Field | null;
+  /** The open note box was opened by typing, and not by the note key, its button or a click. */
+  noteByTyping: boolean;
+  /** In a list, the user has answered this row with a click, and has not moved since. */
+  rowClicked: boolean;
   filter: string;
   run: Run | null;
   lastKey: LastKey | null;
@@ -91,7 +95,8 @@ export function lastStep(steps: Pick<Steps, "questions" | "drafts" | "review">):
 
 /** A question and its draft; by default the one on screen. The review has none. */
 export function current(steps: Steps, step: number = steps.step): { question: Question; draft: Draft } {
-  const [question, draft] = [steps.questions[step], steps.drafts[step]];
+  const question = steps.questions[step];
+  const draft = steps.drafts[step];
   if (!question || !draft) throw new RangeError(`There is no question ${step + 1}.`);
   return { question, draft };
 }
@@ -122,7 +127,7 @@ export function restingField(steps: Steps): Field | null {
 
 export function arrive(from: Steps, step: number): Steps {
   const cameFrom = from.fromReview ? from.step : null;
-  const view = { step, filter: "", fromReview: false, cameFrom, prompt: null, restored: "" };
+  const view = { step, filter: "", rowClicked: false, fromReview: false, cameFrom, prompt: null, restored: "" };
   const steps = { ...from, ...view, earlier: from.drafts, deliberate: [], cursor: null, field: null };
   if (onReview(steps)) return steps;
   return { ...steps, cursor: chosenRow(steps), field: restingField(steps) };
@@ -135,8 +140,29 @@ export function startSteps(state: AskState, author: string): Steps {
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
   const shared = { questions, review, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
-  const blank = { cursor: null, field: null, run: null, lastKey: null, cameFrom: null, prompt: null, endRequest: null };
-  const view = { filter: "", hint: "", deliberate: [], earlier: drafts, fromReview: false, stray: false, restored: "" };
-  const steps = arrive({ ...shared, ...blank, ...view, step, author, idsMade: 0, replaced: [] }, step);
+  const unplaced: Steps = {
+    ...shared,
+    step,
+    cursor: null,
+    field: null,
+    noteByTyping: false,
+    rowClicked: false,
+    filter: "",
+    run: null,
+    lastKey: null,
+    deliberate: [],
+    earlier: drafts,
+    replaced: [],
+    fromReview: false,
+    cameFrom: null,
+    stray: false,
+    prompt: null,
+    restored: "",
+    author,
+    idsMade: 0,
+    hint: "",
+    endRequest: null,
+  };
+  const steps = arrive(unplaced, step);
   return { ...steps, restored: restored?.summary ?? "" };
 }

@@ -10,7 +10,7 @@ import { formatResult } from "../result/result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
 import { questionNotice } from "./progress.ts";
-import { reviewLine, reviewWarning } from "./review.ts";
+import { reviewLine, reviewWarning, sendLabel } from "./review.ts";
 import { visibleRows } from "./rows.ts";
 
 const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }, "C"] };
@@ -382,7 +382,7 @@ test.each([
   ["1231⏎⏎", "A | B | C | A"],
   ["1 2,3…1⏎⏎", "A | B | C | A"],
   ["12⏎⏎⏎", undefined],
-  ["12312⏎⏎⏎", undefined],
+  ["12312⏎⏎⏎", "A | B | C | A"],
   ["1231…500 errors⏎⏎", "A | B | C | A"],
   ["12…4…31⏎⏎", "A | B | C | A"],
   ["12x⌫31⏎⏎", "A | B | C | A"],
@@ -396,6 +396,64 @@ test.each([
   ["1111⏎2⏎3⤼⏎⏎", "A | C | (skipped) | A"],
 ])("in a list, %s gives %s", (keys, answers) => {
   expect(answersOf(open(LIST).type(keys))).toBe(answers);
+});
+
+test.each([
+  [[0, 1, 2], "A | A | A | (you decide)"],
+  [[3, 0, 2], "A | (you decide) | A | A"],
+])("after clicks on the rows %j of a list, You decide takes the row that is left", (rows, answers) => {
+  const { controller, type } = open(LIST);
+  for (const step of rows) {
+    controller.dispatch({ type: "go", step });
+    controller.dispatch({ type: "pick", row: 0 });
+  }
+  controller.dispatch({ type: "delegate" });
+  expect(answersOf(type("⏎⏎"))).toBe(answers);
+});
+
+test("without a review, the Enter after a digit too many does not send", () => {
+  const { controller, type } = open(LIST, false);
+  expect(type("12312⏎")).toEqual([]);
+  expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: "2" }]);
+});
+
+test.each([
+  ["y", "pasted"],
+  ["y…", "pasted"],
+  ["n…", "pasted"],
+  ["", "pasted"],
+  ["y", "typed"],
+  ["1…", "typed"],
+])("after %j, a secret that is %s before its box is kept nowhere", (keys, how) => {
+  const { ask, controller, type } = open([CONFIRM, after(1, "yes", SECRET)]);
+  type(keys);
+  if (how === "pasted") controller.dispatch({ type: "paste", text: "sk-Zq7X", at: keys.includes("…") ? 3200 : 200 });
+  else type("sk-Z…q7X");
+  const { drafts, unsent, hint } = controller.steps;
+  expect(JSON.stringify([ask.state, drafts, unsent])).not.toMatch(/sk-|q7X/);
+  expect(hint).toContain("in case it was the secret");
+  expect(type("…y✎staging⏎token⏎⏎")[0]).toMatch(/^1 -> yes \(note: "staging"\)\n2 -> \(secret/);
+});
+
+test.each([
+  [[CONFIRM], "", "Send"],
+  [[CONFIRM], "n", "Send: No"],
+  [[CONFIRM], "y✎soon", "Send: Yes + note"],
+  [[SELECT], "15", "Send: “15”"],
+  [[MULTI], "13", "Send: A, C"],
+  [[SECRET], "sk-Zq7X", "Send: the secret"],
+  [[SELECT, CONFIRM], "1⏎n", "Send: No, and 1 more"],
+  [LIST, "1231", "Send: 4 answers"],
+])("%#: without a review, after %j %s the button says what it sends", (questions, keys, label) => {
+  const { controller, type } = open(questions, false);
+  type(keys);
+  expect(sendLabel(controller.steps, "Send")).toBe(label);
+});
+
+test.each(["1", "↑", "↓x"])("a note that outlasts its choice is pointed out after %s", (keys) => {
+  const { controller, type } = open([SELECT]);
+  type(`2…too slow⎋${keys}`);
+  expect(controller.steps.hint).toContain("Your note stays");
 });
 
 test("in a list of Yes or No, the rows that were filled with Yes keep it", () => {
@@ -465,17 +523,18 @@ describe("properties", () => {
     expect(seen.size).toBe(3);
   });
 
-  test("a run in a list answers as many rows as it has digits, or goes to Unsent", () => {
+  test("a run in a list answers as many rows as it has digits, and the rest goes to Unsent", () => {
     const property = fc.property(fc.nat(3), run, (start, keys) => {
       const { ask, type } = open(LIST);
       type("↓".repeat(start) + keys);
-      const digits = [...keys.replace(/[ ,]/g, "")];
-      const answers = /^[1-3][1-3 ,]*$/.test(keys) && start + digits.length <= 4;
+      const digits = keys.replace(/[ ,]/g, "");
+      const answers = /^[1-3][1-3 ,]*$/.test(keys);
       ask.state.drafts.forEach(({ selected, note }, step) => {
         expect(selected.map((row) => `${row + 1}`).join()).toBe((answers && digits[step - start]) || "");
         expect(note).toBe("");
       });
-      expect(Object.values(ask.state.unsent).map(({ text }) => text)).toEqual(answers || !keys.trim() ? [] : [keys]);
+      const rest = answers ? digits.slice(4 - start) : keys;
+      expect(Object.values(ask.state.unsent).map(({ text }) => text)).toEqual(rest.trim() ? [rest] : []);
     });
     fc.assert(property, { numRuns: scaled(3000) });
   });

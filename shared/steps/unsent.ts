@@ -6,7 +6,7 @@ import { withChange } from "../ask/edits.ts";
 import { titleOf } from "../ask/question.ts";
 import type { Comment, Unsent } from "../ask/schema.ts";
 import { subjectOf, textsIn, unsentChange, unsentComment } from "../ask/unsent.ts";
-import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
+import { choicesOf, hasSecret, kindOf, otherRow } from "../kinds/index.ts";
 import { edit } from "./choosing.ts";
 import { arrive, current, onReview, type Steps } from "./state.ts";
 
@@ -30,7 +30,7 @@ export function discardUnsent(steps: Steps, of: string): Steps {
  */
 export function withStray(steps: Steps, stray: Unsent): Steps {
   if (!stray.text.trim()) return steps;
-  if (steps.questions.some((question) => kindOf(question).local))
+  if (hasSecret(steps.questions))
     return { ...steps, hint: "What you typed outside a box was discarded, in case it was the secret." };
   const [of, last] = Object.entries(steps.unsent).at(-1) ?? [];
   if (!of?.startsWith(`u${steps.author}-`) || last?.reason !== stray.reason) return withUnsent(steps, stray);

@@ -48,7 +48,10 @@ export function TextBox({
       aria-label={label}
       placeholder={placeholder}
       value={value}
-      onInput={(event) => onText(event.currentTarget.value, event.timeStamp)}
+      onInput={(event) => {
+        // Safari removes a composition's text just before it inserts the result. The user has erased nothing.
+        if (event.inputType !== "deleteCompositionText") onText(event.currentTarget.value, event.timeStamp);
+      }}
       onFocus={onFocus}
       onKeyUp={noteCaret}
       onClick={noteCaret}

@@ -16,6 +16,13 @@ export function isInDocument(): boolean {
   return Boolean(place?.closest(".document"));
 }
 
+/** A button that opens a dialog or unfolds something must not move the keys from a document to the answer. */
+export function keepFocusInDocument(event: MouseEvent): void {
+  const control = (event.target as Element).closest("button, summary");
+  const takesFocus = control?.closest(".document, .question, .ways-on, .unsent-list, dialog");
+  if (control && !takesFocus && isInDocument()) event.preventDefault();
+}
+
 /** Shows as selected the text that typing would replace. */
 export function showSelection(steps: Steps): void {
   const box = document.activeElement;

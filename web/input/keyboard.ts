@@ -1,8 +1,8 @@
 import type { Action } from "../../shared/steps/actions.ts";
+import { isErasingText } from "../../shared/steps/backspace.ts";
 import { canUndo } from "../../shared/steps/replacing.ts";
 import { isInRun } from "../../shared/steps/run.ts";
-import type { Steps } from "../../shared/steps/state.ts";
-import { listAt } from "../../shared/steps/state.ts";
+import { listAt, type Steps } from "../../shared/steps/state.ts";
 
 /**
  * What a key means: an action, the list of keys, the way from a document to the question, a scroll by a line, a press
@@ -110,7 +110,8 @@ export function meaningOf(event: KeyboardEvent, steps: Steps): Meaning {
     // The browser would take these for a click on the next radio.
     if (target.matches("[type=radio]")) return { type: "move", by };
   }
-  if (!typing && key === "Backspace") return { type: "backspace", at };
+  const isInOpenBox = target.id === steps.field;
+  if (key === "Backspace" && (!typing || (isInOpenBox && !isErasingText(steps)))) return { type: "backspace", at };
   if (typing || !isText(event)) return undefined;
   const inRun = isInRun(steps.run, at);
   if (key === "?" && !inRun) return "keys";

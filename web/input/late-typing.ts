@@ -1,5 +1,5 @@
 // Enter in the last text box sends. A user who meant it as a line break types on, into a box that is gone.
-import { kindOf } from "../../shared/kinds/index.ts";
+import { hasSecret } from "../../shared/kinds/index.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { tab } from "../frame/this-tab.ts";
@@ -12,7 +12,7 @@ const QUIET_MS = 10_000;
 /** Keeps what is typed next in the ask's Unsent, until a click, a long pause or another ask. */
 export function keepLateTyping(ask: PageAsk): void {
   // The text could be the secret.
-  if (ask.steps.questions.some((question) => kindOf(question).local)) return;
+  if (hasSecret(ask.steps.questions)) return;
   const listening = new AbortController();
   const stop = (): void => listening.abort();
   const author = randomId();

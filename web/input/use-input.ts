@@ -5,7 +5,8 @@ import { createGuard, type Guard, type GuardedKey, releaseHeld } from "../../sha
 import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { followSteps, isInDocument, showSelection, toQuestion } from "./focus.ts";
+import { guardLastSpot } from "./clicks.ts";
+import { followSteps, isInDocument, keepFocusInDocument, showSelection, toQuestion } from "./focus.ts";
 import { buttonFor, isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
 import { keepLateTyping } from "./late-typing.ts";
 import { useScrollPosition } from "./use-scroll-position.ts";
@@ -39,6 +40,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       guarding.value = guard.state;
     });
     if (typedAt === undefined) guard.open();
+    else guardLastSpot();
     ask.releaseGuard = guard.open;
     guard.drawn();
     guarding.value = guard.state;
@@ -99,6 +101,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       ask.dispatch({ type: "endRun" });
       ask.touch();
     });
+    on("mousedown", keepFocusInDocument);
     on("beforeinput", (event) => ask.locked && event.preventDefault());
     on("wheel", ask.touch);
     on("paste", (event) => {

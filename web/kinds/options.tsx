@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { isChosen } from "../../shared/ask/draft.ts";
 import { isLongList, type Option } from "../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../shared/kinds/index.ts";
-import { isOnOther, typingField } from "../../shared/steps/choosing.ts";
+import { isOnGoAhead, isOnOther, typingField } from "../../shared/steps/choosing.ts";
 import { digitRows, hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -35,7 +35,9 @@ const TYPING = { text: "is your own answer", note: "is a note", filter: "filters
 
 export function optionKeys(steps: Steps, digits: string): string {
   if (steps.field) return steps.field === "filter" ? "Enter chooses the only match." : NEW_LINE;
-  const typing = TYPING[typingField(steps)];
+  const field = typingField(steps);
+  if (isOnGoAhead(steps) && field !== "filter") return "Typing takes this choice back. Alt+C or F2 adds a note to it.";
+  const typing = TYPING[field];
   return hasDigits(current(steps).question) && !isOnOther(steps)
     ? `${digits} Anything else that you type ${typing}.`
     : `What you type ${typing}.`;

@@ -1,13 +1,38 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { positionOf } from "../../shared/ask/asked.ts";
 import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
+import { sendLabel } from "../../shared/steps/review.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import { isSearching } from "../../shared/steps/search.ts";
-import { onReview } from "../../shared/steps/state.ts";
+import { onReview, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
+import { isInDocument } from "../input/focus.ts";
 import { useFloatingBar } from "./use-floating-bar.ts";
+
+/** What Enter and the main button do. */
+function mainLabel(steps: Steps): string {
+  if (onReview(steps) && steps.cursor !== null) return `Change ${positionOf(steps, steps.cursor)}`;
+  if (isSearching(steps)) return "Choose";
+  if (isOnRow(steps)) return "Done";
+  return sendsNext(steps) ? sendLabel(steps, "Send") : "Next";
+}
+
+/** Follows the focus into and out of the documents, where Enter only leads to the question. */
+function useIsInDocument(): boolean {
+  const [inDocument, setInDocument] = useState(false);
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const update = (): void => setInDocument(isInDocument());
+    for (const name of ["focusin", "selectionchange"])
+      document.addEventListener(name, update, { signal: listening.signal });
+    update();
+    return () => listening.abort();
+  }, []);
+  return inDocument;
+}
 
 export function ActionBar({
   ask,
@@ -21,16 +46,7 @@ export function ActionBar({
   const { steps, dispatch } = ask;
   const bar = useFloatingBar();
   const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
-  const label =
-    onReview(steps) && steps.cursor !== null
-      ? `Change ${positionOf(steps, steps.cursor)}`
-      : isSearching(steps)
-        ? "Choose"
-        : isOnRow(steps)
-          ? "Done"
-          : sendsNext(steps)
-            ? "Send"
-            : "Next";
+  const isReading = useIsInDocument();
   return (
     <footer ref={bar} class="actions">
       {children}
@@ -53,8 +69,12 @@ export function ActionBar({
         )}
         {!onReview(steps) && <button onClick={press("skip")}>Skip</button>}
         {!onReview(steps) && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
-        <button class="primary" aria-busy={ask.locked || ask.attaching.value > 0} onClick={press("next")}>
-          {label} <Key name="Enter" />
+        <button
+          class={isReading ? "primary without-key" : "primary"}
+          aria-busy={ask.locked || ask.attaching.value > 0}
+          onClick={press("next")}
+        >
+          <bdi>{mainLabel(steps)}</bdi> <Key name="Enter" />
         </button>
       </div>
     </footer>

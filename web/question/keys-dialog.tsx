@@ -6,6 +6,7 @@ const KEYS = [
   ["y n", "Choose Yes or No, on a confirm"],
   ["↑ ↓ Space", "Move, and choose or toggle"],
   ["Other keys", "Write, from the first key: 15 and 2FA are text"],
+  ["Backspace", "Undo the last key"],
   ["A number", "On the review, pick that answer to change"],
   ["Enter", "Next; on the last step, send; in a document, go to the question"],
   ["Shift+Enter", "New line, as is Ctrl+J"],

@@ -1,13 +1,14 @@
 // What the page says above its buttons, where it is always in view and moves nothing that is being typed in.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { hasDrafts } from "../../shared/ask/draft.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Copyable } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
 import { hostName, tab } from "../frame/this-tab.ts";
+import { toQuestion } from "../input/focus.ts";
 
 function sendingHint({ agent, sending }: PageAsk): string {
   if (sending.value === "failed") return `Not sent. ${hostName(agent)} did not answer. Your answers are kept.`;
@@ -49,18 +50,29 @@ function UnsentBanner({ ask: { steps, dispatch } }: { ask: PageAsk }): VNode {
   const last = entries.at(-1);
   // Beside restored answers the list starts folded, or it would cover the answer that waits to be confirmed.
   const [open] = useState(!(steps.restored && last));
+  // The list stays while it has the focus, even if it is empty. Otherwise the next Enter would send the answers.
+  const [holdsFocus, setHoldsFocus] = useState(false);
+  const summary = useRef<HTMLElement>(null);
+  /** The entry's buttons are about to go, so the keyboard's focus moves to the list's heading. */
+  function remove(type: "useUnsent" | "discardUnsent", id: string): void {
+    if (document.activeElement?.matches(":focus-visible")) summary.current?.focus();
+    dispatch({ type, id });
+  }
   return (
     <>
       <span class="spoken" aria-live="polite">
         {last && `Kept in Unsent: ${last.reason}`}
       </span>
-      {last && (
+      {(last || holdsFocus) && (
         <details class="banner calm unsent" open={open}>
-          <summary>Unsent ({entries.length})</summary>
+          {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary takes the focus natively */}
+          <summary ref={summary} onFocus={() => setHoldsFocus(true)} onBlur={() => setHoldsFocus(false)}>
+            Unsent ({entries.length})
+          </summary>
           <UnsentList
             unsent={steps.unsent}
-            onUse={(id) => dispatch({ type: "useUnsent", id })}
-            onDiscard={(id) => dispatch({ type: "discardUnsent", id })}
+            onUse={(id) => remove("useUnsent", id)}
+            onDiscard={(id) => remove("discardUnsent", id)}
           />
         </details>
       )}
@@ -70,6 +82,11 @@ function UnsentBanner({ ask: { steps, dispatch } }: { ask: PageAsk }): VNode {
 
 export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VNode {
   const { steps, dispatch } = ask;
+  function startOver(): void {
+    dispatch({ type: "startOver" });
+    // The button that had the focus is about to go.
+    toQuestion(ask.steps);
+  }
   return (
     <>
       <div class="banners">
@@ -79,9 +96,7 @@ export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VN
         {steps.restored && (
           <div class="banner calm">
             <p>{steps.restored}</p>
-            {hasDrafts(steps.questions, steps) && (
-              <button onClick={() => dispatch({ type: "startOver" })}>Clear them</button>
-            )}
+            {hasDrafts(steps.questions, steps) && <button onClick={startOver}>Clear them</button>}
           </div>
         )}
         <UnsentBanner ask={ask} />

@@ -1,4 +1,5 @@
 import type { Action } from "../../../../shared/steps/actions.ts";
+import { isErasingText } from "../../../../shared/steps/backspace.ts";
 import { canUndo } from "../../../../shared/steps/replacing.ts";
 import { listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import type { Input } from "../kit/keys.ts";
@@ -29,7 +30,7 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
     case "paste":
       return typing ? undefined : { type: input.name === "char" ? "key" : "paste", text: input.text, at };
     case "backspace":
-      return typing ? undefined : { type: "backspace", at };
+      return isErasingText(steps) ? undefined : { type: "backspace", at };
     case "undo":
       return canUndo(steps) ? { type: "undo" } : undefined;
     case "startOver":

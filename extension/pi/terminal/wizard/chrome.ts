@@ -10,6 +10,7 @@ import { isOnRow } from "../../../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../../../shared/steps/moving.ts";
 import { progressOf, stopsOf } from "../../../../shared/steps/progress.ts";
 import { canUndo } from "../../../../shared/steps/replacing.ts";
+import { sendLabel } from "../../../../shared/steps/review.ts";
 import { isSearching } from "../../../../shared/steps/search.ts";
 import { current, listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
@@ -105,7 +106,7 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: b
   const writing = steps.field === "text" || steps.field === "note";
   const own = listAt(steps) ? listHints : VIEWS[current(steps).question.type].hints;
   const [choose = false, ...more] = writing && !isMasked(steps) ? boxKeys : own(steps);
-  const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? "send" : "next";
+  const onward = isOnRow(steps) ? "done" : sendsNext(steps) ? sendLabel(steps, "send") : "next";
   return [
     [keyLabel("enter", steps.field !== null), isSearching(steps) ? "choose the match" : onward],
     pans && [pairLabel("shiftLeft", "shiftRight"), "sideways"],
@@ -142,12 +143,21 @@ export function foldedLine(steps: Steps, remaining: number | null, width: number
   return clip(` ${theme.fg("accent", theme.bold("?"))} ${theme.bold(shown)}  ${back}`, width);
 }
 
+const SHORTEST_HINT = 12;
+
 /** One line: as many hints as fit, and the way to the full list if some do not. */
 export function fitHints(hints: (Hint | false)[], hasMore: boolean, width: number, theme: Theme): string {
   const all = hints.filter((hint) => hint !== false);
   const more: Hint[] = hasMore ? [[keyLabel("help"), "keys"]] : [];
-  const widthOf = (some: Hint[]): number => some.map((hint) => hint.join(" ")).join("  ").length;
+  const widthOf = (some: Hint[]): number => visibleWidth(some.map((hint) => hint.join(" ")).join("  "));
   let shown = all;
   for (let keep = all.length - 1; keep > 0 && widthOf(shown) > width; keep--) shown = [...all.slice(0, keep), ...more];
+  // The first hint can name a long answer, which gives way to the key that lists the other keys.
+  const [first] = shown;
+  const excess = widthOf(shown) - width;
+  if (first && excess > 0) {
+    const room = Math.max(SHORTEST_HINT, visibleWidth(first[1]) - excess);
+    shown = shown.with(0, [first[0], stripVTControlCharacters(clip(first[1], room))]);
+  }
   return shown.map(([keys, does]) => `${theme.fg("muted", keys)} ${theme.fg("dim", does)}`).join("  ");
 }

@@ -13,6 +13,7 @@ function keyRows(): [keys: string, does: string][] {
     [all("up", "down"), "Move"],
     ["Space", "Choose or toggle"],
     ["Other keys", "Write, from the first key: 15 and 2FA are text"],
+    ["Backspace", "Undo the last key"],
     [all("enter"), "Next, or send"],
     [all("newline"), "New line"],
     [all("undo"), "Bring back what typing replaced"],

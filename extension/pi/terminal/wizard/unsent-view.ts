@@ -10,7 +10,7 @@ import type { Hint } from "./kinds/view.ts";
 import type { Body } from "./question-view.ts";
 
 export interface UnsentView {
-  /** It closes by itself when the list is empty. */
+  /** It stays open after the last entry is discarded, so that a further Enter cannot send the answers. */
   readonly isOpen: boolean;
   open(): void;
   handle(input: Input): void;
@@ -32,7 +32,8 @@ export function createUnsentView(controller: Controller): UnsentView {
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
 
   function highlight(index: number): void {
-    [highlighted, action] = [ids().at(index % ids().length), 0];
+    highlighted = ids().at(index % ids().length);
+    action = 0;
   }
 
   function act(id: string, text: string): void {
@@ -53,17 +54,17 @@ export function createUnsentView(controller: Controller): UnsentView {
 
   return {
     get isOpen(): boolean {
-      open &&= ids().length > 0;
       return open;
     },
     open() {
-      open = true;
+      open = ids().length > 0;
       highlight(0);
       tell(ids().length > 0 ? "" : "Unsent is empty.");
     },
     handle({ name }) {
       const entry = controller.steps.unsent[highlighted ?? ""];
       if (name === "escape" || name === "unsent") open = false;
+      else if (name === "enter" && ids().length === 0) open = false;
       else if (name === "up" || name === "down") highlight(ids().indexOf(highlighted ?? "") + (name === "up" ? -1 : 1));
       else if (name === "left" || name === "right")
         action = Math.max(0, Math.min(action + (name === "left" ? -1 : 1), 2));
@@ -86,12 +87,16 @@ export function createUnsentView(controller: Controller): UnsentView {
       }
       return { lines, focus };
     },
-    hints: () => [
-      [keyLabel("enter"), ACTIONS[action]?.toLowerCase() ?? ""],
-      [pairLabel("left", "right"), "action"],
-      [pairLabel("up", "down"), "entry"],
-      [keyLabel("escape"), "close"],
-    ],
+    hints() {
+      const close: Hint = [keyLabel("escape"), "close"];
+      if (ids().length === 0) return [close];
+      return [
+        [keyLabel("enter"), ACTIONS[action]?.toLowerCase() ?? ""],
+        [pairLabel("left", "right"), "action"],
+        [pairLabel("up", "down"), "entry"],
+        close,
+      ];
+    },
     position: () => `${highlighted} ${action}`,
   };
 }

@@ -2,9 +2,9 @@ import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
 import { documentsOf, isLong } from "../../../../shared/ask/documents.ts";
-import { isMasked, typingField } from "../../../../shared/steps/choosing.ts";
+import { isMasked, isOnGoAhead, typingField } from "../../../../shared/steps/choosing.ts";
 import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
-import { onReview } from "../../../../shared/steps/state.ts";
+import { listAt, onReview } from "../../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { fileCompletion } from "../file-completion.ts";
 import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
@@ -87,7 +87,8 @@ export function createWizard(
   function type(input: Input, data: string): void {
     const open = writing();
     if (!open) return;
-    const [before, selected] = [open.box.text(), open.box.selected];
+    const before = open.box.text();
+    const { selected } = open.box;
     open.box.edit(input, data);
     if (open.box.text() !== before || (selected && "text" in input)) open.save(open.box.text());
     else if (selected && !open.box.selected) controller.dispatch({ type: "deselect" });
@@ -110,8 +111,11 @@ export function createWizard(
   function openEditor(): void {
     controller.dispatch({ type: "endRun" });
     const { steps } = controller;
-    if (!reading() && !writing() && !steps.prompt && !onReview(steps))
-      controller.dispatch({ type: "focus", field: typingField(steps) });
+    if (!reading() && !writing() && !steps.prompt && !onReview(steps)) {
+      // What is written in the editor must not ride on an approval either, so the box opens as it does for typing.
+      if (isOnGoAhead(steps) && !listAt(steps)) controller.dispatch({ type: "paste", text: "", at: performance.now() });
+      else controller.dispatch({ type: "focus", field: typingField(steps) });
+    }
     if (!reading() && isMasked(controller.steps)) tell("A secret is never written to a file for the editor.");
     else void editOutside(ask, controller, ctx, tui, writing);
   }

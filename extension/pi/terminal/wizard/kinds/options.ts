@@ -3,7 +3,7 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../../../shared/ask/draft.ts";
 import { isLongList } from "../../../../../shared/ask/question.ts";
 import { choicesOf, otherRow } from "../../../../../shared/kinds/index.ts";
-import { typingField } from "../../../../../shared/steps/choosing.ts";
+import { isOnGoAhead, typingField } from "../../../../../shared/steps/choosing.ts";
 import { digitRows, hasDigits, matchingRows, visibleRows } from "../../../../../shared/steps/rows.ts";
 import { current, type Steps } from "../../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
@@ -124,5 +124,6 @@ export function digitsHint(steps: Steps, otherKeys: string): string {
 
 /** Where letters would go. */
 export function typingHint(steps: Steps): Hint {
+  if (isOnGoAhead(steps) && typingField(steps) !== "filter") return ["type", "take it back"];
   return ["type", { text: "other", note: "note", filter: "filter" }[typingField(steps)]];
 }
