@@ -73,6 +73,7 @@ function isDoubleStarCode(text: string, at: number, end: number, inBold: boolean
 export function hideGlobs(paragraph: string): string {
   const text = paragraph.replaceAll(hideAll("\\"), "\\");
   let inBold = false;
+  let inEmphasis = false;
   return paragraph.replace(WORD, (found: string, skipped: string | undefined, start: number) => {
     if (skipped || !/[*_]/.test(found)) return found;
     const word = text.slice(start, start + found.length);
@@ -89,9 +90,17 @@ export function hideGlobs(paragraph: string): string {
       if (marks.length > 3) return hideAll(marks);
       if (marks[0] === "_")
         return underscoresAreCode || FIRST_NAME.test(text.slice(at, at + 40)) ? hideAll(marks) : marks;
-      if (marks === "*") return starsAreCode ? hideAll(marks) : marks;
+      const followsSpace = !text.charAt(at - 1).trim();
+      if (marks === "*") {
+        // The star of `java.util.*;` may end emphasis, but must not start it.
+        const onlyCloses = /^[.:=^][^\p{L}]?$/u.test(text.charAt(at - 1) + text.charAt(end));
+        if (starsAreCode || (onlyCloses && !inEmphasis)) return hideAll(marks);
+        inEmphasis = followsSpace || (!inEmphasis && /\S/.test(text.charAt(end)));
+        return marks;
+      }
       if (isDoubleStarCode(text, at, end, inBold)) return hideAll(marks);
-      inBold = !inBold || !text.charAt(at - 1).trim();
+      inBold = followsSpace || !inBold;
+      if (marks.length === 3) inEmphasis = inBold;
       return marks;
     });
   });

@@ -17,6 +17,7 @@ test.each([
 ])("the labels of %j are found", (expected) => expect(marked(expected.replace(/[«»]/g, ""))).toBe(expected));
 
 test.each([
+  ["a#8238;b &#8203;c", "a#8238;b &#8203;c"],
   ["Vec<Span> Option<u>", "Vec<Span> Option<u>"],
   ["arr[0] | a; b %% c", "arr[0] | a; b %% c"],
   [String.raw`C:\new\_x_ #12;`, String.raw`C:\new\_x_ #12;`],

@@ -1,6 +1,7 @@
 // Keeps a diagram's labels as written. Both drawing libraries read parts of a label as HTML, markdown or syntax, so
 // they get private-use characters in place of those parts, and the drawing gets the originals back.
 import { mapLabels } from "./mermaid-labels.ts";
+import { isUnseen } from "./stand-ins.ts";
 
 const PRIVATE_USE = 0xf500;
 const STAND_IN = /[\uf520-\uf57e]/g;
@@ -22,11 +23,12 @@ export function showLabels(drawn: string): string {
   return drawn.replace(STAND_IN, (standIn) => String.fromCharCode(standIn.charCodeAt(0) - PRIVATE_USE));
 }
 
-/** Mermaid writes an entity as `#quot;` or `#35;`, and takes HTML's too. */
+/** Mermaid writes an entity as `#quot;` or `#35;`, and takes HTML's too. An invisible one stays as written. */
 function decode(line: string): string {
-  return line.replace(/(?:&#?|#)(?:([a-z]{2,4})|(\d{2,5}));/g, (entity, name = "", code = 0) =>
-    Number(code) >= 32 ? String.fromCodePoint(Number(code)) : (NAMED[name] ?? entity),
-  );
+  return line.replace(/(?:&#?|#)(?:([a-z]{2,4})|(\d{2,5}));/g, (entity, name?: string, code?: string) => {
+    const decoded = name ? NAMED[name] : String.fromCodePoint(Number(code));
+    return decoded && !isUnseen(decoded) ? decoded : entity;
+  });
 }
 
 /** A label's lines as the reader should see them. `\n` breaks a line, but not in `C:\new`. */

@@ -42,6 +42,7 @@ test.each([
   "Match .* or ^a.*$ and foo.*bar.*, then *.{ts,js} and *@example.com",
   "Skip **/dist and **/build, src/**.ts and lib/**.js, _app.tsx and type_, or (_,_)",
   `The keys sk-****abcd**** and ____ cost $5 and $6, in $HOME/$USER or \${a}_\${b}_`,
+  `Import java.util.*; and com.foo.*; then SELECT a.*, b.* and grep "a.*" or "b.*", or $x^*$ and $y^*$`,
   "Delete *backup.tar* and *old_logs*",
   "[ERROR]: timeout",
   'Call on[name](a "b"), [0](event) and [bad](javascript:alert(1))',
@@ -80,6 +81,8 @@ test.each([
     "<i>--force</>, <i>-5 degrees</>, <i>see a.ts</> and <i>see src/a.ts</>",
   ],
   ["*Call `it`.* Next", "<i>Call <c>it</>.</> Next"],
+  ['(*see this.*), *e.g.*, and **"Save"**d', '(<i>see this.</>), <i>e.g.</>, and <b>"Save"</>d'],
+  ["***Stop** now.* Next", "<i><b>Stop</> now.</> Next"],
   ["**_both_** and _**both**_", "<b><i>both</></> and <i><b>both</></>"],
   [
     "**/api is down**, **keep src/** and **drop lib/** now**",
