@@ -50,6 +50,40 @@ test("Arabic keeps its paths, a link jumps to its heading, and a wide table show
   expect(page.url()).toBe(link);
 });
 
+test("an Arabic label and answer keep their paths in the box, the review and the ending", async ({ host, page }) => {
+  const label = "/srv/app هو المجلد الجديد";
+  const answer = "انقل الملفات إلى /srv/app ثم أعد التشغيل";
+  const questions = [
+    { question: "/etc/hosts هل نعدل الملف؟", options: [label, "B"] },
+    { question: "Where?", type: "text" },
+  ];
+  await openPage(host, page, { questions });
+  for (const place of [page.getByRole("heading", { level: 1 }), page.locator(".option bdi").first()]) {
+    await expect(place).toHaveCSS("direction", "rtl");
+    expect(await leftToRight(place)).toMatch(/ \/(?:srv\/app|etc\/hosts)$/);
+  }
+  await page.getByText(label).click();
+  await button(page, "Next").click();
+  await page.getByRole("textbox").fill(answer);
+  expect(await leftToRight(page.locator(".box-copy"))).toContain(" /srv/app ");
+  await button(page, "Next").click();
+  await expect(page.locator(".review .given")).toHaveCount(2);
+  for (const line of await page.locator(".review .given").all()) expect(await leftToRight(line)).toContain(" /srv/app");
+  await button(page, "Send").click();
+  expect(JSON.stringify(await host.result())).toContain(answer);
+  expect(await leftToRight(page.getByRole("definition").last())).toContain(" /srv/app ");
+});
+
+test("a table's scroll shadow stays under Send", async ({ host, page }) => {
+  await page.setViewportSize({ width: 360, height: 500 });
+  const table = `|${" heading |".repeat(20)}\n|${"-|".repeat(20)}\n${"| cell |\n".repeat(30)}`;
+  await openPage(host, page, one({ question: `Which?\n${table}`, options: ["A", "B"] }));
+  await expect(page.locator(".more-right")).toBeVisible();
+  const withShadow = await page.locator(".actions").screenshot();
+  await page.locator(".more-right").evaluate((edges) => edges.classList.remove("more-right"));
+  expect(withShadow.equals(await page.locator(".actions").screenshot())).toBe(true);
+});
+
 test("in a narrow, dark preview a diagram's labels are whole, contrast, and are 11 px or more", async ({
   host,
   page,
@@ -60,7 +94,7 @@ test("in a narrow, dark preview a diagram's labels are whole, contrast, and are 
   const sources = [
     `flowchart LR\n ${nodes.join(" --> ")}\n style C fill:#e1f5fe`,
     `flowchart TD\n R --> ${nodes.join(" & ")}`,
-    "sequenceDiagram\n A->>B: fix #12; call __init__",
+    "sequenceDiagram\n autonumber\n A->>B: fix #12; call __init__",
     "classDiagram\n class Bed {\n +Map<K,V> _seeds_\n }",
   ];
   await openPage(host, page, previewing(sources.map((source) => fenced("mermaid", source))));
@@ -73,7 +107,12 @@ test("in a narrow, dark preview a diagram's labels are whole, contrast, and are 
         const svg = new DOMParser().parseFromString(decodeURIComponent(image.src.split(",")[1]), "image/svg+xml");
         const texts = [...svg.querySelectorAll("text")];
         const fills = Object.fromEntries(texts.map((text) => [text.textContent, text.getAttribute("style") ?? ""]));
-        return { fills, px: (14 * image.width) / image.naturalWidth, width: image.width };
+        return {
+          css: svg.querySelector("style").textContent,
+          fills,
+          px: (14 * image.width) / image.naturalWidth,
+          width: image.width,
+        };
       }),
     ),
   );
@@ -83,6 +122,10 @@ test("in a narrow, dark preview a diagram's labels are whole, contrast, and are 
     Pale: expect.stringContaining("fill: rgb(0, 0, 0)"),
   });
   expect(Object.keys(sequence.fills)).toContain("fix #12; call __init__");
+  // A sequence number is dark, on a pale disc.
+  expect(sequence.fills[1]).toBe("");
+  expect(sequence.css).toMatch(/\.sequenceNumber\{fill:#1/);
+  expect(sequence.css).toMatch(/sequencenumber"\] circle\{fill:(?:#[ef]|rgb\(2[2-5]\d)/);
   expect(Object.keys(classes.fills)).toContain("+Map<K,V> _seeds_");
   expect(Math.min(turned.px, wide.px)).toBeGreaterThanOrEqual(11);
   expect(turned.width).toBeLessThan(300);

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Textarea } from "./textarea.tsx";
 
 export interface TextBoxProps {
   id: string;
@@ -39,11 +40,10 @@ export function TextBox({
     if (selectionEnd - selectionStart < value.length) onCaret?.();
   }
   return (
-    <textarea
+    <Textarea
       ref={box}
       id={id}
       class={rows > 1 ? "tall" : undefined}
-      dir="auto"
       rows={rows}
       aria-label={label}
       placeholder={placeholder}

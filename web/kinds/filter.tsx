@@ -18,7 +18,7 @@ export function Filter({ ask }: { ask: PageAsk }): VNode {
       <input
         id="filter"
         type="search"
-        dir="auto"
+        dir={dirOf(steps.filter)}
         aria-label="Filter the options"
         placeholder="Type to filter"
         autocomplete="off"

@@ -1,4 +1,5 @@
 // The list of options, for the kinds that have one.
+
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
@@ -10,6 +11,7 @@ import { digitRows, hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
+import { dirOf } from "../markdown/direction.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
 import { FieldBox } from "../question/field-box.tsx";
 import { Filter } from "./filter.tsx";
@@ -58,7 +60,7 @@ export function OptionText({ option, row }: { option: Option; row: number }): VN
   return (
     <span class="words">
       <span id={`name-${row}`} class="name">
-        <bdi>
+        <bdi dir={dirOf(option.label)}>
           <Name option={option} />
         </bdi>
       </span>

@@ -10,6 +10,7 @@ import { onReview, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { isInDocument } from "../input/focus.ts";
+import { Words } from "../markdown/direction.tsx";
 import { useFloatingBar } from "./use-floating-bar.ts";
 
 /** What Enter and the main button do. */
@@ -18,6 +19,17 @@ function mainLabel(steps: Steps): string {
   if (isSearching(steps)) return "Choose";
   if (isOnRow(steps)) return "Done";
   return sendsNext(steps) ? sendLabel(steps, "Send") : "Next";
+}
+
+/** In "Send: No", the answer after the colon runs the way of its own language. */
+function MainLabel({ label }: { label: string }): VNode {
+  const action = /^\w+: /.exec(label)?.[0] ?? "";
+  return (
+    <bdi>
+      {action}
+      <Words text={label.slice(action.length)} />
+    </bdi>
+  );
 }
 
 /** Follows the focus into and out of the documents, where Enter only leads to the question. */
@@ -74,7 +86,7 @@ export function ActionBar({
           aria-busy={ask.locked || ask.attaching.value > 0}
           onClick={press("next")}
         >
-          <bdi>{mainLabel(steps)}</bdi> <Key name="Enter" />
+          <MainLabel label={mainLabel(steps)} /> <Key name="Enter" />
         </button>
       </div>
     </footer>
