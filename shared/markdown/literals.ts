@@ -1,7 +1,7 @@
 // Hides from the parser what markdown would take for syntax, though its author meant it as text.
 import { decodeString } from "micromark-util-decode-string";
 import { DESTINATION, hideGlobs } from "./globs.ts";
-import { ANY_STAND_IN, hideAll, isUnseen, STAND_INS } from "./stand-ins.ts";
+import { ANY_STAND_IN, hideAll, STAND_INS } from "./stand-ins.ts";
 
 /** A link or an image whose path ends in an extension, and may hold spaces. */
 const FILE_LINK =
@@ -33,10 +33,12 @@ function hideFormula(found: string): string {
 }
 
 const ENTITY = /&#?\w{1,32};/g;
+/** The parser turns an entity for most control characters into U+FFFD. */
+const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufffd]/u;
 
 /** An entity for a character that cannot be seen, such as `&#x202E;`, stays as written. */
 function hideUnseenEntity(entity: string): string {
-  return isUnseen(decodeString(entity)) ? hideAll(entity) : entity;
+  return UNSEEN.test(decodeString(entity)) ? hideAll(entity) : entity;
 }
 
 /**

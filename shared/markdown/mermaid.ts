@@ -1,7 +1,7 @@
 // Keeps a diagram's labels as written. Both drawing libraries read parts of a label as HTML, markdown or syntax, so
 // they get private-use characters in place of those parts, and the drawing gets the originals back.
+// The sandbox loads this file, and must share no module with the page. So it imports nothing that the page imports.
 import { mapLabels } from "./mermaid-labels.ts";
-import { isUnseen } from "./stand-ins.ts";
 
 const PRIVATE_USE = 0xf500;
 const STAND_IN = /[\uf520-\uf57e]/g;
@@ -27,7 +27,7 @@ export function showLabels(drawn: string): string {
 function decode(line: string): string {
   return line.replace(/(?:&#?|#)(?:([a-z]{2,4})|(\d{2,5}));/g, (entity, name?: string, code?: string) => {
     const decoded = name ? NAMED[name] : String.fromCodePoint(Number(code));
-    return decoded && !isUnseen(decoded) ? decoded : entity;
+    return decoded && !/[\p{C}\p{Default_Ignorable_Code_Point}]/u.test(decoded) ? decoded : entity;
   });
 }
 

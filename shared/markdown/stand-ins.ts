@@ -29,8 +29,3 @@ export function showLiterals(text: string, inTable = false): string {
     inTable && standIn === STAND_INS["\\|"] ? "|" : (ORIGINALS.get(standIn) ?? ""),
   );
 }
-
-/** Whether a decoded entity cannot be seen. The parser decodes most control characters as U+FFFD. */
-export function isUnseen(decoded: string): boolean {
-  return /[\p{C}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufffd]/u.test(decoded);
-}
