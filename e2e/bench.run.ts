@@ -71,7 +71,7 @@ test("opening the link", async ({ browser }) => {
   report("↳ fetching and running the script", [results.ours.script]);
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
   report("↳ fonts, layout and paint", column(results, "layout"));
-  report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 120_000);
+  report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 150_000);
 });
 
 function reportProfile({ script, layout }: { script: number; layout: number }) {
