@@ -173,7 +173,7 @@ describe.each(SURFACES)("%s", (_, show) => {
 
   test("no Yes or Approve has words that were typed after its pick, unless the note key opened them", () => {
     const PICKS = ["1", "y", "yes", "↓", "↑", " ", "click", "elsewhere"];
-    const WORDS = ["no, keep it", "m", "but", "15", "語", "paste"];
+    const WORDS = ["no, keep it", "m", "but", "45", "語", "paste"];
     const given = fc.constantFrom(
       CONFIRM,
       withOther(CONFIRM),
