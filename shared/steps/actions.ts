@@ -19,7 +19,7 @@ export type Action =
   | { type: "across" | "shift"; by: 1 | -1 }
   | { type: "place"; row: number; to: number }
   | { type: "fill"; with: Filling }
-  /** For a surface that shows one question at a time. */
+  /** Shows the rows of every list as separate questions, for a surface that cannot draw a list. */
   | { type: "separateLists" }
   | { type: "pick" | "highlight"; row: number }
   | { type: "focus"; field: Field | null }
@@ -34,7 +34,7 @@ export type Action =
   | { type: "removeComment"; id: string; comment: Comment }
   | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
   | { type: "reply" | "cancel" | "confirmCancel" }
-  /** A click or a Tab that does nothing else. */
+  /** Ends the run of keys. A click or a Tab sends this even if it does nothing else. */
   | { type: "endRun" }
   | { type: "tell"; hint: string }
   /** `stray` is text that was typed where nothing takes it. `keep` is any other text that has lost its place. */

@@ -51,7 +51,7 @@ export function startOrder(steps: Steps): Steps {
   return withDraft(keepForUndo(steps), { ...withoutChoice(draft, "open"), text: "" });
 }
 
-/** An arrow. Where there is one choice it follows the cursor, without being committed. */
+/** Handles ↑ and ↓. In a single choice the highlighted option is also chosen, but that is not yet an answer. */
 export function move(steps: Steps, by: 1 | -1): Steps {
   const { question, draft } = current(steps);
   const { input } = kindOf(question);
@@ -139,7 +139,7 @@ export function write(steps: Steps, text: string): Steps {
   return { ...edit(readyForNote(steps), field, held + space + text), noteByTyping: true };
 }
 
-/** Space alone. */
+/** Handles a Space that is not part of a run. */
 export function pickHighlighted(steps: Steps): Steps {
   return steps.cursor === null
     ? { ...steps, hint: "Move to an option first, with ↑ or ↓." }

@@ -15,7 +15,7 @@ export interface ControllerPorts {
   edit(edits: Edit[]): void;
   end(endRequest: EndRequest): void;
   changed(steps: Steps): void;
-  /** The questions whose secret is typed here have changed. */
+  /** Called with the questions whose secret is typed on this surface, whenever that set changes. */
   secrets?(steps: number[]): void;
 }
 
@@ -28,7 +28,7 @@ export interface Controller {
   dispatch(action: Action): void;
   /** Takes in the changes that the ask has merged, this surface's own among them. */
   receive(updates: Update[]): void;
-  /** The same, from the ask's whole state, after a gap. */
+  /** Takes in the ask's whole state, after a time in which this surface may have missed changes. */
   catchUp(state: AskState): void;
   /** The ask has dealt with the edits of these revisions. */
   saved(revisions: string[]): void;
@@ -44,13 +44,13 @@ export function typedSecrets({ questions, drafts }: Steps): number[] {
   return questions.flatMap((question, step) => (kindOf(question).local && drafts[step]?.text ? step : []));
 }
 
-/** `author` names this controller in its revisions, so no other may share it. */
+/** `author` names this controller in its revisions, so each controller needs its own. */
 export function createController(start: AskState, author: string, ports: ControllerPorts): Controller {
   const { questions } = start;
   let confirmed: Merged = start;
   let pending: Edit[] = [];
   let steps = startSteps(start, author);
-  /** Of the values on screen, so those of pending edits too. */
+  /** The revision of each value on screen, including edits that are not yet acknowledged. */
   let revisions = { ...start.revisions };
   let edits = 0;
 

@@ -1,10 +1,10 @@
 import type { Action } from "./actions.ts";
 
-/** Typing this recent, when an ask appears, is taken to go on. */
+/** If the user typed this shortly before an ask appeared, we assume that they are still typing something else. */
 const RECENT_MS = 1500;
 const SETTLE_MS = 400;
 const QUIET_MS = 2000;
-/** A timer later than this was held up by a busy thread, and so were the keys that came meanwhile. */
+/** A timer that fires this late was delayed by a busy thread. Keys pressed during the delay are still in the queue. */
 const LATE_MS = 50;
 
 /** `wake` is ↑, ↓ or Tab. */
@@ -13,11 +13,13 @@ export type GuardedKey = { text: string } | "backspace" | "wake" | "other";
 export interface Guard {
   /** `waiting` is the state to tell the user about: it lasts until they wake the ask or fall quiet. */
   readonly state: "settling" | "waiting" | "open";
-  /** The ask is on screen. Until then, and for a moment after, no key is for it. */
+  /** Call this once the ask is on screen. Until then, and for a moment afterwards, the guard holds back every key. */
   drawn(): void;
   /** Whether this key is meant for the ask. */
   admit(key: GuardedKey): boolean;
-  /** A click shows that the user has seen the ask. Also for when it ends. */
+  /**
+   * Stops holding keys back. Call this at a click, which shows that the user has seen the ask, and when the ask ends.
+   */
   open(): void;
 }
 
@@ -57,7 +59,7 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
     drawn() {
       if (stage !== "undrawn" || state === "open") return;
       stage = "fresh";
-      // From the end of the task that draws, however long that takes.
+      // Start counting only after the task that draws the ask has finished, however long it takes.
       timer = setTimeout(() => after(SETTLE_MS, awaitQuiet));
     },
     admit(key) {

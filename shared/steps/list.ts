@@ -108,7 +108,7 @@ function readRun(steps: Steps, list: Span, keys: string): Steps | undefined {
   return strayText(answered, "Typed past the end of the list", extra.join(""), hint);
 }
 
-/** Text is an answer only on Other. Anywhere else it could be about any row, or about none. */
+/** Text answers a row only when Other is highlighted. Other text could be about any row, so it goes to Unsent. */
 function readText(steps: Steps, text: string): Steps {
   if (isOnOther(steps)) return write(steps, text);
   const hint = "That answers no row. Backspace takes a key back, and Alt+C or F2 writes a note.";
@@ -123,7 +123,7 @@ function across(steps: Steps, by: 1 | -1): Steps {
   return { ...steps, cursor: (from + by + cells) % cells, field: null };
 }
 
-/** Undefined for an action that does the same as on any question. */
+/** Carries out an action in a list. Returns undefined if the action works there as it does on any question. */
 export function inList(steps: Steps, action: OwnAction): Steps | undefined {
   const list = listAt(steps);
   if (!list) return undefined;

@@ -52,7 +52,10 @@ function putBack(steps: Steps): Steps {
   );
 }
 
-/** Leaving without Enter: browsing changes no answer, and moving on commits what was picked or typed. */
+/**
+ * Leaves the question without Enter. Moving forward commits what the user picked or typed, but not an option that they
+ * only reached with the arrows.
+ */
 export function leave(steps: Steps, forward: boolean): Steps {
   if (onReview(steps)) return steps;
   const { question, draft } = current(steps);
@@ -65,7 +68,7 @@ export function leave(steps: Steps, forward: boolean): Steps {
   return commits ? withDraft(steps, committed(question, draft)) : steps;
 }
 
-/** To the first question from `target` on that is asked, once this one is left. */
+/** Leaves this question, and goes to `target`. If `target` is not asked, it goes to the next question that is. */
 export function goTo(steps: Steps, target: number): Steps {
   if (target === steps.step) return steps;
   const left = leave(steps, target > steps.step);
@@ -73,7 +76,7 @@ export function goTo(steps: Steps, target: number): Steps {
   return step === steps.step ? steps : arrive(left, step);
 }
 
-/** To the next screen, or the one before. */
+/** Goes to the next screen, or to the one before. */
 export function turn(steps: Steps, by: 1 | -1): Steps {
   const { first, last } = screenAt(steps);
   if (by > 0) return goTo(steps, last + 1);
@@ -128,7 +131,7 @@ export function shownDraft(steps: Steps): Draft {
   return steps.field === "text" && draft.text.trim() ? withText(question, draft, draft.text) : draft;
 }
 
-/** Enter, or Next. */
+/** Handles Enter and the Next button. */
 export function next(steps: Steps): Steps {
   if (onReview(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
   const { question } = current(steps);
@@ -147,7 +150,7 @@ export function next(steps: Steps): Steps {
   };
 }
 
-/** Skip, or You decide, which an approval and a secret do not have. */
+/** Handles Skip and You decide. An approval and a secret cannot be left to the agent. */
 export function pass(steps: Steps, state: "skipped" | "delegated"): Steps {
   const { question, draft } = current(steps);
   if (state === "delegated" && !isDelegable(steps)) return { ...steps, hint: "Only you can answer this." };
@@ -159,7 +162,7 @@ export function isDelegable(steps: Steps): boolean {
   return !asksForApproval(question) && !kindOf(question).local;
 }
 
-/** Esc: back one layer. */
+/** Handles Esc, which closes the innermost thing that is open, or else goes back a screen. */
 export function retreat(steps: Steps): Steps {
   if (steps.prompt) return { ...steps, prompt: null };
   const field = restingField(steps);

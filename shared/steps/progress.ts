@@ -29,10 +29,13 @@ export function questionNotice(steps: Steps): string {
   return earlier && current(steps).draft.state === "open" ? `Earlier: ${earlier}` : "";
 }
 
-/** Takes the marks out of a question's first line. */
+/** Removes the markdown from a question's first line. */
 type Plain = (title: string) => string;
 
-/** The header that all of a screen's questions have, else its question, or a list's labels. */
+/**
+ * Names a screen by the header that all its questions share. Without one, a question gives its first line and a list
+ * its labels.
+ */
 export function screenName(steps: Steps, screen: Span, plain: Plain): string {
   const { question } = current(steps, screen.first);
   const shared = stepsOf(screen).every((step) => steps.questions[step]?.header === question.header);

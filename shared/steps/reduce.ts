@@ -33,7 +33,7 @@ function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Ac
   return prompt.type === "cancel" ? { ...steps, prompt: { ...prompt, confirmed: !prompt.confirmed } } : steps;
 }
 
-/** What needs a question on screen. */
+/** Carries out the actions that need a question on screen, and so do nothing on the review. */
 function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
   switch (action.type) {
     case "edit":
@@ -61,7 +61,7 @@ function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
 function act(before: Steps, action: Action): Steps {
   const { run, stray } = before;
   const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
-  // That Enter ends a sentence meant for something else, often the next line of the last answer.
+  // An Enter straight after stray text only ends that text, which was often meant as a new line of the last answer.
   if (action.type === "next" && stray && !steps.prompt && (sendsNext(steps) || isOnRow(steps)))
     return { ...steps, hint: `Not sent. ${onReview(steps) ? AFTER_STRAY : "Enter again goes on."}` };
   if (action.type === "next" && stray && !steps.prompt && steps.fromReview && listAt(steps))

@@ -28,7 +28,10 @@ export function canUndo(steps: Steps): boolean {
   return inAnswer && steps.replaced.some(({ step }) => step === steps.step);
 }
 
-/** Brings back what was last replaced. What that displaces goes to the far end, so further undos come round to it. */
+/**
+ * Brings back the text that was last replaced. The text on screen becomes the oldest entry, so repeated undos return to
+ * it.
+ */
 export function undo(steps: Steps): Steps {
   const last = steps.replaced.findLast(({ step }) => step === steps.step);
   if (!last) return steps;

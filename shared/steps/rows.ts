@@ -26,7 +26,10 @@ export function hasDigits(question: Question): boolean {
   return digitRows(question).length > 0;
 }
 
-/** The rows that a run wholly names. `several` digits may have spaces or commas between them. */
+/**
+ * The rows that a run of keys chooses, or undefined if any of it is text. With `several`, the run can hold many digits,
+ * with spaces or commas between them.
+ */
 export function rowsNamed(question: Question, keys: string, several: boolean): number[] | undefined {
   const word = keys.trimEnd().toLowerCase();
   const byWord = kindOf(question).words?.findIndex((words) => words.includes(word)) ?? -1;
@@ -63,7 +66,10 @@ export function matchingRows(question: Question, filter: string): number[] {
   return texts.flatMap((text, row) => (words.every((word) => text.includes(word)) ? row : []));
 }
 
-/** The matches, then what is chosen, then Other: no filter hides those two. A ranking comes first. */
+/**
+ * The rows to show, in order: the ranked options, those that match the filter, those that are chosen, and Other. A
+ * filter never hides a chosen option or Other.
+ */
 export function visibleRows(question: Question, draft: Draft, filter: string): number[] {
   const other = otherRow(question);
   const ranked = kindOf(question).ordered ? draft.selected : [];

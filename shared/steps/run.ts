@@ -83,7 +83,10 @@ function readChoice(steps: Steps, keys: string): Steps | undefined {
   return rows?.reduce(pick, startOrder(steps));
 }
 
-/** Once it has opened a text box, a run goes on only while it may yet turn into a choice. */
+/**
+ * Reads all the keys of a run as a choice, or else as text. Once the text has opened a box, the run continues only if
+ * more keys could still make it a choice, as `ye` can become `yes`.
+ */
 function readRun(run: Run): Steps {
   const { before, keys, inDocument } = run;
   const chosen = inDocument ? undefined : readChoice({ ...before, stray: false }, keys);
@@ -92,14 +95,18 @@ function readRun(run: Run): Steps {
   return { ...steps, run: goesOn ? run : null };
 }
 
-/** After a pause, a digit that names nothing still ends the number before it, as in a slowly typed `15`. */
+/**
+ * Whether a digit continues the number before it in spite of a pause, as in a slowly typed `15`. It does if it chooses
+ * nothing by itself.
+ */
 function endsNumber({ before, keys, inDocument }: Run, key: string): boolean {
   return !inDocument && !listAt(before) && /^\d/.test(keys) && /^\d$/.test(key) && !readChoice(before, key);
 }
 
 /** One printable key outside a text box. */
 export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocument = false }: Typed): Steps {
-  // Read from before the command, so that a `v` that starts a word leaves no file marked Viewed.
+  // The command was the first letter of a word. Reading from before it undoes its effect, such as `v` marking a file
+  // Viewed.
   if (run?.command && inDocument && at - run.at < PAUSE_MS)
     return readRun({ keys: run.keys + key, before: run.before, at, inDocument });
   const joins = run && (isInRun(run, at, inDocument) || (!inDocument && endsNumber(run, key)));

@@ -16,7 +16,7 @@ export interface Run {
   inDocument: boolean;
   /** When its last key came, in milliseconds. */
   at: number;
-  /** Its one key was a document's command, so a further command key is still a command. */
+  /** The run is a single key that acted as a command in a document. A command key that follows is not read as text. */
   command?: true;
 }
 
@@ -71,7 +71,7 @@ export interface Steps extends AskDrafts {
   /** The line that says what was restored, until the user moves on. */
   restored: string;
   earlierAnswers: AskState["earlierAnswers"];
-  /** Names this surface in the ids that it makes, of which it has made `idsMade`. */
+  /** The surface's name and a counter, which together make unique ids for comments and entries of Unsent. */
   author: string;
   idsMade: number;
   /** Why the last action did nothing. */
@@ -114,7 +114,10 @@ export function markDeliberate(steps: Steps, deliberate: boolean, index: number 
   return { ...steps, deliberate: deliberate ? [...others, index] : others };
 }
 
-/** Where a single choice puts the cursor. Never on Other, where a digit would be text, and nowhere in a list. */
+/**
+ * The row to highlight on arrival: the chosen option of a single choice. It is never Other, where a digit would be
+ * text, and a list has no such row.
+ */
 export function chosenRow(steps: Steps): number | null {
   const { question, draft } = current(steps);
   return kindOf(question).input === "one" && !listAt(steps) ? (draft.selected[0] ?? null) : null;

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Textarea } from "./textarea.tsx";
 
-/** Text to take away. It is selectable too, since an embedded pane may have no clipboard. */
+/** Text with a Copy button. The text can be selected too, since an embedded pane may have no clipboard. */
 export function Copyable({ text, children }: { text: string; children?: ComponentChildren }): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const [copied, setCopied] = useState("");

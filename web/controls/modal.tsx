@@ -19,7 +19,8 @@ export function Modal({ title, wide, onClose, children }: Props): VNode {
     return () => element?.close();
   }, []);
   const pressedOutside = useRef(false);
-  // Outside its parent, which may be an option's label: a click in it would choose that option.
+  // The dialog is rendered outside its parent. The parent may be an option's label, where a click would choose the
+  // option.
   return createPortal(
     // biome-ignore lint/a11y/useKeyWithClickEvents: a click on the backdrop does what Esc does natively
     <dialog

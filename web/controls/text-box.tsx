@@ -8,11 +8,11 @@ export interface TextBoxProps {
   value: string;
   placeholder?: string;
   rows?: number;
-  /** `at` is when the key was pressed, which a busy page learns late. */
+  /** `at` is the time of the key press. A busy page may handle the event much later. */
   onText(text: string, at: number): void;
   tabIndex?: number;
   onFocus?(): void;
-  /** A key or a click has left some of the text unselected. */
+  /** Called after a key or a click that leaves some of the text unselected. */
   onCaret?(): void;
 }
 

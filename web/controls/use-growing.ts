@@ -2,7 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 
 const STEP = 300;
 
-/** The first items at once, and the rest in later tasks, so that thousands of files or blocks do not hold the page. */
+/**
+ * Renders the first items at once and the rest in later tasks, so that thousands of files or blocks do not freeze the
+ * page.
+ */
 export function useGrowing<Item>(items: Item[]): Item[] {
   const [shown, setShown] = useState(STEP);
   useEffect(() => {

@@ -2,7 +2,10 @@ import { isLongList } from "../../shared/ask/question.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current, onReview, type Steps } from "../../shared/steps/state.ts";
 
-/** In a frame, focusing would take the keyboard from whatever the user is typing in. */
+/**
+ * Focuses the element, unless the page is in a frame without the focus. That would take the keyboard from the page
+ * around it.
+ */
 export function takeFocus(element: HTMLElement | null, preventScroll = false): void {
   if (!element || element === document.activeElement || (self !== top && !document.hasFocus())) return;
   element.focus({ preventScroll });
@@ -53,7 +56,7 @@ export function followSteps(steps: Steps, arrived: boolean, opening: boolean): v
   // A document starts at its top.
   if (opening && reading) return;
   if (!clicked) (element?.closest(".option, .item") ?? element)?.scrollIntoView({ block: "nearest" });
-  // What was chosen, or on the review the answer that was just changed.
+  // Scroll to the chosen option, or on the review to the answer that was just changed.
   const place = onReview(steps) ? steps.cameFrom : steps.cursor;
   if (arrived && !steps.field && (onReview(steps) || isLongList(current(steps).question)))
     document.getElementById(`row-${place}`)?.scrollIntoView({ block: onReview(steps) ? "center" : "nearest" });

@@ -12,13 +12,13 @@ export type Meaning = Action | "keys" | "question" | "lineUp" | "lineDown" | "pr
 
 export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 
-/** Where the arrows and Space read on, and choose nothing. */
+/** In these elements the arrows and Space scroll, and choose nothing. */
 const SCROLLS = ".scroller";
 
 const REVIEW: Action = { type: "review" };
 const FILL: Action = { type: "fill", with: "same" };
 const NOTE: Action = { type: "focus", field: "note" };
-/** The wizard's keys. Where Option types a character, the function keys serve. */
+/** The same shortcuts as in the wizard. The function keys are for keyboards on which Option types a character. */
 const CHORDS: Record<string, Action> = {
   "Alt+g": REVIEW,
   F9: REVIEW,
@@ -45,7 +45,10 @@ export function isText(event: KeyboardEvent): boolean {
   return event.altKey ? !/^[a-z\d ]$/i.test(event.key) : !event.ctrlKey;
 }
 
-/** Such as `Alt+m` or `F2`. It goes by the character, so it is the key that bears that letter on any layout. */
+/**
+ * The name of a shortcut, such as `Alt+m` or `F2`. It uses the key's character and not its position, so it suits any
+ * layout.
+ */
 export function chordOf(event: KeyboardEvent): string {
   return event.altKey && !event.ctrlKey && !isText(event) ? `Alt+${event.key.toLowerCase()}` : event.key;
 }

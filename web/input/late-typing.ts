@@ -16,7 +16,8 @@ export function keepLateTyping(ask: PageAsk): void {
   const listening = new AbortController();
   const stop = (): void => listening.abort();
   const author = randomId();
-  let [text, edits] = ["", 0];
+  let text = "";
+  let edits = 0;
   let quiet = setTimeout(stop, QUIET_MS);
 
   function save(): void {
@@ -40,7 +41,7 @@ export function keepLateTyping(ask: PageAsk): void {
     }
   }
 
-  // While the send is on its way, an edit would overtake it.
+  // Save only once the ask has left the screen. An edit made while the send is on its way would arrive before the send.
   const unsubscribe = tab.shown.subscribe((shown) => shown !== ask && text.trim() && save());
   const { signal } = listening;
   addEventListener("keydown", take, { signal, capture: true });

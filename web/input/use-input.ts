@@ -94,7 +94,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
         if (box && ask.locked && !wasLocked) keepLateTyping(ask);
       }
     });
-    // Some browsers click a radio or checkbox as Space comes up, whatever became of it going down.
+    // Some browsers click a radio button or checkbox when Space is released, even if its keydown was cancelled.
     on("keyup", (event) => event.key === " " && (event.target as Element).matches("input") && event.preventDefault());
     on("pointerdown", () => {
       guard.open();

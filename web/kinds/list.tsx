@@ -45,7 +45,7 @@ function Descriptions({ options }: { options: Option[] }): VNode | null {
 interface ItemProps {
   ask: PageAsk;
   step: number;
-  /** What differs between the rows, and so is not said once above them. */
+  /** Whether the header and the descriptions differ between rows. If not, they are shown once above the list. */
   ownHeader: boolean;
   ownDescriptions: boolean;
 }

@@ -70,7 +70,8 @@ function Ranking({ ask }: { ask: PageAsk }): VNode {
       >
         {rows.map((row) => {
           const option = question.options[row] ?? { label: "Other" };
-          const [place, chosen] = [selected.indexOf(row), isChosen(question, draft, row)];
+          const place = selected.indexOf(row);
+          const chosen = isChosen(question, draft, row);
           const state = `${place >= 0 ? " chosen" : ""}${row === dragged ? " dragged" : ""}`;
           return (
             <div key={row} class={`option${state}`} data-row={row}>

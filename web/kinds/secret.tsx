@@ -4,7 +4,7 @@ import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { View } from "./view.ts";
 
-/** A password box drops line breaks, which a private key needs. It holds this in their place. */
+/** A password box drops line breaks, which a private key needs. So the box holds this character in their place. */
 const BREAK = "\u2424";
 
 export const secret: View = {
@@ -14,7 +14,7 @@ export const secret: View = {
       ask.dispatch({ type: "edit", field: "text", text: value.replaceAll(BREAK, "\n"), at });
     /** What the box held after the last paste. Dots would not show that a second paste had joined it. */
     const lastPaste = useRef("");
-    // Also after a click or an arrow, since nobody can edit text that they cannot see.
+    // An earlier secret stays selected even after a click or an arrow, since nobody can edit text that they cannot see.
     const selectEarlier = ({ currentTarget }: { currentTarget: HTMLInputElement }): void => {
       if (isTextSelected(ask.steps)) currentTarget.select();
     };
@@ -37,8 +37,9 @@ export const secret: View = {
         onKeyDown={selectEarlier}
         onBeforeInput={selectEarlier}
         onPaste={(event) => {
-          const [box, pasted] = [event.currentTarget, event.clipboardData?.getData("text/plain") ?? ""];
-          // The guard hears of a paste after this box does.
+          const box = event.currentTarget;
+          const pasted = event.clipboardData?.getData("text/plain") ?? "";
+          // The guard's listener runs after this one, so check here whether the page takes input yet.
           if (!pasted || ask.locked || box.closest("[data-listening=false]")) return;
           event.preventDefault();
           if (isTextSelected(ask.steps) || box.value === lastPaste.current) box.select();

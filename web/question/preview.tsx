@@ -16,7 +16,7 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
     ask.dispatch({ type: "pick", row });
     if (multiple) return;
     onClose();
-    // Off the Compare button, so that Enter goes on to the next question.
+    // Move the focus off the Compare button, so that Enter goes on to the next question.
     requestAnimationFrame(() => document.getElementById(`row-${row}`)?.focus());
   }
   return (
@@ -49,7 +49,7 @@ function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode
   );
 }
 
-/** Scrolls as much of the preview into view as leaves its option there. */
+/** Scrolls the preview into view, but only so far that its option stays in view too. */
 function reveal(card: Element, row: number): void {
   card.scrollIntoView({ block: "nearest" });
   document.getElementById(`row-${row}`)?.closest(".option")?.scrollIntoView({ block: "nearest" });
@@ -62,7 +62,7 @@ export function Preview({ ask }: { ask: PageAsk }): VNode {
   const withPreview = choices.filter((option) => option.preview);
   const card = useRef<HTMLElement>(null);
   const { cursor } = ask.steps;
-  // Where it stands below the list. A frame later, once the option itself has been brought into view.
+  // A preview below the list needs scrolling. Wait a frame, so that the option itself is scrolled into view first.
   useEffect(() => {
     if (cursor !== null && card.current && getComputedStyle(card.current).position !== "sticky")
       reveal(card.current, cursor);

@@ -24,7 +24,7 @@ function Unreachable({ ask }: { ask: PageAsk }): VNode {
   const { connection } = tab;
   const gone = connection.state.value === "gone";
   const agentGone = connection.state.value === "online";
-  // From `ask.steps`, which has this drawn again at each edit.
+  // Reading `ask.steps` makes this component render again at each edit.
   const text = describeDrafts(ask.steps.questions, ask.steps);
   return (
     <div class="banner">

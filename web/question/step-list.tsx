@@ -22,13 +22,14 @@ function roam(event: KeyboardEvent): void {
 
 export function StepList({ ask }: { ask: PageAsk }): VNode {
   const list = useRef<HTMLOListElement>(null);
-  // Typing changes neither, so 200 steps cost a key nothing.
+  // Typing changes neither of these, so a key does not render a list of 200 steps again.
   const step = useComputed(() => screenAt(ask.steps).first).value;
   const stops: Stop[] = JSON.parse(useComputed(() => JSON.stringify(stopsOf(ask.steps, plainTitle))).value);
   const { questions, review } = ask.snapshot;
 
   useLayoutEffect(() => {
-    const [box, item] = [list.current, list.current?.querySelector<HTMLElement>("[aria-current]")];
+    const box = list.current;
+    const item = list.current?.querySelector<HTMLElement>("[aria-current]");
     if (box && item && stops.length > 6) box.scrollTop = item.offsetTop - (box.clientHeight - item.offsetHeight) / 2;
   }, [step]);
 

@@ -76,7 +76,7 @@ export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
   return [];
 }
 
-/** Most useful first. */
+/** The key hints for the current screen, with the most useful first. */
 export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: boolean): (Hint | false)[] {
   const scroll = scrolls && ([pairLabel("pageUp", "pageDown"), "scroll"] as const);
   const back: Hint = [keyLabel("escape"), "back"];
@@ -133,7 +133,7 @@ export function completionHints(): Hint[] {
   ];
 }
 
-/** The whole wizard while it is folded. The way back is never cut. */
+/** The one line that stands for the folded wizard. The title is shortened so that the key to unfold always shows. */
 export function foldedLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
   const key = keyLabel("fold");
   const clock = remaining === null ? "" : `${formatCountdown(remaining)}  `;
@@ -145,7 +145,7 @@ export function foldedLine(steps: Steps, remaining: number | null, width: number
 
 const SHORTEST_HINT = 12;
 
-/** One line: as many hints as fit, and the way to the full list if some do not. */
+/** Puts as many hints on one line as fit. If some do not, it adds the key that lists them all. */
 export function fitHints(hints: (Hint | false)[], hasMore: boolean, width: number, theme: Theme): string {
   const all = hints.filter((hint) => hint !== false);
   const more: Hint[] = hasMore ? [[keyLabel("help"), "keys"]] : [];

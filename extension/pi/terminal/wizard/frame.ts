@@ -9,7 +9,10 @@ import { widthOf } from "../kit/wrap.ts";
 import { headerLine, placeAndClock, stepsLine } from "./chrome.ts";
 import { noticeLines } from "./notices.ts";
 
-/** A `crowded` body gets the blank lines too, and the `reader` all that a short terminal can give. */
+/**
+ * How much room the body gets. With `crowded` it also gets the frame's blank lines, and with `reader` all that a short
+ * terminal can spare.
+ */
 export type Fit = "roomy" | "crowded" | "reader";
 
 export interface Frame {
@@ -21,15 +24,15 @@ export interface Frame {
   /** The body's height, and the row that it starts at. */
   room: number;
   top: number;
-  /** The lines that found no place in the frame, and start the body. */
+  /** Lines that did not fit in the frame. They are shown at the start of the body. */
   spilled: string[];
   around(body: string[], keys: string): string[];
 }
 
-/** Pi's footer and spacing, and at least a line of the conversation. */
+/** The rows that stay Pi's: its footer and spacing, and at least a line of the conversation. */
 const PI_ROWS = 5;
 const ROOMY = 14;
-/** From this height, a line goes to the list of steps. */
+/** A terminal of at least this height gets a line that lists the steps. */
 const TALL = 20;
 /** In a shorter terminal, the reader's header is one line, and it takes the conversation's line too. */
 const TALL_READER_ROWS = 32;

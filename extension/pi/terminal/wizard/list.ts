@@ -1,4 +1,4 @@
-// A list in the wizard: a line a row, and under the row that the user is on, all that it says.
+// A list in the wizard. Each row takes one line, and the current row also shows its details and options.
 
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { isChosen } from "../../../../shared/ask/draft.ts";
@@ -18,10 +18,10 @@ import { type Drawn, type Hint, type Target, under } from "./kinds/view.ts";
 
 const PASSED = { open: "·", answered: "·", skipped: "Skip", delegated: "Agent" } as const;
 const INDENT = "    ";
-/** The column before an option is its pointer's. */
+/** The column before an option is kept for the pointer. */
 const CHOICE_INDENT = INDENT.slice(1);
 
-/** The first column, so that the answers can be read down the list. */
+/** A row's answer. It comes first on the line, so that the answers can be read down the list. */
 function answerOf(steps: Steps, step: number, size: number, { theme }: TextLayout): string {
   const { question, draft } = current(steps, step);
   const label = draft.other ? "Other" : question.options[draft.selected[0] ?? -1]?.label;
@@ -30,7 +30,7 @@ function answerOf(steps: Steps, step: number, size: number, { theme }: TextLayou
   return theme.fg(color, text) + " ".repeat(size - visibleWidth(text));
 }
 
-/** Side by side if they fit and have no descriptions, else a line each. */
+/** Draws a row's options side by side if they fit and have no descriptions, and otherwise one on each line. */
 function drawChoices(steps: Steps, width: number, layout: TextLayout): Drawn {
   const { theme } = layout;
   const { question, draft } = current(steps);
@@ -93,9 +93,9 @@ export function drawList(steps: Steps, width: number, layout: TextLayout): Drawn
       const detailed = under(lines, drawDetails(steps, width - INDENT.length, layout));
       lines = detailed.lines;
       targets.push(...(detailed.targets ?? []));
-      // With the row that a digit leads to.
+      // Keep the next row in view too, since a digit moves there.
       const end = lines.length + Number(step < list.last);
-      // Under long details, the options that ← and → move through come first.
+      // If the row's details are too long to fit, keep in view the options that ← and → move through.
       focus = {
         start: steps.cursor === null ? start : end - drawChoices(steps, width - 3, layout).lines.length - 1,
         end,

@@ -2,7 +2,7 @@ import type { InViewport } from "../viewport.ts";
 
 const DOUBLE_CLICK_MS = 500;
 
-/** Each returns whether it had anything to do. If not, the event is Pi's. */
+/** Each function returns whether it handled the event. If it did not, Pi handles it. */
 export interface MouseActions {
   wheel(lines: number): boolean;
   click(x: number, y: number): boolean;

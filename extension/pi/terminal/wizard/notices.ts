@@ -9,12 +9,12 @@ import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
 import { wrap } from "../kit/text-layout.ts";
 
 export function waitingNotice(): string {
-  // As in a text box, since a letter that the user has bound is still typing.
+  // Name the keys that work in a text box. A plain letter that the user has bound would count as typing here.
   const [up, down, tab] = (["up", "down", "tab"] as const).map((name) => capitalised(keyLabel(name, true)));
   return `Waiting while you type. Press ${up}, ${down} or ${tab} to answer.`;
 }
 
-/** `room` is how many lines they may take; the most pressing come first. */
+/** The notices, with the most urgent first. `room` is how many lines they may take. */
 export function noticeLines(steps: Steps, waiting: boolean, width: number, room: number, theme: Theme): string[] {
   const entries = steps.prompt ? [] : Object.values(steps.unsent);
   const last = entries.at(-1);

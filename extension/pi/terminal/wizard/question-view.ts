@@ -15,7 +15,7 @@ export interface Body extends Drawn {
   title?: number;
   /** Where the options start. */
   options?: number;
-  /** It is not drawn, since it needs the frame's blank lines. */
+  /** The body was not drawn, because it fits only if the frame gives up its blank lines. */
   crowded?: boolean;
 }
 
@@ -31,7 +31,7 @@ function extras(steps: Steps, width: number, layout: TextLayout): string[] {
   return items.flatMap((item) => (item ? wrap(layout.theme.fg("muted", item), width) : []));
 }
 
-/** The same body, under further lines. */
+/** Puts further lines above a body, and moves its positions down to match. */
 export function below(lines: readonly string[], body: Body): Body {
   const down = (line: number | undefined): number | undefined => (line === undefined ? line : line + lines.length);
   return { ...body, ...under(lines, body), title: down(body.title), options: down(body.options) };
@@ -39,7 +39,7 @@ export function below(lines: readonly string[], body: Body): Body {
 
 interface Space {
   width: number;
-  /** The whole wizard's. */
+  /** The height of the whole wizard. */
   height: number;
   /** The lines that the first screen has for the body. */
   room: number;
@@ -47,7 +47,7 @@ interface Space {
   canGrow: boolean;
 }
 
-/** Descriptions give way before a context gets fewer lines than this. */
+/** Descriptions are shortened before a context is cut to fewer lines than this. */
 const MIN_CONTEXT = 4;
 
 /** A context's first lines, and the key that leads to the rest. */
@@ -83,11 +83,9 @@ export function questionBody(
       shared.length < spare ? [...shared, ""] : cutContext(shared, Math.max(MIN_CONTEXT, spare), toReader, layout);
     return below(shared.length > 0 ? above : [], list);
   }
-  const [title, body, own] = [
-    wrap(layout.title(titleOf(question)), width),
-    prose(bodyOf(question), false),
-    prose(question.context),
-  ];
+  const title = wrap(layout.title(titleOf(question)), width);
+  const body = prose(bodyOf(question), false);
+  const own = prose(question.context);
   const added = extras(steps, width, layout);
   const draw = (of: Steps, detail: Detail): Drawn => VIEWS[question.type].draw(of, width, height, layout, detail);
   const fixed = title.length + body.length + reading.length + added.length;
@@ -105,7 +103,8 @@ export function questionBody(
   }
 
   const spaced = (lines: readonly string[]): string[] => (lines.length > 0 ? [...lines, ""] : []);
-  const [above, blocks] = [spaced(shared), [title, body, own].flatMap(spaced)];
+  const above = spaced(shared);
+  const blocks = [title, body, own].flatMap(spaced);
   const spareInFull = spareWith("full");
   if (above.length + blocks.length - title.length - body.length <= spareInFull)
     return assemble(above, [...blocks, ...reading], "full", []);
@@ -117,7 +116,7 @@ export function questionBody(
   // The highlighted option's description needs a line too.
   const described = !fitsInFull && question.options.some(({ description }) => description);
   const spare = fitsInFull ? spareInFull : spareWith(detail) - Number(described);
-  // A question's own context is in no reader, so its rest goes under the options.
+  // The reader cannot show a question's own context, so the part that was cut goes under the options.
   const ownRoom = choicesOf(question).length > 0 ? spare - Math.min(1, shared.length) : own.length;
   const before = cutContext(own, ownRoom, [keyLabel("pageDown"), "under the options"], layout);
   const after = own.length > before.length ? own.slice(before.length - 1) : [];

@@ -7,7 +7,10 @@ import type { Body } from "./question-view.ts";
 export interface Scroller {
   /** The lines that the last frame showed, from `top` up to `end`, out of `total`. */
   readonly shown: { top: number; end: number; total: number };
-  /** With a scrollbar in the last column if there is more. A new `place` forgets how the user had scrolled. */
+  /**
+   * Returns the visible lines, with a scrollbar in the last column if there are more. A new `place` resets the user's
+   * scrolling.
+   */
   render(body: Body, place: string, width: number, height: number): string[];
   scroll(by: number, unit: "line" | "page"): void;
   /** The body's line in this row of the last frame. */
@@ -29,7 +32,7 @@ export function createScroller(theme: Theme): Scroller {
       lastPlace = place;
       const total = lines.length;
       const pins = title !== undefined && height > 3;
-      // From the top, and down only as far as the highlighted row needs.
+      // Start at the top, and scroll down only as far as is needed to show the highlighted row.
       const resting = focus ? Math.min(focus.end - height, focus.start - Number(pins)) : 0;
       const top = Math.max(0, Math.min(wanted ?? resting, total - height));
       shown = { top, end: Math.min(total, top + height), total };

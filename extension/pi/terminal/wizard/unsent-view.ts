@@ -24,7 +24,7 @@ const ACTIONS = ["Use", "Copy", "Discard"];
 
 export function createUnsentView(controller: Controller): UnsentView {
   let open = false;
-  /** By id, so that an entry that arrives or goes does not move the highlight to another. */
+  /** The id of the highlighted entry. With an index, an entry that arrives or goes would move the highlight. */
   let highlighted: string | undefined;
   let action = 0;
 

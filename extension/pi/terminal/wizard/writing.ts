@@ -8,7 +8,10 @@ import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
 
-/** Returns the function that gives it. Each field gets a fresh box, so that Undo cannot bring in another one's text. */
+/**
+ * Returns a function that gives the open text box. Each field gets a fresh box, so that Undo cannot bring in the text
+ * of another field.
+ */
 export function createWriting(
   controller: Controller,
   tui: TUI,

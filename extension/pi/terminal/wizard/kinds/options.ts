@@ -19,7 +19,7 @@ const MIN_LIST_WIDTH = 32;
 const PREVIEW_GLIMPSE = 6;
 const MOCK_UP = /^(```|~~~)html\b/im;
 
-/** What is left out ends in an ellipsis. */
+/** Shortens an option's label and description. An ellipsis shows where text was left out. */
 function shortened(label: string[], description: readonly string[], detail: Detail, width: number): string[] {
   if (detail === "cut" && label.length > 1) return [clip(`${label[0]}…`, width)];
   if (description.length === 0) return label;
@@ -93,7 +93,7 @@ export function drawOptions(
 ): Drawn {
   const { question } = current(steps);
   const text = question.options[steps.cursor ?? -1]?.preview;
-  // A drawing gets the room that it needs: first from the list, then by going under it.
+  // A wide preview narrows the list. If that is not enough, the preview goes under the list.
   const left = Math.min(Math.floor(width * 0.42), width - 3 - (text ? layout.naturalWidth(text) : 0));
   const beside = width >= BESIDE_WIDTH && Boolean(text) && left >= MIN_LIST_WIDTH;
   const listWidth = beside ? left : width;
@@ -122,7 +122,7 @@ export function digitsHint(steps: Steps, otherKeys: string): string {
   return `${range} ${otherKeys}`.trim();
 }
 
-/** Where letters would go. */
+/** The hint that says what typing would do now. */
 export function typingHint(steps: Steps): Hint {
   if (isOnGoAhead(steps) && typingField(steps) !== "filter") return ["type", "take it back"];
   return ["type", { text: "other", note: "note", filter: "filter" }[typingField(steps)]];

@@ -10,14 +10,14 @@ export interface Target {
   action: Action;
 }
 
-/** Lines, with the highlighted row and the end of what else should be in view with it. */
+/** Drawn lines. `focus` is the range to keep in view, which starts at the highlighted row. */
 export interface Drawn {
   lines: string[];
   focus?: { start: number; end: number };
   targets?: Target[];
 }
 
-/** The same, under further lines. */
+/** Puts further lines above drawn lines, and moves the focus and the click targets down to match. */
 export function under(above: readonly string[], { lines, focus, targets }: Drawn): Drawn {
   const down = <T extends { start: number; end: number }>(span: T): T => ({
     ...span,
@@ -41,6 +41,6 @@ export type Detail = "full" | "brief" | "cut";
 export interface View {
   /** What stands between the question and its text box. `height` is the whole wizard's. */
   draw(steps: Steps, width: number, height: number, layout: TextLayout, detail: Detail): Drawn;
-  /** Its own keys while no text box is open, most useful first. */
+  /** The hints for this kind's own keys while no text box is open, with the most useful first. */
   hints(steps: Steps): Hint[];
 }
