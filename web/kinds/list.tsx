@@ -18,8 +18,8 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { takeFocus } from "../input/focus.ts";
 import { dirOf, Words } from "../markdown/direction.tsx";
 import { Label, RichText, Title } from "../markdown/rich-text.tsx";
-import { Extras } from "../question/extras.tsx";
-import { FieldBox } from "../question/field-box.tsx";
+import { Extras } from "./extras.tsx";
+import { FieldBox } from "./field-box.tsx";
 
 const PASSED = { open: "", answered: "", skipped: "Skipped", delegated: "Left to the agent" };
 const OTHER: Option = { label: "Other" };

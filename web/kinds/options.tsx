@@ -13,7 +13,7 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { dirOf } from "../markdown/direction.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
-import { FieldBox } from "../question/field-box.tsx";
+import { FieldBox } from "./field-box.tsx";
 import { Filter } from "./filter.tsx";
 import { NEW_LINE } from "./view.ts";
 

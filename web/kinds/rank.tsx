@@ -7,7 +7,7 @@ import { current, isDeliberate } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { takeFocus } from "../input/focus.ts";
-import { FieldBox } from "../question/field-box.tsx";
+import { FieldBox } from "./field-box.tsx";
 import { Filter } from "./filter.tsx";
 import { OptionText, optionKeys } from "./options.tsx";
 import type { View } from "./view.ts";

@@ -1,7 +1,7 @@
 import { titleOf } from "../../shared/ask/question.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
-import { FieldBox } from "../question/field-box.tsx";
+import { FieldBox } from "./field-box.tsx";
 import { NEW_LINE, type View } from "./view.ts";
 
 export const text: View = {

@@ -1,5 +1,5 @@
-import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import type { ComponentChildren, RefObject, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { positionOf } from "../../shared/ask/asked.ts";
 import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
@@ -11,7 +11,6 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { isInDocument } from "../input/focus.ts";
 import { Words } from "../markdown/direction.tsx";
-import { useFloatingBar } from "./use-floating-bar.ts";
 
 /** What Enter and the main button do. */
 function mainLabel(steps: Steps): string {
@@ -44,6 +43,35 @@ function useIsInDocument(): boolean {
     return () => listening.abort();
   }, []);
   return inDocument;
+}
+
+const CLEARANCE_PX = 48;
+
+/** The action bar floats over the page, and its height changes with Unsent and hints. */
+function useFloatingBar(): RefObject<HTMLElement | null> {
+  const ref = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    const bar = ref.current;
+    if (!bar) return undefined;
+    // Whatever scrolls into view must clear the bar.
+    const growth = new ResizeObserver(() => {
+      document.documentElement.style.scrollPaddingBottom = `${bar.offsetHeight + CLEARANCE_PX}px`;
+    });
+    growth.observe(bar);
+
+    // A press can end a hint. If the bar shrank then, the end of a long page would move before the click is complete.
+    const listening = new AbortController();
+    const options = { signal: listening.signal, capture: true };
+    const keepHeight = (minHeight: string): void => void Object.assign(bar.style, { minHeight });
+    addEventListener("pointerdown", () => keepHeight(`${bar.getBoundingClientRect().height}px`), options);
+    for (const name of ["pointerup", "pointercancel"])
+      addEventListener(name, () => setTimeout(keepHeight, 0, ""), options);
+    return () => {
+      growth.disconnect();
+      listening.abort();
+    };
+  }, []);
+  return ref;
 }
 
 export function ActionBar({
