@@ -241,7 +241,7 @@ export default function askWeb(pi: ExtensionAPI): void {
 
   pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
-  pi.on("agent_end", async (_event, ctx) => (await ifLoaded())?.agentEnded(ctx));
+  pi.on("agent_end", async () => (await ifLoaded())?.agentStopped());
 
   pi.on("agent_start", async () => (await ifLoaded())?.withdrawResumed());
 

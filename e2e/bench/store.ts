@@ -1,8 +1,9 @@
 // What the private store costs, measured in this process on the real disk.
 import { join } from "node:path";
-import { createAgentStore } from "../../extension/core/store/agent-store.ts";
-import { keepAsk } from "../../extension/core/store/keep.ts";
+import { createAgentStore } from "../../server/store/agent-store.ts";
+import { createAgentAsks } from "../../server/store/asks.ts";
 import { createFileStore } from "../../server/store/files.ts";
+import { FACTS, waitingAsk } from "../../server/store/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { median, withHost } from "./subjects.ts";
 
@@ -12,15 +13,13 @@ function fail(error: unknown) {
 
 /** Gives a function that opens the next ask of one session. */
 function session(home: string) {
-  const store = createAgentStore(createFileStore(join(home, "ask-web")), fail);
+  const asks = createAgentAsks(createAgentStore(createFileStore(join(home, "ask-web")), fail));
   const earlier = [];
   const record = (ask: string) => earlier.unshift({ ask, promptSince: true, revised: false });
-  const history = () => ({ earlier, agentMessage: () => "", record });
-  const host = { name: "Pi", session: { id: "session", cwd: home, file: home }, history };
-  const info = { host: "Pi", project: "", branch: "", session: "" };
+  const history = { earlier, agentMessage: () => "", record };
   return (question: string, fileText?: string) => {
     const questionnaire = { ...repairArguments({ questions: [{ question }] }), file: fileText && "plan.md", fileText };
-    return keepAsk(store, { questionnaire, host, info, listed: true, review: false, unreadable: fail }).ask;
+    return waitingAsk(asks, { questionnaire, history, facts: { ...FACTS, sessionFile: home } });
   };
 }
 

@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
+import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { formatResult, type Outcome } from "../../shared/result/result.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
-import { storedHistory } from "../core/store/history.ts";
 import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
 import { hostOf } from "./host.ts";
@@ -51,7 +51,8 @@ export async function askBesideDialog(
   warn: Host["warn"],
 ): Promise<Decision | undefined> {
   const { session_id: id, transcript_path: file } = event;
-  const [claude, since] = [process.ppid, performance.timeOrigin];
+  const claude = process.ppid;
+  const since = performance.timeOrigin;
   // Without a transcript, the tab would go on asking what the user has answered in the terminal.
   if (!(await holdsWithin(TRANSCRIPT_MS, () => existsSync(file)))) return undefined;
   const newLines = followLines(file);
@@ -66,7 +67,6 @@ export async function askBesideDialog(
   });
   if (isOver) return undefined;
   const { task, promptAt, agentMessage, sinceReply } = conversationIn(lines);
-  let askId = "";
 
   function check(ask: Ask): void {
     try {
@@ -88,7 +88,6 @@ export async function askBesideDialog(
     }),
     warn,
     async present(ask) {
-      askId = ask.id;
       // This timer also keeps the process alive, which the page's socket does not.
       const timer = setInterval(check, POLL_MS, ask);
       await ask.outcome;
@@ -99,8 +98,8 @@ export async function askBesideDialog(
   const stopped = stopSignal();
   const outcome = await runtime.ask(request.questionnaire, host, stopped).finally(runtime.shutdown);
   const decision = decisionFor(outcome, request);
-  if (!decision) return undefined;
-  const sent = { event, decision, ask: askId, since, claude };
+  if (!decision || !outcome.ask) return undefined;
+  const sent = { event, decision, ask: outcome.ask, since, claude };
   await startConfirming(sent);
   // Esc may have killed it while it started.
   if (stopped.aborted) await startConfirming(sent);

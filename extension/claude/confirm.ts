@@ -1,15 +1,11 @@
 // Claude Code takes a hook's decision only when the hook exits, and ignores it without a word if its own dialog was
-// answered first. So a second process outlives the hook, sees what the model got, and corrects the ask's ending.
+// answered first. So a second process outlives the hook, sees what the model got, and records that.
 import { spawn } from "node:child_process";
-import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
-import { overruledState } from "../../server/store/ended.ts";
-import { createFileStore } from "../../server/store/files.ts";
 import type { Given } from "../../shared/result/result.ts";
-import { loadSettings } from "../core/settings.ts";
-import { createAgentStore } from "../core/store/agent-store.ts";
+import { createRuntime } from "../core/runtime.ts";
 import type { Decision, HookEvent } from "./events.ts";
 import { hostOf } from "./host.ts";
 import { takeReceipt } from "./receipts.ts";
@@ -47,14 +43,14 @@ export function startConfirming(sent: Sent): Promise<unknown> {
   }).catch(() => {});
 }
 
-/** What the user gave in Claude's dialog, if the model did not get the decision. */
-async function givenInstead(folder: string, { event, decision, since, claude }: Sent): Promise<Given[] | undefined> {
+/** What became of the decision: it was used, or the user gave something else in Claude's dialog. Undefined is unknown. */
+async function fateOf(folder: string, { event, decision, since, claude }: Sent): Promise<"used" | Given[] | undefined> {
   const newLines = followLines(event.transcript_path);
   const { resultIn } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
   for (; performance.now() < GIVE_UP_MS; await delay(POLL_MS)) {
     const hasExited = !isAlive(claude);
     const result = resultIn(newLines());
-    if (result) return follows(result, decision) ? undefined : givenIn(result);
+    if (result) return follows(result, decision) ? "used" : givenIn(result);
     if (hasExited) return [];
   }
   return undefined;
@@ -63,18 +59,11 @@ async function givenInstead(folder: string, { event, decision, since, claude }: 
 /** `pi-ask-web hook confirm`, which only `startConfirming` runs. `folder` is Pi's agent folder. */
 export async function confirmEnding(folder: string): Promise<void> {
   const sent = (await json(process.stdin)) as Sent;
-  const given = await givenInstead(folder, sent);
-  if (!given) return;
-  const privateFolder = join(folder, "ask-web");
-  const store = createAgentStore(createFileStore(privateFolder), () => {});
-  const ask = store.read(sent.ask);
-  if (!ask) return;
-  store.write({ ...ask, state: overruledState(ask, given) });
-  const [{ createPageSurface }, { settings }] = await Promise.all([
-    import("../core/page/surface.ts"),
-    loadSettings(folder),
-  ]);
-  const page = createPageSurface(privateFolder, store);
-  await page.correctEnding(sent.ask, hostOf(sent.event), settings);
-  await page.close();
+  const fate = await fateOf(folder, sent);
+  if (!fate) return;
+  const runtime = createRuntime(folder);
+  const host = hostOf(sent.event);
+  if (fate === "used") await runtime.delivered(sent.ask, host);
+  else await runtime.overruled(sent.ask, fate, host);
+  await runtime.shutdown();
 }

@@ -1,3 +1,4 @@
+import { NO_HISTORY } from "../../server/store/history.ts";
 import type { Host } from "../core/host.ts";
 import type { HookEvent } from "./events.ts";
 
@@ -6,13 +7,11 @@ export function hostOf({ session_id: id, transcript_path: file, cwd }: HookEvent
   return {
     name: "Claude Code",
     session: { id, cwd, task, file },
-    inTerminal: false,
-    ownDialog: true,
-    hidesProse: true,
-    reportsBlocked: false,
+    asksIn: "terminal",
+    delivery: { confirms: true },
     canAsk: (settings) => settings.page,
     whyNoImages: () => "Claude Code takes no images here.",
-    history: () => ({ earlier: [], agentMessage: () => "", record() {} }),
+    history: () => NO_HISTORY,
     warn() {},
     async present() {},
   };

@@ -78,15 +78,15 @@ export interface ShownFile {
   reread(): ShownFile | undefined;
 }
 
-function shownFile(path: string, bytes: Buffer): ShownFile {
-  const text = textOf(bytes);
+/** `bytes` are what `text` was read from, if they are known. They save decoding a file that has not changed. */
+export function shownFile(path: string, text: string, bytes?: Buffer): ShownFile {
   const file: ShownFile = {
     path,
     text,
     reread() {
       try {
         const now = readBytes(path);
-        const next = now.equals(bytes) ? file : shownFile(path, now);
+        const next = bytes?.equals(now) ? file : shownFile(path, textOf(now), now);
         // An editor may save the whole file again with other line endings, which changes nothing that the user saw.
         return withPlainLineEnds(next.text) === withPlainLineEnds(text) ? file : next;
       } catch {
@@ -101,7 +101,8 @@ function shownFile(path: string, bytes: Buffer): ShownFile {
 export async function openFile(file: string, cwd: string): Promise<ShownFile> {
   try {
     const path = locateFile(file, cwd);
-    return shownFile(path, readBytes(path));
+    const bytes = readBytes(path);
+    return shownFile(path, textOf(bytes), bytes);
   } catch (error) {
     const { message } = error as Error;
     const advice =

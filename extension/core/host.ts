@@ -1,19 +1,10 @@
-import type { StoredAsk } from "../../server/store/format.ts";
+// All that the core knows of a coding agent.
+import type { History } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import type { LateRoute } from "../../shared/ask/schema.ts";
+import type { Result } from "../../shared/result/result.ts";
 import type { Settings } from "./settings.ts";
-
-/** What the conversation so far holds for one call. */
-export interface History {
-  /** The id of this call's own ask, if the call was interrupted and is being asked again. */
-  interrupted?: string;
-  /** The earlier asks, newest first: each by its id, or whole if 0.2 or earlier saved it in the session. */
-  earlier: { ask: string | StoredAsk; promptSince: boolean; revised: boolean }[];
-  /** What the agent said before the call. After Reply instead, all that it has said since. */
-  agentMessage(afterReply: boolean): string;
-  /** Ties a new ask to the call. `tookOld`: it has taken over the drafts that were saved in the session. */
-  record(id: string, tookOld: boolean): void;
-}
 
 /** What became of an ask on the page. */
 export interface PageStatus {
@@ -26,7 +17,49 @@ export interface PageStatus {
   isConnected(): boolean;
 }
 
-/** The coding agent that asks. It is all that the core knows of Pi, and is made anew for each call. */
+/** What a host needs to show an ask while its call waits. */
+export interface Presenting {
+  settings: Settings;
+  page: PageStatus;
+  /** Fires when the call stops waiting. The ask may have ended, or may stay open without a call. */
+  callEnded: AbortSignal;
+  /** Shows the agent's Herdr pane as blocked until then. Resolves to whether Herdr alerts the user. */
+  blockPane(): Promise<boolean>;
+}
+
+/** A result that the user has sent while no call was waiting. */
+export interface LateAnswer {
+  /** The id of its ask. */
+  ask: string;
+  /** False if the user only dismissed the ask, which the model can hear at its next turn. */
+  isNews: boolean;
+  /** Tells the user what the answer waits for, such as "your next prompt". They can take it back meanwhile. */
+  waitFor(what: string): void;
+  /**
+   * Gives the message for the model, and from then on the user cannot take the answer back. Undefined if they have
+   * done so, or if it is an approval whose document has changed and has returned to them.
+   */
+  take(): Result | undefined;
+  /** The host has dropped the message that it took. The answer can then be taken, or taken back, again. */
+  putBack(what: string): void;
+}
+
+/** How a result reaches the model: as the return value of a call that waits, and otherwise as a message. */
+export interface Delivery {
+  /**
+   * The host says, through `Runtime.delivered` or `Runtime.overruled`, what became of a result that it was given.
+   * Without that, a result counts as handed over.
+   */
+  confirms: boolean;
+  /** When the host stops waiting for the call, by `performance.now()`, whatever the user does. */
+  endsAt?: number;
+  /** Fires if the call stops waiting for another reason that is not the user's abort. */
+  leaves?: AbortSignal;
+  /** Without this, an ask ends with its call. */
+  late?: LateRoute & { deliver(answer: LateAnswer): void };
+}
+
+/** The coding agent that asks. It is made anew for each call. */
 export interface Host {
   /** Shown on the page and in Herdr. */
   name: string;
@@ -35,30 +68,26 @@ export interface Host {
    * asks leave nothing on the disk. `true` stands for a file that the host does not name.
    */
   session: { id: string; cwd: string; task?: string; file?: string | true };
-  /** The agent draws in the user's own terminal. If not, another program shows it, and is given less. */
-  inTerminal: boolean;
-  /** The agent asks in a dialog of its own, and never shows the link. So only the user's browser is given one. */
-  ownDialog?: true;
-  /** The host never calls `showProse`, so the page says where to read the answer to Reply instead. */
-  hidesProse?: true;
-  /** The agent itself tells the terminal that it is blocked (OSC 7501). */
-  reportsBlocked: boolean;
   /**
-   * Set if the page is the only place to answer. `attended`: a browser opens by default. `unattended`: nobody watches
-   * the agent, so it asks only if a tab is connected.
+   * Where the user expects the question.
+   * - `terminal`: in their own terminal, so a link may open every agent.
+   * - `client`: in another program, which gets a link to this agent alone.
+   * - `page`: only on the page, so a browser opens by default.
+   * - `open tab`: nobody watches the agent, so it asks only if a tab is connected.
    */
-  pageOnly?: "attended" | "unattended";
-  /** When the host stops waiting for the call, by `performance.now()`. The ask times out by then, whatever the user does. */
-  endsAt?: number;
+  asksIn: "terminal" | "client" | "page" | "open tab";
+  delivery: Delivery;
   /** False if there is no user to ask. */
   canAsk(settings: Settings): boolean;
   /** Why the model would never see an attached image, if it would not. */
   whyNoImages(): string | undefined;
   history(questionnaire: Questionnaire): History;
+  /** What the agent has said since its call for this ask. Absent if the host does not let us follow the conversation. */
+  saidSince?(ask: string): string;
   /** Never throws. */
   warn(message: string): void;
   /** Loads the code that `present` will need. */
   preload?(settings: Settings): Promise<unknown>;
-  /** Shows the ask in the host's own way, until the ask ends. Rejects if it cannot. */
-  present(ask: Ask, settings: Settings, page: PageStatus): Promise<void>;
+  /** Shows the ask in the host's own way while a call waits on it. Rejects if it cannot. */
+  present(ask: Ask, presenting: Presenting): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { storedHistory } from "../../server/store/history.ts";
 import { whereIs } from "../../shared/ask/comment.ts";
 import { documentsOf, viewedId } from "../../shared/ask/documents.ts";
 import { filesIn } from "../../shared/diff/model.ts";
@@ -13,7 +14,6 @@ import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import { createRuntime } from "./runtime.ts";
-import { storedHistory } from "./store/history.ts";
 
 const questions = [{ question: "Go ahead?", type: "confirm" }];
 const [YES, NO] = [0, 1].map((row) => [{ type: "pick", row }, { type: "next" }]);
@@ -33,6 +33,7 @@ function session() {
   const host = {
     name: "Fake",
     session: { id: "session", cwd, file: true },
+    delivery: { confirms: false },
     canAsk: () => true,
     history: () => storedHistory(cwd, "session"),
     warn: expect.unreachable,

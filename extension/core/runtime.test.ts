@@ -19,8 +19,8 @@ function start(settings = {}) {
   const host = {
     name: "Fake",
     session: { id: "session", cwd: folder },
-    inTerminal: false,
-    reportsBlocked: false,
+    asksIn: "client",
+    delivery: { confirms: false },
     canAsk: () => true,
     whyNoImages: () => undefined,
     history: () => ({ earlier: [], agentMessage: () => "", record() {} }),
@@ -111,12 +111,12 @@ test("settings decide the review and the timeout, and a bad one is reported once
 
 test("a host's time limit ends an ask that has no timeout, however active the user is", async () => {
   const { runtime, host, presented } = start({ timeouts: false });
-  const outcome = runtime.ask(NAME, { ...host, endsAt: performance.now() + 1000 });
+  const outcome = runtime.ask(NAME, { ...host, delivery: { endsAt: performance.now() + 1000 } });
   const ask = await presented();
   ask.touch();
   expect(ask.remaining()).toBeLessThan(1000);
   expect(await outcome).toMatchObject({ status: "timed_out" });
-  void runtime.ask(NAME, { ...host, endsAt: performance.now() + 2e9 });
+  void runtime.ask(NAME, { ...host, delivery: { endsAt: performance.now() + 2e9 } });
   expect((await presented(1)).remaining()).toBeNull();
 });
 

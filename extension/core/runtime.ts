@@ -1,44 +1,55 @@
+// What a host calls. It joins the settings, the store, the page and Herdr for one agent.
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { createAgentStore } from "../../server/store/agent-store.ts";
+import { type AgentAsks, createAgentAsks } from "../../server/store/asks.ts";
 import { createFileStore } from "../../server/store/files.ts";
+import type { AskLife } from "../../server/store/life.ts";
 import { sweepStore } from "../../server/store/retention.ts";
-import { withVerdict } from "../../shared/ask/approval.ts";
-import type { Ask, PageLink } from "../../shared/ask/ask.ts";
+import type { PageLink } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
-import { kindOf } from "../../shared/kinds/index.ts";
-import type { Outcome } from "../../shared/result/result.ts";
+import type { Given, Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
-import { openFile } from "./file.ts";
-import { type FileVersion, firstVersion } from "./file-version.ts";
+import { createAsking, type Surfaces } from "./asking.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
-import type { Host } from "./host.ts";
+import type { Host, PageStatus } from "./host.ts";
 import { onDemand } from "./load.ts";
-import { agentInfoOf } from "./page/agent-info.ts";
 import type { PageSurface } from "./page/surface.ts";
-import { createQueue } from "./queue.ts";
+import { quietly } from "./quietly.ts";
 import { createSecretFiles } from "./secrets.ts";
 import { loadSettings, type Settings } from "./settings.ts";
-import { createAgentStore } from "./store/agent-store.ts";
-import { type KeptAsk, keepAsk } from "./store/keep.ts";
 
-/** Runs one agent's asks, one at a time, on every surface. */
 export interface Runtime {
-  /** Rejects if the ask's file cannot be read, another process waits for the ask, or no surface can show it. */
+  /**
+   * Makes a call, and waits for its outcome. Calls wait one after another. Rejects if the ask's file cannot be read,
+   * another process waits for the ask, or no surface can show it.
+   */
   ask(questionnaire: Questionnaire, host: Host, signal?: AbortSignal): Promise<Outcome>;
   /** The same, with each secret written to a file for the model. */
   askForModel: Runtime["ask"];
+  /** Opens an ask without waiting, for a host that delivers late answers. Gives an outcome only if there is one now. */
+  post(questionnaire: Questionnaire, host: Host): Promise<Outcome | undefined>;
+  /** Takes over those of the session's asks that an earlier process left open or undelivered. */
+  adopt(ids: string[], host: Host): Promise<void>;
+  /** The asks that are open or under way, and every change to them. */
+  readonly asks: Pick<AgentAsks, "held" | "subscribe">;
+  /** The result of this ask is in the conversation. */
+  delivered(id: string, host: Host): Promise<void>;
+  /** The host did not use this ask's result. `given` is what the user answered in its own dialog, if anything. */
+  overruled(id: string, given: Given[], host: Host): Promise<void>;
   /** The model has begun to write a call, so load the code and start the server now. */
   expect(host: Host): Promise<void>;
   /** Lets go of a server that was started for a call that never came. */
   turnEnded(): void;
-  /** The page's link, for a user who asks for it while no ask is shown. Rejects with the reason if there is none. */
+  /** The model has stopped. The tab shows what it has said since Reply instead, or since it went on without an answer. */
+  agentStopped(): void;
+  /** The page's link, for a user who asks for it. Rejects with the reason if there is none. */
   link(host: Host): Promise<PageLink>;
   /** Lists the agent as waiting on another extension's dialog, until `closed`. */
   showDialog(title: string, host: Host, closed: AbortSignal): Promise<void>;
-  /** Shows the model's answer to the last ask's Reply instead. */
-  showProse(text: string): void;
   /** Deletes expired asks, and the secret files that killed agents left. Never rejects. */
   cleanUp(): Promise<void>;
+  /** An ask that can be answered late stays open for its session. Any other is aborted. */
   shutdown(): Promise<void>;
 }
 
@@ -49,114 +60,142 @@ const SWEEP_MS = 24 * 3600 * 1000;
 /** Loaded apart from the rest, so that the host's own question never waits for it. */
 const loadPageSurface = onDemand(() => import("./page/surface.ts"));
 
+/** Gives a function that runs each task after the one before. If `signal` fires first, the task never runs. */
+function createQueue(): <T>(task: () => Promise<T>, signal: AbortSignal) => Promise<T | undefined> {
+  let tail: Promise<unknown> = Promise.resolve();
+  return (task, signal) =>
+    new Promise((resolve, reject) => {
+      const leave = (): void => resolve(undefined);
+      if (signal.aborted) return leave();
+      signal.addEventListener("abort", leave, { once: true });
+      tail = tail.then(() => {
+        signal.removeEventListener("abort", leave);
+        return signal.aborted ? undefined : task().then(resolve, reject);
+      });
+    });
+}
+
 /** `folder` is Pi's agent folder, which holds the settings and our private files for every host. */
 export function createRuntime(folder: string): Runtime {
-  const queue = createQueue();
+  const inTurn = createQueue();
   const herdr = createHerdrStatus();
   const secrets = createSecretFiles(folder);
   const privateFolder = join(folder, "ask-web");
-  let cannotSave = (_error: unknown): void => {};
-  const store = createAgentStore(createFileStore(privateFolder), (error) => cannotSave(error));
+  const asks = createAgentAsks(createAgentStore(createFileStore(privateFolder), cannotSave));
+  const stopped = new AbortController();
   const warned = new Set<string>();
-  let active: Ask | undefined;
+  /** The host of the latest call, which shows the warnings that belong to no call. */
+  let latestHost: Host | undefined;
+  /** The last ask, if it ended with Reply instead and the tab has yet to get the model's answer. */
+  let replied: { id: string; host: Host } | undefined;
   let page: PageSurface | undefined;
   let turns = 0;
   let nextSweep = 0;
-  let stopped = false;
+
+  function warnOnce(host: Host | undefined, message: string, topic = message): void {
+    if (!warned.has(topic)) host?.warn(message);
+    warned.add(topic);
+  }
+
+  function cannotSave(error: unknown): void {
+    warnOnce(
+      latestHost,
+      `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`,
+      "write",
+    );
+  }
 
   async function cleanUp(): Promise<void> {
     nextSweep = Date.now() + SWEEP_MS;
     await Promise.all([secrets.sweep(), sweepStore(privateFolder)]);
   }
 
-  async function loadPage(): Promise<PageSurface | undefined> {
+  async function loadPage(settings: Settings): Promise<PageSurface | undefined> {
+    if (!settings.page) return undefined;
     const { createPageSurface } = await loadPageSurface();
-    if (stopped) return undefined;
-    page ??= createPageSurface(privateFolder, store);
+    if (stopped.signal.aborted) return undefined;
+    page ??= createPageSurface(privateFolder, asks);
     return page;
   }
 
-  function warnOnce(host: Host, message: string, topic = message): void {
-    if (!warned.has(topic)) host.warn(message);
-    warned.add(topic);
+  function showOnPage(ask: AskLife, host: Host, settings: Settings, opensPage: boolean): PageStatus {
+    const reached = new Promise<boolean>((settled) => {
+      function failed(error: unknown): void {
+        const hasTerminal = host.asksIn === "terminal" || host.asksIn === "client";
+        warnOnce(host, `No page${hasTerminal ? ", so answer in the terminal" : ""}: ${describeError(error)}.`);
+        settled(false);
+      }
+      loadPage(settings)
+        .then((surface) =>
+          surface ? surface.show(ask, { host, settings, opensPage, settled, failed }) : settled(false),
+        )
+        .catch(failed);
+    });
+    return { reached, isConnected: () => page?.isConnected() === true };
   }
 
-  function begin(given: Questionnaire, host: Host, settings: Settings, version: FileVersion): KeptAsk {
-    const review = settings.review === "always" || (settings.review === "batch" && given.questions.length > 1);
-    // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
-    const timed = settings.timeouts && !given.questions.some((question) => kindOf(question).local);
-    const questionnaire = withVerdict({
-      ...given,
-      fileText: version.file?.text,
-      timeout: timed ? given.timeout : undefined,
-    });
-    const unreadable = (error: unknown): void =>
-      warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read");
-    cannotSave = (error) =>
-      warnOnce(host, `Your drafts cannot be saved, and would not survive a crash: ${describeError(error)}`, "write");
-    const listed = settings.inbox && settings.page;
-    const facts = { review, listed, info: agentInfoOf(host), path: version.file?.path };
-    return keepAsk(store, { questionnaire, host, unreadable, replaces: version.replaces, ...facts }, version.check);
-  }
+  const surfaces: Surfaces = {
+    showOnPage,
+    showWaiting(ask, host, settings, { ended: callEnded }) {
+      const status = showOnPage(ask, host, settings, true);
+      const agent = host.name.toLowerCase();
+      const blockPane = (): Promise<boolean> => herdr.block(agent, callEnded);
+      const presented = host.present(ask, { settings, page: status, callEnded, blockPane });
+      herdr.showInSidebar(ask, agent, callEnded);
+      return presented.catch((error: unknown) => {
+        if (!status.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
+        host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
+      });
+    },
+    unreadable: (host, error) => warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read"),
+  };
+  const asking = createAsking(asks, surfaces);
 
-  async function show(kept: KeptAsk, host: Host, settings: Settings): Promise<Outcome> {
-    const { ask } = kept;
-    let settled = (_reached: boolean): void => {};
-    const reached = new Promise<boolean>((resolve) => {
-      settled = resolve;
-    });
-    const isConnected = (): boolean => page?.isConnected() === true;
-    const presented = host.present(ask, settings, { reached, isConnected }).catch((error: unknown) => {
-      if (!isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
-      host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
-    });
-    void herdr.follow(ask, host).then((herdrAlerts) => {
-      if (settings.bell && host.inTerminal && !herdrAlerts && !ask.signal.aborted) process.stdout.write("\x07");
-    });
-    function noPage(error: unknown): void {
-      warnOnce(host, `No page${host.pageOnly ? "" : ", so answer in the terminal"}: ${describeError(error)}.`);
-      settled(false);
-    }
-    if (settings.page)
-      loadPage()
-        .then((surface) => surface?.show(kept, host, settings, { settled, failed: noPage }))
-        .catch(noPage);
-    else settled(false);
-    // A host can leave a closed dialog's promise pending forever, so the outcome never waits for `present`.
-    return Promise.race([ask.outcome, presented.then(() => ask.outcome)]);
-  }
+  asks.subscribe((ask, event) => {
+    if (event.type !== "ended" || ask.stored.state.ended?.continued) return;
+    replied = latestHost && event.outcome.message !== undefined ? { id: ask.id, host: latestHost } : undefined;
+  });
 
   async function hasUser(host: Host, settings: Settings): Promise<boolean> {
-    if (!host.canAsk(settings) || (host.pageOnly && !settings.page)) return false;
-    return host.pageOnly !== "unattended" || (await (await loadPage())?.hasTab(host, settings)) === true;
+    if (!host.canAsk(settings)) return false;
+    if (host.asksIn === "open tab") return (await (await loadPage(settings))?.hasTab(host, settings)) === true;
+    return host.asksIn !== "page" || settings.page;
+  }
+
+  /** Runs `use` with the present settings, if there is a user to ask. */
+  async function withUser(
+    host: Host,
+    use: (settings: Settings) => Promise<Outcome | undefined>,
+  ): Promise<Outcome | undefined> {
+    const { settings, warnings } = await loadSettings(folder);
+    if (!(await hasUser(host, settings))) return { status: "unavailable", drafts: [] };
+    latestHost = host;
+    replied = undefined;
+    for (const warning of warnings) warnOnce(host, describeError(warning));
+    try {
+      return await use(settings);
+    } finally {
+      if (Date.now() > nextSweep && !stopped.signal.aborted) void cleanUp();
+    }
   }
 
   const ask: Runtime["ask"] = async (given, host, signal) => {
-    const outcome = await queue.run(async (): Promise<Outcome | undefined> => {
-      const { settings, warnings } = await loadSettings(folder);
-      if (!(await hasUser(host, settings))) return { status: "unavailable", drafts: [] };
-      let version = firstVersion(given.file ? await openFile(given.file, host.session.cwd) : undefined);
-      while (!stopped && !signal?.aborted) {
-        const kept = begin(given, host, settings, version);
-        const current = kept.ask;
-        active = current;
-        signal?.addEventListener("abort", current.abort);
-        try {
-          for (const warning of warnings) warnOnce(host, describeError(warning));
-          const ended = await show(kept, host, settings);
-          if (!ended.superseded) return ended;
-          version = version.next(current.id);
-        } finally {
-          signal?.removeEventListener("abort", current.abort);
-          current.abort();
-          active = undefined;
-          if (Date.now() > nextSweep && !stopped) void cleanUp();
-        }
-      }
-      return undefined;
-    }, signal);
-    return outcome ?? { status: "aborted", drafts: [] };
+    const aborted = signal ? AbortSignal.any([signal, stopped.signal]) : stopped.signal;
+    const call = (): Promise<Outcome | undefined> =>
+      withUser(host, (settings) => asking.call(given, host, settings, aborted));
+    return (await inTurn(call, aborted)) ?? { status: "aborted", drafts: [] };
   };
+
+  /** Changes an ask's ending, and tells the open tabs. Another process may have asked, as Claude Code's hook does. */
+  async function settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void> {
+    const found = asks.find(id);
+    if (!found) return;
+    change(found);
+    if (page?.isConnected()) return;
+    const { settings } = await loadSettings(folder);
+    // A tab that joins this agent is told of its last endings. Without a server there is no tab.
+    await (await loadPage(settings))?.hasTab(host, settings);
+  }
 
   return {
     ask,
@@ -164,35 +203,58 @@ export function createRuntime(folder: string): Runtime {
       secrets.store(questionnaire.questions, await ask(questionnaire, host, signal), (error) => {
         host.warn(`Your secret could not be saved for the agent: ${describeError(error)}`);
       }),
+    post: (given, host) => withUser(host, (settings) => asking.post(given, host, settings)),
+    async adopt(ids, host) {
+      const { settings } = await loadSettings(folder);
+      latestHost ??= host;
+      for (const id of ids) {
+        try {
+          if (!stopped.signal.aborted) asking.adopt(id, host, settings);
+        } catch (error) {
+          surfaces.unreadable(host, error);
+        }
+      }
+    },
+    asks,
+    delivered: (id, host) => settle(id, host, (found) => found.advance({ stage: "delivered" })),
+    overruled: (id, given, host) => settle(id, host, (found) => found.overrule(given)),
     async expect(host) {
       const turn = turns;
       const { settings } = await loadSettings(folder);
       if (!host.canAsk(settings)) return;
       await host.preload?.(settings);
-      const surface = settings.page ? await loadPage() : undefined;
+      const surface = await loadPage(settings);
       if (turn === turns) surface?.expect(host, settings);
     },
+    turnEnded() {
+      turns++;
+      page?.turnEnded();
+    },
+    agentStopped() {
+      asking.noteWhatWasSaid();
+      const text = replied?.host.saidSince?.(replied.id);
+      if (!replied || !text) return;
+      page?.showProse(replied.id, text);
+      replied = undefined;
+    },
     async link(host) {
-      if (active?.link) return active.link;
+      const known = asks.held().find(({ link }) => link)?.link;
+      if (known) return known;
       const { settings, warnings } = await loadSettings(folder);
       for (const warning of warnings) warnOnce(host, describeError(warning));
-      const surface = settings.page ? await loadPage() : undefined;
+      const surface = await loadPage(settings);
       if (!surface) throw new Error('The setting "page" is false, so there is no tab.');
       return surface.link(host, settings);
     },
     async showDialog(title, host, closed) {
       const { settings } = await loadSettings(folder);
-      if (settings.page && host.canAsk(settings)) (await loadPage())?.showDialog(title, host, settings, closed);
+      if (host.canAsk(settings)) (await loadPage(settings))?.showDialog(title, host, settings, closed);
     },
-    showProse: (text) => page?.showProse(text),
     cleanUp,
-    turnEnded() {
-      turns++;
-      page?.turnEnded();
-    },
     async shutdown() {
-      stopped = true;
-      active?.abort();
+      for (const held of asks.held()) if (!held.stored.state.lateRoute) quietly(held.abort);
+      asks.releaseAll();
+      stopped.abort();
       secrets.removeAll();
       const timer = new AbortController();
       const closed = Promise.allSettled([page?.close(), herdr.flushed()]);

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Result } from "../../shared/result/result.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
-import { storedHistory } from "../core/store/history.ts";
 import { type Caller, type Client, clientOf } from "./clients.ts";
 import { type Channels, progressMessage, reachUser } from "./reach.ts";
 
@@ -41,11 +41,8 @@ export function createMcpAgent(folder: string): McpAgent {
     return {
       name: client.name,
       session: { id, cwd: process.cwd(), file: true },
-      inTerminal: false,
-      hidesProse: true,
-      reportsBlocked: false,
-      pageOnly: client.unattended ? "unattended" : "attended",
-      endsAt: Number.isFinite(endsAt) ? endsAt : undefined,
+      asksIn: client.unattended ? "open tab" : "page",
+      delivery: { confirms: false, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
       canAsk: () => true,
       whyNoImages: () => undefined,
       history: () => storedHistory(folder, id, { promptAt: client.promptAt ?? guessedPromptAt }),
@@ -53,7 +50,7 @@ export function createMcpAgent(folder: string): McpAgent {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
       },
-      present(ask, _settings, page) {
+      present(ask, { page }) {
         latest = ask;
         return reachUser(ask, page, client, channels);
       },

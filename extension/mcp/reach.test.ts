@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { afterEach, expect, test, vi } from "vitest";
-import { createAsk } from "../../shared/ask/ask.ts";
+import { createAsk } from "../../server/store/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { reachUser } from "./reach.ts";
 

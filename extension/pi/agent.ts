@@ -11,12 +11,11 @@ import { openTab } from "./open-tab.ts";
 import { askAgain } from "./resume/ask-again.ts";
 import type { InterruptedCall } from "./resume/interrupted.ts";
 import type { PiSession } from "./session.ts";
-import { agentMessageOf } from "./tool/agent-message.ts";
 import { spellingsOf } from "./tool/mask.ts";
 import { warn } from "./warn.ts";
 
 /** The runtime of one Pi session, in the terms of Pi's events. */
-export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdown"> {
+export interface PiAgent extends Pick<Runtime, "turnEnded" | "agentStopped" | "cleanUp" | "shutdown"> {
   /** For the API. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal): Promise<Outcome>;
   runTool(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<Result>;
@@ -24,8 +23,6 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdo
   openTab(ctx: ExtensionContext): Promise<void>;
   /** Another extension's dialog waits for the user, until `closed`. */
   showDialog(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void>;
-  /** The model has stopped. If it has answered Reply instead and not asked again, the tab shows its answer. */
-  agentEnded(ctx: ExtensionContext): void;
   /** Asks again the calls that a crash or abort interrupted. */
   resume(calls: InterruptedCall[], ctx: ExtensionContext): void;
   /** Ends a resumed ask, because the conversation has moved on. */
@@ -35,13 +32,9 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "cleanUp" | "shutdo
 export function createPiAgent(session?: PiSession): PiAgent {
   const runtime = createRuntime(getAgentDir());
   let resumed: AbortController | undefined;
-  /** The last ask ended with Reply instead, and the tab has yet to get the answer. */
-  let replied = false;
 
   async function hidingSecrets({ questions }: Questionnaire, asking: Promise<Outcome>): Promise<Outcome> {
-    replied = false;
     const outcome = await asking;
-    replied = outcome.message !== undefined;
     const secrets = outcome.drafts.filter((_, step) => questions[step] && kindOf(questions[step]).local);
     session?.hide(secrets.flatMap(({ text }) => spellingsOf(text)));
     return outcome;
@@ -67,12 +60,7 @@ export function createPiAgent(session?: PiSession): PiAgent {
         .then((link) => openTab(link, ctx))
         .catch((error: unknown) => warn(ctx, describeError(error))),
     showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(ctx, session), closed),
-    agentEnded(ctx) {
-      const text = replied ? agentMessageOf(ctx.sessionManager.getBranch(), "", true) : "";
-      if (!text) return;
-      replied = false;
-      runtime.showProse(text);
-    },
+    agentStopped: runtime.agentStopped,
     resume(calls, ctx) {
       if (!session) return;
       resumed = new AbortController();

@@ -1,12 +1,13 @@
 import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
-import type { Ask } from "../../shared/ask/ask.ts";
+import { NO_HISTORY } from "../../server/store/history.ts";
 import type { Host } from "../core/host.ts";
-import { holdBlocked } from "./blocked.ts";
+import { alertUser, holdBlocked } from "./blocked.ts";
 import { interruptOnExit } from "./exit.ts";
-import { isOldPi, isTui } from "./lines.ts";
-import { historyOf, NO_HISTORY } from "./resume/history.ts";
+import { isTui } from "./lines.ts";
+import { historyOf } from "./resume/history.ts";
 import type { PiSession } from "./session.ts";
 import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
+import { agentMessageOf } from "./tool/agent-message.ts";
 import { warn } from "./warn.ts";
 
 function whyNoImages(ctx: ExtensionContext): string | undefined {
@@ -24,10 +25,9 @@ function lastPrompt({ sessionManager }: ExtensionContext): string | undefined {
 }
 
 /** In print mode nothing else keeps the process running: the socket to the page's server does not. */
-async function stayAlive(ask: Ask): Promise<void> {
+async function stayAlive(callEnded: AbortSignal): Promise<void> {
   const timer = setInterval(() => {}, 3_600_000);
-  await ask.outcome;
-  clearInterval(timer);
+  callEnded.addEventListener("abort", () => clearInterval(timer));
 }
 
 /**
@@ -45,18 +45,20 @@ export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: stri
       task: sessionManager.getSessionName() || lastPrompt(ctx),
       file: pi && sessionManager.getSessionFile(),
     },
-    inTerminal: isTui(ctx),
-    reportsBlocked: !isOldPi(ctx),
-    pageOnly: ctx.hasUI ? undefined : "unattended",
+    asksIn: isTui(ctx) ? "terminal" : ctx.hasUI ? "client" : "open tab",
+    delivery: { confirms: false },
     canAsk: (settings) => (ctx.hasUI ? settings.rpc || isTui(ctx) : settings.headless),
     whyNoImages: () => whyNoImages(ctx),
     history: (questionnaire) => (pi ? historyOf(pi, ctx, callId, questionnaire) : NO_HISTORY),
+    saidSince: () => agentMessageOf(sessionManager.getBranch(), "", true),
     warn: (message) => warn(ctx, message),
     preload: (settings) => loadTerminal(ctx, settings),
-    present(ask, settings) {
-      if (pi && ctx.hasUI) holdBlocked(ask, pi.events);
+    present(ask, presenting) {
+      const { settings, callEnded } = presenting;
+      if (pi && ctx.hasUI) holdBlocked(ask, pi.events, callEnded);
+      if (isTui(ctx)) void alertUser(ctx, presenting);
       interruptOnExit(ask, ctx);
-      return ctx.hasUI ? askInTerminal(ask, ctx, settings, typing) : stayAlive(ask);
+      return ctx.hasUI ? askInTerminal(ask, ctx, settings, typing) : stayAlive(callEnded);
     },
   };
 }

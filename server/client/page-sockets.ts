@@ -1,13 +1,7 @@
 // The pages that an agent reaches through the server. Long messages are split and joined here.
 import { createAssembler, toParts } from "../../shared/protocol/frames.ts";
-import type { AgentMessage } from "../../shared/protocol/messages.ts";
 import type { ForAgent, FromAgent } from "../messages.ts";
-
-/** One connection of a tab whose token opens this agent. */
-export interface Page {
-  id: string;
-  send(message: AgentMessage): void;
-}
+import type { Page } from "../store/serve.ts";
 
 export interface PageListener {
   joined(page: Page): void;

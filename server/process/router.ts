@@ -57,7 +57,7 @@ export function createRouter(options: RouterOptions): Router {
 
   const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || page.all;
   const tell = (page: PageSocket, news: ServerNews): void => page.send(news);
-  const viewer = ({ session, all, send }: PageSocket): Viewer => ({ agent: session, all, send });
+  const viewer = ({ page, session, all, send }: PageSocket): Viewer => ({ id: page, agent: session, all, send });
   const isRunning = (agent: string): boolean => agents.has(agent) || away.has(agent);
   const isWaiting = (): boolean => tabs.invited || [...agents.values()].some(({ waiting }) => waiting);
   const givesWayTo = (other: Build): boolean => isNewer(other, build) && away.size === 0 && !isWaiting();

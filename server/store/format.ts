@@ -2,9 +2,9 @@
 import { createHash, randomBytes } from "node:crypto";
 import { type Static, Type } from "typebox";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
-import { Comment, Draft, Index, Revisions, Unsent } from "../../shared/ask/schema.ts";
+import { Comment, Draft, Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
-import type { Image } from "../../shared/result/result.ts";
+import type { Image, Outcome } from "../../shared/result/result.ts";
 
 export const VERSION = 1;
 
@@ -25,6 +25,11 @@ const Displaced = Type.Union([
   Type.Object({ comment: Comment, file: Type.Optional(Type.String()) }),
 ]);
 export type Displaced = Static<typeof Displaced>;
+
+/** An outcome without the bytes of its images, which have files of their own. */
+const StoredOutcome = Type.Unsafe<Omit<Outcome, "images">>(
+  Type.Object({ status: Type.Enum(["answered", "cancelled"]), drafts: Type.Array(Draft) }),
+);
 
 /** The part that changes, and is written again at every edit. */
 export const SavedState = Type.Object({
@@ -58,7 +63,9 @@ export const SavedState = Type.Object({
   /** The questions for which a secret was typed. The secret itself is never stored. */
   secrets: Type.Array(Index),
   step: Type.Optional(Index),
-  /** Absent while the ask waits, and after its agent was killed. */
+  lateRoute: Type.Optional(LateRoute),
+  wentOn: Type.Optional(WentOn),
+  /** Absent while the ask is open, also after its agent was killed. */
   ended: Type.Optional(
     Type.Object({
       status: Type.Enum(["answered", "cancelled", "timed_out", "aborted", "unavailable"]),
@@ -74,10 +81,21 @@ export const SavedState = Type.Object({
       tooLate: Type.Optional(Type.Literal(true)),
       /** A later ask has taken over the drafts. */
       continued: Type.Optional(Type.Literal(true)),
+      /** Absent if the ending has nothing to tell the model. */
+      progress: Type.Optional(Progress),
+      /** What the model is to get. It is kept only until it has arrived, and never for an ask with a secret. */
+      outcome: Type.Optional(StoredOutcome),
     }),
   ),
 });
 export type SavedState = Static<typeof SavedState>;
+
+export type Ended = NonNullable<SavedState["ended"]>;
+
+/** Whether the ask has a result that may still fail to reach the model. */
+export function isUnderWay({ ended }: SavedState): boolean {
+  return ended?.progress?.stage === "sent" || ended?.progress?.stage === "confirming";
+}
 
 /** Drops the full copy of each entry that has left Unsent. */
 export function withoutDiscarded(state: SavedState): SavedState {
@@ -115,12 +133,29 @@ export interface StoredAsk {
   images(): Map<string, Image>;
 }
 
+/** The same ask, whose large parts are read at most once. Its images are one map, to which a new image can be added. */
+export function loaded(ask: StoredAsk): StoredAsk {
+  let documents: Documents | undefined;
+  let images: Map<string, Image> | undefined;
+  return {
+    ...ask,
+    documents() {
+      documents ??= ask.documents();
+      return documents;
+    },
+    images() {
+      images ??= ask.images();
+      return images;
+    },
+  };
+}
+
 export interface Store {
   /** Undefined if there is no such ask. Throws if its files are damaged, or from a later version. */
   read(id: string): StoredAsk | undefined;
   write(ask: StoredAsk): void;
   remove(id: string): void;
-  /** Whether a running process still waits for the ask. */
+  /** Whether a running process holds the ask. */
   isOwned(id: string): boolean;
 }
 

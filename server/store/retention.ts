@@ -1,15 +1,16 @@
-// An ended ask is kept for 7 days, and an interrupted ask for as long as its session exists.
+// An ended ask is kept for 7 days, and an open ask for as long as its session exists.
 
 import { existsSync, statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { asksFolder, createFileStore, LaterVersionError } from "./files.ts";
-import { RETENTION_MS, type SavedState } from "./format.ts";
+import { isUnderWay, RETENTION_MS, type SavedState } from "./format.ts";
 
-export function hasExpired({ ended, sessionFile, askedAt }: SavedState): boolean {
-  // Resuming a session also brings back an ask that was aborted.
-  const resumable = !ended || (ended.status === "aborted" && !ended.continued);
+export function hasExpired(state: SavedState): boolean {
+  const { ended, sessionFile, askedAt } = state;
+  // Resuming a session also brings back an ask that was aborted, and delivers an answer that was under way.
+  const resumable = !ended || isUnderWay(state) || (ended.status === "aborted" && !ended.continued);
   if (resumable && typeof sessionFile === "string") return !existsSync(sessionFile);
   return Date.now() - (ended?.at ?? askedAt) > RETENTION_MS;
 }

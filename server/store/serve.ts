@@ -1,80 +1,147 @@
-// Answers pages about the asks that no process waits for. The ask's agent does this while it is connected, and
+// What a page is told about an ask, and what its messages do. The ask's agent runs this while it is connected, and
 // otherwise the server does, so an ask has one writer at a time.
+import { randomUUID } from "node:crypto";
+import { batchProblem } from "../../shared/ask/accept.ts";
 import { changesBetween, keyOf, type Update, withChange } from "../../shared/ask/edits.ts";
-import { findLists } from "../../shared/ask/lists.ts";
-import { mergeEdits } from "../../shared/ask/merge.ts";
-import type { Change } from "../../shared/ask/schema.ts";
-import type { AgentMessage } from "../../shared/protocol/messages.ts";
+import type { Change, Edit } from "../../shared/ask/schema.ts";
+import type { AskState } from "../../shared/ask/state.ts";
+import { TICKET_MS } from "../../shared/protocol/constants.ts";
+import type { AgentMessage, AskSnapshot, EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
-import { endedState, keepsDrafts, shortTitle, withLateEdits } from "./ended.ts";
-import { type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
+import { keepsDrafts, shortTitle } from "./endings.ts";
+import type { Ended } from "./format.ts";
+import type { AskLife, LifeEvent } from "./life.ts";
 
-/** What a page is told about a stored ask. */
-export function describeStored({ state, questions, documents }: StoredAsk): AgentMessage {
-  const { id, info, about, key, unsent, ended } = state;
-  const title = questions[0] ? shortTitle(questions[0]) : "";
-  if (ended) {
-    const { status, at, by, got, replied, held, tooLate } = ended;
-    const how = { status, at, by, got, replied, held, tooLate };
-    const drafts = keepsDrafts(state) ? describeDrafts(questions, state) : "";
-    return { type: "ended", ended: { id, title, about, info, key, ...how, drafts, unsent } };
-  }
-  const { drafts, reply, comments, viewed, revisions, received, earlierAnswers, review } = state;
-  const shared = { questions, lists: findLists(questions), review, drafts, reply, comments, unsent, earlierAnswers };
-  const times = { remaining: null, age: Date.now() - state.askedAt };
+/** One connection of a tab. */
+export interface Page {
+  id: string;
+  send(message: AgentMessage): void;
+}
+
+const titleOf = ({ questions: [first] }: AskLife): string => (first ? shortTitle(first) : "");
+
+/** Everything that a page needs to draw an open ask. */
+export function snapshotOf(ask: AskLife): AskSnapshot {
+  const { id, key, askedAt, lateRoute, wentOn } = ask.stored.state;
+  const times = { remaining: ask.remaining(), age: Date.now() - askedAt };
   return {
-    type: "interrupted",
-    info,
-    ask: { ...documents(), ...shared, ...times, viewed, id, title, key, revisions, received },
+    ...ask.stored.documents(),
+    ...ask.state,
+    ...times,
+    id,
+    title: titleOf(ask),
+    key,
+    lateRoute,
+    wentOn,
   };
 }
 
+function endingOf(ask: AskLife, ended: Ended): EndedAsk {
+  const { state } = ask.stored;
+  const { id, info, about, key, unsent } = state;
+  const { status, at, by, got, replied, held, tooLate, continued, progress } = ended;
+  const how = { status, at, by, got, replied, held, tooLate, continued, progress };
+  const drafts = keepsDrafts(state) ? describeDrafts(ask.questions, state) : "";
+  return { id, title: titleOf(ask), about, info, key, ...how, drafts, unsent };
+}
+
+/** What a page is told about an ask that has ended, or that is open although no process holds it. */
+export function describeStored(ask: AskLife): AgentMessage {
+  const { ended, info } = ask.stored.state;
+  return ended ? { type: "ended", ended: endingOf(ask, ended) } : { type: "interrupted", info, ask: snapshotOf(ask) };
+}
+
+/** What every page that may see the ask is told about this event, if anything. */
+export function newsOf(ask: AskLife, event: LifeEvent): AgentMessage | undefined {
+  switch (event.type) {
+    case "updates":
+      return { type: "updates", ask: ask.id, updates: event.updates };
+    case "call":
+      return { type: "call", ask: ask.id, remaining: ask.remaining(), wentOn: ask.wentOn };
+    case "ended":
+    case "changed":
+      // An interrupted ask has no ending. Tabs keep it on screen, as they do when its agent is killed.
+      return ask.stored.state.ended && describeStored(ask);
+    case "cleared":
+      return { type: "cleared", ask: ask.id };
+    default:
+      return undefined;
+  }
+}
+
 /** What the field of this change holds now. */
-function currentOf(state: SavedState, change: Change): Update {
+function currentOf(state: AskState, change: Change): Update {
   const [current = change] = changesBetween(withChange(state, change), state);
   return { change: current, revision: state.revisions[keyOf(change)] ?? "" };
 }
 
-export interface Replies {
-  /** To the page that sent the message. */
-  reply(message: AgentMessage): void;
-  /** To every page that may see the ask. */
-  broadcast(message: AgentMessage): void;
+/** Edits that are not acknowledged stay in the page, which sends them again when it reconnects. */
+function receiveEdits(page: Page, ask: AskLife, edits: Edit[]): void {
+  const tooMany = batchProblem(ask.stored.state, edits);
+  if (tooMany) {
+    page.send({ type: "refused", ask: ask.id, reason: tooMany });
+    return;
+  }
+  const before = ask.state.revisions;
+  const reason = ask.edit(edits);
+  // An agent may have merged some of these edits before it died, without the page hearing of it.
+  const unheard = edits.filter(({ change }) => ask.state.revisions[keyOf(change)] === before[keyOf(change)]);
+  if (unheard.length > 0 && !ask.signal.aborted)
+    page.send({ type: "updates", ask: ask.id, updates: unheard.map(({ change }) => currentOf(ask.state, change)) });
+  page.send({ type: "saved", ask: ask.id, revisions: [...new Set(edits.map(({ revision }) => revision))] });
+  if (reason) page.send({ type: "refused", ask: ask.id, reason });
 }
 
-/** Throws if the store cannot be written. An edit is then not acknowledged, and stays in the page's outbox. */
-export function serveStored(store: Store, ask: StoredAsk, message: PageMessage, { reply, broadcast }: Replies): void {
-  const { id, ended, drafts } = ask.state;
-  if (store.isOwned(id)) return;
+/** Applies one message to its ask, and replies to the page that sent it. Throws if the store cannot be written. */
+export type Serve = (page: Page, ask: AskLife, message: PageMessage) => void;
 
-  function save(state: SavedState): StoredAsk {
-    const changed = { ...ask, state: withoutDiscarded(state) };
-    store.write(changed);
-    return changed;
+export function createServe(): Serve {
+  /** The expiry time of each unused ticket. It uses `Date.now()`, because other clocks stop while the machine sleeps. */
+  const tickets = new Map<string, number>();
+
+  function newTicket(): string {
+    for (const [unused, expiry] of tickets) if (expiry < Date.now()) tickets.delete(unused);
+    const ticket = randomUUID();
+    tickets.set(ticket, Date.now() + TICKET_MS);
+    return ticket;
   }
-  const announce = (state: SavedState): void => broadcast(describeStored(save(state)));
 
-  if (message.type === "edit") {
-    const saved = { type: "saved" as const, ask: id, revisions: message.edits.map(({ revision }) => revision) };
-    if (ended) {
-      // The ending goes first. A page that still showed the ask would otherwise drop the edits from its boxes.
-      announce(withLateEdits(ask, message.edits));
-      reply(saved);
-    } else {
-      const { state, updates } = mergeEdits(ask.questions, ask.state, message.edits, new Map());
-      save(state);
-      broadcast({ type: "updates", ask: id, updates });
-      // The agent may have merged some of these edits before it died, without the page hearing of it.
-      reply({ type: "updates", ask: id, updates: message.edits.map(({ change }) => currentOf(state, change)) });
-      reply(saved);
+  function useTicket(ticket: string): boolean {
+    const isValid = Date.now() < (tickets.get(ticket) ?? 0);
+    tickets.delete(ticket);
+    return isValid;
+  }
+
+  return (page, ask, message) => {
+    const isOpen = !ask.signal.aborted;
+    switch (message.type) {
+      case "edit":
+        return receiveEdits(page, ask, message.edits);
+      case "ticket":
+        if (isOpen) page.send({ type: "ticket", ask: ask.id, request: message.request, ticket: newTicket() });
+        return;
+      case "end": {
+        if (!isOpen) return;
+        const { ticket, endRequest } = message;
+        const refusal = useTicket(ticket)
+          ? ask.end(endRequest, page.id)
+          : { reason: "That reached the agent too late, and was not used." };
+        if (refusal) page.send({ type: "refused", ask: ask.id, ticket, ...refusal });
+        return;
+      }
+      case "active":
+        return ask.touch(message.step);
+      case "secrets":
+        return ask.setSecrets(page.id, message.steps);
+      case "dismiss":
+        return ask.dismiss(page.id);
+      case "takeBack":
+        return ask.takeBack();
+      case "discard":
+        return ask.discard(message.id);
+      case "clear":
+        return ask.clear();
     }
-  } else if (message.type === "dismiss" && !ended) announce(endedState(ask, { status: "aborted", drafts }));
-  else if (message.type === "discard" && ended) {
-    const { [message.id]: _, ...unsent } = ask.state.unsent;
-    announce({ ...ask.state, unsent });
-  } else if (message.type === "clear") {
-    store.remove(id);
-    broadcast({ type: "cleared", ask: id });
-  }
+  };
 }

@@ -8,7 +8,10 @@ import { type AskDrafts, isPossible } from "./draft.ts";
 import { withChange } from "./edits.ts";
 import { LIMITS } from "./limits.ts";
 import type { Question } from "./question.ts";
-import type { Change } from "./schema.ts";
+import type { Change, Edit } from "./schema.ts";
+
+const TOO_MANY_COMMENTS = `At most ${LIMITS.comments} comments can be kept.`;
+const UNSENT_IS_FULL = "Unsent is full. Discard some of its entries.";
 
 export function cleanChange(change: Change): Change {
   switch (change.field) {
@@ -31,6 +34,16 @@ export function cleanChange(change: Change): Change {
   }
 }
 
+/** Why a message's edits are refused unread. Merging so many would hold the agent for seconds, and overfill Unsent. */
+export function batchProblem({ comments, unsent }: AskDrafts, edits: Edit[]): string | undefined {
+  if (edits.length > LIMITS.edits) return `At most ${LIMITS.edits} changes can be saved at once.`;
+  const added = edits.filter(({ change }) => change.field === "comment" && change.value && !comments[change.of]).length;
+  if (added > LIMITS.comments) return TOO_MANY_COMMENTS;
+  // A comment over the limit is kept in Unsent.
+  const surplus = Object.keys(comments).length + added - LIMITS.comments;
+  return surplus > 0 && Object.keys(unsent).length + surplus > LIMITS.unsent ? UNSENT_IS_FULL : undefined;
+}
+
 /** Why no user could have made this change. `arrived` holds the images by id. */
 export function changeProblem(
   questions: Question[],
@@ -41,11 +54,11 @@ export function changeProblem(
   if (change.field === "reply" || change.field === "viewed") return undefined;
   if (change.field === "comment") {
     const count = Object.keys(withChange(all, change).comments).length;
-    return count > LIMITS.comments ? `At most ${LIMITS.comments} comments can be kept.` : undefined;
+    return count > LIMITS.comments ? TOO_MANY_COMMENTS : undefined;
   }
   if (change.field === "unsent") {
     const isFull = change.value && !all.unsent[change.of] && Object.keys(all.unsent).length >= LIMITS.unsent;
-    return isFull ? "Unsent is full. Discard some of its entries." : undefined;
+    return isFull ? UNSENT_IS_FULL : undefined;
   }
   const question = questions[change.of];
   if (!question || (change.field === "choice" && !isPossible(question, change.value))) {

@@ -1,25 +1,22 @@
+// An ask as a surface or a host sees it. `server/store/life.ts` has the implementation.
 import type { Given, Image, Outcome } from "../result/result.ts";
-import { completedDrafts } from "./approval.ts";
-import { createDeadline } from "./deadline.ts";
 import type { Sources } from "./documents.ts";
-import { blankDrafts } from "./draft.ts";
 import type { Update } from "./edits.ts";
-import { findLists } from "./lists.ts";
-import { type Merged, mergeEdits } from "./merge.ts";
-import { outcomeOf, type Refusal } from "./outcome.ts";
+import type { Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Edit, EndRequest, Unsent } from "./schema.ts";
+import type { Edit, EndRequest, Unsent, WentOn } from "./schema.ts";
 import type { AskState } from "./state.ts";
 
 /** Whoever edits or sends: a page's id, or `terminal`. */
-export type Source = string;
+export type Author = string;
 
-export const TERMINAL: Source = "terminal";
+export const TERMINAL: Author = "terminal";
 
 export type AskEvent =
   | { type: "updates"; updates: Update[] }
-  | { type: "clock" | "link" | "step" | "secrets" }
-  | { type: "ended"; outcome: Outcome; source?: Source };
+  /** `call`: a call has started or stopped waiting, its timeout has moved, or the agent has said something since. */
+  | { type: "call" | "link" | "step" | "secrets" }
+  | { type: "ended"; outcome: Outcome; author?: Author };
 
 /** How to reach the page. It is only ever drawn or notified, never stored or sent to the model. */
 export interface PageLink {
@@ -32,7 +29,10 @@ export interface PageLink {
   open(): Promise<boolean>;
 }
 
-/** One call's questions, drafts and outcome: the one truth. It settles exactly once, and then ignores everything. */
+/**
+ * The questions, the user's drafts and the outcome. This object ends only once. An ask that opens again, because its
+ * session is resumed or its answer is taken back, gets a new object with the same id.
+ */
 export interface Ask {
   readonly id: string;
   readonly questionnaire: Questionnaire & Sources;
@@ -47,156 +47,35 @@ export interface Ask {
   /** The bytes of the drafts' attachments, by id. */
   readonly images: Map<string, Image>;
   readonly link: PageLink | undefined;
+  /** Set while the agent has gone on without the answer. */
+  readonly wentOn: WentOn | undefined;
   /** Fires when the ask ends, however it ends. */
   readonly signal: AbortSignal;
   readonly outcome: Promise<Outcome>;
-  /** Milliseconds until the timeout. */
+  /** The milliseconds until the waiting call times out. */
   remaining(): number | null;
-  /** The user did something, so the timeout keeps its distance. */
+  /** Records user activity, which postpones the timeout. */
   touch(step?: number): void;
-  /** Merges the edits that stand, and keeps the text of the others in Unsent. Says why, if one was not possible. */
+  /**
+   * Merges the edits that stand, and keeps the text of the others in Unsent. Once the ask has ended, all their text goes
+   * there. Returns the reason if an edit was not possible.
+   */
   edit(edits: Edit[]): string | undefined;
+  /** Adds to Unsent, also after the ask has ended. False if the ask has been cleared or interrupted. */
+  keep(unsent: Unsent): boolean;
   /** The questions whose secret is typed on each surface. The secrets themselves stay there until the send. */
-  readonly secrets: ReadonlyMap<Source, number[]>;
-  setSecrets(source: Source, steps: number[]): void;
-  end(endRequest: EndRequest, source: Source): Refusal | undefined;
-  /** Ends it because the user has answered in a dialog of the host's own. */
+  readonly secrets: ReadonlyMap<Author, number[]>;
+  setSecrets(author: Author, steps: number[]): void;
+  /** Sends, replies or cancels for the user. */
+  end(endRequest: EndRequest, author: Author): Refusal | undefined;
+  /** Ends the ask because the user has answered in a dialog of the host's own. */
   answeredInHost(given: Given[]): void;
   abort(): void;
-  /** Ends it because there is no way to reach the user. */
+  /** Ends the ask because there is no way to reach the user. */
   giveUp(): void;
-  /** Aborts it because the process is exiting. */
+  /** Lets go of the ask because the process is exiting. It stays open in the store. */
   interrupt(): void;
   setLink(link: PageLink): void;
-  /** Adds to Unsent after the ask has ended, and says whether it could. Set by the page, which alone shows that list. */
-  keepLate?(unsent: Unsent): boolean;
-  /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops it sooner. */
+  /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops one sooner. */
   subscribe(listener: (event: AskEvent) => void): () => void;
-}
-
-export interface AskOptions {
-  review: boolean;
-  id?: string;
-  /** The latest that it times out, by `performance.now()`. */
-  endsAt?: number;
-  /** What came back from a crash or from an earlier ask. */
-  start?: Merged & Pick<AskState, "earlierAnswers" | "restored">;
-  images?: Map<string, Image>;
-  agentMessage?: string;
-  afterReply?: boolean;
-  /** Called at a send. `new`: the file has other text, which a new ask will show. `lost`: it has, and no ask will. */
-  checkFile?(): "same" | "new" | "lost";
-}
-
-export function createAsk(questionnaire: Ask["questionnaire"], options: AskOptions): Ask {
-  const { review, id = crypto.randomUUID(), images = new Map(), agentMessage = "", afterReply = false } = options;
-  const { questions, timeout } = questionnaire;
-  const controller = new AbortController();
-  const listeners = new Set<(event: AskEvent) => void>();
-  const secrets = new Map<Source, number[]>();
-  /** The questions that this ask has not seen committed since their note was written. That note may be half written. */
-  const openNotes = new Set(questions.keys());
-  const deadline = createDeadline(timeout, options.endsAt, () => {
-    const drafts = state.drafts.map((draft, index) => (openNotes.has(index) ? { ...draft, note: "" } : draft));
-    settle({ status: "timed_out", drafts: completedDrafts(questions, drafts), timeout });
-  });
-  const start = options.start ?? { ...blankDrafts(questions), revisions: {}, received: {}, earlierAnswers: {} };
-  let state: AskState = { ...start, questions, review, lists: findLists(questions) };
-  let link: PageLink | undefined;
-  let step = state.restored?.step;
-
-  function emit(event: AskEvent): void {
-    for (const listener of listeners) {
-      try {
-        listener(event);
-      } catch {
-        // One broken surface must not keep the others from closing, or the blocked count from dropping.
-      }
-    }
-  }
-
-  function settle(outcome: Outcome, source?: Source): void {
-    if (controller.signal.aborted) return;
-    deadline.stop();
-    controller.abort();
-    emit({ type: "ended", outcome, source });
-    listeners.clear();
-  }
-
-  function touch(at = step): void {
-    if (deadline.postpone()) emit({ type: "clock" });
-    if (at === step) return;
-    step = at;
-    emit({ type: "step" });
-  }
-
-  function secretElsewhere(at: number, sender: Source): string | undefined {
-    const [holder] = [...secrets].find(([source, steps]) => source !== sender && steps.includes(at)) ?? [];
-    if (!holder) return undefined;
-    return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
-  }
-
-  function edit(edits: Edit[]): string | undefined {
-    if (controller.signal.aborted) return undefined;
-    const { state: merged, updates, refused } = mergeEdits(questions, state, edits, images);
-    state = updates.length > 0 ? { ...merged, restored: undefined } : merged;
-    for (const { change } of updates) {
-      if (change.field === "note") openNotes.add(change.of);
-      else if (change.field === "choice") openNotes.delete(change.of);
-    }
-    touch();
-    if (updates.length > 0) emit({ type: "updates", updates });
-    return refused;
-  }
-
-  return {
-    id,
-    questionnaire,
-    questions,
-    agentMessage,
-    afterReply,
-    secrets,
-    images,
-    get state(): AskState {
-      return state;
-    },
-    get step(): number | undefined {
-      return step;
-    },
-    get link(): PageLink | undefined {
-      return link;
-    },
-    signal: controller.signal,
-    outcome: new Promise((resolve) => listeners.add((event) => event.type === "ended" && resolve(event.outcome))),
-    remaining: deadline.remaining,
-    touch,
-    edit,
-    setSecrets(source, steps) {
-      secrets.set(source, steps);
-      emit({ type: "secrets" });
-    },
-    end(endRequest, source) {
-      if (controller.signal.aborted) return { reason: "These questions have already ended." };
-      const outcome = outcomeOf(state, endRequest, images, (step) => secretElsewhere(step, source));
-      if ("reason" in outcome) return outcome;
-      step = outcome.at?.step ?? step;
-      const file = outcome.status === "answered" ? options.checkFile?.() : undefined;
-      if (questionnaire.file) outcome.hasFile = true;
-      if (file === "lost") outcome.fileChanged = true;
-      settle(file === "new" ? { status: "aborted", drafts: state.drafts, superseded: true } : outcome, source);
-      return undefined;
-    },
-    answeredInHost: (inHost) => settle({ status: "answered", drafts: blankDrafts(questions).drafts, inHost }, TERMINAL),
-    abort: () => settle({ status: "aborted", drafts: state.drafts }),
-    giveUp: () => settle({ status: "unavailable", drafts: state.drafts }),
-    interrupt: () => settle({ status: "aborted", drafts: state.drafts, interrupted: true }),
-    setLink(value) {
-      link = value;
-      emit({ type: "link" });
-    },
-    subscribe(listener) {
-      if (!controller.signal.aborted) listeners.add(listener);
-      return () => listeners.delete(listener);
-    },
-  };
 }

@@ -6,6 +6,8 @@ export const LIMITS = {
   depth: 32,
   comments: 500,
   unsent: 2000,
+  /** In one message from a page. Clearing all that the largest ask restored makes about 2,200. */
+  edits: 2500,
   images: 10,
   /** Providers cap a whole request, and images stay in the conversation. */
   attachedBytes: 8_000_000,

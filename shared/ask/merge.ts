@@ -1,4 +1,4 @@
-// Merges the surfaces' edits into an ask's drafts. The waiting ask does this, and so does the store after a crash.
+// Merges the surfaces' edits into an ask's drafts.
 import type { Image } from "../result/result.ts";
 import { changeProblem, cleanChange } from "./accept.ts";
 import { type AskDrafts, choiceOf, hasAnswer } from "./draft.ts";

@@ -120,3 +120,33 @@ export const EndRequest = Type.Union([
   Type.Object({ type: Type.Literal("cancel") }),
 ]);
 export type EndRequest = Static<typeof EndRequest>;
+
+/** The agent has gone on without the answer, and the ask stays open. */
+export const WentOn = Type.Object({
+  /** `timed_out`: the call's time ran out. `pending`: the model chose not to wait. `left`: the call ended otherwise. */
+  why: Type.Enum(["timed_out", "pending", "left"]),
+  /** What the agent has said since. */
+  said: Type.Optional(Type.String()),
+});
+export type WentOn = Static<typeof WentOn>;
+
+/** How an answer reaches the model if no call waits for it. An ask without this can be sent only while its call waits. */
+export const LateRoute = Type.Object({
+  /** Completes "It waits for …" while no process holds the ask, such as "you to resume the session". */
+  waitsFor: Type.String(),
+  /** An approval counts only while the call waits. Any other answer can be late. */
+  noApproval: Type.Optional(Type.Literal(true)),
+});
+export type LateRoute = Static<typeof LateRoute>;
+
+/** How far a result has got on its way to the model. */
+export const Progress = Type.Object({
+  /**
+   * `sent`: we still have the result, and the user can take it back. `confirming`: the host has it, and will say
+   * whether it used it. `delivered`: it is in the conversation. `handed_over`: the host has it, and cannot confirm.
+   */
+  stage: Type.Enum(["sent", "confirming", "delivered", "handed_over"]),
+  /** Completes "It waits for …". */
+  waitsFor: Type.Optional(Type.String()),
+});
+export type Progress = Static<typeof Progress>;

@@ -1,5 +1,5 @@
 /** Agents share a server if this is the same. Raise it when a message or the record changes incompatibly. */
-export const PROTOCOL = 3;
+export const PROTOCOL = 4;
 
 /** How long a ticket to send, reply or cancel is good for, from when the agent gives it out. */
 export const TICKET_MS = 5000;

@@ -1,10 +1,10 @@
 // The messages that a page receives. `page-messages.ts` has the messages that a page sends.
 
-import type { Source } from "../ask/ask.ts";
+import type { Author } from "../ask/ask.ts";
 import type { Sources } from "../ask/documents.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
-import type { Unsent } from "../ask/schema.ts";
+import type { LateRoute, Progress, Unsent, WentOn } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
 
@@ -33,6 +33,8 @@ export interface AskSnapshot extends AskState, Sources {
   /** Milliseconds, not times of day, since two machines' clocks differ. */
   remaining: number | null;
   age: number;
+  lateRoute?: LateRoute;
+  wentOn?: WentOn;
   /** Encrypts this ask's edits in the browser's outbox. */
   key: string;
 }
@@ -44,9 +46,12 @@ export interface EndedAsk {
   about?: string;
   info: AgentInfo;
   status: Status;
-  by?: Source;
+  by?: Author;
   /** Its file changed on disk, so nothing was sent, and a new ask follows. */
   held?: true;
+  /** A later ask has taken over its drafts. */
+  continued?: true;
+  progress?: Progress;
   /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */
   tooLate?: boolean;
   /** When it ended, by the agent's clock. */
@@ -62,8 +67,8 @@ export interface EndedAsk {
 
 /** What an agent says to a page. The server says the same from the store, for an agent that is not connected. */
 export type AgentMessage =
-  /** On joining and at each change. An ask of this agent's other than `waiting` is over. `dialog` is the title of another extension's. */
-  | { type: "agent"; info: AgentInfo; waiting: string | null; dialog?: string }
+  /** On joining and at each change. `open` has the ids of its open asks. `dialog` is the title of another extension's. */
+  | { type: "agent"; info: AgentInfo; open: string[]; dialog?: string }
   /** The model's answer to Reply instead, if it then did not ask again. */
   | { type: "prose"; ask: string; text: string }
   | { type: "ask"; ask: AskSnapshot }
@@ -78,7 +83,7 @@ export type AskMessage = { ask: string } & (
   | { type: "saved"; revisions: string[] }
   | { type: "attached"; id: string }
   | { type: "ticket"; request: string; ticket: string }
-  | { type: "clock"; remaining: number }
+  | { type: "call"; remaining: number | null; wentOn?: WentOn }
   | { type: "picture"; source: string; url?: string; error?: string }
   /** With a ticket, it is the ending that used it that was refused. */
   | ({ type: "refused"; ticket?: string } & Refusal)

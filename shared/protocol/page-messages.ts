@@ -16,9 +16,11 @@ export const PageMessage = Type.Union([
   about("focus", {}),
   /** The questions whose secret is typed in this tab. */
   about("secrets", { steps: Type.Array(Index, { maxItems: LIMITS.questions }) }),
-  /** These three are for an ask that no longer waits. */
-  about("discard", { id: UnsentId }),
+  /** For an open ask on which no call waits. */
   about("dismiss", {}),
+  /** These three are for an ask that has ended. */
+  about("takeBack", {}),
+  about("discard", { id: UnsentId }),
   about("clear", {}),
   about("attach", { id: Id, data: Type.String() }),
   about("fetch", { kind: Type.Enum(["file", "attachment"]), source: Type.String() }),

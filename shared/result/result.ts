@@ -22,9 +22,11 @@ export interface Given {
   text: string;
 }
 
-/** How an ask ended. */
+/** How an ask, or a call that waited on it, ended. */
 export interface Outcome {
   status: Status;
+  /** The id of the ask. Absent if the call ended before there was one. */
+  ask?: string;
   /** The sent answers; after a timeout, the completed ones; otherwise the drafts as they stood. */
   drafts: Draft[];
   /** The sent images, in the order of their questions. */
@@ -80,10 +82,15 @@ function answerText(question: Question, draft: Draft, file?: string): string {
   return { open: "", skipped: "(skipped)", delegated: "(you decide)" }[draft.state];
 }
 
-function answerLine(question: Question, index: number, draft: Draft, file?: string): string {
+/** The start of a question's line. */
+type Label = (question: Question, index: number) => string;
+
+const numberLabel: Label = (question, index) => `${numberOf(question, index)} ->`;
+
+function answerLine(label: string, question: Question, draft: Draft, file?: string): string {
   const note = draft.note.trim() ? `(note: ${JSON.stringify(draft.note)})` : "";
   const images = draft.images.length > 0 ? `(${count(draft.images.length, "image")})` : "";
-  return [`${numberOf(question, index)} ->`, answerText(question, draft, file), note, images].filter(Boolean).join(" ");
+  return [label, answerText(question, draft, file), note, images].filter(Boolean).join(" ");
 }
 
 function afterReply(questions: Question[], at: Outcome["at"]): string {
@@ -104,7 +111,7 @@ export function commentLine(comment: Comment, hasFile = false): string {
 }
 
 /** What the model gets, and what the session keeps. */
-export function formatResult(questions: Question[], outcome: Outcome): Result {
+export function formatResult(questions: Question[], outcome: Outcome, labelOf = numberLabel): Result {
   const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
   const timedOut = status === "timed_out";
   const lines: string[] = [];
@@ -113,13 +120,14 @@ export function formatResult(questions: Question[], outcome: Outcome): Result {
   const answers = questions.map((question, index): Answer => {
     if (!asked.includes(index)) {
       if (status !== "answered") return toAnswer(question, index);
-      lines.push(`${numberOf(question, index)} -> (not asked)`);
+      lines.push(`${labelOf(question, index)} (not asked)`);
       return notAsked(question, index);
     }
     const draft = drafts[index] ?? blankDraft(question);
     const reported = (status === "answered" || (timedOut && draft.state !== "open")) && draft;
     if (!reported) return toAnswer(question, index);
-    lines.push(answerLine(question, index, reported, outcome.files?.[index]) + (timedOut ? " (unconfirmed)" : ""));
+    const line = answerLine(labelOf(question, index), question, reported, outcome.files?.[index]);
+    lines.push(timedOut ? `${line} (unconfirmed)` : line);
     return { ...toAnswer(question, index, reported), ...(timedOut && { state: "unconfirmed" }) };
   });
   if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createAsk } from "../ask/ask.ts";
+import { createAsk } from "../../server/store/testing.ts";
 import { repairArguments } from "../repair/index.ts";
 import { reduce } from "../steps/reduce.ts";
 import { startSteps } from "../steps/state.ts";

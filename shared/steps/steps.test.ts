@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
-import { createAsk } from "../ask/ask.ts";
+import { createAsk } from "../../server/store/testing.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { isPossible } from "../ask/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";

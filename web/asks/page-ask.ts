@@ -139,7 +139,7 @@ export function createPageAsk(
       case "ticket":
         sender.gotTicket(message.request, message.ticket);
         break;
-      case "clock":
+      case "call":
         setClock(message.remaining);
         break;
       case "picture":

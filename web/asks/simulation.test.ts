@@ -3,13 +3,14 @@
 import { signal } from "@preact/signals";
 import { afterEach, assert, beforeEach, expect, test, vi } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
-import { createAgentStore } from "../../extension/core/store/agent-store.ts";
-import { keepAsk } from "../../extension/core/store/keep.ts";
 import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
 import { runDialogs } from "../../extension/pi/terminal/dialogs/surface.ts";
 import { SEED, scaled } from "../../scripts/property-runs.ts";
 import { createArchive } from "../../server/process/archive.ts";
+import { createAgentStore } from "../../server/store/agent-store.ts";
+import { createAgentAsks } from "../../server/store/asks.ts";
 import { describeStored } from "../../server/store/serve.ts";
+import { FACTS, waitingAsk } from "../../server/store/testing.ts";
 import { customText, sealDrafts } from "../../shared/ask/draft.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
@@ -27,7 +28,6 @@ const VERSIONS = [
   { questions: [{ question: "Who else must know?" }, WHY], context: "Nothing\nis dropped." },
 ].map((args) => repairArguments(args));
 const AGENT = "session";
-const INFO = { host: "Fake", project: "p", branch: "", session: "" };
 
 const copy = (value) => JSON.parse(JSON.stringify(value));
 const wordsIn = (value) => JSON.stringify(value).match(/w\d+;/g) ?? [];
@@ -189,7 +189,8 @@ async function simulate(seed: number, tally) {
       disk.access(() => process.alive),
       (error) => expect.unreachable(error),
     );
-    agent = Object.assign(process, { store, pages: createPages(store) });
+    const asks = createAgentAsks(store);
+    agent = Object.assign(process, { asks, pages: createPages(asks) });
     agent.pages.identify(AGENT);
   }
 
@@ -198,18 +199,9 @@ async function simulate(seed: number, tally) {
     const keeps = last && (interrupted || last.ended.replied || last.ended.status === "aborted");
     const before = keeps ? wordsIn([last.drafts, last.comments, last.reply, last.unsent]) : [];
     const earlier = asked.map((id, age) => ({ ask: id, promptSince: false, revised: age === 0 }));
-    const history = () => ({ interrupted, earlier, agentMessage: () => "", record: (id) => asked.unshift(id) });
-    const host = { name: "Fake", session: { id: AGENT, cwd: "", file: import.meta.filename }, history };
-    const opening = {
-      questionnaire: version,
-      host,
-      info: INFO,
-      listed: true,
-      review: true,
-      unreadable: expect.unreachable,
-    };
-    const kept = keepAsk(agent.store, opening);
-    const { ask } = kept;
+    const history = { interrupted, earlier, agentMessage: () => "", record: (id) => asked.unshift(id) };
+    const facts = { ...FACTS, sessionFile: import.meta.filename };
+    const ask = waitingAsk(agent.asks, { questionnaire: version, history, facts });
     if (interrupted) expect(ask.id, `seed ${seed}`).toBe(interrupted);
     checkRestored(ask, before, seed);
     if (before.length > 0) count(interrupted ? "resumed" : "carried");
@@ -233,17 +225,17 @@ async function simulate(seed: number, tally) {
       pageSize: () => 99,
     };
     void runDialogs(ask, dialogs, prompts);
-    ask.subscribe(({ type, updates, outcome, source }) => {
+    ask.subscribe(({ type, updates, outcome, author }) => {
       if (type === "updates") wizard.receive(updates);
       if (type !== "ended") return;
       sent.push(formatResult(ask.questions, outcome).content[0].text);
       if (outcome.status !== "answered") return;
-      count(source.replace(/\d+/, ""));
+      count(author.replace(/\d+/, ""));
       const answers = (drafts) =>
         drafts.map((draft, step) => ({ ...draft, text: customText(ask.questions[step], draft) }));
-      expect(answers(outcome.drafts), `seed ${seed}: not as seen`).toEqual(answers(sealDrafts(pressed[source].drafts)));
+      expect(answers(outcome.drafts), `seed ${seed}: not as seen`).toEqual(answers(sealDrafts(pressed[author].drafts)));
     });
-    agent.pages.show(kept, { cwd: "", noImages: undefined, focus() {} });
+    agent.pages.show(ask, "");
     current = own;
   }
 
@@ -357,7 +349,7 @@ async function simulate(seed: number, tally) {
       });
     }
   }
-  const stored = asked.map((id) => describeStored(disk.access().read(id)));
+  const stored = asked.map((id) => describeStored(agent.asks.find(id)));
   const kept = wordsIn([sent, stored.map(({ ended, ask }) => (ended ? [ended.drafts, ended.unsent] : ask))]);
   expect(
     typed.filter((text) => !erased.has(text) && !kept.includes(text)),

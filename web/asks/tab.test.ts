@@ -3,7 +3,8 @@ import { signal } from "@preact/signals";
 import { expect, test } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
 import { createArchive } from "../../server/process/archive.ts";
-import { createAsk } from "../../shared/ask/ask.ts";
+import { NO_HISTORY } from "../../server/store/history.ts";
+import { asksInMemory, createAsk, FACTS, waitingAsk } from "../../server/store/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { createTab } from "./tab.ts";
 
@@ -22,7 +23,7 @@ function openTab(serve = () => {}) {
 }
 
 test.each([
-  ["agent", (page, message) => createPages(EMPTY_STORE).received(page, message)],
+  ["agent", (page, message) => createPages(asksInMemory()).received(page, message)],
   ["server", (page, message) => createArchive(EMPTY_STORE).receive(page, "a", message, [page])],
 ])("Clear removes an ask that the %s no longer has", (_, serve) => {
   const { tab, hear } = openTab(serve);
@@ -38,4 +39,27 @@ test("an ask that came from the store learns at the resume that its model takes 
   hear({ type: "interrupted", ask });
   hear({ type: "ask", ask: { ...ask, noImages: "No images." } });
   expect(tab.asks.value[0].snapshot.noImages).toBe("No images.");
+});
+
+test("an agent's asks are all listed, and the ask that replaces the one on screen takes its place", () => {
+  const { tab, hear } = openTab();
+  const asks = asksInMemory();
+  const pages = createPages(asks);
+  const earlier = [];
+  function show(...questions) {
+    const history = { ...NO_HISTORY, earlier, record: (ask) => earlier.unshift({ ask }) };
+    const ask = waitingAsk(asks, { questionnaire: repairArguments({ questions }), history });
+    ask.goOn({ why: "pending" });
+    pages.show(ask, "");
+  }
+  const titles = () => tab.waiting.value.map(({ snapshot }) => snapshot.title);
+  hear({ type: "welcome", own: "a", agents: ["a"] });
+  pages.identify(FACTS.agent);
+  pages.joined({ id: "page", send: hear });
+  show("Name?");
+  show("Port?");
+  expect([titles(), tab.shown.value.snapshot.title]).toEqual([["Name?", "Port?"], "Name?"]);
+
+  show("Name?", "Owner?");
+  expect([titles(), tab.shown.value.snapshot.questions.length]).toEqual([["Port?", "Name?"], 2]);
 });

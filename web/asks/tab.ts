@@ -48,6 +48,8 @@ export interface TabOptions {
 
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
+/** How long the screen waits for the ask that replaces one. It never comes if it has ended while the tab was offline. */
+const REPLACING_MS = 5000;
 
 export function createTab({ connect, lastAgent, earlierPages = [], outdated }: TabOptions): Tab {
   const agents = signal<Record<string, AgentInfo>>({});
@@ -70,8 +72,8 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
   /** The agents that have yet to speak, while the tab opens. It then starts on its link's ask, or else the oldest. */
   let unheard: Set<string> | undefined;
   let chosen: PageAsk | undefined;
-  /** The agent whose ask was on screen when its file changed. The ask about the new text takes that place. */
-  let revising: string | undefined;
+  /** Set when a new ask has taken over the drafts of the ask on screen. That agent's next new ask takes its place. */
+  let replacing: { agent: string; known: PageAsk[] } | undefined;
 
   const find = (id: string): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
 
@@ -86,10 +88,20 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
       shown.value ??= interrupted;
     }
     unheard = undefined;
-    const revised = waiting.value.find(({ agent }) => agent === revising);
-    if (revising && !revised && !shown.value && running.value.includes(revising)) return;
-    revising = undefined;
-    shown.value ??= revised ?? own ?? waiting.value[0];
+    const successor = waiting.value.find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
+    if (replacing && !successor && !shown.value && running.value.includes(replacing.agent)) return;
+    replacing = undefined;
+    shown.value ??= successor ?? own ?? waiting.value[0];
+  }
+
+  function keepPlaceFor(agent: string): void {
+    const kept = { agent, known: asks.value };
+    replacing = kept;
+    setTimeout(() => {
+      if (replacing !== kept) return;
+      replacing = undefined;
+      showNext();
+    }, REPLACING_MS);
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
@@ -100,10 +112,13 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     if (!ask) return;
     if (byYou) tab.typedAt = 0;
     const { status, by } = reported;
-    if (ask !== shown.value && status !== "answered" && !by) news.value = reported.id;
+    if (ask !== shown.value && status !== "answered" && !by && !reported.continued) news.value = reported.id;
     asks.value = asks.value.filter((other) => other !== ask);
-    if (ask === shown.value && reported.held) revising = agent;
-    if (ask === shown.value) [shown.value, chosen, endingId.value] = [undefined, undefined, reported.id];
+    if (ask !== shown.value) return;
+    if (reported.held || reported.continued) keepPlaceFor(agent);
+    shown.value = undefined;
+    chosen = undefined;
+    endingId.value = reported.id;
   }
 
   /** Takes an ask off the list although nobody has said how it ended. */
@@ -142,8 +157,8 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     } else if (message.type === "agent") {
       dialogTitles.value = { ...dialogTitles.value, [agent]: message.dialog ?? "" };
       if (!running.value.includes(agent)) running.value = [...running.value, agent];
-      for (const ask of asks.value) if (ask.agent === agent && ask.snapshot.id !== message.waiting) setAside(ask);
-      if (message.waiting === null) unheard?.delete(agent);
+      for (const ask of asks.value) if (ask.agent === agent && !message.open.includes(ask.snapshot.id)) setAside(ask);
+      if (message.open.length === 0) unheard?.delete(agent);
     } else if (message.type === "ask" || message.type === "interrupted") {
       unheard?.delete(agent);
       takeAsk(agent, message.ask, message.type === "ask");
@@ -163,7 +178,9 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
 
   function receive(message: ServerMessage): void {
     if (message.type === "welcome") {
-      [running.value, listsAll.value, dialogTitles.value] = [message.agents, message.all, {}];
+      running.value = message.agents;
+      listsAll.value = message.all;
+      dialogTitles.value = {};
       if (first && first.build !== message.build) outdated();
       if (first) return;
       first = { build: message.build, agent: lastAgent ?? message.own };

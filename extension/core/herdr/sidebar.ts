@@ -28,8 +28,8 @@ function tokensOf(ask: Ask): Tokens {
   };
 }
 
-/** Shows the ask's progress until it ends: as tokens, and in the agent's name unless the user's rows show those. */
-export function showInSidebar(ask: Ask, reporter: Reporter, agent: string): void {
+/** Shows the ask's progress until `callEnded`: as tokens, and in the agent's name unless the user's rows show those. */
+export function showInSidebar(ask: Ask, reporter: Reporter, agent: string, callEnded: AbortSignal): void {
   const configured = showsAskToken();
   let shown = tokensOf(ask);
 
@@ -43,14 +43,17 @@ export function showInSidebar(ask: Ask, reporter: Reporter, agent: string): void
 
   report(shown);
   const refresh = setInterval(() => report(shown), REFRESH_MS).unref();
-  ask.subscribe((event) => {
-    if (event.type === "ended") {
-      clearInterval(refresh);
-      report({ ask: null, ask_count: null });
-    } else if (event.type === "updates" || event.type === "step") {
-      const before = shown;
-      shown = tokensOf(ask);
-      if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(shown);
-    }
+  const unsubscribe = ask.subscribe((event) => {
+    // The call can go on to the next round's ask, which then reports in place of this one.
+    if (event.type === "ended") clearInterval(refresh);
+    if (event.type !== "updates" && event.type !== "step") return;
+    const before = shown;
+    shown = tokensOf(ask);
+    if (shown.ask !== before.ask || shown.ask_count !== before.ask_count) report(shown);
+  });
+  callEnded.addEventListener("abort", () => {
+    unsubscribe();
+    clearInterval(refresh);
+    report({ ask: null, ask_count: null });
   });
 }

@@ -22,13 +22,13 @@ function branchOf(folder: string): string {
   }
 }
 
-export function agentInfoOf({ name, session, hidesProse }: Host): AgentInfo {
+export function agentInfoOf({ name, session, saidSince }: Host): AgentInfo {
   return {
     host: name,
     project: oneLine(basename(session.cwd) || session.cwd),
     branch: oneLine(branchOf(session.cwd)),
     // The end of the id, since it starts with a timestamp that agents started together share.
     session: excerpt(session.task ?? "", 100) || session.id.slice(-8),
-    ...(hidesProse && { hidesProse }),
+    ...(!saidSince && { hidesProse: true }),
   };
 }

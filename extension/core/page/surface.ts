@@ -1,4 +1,6 @@
 import { type Address, createClient, type Hold } from "../../../server/client/client.ts";
+import type { AgentAsks } from "../../../server/store/asks.ts";
+import type { AskLife } from "../../../server/store/life.ts";
 import type { PageLink } from "../../../shared/ask/ask.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { herdrPane } from "../herdr/environment.ts";
@@ -6,8 +8,6 @@ import { goToPane } from "../herdr/gui.ts";
 import { labelsOf } from "../herdr/pane.ts";
 import type { Host } from "../host.ts";
 import type { Settings } from "../settings.ts";
-import type { AgentStore } from "../store/agent-store.ts";
-import type { KeptAsk } from "../store/keep.ts";
 import { agentInfoOf } from "./agent-info.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
 import { type Links, linksOf, NO_REPLY, REPLY_MS } from "./links.ts";
@@ -15,6 +15,10 @@ import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
 interface Showing {
+  host: Host;
+  settings: Settings;
+  /** Whether a pane or a browser may open for the ask, as the settings say. */
+  opensPage: boolean;
   /** Called once the ask has its link, with whether a tab is connected or was opened. */
   settled(reached: boolean): void;
   failed(error: unknown): void;
@@ -24,18 +28,16 @@ export interface PageSurface {
   /** Has the server ready while the model writes its call, until `turnEnded`. */
   expect(host: Host, settings: Settings): void;
   turnEnded(): void;
-  /** Puts the ask on the page, and gives it its link once there is a server. */
-  show(kept: KeptAsk, host: Host, settings: Settings, showing: Showing): void;
+  /** Puts a held ask on the page, and gives it its link once there is a server. */
+  show(ask: AskLife, showing: Showing): void;
   /** Lists the agent as waiting in its terminal until `closed`, whenever a server runs. It starts none. */
   showDialog(title: string, host: Host, settings: Settings, closed: AbortSignal): void;
-  /** Shows the model's answer to the last ask's Reply instead. */
-  showProse(text: string): void;
+  /** Shows the model's answer to an ask's Reply instead. */
+  showProse(ask: string, text: string): void;
   /** The link, for a user who asks for it. It starts the server if need be. */
   link(host: Host, settings: Settings): Promise<PageLink>;
   /** Whether a tab would show this agent's ask. It starts no server. */
   hasTab(host: Host, settings: Settings): Promise<boolean>;
-  /** Tells the open tabs that a stored ask's ending has changed. For a surface that has yet to reach the server. */
-  correctEnding(id: string, host: Host, settings: Settings): Promise<void>;
   isConnected(): boolean;
   close(): Promise<unknown>;
 }
@@ -44,11 +46,14 @@ export interface PageSurface {
 const REASONS = ["ask", "link", "look", "call", "dialog"] as const;
 type Reason = (typeof REASONS)[number];
 
-export function createPageSurface(folder: string, store: AgentStore): PageSurface {
-  const pages = createPages(store);
+export function createPageSurface(folder: string, asks: AgentAsks): PageSurface {
+  const pane = herdrPane();
+  const pages = createPages(asks, () => void (pane && goToPane(pane).catch(() => {})));
   const client = createClient(pages);
   const opener = createOpener(pages);
   const holds = new Map<Reason, Hold>();
+  /** The held asks that are on the page. */
+  const showings = new Map<AskLife, Showing & { url?: string }>();
   const told = new Set<string>();
   let held: Hold | undefined;
   /** A user who asks for the link again, while the server starts, waits for the same one. */
@@ -77,17 +82,14 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
     holdFirst();
   }
 
-  /** Names the agent's pane in Herdr, and gives the function that brings it to the front. */
-  function findPane(): () => void {
-    const pane = herdrPane();
+  function namePane(): void {
     if (pane) void labelsOf(pane).then((labels) => labels && pages.setPane(labels));
-    return () => void (pane && goToPane(pane).catch(() => {}));
   }
 
   function linksFor(address: Address, host: Host, settings: Settings): Links {
-    // Outside a terminal the link goes to another program, which must not see other agents' asks.
-    const all = host.inTerminal && settings.inbox;
-    const links = linksOf(address, settings, all, host.pageOnly || host.ownDialog ? settings.inbox : all);
+    // Outside a terminal the link that is shown goes to another program, which must not see other agents' asks.
+    const all = settings.inbox && host.asksIn === "terminal";
+    const links = linksOf(address, settings, all, settings.inbox && host.asksIn !== "client");
     for (const notice of links.notices) if (!told.has(notice) && told.add(notice)) host.warn(notice);
     return links;
   }
@@ -127,36 +129,53 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
     }
   }
 
+  /** Runs when the server has been reached, and again if it had to be replaced. */
+  function giveLinks(address: Address): void {
+    for (const [ask, showing] of showings) {
+      const { host, settings, opensPage, settled } = showing;
+      const links = linksFor(address, host, settings);
+      if (links.shown === showing.url) continue;
+      showing.url = links.shown;
+      if (links.shown !== ask.link?.url) ask.setLink(pageLink(links, address.port, host, settings));
+      if (!opensPage) continue;
+      const inBrowser = host.asksIn === "page" && settings.open === "pane";
+      void opener
+        .openIfNeeded(links, inBrowser ? { ...settings, open: "browser" } : settings, ask.signal, address.tabReturns)
+        .catch((error) => notOpened(host, error))
+        .then(settled);
+    }
+  }
+
+  asks.subscribe((changed, event) => {
+    const held = asks.held();
+    const wasShown = showings.has(changed);
+    for (const ask of showings.keys()) if (!held.includes(ask)) showings.delete(ask);
+    if (!wasShown) return;
+    if (event.type === "ended") holds.delete("call");
+    if (held.length === 0) release("ask");
+    // After a held send, the next round opens in the same pane.
+    const isLast = event.type === "ended" && !event.outcome.superseded && held.every(({ signal }) => signal.aborted);
+    if (isLast) opener.closeTab().catch(() => {});
+  });
+
   const isConnected = (): boolean => pages.connected().length > 0;
 
   return {
     expect: (host, settings) => hold("call", host, settings),
     turnEnded: () => release("call"),
-    show(kept, host, settings, { settled, failed }) {
-      const { ask } = kept;
-      if (ask.signal.aborted) return;
-      pages.show(kept, { cwd: host.session.cwd, noImages: host.whyNoImages(), focus: findPane() });
-      ask.subscribe((event) => {
-        if (event.type !== "ended") return;
-        holds.delete("call");
-        release("ask");
-        if (!event.outcome.superseded) opener.closeTab().catch(() => {});
-      });
-      function reached(address: Address): void {
-        const links = linksFor(address, host, settings);
-        if (links.shown === ask.link?.url) return;
-        ask.setLink(pageLink(links, address.port, host, settings));
-        const inBrowser = host.pageOnly === "attended" && settings.open === "pane";
-        void opener
-          .openIfNeeded(links, inBrowser ? { ...settings, open: "browser" } : settings, ask.signal, address.tabReturns)
-          .catch((error) => notOpened(host, error))
-          .then(settled);
-      }
-      hold("ask", host, settings, { ask: ask.id, reached, failed });
+    show(ask, showing) {
+      if (!asks.held().includes(ask)) return;
+      const { host, settings } = showing;
+      pages.identify(host.session.id);
+      if (!ask.signal.aborted) pages.show(ask, host.session.cwd, host.whyNoImages());
+      namePane();
+      showings.set(ask, showing);
+      hold("ask", host, settings, { ask: ask.id, reached: giveLinks, failed: showing.failed });
     },
     showDialog(title, host, settings, closed) {
       if (closed.aborted) return;
-      pages.setDialog({ title, info: agentInfoOf(host), focus: findPane() });
+      pages.setDialog({ title, info: agentInfoOf(host) });
+      namePane();
       hold("dialog", host, settings, { starts: false });
       closed.addEventListener("abort", () => {
         pages.setDialog(undefined);
@@ -174,11 +193,6 @@ export function createPageSurface(folder: string, store: AgentStore): PageSurfac
       return linking;
     },
     hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
-    async correctEnding(id, host, settings) {
-      pages.addEnded(id);
-      // Without a server there is no tab, and the next one reads the store.
-      await withServer("look", host, settings, isConnected).catch(() => {});
-    },
     isConnected,
     close: () => Promise.all([opener.closeTab(), client.close()]),
   };

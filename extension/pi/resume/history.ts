@@ -2,8 +2,8 @@
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { Type } from "typebox";
 import { Value } from "typebox/value";
+import type { History } from "../../../server/store/history.ts";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
-import type { History } from "../../core/host.ts";
 import { quietly } from "../../core/quietly.ts";
 import { appendSafely, type PiSession } from "../session.ts";
 import { agentMessageOf } from "../tool/agent-message.ts";
@@ -19,8 +19,6 @@ const AskEntry = Type.Object({
   tookOld: Type.Optional(Type.Literal(true)),
 });
 
-export const NO_HISTORY: History = { earlier: [], agentMessage: () => "", record() {} };
-
 /** The failed message that an abort leaves behind does not count. */
 function isModelMessage(entry: SessionEntry): boolean {
   return (
@@ -35,7 +33,9 @@ function asksOn(
   callId: string | undefined,
 ): Pick<History, "interrupted" | "earlier"> & { tookOld: boolean } {
   const earlier: History["earlier"] = [];
-  let [promptSince, tookOld, modelMessages] = [false, false, 0];
+  let promptSince = false;
+  let tookOld = false;
+  let modelMessages = 0;
   let interrupted: string | undefined;
   for (const entry of branch.toReversed()) {
     if (entry.type === "message" && entry.message.role === "user") promptSince = true;

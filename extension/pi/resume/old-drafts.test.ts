@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { carryOver } from "../../../server/store/restore/carry-over.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
-import { carryOver } from "../../core/store/carry-over.ts";
 import { oldDrafts } from "./old-drafts.ts";
 import { keysOf } from "./old-entries.ts";
 

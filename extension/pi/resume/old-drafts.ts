@@ -3,15 +3,15 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Static } from "typebox";
 import { Value } from "typebox/value";
-import { endedState } from "../../../server/store/ended.ts";
+import { endedState } from "../../../server/store/endings.ts";
 import type { SavedState } from "../../../server/store/format.ts";
+import type { EarlierAsk } from "../../../server/store/restore/carry-over.ts";
 import { cleanChange } from "../../../shared/ask/accept.ts";
 import { type AskDrafts, blankDrafts, choiceOf } from "../../../shared/ask/draft.ts";
 import { withChange } from "../../../shared/ask/edits.ts";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import { cleanText } from "../../../shared/text/text.ts";
-import type { EarlierAsk } from "../../core/store/carry-over.ts";
 import { type AskKeys, DRAFTS_ENTRY, EntryV1, EntryV2, hashOf, keysOf, keyV1, type Splice } from "./old-entries.ts";
 
 /** An earlier ask, as its entries leave it. */

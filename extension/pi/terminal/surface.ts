@@ -41,7 +41,7 @@ export async function askInTerminal(
   ask.subscribe((event) => {
     if (event.type !== "ended") return;
     // The keys that answered were not typing meant for something else.
-    if (event.source === TERMINAL) typing.at = 0;
+    if (event.author === TERMINAL) typing.at = 0;
     // Once the dialog has closed, which puts back the prompt as it was.
     queueMicrotask(() => {
       controller.release();

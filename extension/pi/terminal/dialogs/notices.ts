@@ -54,10 +54,10 @@ export function showNotices(ask: Ask, ctx: ExtensionContext, guard: DialogGuard,
   notifyLink();
   ask.subscribe((event) => {
     if (event.type === "link") notifyLink();
-    if (event.type !== "ended" || event.source === TERMINAL) return;
+    if (event.type !== "ended" || event.author === TERMINAL) return;
     const { status, message } = event.outcome;
     const done = status === "answered" ? "Answered" : message ? "Replied" : "Cancelled";
-    if (event.source) ctx.ui.notify(`${done} on the page.`, "info");
+    if (event.author) ctx.ui.notify(`${done} on the page.`, "info");
     else if (status === "timed_out") ctx.ui.notify("The question timed out.", "warning");
   });
 }

@@ -1,6 +1,6 @@
 // The dialogs, with a page beside them, over in-memory prompts.
 import { expect, test, vi } from "vitest";
-import { createAsk } from "../../../../shared/ask/ask.ts";
+import { createAsk } from "../../../../server/store/testing.ts";
 import { repairArguments } from "../../../../shared/repair/index.ts";
 import { formatResult } from "../../../../shared/result/result.ts";
 import { connectTerminal } from "../controller.ts";

@@ -28,7 +28,7 @@ export async function editOutside(
     const changed = text !== before;
     if (changed && ask.signal.aborted) {
       // Without a page, or once the ask is cleared, the file is the only place where the user could find it.
-      const kept = ask.link && ask.keepLate?.({ reason: "Saved in your editor after the ask had ended", text });
+      const kept = ask.link && ask.keep({ reason: "Saved in your editor after the ask had ended", text });
       const where = kept ? "Unsent, under Earlier on the page (Alt+O)." : file;
       warn(ctx, `The questions ended while you edited. Your text was not sent, and is kept in ${where}`);
       if (!kept) return;

@@ -1,5 +1,5 @@
-import type { FileStore } from "../../../server/store/files.ts";
-import type { Store, StoredAsk } from "../../../server/store/format.ts";
+import type { FileStore } from "./files.ts";
+import type { Store, StoredAsk } from "./format.ts";
 
 /** The store as an agent uses it. An ask that has no session file, or that the disk refuses, is kept in memory. */
 export interface AgentStore extends Store {

@@ -5,15 +5,16 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
-import { createFileStore } from "../../../server/store/files.ts";
-import { sweepStore } from "../../../server/store/retention.ts";
-import { serveStored } from "../../../server/store/serve.ts";
-import { withVerdict } from "../../../shared/ask/approval.ts";
-import { repairArguments } from "../../../shared/repair/index.ts";
-import { formatResult } from "../../../shared/result/result.ts";
-import { createController } from "../../../shared/steps/controller.ts";
+import { createCall } from "../../extension/core/call.ts";
+import { withVerdict } from "../../shared/ask/approval.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { formatResult } from "../../shared/result/result.ts";
+import { createController } from "../../shared/steps/controller.ts";
 import { createAgentStore } from "./agent-store.ts";
-import { keepAsk } from "./keep.ts";
+import { createAgentAsks, createAsks } from "./asks.ts";
+import { createFileStore } from "./files.ts";
+import { sweepStore } from "./retention.ts";
+import { FACTS, waitingAsk } from "./testing.ts";
 
 const DB = { question: "Which database?", options: ["SQLite", "Postgres", "MySQL"] };
 const PARTS = { question: "Which parts?", type: "multiselect", options: ["Auth", "Search", "Export"] };
@@ -39,19 +40,18 @@ function session({ saved = true } = {}) {
   const [ids, problems] = [[], []];
   const report = (error) => problems.push(error.message);
   const disk = createFileStore(folder);
-  const store = createAgentStore(disk, report);
+  const held = createAgentAsks(createAgentStore(disk, report));
 
   function ask({ fileText, ...args }, { promptSince = false, interrupted } = {}) {
     const earlier = ids.map((id, age) => ({ ask: id, promptSince, revised: age === 0 && !promptSince }));
-    const history = () => ({ interrupted, earlier, agentMessage: () => "", record: (id) => ids.unshift(id) });
-    const { ask } = keepAsk(store, {
+    const history = { interrupted, earlier, agentMessage: () => "", record: (id) => ids.unshift(id) };
+    const ask = waitingAsk(held, {
       questionnaire: withVerdict({ ...repairArguments(args), fileText }),
-      host: { name: "Pi", session: { id: "session", cwd: folder, file: saved ? file : undefined }, history },
-      info: { host: "Pi", project: "", branch: "", session: "" },
-      listed: true,
-      review: true,
+      history,
+      facts: { ...FACTS, info: { ...FACTS.info, host: "Pi" }, sessionFile: saved ? file : undefined },
       unreadable: report,
     });
+    void createCall({ confirms: false }).waitOn(ask, repairArguments(args).timeout);
     function surface(source) {
       const controller = createController(ask.state, crypto.randomUUID(), {
         edit(edits) {
@@ -432,10 +432,9 @@ describe("the files", () => {
     const { ask } = again({ questions: [NAME] }, [write("crux")], { questions: [DROP] });
     ask.interrupt();
     const change = { field: "unsent", of: Object.keys(ask.state.unsent)[0], value: null };
-    const message = { type: "edit", ask: ask.id, edits: [{ change, revision: "tab/1", seen: "" }] };
-    const store = createFileStore(folder);
+    const inServer = createAsks(createFileStore(folder)).find(ask.id);
     expect(onDisk()).toContain("crux");
-    serveStored(store, store.read(ask.id), message, { reply() {}, broadcast() {} });
+    inServer.edit([{ change, revision: "tab/1", seen: "" }]);
     expect(onDisk()).not.toContain("crux");
   });
 
@@ -553,7 +552,7 @@ test("an ask has one owner, and a writer that is killed in mid-save leaves it wh
       store.write(ask);
       if (saves === 1) console.log("saving");
     }`;
-  const module = join(import.meta.dirname, "..", "..", "..", "server", "store", "files.ts");
+  const module = join(import.meta.dirname, "files.ts");
   const options = { cwd: import.meta.dirname, stdio: ["ignore", "pipe", "inherit"] };
   const writer = spawn(process.execPath, ["--input-type=module", "-e", script, module, folder, ids[0]], options);
   onTestFinished(() => writer.kill("SIGKILL"));

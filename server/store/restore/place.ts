@@ -15,6 +15,9 @@ export interface Placed {
   unsent: Unsent[];
 }
 
+/** Shown after "Earlier:" for a question whose secret was typed. */
+export const SECRET_GIVEN = "a secret, which is never kept";
+
 export function labelsOf(question: Question, rows: number[]): string {
   return rows.flatMap((row) => choicesOf(question)[row]?.label ?? []).join(", ");
 }

@@ -1,8 +1,30 @@
-// The history of a host that has no transcript to read. The store already knows which asks a session made.
+// Which asks came before a call. A host with a transcript reads that from it, and any other from the store.
 import { join } from "node:path";
-import { createFileStore } from "../../../server/store/files.ts";
-import { agentTag } from "../../../server/store/format.ts";
-import type { History } from "../host.ts";
+import { createFileStore } from "./files.ts";
+import { agentTag, type StoredAsk } from "./format.ts";
+
+export interface EarlierCall {
+  /** The id of its ask, or the whole ask if 0.2 or earlier saved it in the session. */
+  ask: string | StoredAsk;
+  /** The user has written to the model since, so the same words may now be about something else. */
+  promptSince: boolean;
+  /** The new call is the model's next one, and answers how this call ended. */
+  revised: boolean;
+}
+
+/** What the conversation so far holds for one call. */
+export interface History {
+  /** The id of this call's own ask, if the call was interrupted and is being asked again. */
+  interrupted?: string;
+  /** Newest first. */
+  earlier: EarlierCall[];
+  /** What the agent said before the call. After Reply instead, all that it has said since. */
+  agentMessage(afterReply: boolean): string;
+  /** Ties an ask to the call. `tookOld`: the ask has taken over the drafts that were saved in the session. */
+  record(id: string, tookOld: boolean): void;
+}
+
+export const NO_HISTORY: History = { earlier: [], agentMessage: () => "", record() {} };
 
 export interface Known {
   /** When the user last wrote to the model, by `Date.now()`. Without it, any earlier ask may precede a prompt. */

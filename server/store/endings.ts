@@ -1,21 +1,21 @@
-// What becomes of a stored ask's text when the ask ends, and of edits that arrive afterwards.
+// What becomes of a stored ask's text when the ask ends or opens again, and of edits that arrive after its end.
 import { cleanChange } from "../../shared/ask/accept.ts";
 import { TERMINAL } from "../../shared/ask/ask.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { whereIs } from "../../shared/ask/comment.ts";
-import { blankDrafts, customText } from "../../shared/ask/draft.ts";
+import { blankDrafts, choiceOf, customText } from "../../shared/ask/draft.ts";
 import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
-import { keepInUnsent, wasReceived, withReceipt } from "../../shared/ask/merge.ts";
+import { correction, keepInUnsent, wasReceived, withReceipt, withUpdate } from "../../shared/ask/merge.ts";
 import { type Question, titleOf } from "../../shared/ask/question.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
 import { leftoverId, subjectOf, textsIn, unsentChange } from "../../shared/ask/unsent.ts";
+import { BLANK } from "../../shared/kinds/kind.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
 import { formatResult, type Given, type Outcome } from "../../shared/result/result.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
-import type { SavedState, StoredAsk } from "./format.ts";
-
-type Ended = NonNullable<SavedState["ended"]>;
+import type { Ended, SavedState, StoredAsk } from "./format.ts";
+import { SECRET_GIVEN, withoutApproval } from "./restore/place.ts";
 
 const REPLY = "Your reply";
 
@@ -60,31 +60,23 @@ function leftOutOfSend({ questions, state }: StoredAsk, { drafts }: Outcome): Ch
   const asked = askedSteps({ questions, drafts });
   return textsIn(questions, state).filter(({ field, of }) => {
     if (typeof of !== "number" || field === "reply") return field === "reply";
-    const [question, sent] = [questions[of], drafts[of]];
+    const question = questions[of];
+    const sent = drafts[of];
     if (!question || !sent || !asked.includes(of)) return true;
     return field === "text" && (sent.state !== "answered" || !customText(question, sent));
   });
 }
 
 /** Every text that the outcome does not carry stays in its field for the next ask, or else moves to Unsent. */
-export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState {
+function withTextPlaced(ask: StoredAsk, outcome: Outcome): SavedState {
   const { questions } = ask;
-  const { status, message, inHost, comments, superseded: held } = outcome;
-  const ended = {
-    status,
-    comments,
-    held,
-    at: Date.now(),
-    by,
-    replied: message !== undefined,
-    got: inHost ?? gotOf(questions, outcome),
-  };
+  const { status, message, inHost } = outcome;
   // After an abort there may be no prompt left to return text to.
   const staying = Object.entries(ask.state.unsent).filter(([, { forPrompt }]) => !forPrompt || status === "aborted");
-  const state = { ...ask.state, ended, unsent: Object.fromEntries(staying) };
-  if (ended.replied) {
+  const state = { ...ask.state, unsent: Object.fromEntries(staying) };
+  if (message !== undefined) {
     // Another surface may have changed the reply's draft since its sender saw it.
-    const draft = { field: "reply", of: 0, value: message?.includes(state.reply) ? "" : state.reply } as const;
+    const draft = { field: "reply", of: 0, value: message.includes(state.reply) ? "" : state.reply } as const;
     return { ...moveToUnsent(questions, state, draft, "not part of what you sent"), comments: {} };
   }
   if (status === "answered" && !inHost)
@@ -100,25 +92,55 @@ export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): Saved
   return { ...state, ...blankDrafts(questions), viewed: state.viewed, unsent };
 }
 
+export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState & { ended: Ended } {
+  const { status, message, inHost, comments, superseded: held } = outcome;
+  const got = inHost ?? gotOf(ask.questions, outcome);
+  const ended = { status, comments, held, at: Date.now(), by, replied: message !== undefined, got };
+  return { ...withTextPlaced(ask, outcome), ended };
+}
+
+/** Undoes an ending: a reply and its comments return to their fields. */
+function withoutEnding(state: SavedState): SavedState {
+  const { ended } = state;
+  if (!ended?.replied) return { ...state, ended: undefined };
+  const reply = ended.got.find(({ title }) => title === REPLY)?.text ?? "";
+  const comments = Object.fromEntries((ended.comments ?? []).map((comment, at) => [`csent${at}`, comment]));
+  // Its entry in Unsent may hold another draft of the reply, which a second ending would overwrite.
+  const { [leftoverId(state.id, { field: "reply", of: 0, value: "" })]: draft, ...unsent } = state.unsent;
+  return { ...state, ended: undefined, reply: draft ? `${reply}\n\n${draft.text}` : reply, comments, unsent };
+}
+
+/** Opens the ask again. Everything stays, with its revisions, except an approval and the note that a secret was typed. */
+export function reopenedState({ questions, state: before }: StoredAsk): SavedState {
+  let state: SavedState = { ...withoutEnding(before), secrets: [], earlierAnswers: { ...before.earlierAnswers } };
+  for (const step of before.secrets) state.earlierAnswers[step] = SECRET_GIVEN;
+  questions.forEach((question, of) => {
+    const { draft, earlier } = withoutApproval(question, state.drafts[of] ?? BLANK);
+    if (!earlier) return;
+    state.earlierAnswers[of] = earlier;
+    state = withUpdate(state, correction({ field: "choice", of, value: choiceOf(draft) }));
+  });
+  return state;
+}
+
 /**
- * Replaces a page's ending that the host did not use. `inHost` is what the user gave in the host's own dialog, which is
- * nothing if they dismissed it. All that the page sent moves to Unsent.
+ * Replaces an ending that the host did not use. `inHost` is what the user gave in the host's own dialog, which is
+ * nothing if they dismissed it. All that they had sent here moves to Unsent.
  */
 export function overruledState(ask: StoredAsk, inHost: Given[]): SavedState {
-  let { state } = ask;
-  const before = state.ended;
-  if (before?.replied) {
-    // The reply and its comments have left their fields. Its entry in Unsent may already hold another draft.
-    const draft = state.unsent[leftoverId(state.id, { field: "reply", of: 0, value: "" })];
-    const texts = [before.got.find(({ title }) => title === REPLY), draft].flatMap((kept) => kept?.text ?? []);
-    const comments = Object.fromEntries((before.comments ?? []).map((comment, at) => [`sent${at}`, comment]));
-    state = { ...state, reply: texts.join("\n\n"), comments };
-  }
-  const [answered, { drafts }] = [inHost.length > 0, blankDrafts(ask.questions)];
-  const outcome: Outcome = answered ? { status: "answered", drafts, inHost } : { status: "cancelled", drafts };
-  const how = { status: answered ? "answered" : "aborted", by: TERMINAL, got: inHost, replied: false } as const;
-  const ended = { ...how, at: Date.now(), tooLate: true, continued: before?.continued } as const;
-  return { ...endedState({ ...ask, state }, outcome), ended };
+  const isAnswered = inHost.length > 0;
+  const { drafts } = blankDrafts(ask.questions);
+  const outcome: Outcome = isAnswered ? { status: "answered", drafts, inHost } : { status: "cancelled", drafts };
+  const ended: Ended = {
+    status: isAnswered ? "answered" : "aborted",
+    at: Date.now(),
+    by: TERMINAL,
+    got: inHost,
+    replied: false,
+    tooLate: true,
+    continued: ask.state.ended?.continued,
+  };
+  return { ...withTextPlaced({ ...ask, state: withoutEnding(ask.state) }, outcome), ended };
 }
 
 /** The text of each edit joins Unsent. If the edit replaces a text that is still kept, that older text is deleted. */

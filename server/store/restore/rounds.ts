@@ -1,5 +1,5 @@
 // Finds the version of each document that the user last reviewed, and what has become of their comments on it.
-import type { SavedState, StoredAsk } from "../../../server/store/format.ts";
+
 import { type Document, documentsOf, hasDocument, isLong, viewedId } from "../../../shared/ask/documents.ts";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
 import { isSameFile, pairFiles } from "../../../shared/diff/file-changes.ts";
@@ -7,6 +7,7 @@ import { compareLines } from "../../../shared/diff/lines.ts";
 import { filesIn } from "../../../shared/diff/model.ts";
 import type { EarlierComment, Round } from "../../../shared/diff/round.ts";
 import { likeness, wordsOf } from "../../../shared/diff/words.ts";
+import type { SavedState, StoredAsk } from "../format.ts";
 import { createFollower } from "./follow.ts";
 
 /** A context is compared with those of this many asks, and by this much of its start. */

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { newAskId } from "../../../server/store/format.ts";
+import { newAskId } from "./format.ts";
 import { storedHistory } from "./history.ts";
 
 const START = Date.UTC(2026, 0);

@@ -2,8 +2,6 @@
 // in the new ask leaves it in no file.
 
 import { randomUUID } from "node:crypto";
-import { keepsDrafts, shortTitle } from "../../../server/store/ended.ts";
-import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../../../server/store/format.ts";
 import { mayApprove } from "../../../shared/ask/approval.ts";
 import { blankDraft, blankDrafts, isTouched } from "../../../shared/ask/draft.ts";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
@@ -12,9 +10,11 @@ import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import type { Image } from "../../../shared/result/result.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
+import { keepsDrafts, shortTitle } from "../endings.ts";
+import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../format.ts";
 import { followPassages } from "./follow.ts";
 import { isUnchanged, matchQuestions } from "./match.ts";
-import { labelsOf, ownText, type Placed, placeAnswer } from "./place.ts";
+import { labelsOf, ownText, type Placed, placeAnswer, SECRET_GIVEN } from "./place.ts";
 
 export interface EarlierAsk {
   ask: StoredAsk;
@@ -28,8 +28,6 @@ export type Carried = Pick<
   SavedState,
   "drafts" | "reply" | "comments" | "unsent" | "displaced" | "earlierAnswers" | "step"
 >;
-
-export const SECRET_GIVEN = "a secret, which is never kept";
 
 function describeDraft(question: Question, draft: Draft): string {
   const lines = [labelsOf(question, draft.selected), ownText(question, draft), draft.note];
@@ -133,7 +131,10 @@ export function carryOver(
     if (state.ended?.continued || state.ended?.status === "answered") return false;
     if (matches.some((index) => index !== undefined) || (revised && keepsDrafts(state))) return true;
     const { file, context } = ask.documents();
-    if ((file !== undefined && file === next.file) || (context !== undefined && context === next.context)) return true;
+    if (file !== undefined && file === next.file) return true;
+    // The user can still answer an ask that is open without its call, so only the same subject may replace it.
+    if (state.wentOn && !state.ended) return false;
+    if (context !== undefined && context === next.context) return true;
     const cancelled = Object.values(state.unsent).flatMap(({ into }) =>
       into?.field === "comment" ? into.passage : [],
     );

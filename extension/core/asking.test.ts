@@ -1,0 +1,366 @@
+// The whole life of an ask, against a fake host. The store is real, and no socket is opened.
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { createAsks } from "../../server/store/asks.ts";
+import { createFileStore } from "../../server/store/files.ts";
+import { storedHistory } from "../../server/store/history.ts";
+import { createServe } from "../../server/store/serve.ts";
+import { repairArguments } from "../../shared/repair/index.ts";
+import { formatResult } from "../../shared/result/result.ts";
+import { createController } from "../../shared/steps/controller.ts";
+import { createRuntime } from "./runtime.ts";
+
+const one = (question, rest = {}) => repairArguments({ questions: [question], ...rest });
+const NAME = one({ question: "Which name?" });
+const PORT = one({ question: "Which port?" });
+const PLAN = one({ question: "Go ahead?", type: "confirm" }, { file: "plan.md" });
+
+const NEXT = { type: "next" };
+const write = (text) => ({ type: "edit", field: "text", text, at: 0 });
+const YES = { type: "pick", row: 0 };
+const NO = { type: "pick", row: 1 };
+const reply = (text) => [{ type: "reply" }, { type: "editReply", text }, NEXT];
+
+/** Does what a user does on any surface. Returns the reason if the ask refused to end. */
+function act(ask, ...actions) {
+  let refusal;
+  const controller = createController(ask.state, crypto.randomUUID(), {
+    edit: ask.edit,
+    end(request) {
+      refusal = ask.end(request, "user");
+    },
+    changed() {},
+  });
+  for (const action of actions) controller.dispatch(action);
+  return refusal?.reason;
+}
+
+function world() {
+  for (const name of Object.keys(process.env)) if (/^(HERDR_|HC_|PI_ASK_WEB_)/.test(name)) vi.stubEnv(name, undefined);
+  const folder = mkdtempSync(join(tmpdir(), "ask-life-"));
+  writeFileSync(join(folder, "ask-web.json"), '{"page": false}');
+  const writePlan = (text) => writeFileSync(join(folder, "plan.md"), text);
+  writePlan("# Plan\n\nCopy the rows.");
+  const disk = createFileStore(join(folder, "ask-web"));
+  // The sweep that follows a first ask can still be writing its mark.
+  onTestFinished(() => vi.waitFor(() => rmSync(folder, { recursive: true, force: true })));
+
+  /** One process of the session. `late: null` makes a host that has no way to deliver a late answer. */
+  function startAgent({ confirms = true, late = {} } = {}) {
+    const runtime = createRuntime(folder);
+    onTestFinished(runtime.shutdown);
+    const presented = [];
+    const answers = [];
+    const hostWith = ({ promptAt = 0, ...delivery } = {}) => ({
+      name: "Fake",
+      session: { id: "session", cwd: folder, file: true },
+      asksIn: "client",
+      delivery: {
+        confirms,
+        late: late && { waitsFor: "a resume", deliver: (answer) => answers.push(answer), ...late },
+        ...delivery,
+      },
+      canAsk: () => true,
+      history: () => storedHistory(folder, "session", { promptAt }),
+      saidSince: () => "I went with the default.",
+      warn: expect.unreachable,
+      present: async (ask, { callEnded }) => void presented.push({ ask, callEnded }),
+    });
+    const host = hostWith();
+    async function call(questionnaire, options, signal) {
+      const outcome = runtime.ask(questionnaire, hostWith(options), signal);
+      return { outcome, ...(await vi.waitUntil(() => presented.shift(), { timeout: 20_000, interval: 2 })) };
+    }
+    /** A call whose time has run out. */
+    async function timeOut(questionnaire) {
+      const made = await call(questionnaire, { endsAt: performance.now() });
+      expect(await made.outcome).toMatchObject({ status: "timed_out" });
+      return made.ask;
+    }
+    return { runtime, host, hostWith, answers, call, timeOut };
+  }
+
+  const stateOf = ({ id }) => disk.read(id).state;
+  const filesOf = ({ id }) => {
+    const own = join(folder, "ask-web", "asks", id);
+    return readdirSync(own).flatMap((name) => (name.endsWith(".json") ? readFileSync(join(own, name), "utf8") : []));
+  };
+  return {
+    startAgent,
+    writePlan,
+    disk,
+    stateOf,
+    filesOf,
+    stageOf: (ask) => stateOf(ask).ended?.progress?.stage,
+    /** The ask as the server, or any other process, would find it. */
+    elsewhere: ({ id }) => createAsks(disk).find(id),
+  };
+}
+
+const openAsksOf = (runtime) => runtime.asks.held().filter(({ signal }) => !signal.aborted);
+const textOf = (result) => result.content[0].text;
+
+describe("while a call waits", () => {
+  test("the result is the call's return value, and is delivered only when the host says so", async () => {
+    const { startAgent, stageOf, stateOf, elsewhere } = world();
+    const { call, runtime, host, answers } = startAgent();
+    const { ask, outcome, callEnded } = await call(NAME);
+    expect(elsewhere(ask)).toBeUndefined();
+    act(ask, write("crux"), NEXT);
+    expect(callEnded.aborted).toBe(true);
+    expect(textOf(formatResult(NAME.questions, await outcome))).toBe('1 -> "crux"');
+    expect(stageOf(ask)).toBe("confirming");
+    await runtime.delivered(ask.id, host);
+    expect(stateOf(ask).ended).toMatchObject({ progress: { stage: "delivered" } });
+    expect(stateOf(ask).ended.outcome).toBeUndefined();
+    expect(elsewhere(ask)).toBeDefined();
+    expect(answers).toEqual([]);
+  });
+
+  test("a host that cannot confirm has its result handed over", async () => {
+    const { startAgent, stageOf } = world();
+    const { ask } = await startAgent({ confirms: false }).call(NAME);
+    act(ask, write("crux"), NEXT);
+    expect(stageOf(ask)).toBe("handed_over");
+  });
+
+  test("another process can say that the host's own dialog won, and what was sent moves to Unsent", async () => {
+    const { startAgent, stateOf } = world();
+    const hook = startAgent();
+    const { ask } = await hook.call(NAME);
+    act(ask, write("crux"), NEXT);
+    await hook.runtime.shutdown();
+    const confirmer = startAgent();
+    await confirmer.runtime.overruled(ask.id, [{ title: "Which name?", text: "vela" }], confirmer.host);
+    expect(stateOf(ask).ended).toMatchObject({ status: "answered", tooLate: true, got: [{ text: "vela" }] });
+    expect(Object.values(stateOf(ask).unsent)).toMatchObject([{ text: "crux" }]);
+  });
+
+  test("an abort ends the ask, and later typing goes to its Unsent", async () => {
+    const { startAgent, stateOf } = world();
+    const { call, runtime } = startAgent();
+    const aborting = new AbortController();
+    const { ask, outcome } = await call(NAME, {}, aborting.signal);
+    aborting.abort();
+    expect(await outcome).toMatchObject({ status: "aborted" });
+    act(ask, write("too late"));
+    expect(openAsksOf(runtime)).toEqual([]);
+    expect(Object.values(stateOf(ask).unsent)).toMatchObject([{ text: "too late" }]);
+  });
+
+  test.each([
+    ["its host has no late delivery", NAME, { late: null }],
+    ["it has a secret", one({ question: "Token?", type: "secret" }), {}],
+  ])("an ask ends with its call if %s", async (_, questionnaire, options) => {
+    const { startAgent, stateOf } = world();
+    const ask = await startAgent(options).timeOut(questionnaire);
+    expect(stateOf(ask).ended).toMatchObject({ status: "timed_out" });
+  });
+
+  test("a secret that is sent is in no file of the store", async () => {
+    const { startAgent, filesOf } = world();
+    const { ask, outcome } = await startAgent().call(one({ question: "Token?", type: "secret" }));
+    act(ask, write("hunter2-hunter2"), NEXT);
+    expect((await outcome).drafts[0].text).toBe("hunter2-hunter2");
+    expect(filesOf(ask).join()).not.toContain("hunter2");
+  });
+});
+
+describe("after its call has ended", () => {
+  test("an ask stays open, and its answer is a message that can be taken once", async () => {
+    const { startAgent, stageOf } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    const ask = await timeOut(NAME);
+    runtime.agentStopped();
+    expect(ask.wentOn).toEqual({ why: "timed_out", said: "I went with the default." });
+    act(ask, write("crux"), NEXT);
+    expect(stageOf(ask)).toBe("sent");
+    expect(textOf(answers[0].take())).toMatch(/^Late answer .* UTC .*\nQuestion 1, "Which name\?": "crux"$/);
+    expect(stageOf(ask)).toBe("confirming");
+    expect(answers[0].take()).toBeUndefined();
+  });
+
+  test("an agent holds several asks, and each answer is its own", async () => {
+    const { startAgent } = world();
+    const { runtime, host, answers, call } = startAgent();
+    await runtime.post(NAME, host);
+    await runtime.post(PORT, host);
+    const waiting = await call(one({ question: "Anything else?" }));
+    const [name, port, third] = openAsksOf(runtime);
+    expect(third).toBe(waiting.ask);
+    act(port, write("8080"), NEXT);
+    act(name, write("crux"), NEXT);
+    expect(answers.map((answer) => textOf(answer.take()).split("\n")[1])).toEqual([
+      'Question 1, "Which port?": "8080"',
+      'Question 1, "Which name?": "crux"',
+    ]);
+    expect(waiting.callEnded.aborted).toBe(false);
+  });
+
+  test("a repeated call waits on the same ask", async () => {
+    const { startAgent, disk } = world();
+    const { timeOut, call, answers } = startAgent();
+    const first = await timeOut(NAME);
+    act(first, write("cr"));
+    await timeOut(NAME);
+    const { ask, outcome } = await call(NAME);
+    expect([ask, ask.wentOn, disk.list().length]).toEqual([first, undefined, 1]);
+    act(ask, NEXT);
+    expect((await outcome).drafts[0].text).toBe("cr");
+    expect(answers).toEqual([]);
+  });
+
+  test("a repeated call returns an answer that was sent meanwhile, and no message follows", async () => {
+    const { startAgent } = world();
+    const { timeOut, runtime, host, answers } = startAgent();
+    act(await timeOut(PLAN), YES, NEXT);
+    expect(textOf(formatResult(PLAN.questions, await runtime.ask(PLAN, host)))).toBe("1 -> yes");
+    expect(answers[0].take()).toBeUndefined();
+  });
+
+  test.each([
+    ["after a prompt", () => {}, { promptAt: Number.POSITIVE_INFINITY }],
+    ["about other text", (writePlan) => writePlan("# Plan\n\nDrop the table."), {}],
+  ])("an old approval does not answer the same call %s", async (_, change, options) => {
+    const { startAgent, writePlan } = world();
+    const { timeOut, call } = startAgent();
+    const first = await timeOut(PLAN);
+    act(first, YES, NEXT);
+    change(writePlan);
+    const { ask } = await call(PLAN, options);
+    expect(ask.id).not.toBe(first.id);
+    expect(ask.state.drafts[0].selected).toEqual([]);
+  });
+
+  test("an edited ask takes the old one's place, with its drafts", async () => {
+    const { startAgent } = world();
+    const { timeOut, call, runtime } = startAgent();
+    const first = await timeOut(NAME);
+    act(first, write("crux"));
+    const { ask } = await call({ questions: [...NAME.questions, ...PORT.questions] });
+    expect(openAsksOf(runtime)).toEqual([ask]);
+    expect([first.signal.aborted, ask.state.drafts[0].text]).toEqual([true, "crux"]);
+  });
+
+  test("a reply that is taken back returns to its box, and only its second version is delivered", async () => {
+    const { startAgent } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    const first = await timeOut(NAME);
+    act(first, ...reply("Why?"));
+    first.takeBack();
+    const [again] = openAsksOf(runtime);
+    expect([again.id, again.state.reply]).toEqual([first.id, "Why?"]);
+    act(again, ...reply("Why not?"));
+    expect(answers[0].take()).toBeUndefined();
+    expect(textOf(answers[1].take())).toContain('The user replied instead: "Why not?"');
+  });
+
+  test("an answer that the host has cannot be taken back, unless the host drops it", async () => {
+    const { startAgent } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    const ask = await timeOut(NAME);
+    act(ask, write("crux"), NEXT);
+    answers[0].take();
+    ask.takeBack();
+    expect(openAsksOf(runtime)).toEqual([]);
+    answers[0].putBack("your next prompt");
+    ask.takeBack();
+    expect(openAsksOf(runtime)).toHaveLength(1);
+  });
+
+  test("a late approval returns to the user if its file has changed by the delivery, and a No goes with a warning", async () => {
+    const { startAgent, writePlan } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    act(await timeOut(PLAN), YES, NEXT);
+    writePlan("# Plan\n\nDrop the table.");
+    expect(answers[0].take()).toBeUndefined();
+    const [next] = openAsksOf(runtime);
+    expect(next.questionnaire).toMatchObject({ fileText: "# Plan\n\nDrop the table.", rounds: [{ held: true }] });
+    expect(next.state.drafts[0].selected).toEqual([]);
+    act(next, NO, NEXT);
+    writePlan("# Plan\n\nKeep the table.");
+    expect(textOf(answers[1].take())).toMatch(/: no\nThe file has changed/);
+  });
+
+  test("an approval is refused where it counts only during the call", async () => {
+    const { startAgent } = world();
+    const { timeOut, answers } = startAgent({ late: { noApproval: true } });
+    const ask = await timeOut(PLAN);
+    expect(act(ask, YES, NEXT)).toBe("Not sent: an approval counts only while Fake waits for it.");
+    act(ask, NO, NEXT);
+    expect(answers).toHaveLength(1);
+  });
+
+  test("the model hears of a dismissal only if it still expects an answer", async () => {
+    const { startAgent } = world();
+    const { timeOut, answers, runtime, host } = startAgent();
+    (await timeOut(NAME)).dismiss("user");
+    expect(answers).toEqual([]);
+    await runtime.post(PORT, host);
+    openAsksOf(runtime)[0].dismiss("user");
+    expect(answers[0].isNews).toBe(false);
+    expect(textOf(answers[0].take())).toMatch(/"Which port\?"\.\nCancelled by the user/);
+  });
+});
+
+describe("after its agent has gone", () => {
+  test("the server takes edits and the send, and the resumed agent delivers it", async () => {
+    const { startAgent, elsewhere, stateOf } = world();
+    const first = startAgent();
+    const { ask } = await first.call(NAME);
+    act(ask, write("cr"));
+    await first.runtime.shutdown();
+    act(elsewhere(ask), write("crux"), NEXT);
+    expect(stateOf(ask).ended.progress).toEqual({ stage: "sent", waitsFor: "a resume" });
+    const second = startAgent();
+    await second.runtime.adopt([ask.id], second.host);
+    expect(elsewhere(ask)).toBeUndefined();
+    expect(textOf(second.answers[0].take())).toContain('"crux"');
+  });
+
+  test("a result that was never confirmed is delivered at the resume, and a delivered one is not", async () => {
+    const { startAgent } = world();
+    const first = startAgent();
+    const ids = [];
+    for (const questionnaire of [NAME, PORT]) {
+      const { ask } = await first.call(questionnaire);
+      act(ask, write("crux"), NEXT);
+      ids.push(ask.id);
+    }
+    await first.runtime.delivered(ids[0], first.host);
+    await first.runtime.shutdown();
+    const second = startAgent();
+    await second.runtime.adopt(ids, second.host);
+    expect(second.answers.map(({ ask }) => ask)).toEqual([ids[1]]);
+  });
+
+  test("an ask that has no late delivery takes edits, but no send", async () => {
+    const { startAgent, elsewhere, stateOf } = world();
+    const { ask } = await startAgent({ late: null }).call(NAME);
+    ask.interrupt();
+    expect(act(elsewhere(ask), write("crux"), NEXT)).toBe("Not sent: this can be sent only while Fake waits for it.");
+    expect(stateOf(ask).drafts[0].text).toBe("crux");
+  });
+});
+
+test("5,000 comments in one message are refused unread, and are not acknowledged", async () => {
+  const { startAgent, stateOf } = world();
+  const { ask } = await startAgent().call(PLAN);
+  const value = { source: "file", line: 1, quote: "Plan", text: "No." };
+  const edits = (count) =>
+    Array.from({ length: count }, (_, at) => ({
+      change: { field: "comment", of: `c${at}`, value },
+      revision: "tab/1",
+      seen: "",
+    }));
+  const heard = [];
+  const page = { id: "tab", send: (message) => heard.push(message) };
+  for (const count of [5000, 501]) createServe()(page, ask, { type: "edit", ask: ask.id, edits: edits(count) });
+  expect(heard).toMatchObject([
+    { type: "refused", reason: "At most 2500 changes can be saved at once." },
+    { type: "refused", reason: "At most 500 comments can be kept." },
+  ]);
+  expect(stateOf(ask)).toMatchObject({ comments: {}, unsent: {} });
+});

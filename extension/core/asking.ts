@@ -1,0 +1,227 @@
+// Runs one agent's asks. A call opens an ask and waits on it. If the call ends first, the ask can stay open, and its
+// answer then goes to the host as a late answer.
+import type { AgentAsks } from "../../server/store/asks.ts";
+import { isUnderWay } from "../../server/store/format.ts";
+import type { History } from "../../server/store/history.ts";
+import { type AskLife, approves } from "../../server/store/life.ts";
+import { openAsk } from "../../server/store/open.ts";
+import { withVerdict } from "../../shared/ask/approval.ts";
+import type { Questionnaire } from "../../shared/ask/question.ts";
+import type { WentOn } from "../../shared/ask/schema.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
+import { formatLateAnswer } from "../../shared/result/late.ts";
+import type { Outcome } from "../../shared/result/result.ts";
+import { type Call, createCall } from "./call.ts";
+import { openFile, shownFile } from "./file.ts";
+import { type FileVersion, firstVersion } from "./file-version.ts";
+import type { Host, LateAnswer } from "./host.ts";
+import { agentInfoOf } from "./page/agent-info.ts";
+import type { Settings } from "./settings.ts";
+
+/** What an ask was opened from. It is kept while the ask is held, to open the next round if the file changes. */
+interface Origin {
+  given: Questionnaire;
+  host: Host;
+  settings: Settings;
+  version: FileVersion;
+}
+
+/** Where asks are shown. */
+export interface Surfaces {
+  /** Shows the ask everywhere while the call waits. Rejects if nothing can show it. */
+  showWaiting(ask: AskLife, host: Host, settings: Settings, call: Call): Promise<void>;
+  /** Lists an ask without a call on the page. `opensPage`: a pane or browser may open for it. */
+  showOnPage(ask: AskLife, host: Host, settings: Settings, opensPage: boolean): void;
+  unreadable(host: Host, error: unknown): void;
+}
+
+export interface Asking {
+  /** Opens an ask, and waits for the call's outcome. Undefined if `aborted` fires before there is an ask. */
+  call(given: Questionnaire, host: Host, settings: Settings, aborted: AbortSignal): Promise<Outcome | undefined>;
+  /** Opens an ask on which no call waits. Gives an outcome only if this repeats an ask that the user has sent. */
+  post(given: Questionnaire, host: Host, settings: Settings): Promise<Outcome | undefined>;
+  /** Takes over a stored ask that is open, or whose result is under way, unless another process holds it. */
+  adopt(id: string, host: Host, settings: Settings): void;
+  /** Updates what the agent has said since each ask that it went on without. */
+  noteWhatWasSaid(): void;
+}
+
+const stageAfterReturn = ({ delivery }: Host): "confirming" | "handed_over" =>
+  delivery.confirms ? "confirming" : "handed_over";
+
+/** The stored result of an ask that is under way, with its images. */
+function sentOutcome({ id, stored }: AskLife): Outcome | undefined {
+  const outcome = stored.state.ended?.outcome;
+  const attached = outcome?.drafts.flatMap(({ images }) => images) ?? [];
+  return outcome && { ...outcome, ask: id, images: attached.flatMap((image) => stored.images().get(image.id) ?? []) };
+}
+
+/** A host need not have recorded the ask that a new one replaces, and would take that ask for an interrupted one. */
+function historyAfter(replaced: string | undefined, history: History): History {
+  if (!replaced) return history;
+  const others = history.earlier.filter(({ ask }) => ask !== replaced);
+  return {
+    ...history,
+    interrupted: undefined,
+    earlier: [{ ask: replaced, promptSince: false, revised: true }, ...others],
+  };
+}
+
+export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
+  const origins = new Map<string, Origin>();
+
+  function open(origin: Origin): AskLife {
+    const { given, host, settings, version } = origin;
+    const questionnaire = withVerdict({ ...given, fileText: version.file?.text });
+    const { late } = host.delivery;
+    const ask = openAsk(asks, {
+      questionnaire,
+      history: historyAfter(version.replaces, host.history(questionnaire)),
+      checkFile: version.check,
+      unreadable: (error) => surfaces.unreadable(host, error),
+      facts: {
+        agent: host.session.id,
+        sessionFile: host.session.file,
+        info: agentInfoOf(host),
+        listed: settings.inbox && settings.page,
+        review: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
+        path: version.file?.path,
+        // A secret is never stored, so it cannot wait for a later delivery.
+        lateRoute: late && !hasSecret(given) ? { waitsFor: late.waitsFor, noApproval: late.noApproval } : undefined,
+      },
+    });
+    // A repeated call's ask keeps the version that its `checkFile` belongs to.
+    origins.set(ask.id, { ...origin, version: origins.get(ask.id)?.version ?? version });
+    return ask;
+  }
+
+  function nextRound(ask: AskLife, origin: Origin): Origin {
+    return { ...origin, version: origin.version.next(ask.id) };
+  }
+
+  function leaveOpen(ask: AskLife, { host, settings }: Origin, wentOn: WentOn, opensPage = false): void {
+    ask.goOn(wentOn);
+    surfaces.showOnPage(ask, host, settings, opensPage);
+  }
+
+  /** Takes back a sent approval if its file has changed since. Says whether it did. */
+  function returnIfChanged(ask: AskLife): boolean {
+    const outcome = sentOutcome(ask);
+    const isSent = ask.stored.state.ended?.progress?.stage === "sent";
+    // With `fileChanged`, the user has sent it although the file was gone, and the model is told so.
+    if (!outcome || !isSent || outcome.fileChanged || !approves(ask.stored, outcome)) return false;
+    const file = origins.get(ask.id)?.version.check() ?? "same";
+    if (file === "same") return false;
+    ask.takeBack();
+    if (file === "new") asks.find(ask.id)?.close({ status: "aborted", drafts: [], superseded: true });
+    return true;
+  }
+
+  function lateAnswerOf(ask: AskLife, { host, version }: Origin): LateAnswer {
+    // After Take back, a new object stands for the ask, and a new late answer follows its next send.
+    const stage = (): string | undefined =>
+      asks.held().includes(ask) ? ask.stored.state.ended?.progress?.stage : undefined;
+    const waitFor = (waitsFor: string): void => ask.advance({ stage: "sent", waitsFor });
+    const sent = ask.stored.state.ended?.outcome;
+    return {
+      ask: ask.id,
+      isNews: sent?.status === "answered" || sent?.message !== undefined,
+      waitFor: (what) => stage() === "sent" && waitFor(what),
+      putBack: (what) => stage() === "confirming" && waitFor(what),
+      take() {
+        const outcome = stage() === "sent" && !returnIfChanged(ask) && sentOutcome(ask);
+        if (!outcome) return undefined;
+        if (version.check() !== "same") outcome.fileChanged = true;
+        ask.advance({ stage: stageAfterReturn(host) });
+        return formatLateAnswer(ask.questionnaire, outcome, ask.stored.state.askedAt);
+      },
+    };
+  }
+
+  function returnSent(ask: AskLife, host: Host): Outcome | undefined {
+    const outcome = sentOutcome(ask);
+    ask.advance({ stage: stageAfterReturn(host) });
+    return outcome;
+  }
+
+  async function originOf(given: Questionnaire, host: Host, settings: Settings): Promise<Origin> {
+    const file = given.file ? await openFile(given.file, host.session.cwd) : undefined;
+    // The new ask then continues the returned one, so the user is not asked twice about the new text.
+    for (const ask of asks.held()) if (file && ask.stored.state.path === file.path) returnIfChanged(ask);
+    return { given, host, settings, version: firstVersion(file) };
+  }
+
+  asks.subscribe((ask, event) => {
+    const origin = origins.get(ask.id);
+    if (!origin) return;
+    const { wentOn, ended } = ask.stored.state;
+    if (event.type === "reopened") leaveOpen(ask, origin, wentOn ?? { why: "left" });
+    else if (event.type === "ended" && event.outcome.superseded && wentOn) {
+      const next = nextRound(ask, origin);
+      leaveOpen(open(next), next, wentOn);
+    } else if (event.type === "ended" && ended?.progress?.stage === "sent")
+      origin.host.delivery.late?.deliver(lateAnswerOf(ask, origin));
+    if (!asks.held().some(({ id }) => id === ask.id)) origins.delete(ask.id);
+  });
+
+  return {
+    async call(given, host, settings, aborted) {
+      let origin = await originOf(given, host, settings);
+      // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
+      const timeout = settings.timeouts && !hasSecret(given) ? given.timeout : undefined;
+      const call = createCall(host.delivery, aborted);
+      let ask: AskLife | undefined;
+      try {
+        while (!aborted.aborted) {
+          ask = open(origin);
+          if (ask.signal.aborted) return returnSent(ask, host);
+          const own = origins.get(ask.id) ?? origin;
+          const waiting = call.waitOn(ask, timeout);
+          // A host can leave a closed dialog's promise pending forever, so the outcome never waits for the surfaces.
+          const shown = surfaces.showWaiting(ask, host, settings, call);
+          const outcome = await Promise.race([waiting, shown.then(() => waiting)]);
+          if (!outcome.superseded) return outcome;
+          origin = nextRound(ask, own);
+        }
+        return undefined;
+      } finally {
+        if (ask?.hasCall) ask.abort();
+        call.end();
+      }
+    },
+    async post(given, host, settings) {
+      const origin = await originOf(given, host, settings);
+      const ask = open(origin);
+      if (ask.signal.aborted) return returnSent(ask, host);
+      leaveOpen(ask, origin, { why: "pending" }, true);
+      return undefined;
+    },
+    adopt(id, host, settings) {
+      const found = asks.store.read(id);
+      if (found?.state.agent !== host.session.id || origins.has(id) || asks.store.claim(found)) return;
+      // Read again, since the server may have changed it just before the claim.
+      const stored = asks.store.read(id) ?? found;
+      const { ended, lateRoute, wentOn, path } = stored.state;
+      if (!lateRoute || (ended && !isUnderWay(stored.state))) return asks.store.release(id);
+      const { context, file, fileText = "" } = stored.documents();
+      const version = firstVersion(path === undefined ? undefined : shownFile(path, fileText));
+      const origin = { given: { questions: stored.questions, context, file }, host, settings, version };
+      const ask = asks.hold(stored, true, version.check);
+      origins.set(id, origin);
+      if (!ended) return leaveOpen(ask, origin, wentOn ?? { why: "left" });
+      ask.advance({ stage: "sent", waitsFor: lateRoute.waitsFor });
+      surfaces.showOnPage(ask, host, settings, false);
+      host.delivery.late?.deliver(lateAnswerOf(ask, origin));
+    },
+    noteWhatWasSaid() {
+      for (const ask of asks.held()) {
+        const said = ask.wentOn && origins.get(ask.id)?.host.saidSince?.(ask.id);
+        if (said && ask.wentOn && said !== ask.wentOn.said) ask.goOn({ ...ask.wentOn, said });
+      }
+    },
+  };
+}
+
+function hasSecret({ questions }: Questionnaire): boolean {
+  return questions.some((question) => kindOf(question).local);
+}

@@ -1,0 +1,325 @@
+// The life of an ask: open, then ended, then delivered. Every change to a stored ask is made here, in whichever process
+// has the ask: its agent, the server, or a hook. A change is saved before anyone hears of it.
+import { randomUUID } from "node:crypto";
+import { completedDrafts, isApproval } from "../../shared/ask/approval.ts";
+import { type Ask, type AskEvent, type Author, type PageLink, TERMINAL } from "../../shared/ask/ask.ts";
+import { blankDrafts } from "../../shared/ask/draft.ts";
+import { findLists } from "../../shared/ask/lists.ts";
+import { mergeEdits } from "../../shared/ask/merge.ts";
+import { outcomeOf, type Refusal } from "../../shared/ask/outcome.ts";
+import type { Draft, Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema.ts";
+import type { AskState } from "../../shared/ask/state.ts";
+import { BLANK } from "../../shared/kinds/kind.ts";
+import type { Given, Outcome } from "../../shared/result/result.ts";
+import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
+import { type Ended, isUnderWay, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
+
+/** What an ask knows of the tool call that waits on it. */
+export interface WaitingCall {
+  /** How far a result has got once the call has returned it. */
+  returnsAs: Progress["stage"];
+  /** The milliseconds until it times out, or null if there is nothing to count down. */
+  remaining(): number | null;
+  /** Postpones the timeout after user activity. Returns whether the timeout moved. */
+  postpone(): boolean;
+}
+
+/** `changed` is any change to an ask that has ended. After `reopened`, a new object stands for the ask. */
+export type LifeEvent = AskEvent | { type: "changed" | "reopened" | "cleared" };
+
+export interface AskLife extends Ask {
+  /** The ask as it was last saved. */
+  readonly stored: StoredAsk;
+  readonly hasCall: boolean;
+  callStarted(call: WaitingCall): void;
+  /** No call waits any longer, and the ask stays open. Also notes what the agent has said since. */
+  goOn(wentOn: WentOn): void;
+  /** What a timeout may report: the completed questions, without approvals or notes that may be half written. */
+  completedDrafts(): Draft[];
+  /** Ends the ask for a reason that is not the user's, such as a timeout. */
+  close(outcome: Outcome): void;
+  /** Ends an ask on which no call waits. Its drafts stay for a later ask. */
+  dismiss(author: Author): void;
+  /** A later ask has taken some of its text, and `state` is what is left. */
+  emptied(state: SavedState): void;
+  /** Records how far a result that is under way has got. */
+  advance(progress: Progress): void;
+  /** The host did not use the result, because the user had answered its own dialog or, with nothing given, dismissed it. */
+  overrule(given: Given[]): void;
+  /** Opens the ask again, unless the host has its result already. */
+  takeBack(): void;
+  /** Deletes an entry of an ended ask's Unsent. */
+  discard(entry: string): void;
+  /** Deletes the ask with all its text. */
+  clear(): void;
+}
+
+export interface LifeOptions {
+  store: Pick<Store, "read" | "write" | "remove">;
+  /** Hears every event after the ask's own listeners, and also the events after the end. */
+  announce?(event: LifeEvent): void;
+  restored?: AskState["restored"];
+  /**
+   * Compares the ask's file with the disk, at a send. `new`: the file has changed, and a new ask will show its new text.
+   * `lost`: the file has changed, but its new text cannot be shown.
+   */
+  checkFile?(): "same" | "new" | "lost";
+}
+
+export function approves({ questions }: StoredAsk, { status, drafts }: Outcome): boolean {
+  return status === "answered" && questions.some((question, step) => isApproval(question, drafts[step] ?? BLANK));
+}
+
+/** Throws, here and in every method, if the store does. The ask is then as it was. */
+export function createLife(first: StoredAsk, { store, announce, restored, checkFile }: LifeOptions): AskLife {
+  const { questions } = first;
+  const { id } = first.state;
+  const over = new AbortController();
+  const listeners = new Set<(event: AskEvent) => void>();
+  const secrets = new Map<Author, number[]>();
+  /** The questions that this ask has not seen committed since their note was written. That note may be half written. */
+  const openNotes = new Set(questions.keys());
+  const fixed = { questions, lists: findLists(questions), review: first.state.review };
+  let stored = first;
+  let state = surfaceState(first.state);
+  let questionnaire: Ask["questionnaire"] | undefined;
+  let call: WaitingCall | undefined;
+  let link: PageLink | undefined;
+  if (first.state.ended) over.abort();
+
+  function surfaceState(saved: SavedState): AskState {
+    const { drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers } = saved;
+    return { ...fixed, drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers, restored };
+  }
+
+  function save(saved: SavedState): void {
+    const next = { ...stored, state: withoutDiscarded(saved) };
+    store.write(next);
+    stored = next;
+  }
+
+  function emit(event: AskEvent): void {
+    for (const listener of listeners) {
+      try {
+        listener(event);
+      } catch {
+        // One broken surface must not keep the others from closing, or the blocked count from dropping.
+      }
+    }
+    if (event.type === "ended") listeners.clear();
+    announce?.(event);
+  }
+
+  /** Makes a change to the open ask that leaves its drafts alone. */
+  function note(fields: Partial<SavedState>, event: AskEvent): void {
+    if (over.signal.aborted) return;
+    save({ ...stored.state, ...fields });
+    emit(event);
+  }
+
+  /** Changes the ended ask. It is read again first, since another object may have changed it after this one ended. */
+  function changeEnded(change: (ask: StoredAsk, ended: Ended) => SavedState | undefined): boolean {
+    const latest = store.read(id);
+    if (!latest?.state.ended) return false;
+    const next = change(latest, latest.state.ended);
+    if (!next) return false;
+    stored = latest;
+    save(next);
+    announce?.({ type: next.ended ? "changed" : "reopened" });
+    return true;
+  }
+
+  /** What is stored of a result until it has reached the model. Only a send carries drafts to the model. */
+  function deliveryOf({ images: _, ...outcome }: Outcome): Pick<Ended, "progress" | "outcome"> {
+    const { lateRoute, wentOn } = stored.state;
+    // A model that has gone on needs to hear of a cancel only if it still expects an answer.
+    const isNews = outcome.status === "answered" || outcome.message !== undefined || wentOn?.why === "pending";
+    if (!call && !isNews) return {};
+    const stage = call?.returnsAs ?? "sent";
+    if (!lateRoute || stage === "handed_over") return { progress: { stage } };
+    const drafts = outcome.status === "answered" ? outcome.drafts : [];
+    return { progress: { stage, waitsFor: call ? undefined : lateRoute.waitsFor }, outcome: { ...outcome, drafts } };
+  }
+
+  function finish(outcome: Outcome, saved: SavedState | undefined, author?: Author): void {
+    if (over.signal.aborted) return;
+    if (saved) save(saved);
+    call = undefined;
+    over.abort();
+    emit({ type: "ended", outcome: { ...outcome, ask: id }, author });
+  }
+
+  /** `result` is what the model is to get, if the user ended the ask. */
+  function close(outcome: Outcome, author?: Author, result?: Outcome): void {
+    if (over.signal.aborted) return;
+    const saved = endedState(stored, outcome, author);
+    finish(outcome, { ...saved, ended: { ...saved.ended, ...(result && deliveryOf(result)) } }, author);
+  }
+
+  function touch(step = stored.state.step): void {
+    if (call?.postpone()) emit({ type: "call" });
+    if (step !== stored.state.step) note({ step }, { type: "step" });
+  }
+
+  function edit(edits: Edit[]): string | undefined {
+    if (over.signal.aborted) {
+      changeEnded((ask) => withLateEdits(ask, edits));
+      return undefined;
+    }
+    const { state: merged, updates, refused } = mergeEdits(questions, stored.state, edits, stored.images());
+    save(merged);
+    if (updates.length > 0) restored = undefined;
+    state = surfaceState(merged);
+    for (const { change } of updates) {
+      if (change.field === "note") openNotes.add(change.of);
+      else if (change.field === "choice") openNotes.delete(change.of);
+    }
+    touch();
+    if (updates.length > 0) emit({ type: "updates", updates });
+    return refused;
+  }
+
+  function secretElsewhere(step: number, sender: Author): string | undefined {
+    const [holder] = [...secrets].find(([author, steps]) => author !== sender && steps.includes(step)) ?? [];
+    if (!holder) return undefined;
+    return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
+  }
+
+  /** Why this outcome cannot be sent while no call waits, if it cannot. */
+  function lateRefusal(outcome: Outcome): Refusal | undefined {
+    const { lateRoute, info } = stored.state;
+    if (!lateRoute) return { reason: `Not sent: this can be sent only while ${info.host} waits for it.` };
+    if (!lateRoute.noApproval || !approves(stored, outcome)) return undefined;
+    return { reason: `Not sent: an approval counts only while ${info.host} waits for it.` };
+  }
+
+  function end(endRequest: EndRequest, author: Author): Refusal | undefined {
+    if (over.signal.aborted) return { reason: "These questions have already ended." };
+    const outcome = outcomeOf(state, endRequest, stored.images(), (step) => secretElsewhere(step, author));
+    if ("reason" in outcome) return outcome;
+    const refusal = call || endRequest.type === "cancel" ? undefined : lateRefusal(outcome);
+    if (refusal) return refusal;
+    if (outcome.at) stored = { ...stored, state: { ...stored.state, step: outcome.at.step } };
+    const file = outcome.status === "answered" ? checkFile?.() : undefined;
+    if (stored.documents().file) outcome.hasFile = true;
+    if (file === "lost") outcome.fileChanged = true;
+    if (file === "new") close({ status: "aborted", drafts: state.drafts, superseded: true }, author);
+    else close(outcome, author, outcome);
+    return undefined;
+  }
+
+  return {
+    id,
+    questions,
+    secrets,
+    signal: over.signal,
+    outcome: new Promise((resolve) => listeners.add((event) => event.type === "ended" && resolve(event.outcome))),
+    get stored(): StoredAsk {
+      return stored;
+    },
+    get state(): AskState {
+      return state;
+    },
+    get questionnaire(): Ask["questionnaire"] {
+      const { context, file, fileText, rounds } = stored.documents();
+      questionnaire ??= { questions, context, file, fileText, rounds };
+      return questionnaire;
+    },
+    get agentMessage(): string {
+      return stored.documents().agentMessage;
+    },
+    get afterReply(): boolean {
+      return stored.documents().afterReply;
+    },
+    get images(): Ask["images"] {
+      return stored.images();
+    },
+    get step(): number | undefined {
+      return stored.state.step;
+    },
+    get link(): PageLink | undefined {
+      return link;
+    },
+    get wentOn(): WentOn | undefined {
+      return stored.state.wentOn;
+    },
+    get hasCall(): boolean {
+      return call !== undefined;
+    },
+    subscribe(listener) {
+      if (!over.signal.aborted) listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+
+    // While it is open.
+    remaining: () => call?.remaining() ?? null,
+    touch,
+    edit,
+    keep(value) {
+      const author = randomUUID();
+      edit([{ change: { field: "unsent", of: `u${author}`, value }, revision: `${author}/1`, seen: "" }]);
+      return `u${author}` in stored.state.unsent;
+    },
+    setSecrets(author, steps) {
+      secrets.set(author, steps);
+      note({ secrets: [...new Set([...stored.state.secrets, ...steps])] }, { type: "secrets" });
+    },
+    setLink(value) {
+      link = value;
+      emit({ type: "link" });
+    },
+    callStarted(started) {
+      call = started;
+      if (stored.state.wentOn) note({ wentOn: undefined }, { type: "call" });
+      else emit({ type: "call" });
+    },
+    goOn(wentOn) {
+      call = undefined;
+      note({ wentOn }, { type: "call" });
+    },
+    completedDrafts() {
+      const drafts = state.drafts.map((draft, step) => (openNotes.has(step) ? { ...draft, note: "" } : draft));
+      return completedDrafts(questions, drafts);
+    },
+
+    // The ways to end it.
+    end,
+    close,
+    abort: () => close({ status: "aborted", drafts: state.drafts }),
+    giveUp: () => close({ status: "unavailable", drafts: state.drafts }),
+    answeredInHost: (inHost) => close({ status: "answered", drafts: blankDrafts(questions).drafts, inHost }, TERMINAL),
+    dismiss(author) {
+      if (!call) close({ status: "aborted", drafts: state.drafts }, author, { status: "cancelled", drafts: [] });
+    },
+    interrupt: () => finish({ status: "aborted", drafts: state.drafts, interrupted: true }, undefined),
+    emptied(left) {
+      if (over.signal.aborted) changeEnded(() => left);
+      else finish({ status: "aborted", drafts: [] }, left);
+    },
+
+    // After its end.
+    advance: (progress) =>
+      changeEnded(({ state: saved }, ended) => {
+        if (!isUnderWay(saved)) return undefined;
+        const next = { ...saved, ended: { ...ended, progress } };
+        return isUnderWay(next) ? next : { ...next, ended: { ...next.ended, outcome: undefined } };
+      }),
+    overrule(given) {
+      // On a full disk, the stored copy of an ask that has ended can still be open.
+      if (over.signal.aborted) changeEnded((ask) => overruledState(ask, given));
+      else finish({ status: "aborted", drafts: [] }, overruledState(stored, given), TERMINAL);
+    },
+    takeBack: () => changeEnded((ask, { progress }) => (progress?.stage === "sent" ? reopenedState(ask) : undefined)),
+    discard: (entry) =>
+      changeEnded(({ state: saved }) => {
+        const { [entry]: _, ...unsent } = saved.unsent;
+        return { ...saved, unsent };
+      }),
+    clear() {
+      if (call) return;
+      finish({ status: "aborted", drafts: [] }, undefined);
+      store.remove(id);
+      announce?.({ type: "cleared" });
+    },
+  };
+}

@@ -1,0 +1,164 @@
+// Opens an ask in the store: the same ask again after a crash or for a repeated call, or else a new ask that takes over
+// the drafts of earlier ones.
+import { randomBytes } from "node:crypto";
+import { basename } from "node:path";
+import type { Questionnaire } from "../../shared/ask/question.ts";
+import { plainTitle } from "../../shared/markdown/title.ts";
+import { excerpt } from "../../shared/text/excerpt.ts";
+import type { AgentAsks } from "./asks.ts";
+import { reopenedState } from "./endings.ts";
+import { loaded, newAskId, type SavedState, type StoredAsk } from "./format.ts";
+import type { History } from "./history.ts";
+import type { AskLife, LifeOptions } from "./life.ts";
+import { carryOver, type EarlierAsk } from "./restore/carry-over.ts";
+import { findRounds } from "./restore/rounds.ts";
+
+/** What the agent knows about an ask, and the store does not. It is stored again when the ask is resumed. */
+type Facts = Pick<SavedState, "agent" | "sessionFile" | "info" | "listed" | "review" | "path" | "lateRoute">;
+
+export interface Opening extends Pick<LifeOptions, "checkFile"> {
+  questionnaire: Questionnaire;
+  facts: Facts;
+  history: History;
+  /** Reports a stored ask that cannot be read. */
+  unreadable(error: unknown): void;
+}
+
+/** How many of a session's asks a new one looks through for drafts. */
+const RECENT_ASKS = 10;
+/** How many it looks through for the last round of its file. */
+const ROUND_ASKS = 100;
+
+function aboutOf({ file, fileText, context }: Questionnaire): string | undefined {
+  const heading = /^\s*#{1,6} +(.+)/.exec(fileText ?? context ?? "")?.[1];
+  return heading ? plainTitle(excerpt(heading, 100)) : file && basename(file);
+}
+
+/** Reads an ask. If `isNeeded` holds for it, its large parts are read now, so that a damaged one is reported here. */
+function read(
+  { store }: AgentAsks,
+  { unreadable }: Opening,
+  id: string,
+  isNeeded: (ask: StoredAsk) => boolean,
+): StoredAsk | undefined {
+  try {
+    const found = store.read(id);
+    const ask = found && loaded(found);
+    if (ask && isNeeded(ask)) {
+      ask.documents();
+      ask.images();
+    }
+    return ask;
+  } catch (error) {
+    unreadable(error);
+    return undefined;
+  }
+}
+
+function isSameAsk({ state, questions, documents }: StoredAsk, { questionnaire, facts }: Opening): boolean {
+  const { context, file, fileText } = documents();
+  const sameText =
+    context === questionnaire.context && file === questionnaire.file && fileText === questionnaire.fileText;
+  const sameQuestions = JSON.stringify(questions) === JSON.stringify(questionnaire.questions);
+  return state.agent === facts.agent && !state.ended?.continued && sameText && sameQuestions;
+}
+
+/**
+ * Holds a stored ask again, if it is the ask that `opening` describes. An open ask opens, and a result that is under way
+ * stays so. `resumes`: the call itself was interrupted, so its ask opens again however it has ended.
+ */
+function holdAgain(asks: AgentAsks, opening: Opening, id: string, resumes: boolean): AskLife | undefined {
+  const canReturn = ({ state }: StoredAsk): boolean =>
+    resumes || (state.ended ? state.ended.progress?.stage === "sent" : state.lateRoute !== undefined);
+  const held = asks.held().find((ask) => ask.id === id);
+  if (held) return !held.hasCall && canReturn(held.stored) && isSameAsk(held.stored, opening) ? held : undefined;
+
+  const found = read(asks, opening, id, canReturn);
+  if (!found || found.state.agent !== opening.facts.agent || !canReturn(found)) return undefined;
+  const rival = asks.store.claim(found);
+  if (rival && resumes) {
+    const { host } = opening.facts.info;
+    throw new Error(`Another ${host} (process ${rival}) still waits for the answer, so this one does not ask.`);
+  }
+  if (rival) return undefined;
+  // Read again, since the server may have merged a tab's edits just before the claim.
+  const latest = read(asks, opening, id, canReturn);
+  if (!latest || !canReturn(latest) || !isSameAsk(latest, opening)) {
+    asks.store.release(id);
+    return undefined;
+  }
+  const state = latest.state.ended?.outcome ? latest.state : reopenedState(latest);
+  return asks.hold({ ...latest, state: { ...state, ...opening.facts } }, true, opening.checkFile);
+}
+
+/** The earlier asks from which a new ask may take text, newest first. */
+function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
+  const mayContinue = ({ state }: StoredAsk): boolean => state.ended?.status !== "answered" && !state.ended?.continued;
+  const isInUse = (id: string): boolean => asks.held().find((ask) => ask.id === id)?.hasCall ?? asks.store.isOwned(id);
+  return opening.history.earlier.slice(0, RECENT_ASKS).flatMap(({ ask: given, promptSince, revised }): EarlierAsk[] => {
+    const ask = typeof given === "string" ? read(asks, opening, given, mayContinue) : given;
+    if (!ask || (typeof given === "string" && isInUse(given))) return [];
+    // A result that the user may yet take back keeps its drafts.
+    if (ask.state.ended?.progress?.stage === "sent") return [];
+    // An ask that is still open without its call gives way only to a new ask about the same thing.
+    return [{ ask, promptSince, revised: revised && (ask.state.ended !== undefined || !ask.state.wentOn) }];
+  });
+}
+
+/** An earlier ask whose documents cannot be read costs the marks of the round, and not the ask. */
+function roundsOf(asks: AgentAsks, opening: Opening): ReturnType<typeof findRounds> {
+  const { questionnaire, history, facts, unreadable } = opening;
+  const candidates = history.earlier
+    .slice(0, questionnaire.file ? ROUND_ASKS : questionnaire.context ? RECENT_ASKS : 0)
+    .flatMap(({ ask }) => (typeof ask === "string" && read(asks, opening, ask, () => false)) || []);
+  try {
+    return findRounds(candidates, questionnaire, facts.path);
+  } catch (error) {
+    unreadable(error);
+    return { rounds: [], viewed: {} };
+  }
+}
+
+function openNew(asks: AgentAsks, opening: Opening): AskLife {
+  const { questionnaire, history, facts } = opening;
+  const { questions, context, file, fileText } = questionnaire;
+  const earlier = earlierAsks(asks, opening);
+  const { carried, images, emptied } = carryOver(earlier, questionnaire);
+  const inStore = emptied.filter(({ state }) => history.earlier.some(({ ask }) => ask === state.id));
+  const { rounds, viewed } = roundsOf(asks, opening);
+  const afterReply = earlier[0]?.ask.state.ended?.replied === true;
+  const documents = { context, file, fileText, rounds, afterReply, agentMessage: history.agentMessage(afterReply) };
+  const state: SavedState = {
+    ...carried,
+    ...facts,
+    viewed,
+    about: aboutOf(questionnaire),
+    id: newAskId(facts.agent),
+    key: randomBytes(32).toString("base64"),
+    askedAt: Date.now(),
+    revisions: {},
+    received: {},
+    secrets: [],
+  };
+  const stored = { state, questions, documents: () => documents, images: () => images };
+  asks.store.claim(stored);
+  // In this order, a crash in between leaves the text in two asks and never in none.
+  const ask = asks.hold(stored, false, opening.checkFile);
+  history.record(ask.id, inStore.length < emptied.length);
+  for (const old of inStore) asks.find(old.state.id)?.emptied(old.state);
+  return ask;
+}
+
+/**
+ * Gives the ask for a call, which this process then holds. It has ended already if the call repeats one whose answer
+ * the user has sent meanwhile. Throws if another process still waits for the same call.
+ */
+export function openAsk(asks: AgentAsks, opening: Opening): AskLife {
+  const { interrupted, earlier, record } = opening.history;
+  if (interrupted) return holdAgain(asks, opening, interrupted, true) ?? openNew(asks, opening);
+  const [last] = earlier;
+  const repeated = last?.revised && typeof last.ask === "string" && holdAgain(asks, opening, last.ask, false);
+  if (!repeated) return openNew(asks, opening);
+  record(repeated.id, false);
+  return repeated;
+}

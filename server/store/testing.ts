@@ -1,0 +1,44 @@
+// For tests: asks that are kept in memory, with a call that waits on them.
+import type { Questionnaire } from "../../shared/ask/question.ts";
+import { createAgentStore } from "./agent-store.ts";
+import { type AgentAsks, createAgentAsks } from "./asks.ts";
+import type { FileStore } from "./files.ts";
+import { NO_HISTORY } from "./history.ts";
+import type { AskLife, WaitingCall } from "./life.ts";
+import { type Opening, openAsk } from "./open.ts";
+
+export const WAITING_CALL: WaitingCall = { returnsAs: "handed_over", remaining: () => null, postpone: () => false };
+
+export const FACTS: Opening["facts"] = {
+  agent: "session",
+  info: { host: "Fake", project: "project", branch: "", session: "" },
+  listed: true,
+  review: true,
+};
+
+const EMPTY_DISK: FileStore = {
+  read: () => undefined,
+  write() {},
+  remove() {},
+  isOwned: () => false,
+  claim: () => undefined,
+  release() {},
+  list: () => [],
+};
+
+function fail(error: unknown): never {
+  throw error;
+}
+
+export const asksInMemory = (): AgentAsks => createAgentAsks(createAgentStore(EMPTY_DISK, fail));
+
+/** Opens an ask, and has a call wait on it. */
+export function waitingAsk(asks: AgentAsks, opening: Partial<Opening> & Pick<Opening, "questionnaire">): AskLife {
+  const ask = openAsk(asks, { facts: FACTS, history: NO_HISTORY, unreadable: fail, ...opening });
+  ask.callStarted(WAITING_CALL);
+  return ask;
+}
+
+export function createAsk(questionnaire: Questionnaire, { review }: { review: boolean }): AskLife {
+  return waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, review } });
+}
