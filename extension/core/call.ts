@@ -2,6 +2,7 @@
 import type { AskLife } from "../../server/store/life.ts";
 import type { WentOn } from "../../shared/ask/schema.ts";
 import type { Outcome } from "../../shared/result/result.ts";
+import { createDeadline } from "./deadline.ts";
 import type { Delivery } from "./host.ts";
 
 export interface Call {
@@ -11,43 +12,6 @@ export interface Call {
   waitOn(ask: AskLife, timeout: number | undefined): Promise<Outcome>;
   /** Ends a call that waits on no ask, as after the next round has failed to open. */
   end(): void;
-}
-
-/** A timeout never fires sooner than this after the user's last action, unless the host's own limit has come. */
-const GRACE_MS = 30_000;
-/** A host's limit that is further off than this gets no countdown. */
-const DAY_MS = 24 * 3600 * 1000;
-/** A longer `setTimeout` fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
-interface Deadline {
-  remaining(): number | null;
-  postpone(): boolean;
-  stop(): void;
-}
-
-function createDeadline(timeout: number | undefined, endsAt: number | undefined, expire: () => void): Deadline {
-  const inTime = (ms: number): number => Math.min(performance.now() + ms, endsAt ?? Number.POSITIVE_INFINITY);
-  let at = timeout ? inTime(timeout) : endsAt;
-  let timer: NodeJS.Timeout | undefined;
-  const remaining = (): number | null => (at === undefined ? null : Math.max(0, at - performance.now()));
-  const isShown = Boolean(timeout) || (remaining() ?? 0) < DAY_MS;
-
-  function wait(): void {
-    const left = remaining();
-    if (left !== null) timer = setTimeout(() => (remaining() === 0 ? expire() : wait()), Math.min(left, MAX_TIMER_MS));
-  }
-  wait();
-
-  return {
-    remaining: isShown ? remaining : () => null,
-    postpone() {
-      if (at === undefined || at >= inTime(GRACE_MS)) return false;
-      at = inTime(GRACE_MS);
-      return true;
-    },
-    stop: () => clearTimeout(timer),
-  };
 }
 
 /** `aborted` is the user's abort, which ends the ask too. */
