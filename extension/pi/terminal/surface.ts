@@ -38,7 +38,10 @@ export async function askInTerminal(
   typing: PiSession["typing"],
 ): Promise<void> {
   const controller = connectTerminal(ask);
+  const folded = new AbortController();
+  const closed = AbortSignal.any([ask.signal, folded.signal]);
   ask.subscribe((event) => {
+    if (ask.wentOn) folded.abort();
     if (event.type !== "ended") return;
     // The keys that answered were not typing meant for something else.
     if (event.author === TERMINAL) typing.at = 0;
@@ -56,12 +59,12 @@ export async function askInTerminal(
       const parsed = documents.length > 0 ? undefined : texts;
       const [{ askInWizard }] = await Promise.all([loadWizard(), loadMarkdown(parsed)]);
       await loadRounds(documents);
-      if (!ask.signal.aborted) await askInWizard(ask, controller, ctx, typing.at);
+      if (!closed.aborted) await askInWizard(ask, controller, ctx, typing.at, closed);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);
     }
   }
-  if (ask.signal.aborted) return;
+  if (closed.aborted) return;
   const { askInDialogs } = await loadDialogs();
-  if (!ask.signal.aborted) await askInDialogs(ask, controller, ctx, typing.at);
+  if (!closed.aborted) await askInDialogs(ask, controller, ctx, typing.at, closed);
 }

@@ -23,7 +23,13 @@ export interface DialogGuard {
   opened(kind: "rows" | "text"): void;
 }
 
-export function guardDialogs(ask: Ask, controller: Controller, ctx: ExtensionContext, typedAt: number): DialogGuard {
+export function guardDialogs(
+  ask: Ask,
+  controller: Controller,
+  ctx: ExtensionContext,
+  typedAt: number,
+  closed: AbortSignal,
+): DialogGuard {
   let screen: TUI | undefined;
   let dialog: { kind: "rows" | "text"; component: unknown } | undefined;
   let enterAt = 0;
@@ -47,7 +53,7 @@ export function guardDialogs(ask: Ask, controller: Controller, ctx: ExtensionCon
   }
 
   const unsubscribe = isTui(ctx) ? ctx.ui.onTerminalInput(filter) : undefined;
-  ask.signal.addEventListener("abort", () => {
+  closed.addEventListener("abort", () => {
     guard.open();
     quietly(() => unsubscribe?.());
   });

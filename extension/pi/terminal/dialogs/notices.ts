@@ -10,12 +10,17 @@ import type { DialogGuard } from "./guard.ts";
 const WIDGET = "pi-ask-web";
 
 /** A dialog's title cannot change and reaches Herdr, so the link and the countdown go above it. */
-function showWidget(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen: () => void): void {
+function showWidget(
+  ask: Ask,
+  ctx: ExtensionContext,
+  guard: DialogGuard,
+  reopen: () => void,
+  closed: AbortSignal,
+): void {
   let redraw = (): void => {};
   const clock = ask.remaining() === null ? undefined : setInterval(() => redraw(), 1000);
-  ask.subscribe((event) => {
-    redraw();
-    if (event.type !== "ended") return;
+  ask.subscribe(() => redraw());
+  closed.addEventListener("abort", () => {
     clearInterval(clock);
     ctx.ui.setWidget(WIDGET, undefined);
   });
@@ -43,14 +48,20 @@ function showWidget(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen:
 }
 
 /** What stock dialogs cannot show: the link, the countdown, and why a dialog closed by itself. */
-export function showNotices(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, reopen: () => void): void {
+export function showNotices(
+  ask: Ask,
+  ctx: ExtensionContext,
+  guard: DialogGuard,
+  reopen: () => void,
+  closed: AbortSignal,
+): void {
   const tui = isTui(ctx);
   function notifyLink(): void {
     if (!ask.link || tui) return;
     const { url, forward } = ask.link;
     ctx.ui.notify(`Answer here or on the page:\n${url}\nOver SSH, first run: ${forward}`, "info");
   }
-  if (tui) showWidget(ask, ctx, guard, reopen);
+  if (tui) showWidget(ask, ctx, guard, reopen, closed);
   notifyLink();
   ask.subscribe((event) => {
     if (event.type === "link") notifyLink();

@@ -100,15 +100,15 @@ function writeInTui(
   );
 }
 
-export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuard): Prompts {
+export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, closed: AbortSignal): Prompts {
   const tui = isTui(ctx);
   let dialog = new AbortController();
   let idleReplies = 0;
-  ask.signal.addEventListener("abort", () => dialog.abort());
+  closed.addEventListener("abort", () => dialog.abort());
 
   /** Opens a dialog, and opens it again each time that `reopen` closes it. */
   async function show<T>(kind: "rows" | "text", open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
-    while (!ask.signal.aborted) {
+    while (!closed.aborted) {
       dialog = new AbortController();
       const opened = open(dialog.signal);
       guard.opened(kind);

@@ -48,12 +48,13 @@ async function askAboutUnsent(controller: Controller, prompts: Prompts): Promise
     controller.dispatch({ type: action === "Use" ? "useUnsent" : "discardUnsent", id });
 }
 
-/** Asks through `prompts`, one after another, until the ask ends. `rounds` says what changed since the last review. */
+/** Asks through `prompts`, one after another, until `closed`. `rounds` says what changed since the last review. */
 export async function runDialogs(
   ask: Ask,
   controller: TerminalController,
   prompts: Prompts,
   rounds: string[] = [],
+  closed = ask.signal,
 ): Promise<void> {
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
@@ -68,7 +69,8 @@ export async function runDialogs(
   const showsSecret = (steps: Steps): boolean => !prompts.masks && isMasked(steps);
 
   function apply(...actions: Action[]): void {
-    for (const action of actions) controller.dispatch(action);
+    // A dialog that was closed for the user is not their Esc.
+    for (const action of actions) if (!closed.aborted) controller.dispatch(action);
   }
 
   /** Esc at the first question cancels, after asking if there is anything to lose. */
@@ -132,7 +134,7 @@ export async function runDialogs(
     else if (choice !== "idle") apply(...choice);
   }
 
-  while (!ask.signal.aborted) {
+  while (!closed.aborted) {
     const { steps } = controller;
     controller.hold((update) => goesAlong(steps, update));
     if (steps.prompt) await (steps.prompt.type === "cancel" ? askToCancel() : askForReply(steps));
@@ -146,7 +148,7 @@ export async function runDialogs(
     if (controller.steps.step !== steps.step) page = 0;
     const passes = ({ step, ...rest }: Steps): boolean =>
       step > steps.step && step < lastStep(rest) && doneElsewhere.has(step);
-    while (passes(controller.steps) && !controller.steps.fromReview) apply({ type: "turn", by: 1 });
+    while (!closed.aborted && passes(controller.steps) && !controller.steps.fromReview) apply({ type: "turn", by: 1 });
     if (controller.steps.step !== steps.step) ask.touch(controller.steps.step);
   }
 }
@@ -156,12 +158,13 @@ export async function askInDialogs(
   controller: TerminalController,
   ctx: ExtensionContext,
   typedAt: number,
+  closed: AbortSignal,
 ): Promise<void> {
   // Rounds are loaded before the guard starts, since the guard must count from when the dialog appears.
   const rounds = ask.questionnaire.rounds?.length ? await (await loadRounds()).roundSummaries(ask.questionnaire) : [];
-  if (ask.signal.aborted) return;
-  const guard = guardDialogs(ask, controller, ctx, typedAt);
-  const prompts = createPrompts(ask, ctx, guard);
-  showNotices(ask, ctx, guard, prompts.reopen);
-  return runDialogs(ask, controller, prompts, rounds);
+  if (closed.aborted) return;
+  const guard = guardDialogs(ask, controller, ctx, typedAt, closed);
+  const prompts = createPrompts(ask, ctx, guard, closed);
+  showNotices(ask, ctx, guard, prompts.reopen, closed);
+  return runDialogs(ask, controller, prompts, rounds, closed);
 }

@@ -9,12 +9,13 @@ import { createWizard } from "./wizard.ts";
 
 type Exit = { error: unknown } | "reopen" | undefined;
 
-/** Shows the wizard until the ask ends. Returns early where Pi cannot show it, and rejects if it breaks. */
+/** Shows the wizard until `closed`. Returns early where Pi cannot show it, and rejects if it breaks. */
 export async function askInWizard(
   ask: Ask,
   controller: TerminalController,
   ctx: ExtensionContext,
   typedAt: number,
+  closed: AbortSignal,
 ): Promise<void> {
   const exit = await ctx.ui.custom<Exit>(
     (tui, theme, _keybindings, done) => {
@@ -30,7 +31,7 @@ export async function askInWizard(
       }
       // Nothing is working while the user thinks, and a short terminal needs the spinner's rows.
       ctx.ui.setWorkingVisible(false);
-      ask.subscribe((event) => event.type === "ended" && close());
+      closed.addEventListener("abort", () => close());
 
       // An exception in any of these would kill Pi.
       const { render, handleInput, handleMouse } = wizard;
@@ -52,6 +53,6 @@ export async function askInWizard(
     },
     blockedOn(blockedLabel(ask)),
   );
-  if (exit === "reopen") return askInWizard(ask, controller, ctx, 0);
+  if (exit === "reopen") return askInWizard(ask, controller, ctx, 0, closed);
   if (exit) throw exit.error;
 }
