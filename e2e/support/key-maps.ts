@@ -2,7 +2,7 @@
 import { vi } from "vitest";
 import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
 import { createWizard } from "../../extension/pi/terminal/wizard/wizard.ts";
-import { hasDocument } from "../../shared/ask/documents.ts";
+import { hasDocument } from "../../shared/review/review.ts";
 import { fieldText } from "../../shared/steps/choosing.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { meaningInDocument, meaningOf } from "../../web/input/keyboard.ts";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { documentOf } from "../../shared/ask/documents.ts";
+import { versionOf } from "../../shared/review/version.ts";
 import { locateFile, openFile } from "./file.ts";
 
 function folderWith(files) {
@@ -17,7 +17,7 @@ function folderWith(files) {
   return folder;
 }
 
-const read = async (file, cwd) => documentOf("file", file, (await openFile(file, cwd)).text).text;
+const read = async (file, cwd) => versionOf({ source: "file", name: file }, (await openFile(file, cwd)).text).text;
 const show = (contents) => read("plan.md", folderWith({ "plan.md": contents }));
 
 describe("the path", () => {

@@ -72,7 +72,7 @@ function textOf(bytes: Buffer): string {
 /** The file that an ask shows. */
 export interface ShownFile {
   path: string;
-  /** As it is saved, with its hidden characters. `documentsOf` makes it safe to show. */
+  /** As it is saved, with its hidden characters. `versionOf` makes it safe to show. */
   text: string;
   /** The file as it is now, which is this object if its text is the same. Undefined if it can no longer be shown. */
   reread(): ShownFile | undefined;

@@ -6,10 +6,11 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
-import { GAP } from "../../shared/ask/comment.ts";
-import { documentsOf } from "../../shared/ask/documents.ts";
-import { filesIn, isCode } from "../../shared/diff/model.ts";
-import { passageIn } from "../../shared/diff/passage.ts";
+import { GAP } from "../../shared/review/comments.ts";
+import { filesIn, isCode } from "../../shared/review/diff.ts";
+import { placeAt } from "../../shared/review/pointing.ts";
+import { reportComment } from "../../shared/review/report.ts";
+import { reviewOf } from "../../shared/review/testing.ts";
 import { openFile } from "./file.ts";
 
 const PORTABLE = [
@@ -98,8 +99,8 @@ test("a comment on any lines of git's diff names a file and lines that hold its 
       for (const format of FORMATS) {
         writeFileSync(join(cwd, "change.txt"), git("diff", "-M", ...format, ...trees));
         const { text } = await openFile("change.txt", cwd);
-        const [document] = documentsOf({ file: "change.txt", fileText: text });
-        const files = filesIn(document.parts);
+        const review = reviewOf("change.txt", text);
+        const files = filesIn(review.version.parts);
         const counts = git(
           "diff",
           "-M",
@@ -114,15 +115,15 @@ test("a comment on any lines of git's diff names a file and lines that hold its 
         expect(files.map(({ binary }) => binary)).toEqual(
           expected.map(([, added], at) => added === "-" && Boolean(files[at].index)),
         );
-        expect(document.parts.length - files.length).toBe(Number(format.includes("--stat")));
+        expect(review.version.parts.length - files.length).toBe(Number(format.includes("--stat")));
 
         for (const file of files) {
-          expect(file.numbered).toBe(true);
+          expect(file.unnumbered).toBeUndefined();
           const pointed = file.rows
             .filter(isCode)
             .flatMap(({ line: from }) => [{ from }, { from, to: from + 3 }, { from, to: from + 2, side: "old" }]);
           for (const lines of pointed) {
-            const { inDiff, quote } = passageIn(document, lines);
+            const { inDiff, quote } = reportComment({ ...placeAt(review, lines), text: "" }, [review]);
             const source = (inDiff.side === "old" ? before : after).get(inDiff.path);
             const own = source.lines
               .slice(inDiff.line - 1, inDiff.lastLine ?? inDiff.line)

@@ -4,9 +4,11 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { documentOf, noticeOn } from "../../shared/ask/documents.ts";
-import { filesIn, isCode, remarksOn } from "../../shared/diff/model.ts";
-import { passageIn } from "../../shared/diff/passage.ts";
+import { filesIn, isCode } from "../../shared/review/diff.ts";
+import { remarksOn } from "../../shared/review/file.ts";
+import { placeAt } from "../../shared/review/pointing.ts";
+import { reviewOf } from "../../shared/review/testing.ts";
+import { noticeOn } from "../../shared/review/version.ts";
 import { openFile } from "./file.ts";
 
 const root = mkdtempSync(join(tmpdir(), "ask-forms-"));
@@ -39,13 +41,13 @@ function commit(git, files, parents = []) {
     .trim();
 }
 
-async function documentFrom(bytes) {
+async function reviewFrom(bytes) {
   writeFileSync(join(root, "change.txt"), bytes);
-  return documentOf("file", "change.txt", (await openFile("change.txt", root)).text);
+  return reviewOf("change.txt", (await openFile("change.txt", root)).text);
 }
 
 /** Each file's header, and its changed rows. */
-function summaryOf({ parts }) {
+function summaryOf({ version: { parts } }) {
   const SIGNS = { added: "+", removed: "-" };
   return Object.fromEntries(
     filesIn(parts).map((file) => [
@@ -114,9 +116,9 @@ const COMMANDS = [
 ];
 
 test.each(COMMANDS)("git %s reads as the same files, and with colours as the same text", async (command) => {
-  const plain = await documentFrom(git(command));
+  const plain = await reviewFrom(git(command));
   expect(summaryOf(plain)).toEqual(EXPECTED);
-  expect((await documentFrom(git(`-c color.ui=always ${command}`))).text).toBe(plain.text);
+  expect((await reviewFrom(git(`-c color.ui=always ${command}`))).version.text).toBe(plain.version.text);
 });
 
 test.each([
@@ -125,14 +127,14 @@ test.each([
   ["UTF-16 and CRLF", (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
 ])("a patch that is saved with %s reads as the clean patch", async (_, save) => {
   for (const command of ["show", "show --color"]) {
-    expect(summaryOf(await documentFrom(save(git(command).toString())))).toEqual(EXPECTED);
+    expect(summaryOf(await reviewFrom(save(git(command).toString())))).toEqual(EXPECTED);
   }
 });
 
 test("a word diff keeps its colours, since only they tell the old words from the new", async () => {
-  const document = await documentFrom(git("diff --color-words HEAD^ HEAD -- dos.bat"));
-  expect(document.text).toContain("‹U+001B›[31mone‹U+001B›[m‹U+001B›[32mtwo");
-  expect(noticeOn(document)).toContain("hidden characters");
+  const review = await reviewFrom(git("diff --color-words HEAD^ HEAD -- dos.bat"));
+  expect(review.version.text).toContain("‹U+001B›[31mone‹U+001B›[m‹U+001B›[32mtwo");
+  expect(noticeOn(review.subject, review.version)).toContain("hidden characters");
 });
 
 test("a submodule is a file, and its comment names it, however git is told to show it", async () => {
@@ -142,10 +144,10 @@ test("a submodule is a file, and its comment names it, however git is told to sh
   const second = commit(inner, { x: "2\n" }, [first]);
   const range = [first, second].map((hash) => commit(outer, { lib: ["160000", hash] })).join(" ");
   for (const format of ["short", "log", "log --color", "diff"]) {
-    const document = await documentFrom(outer(`diff --submodule=${format} ${range}`));
-    const [file] = filesIn(document.parts);
+    const review = await reviewFrom(outer(`diff --submodule=${format} ${range}`));
+    const [file] = filesIn(review.version.parts);
     expect([file.path, ...remarksOn(file)]).toEqual(["lib", "submodule"]);
-    expect(passageIn(document, { from: file.lastLine }).inDiff.path).toBe("lib");
+    expect(placeAt(review, { from: file.lastLine }).path).toBe("lib");
   }
 });
 
@@ -155,7 +157,7 @@ test.each(["", " --color"])(
     const merging = repository(`merge${flag.trim()}`);
     const parents = ["M\nend\n", "S\nend\n"].map((x) => commit(merging, { x }));
     const merge = commit(merging, { x: ["100755", "M\nN\nend\n"] }, parents);
-    const [file] = filesIn((await documentFrom(merging(`show -c${flag} ${merge}`))).parts);
+    const [file] = filesIn((await reviewFrom(merging(`show -c${flag} ${merge}`))).version.parts);
     expect(file.rows.filter(isCode).map(({ kind, text }) => `${kind} ${text}`)).toEqual([
       "removed S",
       "added M",

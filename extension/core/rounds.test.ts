@@ -4,14 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { storedHistory } from "../../server/store/history.ts";
-import { whereIs } from "../../shared/ask/comment.ts";
-import { documentsOf, viewedId } from "../../shared/ask/documents.ts";
-import { filesIn } from "../../shared/diff/model.ts";
-import { passageIn } from "../../shared/diff/passage.ts";
-import { prepareDocument } from "../../shared/diff/prepare.ts";
-import { diffOf } from "../../shared/diff/testing.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
+import { prepareDocument } from "../../shared/review/changes/prepare.ts";
+import { filesIn } from "../../shared/review/diff.ts";
+import { viewedId } from "../../shared/review/places.ts";
+import { placeAt } from "../../shared/review/pointing.ts";
+import { describePlace } from "../../shared/review/report.ts";
+import { reviewsOf } from "../../shared/review/review.ts";
+import { diffOf } from "../../shared/review/testing.ts";
+import { sendAgain } from "../../shared/steps/commenting.ts";
 import { createController } from "../../shared/steps/controller.ts";
 import { createRuntime } from "./runtime.ts";
 
@@ -45,15 +47,15 @@ function session() {
     const ask = await vi.waitUntil(() => shown.shift(), { timeout: 20_000, interval: 5 });
     const ports = { edit: ask.edit, end: (request) => ask.end(request, "user"), changed() {} };
     const controller = createController(ask.state, crypto.randomUUID(), ports);
-    const [document] = documentsOf(ask.questionnaire);
+    const [review] = reviewsOf(ask.questionnaire);
     const act = (...actions) => actions.forEach(controller.dispatch);
     const comment = (pointed, text = "No.") =>
-      act({ type: "comment", id: `c${crypto.randomUUID()}`, comment: { ...passageIn(document, pointed), text } });
+      act({ type: "comment", id: `c${crypto.randomUUID()}`, comment: { ...placeAt(review, pointed), text } });
     const earlier = () =>
-      document.round.comments.map(
-        ({ comment, changed }) => `${whereIs(comment)}: ${changed ? "changed" : "unchanged"}`,
+      review.threads.map(
+        ({ comment, changed }) => `${describePlace(comment, review)}: ${changed ? "changed" : "unchanged"}`,
       );
-    return { ask, document, act, comment, earlier };
+    return { ask, review, act, comment, earlier };
   }
 
   const write = (text, file = "plan.md") => writeFileSync(join(cwd, file), text);
@@ -61,7 +63,7 @@ function session() {
     if (file) write(text, file);
     const outcome = runtime.ask(repairArguments({ questions, ...(file ? { file } : { context: text }) }), host);
     const first = await next();
-    return { ...first, result: async () => formatResult(first.ask.questions, await outcome).content[0].text };
+    return { ...first, outcome, result: async () => formatResult(first.ask.questions, await outcome).content[0].text };
   }
   return { ask, next, write, cwd };
 }
@@ -96,38 +98,73 @@ test.each([
   expect(await second.result()).toBe("1 -> yes");
 });
 
+test.each([
+  ["an answer", NO],
+  ["a reply", REPLY],
+])("a comment that goes with %s keeps its id as a thread, and again when it is sent again", async (_, ending) => {
+  const { ask } = session();
+  const first = await ask(PLAN);
+  first.comment({ from: 5 });
+  const ids = Object.keys(first.ask.state.comments);
+  first.act(...ending);
+  const second = await ask(`New.\n\n${PLAN}`);
+  expect(second.review.threads.map(({ id }) => id)).toEqual(ids);
+  second.act(sendAgain(second.review.threads[0]), ...ending);
+  expect((await ask(PLAN)).review.threads.map(({ id }) => id)).toEqual(ids);
+});
+
+test("a result's details give the patch's own lines, in the patch's order", async () => {
+  const { ask } = session();
+  const first = await ask(diffOf({ z: [40, "one();", "two();"], a: [7, "three();"] }), "x.diff");
+  for (const pointed of [{ from: 9 }, { from: 6 }, { from: 4, to: 5 }]) first.comment(pointed);
+  first.act(...NO);
+  const { details } = formatResult(first.ask.questions, await first.outcome);
+  const inFile = { source: "file", text: "No." };
+  expect(details.comments).toStrictEqual([
+    {
+      ...inFile,
+      line: 4,
+      lastLine: 5,
+      inDiff: { path: "z", side: "new", line: 40, lastLine: 41 },
+      quote: "one(); … two();",
+    },
+    { ...inFile, line: 6, inDiff: { path: "a" }, quote: "a" },
+    { ...inFile, line: 9, inDiff: { path: "a", side: "new", line: 7 }, quote: "three();" },
+  ]);
+});
+
 test("a round compares with what the user reviewed, and not with an ask that they never saw", async () => {
   const { ask } = session();
   (await ask("Unseen.")).ask.abort();
   const first = await ask(PLAN);
-  expect(first.document.round).toBeUndefined();
+  expect(first.review.round).toBeUndefined();
   first.act(...NO);
   (await ask("Another file.", "other.md")).act(...NO);
   (await ask(`${PLAN}\n\nMore.`)).ask.abort();
   const third = await ask(`${PLAN}\n\nMore.`);
-  expect(third.document.round.earlierText).toBe(PLAN);
+  expect(third.review.round.earlier().saved).toBe(PLAN);
   third.act(...NO);
-  expect((await ask(`${PLAN}\n\nMore.`)).document.round.hunks).toEqual([]);
+  expect((await ask(`${PLAN}\n\nMore.`)).review.round.hunks).toEqual([]);
 });
 
 test("a context has rounds only if it is mostly the same", async () => {
   const { ask } = session();
   (await ask(PLAN, "")).act(...NO);
   const other = await ask("# Plan\n\nThe team logs the days in the table.\n\nKeep by mail.", "");
-  expect(other.document.round).toBeUndefined();
+  expect(other.review.round).toBeUndefined();
   other.act(...NO);
-  expect((await ask(PLAN.replace("30", "7"), "")).document.round.hunks).toEqual([{ old: [3, 4], next: [3, 4] }]);
+  expect((await ask(PLAN.replace("30", "7"), "")).review.round.hunks).toEqual([{ old: [3, 4], next: [3, 4] }]);
 });
 
 test("in a diff, a file stays Viewed unless it has changed, and a comment stays in its file", async () => {
   const { ask, next, write } = session();
   const first = await ask(diffOf({ a: [1, "one();", "}"], b: [1, "two();", "}", "x", "}"], c: [1, "}"] }), "x.diff");
-  for (const file of filesIn(first.document.parts))
-    first.act({ type: "viewed", id: viewedId(first.document, file), viewed: true });
+  for (const file of filesIn(first.review.version.parts))
+    first.act({ type: "viewed", id: viewedId(first.review, file), viewed: true });
   for (const from of [1, 5, 6, 9, 10, 16]) first.comment({ from });
   first.act(...NO);
   const second = await ask(diffOf({ b: [1, "two(2);", "x", "}"], a: [7, "one();", "}"] }), "x.diff");
-  expect(second.ask.state.viewed).toEqual({ "file:7": true });
+  expect(second.ask.state.viewed).toEqual({ "file:1:a": true });
   expect(second.earlier()).toEqual([
     "a: unchanged",
     "a:8: unchanged",
@@ -138,7 +175,7 @@ test("in a diff, a file stays Viewed unless it has changed, and a comment stays 
   ]);
 
   // It keeps its own file when it is sent again, also through a held send.
-  second.act({ type: "comment", id: "cagain", comment: second.document.round.comments[5].comment });
+  second.act(sendAgain(second.review.threads[5]));
   write(diffOf({ d: [1, "}"] }), "x.diff");
   second.act(...NO);
   (await next()).act(...NO);
@@ -153,10 +190,11 @@ test("a send is held if the file has changed on disk, and the new text is a next
   write(PLAN.replace("Retry.", "Give up.").replace("# Plan", "# Plan\n\nNew."));
   first.act(...YES);
   const second = await next();
-  expect(second.document.round).toMatchObject({ held: true, earlierText: PLAN });
+  expect(second.review.round).toMatchObject({ held: true });
+  expect(second.review.round.earlier().saved).toBe(PLAN);
   expect(second.ask.state.drafts[0]).toMatchObject({ state: "open", selected: [] });
   expect(Object.values(second.ask.state.unsent)).toMatchObject([{ text: "How often?" }]);
-  write(`${second.document.text.replaceAll("\n", "\r\n")}\r\n`);
+  write(`${second.review.version.text.replaceAll("\n", "\r\n")}\r\n`);
   second.act(...YES);
   expect(await first.result()).toBe('1 -> yes\nComment on "Drop the table." (line 7): "Later."');
 });
@@ -172,15 +210,15 @@ test.each([
   const first = await ask(before, "a.js");
   write(after, "a.js");
   first.act(...YES);
-  const { document } = await next();
-  expect(prepareDocument(document).summary).toBe("Not sent: the file changed on disk. 1 change since your last review");
+  const { review } = await next();
+  expect(prepareDocument(review).summary).toBe("Not sent: the file changed on disk. 1 change since your last review");
 });
 
 test("a file that was only saved with other line endings says so in its next round", async () => {
   const { ask } = session();
   (await ask(PLAN)).act(...NO);
-  const { document } = await ask(PLAN.replaceAll("\n", "\r\n"));
-  expect(prepareDocument(document).summary).toMatch(/^Only line endings/);
+  const { review } = await ask(PLAN.replaceAll("\n", "\r\n"));
+  expect(prepareDocument(review).summary).toMatch(/^Only line endings/);
 });
 
 test("if the file is gone, or never stops changing, the model is told that the answer is about the earlier text", async () => {

@@ -136,7 +136,7 @@ test("the model gets a secret as a file, which goes at shutdown with the waiting
 test.each([
   ["cannot be written", "Your drafts cannot be saved", (folder) => writeFileSync(join(folder, "ask-web"), "")],
   ["holds a damaged ask", "is damaged", (folder) => spoil(folder, "{")],
-  ["holds an ask of a later version", "is from a later version", (folder) => spoil(folder, '{"version":2}')],
+  ["holds an ask of a later version", "is from a later version", (folder) => spoil(folder, '{"version":3}')],
 ])("a store that %s gives one notice, and the asks go on", async (_, notice, prepare) => {
   const { runtime, host, folder, warnings, presented } = start();
   prepare(folder);

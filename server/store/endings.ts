@@ -2,7 +2,6 @@
 import { cleanChange } from "../../shared/ask/accept.ts";
 import { TERMINAL } from "../../shared/ask/ask.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
-import { whereIs } from "../../shared/ask/comment.ts";
 import { blankDrafts, choiceOf, customText } from "../../shared/ask/draft.ts";
 import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
 import { correction, keepInUnsent, wasReceived, withReceipt, withUpdate } from "../../shared/ask/merge.ts";
@@ -13,6 +12,8 @@ import { BLANK } from "../../shared/kinds/kind.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
 import { formatResult, type Given, type Outcome } from "../../shared/result/result.ts";
+import { writtenComments } from "../../shared/review/comments.ts";
+import { whereIs } from "../../shared/review/report.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { Ended, SavedState, StoredAsk } from "./format.ts";
 import { SECRET_GIVEN, withoutApproval } from "./restore/place.ts";
@@ -93,8 +94,9 @@ function withTextPlaced(ask: StoredAsk, outcome: Outcome): SavedState {
 }
 
 export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState & { ended: Ended } {
-  const { status, message, inHost, comments, superseded: held } = outcome;
+  const { status, message, inHost, superseded: held } = outcome;
   const got = inHost ?? gotOf(ask.questions, outcome);
+  const comments = outcome.comments && writtenComments(ask.state.comments);
   const ended = { status, comments, held, at: Date.now(), by, replied: message !== undefined, got };
   return { ...withTextPlaced(ask, outcome), ended };
 }
@@ -104,7 +106,7 @@ function withoutEnding(state: SavedState): SavedState {
   const { ended } = state;
   if (!ended?.replied) return { ...state, ended: undefined };
   const reply = ended.got.find(({ title }) => title === REPLY)?.text ?? "";
-  const comments = Object.fromEntries((ended.comments ?? []).map((comment, at) => [`csent${at}`, comment]));
+  const comments = ended.comments ?? {};
   // Its entry in Unsent may hold another draft of the reply, which a second ending would overwrite.
   const { [leftoverId(state.id, { field: "reply", of: 0, value: "" })]: draft, ...unsent } = state.unsent;
   return { ...state, ended: undefined, reply: draft ? `${reply}\n\n${draft.text}` : reply, comments, unsent };

@@ -4,8 +4,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from "node:path";
 import { type Static, type TSchema, Type } from "typebox";
 import { Value } from "typebox/value";
-import { ASK_ID, Documents, SavedState, type Store, type StoredAsk, StoredQuestion, VERSION } from "./format.ts";
+import { ASK_ID, SavedState, type Store, type StoredAsk, StoredDocuments, StoredQuestion, VERSION } from "./format.ts";
 import { claim, ownerOf, release } from "./owner.ts";
+import { upgradeDocuments, upgradeState } from "./version-1.ts";
 
 export interface FileStore extends Store {
   /** Makes this process the ask's owner. Returns the id of the process that already is, if there is one. */
@@ -24,7 +25,12 @@ const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() }
 const imageFile = (id: string): string => `image-${createHash("sha256").update(id).digest("hex").slice(0, 16)}.json`;
 const imageIds = ({ drafts }: SavedState): string[] => drafts.flatMap(({ images }) => images.map(({ id }) => id));
 
-function readJson<Schema extends TSchema>(path: string, schema: Schema): Static<Schema> {
+/** `upgrade` turns the contents of version 1 into today's, where they differ. */
+function readJson<Schema extends TSchema>(
+  path: string,
+  schema: Schema,
+  upgrade = (old: unknown): unknown => old,
+): Static<Schema> {
   const text = readFileSync(path, "utf8");
   let value: { version?: unknown } | undefined;
   try {
@@ -32,9 +38,10 @@ function readJson<Schema extends TSchema>(path: string, schema: Schema): Static<
   } catch {
     // The parser's message would quote the user's text.
   }
-  const { version, ...content } = value ?? {};
+  const { version, ...stored } = value ?? {};
   if (Number(version) > VERSION) throw new LaterVersionError(`${path} is from a later version of pi-ask-web`);
-  if (version !== VERSION || !Value.Check(schema, content)) throw new Error(`${path} is damaged`);
+  const content = version === 1 ? upgrade(stored) : stored;
+  if ((version !== 1 && version !== VERSION) || !Value.Check(schema, content)) throw new Error(`${path} is damaged`);
   return content;
 }
 
@@ -69,13 +76,14 @@ export function createFileStore(privateFolder: string): FileStore {
   function read(id: string): StoredAsk | undefined {
     const path = (name: string): string => join(root, id, name);
     if (!ASK_ID.test(id) || !existsSync(path(FILES.state))) return undefined;
-    const state = readJson(path(FILES.state), SavedState);
+    const documents = (): StoredDocuments => readJson(path(FILES.documents), StoredDocuments, upgradeDocuments);
+    const state = readJson(path(FILES.state), SavedState, (old) => upgradeState(old, documents));
     const { questions } = readJson(path(FILES.questions), Questions);
     if (state.id !== id || state.drafts.length !== questions.length) throw new Error(`${path(FILES.state)} is damaged`);
     return {
       state,
       questions,
-      documents: () => readJson(path(FILES.documents), Documents),
+      documents,
       images: () => new Map(imageIds(state).map((image) => [image, readJson(path(imageFile(image)), StoredImage)])),
     };
   }

@@ -1,12 +1,13 @@
-// What the store keeps of an ask. Every later release must read version 1.
+// What the store keeps of an ask. Every later release must read every version, and `version-1.ts` reads the first.
 import { createHash, randomBytes } from "node:crypto";
 import { type Static, Type } from "typebox";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
-import { Comment, Draft, Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
+import { Draft, Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import type { Image, Outcome } from "../../shared/result/result.ts";
+import { Comment, Comments, SavedRound, Viewed } from "../../shared/review/schema.ts";
 
-export const VERSION = 1;
+export const VERSION = 2;
 
 /** How long an ended ask is kept. */
 export const RETENTION_MS = 7 * 24 * 3600 * 1000;
@@ -52,8 +53,8 @@ export const SavedState = Type.Object({
   review: Type.Boolean(),
   drafts: Type.Array(Draft),
   reply: Type.String(),
-  comments: Type.Record(Type.String(), Comment),
-  viewed: Type.Record(Type.String(), Type.Literal(true)),
+  comments: Comments,
+  viewed: Viewed,
   unsent: Type.Record(Type.String(), Unsent),
   /** By the id of its entry in `unsent`. */
   displaced: Type.Record(Type.String(), Displaced),
@@ -73,8 +74,8 @@ export const SavedState = Type.Object({
       by: Type.Optional(Type.String()),
       replied: Type.Boolean(),
       got: Type.Array(Type.Object({ title: Type.String(), text: Type.String() })),
-      /** The comments that the model got. */
-      comments: Type.Optional(Type.Array(Comment)),
+      /** The comments that the model got, under the ids that they had as drafts. */
+      comments: Type.Optional(Comments),
       /** The file changed on disk, so the send was held and a new ask shows the new text. */
       held: Type.Optional(Type.Literal(true)),
       /** A page had ended it, but the host had already taken an answer from its own dialog. */
@@ -105,37 +106,28 @@ export function withoutDiscarded(state: SavedState): SavedState {
   };
 }
 
-const Lines = Type.Tuple([Type.Integer(), Type.Integer()]);
-const StoredRound = Type.Object({
-  source: Comment.properties.source,
-  earlierText: Type.String(),
-  hunks: Type.Array(Type.Object({ old: Lines, next: Lines })),
-  comments: Type.Array(Type.Object({ comment: Comment, changed: Type.Boolean(), quote: Type.String() })),
-  held: Type.Optional(Type.Literal(true)),
-});
-
 /** The part that may be large, and is written once. */
-export const Documents = Type.Object({
+export const StoredDocuments = Type.Object({
   context: Type.Optional(Type.String()),
   file: Type.Optional(Type.String()),
   fileText: Type.Optional(Type.String()),
-  rounds: Type.Optional(Type.Array(StoredRound)),
+  rounds: Type.Optional(Type.Array(SavedRound)),
   agentMessage: Type.String(),
   afterReply: Type.Boolean(),
 });
-export type Documents = Static<typeof Documents>;
+export type StoredDocuments = Static<typeof StoredDocuments>;
 
 export interface StoredAsk {
   state: SavedState;
   questions: Questionnaire["questions"];
   /** These two read their files, and so can throw. */
-  documents(): Documents;
+  documents(): StoredDocuments;
   images(): Map<string, Image>;
 }
 
 /** The same ask, whose large parts are read at most once. Its images are one map, to which a new image can be added. */
 export function loaded(ask: StoredAsk): StoredAsk {
-  let documents: Documents | undefined;
+  let documents: StoredDocuments | undefined;
   let images: Map<string, Image> | undefined;
   return {
     ...ask,

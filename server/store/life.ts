@@ -195,7 +195,9 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
 
   function end(endRequest: EndRequest, author: Author): Refusal | undefined {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
-    const outcome = outcomeOf(state, endRequest, stored.images(), (step) => secretElsewhere(step, author));
+    const outcome = outcomeOf(state, stored.documents(), endRequest, stored.images(), (step) =>
+      secretElsewhere(step, author),
+    );
     if ("reason" in outcome) return outcome;
     const refusal = call || endRequest.type === "cancel" ? undefined : lateRefusal(outcome);
     if (refusal) return refusal;

@@ -501,7 +501,7 @@ describe("the files", () => {
   test.each([
     ["damaged", (text) => text.slice(0, -9)],
     ["damaged", (text) => text.replace('"drafts":[', '"drafts":[7,')],
-    ["from a later version", (text) => text.replace('"version":1', '"version":2')],
+    ["from a later version", (text) => text.replace('"version":2', '"version":3')],
   ])("that are %s are reported and left alone, and the ask goes on", async (fault, spoil) => {
     const { ask, asks, ids, problems } = session();
     const first = ask({ questions: [NAME] });

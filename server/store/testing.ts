@@ -1,5 +1,6 @@
 // For tests: asks that are kept in memory, with a call that waits on them.
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import type { Documents } from "../../shared/review/review.ts";
 import { createAgentStore } from "./agent-store.ts";
 import { type AgentAsks, createAgentAsks } from "./asks.ts";
 import type { FileStore } from "./files.ts";
@@ -39,6 +40,11 @@ export function waitingAsk(asks: AgentAsks, opening: Partial<Opening> & Pick<Ope
   return ask;
 }
 
-export function createAsk(questionnaire: Questionnaire, { review }: { review: boolean }): AskLife {
-  return waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, review } });
+/** An ask with no earlier asks. It is in a later round only if `questionnaire` has `rounds`. */
+export function createAsk(questionnaire: Questionnaire & Documents, { review }: { review: boolean }): AskLife {
+  const { stored } = waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, review } });
+  const documents = { ...stored.documents(), rounds: questionnaire.rounds };
+  const ask = asksInMemory().hold({ ...stored, documents: () => documents }, false);
+  ask.callStarted(WAITING_CALL);
+  return ask;
 }

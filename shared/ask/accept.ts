@@ -1,9 +1,9 @@
 // What the ask checks before it takes anything from a surface.
 
 import type { Image } from "../result/result.ts";
+import { cleanComment } from "../review/comments.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
-import { cleanComment } from "./comment.ts";
 import { type AskDrafts, isPossible } from "./draft.ts";
 import { withChange } from "./edits.ts";
 import { LIMITS } from "./limits.ts";

@@ -2,7 +2,7 @@
 
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
-import { hasDocument } from "./documents.ts";
+import { hasDocument } from "../review/review.ts";
 import { findLists } from "./lists.ts";
 import type { Question, Questionnaire } from "./question.ts";
 import type { Draft } from "./schema.ts";

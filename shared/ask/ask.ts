@@ -1,6 +1,6 @@
 // An ask as a surface or a host sees it. `server/store/life.ts` has the implementation.
 import type { Given, Image, Outcome } from "../result/result.ts";
-import type { Sources } from "./documents.ts";
+import type { Documents } from "../review/review.ts";
 import type { Update } from "./edits.ts";
 import type { Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
@@ -35,7 +35,7 @@ export interface PageLink {
  */
 export interface Ask {
   readonly id: string;
-  readonly questionnaire: Questionnaire & Sources;
+  readonly questionnaire: Questionnaire & Documents;
   readonly questions: Question[];
   readonly state: AskState;
   /** What the agent said just before asking. */

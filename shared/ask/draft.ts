@@ -1,16 +1,16 @@
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
+import type { Comments, Viewed } from "../review/schema.ts";
 import { askedSteps } from "./asked.ts";
 import type { Question } from "./question.ts";
-import type { Choice, Comment, Draft, Unsent } from "./schema.ts";
+import type { Choice, Draft, Unsent } from "./schema.ts";
 
 /** All that the user has chosen and written for one ask. */
 export interface AskDrafts {
   drafts: Draft[];
   /** The draft of Reply instead. */
   reply: string;
-  comments: Record<string, Comment>;
-  /** The files of a diff that are marked Viewed, by `viewedId`. */
-  viewed: Record<string, true>;
+  comments: Comments;
+  viewed: Viewed;
   /** By id, oldest first. */
   unsent: Record<string, Unsent>;
 }
@@ -124,11 +124,4 @@ export function isPossible(question: Question, choice: Choice): boolean {
 /** What a send gives: those left open are skipped. */
 export function sealDrafts(drafts: Draft[]): Draft[] {
   return drafts.map((draft) => (draft.state === "open" ? withoutChoice(draft, "skipped") : draft));
-}
-
-/** In the order of the document. */
-export function sortedComments(comments: AskDrafts["comments"]): [id: string, comment: Comment][] {
-  return Object.entries(comments).sort(
-    ([, a], [, b]) => a.source.localeCompare(b.source) || a.line - b.line || Number(a.gone ?? 0) - Number(b.gone ?? 0),
-  );
 }

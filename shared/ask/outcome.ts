@@ -3,9 +3,11 @@
 import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
 import type { Image, Outcome } from "../result/result.ts";
+import { reportComments } from "../review/report.ts";
+import type { Documents } from "../review/review.ts";
 import { cleanText } from "../text/text.ts";
 import { askedSteps, positionOf } from "./asked.ts";
-import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem, sortedComments } from "./draft.ts";
+import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem } from "./draft.ts";
 import type { Draft, EndRequest, Revisions } from "./schema.ts";
 import type { AskState } from "./state.ts";
 
@@ -42,6 +44,7 @@ function withLocal({ questions, drafts }: AskState, local: { index: number; draf
 /** `secretElsewhere` says where a question's secret is typed, if that is on another surface than the sender's. */
 export function outcomeOf(
   state: AskState,
+  documents: Documents,
   endRequest: EndRequest,
   images: Map<string, Image>,
   secretElsewhere: (step: number) => string | undefined,
@@ -53,7 +56,7 @@ export function outcomeOf(
     endRequest.type === "send" ? /^(?!reply |unsent |viewed )/ : /^comment /,
   );
   if (refusal) return refusal;
-  const comments = sortedComments(state.comments).flatMap(([, comment]) => (comment.text.trim() ? comment : []));
+  const comments = reportComments(state.comments, documents);
   const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";
   const tooLong = lengthProblem(message, ...comments.map(({ text }) => text));
   if (tooLong) return { reason: tooLong };

@@ -1,3 +1,5 @@
+import type { Documents } from "../review/review.ts";
+
 export type QuestionType = "text" | "confirm" | "select" | "multiselect" | "rank" | "secret";
 
 export interface Option {
@@ -39,14 +41,8 @@ export interface Question {
   verdict?: true;
 }
 
-export interface Questionnaire {
+export interface Questionnaire extends Omit<Documents, "rounds"> {
   questions: Question[];
-  /** As the model wrote it. Like `fileText`, it may hold control characters, so show it only through `documentsOf`. */
-  context?: string;
-  /** The path of a markdown, diff or text file to show like `context`. */
-  file?: string;
-  /** Its contents, once they have been read. */
-  fileText?: string;
   /** Milliseconds for the whole batch. */
   timeout?: number;
 }
@@ -54,11 +50,6 @@ export interface Questionnaire {
 /** Digits reach nine options; a longer list gets a filter. */
 export function isLongList(question: Question): boolean {
   return question.options.length > 9;
-}
-
-/** Whether a context is too long to stand above the question. */
-export function isLongText(text: string): boolean {
-  return text.length > 1200 || text.split("\n").length > 14;
 }
 
 export function hasPreviews(question: Question): boolean {

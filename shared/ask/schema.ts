@@ -1,5 +1,6 @@
 // The shapes that arrive from outside, on a socket or from a stored file. The page takes only their types.
 import { type Static, Type } from "typebox";
+import { Comment, Place } from "../review/schema.ts";
 import { LIMITS } from "./limits.ts";
 
 export const Id = Type.String({ minLength: 1, maxLength: 128 });
@@ -30,31 +31,6 @@ export const Draft = Type.Object({
 });
 export type Draft = Static<typeof Draft>;
 
-const Line = Type.Integer({ minimum: 1 });
-
-/** A remark on a passage of the ask's `context` or `file`. */
-export const Comment = Type.Object({
-  source: Type.Enum(["context", "file"]),
-  /** Lines of that document, also if it is a diff. `lastLine` is absent if the passage is on one line. */
-  line: Line,
-  lastLine: Type.Optional(Line),
-  /** In a diff: the changed file, and that side's lines. A comment on the whole file has no `side`. */
-  inDiff: Type.Optional(
-    Type.Object({
-      path: Type.String(),
-      side: Type.Optional(Type.Enum(["old", "new"])),
-      line: Type.Optional(Line),
-      lastLine: Type.Optional(Line),
-    }),
-  ),
-  /** The quote is text that an earlier round had. `line` is then where it stood, and `inDiff` is as it was. */
-  gone: Type.Optional(Type.Literal(true)),
-  quote: Type.String(),
-  text: Type.String(),
-});
-export type Comment = Static<typeof Comment>;
-export type Passage = Omit<Comment, "text">;
-
 /** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */
 export const Unsent = Type.Object({
   /** Why it is here, as a sentence without its full stop. */
@@ -65,7 +41,7 @@ export const Unsent = Type.Object({
     Type.Union([
       Type.Object({ field: Type.Enum(["text", "note"]), step: Index }),
       Type.Object({ field: Type.Literal("reply") }),
-      Type.Object({ field: Type.Literal("comment"), passage: Type.Omit(Comment, ["text"]) }),
+      Type.Object({ field: Type.Literal("comment"), passage: Place }),
     ]),
   ),
   /** It was meant for the agent's prompt, and returns there when the ask ends. */
@@ -88,7 +64,7 @@ export const Change = Type.Union([
   }),
   Type.Object({
     field: Type.Literal("viewed"),
-    of: Type.String({ pattern: "^(context|file):\\d{1,7}$" }),
+    of: Type.String({ pattern: "^(context|file):" }),
     value: Type.Union([Type.Literal(true), Type.Null()]),
   }),
   Type.Object({ field: Type.Literal("unsent"), of: UnsentId, value: Type.Union([Unsent, Type.Null()]) }),

@@ -1,9 +1,12 @@
 // Turns text that has lost its place into entries of Unsent.
+
+import { sortedComments } from "../review/comments.ts";
+import type { Comment } from "../review/schema.ts";
 import { excerpt } from "../text/excerpt.ts";
-import { type AskDrafts, blankDraft, sortedComments, typedText } from "./draft.ts";
+import { type AskDrafts, blankDraft, typedText } from "./draft.ts";
 import { keyOf } from "./edits.ts";
 import { type Question, titleOf } from "./question.ts";
-import type { Change, Comment, Unsent } from "./schema.ts";
+import type { Change, Unsent } from "./schema.ts";
 
 export function unsentComment(reason: string, { text, ...passage }: Comment): Unsent {
   return { reason, text, into: { field: "comment", passage } };

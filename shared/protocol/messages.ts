@@ -1,12 +1,12 @@
 // The messages that a page receives. `page-messages.ts` has the messages that a page sends.
 
 import type { Author } from "../ask/ask.ts";
-import type { Sources } from "../ask/documents.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { LateRoute, Progress, Unsent, WentOn } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Status } from "../result/answer.ts";
+import type { Documents } from "../review/review.ts";
 
 /** What the page shows of an agent, so that the user can tell agents apart. */
 export interface AgentInfo {
@@ -22,7 +22,7 @@ export interface AgentInfo {
   pane?: { workspace: string; tab: string };
 }
 
-export interface AskSnapshot extends AskState, Sources {
+export interface AskSnapshot extends AskState, Documents {
   id: string;
   /** The first question, plain and short. */
   title: string;

@@ -1,10 +1,10 @@
 import { completedDrafts } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
-import { isOnFile, whereIs } from "../ask/comment.ts";
 import { blankDraft } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
-import type { Comment, Draft } from "../ask/schema.ts";
+import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
+import { isOnFile, type ReportedComment, whereIs } from "../review/report.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { count } from "../text/text.ts";
 import type { Answer, Status } from "./answer.ts";
@@ -37,7 +37,7 @@ export interface Outcome {
   message?: string;
   /** The question and option that they were on then. */
   at?: { step: number; row?: number };
-  comments?: Comment[];
+  comments?: ReportedComment[];
   /** The ask has a file, so a comment on the context must say so. */
   hasFile?: boolean;
   /** The file changed on disk, and its new text could not be shown. */
@@ -58,7 +58,7 @@ export interface Details {
   status: Status;
   answers: Answer[];
   message?: string;
-  comments?: Comment[];
+  comments?: ReportedComment[];
 }
 
 export interface Result {
@@ -103,7 +103,7 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
   return `They were on ${where}${option ? `, at the option ${quoted(option.label)}` : ""}. ${kept}`;
 }
 
-export function commentLine(comment: Comment, hasFile = false): string {
+export function commentLine(comment: ReportedComment, hasFile = false): string {
   const [where, text] = [whereIs(comment, hasFile), JSON.stringify(comment.text)];
   return isOnFile(comment)
     ? `Comment on file ${where}: ${text}`

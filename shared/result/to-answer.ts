@@ -1,7 +1,8 @@
-import { type AskDrafts, blankDraft, customText, sortedComments, typedText } from "../ask/draft.ts";
+import { type AskDrafts, blankDraft, customText, typedText } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
+import { sortedComments } from "../review/comments.ts";
 import type { Answer } from "./answer.ts";
 
 export function toAnswer(question: Question, index: number, draft: Draft = blankDraft(question)): Answer {

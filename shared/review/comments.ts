@@ -1,19 +1,74 @@
-// The comments that a document shows, and what writing, closing and removing one does to the drafts.
-import { rewritten } from "../ask/comment.ts";
-import type { Document } from "../ask/documents.ts";
-import { type AskDrafts, sortedComments } from "../ask/draft.ts";
-import type { Comment, Passage } from "../ask/schema.ts";
-import { sentAgainId } from "../diff/round.ts";
-import { randomId } from "../protocol/proof.ts";
-import type { Action } from "../steps/actions.ts";
+// The comments of a review: their clean form, their order, and which of them a surface shows.
+import { cleanText } from "../text/text.ts";
+import { isInReview, linesOf } from "./places.ts";
+import type { Review } from "./review.ts";
+import type { Comment, Comments, Place } from "./schema.ts";
 
-/** A comment with its key in the drafts. While its box is open, a surface keeps it as it read when the box opened. */
+/** A longer quote keeps its start and its end, with `GAP` between them. */
+const QUOTE_CHARS = 200;
+export const GAP = " … ";
+
+function cleanQuote(quote: string): string {
+  const line = cleanText(quote)
+    .split("\n")
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join(" ");
+  const points = [...line];
+  if (points.length <= QUOTE_CHARS) return line;
+  const start = points.slice(0, 120).join("");
+  const end = points.slice(-70).join("");
+  // Neither piece keeps an earlier gap, or half of a word at the new one.
+  const first = (start.split(GAP)[0] ?? "").replace(/\s+\S{0,20}$/, "");
+  const last = end.includes(GAP) ? end.split(GAP).at(-1) : end.replace(/^\S{0,20}\s+/, "");
+  return first + GAP + last;
+}
+
+/** Leaves out every field that says nothing, so that equal places are equal objects. */
+export function cleanPlace(place: Place): Place {
+  const { source, path, occurrence = 1, side, line, lastLine = 0, unnumbered, gone, quote } = place;
+  return {
+    source,
+    ...(path !== undefined && { path: cleanText(path).replaceAll("\n", " ") }),
+    ...(occurrence > 1 && { occurrence }),
+    ...(side && { side }),
+    ...(line && { line }),
+    ...(line && lastLine > line && { lastLine }),
+    ...(unnumbered && { unnumbered }),
+    ...(gone && { gone }),
+    quote: cleanQuote(quote),
+  };
+}
+
+export function cleanComment(comment: Comment): Comment {
+  return { ...cleanPlace(comment), text: cleanText(comment.text) };
+}
+
+/** Only these are sent. */
+export function writtenComments(comments: Comments): Comments {
+  return Object.fromEntries(Object.entries(comments).filter(([, { text }]) => text.trim()));
+}
+
+/** In the order in which the reviews draw them. Without the reviews, the files of a diff go by their paths. */
+export function sortedComments(comments: Comments, reviews: Review[] = []): [id: string, comment: Comment][] {
+  function compareInOneSource(a: Place, b: Place): number {
+    const version = reviews.find((review) => isInReview(a, review))?.version;
+    if (version) return linesOf(a, version).line - linesOf(b, version).line;
+    return (a.path ?? "").localeCompare(b.path ?? "") || (a.line ?? 0) - (b.line ?? 0);
+  }
+  return Object.entries(comments).sort(
+    ([, a], [, b]) =>
+      a.source.localeCompare(b.source) || compareInOneSource(a, b) || Number(a.gone ?? 0) - Number(b.gone ?? 0),
+  );
+}
+
+/** A comment with its id. While its box is open, a surface keeps it as it read when the box opened. */
 export interface CommentEntry {
   id: string;
   comment: Comment;
 }
 
-/** What is known about a comment that the model got in the last round. */
+/** What a surface says about a thread. */
 export interface Earlier {
   /** Whether the passage has changed since the comment was sent. */
   state: "changed" | "unchanged";
@@ -27,53 +82,24 @@ export interface Earlier {
 export type ShownComment =
   (CommentEntry & { kind: "earlier"; earlier: Earlier }) | (CommentEntry & { kind: "comment"; earlier?: Earlier });
 
-function earlierComments({ round }: Document): ShownComment[] {
-  if (!round) return [];
-  return round.comments.map(({ comment, changed, quote }, index) => {
-    const label = `earlier comment ${index + 1} of ${round.comments.length}`;
+function shownThreads({ threads }: Review): ShownComment[] {
+  return threads.map(({ id, comment, changed, quote }, index) => {
+    const label = `earlier comment ${index + 1} of ${threads.length}`;
     const earlier: Earlier = { state: changed ? "changed" : "unchanged", quote, label };
-    return { kind: "earlier", id: sentAgainId(round, index), comment, earlier };
+    return { kind: "earlier", id, comment, earlier };
   });
 }
 
 /**
- * Every comment to show: first those of the last round, then those that will be sent, in the order of their passages.
+ * Every comment to show: first the threads, then the comments that will be sent, in the order of their places.
  * `open` is the comment whose box is open, for a surface that draws the box in place even while it is empty.
  */
-export function shownComments(
-  documents: Document[],
-  comments: AskDrafts["comments"],
-  open?: CommentEntry,
-): ShownComment[] {
+export function shownComments(reviews: Review[], comments: Comments, open?: CommentEntry): ShownComment[] {
   const current = open ? { [open.id]: { ...open.comment, text: "" }, ...comments } : comments;
-  const fromLastRound = documents.flatMap(earlierComments);
-  const earlierById = new Map(fromLastRound.map(({ id, earlier }) => [id, earlier]));
-  const toSend = sortedComments(current).map(
+  const threads = reviews.flatMap(shownThreads);
+  const earlierById = new Map(threads.map(({ id, earlier }) => [id, earlier]));
+  const toSend = sortedComments(current, reviews).map(
     ([id, comment]): ShownComment => ({ kind: "comment", id, comment, earlier: earlierById.get(id) }),
   );
-  return [...fromLastRound.filter(({ id }) => !current[id]), ...toSend];
-}
-
-/** An empty comment to open a box for. It enters the drafts only once it has text. */
-export function newComment(passage: Passage): CommentEntry {
-  return { id: `c${randomId()}`, comment: { ...passage, text: "" } };
-}
-
-/** Keeps what the box now holds. It is called for each key, so that a send or a crash before Save loses nothing. */
-export function writeComment({ id, comment }: CommentEntry, text: string): Action {
-  return { type: "comment", id, comment: rewritten(comment, text) };
-}
-
-/** Closing a box changes nothing if the box has text. If it was emptied, the text that it opened with goes to Unsent. */
-export function closeComment(open: CommentEntry, comments: AskDrafts["comments"]): Action | undefined {
-  return comments[open.id] ? undefined : removeComment(open, comments);
-}
-
-/** Moves the comment to Unsent, with its latest text, or with the text of `entry` if its box has been emptied. */
-export function removeComment({ id, comment }: CommentEntry, comments: AskDrafts["comments"]): Action {
-  return { type: "removeComment", id, comment: comments[id] ?? comment };
-}
-
-export function sendAgain({ id, comment }: CommentEntry): Action {
-  return { type: "comment", id, comment };
+  return [...threads.filter(({ id }) => !current[id]), ...toSend];
 }

@@ -1,16 +1,21 @@
 import { expect, test } from "vitest";
-import { prepareDocument } from "../diff/prepare.ts";
+import { prepareDocument } from "./changes/prepare.ts";
 import { changeLines, moveFor, nextChange, nextStop } from "./moves.ts";
-import { DIFF, documentOf } from "./testing.ts";
+import { DIFF, reviewOf } from "./testing.ts";
 
 const STOPS = [10, 20, 30];
 const from = (here) => (stop) => stop - here;
 
 test("the keys for files need a diff, and the keys for changes need a later round", () => {
-  const movesIn = (...documents) => [..."npvx][q"].flatMap((key) => moveFor(key, documents) ?? []);
-  expect(movesIn(documentOf("A plan"))).toEqual([]);
-  expect(movesIn(documentOf("A plan"), documentOf(DIFF))).toEqual(["nextFile", "previousFile", "viewed", "fold"]);
-  expect(movesIn(documentOf("A plan", "An old plan"))).toEqual(["nextChange", "previousChange"]);
+  const movesIn = (...reviews) => [..."npvx][q"].flatMap((key) => moveFor(key, reviews) ?? []);
+  expect(movesIn(reviewOf("a.txt", "A plan"))).toEqual([]);
+  expect(movesIn(reviewOf("a.txt", "A plan"), reviewOf("a.txt", DIFF))).toEqual([
+    "nextFile",
+    "previousFile",
+    "viewed",
+    "fold",
+  ]);
+  expect(movesIn(reviewOf("a.txt", "A plan", "An old plan"))).toEqual(["nextChange", "previousChange"]);
 });
 
 test.each([
@@ -34,5 +39,5 @@ test("a changed file has a stop at each changed stretch, and a new file at its h
   const earlier = DIFF.replace("retry(5)", "retry(4)")
     .replace("log()", "print()")
     .replace(/diff --git a\/Old.*/s, "");
-  expect(changeLines(prepareDocument(documentOf(DIFF, earlier)))).toEqual([6, 9, 17]);
+  expect(changeLines(prepareDocument(reviewOf("a.txt", DIFF, earlier)))).toEqual([6, 9, 17]);
 });

@@ -1,7 +1,8 @@
 // The moves through a document that both surfaces have: their keys, and where each one leads.
-import type { Document } from "../ask/documents.ts";
-import type { FileChanges } from "../diff/file-changes.ts";
-import type { PreparedDocument } from "../diff/prepare.ts";
+
+import type { FileChanges } from "./changes/file-changes.ts";
+import type { PreparedDocument } from "./changes/prepare.ts";
+import type { Review } from "./review.ts";
 
 export const MOVE_KEYS = {
   nextFile: "n",
@@ -18,10 +19,10 @@ export type Move = keyof typeof MOVE_KEYS;
 export type Direction = 1 | -1;
 
 /** The move that a key makes. A key whose move has no use in these documents makes none, and so is ordinary text. */
-export function moveFor(key: string, documents: Document[]): Move | undefined {
+export function moveFor(key: string, reviews: Review[]): Move | undefined {
   const move = (Object.keys(MOVE_KEYS) as Move[]).find((name) => MOVE_KEYS[name] === key);
   const needsRound = move === "nextChange" || move === "previousChange";
-  return documents.some(({ round, parts }) => (needsRound ? round : parts)) ? move : undefined;
+  return reviews.some(({ round, version }) => (needsRound ? round : version.parts)) ? move : undefined;
 }
 
 /** Where a stop is as seen from the user: negative if it is above them, 0 if they are at it, and positive if below. */

@@ -1,62 +1,103 @@
-// How comments and Viewed marks refer to a document. The surfaces ask here, and never read those references themselves.
-import { type Document, viewedId } from "../ask/documents.ts";
-import type { AskDrafts } from "../ask/draft.ts";
-import type { Passage } from "../ask/schema.ts";
-import { type DiffFile, fileAt } from "../diff/model.ts";
-import type { Action } from "../steps/actions.ts";
+// Comments and Viewed marks refer to a version's files. This finds them in the view that a surface draws.
+import { type DiffFile, fileAt, filesIn } from "./diff.ts";
+import { pathOn } from "./file.ts";
+import type { Review } from "./review.ts";
+import type { Place, Side } from "./schema.ts";
+import type { Version } from "./version.ts";
 
-export function isViewed(viewed: AskDrafts["viewed"], document: Document, file: DiffFile): boolean {
-  return viewed[viewedId(document, file)] === true;
-}
-
-export function markViewed(document: Document, file: DiffFile, viewed: boolean): Action {
-  return { type: "viewed", id: viewedId(document, file), viewed };
-}
-
-export function isInDocument(passage: Passage, document: Document): boolean {
-  return passage.source === document.source;
-}
-
-/** The file of the document's diff that holds the passage, if there is one. */
-export function fileOf(passage: Passage, document: Document): DiffFile | undefined {
-  return isInDocument(passage, document) ? fileAt(document.parts, passage.line) : undefined;
-}
-
-/**
- * A text that is equal for two lists of passages in the same places. It does not change while a comment is typed, so
- * a surface can use it to skip work.
- */
-export function placesKey(passages: Passage[]): string {
-  return passages
-    .map(({ source, line, lastLine, inDiff, gone }) => [source, line, lastLine, inDiff?.side, gone])
-    .join();
-}
-
-/** Lines of a document's text, as a surface's blocks and rows have them. */
+/** Lines of a version's view, as a surface's blocks and rows have them. */
 export interface Lines {
   line: number;
   lastLine: number;
 }
 
-/** The lines that a passage is drawn on. `side` is set if they are rows of a diff. */
-export function linesOf({ line, lastLine = line, inDiff }: Passage): Lines & { side?: "old" | "new" } {
-  return { line, lastLine, side: inDiff?.side };
+/** A series of commits can change one path several times, and several files can be copies of one. */
+export function filesNamed({ parts }: Version, path: string, side?: Side): DiffFile[] {
+  return filesIn(parts).filter((file) => pathOn(file, side) === path);
 }
 
-/** Whether some of the passage is on these lines of the document. */
-export function touches(passage: Passage, document: Document, lines: Lines): boolean {
-  const { line, lastLine } = linesOf(passage);
-  return isInDocument(passage, document) && line <= lines.lastLine && lines.line <= lastLine;
+/** Surfaces ask for the key of every file at each frame, and finding one looks through all files. */
+const viewedIds = new WeakMap<DiffFile, string>();
+
+/** The key of a file in an ask's `viewed`: its source, which occurrence of its path it is, and that path. */
+export function viewedId({ subject, version }: Review, file: DiffFile): string {
+  if (!viewedIds.has(file)) {
+    const occurrences = new Map<string, number>();
+    for (const each of filesIn(version.parts)) {
+      occurrences.set(each.path, (occurrences.get(each.path) ?? 0) + 1);
+      viewedIds.set(each, `${occurrences.get(each.path)}:${each.path}`);
+    }
+  }
+  return `${subject.source}:${viewedIds.get(file)}`;
 }
 
-/** Whether the passage is text that only the last round had. */
-export function isOnRemovedText({ gone }: Passage): boolean {
-  return gone === true;
+/** Where the comments on files that have left a diff stand. */
+export function lineAfter({ text }: Version): number {
+  return text.split("\n").length + 1;
 }
 
-/** Whether the passage is one line outside a diff. A comment that stands under such a line need not say where it is. */
-export function isOnPlainLine({ lastLine, inDiff, gone }: Passage): boolean {
-  return !lastLine && !inDiff && !gone;
+function findLines(place: Place, version: Version): Lines {
+  const { path, side, occurrence = 1, line = 1, lastLine = line, gone } = place;
+  if (path === undefined) return { line, lastLine };
+  const file = gone ? filesNamed(version, path)[0] : filesNamed(version, path, side)[occurrence - 1];
+  // A whole file, and text that a file no longer has, stand at the file's header.
+  const header = file?.line ?? lineAfter(version);
+  if (!file || !side || gone) return { line: header, lastLine: header };
+  const rowAt = (number: number): number | undefined => file.rows.find((row) => row[side] === number)?.line;
+  const first = rowAt(line) ?? header;
+  return { line: first, lastLine: rowAt(lastLine) ?? first };
+}
+
+/** Each key typed in a comment places all comments again, and a file can have thousands of rows. */
+const foundLines = new WeakMap<Place, { version: Version; lines: Lines }>();
+
+/** The lines of the view on which a place is drawn. */
+export function linesOf(place: Place, version: Version): Lines {
+  const known = foundLines.get(place);
+  if (known?.version === version) return known.lines;
+  const lines = findLines(place, version);
+  foundLines.set(place, { version, lines });
+  return lines;
+}
+
+export function isInReview(place: Place, { subject }: Review): boolean {
+  return place.source === subject.source;
+}
+
+/** The file of the review's diff that holds the place, if there is one. */
+export function fileOf(place: Place, review: Review): DiffFile | undefined {
+  const { version } = review;
+  return isInReview(place, review) ? fileAt(version.parts, linesOf(place, version).line) : undefined;
+}
+
+/**
+ * A text that is equal for two lists of the same places. It does not change while a comment is typed, so a surface can
+ * use it to skip work.
+ */
+export function placesKey(places: Place[]): string {
+  return places
+    .map(({ source, path, occurrence, side, line, lastLine, gone }) => [
+      source,
+      path,
+      occurrence,
+      side,
+      line,
+      lastLine,
+      gone,
+    ])
+    .join("\n");
+}
+
+/** Whether some of the place is on these lines of the review's view. */
+export function touches(place: Place, review: Review, lines: Lines): boolean {
+  if (!isInReview(place, review)) return false;
+  const { line, lastLine } = linesOf(place, review.version);
+  return line <= lines.lastLine && lines.line <= lastLine;
+}
+
+/** Whether the place is one line outside a diff. A comment that stands under such a line need not say where it is. */
+export function isOnPlainLine({ path, lastLine, gone }: Place): boolean {
+  return path === undefined && !lastLine && !gone;
 }
 
 /** The last block that starts at or above the line, or else the first block. `blocks` are in the document's order. */
@@ -70,13 +111,16 @@ export function blockAt<Block>(blocks: Block[], line: number, startOf: (block: B
  * places all comments again, and a document can have thousands of blocks.
  */
 export function createPlacer<Block>(
-  blocksFor: (passage: Passage) => Block[],
+  reviews: Review[],
+  blocksFor: (place: Place) => Block[],
   startOf: (block: Block) => number,
-): (passage: Passage) => Block | undefined {
+): (place: Place) => Block | undefined {
   const found = new Map<string, Block | undefined>();
-  return (passage) => {
-    const key = placesKey([passage]);
-    if (!found.has(key)) found.set(key, blockAt(blocksFor(passage), linesOf(passage).lastLine, startOf));
+  return (place) => {
+    const key = placesKey([place]);
+    const review = reviews.find((candidate) => isInReview(place, candidate));
+    if (review && !found.has(key))
+      found.set(key, blockAt(blocksFor(place), linesOf(place, review.version).lastLine, startOf));
     return found.get(key);
   };
 }

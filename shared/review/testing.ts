@@ -1,8 +1,9 @@
-// A small diff for the tests of this folder.
-import { type Document, documentsOf } from "../ask/documents.ts";
-import type { Comment } from "../ask/schema.ts";
-import { compareLines } from "../diff/lines.ts";
-import type { EarlierComment } from "../diff/round.ts";
+// Reviews for tests.
+import { compareLines } from "./changes/lines.ts";
+import { placeAt } from "./pointing.ts";
+import { type Documents, type Review, reviewsOf } from "./review.ts";
+import type { Comment, Thread } from "./schema.ts";
+import { versionOf } from "./version.ts";
 
 /** Its files start at lines 1, 11 and 17. */
 export const DIFF = `diff --git a/src/net.ts b/src/net.ts
@@ -26,17 +27,40 @@ rename from Old.png
 rename to new.png
 `;
 
-/** With `earlierText`, the document is in a later round. */
-export function documentOf(fileText: string, earlierText?: string, comments: EarlierComment[] = []): Document {
-  const hunks = compareLines((earlierText ?? fileText).split("\n"), fileText.split("\n"));
-  const rounds = earlierText === undefined ? [] : [{ source: "file" as const, earlierText, hunks, comments }];
-  return documentsOf({ file: "change.txt", fileText, rounds })[0] as Document;
+/** A diff that adds these lines to each file, from the line number that comes first. */
+export function diffOf(files: Record<string, [start: number, ...added: string[]]>): string {
+  return Object.entries(files)
+    .map(
+      ([path, [start, ...added]]) =>
+        `--- a/${path}\n+++ b/${path}\n@@ -${start},0 +${start},${added.length} @@\n+${added.join("\n+")}`,
+    )
+    .join("\n");
 }
 
+/** An ask's documents with one file, or with a context if `file` is empty. With `earlier`, it is in a later round. */
+export function documentsWith(file: string, text: string, earlier?: string, threads: Thread[] = []): Documents {
+  const documents = file ? { file, fileText: text } : { context: text };
+  if (earlier === undefined) return documents;
+  const source = file ? "file" : "context";
+  const linesOf = (saved: string): string[] => versionOf({ source, name: file }, saved).text.split("\n");
+  const hunks = compareLines(linesOf(earlier), linesOf(text));
+  return { ...documents, rounds: [{ source, earlierText: earlier === text ? "" : earlier, hunks, threads }] };
+}
+
+export function reviewOf(...given: Parameters<typeof documentsWith>): Review {
+  return reviewsOf(documentsWith(...given))[0] as Review;
+}
+
+/** A comment on a line of a plain file. */
 export function commentAt(line: number, more: Partial<Comment> = {}): Comment {
   return { source: "file", line, quote: `quote ${line}`, text: `On line ${line}`, ...more };
 }
 
-export function earlierAt(line: number, changed = false): EarlierComment {
-  return { comment: commentAt(line), quote: `old quote ${line}`, changed };
+/** A comment on a line of the review's view. */
+export function commentIn(review: Review, line: number): Comment {
+  return { ...placeAt(review, { from: line }), text: `On line ${line}` };
+}
+
+export function threadOf(comment: Comment, changed = false): Thread {
+  return { id: `cthread${comment.line}`, comment, quote: `old quote ${comment.line}`, changed };
 }

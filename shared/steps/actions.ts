@@ -1,4 +1,5 @@
-import type { Attachment, Comment, Unsent } from "../ask/schema.ts";
+import type { Attachment, Unsent } from "../ask/schema.ts";
+import type { Comment } from "../review/schema.ts";
 import type { Field } from "./state.ts";
 
 /** What the remaining rows of a list get: an option, the answer last given, what is recommended for each, or a skip. */

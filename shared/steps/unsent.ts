@@ -1,12 +1,13 @@
 // What the user does with the Unsent list, and how text gets into it from a surface.
 import { askedSteps } from "../ask/asked.ts";
-import { whereIs } from "../ask/comment.ts";
 import { blankDrafts, typedText } from "../ask/draft.ts";
 import { withChange } from "../ask/edits.ts";
 import { titleOf } from "../ask/question.ts";
-import type { Comment, Unsent } from "../ask/schema.ts";
+import type { Unsent } from "../ask/schema.ts";
 import { subjectOf, textsIn, unsentChange, unsentComment } from "../ask/unsent.ts";
 import { choicesOf, hasSecret, kindOf, otherRow } from "../kinds/index.ts";
+import { describePlace } from "../review/report.ts";
+import type { Comment } from "../review/schema.ts";
 import { edit } from "./choosing.ts";
 import { arrive, current, onReview, type Steps } from "./state.ts";
 
@@ -75,7 +76,7 @@ export function useUnsent(before: Steps, id: string): Steps {
   if (into?.field === "reply") return { ...steps, reply: joined(steps.reply, text), prompt: { type: "reply" } };
   if (into?.field === "comment") {
     const [of, counted] = newId(steps, "c");
-    const hint = `The comment is back at ${whereIs(into.passage)}.`;
+    const hint = `The comment is back at ${describePlace(into.passage)}.`;
     return { ...withChange(counted, { field: "comment", of, value: { ...into.passage, text } }), hint };
   }
   const target = into && askedSteps(steps).includes(into.step) ? into : undefined;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
-import { filesIn } from "../../shared/diff/model.ts";
-import { parseDiff } from "../../shared/diff/parse.ts";
-import { matchesFilter } from "../../shared/review/files.ts";
+import { filesIn } from "../../shared/review/diff.ts";
+import { matchesFilter } from "../../shared/review/file-state.ts";
+import { parseDiff } from "../../shared/review/patch/parse.ts";
 import { blocksOf, CHUNK_ROWS, rowsIn } from "./chunks.ts";
 import { spansOf } from "./colours.ts";
 import { inFolders } from "./folders.ts";

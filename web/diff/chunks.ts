@@ -1,6 +1,7 @@
 // Cuts a file's rows into chunks, which the browser lays out and we colour only while they are near the screen.
-import type { DiffRow } from "../../shared/diff/model.ts";
-import { type Run, runsOf } from "../../shared/diff/rows.ts";
+
+import { type Run, runsOf } from "../../shared/review/changes/rows.ts";
+import type { DiffRow } from "../../shared/review/diff.ts";
 
 export const CHUNK_ROWS = 40;
 

@@ -1,8 +1,9 @@
 // Syntax colours and changed words, painted over the rows near the screen as CSS highlights. Highlights leave the
 // text nodes alone: new elements would drop the match that the browser's find has just scrolled to.
-import type { DiffRow } from "../../shared/diff/model.ts";
-import { changedWords } from "../../shared/diff/rows.ts";
+
 import { highlightGroups } from "../../shared/markdown/code.ts";
+import { changedWords } from "../../shared/review/changes/rows.ts";
+import type { DiffRow } from "../../shared/review/diff.ts";
 import { splitMarks } from "../../shared/text/hidden.ts";
 import { tokensOf } from "../markdown/highlight.tsx";
 import { type Chunk, rowsIn } from "./chunks.ts";

@@ -2,16 +2,16 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import type { DiffFile } from "../../shared/diff/model.ts";
-import { runsOf } from "../../shared/diff/rows.ts";
+import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
+import { runsOf } from "../../shared/review/changes/rows.ts";
+import { type DiffFile, highestNumber } from "../../shared/review/diff.ts";
 import {
   fileAfterViewing,
   fileRemarks,
   firstFileState,
   sinceLastRound,
   withViewed,
-} from "../../shared/review/files.ts";
+} from "../../shared/review/file-state.ts";
 import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import { withMarks } from "../markdown/marks.tsx";
 import { heightOf } from "./chunks.ts";
@@ -28,7 +28,7 @@ interface Props {
 }
 
 function useFolding(diff: DiffState, file: DiffFile, viewed: boolean): [boolean, (folded: boolean) => void] {
-  const [lastState, setState] = useState(() => firstFileState(diff.document, file, viewed));
+  const [lastState, setState] = useState(() => firstFileState(diff.review, file, viewed));
   const state = withViewed(lastState, file, viewed);
   if (state !== lastState) setState(state);
   return [state.folded, (folded) => setState({ viewed, folded })];
@@ -42,7 +42,7 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
   const contents = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => <Rows file={file} changes={changes} />, []);
   const height = useMemo(() => heightOf(runsOf(file.rows)), []);
-  const highest = useMemo(() => file.rows.reduce((most, row) => Math.max(most, row.old ?? 0, row.new ?? 0), 10), []);
+  const highest = useMemo(() => Math.max(10, highestNumber(file)), []);
   useLayoutEffect(() => {
     if (folded && contents.current?.contains(document.activeElement)) focusFiles(diff);
   }, [folded]);

@@ -1,4 +1,4 @@
-import type { DiffFile } from "../../shared/diff/model.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
 
 export interface Folder {
   name: string;

@@ -1,6 +1,6 @@
 // The small parts that the bar, the tree and a file's header all show.
 import type { VNode } from "preact";
-import type { DiffFile } from "../../shared/diff/model.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
 import { count } from "../../shared/text/text.ts";
 
 const ICONS = {

@@ -1,9 +1,10 @@
 // A diff's rows as elements. There can be tens of thousands and they never change, so Preact does not track them.
 // The elements are the same in both layouts, so a switch keeps the open comment and the selection.
-import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import { type DiffRow, isCode } from "../../shared/diff/model.ts";
-import type { Run } from "../../shared/diff/rows.ts";
+
 import { indentOf } from "../../shared/markdown/unfenced.ts";
+import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
+import type { Run } from "../../shared/review/changes/rows.ts";
+import { type DiffFile, type DiffRow, isCode } from "../../shared/review/diff.ts";
 import { rowsIn } from "./chunks.ts";
 
 export interface DrawnRow {
@@ -19,8 +20,9 @@ function div(className: string, ...children: (Node | string)[]): HTMLElement {
 }
 
 /** The stylesheet draws the numbers, so that they are never found, selected or copied. */
-function numbersOf(row: DiffRow): HTMLElement {
+function numbersOf(row: DiffRow, file: DiffFile): HTMLElement {
   const numbers = div("diff-numbers");
+  if (file.unnumbered) return numbers;
   if (row.old) numbers.setAttribute("data-old", String(row.old));
   if (row.new) numbers.setAttribute("data-new", String(row.new));
   return numbers;
@@ -34,13 +36,17 @@ export function droppedElement(rows: DiffRow[]): HTMLElement {
   return element;
 }
 
-export function drawRuns(runs: Run[], changes?: FileChanges): { elements: HTMLElement[]; drawn: DrawnRow[] } {
+export function drawRuns(
+  runs: Run[],
+  file: DiffFile,
+  changes?: FileChanges,
+): { elements: HTMLElement[]; drawn: DrawnRow[] } {
   const drawn: DrawnRow[] = [];
 
   function draw(row: DiffRow, side?: "old" | "new"): HTMLElement {
     const text = new Text(`${row.text}\n`);
     const code = div("diff-code", text);
-    const element = div(`diff-row is-${row.kind}`, ...(isCode(row) ? [numbersOf(row), code] : [code]));
+    const element = div(`diff-row is-${row.kind}`, ...(isCode(row) ? [numbersOf(row, file), code] : [code]));
     element.setAttribute("data-line", String(row.line));
     // Tab stops count from where the row hangs, which is two columns further in and so must be a stop itself.
     const indent = row.text.includes("\t") ? 4 * Math.floor(indentOf(row.text) / 4) + 2 : indentOf(row.text);

@@ -1,8 +1,8 @@
 // All of a file's rows are in the page, also far from the screen, so that the browser's find reaches them.
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import type { DiffFile } from "../../shared/diff/model.ts";
+import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
 import { useTurn } from "../markdown/turns.ts";
 import { blocksOf, type Chunk, heightOf } from "./chunks.ts";
 import { paint, spansOf } from "./colours.ts";
@@ -15,7 +15,7 @@ interface Props {
 
 function ChunkView({ chunk, file, changes }: Props & { chunk: Chunk }): VNode {
   const element = useRef<HTMLDivElement>(null);
-  const rows = useTurn(() => drawRuns(chunk.runs, changes));
+  const rows = useTurn(() => drawRuns(chunk.runs, file, changes));
   useLayoutEffect(() => {
     if (!rows || !element.current) return undefined;
     element.current.append(...rows.elements);

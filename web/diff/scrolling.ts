@@ -1,6 +1,6 @@
 // Scrolls to a file of the diff, and follows which file the user has scrolled to.
 import { useLayoutEffect } from "preact/hooks";
-import type { DiffFile } from "../../shared/diff/model.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
 import { type Direction, nextStop } from "../../shared/review/moves.ts";
 import type { DiffState } from "./state.ts";
 

@@ -1,10 +1,11 @@
 // What the bar, the tree and the files of one diff share.
 import { computed, type ReadonlySignal, type Signal, signal, untracked } from "@preact/signals";
 import type { RefObject } from "preact";
-import type { Document } from "../../shared/ask/documents.ts";
-import { type DiffFile, filesIn } from "../../shared/diff/model.ts";
-import { countComments } from "../../shared/review/files.ts";
-import { isViewed, markViewed, placesKey } from "../../shared/review/places.ts";
+import { type DiffFile, filesIn } from "../../shared/review/diff.ts";
+import { countComments, isViewed } from "../../shared/review/file-state.ts";
+import { placesKey } from "../../shared/review/places.ts";
+import type { Review } from "../../shared/review/review.ts";
+import { markViewed } from "../../shared/steps/commenting.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { withStorage } from "../asks/storage.ts";
 
@@ -23,7 +24,7 @@ interface Layout {
 }
 
 export interface DiffState {
-  document: Document;
+  review: Review;
   files: DiffFile[];
   /** The element that has the focus while the user reads. */
   body: RefObject<HTMLElement | null>;
@@ -41,8 +42,8 @@ export interface DiffState {
   setSideBySide(wanted: boolean): void;
 }
 
-export function createDiffState(ask: PageAsk, document: Document, body: DiffState["body"]): DiffState {
-  const files = filesIn(document.parts);
+export function createDiffState(ask: PageAsk, review: Review, body: DiffState["body"]): DiffState {
+  const files = filesIn(review.version.parts);
   const width = signal(innerWidth);
   const wantsTree = signal<boolean | undefined>(undefined);
   const wantsColumns = signal(withStorage((storage) => storage.getItem(LAYOUT_KEY)) !== "unified");
@@ -61,11 +62,11 @@ export function createDiffState(ask: PageAsk, document: Document, body: DiffStat
   /** Depends on the comments' places alone, so that a key typed in a comment does no work for each file. */
   function commentCounts(): Map<DiffFile, number> {
     const comments = commentPlaces.value ? untracked(() => Object.values(ask.steps.comments)) : [];
-    return countComments([document], comments);
+    return countComments([review], comments);
   }
 
   return {
-    document,
+    review,
     files,
     body,
     sections: new Map(),
@@ -73,9 +74,9 @@ export function createDiffState(ask: PageAsk, document: Document, body: DiffStat
     width,
     wantsTree,
     layout: computed(layout),
-    viewed: computed(() => new Set(files.filter((file) => isViewed(viewedMarks.value, document, file)))),
+    viewed: computed(() => new Set(files.filter((file) => isViewed(viewedMarks.value, review, file)))),
     comments: computed(commentCounts),
-    setViewed: (file, viewed) => ask.dispatch(markViewed(document, file, viewed)),
+    setViewed: (file, viewed) => ask.dispatch(markViewed(review, file, viewed)),
     setSideBySide(wanted) {
       wantsColumns.value = wanted;
       withStorage((storage) => storage.setItem(LAYOUT_KEY, wanted ? "side-by-side" : "unified"));

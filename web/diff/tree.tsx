@@ -2,9 +2,9 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FileChanges } from "../../shared/diff/file-changes.ts";
-import type { DiffFile } from "../../shared/diff/model.ts";
-import { fileRemarks, matchesFilter, sinceLastRound } from "../../shared/review/files.ts";
+import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
+import { fileRemarks, matchesFilter, sinceLastRound } from "../../shared/review/file-state.ts";
 import { count } from "../../shared/text/text.ts";
 import { useGrowing } from "../controls/use-growing.ts";
 import { isComposing } from "../input/keyboard.ts";
@@ -125,7 +125,7 @@ export function FileTree({ diff, changes }: Props): VNode {
     <nav
       ref={tree}
       class={`diff-tree is-${place}`}
-      aria-label={`Files of ${diff.document.name}`}
+      aria-label={`Files of ${diff.review.subject.name}`}
       hidden={place === "hidden"}
       tabIndex={-1}
       onKeyDown={onKeyDown}

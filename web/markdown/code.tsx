@@ -1,8 +1,6 @@
 import type { Code as CodeNode } from "mdast";
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { LineChange } from "../../shared/diff/marks.ts";
-import type { Piece } from "../../shared/diff/words.ts";
 import {
   diffRoles,
   highlightGroups,
@@ -12,6 +10,8 @@ import {
   plainPieces,
 } from "../../shared/markdown/code.ts";
 import { indentOf } from "../../shared/markdown/unfenced.ts";
+import type { LineChange } from "../../shared/review/changes/marks.ts";
+import type { Piece } from "../../shared/review/changes/words.ts";
 import { hasMarks } from "../../shared/text/hidden.ts";
 import { highlight } from "./highlight.tsx";
 import { withMarks } from "./marks.tsx";

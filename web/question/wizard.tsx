@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { documentsOf, hasDocument, isLong } from "../../shared/ask/documents.ts";
 import { hasPreviews } from "../../shared/ask/question.ts";
+import { hasDocument, isLong, reviewsOf } from "../../shared/review/review.ts";
 import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { LastEnding } from "../frame/ending.tsx";
@@ -9,7 +9,7 @@ import { tab } from "../frame/this-tab.ts";
 import { useInput } from "../input/use-input.ts";
 import { List } from "../kinds/list.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
-import { Documents, ReadingBar } from "../reader/reader.tsx";
+import { ReadingBar, Reviews } from "../reader/reader.tsx";
 import { ActionBar } from "./action-bar.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
 import { Prompt } from "./prompt.tsx";
@@ -46,9 +46,15 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const takesComments = useMemo(() => hasDocument(snapshot), []);
-  const documents = useMemo(() => documentsOf(snapshot), []);
-  const reading = useMemo(() => documents.some(isLong), []);
-  const layout = documents.some(({ parts }) => parts) ? "reading with-diff" : reading ? "reading" : wide ? "wide" : "";
+  const reviews = useMemo(() => reviewsOf(snapshot), []);
+  const reading = useMemo(() => reviews.some(isLong), []);
+  const layout = reviews.some(({ version }) => version.parts)
+    ? "reading with-diff"
+    : reading
+      ? "reading"
+      : wide
+        ? "wide"
+        : "";
   const list = listAt(steps);
   const ending = tab.ending.value;
 
@@ -62,13 +68,13 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
         >
           {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
-          {reading && <Documents ask={ask} documents={documents} />}
+          {reading && <Reviews ask={ask} reviews={reviews} />}
           {!reading && takesComments && (
             <ShortContext folded={(list?.first ?? steps.step) > 0}>
-              <Documents ask={ask} documents={documents} />
+              <Reviews ask={ask} reviews={reviews} />
             </ShortContext>
           )}
-          {!takesComments && <RichText text={documents[0]?.text} />}
+          {!takesComments && <RichText text={reviews[0]?.version.text} />}
         </div>
         {onReview(steps) ? (
           <Review ask={ask} />

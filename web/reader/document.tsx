@@ -1,10 +1,12 @@
 import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Document, isLong, languageOfText, noticeOn } from "../../shared/ask/documents.ts";
-import type { DiffFile } from "../../shared/diff/model.ts";
-import { lineAfter, type Pointed, passageIn, passageOnFile } from "../../shared/diff/passage.ts";
-import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/diff/prepare.ts";
+import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/review/changes/prepare.ts";
+import type { DiffFile } from "../../shared/review/diff.ts";
+import { lineAfter } from "../../shared/review/places.ts";
+import { type Pointed, placeAt, placeOfFile } from "../../shared/review/pointing.ts";
+import { isLong, type Review } from "../../shared/review/review.ts";
+import { languageOfText, noticeOn } from "../../shared/review/version.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { useGrowing } from "../controls/use-growing.ts";
 import { DiffTools, TreeButton } from "../diff/bar.tsx";
@@ -60,33 +62,27 @@ function GoneFiles({ files, line }: { files: DiffFile[]; line: number }): VNode 
   );
 }
 
-function usePrepared(shown: Document): PreparedDocument | undefined {
+function usePrepared(review: Review): PreparedDocument | undefined {
   const [marked, setMarked] = useState<PreparedDocument>();
-  return useTurn(() => (shown.round ? void prepareRound(shown).then(setMarked) : prepareDocument(shown))) ?? marked;
+  return useTurn(() => (review.round ? void prepareRound(review).then(setMarked) : prepareDocument(review))) ?? marked;
 }
 
 /** A context or file to read and comment on. `leads` is true for the one that takes the first focus and Alt+M. */
-export function DocumentView({
-  ask,
-  document: shown,
-  leads,
-}: {
-  ask: PageAsk;
-  document: Document;
-  leads: boolean;
-}): VNode {
-  const { source, name, text, round } = shown;
-  const language = shown.parts ? languageOfText(shown) : shown.language;
+export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Review; leads: boolean }): VNode {
+  const { subject, version, round } = review;
+  const { source, name } = subject;
+  const { text } = version;
+  const language = languageOfText(version);
   const body = useRef<HTMLDivElement>(null);
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
-  const prepared = usePrepared(shown);
-  const diff = useMemo(() => shown.parts && createDiffState(ask, shown, body), []);
-  const notice = useMemo(() => noticeOn(shown), []);
+  const prepared = usePrepared(review);
+  const diff = useMemo(() => version.parts && createDiffState(ask, review, body), []);
+  const notice = useMemo(() => noticeOn(subject, version), []);
   const changes = prepared?.fileChanges;
-  const comments = useComments(ask, shown, body, units.value);
-  const start = (pointed: Pointed): void => comments.start(passageIn(shown, pointed));
+  const comments = useComments(ask, review, body, units.value);
+  const start = (pointed: Pointed): void => comments.start(placeAt(review, pointed));
   const picking = usePicking(body, units, start);
   const content = useMemo(
     () =>
@@ -99,7 +95,7 @@ export function DocumentView({
                 diff={diff}
                 file={part}
                 changes={changes}
-                onComment={() => comments.start(passageOnFile(shown, part))}
+                onComment={() => comments.start(placeOfFile(review, part))}
               />
             ),
       ),
@@ -107,7 +103,7 @@ export function DocumentView({
   );
   const drawn = useGrowing(content ?? []);
   useRowPointer(body, picking);
-  useCommentedRows(units.value, comments.passages);
+  useCommentedRows(units.value, comments.places, version);
   useCommentKeys(body, picking, leads);
 
   useLayoutEffect(() => {
@@ -131,16 +127,16 @@ export function DocumentView({
 
   const diffClass = diff ? (diff.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
   return (
-    <section class={isLong(shown) ? `document long${diffClass}` : "document"} aria-label={name}>
+    <section class={isLong(review) ? `document long${diffClass}` : "document"} aria-label={name}>
       <div class="document-bar">
         {diff && <TreeButton diff={diff} />}
         <span class="document-name" title={name}>
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
         {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}
-        {diff ? <DiffTools diff={diff} /> : isLong(shown) && <Outline units={units.value} />}
+        {diff ? <DiffTools diff={diff} /> : isLong(review) && <Outline units={units.value} />}
         <CommentButton picking={picking} />
-        {round && prepared && <RoundBar round={round} prepared={prepared} units={units.value} />}
+        {round && prepared && <RoundBar review={review} prepared={prepared} units={units.value} />}
       </div>
       {diff && <FileTree diff={diff} changes={changes} />}
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
@@ -149,7 +145,7 @@ export function DocumentView({
         class="document-body"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: with the focus here, the arrows read on
         tabIndex={0}
-        data-leads={(leads && isLong(shown)) || undefined}
+        data-leads={(leads && isLong(review)) || undefined}
         onKeyDown={picking.onKeyDown}
         onClick={picking.onClick}
         onMouseOver={hover}
@@ -159,7 +155,7 @@ export function DocumentView({
             {notice}
           </p>
         )}
-        {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(shown)} />}
+        {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(version)} />}
         {drawn}
         <button
           ref={margin}

@@ -1,6 +1,7 @@
 // What the user points at in a document, by a selection or by blocks, as source lines and a quote.
-import { distinctQuote, type Pointed } from "../../shared/diff/passage.ts";
+
 import { rangeBetween } from "../../shared/review/picking.ts";
+import { distinctQuote, type Pointed } from "../../shared/review/pointing.ts";
 import { columnOf, lastLineOf, lineOf, linesOfUnit, unitAround } from "./units.ts";
 
 const REMOVED = ".was, [data-change=removed]";

@@ -3,10 +3,10 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { type Document, isLong } from "../../shared/ask/documents.ts";
-import { sortedComments } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
+import { sortedComments } from "../../shared/review/comments.ts";
+import { isLong, type Review, reviewsOf } from "../../shared/review/review.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { goToPlace } from "../controls/go-to-place.ts";
@@ -14,7 +14,7 @@ import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { Words } from "../markdown/direction.tsx";
 import { DocumentView } from "./document.tsx";
 
-export function Documents({ ask, documents }: { ask: PageAsk; documents: Document[] }): VNode {
+export function Reviews({ ask, reviews }: { ask: PageAsk; reviews: Review[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;
   // The document takes the focus, so that the arrows scroll it and choose nothing. It does not if the user is answering.
   useLayoutEffect(() => {
@@ -28,12 +28,12 @@ export function Documents({ ask, documents }: { ask: PageAsk; documents: Documen
   );
   return (
     <>
-      {documents.map((shown, at) => (
+      {reviews.map((review, at) => (
         <DocumentView
-          key={shown.source}
+          key={review.subject.source}
           ask={ask}
-          document={shown}
-          leads={at === Math.max(0, documents.findIndex(isLong))}
+          review={review}
+          leads={at === Math.max(0, reviews.findIndex(isLong))}
         />
       ))}
     </>
@@ -42,7 +42,7 @@ export function Documents({ ask, documents }: { ask: PageAsk; documents: Documen
 
 /** The bar above Send. It has a button that goes to the question, and the list of the comments that will be sent. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
-  const comments = sortedComments(useComputed(() => ask.steps.comments).value);
+  const comments = sortedComments(useComputed(() => ask.steps.comments).value, reviewsOf(ask.snapshot));
   const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];
   return (
     <div class="reading-bar">

@@ -1,10 +1,10 @@
 // Says what has changed since the user's last review, and leads from one change to the next.
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { PreparedDocument } from "../../shared/diff/prepare.ts";
-import { describeUnchanged, type Round } from "../../shared/diff/round.ts";
+import type { PreparedDocument } from "../../shared/review/changes/prepare.ts";
 import { changeLines, type Direction, MOVE_KEYS, nextChange } from "../../shared/review/moves.ts";
 import { linesOf } from "../../shared/review/places.ts";
+import { describeUnchanged, type Review } from "../../shared/review/review.ts";
 import { goToPlace, reveal } from "../controls/go-to-place.ts";
 import { unitAt } from "./units.ts";
 
@@ -40,23 +40,24 @@ function useStops(lines: number[], units: HTMLElement[]): (direction: Direction)
 }
 
 interface Props {
-  round: Round;
+  review: Review;
   prepared: PreparedDocument;
   units: HTMLElement[];
 }
 
-export function RoundBar({ round, prepared, units }: Props): VNode {
+export function RoundBar({ review, prepared, units }: Props): VNode {
+  const { version, round, threads } = review;
   const changes = useMemo(() => changeLines(prepared), [prepared]);
   useLayoutEffect(() => {
     document.documentElement.classList.add("in-round");
     return () => document.documentElement.classList.remove("in-round");
   }, []);
   const toChange = useStops(changes, units);
-  const unchanged = round.comments.flatMap(({ changed, comment }) => (changed ? [] : linesOf(comment).line));
+  const unchanged = threads.flatMap(({ changed, comment }) => (changed ? [] : linesOf(comment, version).line));
   const toUnchanged = useStops(unchanged, units);
   return (
-    <div class={round.held ? "round held" : "round"}>
-      <strong role={round.held ? "alert" : undefined}>{prepared.summary}</strong>
+    <div class={round?.held ? "round held" : "round"}>
+      <strong role={round?.held ? "alert" : undefined}>{prepared.summary}</strong>
       {changes.length > 0 && (
         <span>
           <button
@@ -75,7 +76,7 @@ export function RoundBar({ round, prepared, units }: Props): VNode {
       )}
       {unchanged.length > 0 && (
         <button class="quiet link unchanged" onClick={() => toUnchanged(1)}>
-          {describeUnchanged(round)}
+          {describeUnchanged(threads)}
         </button>
       )}
     </div>

@@ -1,9 +1,10 @@
 // Pointing at a diff's rows: a press or a drag on their numbers, and the marks on the rows that have comments.
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Passage } from "../../shared/ask/schema.ts";
-import type { Pointed } from "../../shared/diff/passage.ts";
 import { linesOf, placesKey } from "../../shared/review/places.ts";
+import type { Pointed } from "../../shared/review/pointing.ts";
+import type { Place } from "../../shared/review/schema.ts";
+import type { Version } from "../../shared/review/version.ts";
 import { columnOf, lineOf, unitAt } from "./units.ts";
 import type { Picking } from "./use-picking.ts";
 
@@ -64,12 +65,13 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
   }, []);
 }
 
-export function useCommentedRows(units: HTMLElement[], passages: Passage[]): void {
-  const onRows = passages.filter((passage) => linesOf(passage).side);
+export function useCommentedRows(units: HTMLElement[], places: Place[], version: Version): void {
+  const onRows = places.filter(({ side }) => side);
   useLayoutEffect(() => {
-    const rows = onRows.map(linesOf).flatMap(({ line, lastLine, side }) => {
+    const rows = onRows.flatMap((place) => {
+      const { line, lastLine } = linesOf(place, version);
       const file = unitAt(units, line)?.closest(".diff-file");
-      const own = file?.querySelectorAll<HTMLElement>(`[data-side=${side}]`) ?? [];
+      const own = file?.querySelectorAll<HTMLElement>(`[data-side=${place.side}]`) ?? [];
       return [...own].filter((row) => line <= lineOf(row) && lineOf(row) <= lastLine);
     });
     for (const row of rows) row.setAttribute("data-commented", "");

@@ -1,8 +1,7 @@
 import { createPortal, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { whereIs } from "../../shared/ask/comment.ts";
-import type { Comment } from "../../shared/ask/schema.ts";
 import type { Earlier } from "../../shared/review/comments.ts";
+import type { Comment } from "../../shared/review/schema.ts";
 import { reveal } from "../controls/go-to-place.ts";
 import { TextBox } from "../controls/text-box.tsx";
 import { takeFocus } from "../input/focus.ts";
@@ -14,6 +13,8 @@ interface Props {
   id: string;
   comment: Comment;
   unit: HTMLElement;
+  /** Its place in words, such as `src/net.ts:11`. */
+  where: string;
   editing: boolean;
   onText(text: string): void;
   onEdit(editing: boolean): void;
@@ -54,7 +55,7 @@ export function EarlierThread({ comment, earlier, unit, onSendAgain }: EarlierPr
 }
 
 /** One comment, under the block that it is about. */
-export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }: Props): VNode {
+export function Thread({ id, comment, unit, where, editing, onText, onEdit, onRemove }: Props): VNode {
   const home = useHome(unit);
   const card = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -80,12 +81,12 @@ export function Thread({ id, comment, unit, editing, onText, onEdit, onRemove }:
     <div ref={card} id={`comment-${id}`} class="thread" onKeyDown={onKeyDown}>
       <Words as="q" text={comment.quote} />
       {editing ? (
-        <TextBox id={`${id}-text`} label={`Your comment on ${whereIs(comment)}`} value={comment.text} onText={onText} />
+        <TextBox id={`${id}-text`} label={`Your comment on ${where}`} value={comment.text} onText={onText} />
       ) : (
         <Words as="p" class="given" text={comment.text} />
       )}
       <div class="thread-buttons">
-        <bdi class="thread-state">{whereIs(comment)}</bdi>
+        <bdi class="thread-state">{where}</bdi>
         <button class={editing ? "primary" : "quiet link"} onClick={() => onEdit(!editing)}>
           {editing ? "Save" : "Edit"}
         </button>

@@ -2,48 +2,41 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { RefObject, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Document } from "../../shared/ask/documents.ts";
-import type { Passage } from "../../shared/ask/schema.ts";
-import {
-  type CommentEntry,
-  closeComment,
-  newComment,
-  removeComment,
-  type ShownComment,
-  sendAgain,
-  shownComments,
-  writeComment,
-} from "../../shared/review/comments.ts";
-import { createPlacer, isInDocument, isOnRemovedText, linesOf } from "../../shared/review/places.ts";
+import { type CommentEntry, type ShownComment, shownComments } from "../../shared/review/comments.ts";
+import { createPlacer, isInReview, linesOf } from "../../shared/review/places.ts";
+import { describePlace } from "../../shared/review/report.ts";
+import type { Review } from "../../shared/review/review.ts";
+import type { Place } from "../../shared/review/schema.ts";
+import { closeComment, newComment, removeComment, sendAgain, writeComment } from "../../shared/steps/commenting.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { EarlierThread, Thread } from "./thread.tsx";
 import { lineOf } from "./units.ts";
 
 export interface Comments {
-  start(passage: Passage): void;
+  start(place: Place): void;
   /** Each draws itself under the last block of its passage. */
   threads: VNode[];
-  /** The passages of the written comments and of the open box. */
-  passages: Passage[];
+  /** The places of the written comments and of the open box. */
+  places: Place[];
 }
 
 /** The element that shows the removed text which a comment is on. Several can stand at one line. */
-function removedUnit(root: HTMLElement | null, passage: Passage): HTMLElement | undefined {
-  if (!root || !isOnRemovedText(passage)) return undefined;
-  const removed = [...root.querySelectorAll<HTMLElement>(`[data-removed-at="${linesOf(passage).line}"]`)];
-  return removed.find(({ textContent }) => textContent?.includes(passage.quote.slice(0, 20))) ?? removed[0];
+function removedUnit(root: HTMLElement | null, place: Place, { version }: Review): HTMLElement | undefined {
+  if (!root || !place.gone) return undefined;
+  const removed = [...root.querySelectorAll<HTMLElement>(`[data-removed-at="${linesOf(place, version).line}"]`)];
+  return removed.find(({ textContent }) => textContent?.includes(place.quote.slice(0, 20))) ?? removed[0];
 }
 
 export function useComments(
   ask: PageAsk,
-  document: Document,
+  review: Review,
   body: RefObject<HTMLElement | null>,
   units: HTMLElement[],
 ): Comments {
   /** The comment whose box is open. */
   const open = useSignal<CommentEntry | undefined>(undefined);
   const comments = useComputed(() => ask.steps.comments).value;
-  const unitFor = useMemo(() => createPlacer(() => units, lineOf), [units]);
+  const unitFor = useMemo(() => createPlacer([review], () => units, lineOf), [units]);
   const backToText = (): void => body.current?.focus({ preventScroll: true });
 
   /** Closes the box that is open, and opens the box of `next` if that is given. */
@@ -72,7 +65,7 @@ export function useComments(
 
   function threadOf(shown: ShownComment): VNode | undefined {
     const { kind, id, comment, earlier } = shown;
-    const unit = removedUnit(body.current, comment) ?? unitFor(comment);
+    const unit = removedUnit(body.current, comment, review) ?? unitFor(comment);
     if (!unit) return undefined;
     if (kind === "earlier")
       return (
@@ -90,6 +83,7 @@ export function useComments(
         id={id}
         comment={comment}
         unit={unit}
+        where={describePlace(comment, review)}
         editing={id === open.value?.id}
         onText={(text) => ask.dispatch(writeComment(shown, text))}
         onEdit={(editing) => onEdit(shown, editing)}
@@ -98,10 +92,10 @@ export function useComments(
     );
   }
 
-  const all = shownComments([document], comments, open.value).filter(({ comment }) => isInDocument(comment, document));
+  const all = shownComments([review], comments, open.value).filter(({ comment }) => isInReview(comment, review));
   return {
-    start: (passage) => setOpen(newComment(passage)),
+    start: (place) => setOpen(newComment(place)),
     threads: all.flatMap((shown) => threadOf(shown) ?? []),
-    passages: all.flatMap(({ kind, comment }) => (kind === "comment" ? comment : [])),
+    places: all.flatMap(({ kind, comment }) => (kind === "comment" ? comment : [])),
   };
 }

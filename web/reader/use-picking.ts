@@ -2,8 +2,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { Pointed } from "../../shared/diff/passage.ts";
 import { movePick, type PickRules } from "../../shared/review/picking.ts";
+import type { Pointed } from "../../shared/review/pointing.ts";
 import { reveal } from "../controls/go-to-place.ts";
 import { pointedAt, selectedIn } from "./pointed.ts";
 import { lineOf, unitAround } from "./units.ts";

@@ -2,8 +2,7 @@
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../../scripts/property-runs.ts";
-import { documentOf } from "../../../shared/ask/documents.ts";
-import { compareLines } from "../../../shared/diff/lines.ts";
+import { documentsWith } from "../../../shared/review/testing.ts";
 import { anyLines, FORMS, hiddenIn, missingFrom } from "../../../shared/text/testing.ts";
 import { backgroundOf } from "./dialogs/menus.ts";
 import { roundSummaries } from "./dialogs/rounds.ts";
@@ -34,10 +33,7 @@ test.each(Object.keys(FORMS))("two versions of %s that differ in one line have a
     const at = place % lines.length;
     const letters = (line) => line.replace(/\r$/, "").replaceAll(" ", "");
     fc.pre(lines[at] !== other);
-    const [earlierText, fileText] = [lines, lines.with(at, other)].map(FORMS[file]);
-    const [old, next] = [earlierText, fileText].map((text) => documentOf("file", file, text).text.split("\n"));
-    const rounds = [{ source: "file", earlierText, hunks: compareLines(old, next), comments: [] }];
-    const [summary] = await roundSummaries({ file, fileText, rounds });
+    const [summary] = await roundSummaries(documentsWith(file, FORMS[file](lines.with(at, other)), FORMS[file](lines)));
     expect(summary).toMatch(letters(lines[at]) === letters(other) ? /^(?:\d|Only)/ : /^\d/);
   });
   await fc.assert(property, { numRuns: scaled(500) });

@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
-import { documentsOf } from "../../../shared/ask/documents.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
+import { reviewsOf } from "../../../shared/review/review.ts";
 import type { Steps } from "../../../shared/steps/state.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { onDemand } from "../../core/load.ts";
@@ -54,11 +54,11 @@ export async function askInTerminal(
   if (usesWizard(ctx, settings)) {
     try {
       const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
-      const documents = documentsOf(ask.questionnaire);
+      const reviews = reviewsOf(ask.questionnaire);
       // The reader needs the parser whatever its text.
-      const parsed = documents.length > 0 ? undefined : texts;
+      const parsed = reviews.length > 0 ? undefined : texts;
       const [{ askInWizard }] = await Promise.all([loadWizard(), loadMarkdown(parsed)]);
-      await loadRounds(documents);
+      await loadRounds(reviews);
       if (!closed.aborted) await askInWizard(ask, controller, ctx, typing.at, closed);
     } catch (error) {
       warn(ctx, `The wizard failed, so plain dialogs take over: ${describeError(error)}`);

@@ -1,10 +1,10 @@
 import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
-import { isOnFile, whereIs } from "../../../shared/ask/comment.ts";
 import { bodyOf, type Question, type Questionnaire, titleOf } from "../../../shared/ask/question.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { asText, isFields } from "../../../shared/repair/values.ts";
 import { type Answer, describeAnswer } from "../../../shared/result/answer.ts";
+import { isOnFile, whereIs } from "../../../shared/review/report.ts";
 import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
 import { markHidden } from "../../../shared/text/hidden.ts";
 import { withPlainLineEnds } from "../../../shared/text/line-ends.ts";

@@ -9,10 +9,10 @@ import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import type { Image } from "../../../shared/result/result.ts";
+import { followPlaces } from "../../../shared/review/follow/follow.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "../endings.ts";
 import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../format.ts";
-import { followPassages } from "./follow.ts";
 import { isUnchanged, matchQuestions } from "./match.ts";
 import { labelsOf, ownText, type Placed, placeAnswer, SECRET_GIVEN } from "./place.ts";
 
@@ -62,7 +62,7 @@ export function carryOver(
     if (!displaced) return false;
     if ("comment" in displaced) {
       const { comment, file } = displaced;
-      const passage = file === next.file && followPassages({}, next)(comment);
+      const passage = file === next.file && followPlaces({}, next)(comment);
       if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
       return Boolean(passage);
     }
@@ -102,7 +102,7 @@ export function carryOver(
   function takeAll(from: EarlierAsk, matches: (number | undefined)[]): void {
     const { state } = from.ask;
     const documents = from.ask.documents();
-    const follow = followPassages(documents, next);
+    const follow = followPlaces(documents, next);
 
     takeAnswers(from, matches);
     for (const [id, comment] of Object.entries(state.comments)) {
@@ -138,7 +138,7 @@ export function carryOver(
     const cancelled = Object.values(state.unsent).flatMap(({ into }) =>
       into?.field === "comment" ? into.passage : [],
     );
-    return isLatest && [...Object.values(state.comments), ...cancelled].some(followPassages(ask.documents(), next));
+    return isLatest && [...Object.values(state.comments), ...cancelled].some(followPlaces(ask.documents(), next));
   }
 
   const emptied = earlier.flatMap((from, age): StoredAsk[] => {

@@ -1,14 +1,9 @@
-// Finds the version of each document that the user last reviewed, and what has become of their comments on it.
-
-import { type Document, documentsOf, hasDocument, isLong, viewedId } from "../../../shared/ask/documents.ts";
-import type { Questionnaire } from "../../../shared/ask/question.ts";
-import { isSameFile, pairFiles } from "../../../shared/diff/file-changes.ts";
-import { compareLines } from "../../../shared/diff/lines.ts";
-import { filesIn } from "../../../shared/diff/model.ts";
-import type { EarlierComment, Round } from "../../../shared/diff/round.ts";
-import { likeness, wordsOf } from "../../../shared/diff/words.ts";
-import type { SavedState, StoredAsk } from "../format.ts";
-import { createFollower } from "./follow.ts";
+// Finds, among a session's earlier asks, the version of each document that the user last reviewed.
+import { likeness, wordsOf } from "../../../shared/review/changes/words.ts";
+import { nextRound, stillViewed, threadsFrom } from "../../../shared/review/follow/next-round.ts";
+import { type Documents, hasDocument, isLong, type Review, reviewsOf } from "../../../shared/review/review.ts";
+import type { SavedRound, Viewed } from "../../../shared/review/schema.ts";
+import type { StoredAsk } from "../format.ts";
 
 /** A context is compared with those of this many asks, and by this much of its start. */
 const RECENT_CONTEXTS = 10;
@@ -24,67 +19,48 @@ function phrasesOf(text: string): string[] {
 const isReviewed = ({ state: { ended } }: StoredAsk): boolean =>
   ended?.status === "answered" || ended?.replied === true || ended?.held === true;
 
-/** An ask that timed out with nobody there is not a review. */
+/** An ask that timed out with nobody there was not seen. */
 const wasSeen = ({ state }: StoredAsk): boolean =>
   state.step !== undefined || state.ended?.status === "cancelled" || Object.keys(state.revisions).length > 0;
 
-function documentIn(ask: StoredAsk, source: Document["source"]): Document | undefined {
+/** The asks that showed the same subject: the same file, or a context that is mostly the same. */
+function asksAbout({ subject, version }: Review, earlier: StoredAsk[], path: string | undefined): StoredAsk[] {
+  if (subject.source === "file") return earlier.filter(({ state }) => path !== undefined && state.path === path);
+  const phrases = phrasesOf(version.saved);
+  return earlier
+    .slice(0, RECENT_CONTEXTS)
+    .filter((ask) => likeness(phrases, phrasesOf(ask.documents().context ?? "")) >= 0.5);
+}
+
+/** The review that an earlier ask had of the same source. The ask's other document is not parsed. */
+function reviewIn(ask: StoredAsk, { subject }: Review): Review | undefined {
   const { context, file, fileText, rounds } = ask.documents();
-  return documentsOf(source === "file" ? { file, fileText, rounds } : { context, rounds })[0];
-}
-
-function roundOf(ask: StoredAsk, before: Document, document: Document, isLatest: boolean): Round {
-  const { source } = document;
-  const { held, comments = [] } = ask.state.ended ?? {};
-  const sent = comments.filter((comment) => comment.source === source);
-  // A held answer sent nothing, so the comments of the round before it still wait.
-  const earlier: EarlierComment[] = held
-    ? (before.round?.comments ?? [])
-    : sent.map((comment) => ({ comment, changed: false, quote: comment.quote }));
-  const { follow } = createFollower(before, document);
-  const hunks = compareLines(before.text.split("\n"), document.text.split("\n"));
-  return {
-    source,
-    earlierText: before.saved === document.saved ? "" : before.saved,
-    hunks,
-    comments: earlier.map(({ comment, changed, quote }) => {
-      const now = follow(comment);
-      return { comment: { ...now.passage, text: comment.text }, changed: changed || now.changed, quote };
-    }),
-    ...(held && isLatest && source === "file" && { held }),
-  };
-}
-
-function stillViewed({ state }: StoredAsk, before: Document, document: Document): string[] {
-  return [...pairFiles(filesIn(before.parts), filesIn(document.parts))].flatMap(([file, old]) =>
-    state.viewed[viewedId(before, old)] && isSameFile(old, file) ? viewedId(document, file) : [],
-  );
+  return reviewsOf(subject.source === "file" ? { file, fileText, rounds } : { context, rounds })[0];
 }
 
 /** `earlier` holds the session's asks, newest first. `path` is the absolute path of the new ask's file. */
 export function findRounds(
   earlier: StoredAsk[],
-  next: Questionnaire,
+  next: Documents,
   path: string | undefined,
-): { rounds: Round[]; viewed: SavedState["viewed"] } {
-  const rounds: Round[] = [];
-  const viewed: SavedState["viewed"] = {};
-  for (const document of earlier.length > 0 && hasDocument(next) ? documentsOf(next) : []) {
-    const { source } = document;
-    const phrases = source === "context" ? phrasesOf(document.text) : [];
-    const versions =
-      source === "file"
-        ? earlier.filter(({ state }) => path !== undefined && state.path === path)
-        : earlier
-            .slice(0, RECENT_CONTEXTS)
-            .filter((ask) => likeness(phrases, phrasesOf(ask.documents().context ?? "")) >= 0.5);
-    const [latest, reviewed] = [versions[0], versions.find(isReviewed) ?? versions.find(wasSeen)];
-    const last = latest && documentIn(latest, source);
-    for (const id of latest && last ? stillViewed(latest, last, document) : []) viewed[id] = true;
-    const before = reviewed === latest ? last : reviewed && documentIn(reviewed, source);
-    const round = reviewed && before && roundOf(reviewed, before, document, reviewed === latest);
+): { rounds: SavedRound[]; viewed: Viewed } {
+  const rounds: SavedRound[] = [];
+  const viewed: Viewed = {};
+  for (const review of earlier.length > 0 && hasDocument(next) ? reviewsOf(next) : []) {
+    const asks = asksAbout(review, earlier, path);
+    const [latest] = asks;
+    const last = latest && reviewIn(latest, review);
+    if (latest && last) Object.assign(viewed, stillViewed(last, latest.state.viewed, review));
+
+    const reviewed = asks.find(isReviewed) ?? asks.find(wasSeen);
+    const before = reviewed === latest ? last : reviewed && reviewIn(reviewed, review);
+    if (!reviewed || !before) continue;
+    const { held, comments = {} } = reviewed.state.ended ?? {};
+    // A held answer sent nothing, so the threads of the round before it still wait.
+    const round = nextRound(before, held ? before.threads : threadsFrom(comments, before), review);
+    if (held && reviewed === latest && review.subject.source === "file") round.held = true;
     // A few lines that the model repeats above its questions are not worth "Nothing changed".
-    if (round && (isLong(document) || round.hunks.length + round.comments.length > 0)) rounds.push(round);
+    if (isLong(review) || round.hunks.length + round.threads.length > 0) rounds.push(round);
   }
   return { rounds, viewed };
 }

@@ -2,10 +2,11 @@
 
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { askedSteps } from "../../../../shared/ask/asked.ts";
-import { documentsOf, noticeOn } from "../../../../shared/ask/documents.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
+import { reviewsOf } from "../../../../shared/review/review.ts";
+import { noticeOn } from "../../../../shared/review/version.ts";
 import { isDelegable } from "../../../../shared/steps/moving.ts";
 import { progressOf, questionNotice } from "../../../../shared/steps/progress.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
@@ -75,9 +76,9 @@ export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
   const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
   return [
     startOf(reply, "on the page"),
-    ...documentsOf(ask.questionnaire).flatMap((document) => [
-      noticeOn(document),
-      startOf(document.text, document.source === "file" ? `in ${document.name}, or on the page` : "on the page"),
+    ...reviewsOf(ask.questionnaire).flatMap(({ subject, version }) => [
+      noticeOn(subject, version),
+      startOf(version.text, subject.source === "file" ? `in ${subject.name}, or on the page` : "on the page"),
     ]),
   ];
 }

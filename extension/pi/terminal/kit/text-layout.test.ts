@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scaled } from "../../../../scripts/property-runs.ts";
 import { HIDDEN_WORD, HIDING_PLACES } from "../../../../shared/markdown/testing.ts";
+import { reviewOf } from "../../../../shared/review/testing.ts";
 import { createTextBox } from "./text-box.ts";
 import { createTextLayout, loadMarkdown, wrap } from "./text-layout.ts";
 
@@ -92,7 +93,7 @@ test("an entity does not become an escape sequence", () => {
 
 test("blocks are the units of a document, and together its whole layout", () => {
   const text = "# Plan\n\n- one\n  - two\n\n| a |\n|---|\n| b |\n\n```diff\n-x\n+y\n```";
-  const blocks = createTextLayout(theme).document({ source: "context", name: "Context", text }).parts;
+  const blocks = createTextLayout(theme).document(reviewOf("", text)).parts;
   expect(blocks.map(({ line, source }) => `${line} ${source.trim()}`)).toEqual([
     "1 # Plan",
     "3 - one",

@@ -1,13 +1,12 @@
 import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { hyperlink } from "@mariozechner/pi-tui";
 import type { Root } from "mdast";
-import type { Document } from "../../../../shared/ask/documents.ts";
-import type { DiffFile } from "../../../../shared/diff/model.ts";
-import type { PreparedDocument } from "../../../../shared/diff/prepare.ts";
-import type { Round } from "../../../../shared/diff/round.ts";
 import { type Allowance, createAllowance } from "../../../../shared/markdown/cost.ts";
 import { needsParser } from "../../../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../../../shared/markdown/title.ts";
+import type { PreparedDocument } from "../../../../shared/review/changes/prepare.ts";
+import type { DiffFile } from "../../../../shared/review/diff.ts";
+import type { Review, Round } from "../../../../shared/review/review.ts";
 import { splitCode } from "../../../../shared/text/text.ts";
 import { TRUNCATE_AT, truncate } from "../../../../shared/text/truncate.ts";
 import { onDemand } from "../../../core/load.ts";
@@ -35,7 +34,7 @@ export interface TextLayout {
   /** The largest `offset` that shows anything new at this width. */
   maxOffset(text: string, width: number): number;
   /** A document in the units that can be commented on, and a diff's files. */
-  document(document: Document): LaidOutDocument;
+  document(review: Review): LaidOutDocument;
   /** The result of `draw`, kept under `key` for as long as `version` is the same. */
   remember(key: string, version: unknown, draw: () => readonly string[]): readonly string[];
   /** Drops what is kept, when the width or theme changes. */
@@ -65,9 +64,9 @@ const preparedRounds = new WeakMap<Round, PreparedDocument>();
  * Compares each document with its last round in advance, in steps. During a layout, that would block the thread. Call
  * it after `loadMarkdown`.
  */
-export async function loadRounds(documents: Document[]): Promise<void> {
-  for (const document of documents)
-    if (parser && document.round) preparedRounds.set(document.round, await parser.prepareRound(document));
+export async function loadRounds(reviews: Review[]): Promise<void> {
+  for (const review of reviews)
+    if (parser && review.round) preparedRounds.set(review.round, await parser.prepareRound(review));
 }
 
 /** The link alone on its lines, every piece of it clickable. */
@@ -79,7 +78,7 @@ export function linkLines(url: string, width: number, theme: Theme): string[] {
 export function createTextLayout(theme: Theme): TextLayout {
   const kept = new Map<string, { version: unknown; lines: readonly string[] }>();
   const trees = new Map<string, Root>();
-  const prepared = new Map<Document, PreparedDocument>();
+  const prepared = new Map<Review, PreparedDocument>();
   const styled = new Map<string, { muted: boolean; blocks: readonly Block[] }>();
   let frame: { long: Allowance; short: Allowance } | undefined;
 
@@ -130,13 +129,13 @@ export function createTextLayout(theme: Theme): TextLayout {
     return blocks;
   }
 
-  function layOut(document: Document): LaidOutDocument {
-    if (!parser) return { parts: asTyped(document.text, false), changes: [] };
+  function layOut(review: Review): LaidOutDocument {
+    if (!parser) return { parts: asTyped(review.version.text, false), changes: [] };
     const { prepareDocument, toBlocks } = parser;
-    const ahead = document.round && preparedRounds.get(document.round);
-    const own = ahead ?? prepared.get(document) ?? prepareDocument(document, allowanceFor(document.text));
-    prepared.set(document, own);
-    const lines = linesOf(document.text);
+    const ahead = review.round && preparedRounds.get(review.round);
+    const own = ahead ?? prepared.get(review) ?? prepareDocument(review, allowanceFor(review.version.text));
+    prepared.set(review, own);
+    const lines = linesOf(review.version.text);
     const parts = own.parts.flatMap((part): LaidOutDocument["parts"] =>
       part.type === "file" ? [part] : toBlocks(part, lines, theme, false),
     );

@@ -1,11 +1,10 @@
 // The comments among the reader's items: this round's, and those that the model got in the last round.
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import { whereIs } from "../../../../shared/ask/comment.ts";
-import type { Document } from "../../../../shared/ask/documents.ts";
-import type { AskDrafts } from "../../../../shared/ask/draft.ts";
-import type { Passage } from "../../../../shared/ask/schema.ts";
 import { type ShownComment, shownComments } from "../../../../shared/review/comments.ts";
-import { createPlacer, isInDocument, isOnPlainLine, isOnRemovedText } from "../../../../shared/review/places.ts";
+import { createPlacer, isInReview, isOnPlainLine } from "../../../../shared/review/places.ts";
+import { describePlace } from "../../../../shared/review/report.ts";
+import type { Review } from "../../../../shared/review/review.ts";
+import type { Comments, Place } from "../../../../shared/review/schema.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { hang } from "../kit/text-layout.ts";
@@ -13,7 +12,7 @@ import { type Item, takesComments } from "./item.ts";
 
 const SHOWN_COMMENT = 1000;
 
-function textOf({ kind, comment, earlier }: ShownComment, theme: Theme): string {
+function textOf({ kind, comment, earlier }: ShownComment, review: Review, theme: Theme): string {
   const text = excerpt(comment.text, SHOWN_COMMENT);
   if (kind === "earlier") {
     const hasChanged = earlier.state === "changed";
@@ -21,21 +20,21 @@ function textOf({ kind, comment, earlier }: ShownComment, theme: Theme): string 
     const about = hasChanged ? theme.fg("dim", ` (was on “${excerpt(earlier.quote, 60)}”)`) : "";
     return `${label} ${theme.fg("muted", text)}${about}`;
   }
-  const remarks = [earlier && "to be sent again", !isOnPlainLine(comment) && whereIs(comment)];
+  const remarks = [earlier && "to be sent again", !isOnPlainLine(comment) && describePlace(comment, review)];
   const about = remarks.filter(Boolean).join(", ");
   return theme.fg("accent", text) + (about && theme.fg("dim", ` (${about})`));
 }
 
-function commentItem(shown: ShownComment, { document, order, file, line, lastLine }: Item, theme: Theme): Item {
+function commentItem(shown: ShownComment, { review, order, file, line, lastLine }: Item, theme: Theme): Item {
   const { kind, comment, earlier } = shown;
   const arrow = theme.fg(kind === "earlier" ? "dim" : "accent", "↳ ");
-  const render = lastResult((width) => hang(arrow, textOf(shown, theme), width));
-  return { kind, document, order, file, line, lastLine, shown, source: comment.text, stop: earlier?.label, render };
+  const render = lastResult((width) => hang(arrow, textOf(shown, review, theme), width));
+  return { kind, review, order, file, line, lastLine, shown, source: comment.text, stop: earlier?.label, render };
 }
 
-function canHold(item: Item, passage: Passage): boolean {
-  if (!isInDocument(passage, item.document)) return false;
-  return takesComments(item) || (isOnRemovedText(passage) && item.change === "removed");
+function canHold(item: Item, place: Place): boolean {
+  if (!isInReview(place, item.review)) return false;
+  return takesComments(item) || (place.gone === true && item.change === "removed");
 }
 
 /** The blank line that ends a block moves under its comments, so that they do not read as part of the next block. */
@@ -53,19 +52,16 @@ function together(item: Item, comments: Item[]): Item[] {
 }
 
 /** Returns the function that puts each comment after the item that holds its last line. */
-export function commentPlacer(
-  items: Item[],
-  documents: Document[],
-  theme: Theme,
-): (comments: AskDrafts["comments"]) => Item[] {
+export function commentPlacer(items: Item[], reviews: Review[], theme: Theme): (comments: Comments) => Item[] {
   const itemFor = createPlacer(
-    (passage) => items.filter((item) => canHold(item, passage)),
+    reviews,
+    (place) => items.filter((item) => canHold(item, place)),
     (item) => item.line,
   );
 
   return (comments) => {
     const after = new Map<number, Item[]>();
-    for (const shown of shownComments(documents, comments)) {
+    for (const shown of shownComments(reviews, comments)) {
       const above = itemFor(shown.comment) ?? items[0];
       if (above) after.set(above.order, [...(after.get(above.order) ?? []), commentItem(shown, above, theme)]);
     }

@@ -1,15 +1,12 @@
 // Picking a block, a range or a file, and writing the comment on it.
-import { whereIs } from "../../../../shared/ask/comment.ts";
-import type { Passage } from "../../../../shared/ask/schema.ts";
-import { passageIn } from "../../../../shared/diff/passage.ts";
-import {
-  type CommentEntry,
-  closeComment,
-  newComment,
-  sendAgain,
-  writeComment,
-} from "../../../../shared/review/comments.ts";
+
+import type { CommentEntry } from "../../../../shared/review/comments.ts";
 import { movePick, type PickRules, rangeBetween } from "../../../../shared/review/picking.ts";
+import { placeAt } from "../../../../shared/review/pointing.ts";
+import { describePlace } from "../../../../shared/review/report.ts";
+import type { Review } from "../../../../shared/review/review.ts";
+import type { Place } from "../../../../shared/review/schema.ts";
+import { closeComment, newComment, sendAgain, writeComment } from "../../../../shared/steps/commenting.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
@@ -33,18 +30,23 @@ const canBePicked = (item: Item): boolean => takesComments(item) || isRemoved(it
 
 const PICK_RULES: PickRules<Item> = {
   canPick: (item, inRange) => (inRange ? takesComments(item) : canBePicked(item)),
-  areInSameFile: (a, b) => a.document === b.document && a.file === b.file,
+  areInSameFile: (a, b) => a.review === b.review && a.file === b.file,
 };
 
 /** A removed block has no source, so its words are taken as they are drawn. */
-function removedPassage(item: Item): Passage {
+function removedPlace(item: Item): Place {
   const quote = cleanText(item.render(1000).join(" "))
     .replace(/\[-|-\]|[\u2500-\u257f]/g, " ")
     .replace(/\s+/g, " ");
-  return passageIn(item.document, { from: item.line, quote, gone: true });
+  return placeAt(item.review, { from: item.line, quote, gone: true });
 }
 
-function openBox({ controller, createBox }: Commenting, open: CommentEntry, picked: Mode["picked"]): Mode {
+function openBox(
+  { controller, createBox }: Commenting,
+  review: Review,
+  open: CommentEntry,
+  picked: Mode["picked"],
+): Mode {
   const box = createBox();
   const save = (text: string): void => controller.dispatch(writeComment(open, text));
 
@@ -57,7 +59,7 @@ function openBox({ controller, createBox }: Commenting, open: CommentEntry, pick
 
   const mode: Mode = {
     picked,
-    writing: () => ({ box: currentBox(), save, caption: `Comment on ${whereIs(open.comment)}` }),
+    writing: () => ({ box: currentBox(), save, caption: `Comment on ${describePlace(open.comment, review)}` }),
     handle(input, data) {
       if (input.name === "enter" || input.name === "escape") {
         const action = closeComment(open, controller.steps.comments);
@@ -94,9 +96,9 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
   /** The page may have changed a comment, or folded a file, since the cursor came to it. */
   const atCursor = (): Item => view.items()[picked().to] ?? cursor;
 
-  function passage(): Passage {
-    if (isRemoved(atCursor())) return removedPassage(atCursor());
-    return passageIn(cursor.document, rangeBetween(atCursor(), view.items()[picked().from] ?? cursor));
+  function place(): Place {
+    if (isRemoved(atCursor())) return removedPlace(atCursor());
+    return placeAt(cursor.review, rangeBetween(atCursor(), view.items()[picked().from] ?? cursor));
   }
 
   function move(by: number): void {
@@ -107,13 +109,13 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
   /** Edits the comment at the cursor. Anywhere else it starts a new one, which on an earlier comment shares its passage. */
   function write(): Mode {
     const { shown } = atCursor();
-    const open = shown?.kind === "comment" ? shown : newComment(shown?.comment ?? passage());
-    return openBox(commenting, open, picked);
+    const open = shown?.kind === "comment" ? shown : newComment(shown?.comment ?? place());
+    return openBox(commenting, cursor.review, open, picked);
   }
 
   const mode: Mode = {
     picked,
-    status: () => whereIs(atCursor().shown?.comment ?? passage()),
+    status: () => describePlace(atCursor().shown?.comment ?? place(), cursor.review),
     handle(input, data) {
       const { name } = input;
       const { shown } = atCursor();

@@ -1,10 +1,10 @@
 // A file of a diff in the reader: its header, and its rows with their numbers and changed words.
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import type { FileChanges } from "../../../../shared/diff/file-changes.ts";
-import { type DiffFile, type DiffRow, isCode } from "../../../../shared/diff/model.ts";
-import { changedWords, type Run, runsOf } from "../../../../shared/diff/rows.ts";
-import type { Piece } from "../../../../shared/diff/words.ts";
-import { type FileState, fileRemarks, sinceLastRound } from "../../../../shared/review/files.ts";
+import type { FileChanges } from "../../../../shared/review/changes/file-changes.ts";
+import { changedWords, type Run, runsOf } from "../../../../shared/review/changes/rows.ts";
+import type { Piece } from "../../../../shared/review/changes/words.ts";
+import { type DiffFile, type DiffRow, highestNumber, isCode } from "../../../../shared/review/diff.ts";
+import { type FileState, fileRemarks, sinceLastRound } from "../../../../shared/review/file-state.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
@@ -86,9 +86,7 @@ export function fileItems(
   state: () => FileState,
   theme: Theme,
 ): Part[] {
-  const digits = file.numbered
-    ? String(file.rows.reduce((most, row) => Math.max(most, row.old ?? 0, row.new ?? 0), 0)).length
-    : 0;
+  const digits = file.unnumbered ? 0 : String(highestNumber(file)).length;
   const since = round?.files.get(file);
   const items: Part[] = [];
 

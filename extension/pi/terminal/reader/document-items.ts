@@ -1,9 +1,10 @@
 // A document as the reader's items, with the stops at its changes since the last round.
 import type { Theme, ThemeColor } from "@mariozechner/pi-coding-agent";
-import { type Document, noticeOn } from "../../../../shared/ask/documents.ts";
-import type { DiffFile } from "../../../../shared/diff/model.ts";
-import type { FileState } from "../../../../shared/review/files.ts";
+import type { DiffFile } from "../../../../shared/review/diff.ts";
+import type { FileState } from "../../../../shared/review/file-state.ts";
 import { changedStretches } from "../../../../shared/review/moves.ts";
+import type { Review } from "../../../../shared/review/review.ts";
+import { noticeOn } from "../../../../shared/review/version.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { type TextLayout, wrap } from "../kit/text-layout.ts";
 import { roundLines } from "../round-lines.ts";
@@ -38,13 +39,13 @@ export interface DocumentItems {
 }
 
 export function documentItems(
-  document: Document,
+  review: Review,
   hasOther: boolean,
   stateOf: (file: DiffFile) => FileState,
   layout: TextLayout,
 ): DocumentItems {
   const { theme } = layout;
-  const { parts: blocks, changes, fileChanges, summary } = layout.document(document);
+  const { parts: blocks, changes, fileChanges, summary } = layout.document(review);
   const body = blocks.flatMap((part): Part[] =>
     "rows" in part ? fileItems(part, fileChanges, () => stateOf(part), theme) : [{ ...part, kind: "text" }],
   );
@@ -53,15 +54,15 @@ export function documentItems(
     const text = `${oneLine(file.path)} is no longer in the diff. ${countsOf(file, theme)}`;
     return { ...remark(text.trimEnd(), "warning", end, theme), change: "removed" };
   });
-  const announcement = roundLines(document, summary, hasOther);
-  const notices = [...announcement, noticeOn(document)].filter(Boolean);
+  const announcement = roundLines(review, summary, hasOther);
+  const notices = [...announcement, noticeOn(review.subject, review.version)].filter(Boolean);
   const parts = [...notices.map((text) => remark(text, "warning", 0, theme)), ...body, ...gone];
   markStops(parts, [...changes, ...gone.map(() => end)], fileChanges ? changedStretches(fileChanges) : []);
   return { parts, announcement };
 }
 
 /** The heading with the file's name, which divides the file from the context above it. */
-export function nameItem({ name }: Document, theme: Theme): Part {
+export function nameItem({ subject: { name } }: Review, theme: Theme): Part {
   const render = (width: number): string[] => ["", ...wrap(theme.bold(`━━ ${oneLine(name)}`), width), ""];
   return { kind: "remark", line: 0, lastLine: 0, source: name, heading: { depth: 0, text: name }, render };
 }

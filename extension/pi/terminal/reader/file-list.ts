@@ -1,6 +1,6 @@
 // The list of a diff's files, which typing filters.
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import { countComments, matchesFilter } from "../../../../shared/review/files.ts";
+import { countComments, matchesFilter } from "../../../../shared/review/file-state.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -34,8 +34,8 @@ export function listFiles(
   }
 
   /** The row with the cursor wraps, and the others are cut. */
-  function rowLines({ document, file, change }: FileItem, comments: number, isAt: boolean, width: number): string[] {
-    const mark = contents.stateOf(document, file).viewed ? theme.fg("success", "✓") : " ";
+  function rowLines({ review, file, change }: FileItem, comments: number, isAt: boolean, width: number): string[] {
+    const mark = contents.stateOf(review, file).viewed ? theme.fg("success", "✓") : " ";
     const details = detailsOf(file, change, [comments > 0 && count(comments, "comment")], theme);
     const path = oneLine(file.path);
     if (!isAt) return [clip(`  ${mark} ${path} ${details}`, width)];
@@ -56,7 +56,7 @@ export function listFiles(
     },
     render(width, height) {
       const files = matching();
-      const counts = countComments(contents.documents, Object.values(controller.steps.comments));
+      const counts = countComments(contents.reviews, Object.values(controller.steps.comments));
       const first = Math.max(0, Math.min(cursor - (height >> 1), files.length - height));
       const rows = files
         .slice(first, first + height)

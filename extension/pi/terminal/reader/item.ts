@@ -1,13 +1,14 @@
 // The unit that the reader scrolls through.
-import type { Document } from "../../../../shared/ask/documents.ts";
-import type { DiffFile } from "../../../../shared/diff/model.ts";
+
 import type { ShownComment } from "../../../../shared/review/comments.ts";
+import type { DiffFile } from "../../../../shared/review/diff.ts";
+import type { Review } from "../../../../shared/review/review.ts";
 import type { Block } from "../kit/text-layout.ts";
 
 /** A block of a document, a header or row of a diff, a comment, or a remark of the reader's own. */
 export interface Item extends Block {
   kind: "text" | "header" | "remark" | ShownComment["kind"];
-  document: Document;
+  review: Review;
   /** Its place among the items of all documents. A comment has the place of the item that it follows. */
   order: number;
   /** The file of a diff that it is part of. */
@@ -19,7 +20,7 @@ export interface Item extends Block {
 }
 
 /** An item before it is given its `document` and `order`. */
-export type Part = Omit<Item, "document" | "order">;
+export type Part = Omit<Item, "review" | "order">;
 
 /** Whether the item is part of the document's present text, so that a comment can be on it. */
 export function takesComments({ kind, change }: Part): boolean {

@@ -28,7 +28,7 @@ export function changeMark({ change, file }: Item, theme: Theme): string {
 
 export function isCommented(item: Item, { comments }: Steps): boolean {
   if (!takesComments(item)) return item.kind === "comment";
-  return Object.values(comments).some((comment) => touches(comment, item.document, item));
+  return Object.values(comments).some((comment) => touches(comment, item.review, item));
 }
 
 export function ruled(label: string, width: number, theme: Theme): string {
@@ -44,7 +44,7 @@ function endOf(path: string, width: number): string {
 
 function viewedCount(contents: Contents): string {
   const headers = contents.headers();
-  const viewed = headers.filter(({ document, file }) => contents.stateOf(document, file).viewed).length;
+  const viewed = headers.filter(({ review, file }) => contents.stateOf(review, file).viewed).length;
   return `${viewed} of ${count(headers.length, "file")} viewed`;
 }
 
@@ -52,7 +52,7 @@ function viewedCount(contents: Contents): string {
 export function positionLabel(contents: Contents, view: Viewport, status: string, width: number): string {
   const header = currentFile(contents, view);
   const { at, total } = view.progress();
-  const name = oneLine(header?.file.path ?? view.items()[view.here()]?.document.name ?? "");
+  const name = oneLine(header?.file.path ?? view.items()[view.here()]?.review.subject.name ?? "");
   const nth = header && `file ${contents.headers().indexOf(header) + 1} of ${contents.headers().length}`;
   const rest = [nth, status || view.target()?.stop || `${Math.floor((100 * at) / total)}%`].filter(Boolean).join(" · ");
   return `${endOf(name, Math.max(8, width - widthOf(rest) - 8))} · ${rest}`;
@@ -65,7 +65,7 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
   const header = currentFile(contents, view);
   const isDiff = contents.headers().length > 0;
   const hasStops = contents.announcement().length > 0 && view.items().some(({ stop }) => stop);
-  const isFolded = header && contents.stateOf(header.document, header.file).folded;
+  const isFolded = header && contents.stateOf(header.review, header.file).folded;
   const hints: (Hint | false | undefined)[] = [
     [keyLabel("enter"), "answer"],
     isSearching && ["n/N", "match"],
@@ -96,10 +96,10 @@ export function summaryOf(
   const { read, total } = view.progress();
   const unread = hasLong && read < total && `${total - read} of ${count(total, "line")} unread`;
   const comments = Object.keys(steps.comments).length;
-  const round = isFirst && contents.documents.some(({ round }) => round) ? contents.announcement() : [];
+  const round = isFirst && contents.reviews.some(({ round }) => round) ? contents.announcement() : [];
   if (!unread && !(isFirst && (hasLong || comments + round.length > 0))) return [];
   const parts = [
-    theme.fg(unread ? "warning" : "muted", unread || excerpt(contents.documents.at(-1)?.name ?? "", 40)),
+    theme.fg(unread ? "warning" : "muted", unread || excerpt(contents.reviews.at(-1)?.subject.name ?? "", 40)),
     contents.headers().length > 0 && theme.fg("muted", viewedCount(contents)),
     comments > 0 && theme.fg("muted", count(comments, "comment")),
   ];

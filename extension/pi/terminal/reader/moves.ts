@@ -1,7 +1,7 @@
 // The reader's jumps: to a section, a file or a change, and on from a file that is marked Viewed.
-import { fileAfterViewing } from "../../../../shared/review/files.ts";
+import { fileAfterViewing } from "../../../../shared/review/file-state.ts";
 import { type Direction, type Move, nextChange, nextStop } from "../../../../shared/review/moves.ts";
-import { markViewed } from "../../../../shared/review/places.ts";
+import { markViewed } from "../../../../shared/steps/commenting.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { type Contents, type FileItem, isInFile } from "./contents.ts";
 import { type Item, indexIn } from "./item.ts";
@@ -46,16 +46,16 @@ export function currentFile(contents: Contents, view: Viewport): FileItem | unde
 
 function toggleFold(contents: Contents, view: Viewport): void {
   const header = currentFile(contents, view);
-  if (header) contents.fold(header, !contents.stateOf(header.document, header.file).folded);
+  if (header) contents.fold(header, !contents.stateOf(header.review, header.file).folded);
   view.jump(header);
 }
 
 function toggleViewed(contents: Contents, view: Viewport, controller: Controller): void {
   const header = currentFile(contents, view);
   if (!header) return;
-  const isViewed = ({ document, file }: FileItem): boolean => contents.stateOf(document, file).viewed;
+  const isViewed = ({ review, file }: FileItem): boolean => contents.stateOf(review, file).viewed;
   const wasViewed = isViewed(header);
-  controller.dispatch(markViewed(header.document, header.file, !wasViewed));
+  controller.dispatch(markViewed(header.review, header.file, !wasViewed));
   if (wasViewed) view.jump(header);
   else view.jump(fileAfterViewing(contents.headers(), header, isViewed), { margin: 1 });
 }

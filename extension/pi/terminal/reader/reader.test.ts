@@ -2,9 +2,10 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../../../scripts/property-runs.ts";
-import { whereIs } from "../../../../shared/ask/comment.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
-import { compareLines } from "../../../../shared/diff/lines.ts";
+import { describePlace } from "../../../../shared/review/report.ts";
+import { reviewsOf } from "../../../../shared/review/review.ts";
+import { commentIn, documentsWith, reviewOf, threadOf } from "../../../../shared/review/testing.ts";
 import { roundSummaries } from "../dialogs/rounds.ts";
 import { open } from "../wizard/testing.ts";
 
@@ -79,27 +80,34 @@ deleted file mode 100644
 `;
 const REVISED_DIFF = DIFF.replace("+retry(5)", "+retry(4)").replace(/diff --git a\/src\/south[\s\S]*/, "");
 
-function sources(file, fileText, earlierText, more = {}) {
-  if (earlierText === undefined) return { file, fileText };
-  const hunks = compareLines(earlierText.split("\n"), fileText.split("\n"));
-  return { file, fileText, rounds: [{ source: "file", earlierText, hunks, comments: [], ...more }] };
+function documents(file, fileText, earlierText, more = {}) {
+  const given = documentsWith(file, fileText, earlierText);
+  return { ...given, rounds: given.rounds?.map((round) => ({ ...round, ...more })) };
 }
 const read = (given, rows = 50) => open(APPROVE, rows, true, given);
-const commentsOf = (ask) => Object.values(ask.state.comments).map((one) => `${whereIs(one)}|${one.quote}|${one.text}`);
-const earlier = (line, quote, text, changed) => ({ comment: { source: "file", line, quote, text }, quote, changed });
+function commentsOf(ask) {
+  const [review] = reviewsOf(ask.questionnaire);
+  return Object.values(ask.state.comments).map((one) => `${describePlace(one, review)}|${one.quote}|${one.text}`);
+}
+const earlier = (line, quote, text, changed) => ({
+  id: `c${line}`,
+  comment: { source: "file", line, quote, text },
+  quote,
+  changed,
+});
 const COMMENTS = [earlier(4, "for 30 days.", "Too long", true), earlier(6, "- one", "Which one?", false)];
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 test("at 80 × 24 it shows the question, the link and 16 rows of text", () => {
-  const { screen } = read(sources("a.txt", "row\n".repeat(100)), 24);
+  const { screen } = read(documents("a.txt", "row\n".repeat(100)), 24);
   expect(screen().match(/^ +row$/gm)).toHaveLength(16);
   expect(screen()).toMatch(/Question 1\/1.*http:.*\n Approve\?/);
 });
 
 test("a document that has been read is mentioned on the first question only", () => {
-  const { press, screen } = open({ questions: [APPROVE, { question: "Name?" }] }, 50, true, sources("a.md", PLAN));
+  const { press, screen } = open({ questions: [APPROVE, { question: "Name?" }] }, 50, true, documents("a.md", PLAN));
   press([ENTER]);
   expect(screen()).toContain("a.md  alt+v read");
   press(["1", ENTER]);
@@ -113,13 +121,13 @@ test.each([
   ["a range made upwards", [DOWN, DOWN, " ", UP], "lines 3-6|Keep the logs … - one"],
   ["a diagram", Array(4).fill(DOWN), "lines 9-12|flowchart TD … a --> b"],
 ])("a comment on %s has its lines, and all its letters", (_, keys, passage) => {
-  const { ask, press } = read(sources("a.md", PLAN));
+  const { ask, press } = read(documents("a.md", PLAN));
   press([PICK, ...keys, ..."just keep", ENTER]);
   expect(commentsOf(ask)).toEqual([`${passage}|just keep`]);
 });
 
 test("a diff shows every file, with its numbers and changed words", () => {
-  const { wizard, screen } = read(sources("a.diff", DIFF));
+  const { wizard, screen } = read(documents("a.diff", DIFF));
   expect(screen()).toMatch(/▾ src\/net\.ts \+2 -1 .*\n.*@@.*\n +10 10 {3}open.*\n +11 {4}- retry.*\n +11 \+ retry/);
   expect(screen()).toMatch(/▸ package-lock\.json \+1 -1 · lock file · 2 lines folded/);
   expect(screen()).toMatch(/new\.png renamed from old\.png · binary.*\n.*south\.ts -1 · deleted/);
@@ -138,15 +146,15 @@ test.each([
   ["a file from the list", ["f", ..."png", ENTER, PICK], "new.png|new.png"],
   ["a match in a folded file", [...'/pad": 2', ENTER, PICK], 'package-lock.json:1|"left-pad": 2'],
 ])("a comment in a diff on %s", (_, keys, passage) => {
-  const { ask, press } = read(sources("a.diff", DIFF));
+  const { ask, press } = read(documents("a.diff", DIFF));
   press([...keys, "x", ENTER]);
   expect(commentsOf(ask)).toEqual([`${passage}|x`]);
 });
 
 test("Viewed folds a file but not its comments, and goes on to the next file", () => {
-  const { ask, press, screen } = read(sources("a.diff", DIFF));
+  const { ask, press, screen } = read(documents("a.diff", DIFF));
   press([PICK, DOWN, DOWN, ..."Why", ENTER, "v", "v"]);
-  expect(ask.state.viewed).toEqual({ "file:1": true, "file:10": true });
+  expect(ask.state.viewed).toEqual({ "file:1:src/net.ts": true, "file:1:package-lock.json": true });
   expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 5 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
   press("px");
   expect(screen()).toContain("left-pad");
@@ -156,13 +164,13 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
 });
 
 test("a folded file starts open if it has an earlier comment", () => {
-  const comments = [earlier(15, '"left-pad": 2', "Why?", false)];
-  const { screen } = read(sources("a.diff", DIFF, DIFF, { comments }));
+  const threads = [threadOf({ ...commentIn(reviewOf("a.diff", DIFF), 15), text: "Why?" })];
+  const { screen } = read(documents("a.diff", DIFF, DIFF, { threads }));
   expect(screen()).toMatch(/"left-pad": 2\n.*↳ Earlier, unchanged: Why\?/);
 });
 
 test("a word that starts with v marks no file, and is kept whole", () => {
-  const { ask, press } = read(sources("a.diff", DIFF));
+  const { ask, press } = read(documents("a.diff", DIFF));
   press([..."very good", HOME]);
   expect(ask.state.viewed).toEqual({});
   expect(Object.values(ask.state.unsent)).toMatchObject([{ text: "very good" }]);
@@ -170,7 +178,7 @@ test("a word that starts with v marks no file, and is kept whole", () => {
 
 test("a comment from the page above the screen does not move the text", () => {
   const fileText = Array.from({ length: 99 }, (_, at) => `row ${at}`).join("\n");
-  const { ask, press, screen } = read(sources("a.txt", fileText), 24);
+  const { ask, press, screen } = read(documents("a.txt", fileText), 24);
   press([" ", PICK]);
   const before = screen();
   const value = { source: "file", line: 1, quote: "row 0", text: "First" };
@@ -181,7 +189,7 @@ test("a comment from the page above the screen does not move the text", () => {
 });
 
 test("a round is marked without colour, and ] stops at each change and earlier comment", async () => {
-  const given = sources("a.md", REVISED, PLAN, { comments: COMMENTS });
+  const given = documents("a.md", REVISED, PLAN, { threads: COMMENTS });
   const { press, screen } = read(given);
   const summary = "5 changes since your last review. Unchanged at 1 of your 2 comments.";
   expect(screen()).toContain(summary);
@@ -205,7 +213,7 @@ test("a round is marked without colour, and ] stops at each change and earlier c
 });
 
 test("an earlier comment is sent only after Send again, and a changed line is quoted as it is now", () => {
-  const { ask, press, screen } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
+  const { ask, press, screen } = read(documents("a.md", REVISED, PLAN, { threads: COMMENTS }));
   press([..."]]]", PICK]);
   expect(commentsOf(ask)).toEqual([]);
   press([ENTER]);
@@ -215,7 +223,7 @@ test("an earlier comment is sent only after Send again, and a changed line is qu
 });
 
 test("typing on an earlier comment or a removed block starts a comment there", () => {
-  const { ask, press } = read(sources("a.md", REVISED, PLAN, { comments: COMMENTS }));
+  const { ask, press } = read(documents("a.md", REVISED, PLAN, { threads: COMMENTS }));
   press([..."]]]", PICK, ..."Still", ENTER, ..."]]]", PICK, ..."Why", ENTER]);
   expect(commentsOf(ask)).toEqual([
     "line 6|- one|Still",
@@ -225,13 +233,13 @@ test("typing on an earlier comment or a removed block starts a comment there", (
 
 test("a change is marked in a text that is too long to format", () => {
   const rows = "a\n".repeat(70_000);
-  const { press, screen } = read(sources("a.txt", `${rows}keep 7 days\n${rows}`, `${rows}keep 30 days\n${rows}`));
+  const { press, screen } = read(documents("a.txt", `${rows}keep 7 days\n${rows}`, `${rows}keep 30 days\n${rows}`));
   press("]");
   expect(screen()).toContain("› ~ keep [-30-]{+7+} days");
 });
 
 test("a diff's round shows the rows and the files that have come and gone", () => {
-  const { screen } = read(sources("a.diff", REVISED_DIFF, DIFF));
+  const { screen } = read(documents("a.diff", REVISED_DIFF, DIFF));
   expect(screen()).toContain("2 files changed since your last review.");
   expect(screen()).toMatch(
     /~ ▾ src\/net\.ts.*changed since your review[\s\S]*was \+ retry\(5\);\n +~ +11 \+ retry\(4\)/,
@@ -240,13 +248,13 @@ test("a diff's round shows the rows and the files that have come and gone", () =
 });
 
 test("no key in a document answers or sends, and no line overflows", () => {
-  const documents = [
-    sources("a.md", PLAN),
-    sources("a.diff", DIFF),
-    sources("a.md", REVISED, PLAN, { comments: COMMENTS, held: true }),
-    sources("a.diff", REVISED_DIFF, DIFF, { comments: COMMENTS }),
-    { ...sources("a.diff", DIFF, DIFF), context: PLAN },
-    sources("a.md", "\n", PLAN),
+  const given = [
+    documents("a.md", PLAN),
+    documents("a.diff", DIFF),
+    documents("a.md", REVISED, PLAN, { threads: COMMENTS, held: true }),
+    documents("a.diff", REVISED_DIFF, DIFF, { threads: COMMENTS }),
+    { ...documents("a.diff", DIFF, DIFF), context: PLAN },
+    documents("a.md", "\n", PLAN),
   ];
   const chords = [..."sargl"].map((letter) => `\x1b${letter}`);
   const key = fc.constantFrom(
@@ -260,7 +268,7 @@ test("no key in a document answers or sends, and no line overflows", () => {
     fc.integer({ min: 12, max: 50 }),
   );
   const property = fc.property(
-    fc.constantFrom(...documents),
+    fc.constantFrom(...given),
     fc.array(move, { maxLength: 40, size: "max" }),
     (given, moves) => {
       const { ask, tui, wizard, press, screen } = read(given);

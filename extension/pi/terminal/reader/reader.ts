@@ -1,7 +1,7 @@
 // The wizard's screen for a context or a file, where passages take comments.
 import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
-import type { Document } from "../../../../shared/ask/documents.ts";
 import { moveFor } from "../../../../shared/review/moves.ts";
+import type { Review } from "../../../../shared/review/review.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isInRun } from "../../../../shared/steps/run.ts";
 import { keyInProse } from "../kit/bindings.ts";
@@ -41,16 +41,16 @@ const WIZARD_KEYS = ["help", "open"];
 const TO_QUESTION = ["enter", "escape", "tab", "read"];
 
 export function createReader(
-  documents: Document[],
+  reviews: Review[],
   controller: Controller,
   tui: TUI,
   layout: TextLayout,
   files: AutocompleteProvider,
 ): Reader {
   const { theme } = layout;
-  const hasRound = documents.some(({ round }) => round?.hunks.length);
-  const isDiff = documents.some(({ parts }) => parts);
-  const contents = createContents(documents, controller, layout);
+  const hasRound = reviews.some(({ round }) => round?.hunks.length);
+  const isDiff = reviews.some(({ version }) => version.parts);
+  const contents = createContents(reviews, controller, layout);
   const view = createViewport(contents, hasRound ? 4 : 2);
   const search = createSearch(contents, view);
   const moves = createMoves(contents, view, controller);
@@ -89,7 +89,7 @@ export function createReader(
       ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
     if (letter.length !== 1) return undefined;
-    const move = moveFor(letter, documents);
+    const move = moveFor(letter, reviews);
     return commands[letter] ?? (move && moves[move]);
   }
 

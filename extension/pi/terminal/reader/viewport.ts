@@ -52,8 +52,8 @@ function isBefore(a: Position, b: Position): boolean {
 }
 
 export function createViewport(contents: Contents, gutterWidth: number): Viewport {
-  const { documents } = contents;
-  const lengths = documents.map(({ text }) => text.split("\n").length);
+  const { reviews } = contents;
+  const lengths = reviews.map(({ version }) => version.text.split("\n").length);
   const total = lengths.reduce((sum, length) => sum + length, 0);
   let known: Item[] = [];
   let top: Position = { index: 0, line: 0 };
@@ -87,7 +87,7 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
   }
 
   function linesAbove(next: Item | undefined): number {
-    const before = lengths.slice(0, next && documents.indexOf(next.document));
+    const before = lengths.slice(0, next && reviews.indexOf(next.review));
     return before.reduce((sum, length) => sum + length, Math.max(0, (next?.line ?? 0) - 1));
   }
 

@@ -1,10 +1,12 @@
 // The wizard's screens that are not a question: the review and the two prompts.
 
 import { askedSteps } from "../../../../shared/ask/asked.ts";
-import { whereIs } from "../../../../shared/ask/comment.ts";
-import { hasDrafts, sortedComments } from "../../../../shared/ask/draft.ts";
+import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { titleOf } from "../../../../shared/ask/question.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
+import { sortedComments } from "../../../../shared/review/comments.ts";
+import { reportComment, whereIs } from "../../../../shared/review/report.ts";
+import type { Review } from "../../../../shared/review/review.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
 import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
@@ -29,7 +31,7 @@ function reviewRow(steps: Steps, index: number, place: number, width: number, la
   });
 }
 
-export function reviewBody(steps: Steps, width: number, layout: TextLayout): Body {
+export function reviewBody(steps: Steps, reviews: Review[], width: number, layout: TextLayout): Body {
   const { theme } = layout;
   const warning = reviewWarning(steps);
   const recommended = countRecommended(steps);
@@ -50,8 +52,8 @@ export function reviewBody(steps: Steps, width: number, layout: TextLayout): Bod
     targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });
     lines.push(...row.map((line, nth) => (nth === 0 ? pointer : margin) + line));
   }
-  for (const [, comment] of sortedComments(steps.comments)) {
-    const place = comment.inDiff ? whereIs(comment) : `“${excerpt(comment.quote, 30)}”`;
+  for (const [, comment] of sortedComments(steps.comments, reviews)) {
+    const place = comment.path ? whereIs(reportComment(comment, reviews)) : `“${excerpt(comment.quote, 30)}”`;
     lines.push(clip(`  ${theme.fg("muted", place)} ${theme.fg("accent", excerpt(comment.text, 200))}`, width));
   }
   return { lines, focus, targets };

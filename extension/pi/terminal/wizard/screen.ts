@@ -1,5 +1,6 @@
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { titleOf } from "../../../../shared/ask/question.ts";
+import { reviewsOf } from "../../../../shared/review/review.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
@@ -96,7 +97,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     if (help) return helpBody(width, layout, reader?.isOpen === true, ask.link?.forward);
     if (unsent) return unsent.body(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
-    if (onReview(steps)) return reviewBody(steps, width, layout);
+    if (onReview(steps)) return reviewBody(steps, reviewsOf(ask.questionnaire), width, layout);
     const isFirst = screenAt(steps).first === screenAt(steps, firstStep).first;
     const reading = reader?.summary(isFirst, hasLong).flatMap((line) => wrap(line, width)) ?? [];
     const body = questionBody(

@@ -1,7 +1,7 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
-import { documentsOf, isLong } from "../../../../shared/ask/documents.ts";
+import { isLong, reviewsOf } from "../../../../shared/review/review.ts";
 import { isMasked, isOnGoAhead, typingField } from "../../../../shared/steps/choosing.ts";
 import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
 import { listAt, onReview } from "../../../../shared/steps/state.ts";
@@ -40,14 +40,18 @@ export function createWizard(
   const layout = createTextLayout(theme);
   const files = fileCompletion(ctx);
   const stepsWriting = createWriting(controller, tui, theme, files);
-  const documents = documentsOf(ask.questionnaire);
-  const inline = documents.find((document) => !isLong(document));
-  const reader = documents.length > 0 ? createReader(documents, controller, tui, layout, files) : undefined;
-  const hasLong = documents.some((document) => document !== inline);
+  const reviews = reviewsOf(ask.questionnaire);
+  const inline = reviews.find((review) => !isLong(review));
+  const reader = reviews.length > 0 ? createReader(reviews, controller, tui, layout, files) : undefined;
+  const hasLong = reviews.some((review) => review !== inline);
   // After a send that was held back, a second Enter must land in the new text, and not on the answer.
-  const held = documents.some(({ round }) => round?.held);
+  const held = reviews.some(({ round }) => round?.held);
   if (reader) reader.isOpen = held || (hasLong && !ask.afterReply && !ask.state.restored);
-  const screen = createScreen(ask, layout, { firstStep: controller.steps.step, context: inline?.text ?? "", hasLong });
+  const screen = createScreen(ask, layout, {
+    firstStep: controller.steps.step,
+    context: inline?.version.text ?? "",
+    hasLong,
+  });
   const unsent = createUnsentView(controller);
   const guard = createGuard(typedAt, (held) => {
     if (held) controller.dispatch(releaseHeld(held, true));

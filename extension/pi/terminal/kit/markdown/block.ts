@@ -1,4 +1,4 @@
-import type { BlockChange } from "../../../../../shared/diff/round.ts";
+import type { BlockChange } from "../../../../../shared/review/changes/marks.ts";
 
 /** A top-level block, a list item, a table row or a line of code. Nothing is wrapped until it is rendered. */
 export interface Block {

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Code } from "mdast";
-import type { Piece } from "../../../../../shared/diff/words.ts";
+import type { Piece } from "../../../../../shared/review/changes/words.ts";
 import { hang } from "../wrap.ts";
 import { type Block, lastResult } from "./block.ts";
 

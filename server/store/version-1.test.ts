@@ -1,0 +1,107 @@
+// Stores of version 1, as 0.3 wrote them, read as today's.
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { filesIn } from "../../shared/review/diff.ts";
+import { isViewed } from "../../shared/review/file-state.ts";
+import { reportComment } from "../../shared/review/report.ts";
+import { reviewsOf } from "../../shared/review/review.ts";
+import { createFileStore } from "./files.ts";
+import { findRounds } from "./restore/rounds.ts";
+
+/** A copy of a recorded store. Its ids are newest first. */
+function recorded(name) {
+  const folder = mkdtempSync(join(tmpdir(), "ask-v1-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  cpSync(fileURLToPath(new URL(`../../e2e/release/0.3/${name}`, import.meta.url)), folder, { recursive: true });
+  const store = createFileStore(folder);
+  const pathOf = (id, file) => join(folder, "asks", id, file);
+  const json = (id, file = "ask.json") => JSON.parse(readFileSync(pathOf(id, file), "utf8"));
+  const change = (id, file, fields) =>
+    writeFileSync(pathOf(id, file), JSON.stringify({ ...json(id, file), ...fields }));
+  return { store, ids: store.list(), json, change };
+}
+
+test.each(["plan-round-2", "patch-round-2"])("each comment of %s is reported exactly as 0.3 had it", (name) => {
+  const { store, ids, json } = recorded(name);
+  expect(ids).toHaveLength(2);
+  for (const id of ids) {
+    const { state, documents } = store.read(id);
+    const reviews = reviewsOf(documents());
+    const reported = (comments = []) => Object.values(comments).map((comment) => reportComment(comment, reviews));
+    const old = json(id);
+    expect(Object.keys(state.comments)).toEqual(Object.keys(old.comments));
+    expect(reported(state.comments)).toEqual(Object.values(old.comments));
+    expect(reported(state.ended?.comments)).toEqual(old.ended?.comments ?? []);
+    expect(reported(reviews[0].threads.map(({ comment }) => comment))).toEqual(
+      json(id, "documents.json").rounds.flatMap(({ comments }) => comments.map(({ comment }) => comment)),
+    );
+  }
+});
+
+test("Viewed stays on the same files", () => {
+  const { store, ids } = recorded("patch-round-2");
+  const { state, documents } = store.read(ids[0]);
+  const [review] = reviewsOf(documents());
+  const viewed = filesIn(review.version.parts).filter((file) => isViewed(state.viewed, review, file));
+  expect(viewed.map(({ path }) => path)).toEqual(["migrations/0042_invoices.sql", "package.json"]);
+});
+
+test("a comment that is sent again stays tied to its thread, also if the round is found anew", () => {
+  const { store, ids } = recorded("patch-round-2");
+  const [second, first] = ids.map((id) => store.read(id));
+  const { file, fileText, rounds } = second.documents();
+  const [anew] = findRounds([first], { file, fileText }, first.state.path).rounds;
+  expect(anew.threads).toEqual(rounds[0].threads);
+  const sentAgain = anew.threads.filter(({ id }) => second.state.comments[id]);
+  expect(sentAgain.map(({ comment }) => comment.text)).toEqual(["Keep this.", "Who used this?"]);
+});
+
+test("an ask that is saved again is version 2, and reads the same beside its older files", () => {
+  const { store, ids, json } = recorded("patch-round-2");
+  const before = store.read(ids[0]);
+  const documents = before.documents();
+  store.write(before);
+  expect([json(ids[0]).version, json(ids[0], "documents.json").version]).toEqual([2, 1]);
+  expect(store.read(ids[0]).state).toEqual(before.state);
+  expect(store.read(ids[0]).documents()).toEqual(documents);
+});
+
+test("comments keep their rows in a series and in a file without numbers, also from Unsent", () => {
+  const { store, ids, change } = recorded("patch-round-2");
+  const file = (path, hunk) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n${hunk}\n-a\n+b`;
+  const fileText = [file("x", "@@ -1 +1 @@"), file("x", "@@ -1 +1 @@"), file("y", "@@ -4,9 +4,9 @@")].join("\n");
+  const inSeries = { source: "file", line: 12, inDiff: { path: "x", side: "new", line: 1 }, quote: "b" };
+  const unnumbered = { source: "file", line: 17, inDiff: { path: "y", side: "old" }, quote: "a" };
+  change(ids[0], "documents.json", { fileText, rounds: [] });
+  change(ids[0], "ask.json", {
+    comments: { c1: { ...unnumbered, text: "Why?" } },
+    viewed: { "file:7": true },
+    unsent: {
+      u1: { reason: "Removed", text: "No.", into: { field: "comment", passage: inSeries } },
+      u2: { reason: "Not here now", text: "Later." },
+    },
+    displaced: { u2: { comment: { ...inSeries, text: "Later." }, file: "other.diff" } },
+  });
+  const { state } = store.read(ids[0]);
+  const place = { source: "file", path: "x", side: "new", line: 1, quote: "b" };
+  expect(state.comments.c1).toMatchObject({ path: "y", side: "old", line: 1, unnumbered: true, text: "Why?" });
+  expect(state.viewed).toEqual({ "file:2:x": true });
+  expect(state.unsent.u1).toEqual({
+    reason: "Removed",
+    text: "No.",
+    into: { field: "comment", passage: { ...place, occurrence: 2 } },
+  });
+  expect(state.displaced.u2).toEqual({ comment: { ...place, text: "Later." }, file: "other.diff" });
+});
+
+test("damaged documents cost no comment, and a damaged state is reported", () => {
+  const { store, ids, json, change } = recorded("patch-round-2");
+  change(ids[0], "documents.json", { fileText: 7 });
+  expect(Object.keys(store.read(ids[0]).state.comments)).toEqual(Object.keys(json(ids[0]).comments));
+  expect(store.read(ids[0]).documents).toThrow("documents.json is damaged");
+  change(ids[0], "ask.json", { comments: { c1: null } });
+  expect(() => store.read(ids[0])).toThrow("ask.json is damaged");
+});

@@ -1,0 +1,72 @@
+// A comment as the model, programs and the user are told of it. Unlike a place, this has the document's own lines.
+import { sortedComments, writtenComments } from "./comments.ts";
+import { isInReview, linesOf } from "./places.ts";
+import { type Documents, type Review, reviewsOf } from "./review.ts";
+import type { Comment, Comments, Place, Side, Source } from "./schema.ts";
+
+/** One of the `comments` in a result's `details`. That format is public. */
+export interface ReportedComment {
+  source: Source;
+  /** Lines of that document, also if it is a diff. `lastLine` is absent if the passage is on one line. */
+  line: number;
+  lastLine?: number;
+  /** In a diff: the changed file, and that side's lines. A comment on the whole file has no `side`. */
+  inDiff?: { path: string; side?: Side; line?: number; lastLine?: number };
+  /** The quote is text that an earlier round had. `line` is then where it stood, and `inDiff` is as it was. */
+  gone?: true;
+  quote: string;
+  text: string;
+}
+export type ReportedPlace = Omit<ReportedComment, "text">;
+
+function range(line = 1, lastLine = line): Pick<ReportedPlace, "line" | "lastLine"> {
+  return { line, ...(lastLine > line && { lastLine }) };
+}
+
+function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
+  const { source, path, side, unnumbered, gone, quote } = place;
+  const review = reviews.find((candidate) => isInReview(place, candidate));
+  const { line, lastLine } = review ? linesOf(place, review.version) : place;
+  const numbers = side && !unnumbered && range(place.line, place.lastLine);
+  return {
+    source,
+    ...range(line, lastLine),
+    ...(path !== undefined && { inDiff: { path, ...(side && { side }), ...numbers } }),
+    ...(gone && { gone }),
+    quote,
+  };
+}
+
+export function reportComment(comment: Comment, reviews: Review[]): ReportedComment {
+  return { ...reportPlace(comment, reviews), text: comment.text };
+}
+
+/** What a send tells of an ask's comments, in the order of its documents. */
+export function reportComments(comments: Comments, documents: Documents): ReportedComment[] {
+  const written = writtenComments(comments);
+  const reviews = Object.keys(written).length > 0 ? reviewsOf(documents) : [];
+  return sortedComments(written, reviews).map(([, comment]) => reportComment(comment, reviews));
+}
+
+/** Whether it is about a whole file of a diff. */
+export function isOnFile({ inDiff }: ReportedPlace): boolean {
+  return inDiff !== undefined && !inDiff.side;
+}
+
+/** Such as `lines 42-44` or `src/net.ts:11, removed`. `hasFile`: the ask has a file, so the context must be named. */
+export function whereIs({ source, line, lastLine, inDiff, gone }: ReportedPlace, hasFile = false): string {
+  if (gone && inDiff) return `${inDiff.path}${inDiff.line ? `:${inDiff.line}` : ""}, no longer in the diff`;
+  const numbers = lastLine ? `lines ${line}-${lastLine}` : `line ${line}`;
+  const lines = hasFile && source === "context" ? `context ${numbers}` : numbers;
+  if (!inDiff) return gone ? `removed near ${lines}` : lines;
+  if (!inDiff.side) return inDiff.path;
+  const removed = inDiff.side === "old" ? ", removed" : "";
+  if (!inDiff.line) return `${inDiff.path}, ${lines} of the diff${removed}`;
+  return `${inDiff.path}:${inDiff.line}${inDiff.lastLine ? `-${inDiff.lastLine}` : ""}${removed}`;
+}
+
+/** The same for a place. Without its review, a place in a file that has no line numbers gives only the path. */
+export function describePlace(place: Place, review?: Review): string {
+  if (!review && place.path && place.unnumbered) return place.path;
+  return whereIs(reportPlace(place, review ? [review] : []));
+}

@@ -1,0 +1,82 @@
+// A review is what the user judges besides the questions: a subject, its versions, and the threads on it. An ask has
+// one review for its context and one for its file.
+import { count } from "../text/text.ts";
+import type { SavedRound, Thread } from "./schema.ts";
+import { isLongText, type Subject, type Version, versionOf } from "./version.ts";
+
+export interface Review {
+  subject: Subject;
+  /** The version that the ask shows. */
+  version: Version;
+  /** Set if the user has reviewed an earlier version. */
+  round?: Round;
+  threads: Thread[];
+}
+
+export interface Round extends Pick<SavedRound, "hunks" | "held"> {
+  /** The version that the user last reviewed, or nothing if it was saved exactly like the new one. Parses it anew. */
+  earlier?(): Version;
+}
+
+/** The form in which an ask's reviews are stored and sent to the page. */
+export interface Documents {
+  /** As the model wrote it. Like `fileText`, it may hold control characters, so show it only through `reviewsOf`. */
+  context?: string;
+  /** The path of a markdown, diff or text file to show like `context`. */
+  file?: string;
+  /** Its contents, once they have been read. */
+  fileText?: string;
+  /** One for each of the two that the user has reviewed before. */
+  rounds?: SavedRound[];
+}
+
+function reviewOf(subject: Subject, text: string, rounds: SavedRound[] = []): Review {
+  const version = versionOf(subject, text);
+  const saved = rounds.find(({ source }) => source === subject.source);
+  if (!saved) return { subject, version, threads: [] };
+  const { earlierText, hunks, held, threads } = saved;
+  const earlier = earlierText ? () => versionOf(subject, earlierText) : undefined;
+  return { subject, version, round: { earlier, hunks, held }, threads };
+}
+
+/** An ask's documents never change, and a large patch is slow to parse. */
+const parsed = new WeakMap<Documents, Review[]>();
+
+/** The review of the context and then that of the file, if the ask has them. */
+export function reviewsOf(documents: Documents): Review[] {
+  const known = parsed.get(documents);
+  if (known) return known;
+  const { context, file, fileText, rounds } = documents;
+  const reviews: Review[] = [];
+  if (context) reviews.push(reviewOf({ source: "context", name: "Context" }, context, rounds));
+  if (file && fileText) reviews.push(reviewOf({ source: "file", name: file }, fileText, rounds));
+  parsed.set(documents, reviews);
+  return reviews;
+}
+
+/** Whether it is too long to stand above the question, and so opens in the reader. */
+export function isLong({ subject, version }: Review): boolean {
+  return subject.source === "file" || isLongText(version.text);
+}
+
+/** A context of one short line is part of the question. Anything more is a document, which takes comments. */
+export function hasDocument(documents: Documents): boolean {
+  if (documents.fileText) return true;
+  return reviewsOf(documents).some((review) => isLong(review) || review.version.text.includes("\n"));
+}
+
+/** The line that announces a round. `changes` counts its marked blocks, or a diff's files. */
+export function describeRound({ earlier, hunks, held }: Round, changes: number, noun = "change"): string {
+  let what = "Nothing changed";
+  if (changes > 0) what = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
+  else if (hunks.length > 0) what = "Only spacing or line numbers changed";
+  else if (earlier) what = "Only line endings or git's colours changed";
+  const summary = `${what} since your last review`;
+  return held ? `Not sent: the file changed on disk. ${summary}` : summary;
+}
+
+/** For a round in which the passage of some thread is as it was. */
+export function describeUnchanged(threads: Thread[]): string {
+  const unchanged = threads.filter(({ changed }) => !changed).length;
+  return `Unchanged at ${unchanged} of your ${count(threads.length, "comment")}`.replace("1 of your 1 ", "your ");
+}
