@@ -35,7 +35,7 @@ export interface Outcome {
   files?: (string | undefined)[];
   /** What the user replied instead. */
   message?: string;
-  /** The question and option that they were on then. */
+  /** The question and the option that the user was on when they replied. */
   at?: { step: number; row?: number };
   comments?: ReportedComment[];
   /** The ask has a file, so a comment on the context must say so. */
@@ -74,7 +74,7 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
     "No user available to answer. Nothing was approved. Ask in plain text, or use your best judgment for what can be undone.",
 };
 
-/** A shorter timeout was most likely meant in seconds. */
+/** A timeout shorter than this was most likely meant in seconds. */
 const SHORT_TIMEOUT_MS = 10_000;
 
 function answerText(question: Question, draft: Draft, file?: string): string {
@@ -104,7 +104,8 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
 }
 
 export function commentLine(comment: ReportedComment, hasFile = false): string {
-  const [where, text] = [whereIs(comment, hasFile), JSON.stringify(comment.text)];
+  const where = whereIs(comment, hasFile);
+  const text = JSON.stringify(comment.text);
   return isOnFile(comment)
     ? `Comment on file ${where}: ${text}`
     : `Comment on ${JSON.stringify(comment.quote)} (${where}): ${text}`;

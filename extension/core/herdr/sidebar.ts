@@ -1,10 +1,12 @@
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { openQuestions } from "../../../shared/ask/draft.ts";
 import { titleOf } from "../../../shared/ask/question.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
 import { oneLine } from "../../../shared/text/excerpt.ts";
 import { shorten } from "../../../shared/text/text.ts";
-import { showsAskToken } from "./config.ts";
 import type { Reporter } from "./reporter.ts";
 
 interface Tokens {
@@ -12,10 +14,28 @@ interface Tokens {
   ask_count: string | null;
 }
 
-/** Short, so that a killed agent leaves nothing behind. */
+/** Herdr forgets a report after this time. It is short, so that a killed agent leaves nothing in the sidebar. */
 const TTL_MS = 15_000;
 const REFRESH_MS = 5000;
 const MAX_LENGTH = 80;
+
+function configPath({ HERDR_CONFIG_PATH, XDG_CONFIG_HOME, APPDATA }: NodeJS.ProcessEnv): string {
+  const folder = XDG_CONFIG_HOME || (process.platform === "win32" && APPDATA) || join(homedir(), ".config");
+  return HERDR_CONFIG_PATH ?? join(folder, "herdr", "config.toml");
+}
+
+/** Whether the user's Herdr config shows the `ask` token. False if the config cannot be read. */
+async function showsAskToken(): Promise<boolean> {
+  try {
+    const text = await readFile(configPath(process.env), "utf8");
+    if (!text.includes("$ask")) return false;
+    // The file is parsed, since a row that is commented out does not count.
+    const { parse } = await import("smol-toml");
+    return JSON.stringify(parse(text).ui ?? {}).includes('"$ask"');
+  } catch {
+    return false;
+  }
+}
 
 function tokensOf(ask: Ask): Tokens {
   // The ask never hears that a secret was typed, only that the user has moved past it.

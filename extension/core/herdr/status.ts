@@ -17,10 +17,10 @@ export interface HerdrStatus {
 const INTEGRATION_MS = 300;
 
 async function blockPane({ pane, report }: Reporter, agent: string, callEnded: AbortSignal): Promise<boolean> {
-  // Not `release_agent`, which leaves the pane's state unknown for seconds.
+  // This does not use `release_agent`, which leaves the pane's state unknown for seconds.
   callEnded.addEventListener("abort", () => void report("pane.clear_agent_authority", {}));
   await report("pane.report_agent", { agent, state: "blocked" });
-  // Herdr also acknowledges a report that it ignores.
+  // Herdr also acknowledges a report that it ignores, so the pane's state is read back.
   if (await isBlocked(pane)) return true;
   await delay(INTEGRATION_MS, undefined, { ref: false });
   return isBlocked(pane);
