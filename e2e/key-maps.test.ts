@@ -198,7 +198,8 @@ describe.each(SURFACES)("%s", (_, show) => {
         let byNoteKey = false;
         for (const [count, keys] of [...inputs, "⏎"].entries()) {
           if (keys === "click") controller.dispatch({ type: "pick", row: 0 });
-          else if (keys === "paste") controller.dispatch({ type: "paste", text: "wait", at: performance.now() });
+          else if (keys === "paste" && !controller.steps.field)
+            controller.dispatch({ type: "paste", text: "wait", at: performance.now() });
           else if (keys === "elsewhere") {
             const change = { field: "choice", of: 0, value: { state: "open", selected: [0], other: false } };
             ask.edit(

@@ -26,7 +26,7 @@ export interface Scene {
   reader: Reader | undefined;
   /** Set while it is open. */
   unsent: UnsentView | undefined;
-  /** The hint of the keys is held back for as long as they are. */
+  /** While the guard holds keys back, the key hints are hidden too. */
   guard: Guard["state"];
   box: TextBox | undefined;
   focused: boolean;
@@ -46,6 +46,7 @@ export interface Screen {
   invalidate(): void;
 }
 
+const NARROW_COLUMNS = 60;
 /** A text box's caption and first line. */
 const BOX_ROWS = 2;
 const BOX_LABELS = { text: "Other", note: "Note", filter: "Filter" } as const;
@@ -72,7 +73,8 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
   const scroller = createScroller(theme);
   let size = { width: 80, rows: 24 };
   /** How far drawings are moved sideways, and how far they can be. */
-  let [offset, widest] = [0, 0];
+  let offset = 0;
+  let widest = 0;
   let lastBody: Body | undefined;
   let bodyTop = 0;
 
@@ -108,7 +110,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     );
     if (reply.length === 0) return body;
     const replied = below(reply, body);
-    // In view until a key moves on, although a restored choice is highlighted.
+    // Keep the agent's reply in view until the user presses a key, even if a restored choice is highlighted below it.
     const untouched = steps.drafts === steps.earlier && steps.cursor === (current(steps).draft.selected[0] ?? null);
     return untouched ? { ...replied, focus: undefined } : replied;
   }
@@ -154,7 +156,8 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const { frame, pinned, body } = layOut(scene, "roomy");
     const { width, room } = frame;
     if (widest === 0) offset = 0;
-    [lastBody, bodyTop] = [body, frame.top + pinned.length];
+    lastBody = body;
+    bodyTop = frame.top + pinned.length;
     const box = boxOf(
       scene,
       width,
@@ -164,6 +167,8 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const bodyHeight = Math.max(1, room - pinned.length - box.length);
     const hints =
       completing || scene.unsent?.hints() || hintsFor(steps, body.lines.length > bodyHeight, widest > 0, hasLong);
+    // In a narrow window that cuts a drawing, the keys that move it matter more than the way to the other keys.
+    const offersKeyList = !steps.prompt && !scene.unsent && !(widest > 0 && width < NARROW_COLUMNS);
     const keys = scene.help
       ? fitHints(
           [
@@ -174,7 +179,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
           width,
           theme,
         )
-      : fitHints(hints, !steps.prompt && !scene.unsent, width, theme);
+      : fitHints(hints, offersKeyList, width, theme);
     const place = JSON.stringify([
       steps.step,
       steps.cursor,
@@ -186,7 +191,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     return frame.around([...pinned, ...scroller.render(body, place, width, bodyHeight), ...box], keys);
   }
 
-  /** Keys can come faster than frames, and each acts on where the last one led. */
+  /** Keys can come faster than frames are drawn. Each key must act on the layout that the key before it led to. */
   const catchUp = (scene: Scene): unknown => render(scene, size.width, size.rows);
 
   return {
@@ -197,8 +202,9 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     },
     scrolls: () => scroller.shown.end - scroller.shown.top < scroller.shown.total,
     actionAt(x, y) {
-      // Less the margin.
-      const [line, column] = [scroller.lineAt(y - bodyTop) ?? -1, Math.max(0, x - 1)];
+      // The body's columns start after one column of margin.
+      const line = scroller.lineAt(y - bodyTop) ?? -1;
+      const column = Math.max(0, x - 1);
       return lastBody?.targets?.find(
         ({ start, end, columns: [from, to] = [0, size.width - 2] }) =>
           start <= line && line < end && from <= column && column < to,
