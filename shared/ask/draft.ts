@@ -121,7 +121,7 @@ export function isPossible(question: Question, choice: Choice): boolean {
   return (!other || takesOwnWords) && kindOf(question).accepts(choice);
 }
 
-/** What a send gives: those left open are skipped. */
+/** The drafts as they are sent: every question that is still open becomes skipped. */
 export function sealDrafts(drafts: Draft[]): Draft[] {
   return drafts.map((draft) => (draft.state === "open" ? withoutChoice(draft, "skipped") : draft));
 }

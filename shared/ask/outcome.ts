@@ -34,7 +34,8 @@ function outdated(state: AskState, seen: Revisions, sent: RegExp): Refusal | und
 /** The shared drafts, with those that only the sender holds. */
 function withLocal({ questions, drafts }: AskState, local: { index: number; draft: Draft }[]): Draft[] {
   return drafts.map((draft, index) => {
-    const [question, own] = [questions[index], local.find((given) => given.index === index)?.draft];
+    const question = questions[index];
+    const own = local.find((given) => given.index === index)?.draft;
     if (!question || !own || !kindOf(question).local || !isPossible(question, own)) return draft;
     const merged = { ...draft, ...choiceOf(own), text: own.text };
     return merged.state === "answered" && !hasAnswer(question, merged) ? draft : merged;

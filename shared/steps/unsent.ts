@@ -38,7 +38,7 @@ export function withStray(steps: Steps, stray: Unsent): Steps {
   return withChange(steps, { field: "unsent", of, value: { ...stray, text: `${last.text}\n${stray.text}` } });
 }
 
-/** The same for a run of keys or a paste, with a hint on what they could not do. */
+/** Keeps a run of keys or a paste that nothing takes, and shows `hint` to say why it did nothing. */
 export function strayText(steps: Steps, reason: string, text: string, hint: string): Steps {
   return withStray({ ...steps, stray: true, hint }, { reason, text });
 }

@@ -75,7 +75,8 @@ export function promptBody(steps: Steps, width: number, { theme }: TextLayout): 
     row === Number(prompt.confirmed) ? theme.fg("accent", `› ${label}`) : `  ${label}`,
   );
   const lines = [...titled("Cancel these questions?", loss), ...rows];
-  const [start, end] = [lines.length - 2, lines.length];
+  const start = lines.length - 2;
+  const end = lines.length;
   const targets: Target[] = [
     { start, end: end - 1, action: { type: "escape" } },
     { start: start + 1, end, action: { type: "confirmCancel" } },

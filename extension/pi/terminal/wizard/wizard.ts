@@ -111,7 +111,7 @@ export function createWizard(
     if (folded) tui.requestRender(true);
   }
 
-  /** With no box open, it opens the one that typing would. */
+  /** Opens the external editor. If no box is open, it edits the box that typing would open. */
   function openEditor(): void {
     controller.dispatch({ type: "endRun" });
     const { steps } = controller;
