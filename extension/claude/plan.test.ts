@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { approvingRows, withVerdict } from "../../shared/ask/approval.ts";
 import { BLANK } from "../../shared/kinds/kind.ts";
+import { reviewsOf } from "../../shared/review/review.ts";
 import { planRequest } from "./plan.ts";
 
 const PLAN = { plan: "# Plan\n" };
@@ -20,6 +21,11 @@ test("the plan is shown as its file only if the file holds it", () => {
   expect(shown().file).toBeUndefined();
   writeFileSync(planFilePath, PLAN.plan);
   expect([shown().file, shown().context]).toEqual([planFilePath, undefined]);
+});
+
+test("a plan that is in no file keeps the text inside an escape sequence", () => {
+  const [review] = reviewsOf(planRequest({ plan: "Run \x1b]; wipe(); \x07it" }).questionnaire);
+  expect(review.version.text).toBe("Run ‹U+001B›]; wipe(); ‹U+0007›it");
 });
 
 test.each([PLAN, {}])("each Yes counts as an approval, and keep planning does not: %j", (input) => {
