@@ -60,14 +60,14 @@ test("all four types are answered on the page", { tag: "@smoke" }, async ({ host
   expect(pi.stderr()).toBe("");
 });
 
-test("the tool costs a request at most 2,000 characters, and its schema is plain", async ({ host }) => {
+test("the tool costs a request at most 2,500 characters, and its schema is plain", async ({ host }) => {
   for (const extensions of [[], [ROOT]]) {
     const pi = startRpc(host, { extensions });
     pi.prompt();
     await pi.idle();
   }
   const [without, withTool] = host.requests.map((request) => JSON.stringify(request).length);
-  expect(withTool - without).toBeLessThanOrEqual(2000);
+  expect(withTool - without).toBeLessThanOrEqual(2500);
   const tool = host.requests[1].tools.find((offered) => offered.function.name === "ask_user");
   expect(JSON.stringify(tool)).not.toMatch(/anyOf|oneOf|"const"/);
 });
@@ -81,6 +81,7 @@ test("a repaired call keeps its ids and values in the stored details", async ({ 
   expect(host.sessionEntries().find(({ message }) => message?.role === "toolResult").message.details).toEqual({
     version: 1,
     status: "answered",
+    ask: expect.any(String),
     answers: [
       { id: "day", question: "Which day?", type: "select", state: "answered", values: ["mon"], labels: ["Monday"] },
     ],

@@ -4,7 +4,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
-import { DESCRIPTION, PARAMETERS } from "./core/tool.ts";
+import { PI_DESCRIPTION, PI_PARAMETERS } from "./core/tool.ts";
 import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 import type { CallChecks } from "./pi/tool/call-checks.ts";
@@ -68,6 +68,10 @@ function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
   return last?.type === "message" && last.message.role === "assistant";
 }
 
+function hasAsked(ctx: ExtensionContext): boolean {
+  return ctx.sessionManager.getEntries().some((entry) => entry.type === "custom" && entry.customType === "ask-web-ask");
+}
+
 function callsIn(message: { role: string; content?: unknown }): { id: string; name: string }[] {
   if (message.role !== "assistant" || !Array.isArray(message.content)) return [];
   return message.content.filter((block) => block.type === "toolCall");
@@ -122,9 +126,9 @@ export default function askWeb(pi: ExtensionAPI): void {
     pi.registerTool({
       name,
       label: "Ask user",
-      description: DESCRIPTION,
+      description: PI_DESCRIPTION,
       promptSnippet: "Ask the user and wait for the answers",
-      parameters: PARAMETERS,
+      parameters: PI_PARAMETERS,
       executionMode: "sequential",
       // Keeps the current Pi's codemode scripts from calling it. The old Pi's types lack the field.
       ...{ exposure: "model-only" },
@@ -137,7 +141,9 @@ export default function askWeb(pi: ExtensionAPI): void {
       async execute(id, args, signal, _onUpdate, ctx) {
         const reason = checks?.refuseAsk(id);
         if (reason) throw new Error(reason);
-        return (await load()).runTool(id, args, ctx, signal).catch(explainMissingFile);
+        const result = await (await load()).runTool(id, args, ctx, signal).catch(explainMissingFile);
+        if (result.details.status === "pending") checks?.didNotWait(id);
+        return result;
       },
       renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
       renderResult: (result, { expanded }, theme, { args }) =>
@@ -171,15 +177,29 @@ export default function askWeb(pi: ExtensionAPI): void {
   });
 
   // Resume here, after every extension's session_start: Herdr's integration drops events that precede its own.
-  pi.on("resources_discover", async (_event, ctx) => {
+  pi.on("resources_discover", async ({ reason }, ctx) => {
     if (!starting || !toolName) return;
     starting = false;
     needsCleanUp()
       .then(async (needed) => needed && (await load()).cleanUp())
       .catch(() => {});
-    if (!ctx.hasUI || !calledSinceLastPrompt(ctx, toolName)) return;
-    const calls = loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), toolName);
-    if (calls.length > 0) (await load()).resume(calls, ctx);
+    const mayAskAgain = ctx.hasUI && calledSinceLastPrompt(ctx, toolName);
+    if (!mayAskAgain && !hasAsked(ctx)) return;
+    const calls = mayAskAgain ? loadSynchronous().interruptedCalls(ctx.sessionManager.getBranch(), toolName) : [];
+    const { findLeftOver } = await import("./pi/resume/left-over.ts");
+    const leftOver = findLeftOver(getAgentDir(), ctx, calls);
+    if (leftOver) await (await load()).resume(leftOver, ctx, reason === "reload");
+  });
+
+  // The summariser gets only the start of a tool's result, but a user's message whole. The session is not changed.
+  pi.on("session_before_compact", ({ preparation }) => {
+    for (const messages of [preparation.messagesToSummarize, preparation.turnPrefixMessages]) {
+      for (const [index, message] of messages.entries()) {
+        if (message.role !== "toolResult" || message.toolName !== toolName || message.isError) continue;
+        const label = { type: "text", text: `(Result of ${toolName})\n` } as const;
+        messages[index] = { role: "user", content: [label, ...message.content], timestamp: message.timestamp };
+      }
+    }
   });
 
   pi.on("message_update", ({ assistantMessageEvent: event }, ctx) => {
@@ -242,8 +262,6 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
   pi.on("agent_end", async () => (await ifLoaded())?.agentStopped());
-
-  pi.on("agent_start", async () => (await ifLoaded())?.withdrawResumed());
 
   pi.on("session_shutdown", async () => {
     if (state.extension === load) state.extension = undefined;

@@ -42,6 +42,8 @@ export interface Asking {
   post(given: Questionnaire, host: Host, settings: Settings): Promise<Outcome | undefined>;
   /** Takes over a stored ask that is open, or whose result is under way, unless another process holds it. */
   adopt(id: string, host: Host, settings: Settings): void;
+  /** The host has lost the result that a call returned, so it goes as a late answer. */
+  undelivered(id: string): void;
   /** Updates what the agent has said since each ask that it went on without. */
   noteWhatWasSaid(): void;
 }
@@ -213,6 +215,14 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       surfaces.showOnPage(ask, host, settings, false);
       host.delivery.late?.deliver(lateAnswerOf(ask, origin));
     },
+    undelivered(id) {
+      const ask = asks.held().find((held) => held.id === id);
+      const origin = origins.get(id);
+      const lateRoute = ask?.stored.state.lateRoute;
+      if (!ask || !origin || !lateRoute || ask.stored.state.ended?.progress?.stage !== "confirming") return;
+      ask.advance({ stage: "sent", waitsFor: lateRoute.waitsFor });
+      origin.host.delivery.late?.deliver(lateAnswerOf(ask, origin));
+    },
     noteWhatWasSaid() {
       for (const ask of asks.held()) {
         const said = ask.wentOn && origins.get(ask.id)?.host.saidSince?.(ask.id);
@@ -222,6 +232,6 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
   };
 }
 
-function hasSecret({ questions }: Questionnaire): boolean {
+export function hasSecret({ questions }: Questionnaire): boolean {
   return questions.some((question) => kindOf(question).local);
 }

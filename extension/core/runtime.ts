@@ -35,6 +35,8 @@ export interface Runtime {
   readonly asks: Pick<AgentAsks, "held" | "subscribe">;
   /** The result of this ask is in the conversation. */
   delivered(id: string, host: Host): Promise<void>;
+  /** The result that this ask's call returned never reached the conversation, so it goes as a late answer. */
+  undelivered(id: string): void;
   /** The host did not use this ask's result. `given` is what the user answered in its own dialog, if anything. */
   overruled(id: string, given: Given[], host: Host): Promise<void>;
   /** The model has begun to write a call, so load the code and start the server now. */
@@ -217,6 +219,7 @@ export function createRuntime(folder: string): Runtime {
     },
     asks,
     delivered: (id, host) => settle(id, host, (found) => found.advance({ stage: "delivered" })),
+    undelivered: asking.undelivered,
     overruled: (id, given, host) => settle(id, host, (found) => found.overrule(given)),
     async expect(host) {
       const turn = turns;
@@ -232,6 +235,8 @@ export function createRuntime(folder: string): Runtime {
     },
     agentStopped() {
       asking.noteWhatWasSaid();
+      // The model cannot have answered a reply that has yet to reach it.
+      if (asks.held().some(({ id }) => id === replied?.id)) return;
       const text = replied?.host.saidSince?.(replied.id);
       if (!replied || !text) return;
       page?.showProse(replied.id, text);

@@ -9,7 +9,7 @@ export const DESCRIPTION =
 const string = (description: string): object => ({ type: "string", description });
 
 // A plain object without anyOf, oneOf or const, which providers reject or strip. Every request pays for each word.
-export const PARAMETERS: TSchema = {
+export const PARAMETERS = {
   type: "object",
   required: ["questions"],
   properties: {
@@ -56,3 +56,11 @@ export const PARAMETERS: TSchema = {
     timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
   },
 };
+
+/** Only Pi can deliver an answer whenever it comes, so only its tool can ask without waiting. */
+export const PI_PARAMETERS: TSchema = {
+  ...PARAMETERS,
+  properties: { ...PARAMETERS.properties, wait: { type: "boolean" } },
+};
+
+export const PI_DESCRIPTION = `${DESCRIPTION} Use wait: false only when you have other work to do; the answer then arrives as a message.`;

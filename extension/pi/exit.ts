@@ -3,7 +3,7 @@ import type { Ask } from "../../shared/ask/ask.ts";
 import { isOldPi, isTui } from "./lines.ts";
 
 /** Treats the end of Pi's process as an interruption of the ask, which returns when the session is resumed. */
-export function interruptOnExit(ask: Ask, ctx: ExtensionContext): void {
+export function interruptOnExit(ask: Ask, ctx: ExtensionContext, callEnded: AbortSignal): void {
   let exiting = false;
   function interrupt(): void {
     exiting = true;
@@ -20,7 +20,8 @@ export function interruptOnExit(ask: Ask, ctx: ExtensionContext): void {
   // Pi can also exit without a signal or a `session_shutdown`, as it does when its terminal is gone.
   process.on("exit", interrupt);
 
-  ask.signal.addEventListener("abort", () => {
+  // A call can wait on several asks in turn, and an ask can outlive its call.
+  AbortSignal.any([ask.signal, callEnded]).addEventListener("abort", () => {
     for (const event of [...handled, "exit"]) process.off(event, interrupt);
     if (!exiting) process.off("SIGTERM", listen);
   });

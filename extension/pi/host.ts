@@ -1,13 +1,13 @@
 import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-agent";
 import { NO_HISTORY } from "../../server/store/history.ts";
-import type { Host } from "../core/host.ts";
+import type { Delivery, Host } from "../core/host.ts";
 import { alertUser, holdBlocked } from "./blocked.ts";
 import { interruptOnExit } from "./exit.ts";
 import { isTui } from "./lines.ts";
 import { historyOf } from "./resume/history.ts";
 import type { PiSession } from "./session.ts";
 import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
-import { agentMessageOf } from "./tool/agent-message.ts";
+import { saidSince } from "./tool/agent-message.ts";
 import { warn } from "./warn.ts";
 
 function whyNoImages(ctx: ExtensionContext): string | undefined {
@@ -32,9 +32,15 @@ async function stayAlive(callEnded: AbortSignal): Promise<void> {
 
 /**
  * Pi as the host of one call. `callId` names the tool call, if there is one. There is no `session` when the API is
- * used without the extension, and then no events are emitted and no drafts are saved.
+ * used without the extension, and then no events are emitted and no drafts are saved. Without `delivery`, an ask ends
+ * with its call, as an API caller's does.
  */
-export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: string): Host {
+export function piHost(
+  ctx: ExtensionContext,
+  session?: PiSession,
+  callId?: string,
+  delivery: Delivery = { confirms: false },
+): Host {
   const { pi, typing = { at: 0 } } = session ?? {};
   const { sessionManager, cwd } = ctx;
   return {
@@ -46,18 +52,18 @@ export function piHost(ctx: ExtensionContext, session?: PiSession, callId?: stri
       file: pi && sessionManager.getSessionFile(),
     },
     asksIn: isTui(ctx) ? "terminal" : ctx.hasUI ? "client" : "open tab",
-    delivery: { confirms: false },
+    delivery,
     canAsk: (settings) => (ctx.hasUI ? settings.rpc || isTui(ctx) : settings.headless),
     whyNoImages: () => whyNoImages(ctx),
     history: (questionnaire) => (pi ? historyOf(pi, ctx, callId, questionnaire) : NO_HISTORY),
-    saidSince: () => agentMessageOf(sessionManager.getBranch(), "", true),
+    saidSince: (ask) => saidSince(sessionManager.getBranch(), ask),
     warn: (message) => warn(ctx, message),
     preload: (settings) => loadTerminal(ctx, settings),
     present(ask, presenting) {
       const { settings, callEnded } = presenting;
       if (pi && ctx.hasUI) holdBlocked(ask, pi.events, callEnded);
       if (isTui(ctx)) void alertUser(ctx, presenting);
-      interruptOnExit(ask, ctx);
+      interruptOnExit(ask, ctx, callEnded);
       return ctx.hasUI ? askInTerminal(ask, ctx, settings, typing) : stayAlive(callEnded);
     },
   };

@@ -1,14 +1,23 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechner/pi-coding-agent";
+import type { Questionnaire } from "../../shared/ask/question.ts";
+import { kindOf } from "../../shared/kinds/index.ts";
+import type { Outcome } from "../../shared/result/result.ts";
 import { quietly } from "../core/quietly.ts";
+import { spellingsOf } from "./tool/mask.ts";
 
 /** All that the runtime takes from Pi, besides the context of each ask. */
 export interface PiSession {
-  pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events">;
+  pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events" | "on">;
   /** When the user last typed in the terminal, by `performance.now()`. 0 is never. */
   typing: { at: number };
   /** Has these texts masked in the results of every later tool call. */
   hide(spellings: string[]): void;
+}
+
+export function hideSecrets(session: PiSession, { questions }: Questionnaire, { drafts }: Outcome): void {
+  const secrets = drafts.filter((_, step) => questions[step] && kindOf(questions[step]).local);
+  session.hide(secrets.flatMap(({ text }) => spellingsOf(text)));
 }
 
 function endsLine(file: string, size: number): boolean {

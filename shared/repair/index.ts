@@ -17,6 +17,7 @@ import {
   isFields,
   isFiller,
   take,
+  takeFlag,
 } from "./values.ts";
 
 const EXAMPLE = 'Example: {"questions":[{"question":"Which one?","options":[{"label":"A"},{"label":"B"}]}]}';
@@ -97,21 +98,31 @@ function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
   return { questions, context: paragraphs([withLeftovers(context, leftovers(rest, shown)), ...added]) };
 }
 
+/** Only a plain no stops the call from waiting. Null and blank text are filler. */
+function takeWait(rest: Fields): { wait?: false } {
+  const isGiven = (): boolean => KEYS.wait.some((key) => key in rest);
+  const wasGiven = isGiven();
+  const waits = takeFlag(rest, KEYS.wait);
+  return wasGiven && !isGiven() && !waits ? { wait: false } : {};
+}
+
 /**
  * Turns whatever a model sent into valid questions, or throws an `ArgumentError` of under 500 characters.
  * All its text is kept, except what is meant for a program. Repairing the result again changes nothing.
  */
-export function repairArguments(args: unknown): Questionnaire {
+export function repairArguments(args: unknown): Questionnaire & { wait?: false } {
   checkDepth(args, "The call");
   checkSize(args);
   const inner = unwrap(args, "The call");
   const rest: Fields = isFields(inner) ? { ...inner } : { questions: inner };
   const timeout = Math.floor(Number(take(rest, KEYS.timeout, asLine)));
   const file = take(rest, KEYS.file, asLine);
+  const wait = takeWait(rest);
   const { questions, context } = readAsk(rest);
   const repaired = {
     questions,
     ...filled({ context, file, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
+    ...wait,
   };
   checkSize(repaired);
   return repaired;

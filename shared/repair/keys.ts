@@ -7,6 +7,7 @@ export const ASK_KEYS = {
   context: ["context"],
   file: ["file"],
   timeout: ["timeout"],
+  wait: ["wait"],
 } as const;
 
 export const QUESTION_KEYS = {

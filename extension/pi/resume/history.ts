@@ -1,15 +1,14 @@
-// The session's record of its asks. An entry holds only ids, because `/export` and `/share` publish every entry.
+// Reads the session's record of its asks, and adds to it.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { Type } from "typebox";
 import { Value } from "typebox/value";
 import type { History } from "../../../server/store/history.ts";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
 import { quietly } from "../../core/quietly.ts";
+import { ASK_ENTRY } from "../delivery/entries.ts";
 import { appendSafely, type PiSession } from "../session.ts";
 import { agentMessageOf } from "../tool/agent-message.ts";
 import { oldDrafts } from "./old-drafts.ts";
-
-const ASK_ENTRY = "ask-web-ask";
 
 /** An ask from the API has no `call`. `tookOld`: the drafts in the entries of 0.1 and 0.2 have moved to the store. */
 const AskEntry = Type.Object({

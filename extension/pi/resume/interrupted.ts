@@ -2,16 +2,17 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { isFields } from "../../../shared/repair/values.ts";
+import { askDeliveredAt, askOpenedAt } from "../delivery/entries.ts";
 
-/** The entry that says an ask was offered again and dealt with: `{version: 1, call}`. */
-export const SETTLED_ENTRY = "ask-web-settled";
-/** The message that hands its answers to the model. The entry file registers its renderer. */
-export const ANSWERS_MESSAGE = "ask-web-answers";
+/** With this entry, `{version: 1, call}`, releases up to 0.3 noted that a call was asked again and dealt with. */
+const SETTLED_ENTRY = "ask-web-settled";
 
 export interface InterruptedCall {
   id: string;
   name: string;
   questionnaire: Questionnaire;
+  /** The id of its latest ask, if one was opened. */
+  ask?: string;
 }
 
 /** Pi's own result for a call that it never started has no details, only this text. */
@@ -23,7 +24,15 @@ function wasAborted(result: { details?: unknown; isError: boolean; content: unkn
 /** The asks that a conversation ends in, if they have no result or were aborted. */
 export function interruptedCalls(branch: SessionEntry[], name: string): InterruptedCall[] {
   const settled = new Set<unknown>();
+  const delivered = new Set<string | undefined>();
+  const askOfCall = new Map<unknown, string>();
   for (const entry of branch.toReversed()) {
+    delivered.add(askDeliveredAt(entry));
+    const ask = askOpenedAt(entry);
+    if (ask && entry.type === "custom" && isFields(entry.data) && !askOfCall.has(entry.data.call)) {
+      askOfCall.set(entry.data.call, ask);
+      if (delivered.has(ask)) settled.add(entry.data.call);
+    }
     if (entry.type === "custom" && entry.customType === SETTLED_ENTRY && isFields(entry.data))
       settled.add(entry.data.call);
     if (entry.type !== "message") continue;
@@ -36,7 +45,8 @@ export function interruptedCalls(branch: SessionEntry[], name: string): Interrup
     return whole.flatMap((block) => {
       if (block.type !== "toolCall" || block.name !== name || settled.has(block.id)) return [];
       try {
-        return { id: block.id, name, questionnaire: { ...repairArguments(block.arguments), timeout: undefined } };
+        const questionnaire = { ...repairArguments(block.arguments), timeout: undefined };
+        return { id: block.id, name, questionnaire, ask: askOfCall.get(block.id) };
       } catch {
         return [];
       }

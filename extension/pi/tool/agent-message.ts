@@ -1,6 +1,11 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { isFields } from "../../../shared/repair/values.ts";
 import { cleanText } from "../../../shared/text/text.ts";
+import { askDeliveredAt, askOpenedAt } from "../delivery/entries.ts";
+
+function textOf(blocks: { type: string; text?: string }[]): string {
+  return cleanText(blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n")).trim();
+}
 
 function isReply(details: unknown): boolean {
   return isFields(details) && details.status === "cancelled" && typeof details.message === "string";
@@ -17,9 +22,21 @@ export function agentMessageOf(branch: SessionEntry[], callId: string, afterRepl
     if (message.role !== "assistant") continue;
     const call = message.content.findIndex((block) => block.type === "toolCall" && block.id === callId);
     const before = call < 0 ? message.content : message.content.slice(0, call);
-    const text = cleanText(before.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n")).trim();
+    const text = textOf(before);
     if (text) said.unshift(text);
     if (text && !afterReply) break;
   }
   return said.join("\n\n");
+}
+
+/** All that the agent has said since its call for this ask or, once it has the ask's result, since that result. */
+export function saidSince(branch: SessionEntry[], ask: string): string {
+  const start = branch.findLastIndex((entry) => askOpenedAt(entry) === ask || askDeliveredAt(entry) === ask);
+  if (start < 0) return "";
+  const said = branch
+    .slice(start)
+    .map((entry) =>
+      entry.type === "message" && entry.message.role === "assistant" ? textOf(entry.message.content) : "",
+    );
+  return said.filter(Boolean).join("\n\n");
 }

@@ -23,6 +23,8 @@ export interface CallChecks {
   refuseArguments(args: unknown): string | undefined;
   /** Why this call of another tool must not run. */
   refuseOther(id: string): string | undefined;
+  /** This call of the tool did not wait, so the calls after it were not written ahead of any answer. */
+  didNotWait(id: string): void;
 }
 
 /** `streamed` is the text of each call's arguments as it arrived, by the call's id. */
@@ -33,7 +35,7 @@ export function checkCalls(
   streamed: Map<string, string>,
 ): CallChecks {
   const cutOff = stopReason === "length" ? calls.at(-1)?.id : undefined;
-  const later = calls.slice(calls.findIndex((call) => call.name === toolName));
+  const notWaiting = new Set<string>();
 
   function refuseAsk(id: string): string | undefined {
     if (id === cutOff) return CUT_OFF_CALL;
@@ -46,6 +48,11 @@ export function checkCalls(
       const call = calls.find((candidate) => candidate.arguments === args);
       return call && refuseAsk(call.id);
     },
-    refuseOther: (id) => (later.some((call) => call.id === id && call.name !== toolName) ? STALE_CALL : undefined),
+    refuseOther(id) {
+      const firstWait = calls.findIndex((call) => call.name === toolName && !notWaiting.has(call.id));
+      const later = firstWait < 0 ? [] : calls.slice(firstWait);
+      return later.some((call) => call.id === id && call.name !== toolName) ? STALE_CALL : undefined;
+    },
+    didNotWait: (id) => notWaiting.add(id),
   };
 }

@@ -1,0 +1,186 @@
+// Gets each result into Pi's conversation exactly once. An answer stays with us, where the user can take it back, until
+// the agent can read it. It counts as delivered only when the session has an entry for it, since Pi can drop a message
+// without a word.
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { Result } from "../../../shared/result/result.ts";
+import type { LateAnswer } from "../../core/host.ts";
+import { quietly } from "../../core/quietly.ts";
+import { type Activity, WAITS_FOR, watchActivity } from "./activity.ts";
+import { ANSWERS_MESSAGE, askDeliveredAt, askOpenedAt } from "./entries.ts";
+
+/** What the courier reports about a result, by the id of its ask. */
+export interface Receipts {
+  delivered(ask: string): void;
+  /** Pi never saved this result of a tool call, so it must go as a late answer. */
+  undelivered(ask: string): void;
+}
+
+export interface Courier extends Pick<Activity, "pause" | "setStopped"> {
+  deliver(answer: LateAnswer): void;
+  /** Delivers the result of an interrupted call that was asked again. Even a cancel enters the session at once. */
+  deliverResumed(ask: string, result: Result, isNews: boolean): void;
+  /** Watches for a tool call's result to be saved. Returns the result to give to Pi. */
+  track(ask: string, callId: string, result: Result): Result;
+  /** Starts no turn until `asking` settles, since the agent would go on without that answer. */
+  waitForOtherAsk(asking: Promise<unknown>): void;
+  /** Reports what has been saved, and sends nothing more. */
+  stop(): void;
+}
+
+interface Waiting {
+  answer: LateAnswer;
+  resumed: boolean;
+  /** What the user was last told that it waits for. */
+  waitsFor?: string;
+}
+
+/** A result that Pi has been given, and has yet to save. */
+interface Unsaved {
+  ask: string;
+  callId?: string;
+  /** How many entries the session had before. */
+  from: number;
+  dropped(): void;
+}
+
+/** Pi has no event for having saved a message, nor on every path for having become idle. */
+const POLL_MS = 50;
+/** The states whose end an event reports, and which can last for hours. */
+const LONG_WAITS = [WAITS_FOR.prompt, WAITS_FOR.resume, WAITS_FOR.otherAsk, WAITS_FOR.branch, WAITS_FOR.oldCompaction];
+
+function holdsResult(entry: SessionEntry, { ask, callId }: Unsaved): boolean {
+  if (askDeliveredAt(entry) === ask) return true;
+  // Another extension may have replaced the details of a tool's result.
+  return entry.type === "message" && entry.message.role === "toolResult" && entry.message.toolCallId === callId;
+}
+
+/**
+ * An extension cannot see or clear Pi's queue, which may or may not still hold this message. Pi keeps our own `content`
+ * and `details` objects, so emptying them makes sure that only the message that is sent next carries the answer.
+ */
+function withdraw({ content, details }: Result): void {
+  content.splice(0, content.length, { type: "text", text: "This message was withdrawn. Ignore it." });
+  for (const key of Object.keys(details)) Reflect.deleteProperty(details, key);
+}
+
+export function createCourier(
+  pi: Pick<ExtensionAPI, "on" | "sendMessage">,
+  ctx: ExtensionContext,
+  receipts: Receipts,
+): Courier {
+  const { sessionManager } = ctx;
+  let waiting: Waiting[] = [];
+  let unsaved: Unsaved[] = [];
+  let otherAsks = 0;
+  let isStopped = false;
+  let soon: NodeJS.Immediate | undefined;
+  let poll: NodeJS.Timeout | undefined;
+
+  const activity = watchActivity(pi, ctx, {
+    beforeRequest: () => send(waiting.filter(isOnBranch), false),
+    allSaved() {
+      confirmSaved();
+      for (const result of unsaved.splice(0)) result.dropped();
+      reviewSoon();
+    },
+    changed: reviewSoon,
+  });
+
+  /** After `/tree`, the conversation may no longer contain the question. */
+  function isOnBranch({ answer }: Waiting): boolean {
+    const opensAsk = (entry: SessionEntry): boolean => askOpenedAt(entry) === answer.ask;
+    return sessionManager.getBranch().some(opensAsk) || !sessionManager.getEntries().some(opensAsk);
+  }
+
+  function confirmSaved(): void {
+    if (unsaved.length === 0) return;
+    const entries = sessionManager.getEntries();
+    const saved = unsaved.filter((result) => entries.slice(result.from).some((entry) => holdsResult(entry, result)));
+    unsaved = unsaved.filter((result) => !saved.includes(result));
+    for (const { ask } of saved) receipts.delivered(ask);
+  }
+
+  /** `mayStartTurn`: Pi is idle, and the last message starts a turn if any of them is news. */
+  function send(chosen: Waiting[], mayStartTurn: boolean): void {
+    if (isStopped) return;
+    waiting = waiting.filter((one) => !chosen.includes(one));
+    const taken = chosen.flatMap((one) => {
+      const result = one.answer.take();
+      return result ? { ...one, result } : [];
+    });
+    const startsTurn = mayStartTurn && taken.some(({ answer }) => answer.isNews);
+    for (const [index, { answer, resumed, result }] of taken.entries()) {
+      const details = { ...result.details, ask: answer.ask, ...(!resumed && { late: true }) };
+      const message = { customType: ANSWERS_MESSAGE, content: [...result.content], details, display: true };
+      function dropped(): void {
+        withdraw(message);
+        answer.putBack(WAITS_FOR.step);
+        waiting.push({ answer, resumed });
+      }
+      unsaved.push({ ask: answer.ask, from: sessionManager.getEntries().length, dropped });
+      pi.sendMessage(message, { triggerTurn: startsTurn && index === taken.length - 1 });
+    }
+    reviewSoon();
+  }
+
+  function review(): void {
+    clearTimeout(poll);
+    if (isStopped) return;
+    confirmSaved();
+    // A message that is unsaved while Pi looks idle is about to start a turn.
+    const obstacle = otherAsks > 0 ? WAITS_FOR.otherAsk : (activity.waitsFor() ?? (unsaved[0] && WAITS_FOR.step));
+    const here = waiting.filter(isOnBranch);
+    if (!obstacle && here.some(({ answer, resumed }) => answer.isNews || resumed)) send(here, true);
+    for (const one of waiting) {
+      const waitsFor = here.includes(one) ? (obstacle ?? WAITS_FOR.prompt) : WAITS_FOR.branch;
+      if (waitsFor !== one.waitsFor) one.answer.waitFor(waitsFor);
+      one.waitsFor = waitsFor;
+    }
+    const mayEndUnseen = unsaved.length > 0 || waiting.some(({ waitsFor = "" }) => !LONG_WAITS.includes(waitsFor));
+    if (mayEndUnseen) poll = setTimeout(reviewSoon, POLL_MS).unref();
+  }
+
+  /** Never within the event that caused it: Pi acts on an event, and a surface draws a send, only afterwards. */
+  function reviewSoon(): void {
+    if (soon || (waiting.length === 0 && unsaved.length === 0)) return;
+    soon = setImmediate(() => {
+      soon = undefined;
+      // An error here would end Pi. The answer stays in the store, and goes at the next resume.
+      quietly(review);
+    });
+  }
+
+  function enqueue(answer: LateAnswer, resumed: boolean): void {
+    // An answer that was taken back and sent again replaces its earlier version.
+    waiting = [...waiting.filter((one) => one.answer.ask !== answer.ask), { answer, resumed }];
+    reviewSoon();
+  }
+
+  return {
+    pause: activity.pause,
+    setStopped: activity.setStopped,
+    deliver: (answer) => enqueue(answer, false),
+    deliverResumed(ask, result, isNews) {
+      activity.setStopped(false);
+      enqueue({ ask, isNews, take: () => result, waitFor() {}, putBack() {} }, true);
+    },
+    track(ask, callId, result) {
+      const from = sessionManager.getEntries().length;
+      unsaved.push({ ask, callId, from, dropped: () => receipts.undelivered(ask) });
+      const details = { ...result.details, ask };
+      return { ...result, details };
+    },
+    waitForOtherAsk(asking) {
+      otherAsks++;
+      const done = (): void => {
+        otherAsks--;
+        reviewSoon();
+      };
+      asking.then(done, done);
+    },
+    stop() {
+      confirmSaved();
+      isStopped = true;
+    },
+  };
+}
