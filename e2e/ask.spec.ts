@@ -43,7 +43,7 @@ test("all four types are answered on the page", { tag: "@smoke" }, async ({ host
   expect(host.results()).toEqual([]);
   await button(page, "Send").click();
 
-  await expect(heading(page, "Sent")).toBeVisible();
+  await expect(heading(page, "Delivered")).toBeVisible();
   expect(await host.result()).toBe(
     '1 -> Postgres\n2 -> ["Auth"] (custom) "SSO"\n3 -> yes\n4 -> "Must run offline.\\nNo telemetry."',
   );

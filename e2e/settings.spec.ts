@@ -40,7 +40,7 @@ test("one tab serves the next ask, and the server closes after the tab", async (
   expect(await icon()).not.toBe(idleIcon);
   await radio(page, "SQLite").check();
   await button(page, "Send").click();
-  await expect(heading(page, "Sent")).toBeVisible();
+  await expect(heading(page, "Delivered")).toBeVisible();
   await page.close();
   expect(await isServing(link)).toBe(true);
   await expect.poll(() => isServing(link)).toBe(false);
@@ -52,7 +52,7 @@ for (const linger of [0, 1]) {
     await radio(page, "No").check();
     await button(page, "Send").click();
     await expect(page.getByText("it reconnects when an agent next asks")).toBeVisible();
-    await expect(heading(page, "Sent")).toBeVisible();
+    await expect(heading(page, "Delivered")).toBeVisible();
     expect(await isServing(link)).toBe(false);
   });
 }

@@ -80,7 +80,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         await button(page, "Review").click();
         await check("review");
         await press(page, "Enter");
-        await expect(heading(page, "Sent")).toBeVisible();
+        await expect(heading(page, "Delivered")).toBeVisible();
         await check("sent");
         await pi.idle();
 

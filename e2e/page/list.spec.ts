@@ -119,9 +119,9 @@ test("a stalled send is marked, and a prose answer to Reply instead is shown", a
   );
   await expect(heading(page, DROP.question)).toBeVisible();
   await button(page, "Skip").click();
-  await expect(heading(page, "Sent")).toBeVisible();
+  await expect(heading(page, "Delivered")).toBeVisible();
   await page.reload();
-  await expect(waitingList(page)).toContainText(/Sent · blog.*Pi replied · shop/);
+  await expect(waitingList(page)).toContainText(/Delivered · blog.*Pi replied · shop/);
   await look(page, info, "prose");
 });
 

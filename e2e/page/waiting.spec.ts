@@ -56,7 +56,7 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
   expect(await blog.pi.result()).toBe('1 -> "Hello"');
   await expect(page.getByRole("textbox")).toHaveValue("half a thought");
   blog.pi.child.kill("SIGKILL");
-  await expect(list(page)).toContainText(/Sent · blog.*Which title\?/);
+  await expect(list(page)).toContainText(/Delivered · blog.*Which title\?/);
   for (const [width, colorScheme] of [
     [1280, "light"],
     [360, "dark"],

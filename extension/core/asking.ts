@@ -6,9 +6,9 @@ import type { History } from "../../server/store/history.ts";
 import { type AskLife, approves } from "../../server/store/life.ts";
 import { openAsk } from "../../server/store/open.ts";
 import { withVerdict } from "../../shared/ask/approval.ts";
+import { hasSecret } from "../../shared/ask/edits.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { WentOn } from "../../shared/ask/schema.ts";
-import { kindOf } from "../../shared/kinds/index.ts";
 import { formatLateAnswer } from "../../shared/result/late.ts";
 import type { Outcome } from "../../shared/result/result.ts";
 import { type Call, createCall } from "./call.ts";
@@ -89,7 +89,8 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         review: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
         path: version.file?.path,
         // A secret is never stored, so it cannot wait for a later delivery.
-        lateRoute: late && !hasSecret(given) ? { waitsFor: late.waitsFor, noApproval: late.noApproval } : undefined,
+        lateRoute:
+          late && !hasSecret(given.questions) ? { waitsFor: late.waitsFor, noApproval: late.noApproval } : undefined,
       },
     });
     // A repeated call's ask keeps the version that its `checkFile` belongs to.
@@ -170,7 +171,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     async call(given, host, settings, aborted) {
       let origin = await originOf(given, host, settings);
       // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
-      const timeout = settings.timeouts && !hasSecret(given) ? given.timeout : undefined;
+      const timeout = settings.timeouts && !hasSecret(given.questions) ? given.timeout : undefined;
       const call = createCall(host.delivery, aborted);
       let ask: AskLife | undefined;
       try {
@@ -230,8 +231,4 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       }
     },
   };
-}
-
-export function hasSecret({ questions }: Questionnaire): boolean {
-  return questions.some((question) => kindOf(question).local);
 }

@@ -1,11 +1,11 @@
 // The model's calls of the tool, whose asks outlive them, and what an earlier process has left of such asks.
 import { once } from "node:events";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { hasSecret } from "../../shared/ask/edits.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
-import { hasSecret } from "../core/asking.ts";
 import type { Host } from "../core/host.ts";
 import type { Runtime } from "../core/runtime.ts";
 import { watchAborts } from "./delivery/abort.ts";
@@ -101,7 +101,7 @@ export function createToolCalls(runtime: Runtime, session: PiSession, context: E
     async run(callId, args, ctx, signal) {
       // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
       const { wait = true, ...questionnaire } = repairArguments(args);
-      if (!wait && hasSecret(questionnaire)) throw new Error(SECRET_MUST_WAIT);
+      if (!wait && hasSecret(questionnaire.questions)) throw new Error(SECRET_MUST_WAIT);
       const host = hostOf(ctx, callId);
       const waitOn = isOldPi(ctx) ? waitOnOldPi : waitOnCurrentPi;
       // Without a UI, Pi exits when its agent stops, so no message could follow.

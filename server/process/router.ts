@@ -29,6 +29,8 @@ export interface RouterOptions {
 
 interface PageSocket extends Peer, Access {
   page: string;
+  /** The agents that have said anything on this socket. */
+  heard: Set<string>;
 }
 
 interface Agent extends Peer {
@@ -41,6 +43,10 @@ interface Agent extends Peer {
 const ARCHIVE_CHARS = 4_000_000;
 /** An agent that joins later than this never knew the lost port. */
 const LOST_PORT_MS = 60_000;
+/** An agent that has not greeted a new page by then is suspended or busy, so the page gets its asks from the store. */
+const GREETING_MS = 800;
+/** A killed process closes its sockets a moment before it counts as dead, and until then it still holds its asks. */
+const DYING_MS = 100;
 
 export function createRouter(options: RouterOptions): Router {
   const { build, record, tokens, archive } = options;
@@ -58,6 +64,7 @@ export function createRouter(options: RouterOptions): Router {
   const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || page.all;
   const tell = (page: PageSocket, news: ServerNews): void => page.send(news);
   const viewer = ({ page, session, all, send }: PageSocket): Viewer => ({ id: page, agent: session, all, send });
+  const sessionOf = (agent: string): string => tokens.entries.get(agent)?.session ?? agent;
   const isRunning = (agent: string): boolean => agents.has(agent) || away.has(agent);
   const isWaiting = (): boolean => tabs.invited || [...agents.values()].some(({ waiting }) => waiting);
   const givesWayTo = (other: Build): boolean => isNewer(other, build) && away.size === 0 && !isWaiting();
@@ -75,7 +82,11 @@ export function createRouter(options: RouterOptions): Router {
 
   function announceGone(agent: string): void {
     tokens.update(agent, { pid: undefined, waiting: false });
-    for (const page of pages.values()) if (sees(page, agent)) tell(page, { type: "gone", agent });
+    const watchers = [...pages.values()].filter((page) => sees(page, agent));
+    for (const page of watchers) tell(page, { type: "gone", agent });
+    setTimeout(() => {
+      for (const page of watchers) if (!isRunning(agent)) archive.agentGone(viewer(page), sessionOf(agent));
+    }, DYING_MS).unref();
   }
 
   function toArchive(socket: number, page: PageSocket, agent: string, part: unknown): void {
@@ -85,14 +96,14 @@ export function createRouter(options: RouterOptions): Router {
     } catch {
       // Closing the socket would only make the page send it again.
     }
-    const session = tokens.entries.get(agent)?.session ?? agent;
-    if (message) archive.receive(viewer(page), session, message, [...pages.values()].map(viewer));
+    if (message) archive.receive(viewer(page), sessionOf(agent), message, [...pages.values()].map(viewer));
   }
 
   function fromAgent(id: string, agent: Agent, message: FromAgent): void {
     if (message.type === "to" || message.type === "drop") {
       const page = pages.get(message.socket);
       if (!page || !sees(page, id)) return;
+      page.heard.add(id);
       if (message.type === "drop") page.close(CLOSE.invalid);
       else page.forward({ ...message.message, agent: id });
       return;
@@ -103,7 +114,8 @@ export function createRouter(options: RouterOptions): Router {
       const { waiting, ask } = message;
       // An agent reads its settings when it starts to wait. By the end of the wait they can be out of date.
       if (waiting || linger === undefined) options.setForward(message.url);
-      [agent.waiting, linger] = [waiting, message.linger];
+      agent.waiting = waiting;
+      linger = message.linger;
       tokens.update(id, ask ? { ask, waiting } : { waiting: false });
       if (!waiting) agent.send({ type: "idle" });
     }
@@ -111,14 +123,18 @@ export function createRouter(options: RouterOptions): Router {
   }
 
   function addPage(peer: Peer, id: string, access: Access): PeerListener {
-    const [socket, page] = [++sockets, { ...peer, ...access, page: id }];
+    const socket = ++sockets;
+    const page: PageSocket = { ...peer, ...access, page: id, heard: new Set() };
     const isNews = !usedTokens.has(access.token) || !record.current.tab;
     pages.set(socket, page);
     tabs.joined(id);
-    archive.greet(viewer(page), (agent) => tokens.entries.has(agent) && !isRunning(agent));
+    archive.greet(viewer(page));
     const running = [...tokens.entries.keys()].filter((agent) => isRunning(agent) && sees(page, agent));
     tell(page, { type: "welcome", build: build.id, own: access.agent, all: access.all, agents: running });
     for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "joined", socket, page: id });
+    const greeting = setTimeout(() => {
+      for (const agent of running) if (!page.heard.has(agent)) archive.speakFor(viewer(page), sessionOf(agent));
+    }, GREETING_MS).unref();
     report();
     // Any agent may have to restore a deleted record, which must then name this tab and its token.
     if (isNews) for (const agent of agents.values()) agent.send({ type: "record", record: record.current });
@@ -131,6 +147,7 @@ export function createRouter(options: RouterOptions): Router {
         else toArchive(socket, page, message.agent, message);
       },
       left(how) {
+        clearTimeout(greeting);
         pages.delete(socket);
         forArchive.forget(socket);
         // A stalled socket can close long after its tab has dialled again.

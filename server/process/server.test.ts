@@ -38,7 +38,7 @@ async function start(wanted = 0, forward = undefined) {
     },
     save() {},
   };
-  const archive = { greet() {}, receive: vi.fn() };
+  const archive = { greet() {}, speakFor() {}, agentGone() {}, receive: vi.fn() };
   const router = createRouter({ build: BUILD, record, tokens, archive, changed: presence, setForward() {} });
   server.admit({ port, secret: running.secret, tokens, router });
   async function addAgent(session) {

@@ -4,7 +4,6 @@ import { askedSteps } from "../../shared/ask/asked.ts";
 import { openQuestions } from "../../shared/ask/draft.ts";
 import type { AskState } from "../../shared/ask/state.ts";
 import type { AgentStore } from "./agent-store.ts";
-import { keepsDrafts } from "./endings.ts";
 import { isUnderWay, loaded, type Store, type StoredAsk } from "./format.ts";
 import { type AskLife, createLife, type LifeEvent, type LifeOptions } from "./life.ts";
 import { summaryOf } from "./restore/summary.ts";
@@ -71,12 +70,8 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
   const held = new Map<string, { ask: AskLife; checkFile: LifeOptions["checkFile"] }>();
   let lastEnded: string[] = [];
 
-  function release({ id, stored: { state } }: AskLife): void {
+  function release({ id }: AskLife): void {
     held.delete(id);
-    // A copy that a full disk left behind may hold erased text. It must stay if it also holds text that the user has not
-    // sent, or if another process may yet need it to deliver the result or to correct the ending.
-    const isNeeded = keepsDrafts(state) || Object.keys(state.unsent).length > 0 || isUnderWay(state);
-    if (!isNeeded) store.removeOutdatedCopy(id);
     store.release(id);
   }
 
@@ -114,6 +109,7 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
         if (ask.signal.aborted) release(ask);
         else ask.interrupt();
       }
+      store.close();
     },
   };
 }

@@ -4,7 +4,16 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, w
 import { join } from "node:path";
 import { type Static, type TSchema, Type } from "typebox";
 import { Value } from "typebox/value";
-import { ASK_ID, SavedState, type Store, type StoredAsk, StoredDocuments, StoredQuestion, VERSION } from "./format.ts";
+import {
+  ASK_ID,
+  isUnderWay,
+  SavedState,
+  type Store,
+  type StoredAsk,
+  StoredDocuments,
+  StoredQuestion,
+  VERSION,
+} from "./format.ts";
 import { claim, ownerOf, release } from "./owner.ts";
 import { upgradeDocuments, upgradeState } from "./version-1.ts";
 
@@ -14,11 +23,15 @@ export interface FileStore extends Store {
   release(id: string): void;
   /** The ids of all asks, newest first. */
   list(): string[];
+  /** Whether the ask is open, or has a result under way. It reads no file. */
+  isUnfinished(id: string): boolean;
 }
 
 export class LaterVersionError extends Error {}
 
 const FILES = { state: "ask.json", questions: "questions.json", documents: "documents.json" };
+/** An empty file, which marks the few asks that must be listed however old they are. */
+const UNFINISHED = "unfinished";
 const Questions = Type.Object({ questions: Type.Array(StoredQuestion) });
 const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() });
 
@@ -97,8 +110,11 @@ export function createFileStore(privateFolder: string): FileStore {
     add(FILES.questions, () => ({ questions }));
     add(FILES.documents, documents);
     for (const id of imageIds(state)) add(imageFile(id), () => images().get(id));
+    const isUnfinished = !state.ended || isUnderWay(state);
+    if (isUnfinished && !present.includes(UNFINISHED)) writeFileSync(join(folder, UNFINISHED), "", { mode: 0o600 });
     // Written after the files that it names, so that a kill leaves either the old state or the new one complete.
     writeJson(join(folder, FILES.state), state);
+    if (!isUnfinished && present.includes(UNFINISHED)) rmSync(join(folder, UNFINISHED));
     const used = imageIds(state).map(imageFile);
     for (const name of present) if (name.startsWith("image-") && !used.includes(name)) rmSync(join(folder, name));
   }
@@ -107,6 +123,7 @@ export function createFileStore(privateFolder: string): FileStore {
     read,
     write,
     remove: (id) => rmSync(folderOf(id), { recursive: true, force: true }),
+    isUnfinished: (id) => existsSync(join(folderOf(id), UNFINISHED)),
     isOwned: (id) => ownerOf(folderOf(id)) !== undefined,
     claim: (id) => claim(makeFolder(id)),
     release: (id) => release(folderOf(id)),

@@ -2,7 +2,7 @@
 // otherwise the server does, so an ask has one writer at a time.
 import { randomUUID } from "node:crypto";
 import { batchProblem } from "../../shared/ask/accept.ts";
-import { changesBetween, keyOf, type Update, withChange } from "../../shared/ask/edits.ts";
+import { changesBetween, hasSecret, keyOf, type Update, withChange } from "../../shared/ask/edits.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
 import { TICKET_MS } from "../../shared/protocol/constants.ts";
@@ -39,17 +39,17 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
 
 function endingOf(ask: AskLife, ended: Ended): EndedAsk {
   const { state } = ask.stored;
-  const { id, info, about, key, unsent } = state;
+  const { id, info, about, key, unsent, lateRoute } = state;
   const { status, at, by, got, replied, held, tooLate, continued, progress } = ended;
-  const how = { status, at, by, got, replied, held, tooLate, continued, progress };
+  const how = { status, at, by, got, replied, held, tooLate, continued, progress, lateRoute };
   const drafts = keepsDrafts(state) ? describeDrafts(ask.questions, state) : "";
-  return { id, title: titleOf(ask), about, info, key, ...how, drafts, unsent };
+  return { id, title: titleOf(ask), about, info, key, ...how, drafts, unsent, hadSecret: hasSecret(ask.questions) };
 }
 
 /** What a page is told about an ask that has ended, or that is open although no process holds it. */
 export function describeStored(ask: AskLife): AgentMessage {
   const { ended, info } = ask.stored.state;
-  return ended ? { type: "ended", ended: endingOf(ask, ended) } : { type: "interrupted", info, ask: snapshotOf(ask) };
+  return ended ? { type: "ended", ended: endingOf(ask, ended) } : { type: "stored", info, ask: snapshotOf(ask) };
 }
 
 /** What every page that may see the ask is told about this event, if anything. */
@@ -114,15 +114,15 @@ export function createServe(): Serve {
   }
 
   return (page, ask, message) => {
-    const isOpen = !ask.signal.aborted;
+    // The page has missed the ending, as it does if the agent dies just after writing it.
+    if (ask.signal.aborted && (message.type === "ticket" || message.type === "end"))
+      return page.send(describeStored(ask));
     switch (message.type) {
       case "edit":
         return receiveEdits(page, ask, message.edits);
       case "ticket":
-        if (isOpen) page.send({ type: "ticket", ask: ask.id, request: message.request, ticket: newTicket() });
-        return;
+        return page.send({ type: "ticket", ask: ask.id, request: message.request, ticket: newTicket() });
       case "end": {
-        if (!isOpen) return;
         const { ticket, endRequest } = message;
         const refusal = useTicket(ticket)
           ? ask.end(endRequest, page.id)

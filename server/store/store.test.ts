@@ -10,6 +10,7 @@ import { withVerdict } from "../../shared/ask/approval.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
+import { createArchive } from "../process/archive.ts";
 import { createAgentStore } from "./agent-store.ts";
 import { createAgentAsks, createAsks } from "./asks.ts";
 import { createFileStore } from "./files.ts";
@@ -36,7 +37,10 @@ function session({ saved = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "ask-store-"));
   const [file, asks] = [join(folder, "session.jsonl"), join(folder, "asks")];
   writeFileSync(file, "");
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => {
+    held.releaseAll();
+    rmSync(folder, { recursive: true });
+  });
   const [ids, problems] = [[], []];
   const report = (error) => problems.push(error.message);
   const disk = createFileStore(folder);
@@ -87,12 +91,15 @@ function session({ saved = true } = {}) {
     paths()
       .flatMap((path) => (statSync(path).isFile() ? readFileSync(path, "utf8") : []))
       .join("\n");
+  /** Returns the function that makes room again. */
   function fillDisk() {
+    const { write } = disk;
     disk.write = () => {
       throw new Error("ENOSPC");
     };
+    return () => Object.assign(disk, { write });
   }
-  return { folder, file, asks, ids, problems, ask, again, paths, onDisk, fillDisk };
+  return { quit: held.releaseAll, folder, file, asks, ids, problems, ask, again, paths, onDisk, fillDisk };
 }
 
 afterEach(() => vi.useRealTimers());
@@ -471,6 +478,33 @@ describe("the files", () => {
     expect(first.ask.signal.aborted).toBe(true);
     ask({ questions: [DB] });
     expect(onDisk()).toContain("crux");
+  });
+
+  test.each([
+    ["has room again", true, ["vela"]],
+    ["is still full", false, undefined],
+  ])("hold no erased text of a cancelled ask after a quit, if the disk %s", (_, makesRoom, unsent) => {
+    const { ask, onDisk, fillDisk, quit, folder, ids } = session();
+    const { act } = ask({ questions: [{ question: "Why?" }] });
+    act(write("crux"));
+    const makeRoom = fillDisk();
+    act(write("vela"), { type: "cancel" }, { type: "confirmCancel" });
+    if (makesRoom) makeRoom();
+    quit();
+    expect(onDisk()).not.toContain("crux");
+    const stored = createFileStore(folder).read(ids[0]);
+    expect(stored && textsOf(stored.state)).toEqual(unsent);
+  });
+
+  test("of an open ask reach a new tab, however many asks came later", () => {
+    const { ask, folder } = session();
+    const { ask: killed } = ask({ questions: [{ question: "Why?" }] });
+    killed.interrupt();
+    for (let count = 0; count < 60; count++) ask({ questions: [NAME] }, { promptSince: true }).act(NEXT, NEXT);
+    const heard = [];
+    createArchive(createFileStore(folder)).greet({ all: true, send: (message) => heard.push(message) });
+    expect(heard).toHaveLength(51);
+    expect(heard[0]).toMatchObject({ type: "stored", ask: { id: killed.id } });
   });
 
   test("keep the text that a send left out", async () => {

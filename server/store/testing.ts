@@ -22,6 +22,7 @@ const EMPTY_DISK: FileStore = {
   write() {},
   remove() {},
   isOwned: () => false,
+  isUnfinished: () => false,
   claim: () => undefined,
   release() {},
   list: () => [],

@@ -12,6 +12,10 @@ export function keyOf({ field, of }: Pick<Change, "field" | "of">): string {
   return `${field} ${of}`;
 }
 
+export function hasSecret(questions: Question[]): boolean {
+  return questions.some((question) => kindOf(question).local);
+}
+
 /** Whether other surfaces and the store may hold this change. Nothing of a secret's question is shared. */
 export function isShared(questions: Question[], change: Change): boolean {
   const question = change.field !== "reply" && typeof change.of === "number" && questions[change.of];

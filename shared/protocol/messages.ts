@@ -52,6 +52,9 @@ export interface EndedAsk {
   /** A later ask has taken over its drafts. */
   continued?: true;
   progress?: Progress;
+  lateRoute?: LateRoute;
+  /** It asked for a secret, so stray typing must not be kept. */
+  hadSecret: boolean;
   /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */
   tooLate?: boolean;
   /** When it ended, by the agent's clock. */
@@ -69,11 +72,13 @@ export interface EndedAsk {
 export type AgentMessage =
   /** On joining and at each change. `open` has the ids of its open asks. `dialog` is the title of another extension's. */
   | { type: "agent"; info: AgentInfo; open: string[]; dialog?: string }
+  /** Why the agent cannot save its asks, or nothing once it can again. */
+  | { type: "saving"; problem?: string }
   /** The model's answer to Reply instead, if it then did not ask again. */
   | { type: "prose"; ask: string; text: string }
   | { type: "ask"; ask: AskSnapshot }
-  /** The agent's process has gone. The ask returns if its session is resumed, and takes edits meanwhile. */
-  | { type: "interrupted"; info: AgentInfo; ask: AskSnapshot }
+  /** An open ask from the store. No process holds it or, with `suspended`, the one that does is not responding. */
+  | { type: "stored"; info: AgentInfo; ask: AskSnapshot; suspended?: true }
   | { type: "ended"; ended: EndedAsk }
   | { type: "cleared"; ask: string }
   | AskMessage;

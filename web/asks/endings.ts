@@ -2,7 +2,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Edit } from "../../shared/ask/schema.ts";
 import type { EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
-import { readOutbox, removeFromOutbox } from "./outbox.ts";
+import { putInOutbox, readOutbox, removeFromOutbox } from "./outbox.ts";
 import type { PageAsk } from "./page-ask.ts";
 import { removeStored, storedUnder } from "./storage.ts";
 
@@ -25,6 +25,8 @@ export interface Endings {
   readonly all: ReadonlySignal<Ending[]>;
   /** Adds or updates one, and delivers the edits that it has not received. `ask` is what this tab held of it. */
   record(agent: string, reported: ReportedEnding, ask: PageAsk | undefined): Ending;
+  /** Sends an edit for an ask that has ended. The outbox keeps it until it is acknowledged. */
+  edit(agent: string, id: string, edit: Edit): void;
   saved(id: string, revisions: string[]): void;
   /** Takes one off the list, because it waits again or has been cleared. */
   forget(id: string): void;
@@ -42,7 +44,7 @@ export function holdsText({ unsent = {}, drafts, undelivered }: Ending): boolean
 }
 
 export function createEndings(
-  isThisTab: (page: string) => boolean,
+  isThisTab: (page?: string) => boolean,
   send: (agent: string, message: PageMessage) => boolean,
 ): Endings {
   const all = signal<Ending[]>(
@@ -60,7 +62,7 @@ export function createEndings(
     record(agent, reported, ask) {
       const { id, key, by } = reported;
       const known = all.value.find((ending) => ending.id === id);
-      const byYou = by !== undefined && isThisTab(by);
+      const byYou = isThisTab(by);
       const wasSending = known?.tooLate ?? (!byYou && ask !== undefined && ask.sending.value !== "idle");
       const tooLate = reported.tooLate ?? wasSending;
       ask?.dispose();
@@ -75,6 +77,11 @@ export function createEndings(
       const edits = [...(undelivered?.edits ?? []), ...(key ? readOutbox(id, key) : [])];
       if (edits.length > 0) send(agent, { type: "edit", ask: id, edits });
       return ending;
+    },
+    edit(agent, id, edit) {
+      const key = all.peek().find((ending) => ending.id === id)?.key;
+      if (key) putInOutbox(id, key, [edit]);
+      send(agent, { type: "edit", ask: id, edits: [edit] });
     },
     saved(id, revisions) {
       const isDelivered = ({ id: own, undelivered }: Ending): boolean =>

@@ -1,6 +1,6 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import { partsOf } from "../../shared/ask/edits.ts";
-import type { Edit } from "../../shared/ask/schema.ts";
+import type { Edit, EndRequest, WentOn } from "../../shared/ask/schema.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
@@ -12,14 +12,22 @@ import { putInOutbox, readOutbox } from "./outbox.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
 
+/** Which process holds an open ask. If nobody does, the server takes its edits and its send. */
+export type Holder = "agent" | "suspended agent" | "nobody";
+
 /** One ask, and everything that this tab holds about it. Components that read it are redrawn when it changes. */
 export interface PageAsk {
   readonly agent: string;
-  /** As it first arrived, except for `noImages`. */
+  /** As it first arrived, except for `noImages` and `lateRoute`. */
   readonly snapshot: AskSnapshot;
   /** By this machine's clock, like the deadline. */
   readonly askedAt: number;
   readonly deadline: ReadonlySignal<number | null>;
+  /** Its agent holds it, as far as this tab has heard. */
+  readonly isHeld: ReadonlySignal<boolean>;
+  readonly wentOn: ReadonlySignal<WentOn | undefined>;
+  /** It has ended, and is on screen only until the user stops typing. */
+  readonly hasEnded: ReadonlySignal<boolean>;
   readonly steps: Steps;
   readonly sending: ReadonlySignal<Sending>;
   /** Nothing may change while a send is on its way. */
@@ -34,8 +42,9 @@ export interface PageAsk {
   touch(): void;
   send(message: PageMessage): boolean;
   take(message: AskMessage): void;
-  /** `waits` is false if the snapshot comes from the store, because the agent has gone. */
-  catchUp(snapshot: AskSnapshot, waits: boolean): void;
+  catchUp(snapshot: AskSnapshot, holder: Holder): void;
+  ended(): void;
+  agentGone(): void;
   /** Takes over what other tabs have left in the outbox, and sends all that is not acknowledged. */
   deliver(): void;
   /** The agent is out of reach, or the tab is about to close. */
@@ -49,21 +58,20 @@ export interface PageAsk {
 }
 
 /** `post` sends to the agent or, if that has gone, to the store. It gives false while the tab is offline. */
-export function createPageAsk(
-  agent: string,
-  snapshot: AskSnapshot,
-  post: PageAsk["send"],
-  isRunning: () => boolean,
-): PageAsk {
+export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAsk["send"]): PageAsk {
   const { id, questions, key } = snapshot;
   /** The agent has sent this ask on the present connection, and has not gone since. */
   let reachable = false;
   /** The edits that are on their way to the agent. */
   let inFlight = new WeakSet<Edit>();
-  const send: PageAsk["send"] = (message) => isRunning() && post(message);
+  const isHeld = signal(false);
+  const wentOn = signal<WentOn | undefined>(undefined);
+  const hasEnded = signal(false);
+  /** For the messages that only the agent can answer. */
+  const send: PageAsk["send"] = (message) => isHeld.peek() && post(message);
   const author = randomId();
   const pictures = createPictures(id, send);
-  const sender = createSender(id, send, pictures.isUploading);
+  const sender = createSender(id, post, pictures.isUploading);
   const deadline = signal<number | null>(null);
   const attaching = signal(0);
   let postponed: Action | undefined;
@@ -71,7 +79,7 @@ export function createPageAsk(
   const controller = createController(snapshot, author, {
     edit: sendEdits,
     secrets: (typed) => send({ type: "secrets", ask: id, steps: typed }),
-    end: sender.end,
+    end,
     changed(changed) {
       steps.value = changed;
     },
@@ -99,6 +107,21 @@ export function createPageAsk(
     if (edits.length === 0) return;
     if (post({ type: "edit", ask: id, edits }) && reachable) for (const edit of edits) inFlight.add(edit);
     else fillOutbox();
+  }
+
+  function end(endRequest: EndRequest): void {
+    const lacksImage = !isHeld.peek() && controller.unsaved().some(({ change }) => change.field === "images");
+    if (hasEnded.peek()) controller.refused({ reason: "Not sent: these questions have ended." });
+    else if (lacksImage && endRequest.type === "send")
+      controller.refused({ reason: "Not sent: an image can be added only while the agent runs. Remove it first." });
+    else sender.end(endRequest);
+  }
+
+  function dropped(): void {
+    reachable = false;
+    inFlight = new WeakSet();
+    sender.dropped();
+    fillOutbox();
   }
 
   function deliver(): void {
@@ -141,6 +164,7 @@ export function createPageAsk(
         break;
       case "call":
         setClock(message.remaining);
+        wentOn.value = message.wentOn;
         break;
       case "picture":
         pictures.arrived(message.source, message);
@@ -155,6 +179,9 @@ export function createPageAsk(
     snapshot,
     askedAt: Date.now() - snapshot.age,
     deadline,
+    isHeld,
+    wentOn,
+    hasEnded,
     sending: sender.state,
     attaching,
     pictures,
@@ -173,10 +200,15 @@ export function createPageAsk(
     touch: () => deadline.value !== null && send({ type: "active", ask: id, step: controller.steps.step }),
     send,
     take,
-    catchUp(state, waits) {
-      [reachable, inFlight] = [waits, new WeakSet()];
+    catchUp(state, holder) {
+      reachable = holder === "agent";
+      inFlight = new WeakSet();
+      isHeld.value = holder !== "nobody";
+      hasEnded.value = false;
+      wentOn.value = state.wentOn;
+      snapshot.lateRoute = state.lateRoute;
       // The store does not know it, and a session can resume with another model.
-      if (waits) snapshot.noImages = state.noImages;
+      if (reachable) snapshot.noImages = state.noImages;
       setClock(state.remaining);
       controller.catchUp(state);
       pictures.resend(controller.steps.drafts, state.drafts);
@@ -186,10 +218,17 @@ export function createPageAsk(
       sender.reconnected();
     },
     deliver,
-    dropped() {
-      [reachable, inFlight] = [false, new WeakSet()];
-      sender.dropped();
-      fillOutbox();
+    dropped,
+    ended() {
+      hasEnded.value = true;
+      isHeld.value = false;
+      setClock(null);
+    },
+    agentGone() {
+      isHeld.value = false;
+      setClock(null);
+      dropped();
+      deliver();
     },
     unsaved: controller.unsaved,
     copy,

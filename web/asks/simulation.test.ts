@@ -49,6 +49,7 @@ function createDisk() {
     write: (ask) => isAlive() && files.set(ask.state.id, { ...ask, state: JSON.stringify(ask.state) }),
     remove: (id) => files.delete(id),
     list: () => [...files.keys()].reverse(),
+    isUnfinished: () => false,
     isOwned: (id) => owned.has(id),
     claim: (id) => void owned.add(id),
     release: (id) => isAlive() && owned.delete(id),
@@ -69,7 +70,7 @@ function createServer(disk) {
     hasAgent: () => pages !== undefined,
     join(line) {
       lines.add(line);
-      archive.greet(line, () => !pages);
+      archive.greet(line);
       line.send({ type: "welcome", build: "", own: AGENT, agents: pages ? [AGENT] : [] });
       introduce(line);
     },

@@ -36,7 +36,7 @@ test("an ask that came from the store learns at the resume that its model takes 
   const { tab, hear } = openTab();
   const { state } = createAsk(repairArguments({ question: "Name?" }), { review: false });
   const ask = { ...state, id: "ask", key: "key", remaining: null, age: 0 };
-  hear({ type: "interrupted", ask });
+  hear({ type: "stored", ask });
   hear({ type: "ask", ask: { ...ask, noImages: "No images." } });
   expect(tab.asks.value[0].snapshot.noImages).toBe("No images.");
 });

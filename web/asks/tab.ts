@@ -3,7 +3,8 @@ import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../
 import type { Connection } from "../connection/connection.ts";
 import { createEndings, type Ending, type Endings, holdsText, type ReportedEnding } from "./endings.ts";
 import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
-import { createPageAsk, type PageAsk } from "./page-ask.ts";
+import { createPageAsk, type Holder, type PageAsk } from "./page-ask.ts";
+import { createScreen, type Screen } from "./screen.ts";
 
 /** What this tab knows, across all the agents that its link opens. */
 export interface Tab {
@@ -11,12 +12,14 @@ export interface Tab {
   /** Of every agent that has asked. */
   readonly agents: ReadonlySignal<Record<string, AgentInfo>>;
   readonly running: ReadonlySignal<string[]>;
-  /** Oldest first. One whose agent has gone stays, with what was typed, in case the agent is resumed. */
+  /** The open asks, oldest first. An ask stays open when its agent goes, with what was typed. */
   readonly asks: ReadonlySignal<PageAsk[]>;
-  /** Those whose agent is running. */
+  /** Those that a running agent holds. */
   readonly waiting: ReadonlySignal<PageAsk[]>;
   /** The running agents that wait on another extension's dialog, each with its title. */
   readonly dialogs: ReadonlySignal<[agent: string, title: string][]>;
+  /** By agent: why it cannot save its asks, if it cannot. */
+  readonly saveProblems: ReadonlySignal<Record<string, string | undefined>>;
   /** The link opens every agent. */
   readonly listsAll: ReadonlySignal<boolean>;
   /** By ask: the model's answer to Reply instead, if it then did not ask again. */
@@ -24,22 +27,22 @@ export interface Tab {
   /** The id of an ask that ended unanswered, got such an answer or lost its send, while another was on screen. */
   readonly news: Signal<string | undefined>;
   readonly shown: ReadonlySignal<PageAsk | undefined>;
+  readonly screen: Pick<Screen, "typedAt" | "chosen">;
   /** How the ask that was last on screen ended. */
   readonly ending: ReadonlySignal<Ending | undefined>;
   readonly endings: Endings;
-  /** When the user last typed anything but the keys that answered, by `performance.now()`. 0 is never. */
-  typedAt: number;
-  /** The user chose the ask on screen, so their next keys are meant for it. */
-  readonly chosen: boolean;
   choose(ask: PageAsk): void;
-  /** Stops waiting for an ask whose agent has gone. */
+  /** Ends an ask on which no call waits. */
   dismiss(ask: PageAsk): void;
+  /** Opens an ask again whose answer has not been delivered, and shows it. */
+  takeBack(ending: Ending): void;
 }
 
 export interface TabOptions {
   connect(receive: (message: ServerMessage) => void): Connection;
-  /** The agent that was on screen before a reload. */
+  /** The agent and the ask that were on screen before a reload. */
   lastAgent?: string;
+  lastAsk?: string;
   /** The ids that this tab had before it was reloaded. */
   earlierPages?: string[];
   /** The server is of another build than the one that this page came from. */
@@ -48,131 +51,150 @@ export interface TabOptions {
 
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
-/** How long the screen waits for the ask that replaces one. It never comes if it has ended while the tab was offline. */
-const REPLACING_MS = 5000;
 
-export function createTab({ connect, lastAgent, earlierPages = [], outdated }: TabOptions): Tab {
+export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outdated }: TabOptions): Tab {
   const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
   const asks = signal<PageAsk[]>([]);
-  const waiting = computed(() => asks.value.filter((ask) => running.value.includes(ask.agent)));
+  const isRunning = (agent: string): boolean => running.value.includes(agent);
+  const waiting = computed(() => asks.value.filter((ask) => ask.isHeld.value && isRunning(ask.agent)));
   const dialogTitles = signal<Record<string, string>>({});
   const dialogs = computed(() => Object.entries(dialogTitles.value).filter(([, title]) => title));
+  const saveProblems = signal<Record<string, string | undefined>>({});
   const listsAll = signal(false);
   const prose = signal<Record<string, string>>({});
   const news = signal<string | undefined>(undefined);
-  const shown = signal<PageAsk | undefined>(undefined);
-  const endings = createEndings(
-    (page) => page === connection.page || earlierPages.includes(page),
-    (agent, message) => connection.send(agent, message),
-  );
+  const isThisTab = (page?: string): boolean => page === connection.page || earlierPages.includes(page ?? "");
+  const endings = createEndings(isThisTab, (agent, message) => connection.send(agent, message));
   const endingId = signal<string | undefined>(undefined);
   const ending = computed(() => endings.all.value.find(({ id }) => id === endingId.value));
+  const screen = createScreen({
+    asks: () => asks.value,
+    waiting: () => waiting.value,
+    ending: () => ending.value,
+    isRunning,
+  });
+  const { shown } = screen;
   let first: { build: string; agent: string } | undefined;
   /** The agents that have yet to speak, while the tab opens. It then starts on its link's ask, or else the oldest. */
   let unheard: Set<string> | undefined;
-  let chosen: PageAsk | undefined;
-  /** Set when a new ask has taken over the drafts of the ask on screen. That agent's next new ask takes its place. */
-  let replacing: { agent: string; known: PageAsk[] } | undefined;
+  let takingBack: string | undefined;
 
-  const find = (id: string): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
+  const find = (id: string | undefined): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
 
   function showNext(): void {
-    const own = unheard && waiting.value.find((ask) => ask.agent === first?.agent);
+    const own = unheard && (find(lastAsk) ?? waiting.value.find((ask) => ask.agent === first?.agent));
     if (unheard && unheard.size > 0 && !own) return;
     if (unheard) {
       // What ended before this tab was opened is no news beside an ask, unless it holds text of the user's.
       const last = endings.all.value.find(({ agent }) => agent === first?.agent);
-      const interrupted = asks.value.find(({ agent }) => agent === lastAgent);
-      if (last && ((waiting.value.length === 0 && !interrupted) || holdsText(last))) endingId.value = last.id;
-      shown.value ??= interrupted;
+      if (last && ((waiting.value.length === 0 && !own) || holdsText(last))) endingId.value = last.id;
     }
     unheard = undefined;
-    const successor = waiting.value.find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
-    if (replacing && !successor && !shown.value && running.value.includes(replacing.agent)) return;
-    replacing = undefined;
-    shown.value ??= successor ?? own ?? waiting.value[0];
-  }
-
-  function keepPlaceFor(agent: string): void {
-    const kept = { agent, known: asks.value };
-    replacing = kept;
-    setTimeout(() => {
-      if (replacing !== kept) return;
-      replacing = undefined;
-      showNext();
-    }, REPLACING_MS);
+    screen.fill(own);
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
     const ask = find(reported.id);
     const isOverruled = reported.tooLate && endings.all.value.some(({ id, byYou }) => id === reported.id && byYou);
-    const { byYou } = endings.record(agent, reported, ask);
+    endings.record(agent, reported, ask);
     if (isOverruled && (shown.value || endingId.value !== reported.id)) news.value = reported.id;
     if (!ask) return;
-    if (byYou) tab.typedAt = 0;
-    const { status, by } = reported;
-    if (ask !== shown.value && status !== "answered" && !by && !reported.continued) news.value = reported.id;
+    const { status, by, held, continued } = reported;
     asks.value = asks.value.filter((other) => other !== ask);
-    if (ask !== shown.value) return;
-    if (reported.held || reported.continued) keepPlaceFor(agent);
-    shown.value = undefined;
-    chosen = undefined;
-    endingId.value = reported.id;
+    if (ask === shown.value) {
+      screen.clear(held === true || continued === true);
+      endingId.value = reported.id;
+    } else if (status !== "answered" && !by && !continued) news.value = reported.id;
   }
 
-  /** Takes an ask off the list although nobody has said how it ended. */
-  function setAside({ agent, snapshot: { id, title } }: PageAsk): void {
-    finish(agent, { id, title, info: agents.value[agent] });
+  /** An ask that ends under the user's fingers stays until they pause. Its edits meanwhile go to its Unsent. */
+  function hearEnding(agent: string, reported: ReportedEnding): void {
+    const ask = find(reported.id);
+    if (ask && isThisTab(reported.by)) screen.typedAt = 0;
+    if (ask && ask === shown.value && ask.sending.value === "idle") {
+      ask.ended();
+      screen.whenQuiet(() => finish(agent, reported));
+    } else finish(agent, reported);
   }
 
-  function takeAsk(agent: string, snapshot: AskSnapshot, waits: boolean): void {
-    const moved = asks.value.find((ask) => waits && ask.snapshot.id === snapshot.id && ask.agent !== agent);
+  /** Nobody has said how this ask ended. */
+  const unknownEnding = ({ agent, snapshot: { id, title } }: PageAsk): ReportedEnding => ({
+    id,
+    title,
+    info: agents.value[agent],
+  });
+
+  function choose(ask: PageAsk): void {
+    if (!asks.value.includes(ask) || ask === shown.value) return;
+    screen.choose(ask);
+    endingId.value = undefined;
+  }
+
+  function takeAsk(agent: string, snapshot: AskSnapshot, holder: Holder): void {
+    const moved = asks.value.find(
+      (ask) => holder === "agent" && ask.snapshot.id === snapshot.id && ask.agent !== agent,
+    );
     // A session that two processes had open can resume under the other's id. The outbox carries the edits over.
     moved?.dispose();
     if (moved) asks.value = asks.value.filter((ask) => ask !== moved);
     const known = find(snapshot.id);
-    const ask =
-      known ??
-      createPageAsk(
-        agent,
-        snapshot,
-        (message) => connection.send(agent, message),
-        () => running.peek().includes(agent),
-      );
+    const ask = known ?? createPageAsk(agent, snapshot, (message) => connection.send(agent, message));
     if (!known) asks.value = [...asks.value, ask].sort((a, b) => a.askedAt - b.askedAt);
     if (moved && moved === shown.value) shown.value = ask;
+    if (ask === shown.value) screen.stay();
+    // An ask that opens again takes the place of its own ending.
+    const returns = takingBack === snapshot.id || (!shown.value && endingId.value === snapshot.id);
     endings.forget(snapshot.id);
-    ask.catchUp(snapshot, waits);
+    ask.catchUp(snapshot, holder);
+    if (takingBack === snapshot.id) choose(ask);
+    else if (returns) screen.fill(ask);
+    if (returns) takingBack = undefined;
   }
 
   function fromAgent(agent: string, message: AgentMessage): void {
-    if (message.type === "agent" || message.type === "interrupted")
+    if (message.type === "agent" || message.type === "stored")
       agents.value = { ...agents.value, [agent]: message.info };
-    if (message.type === "ended") finish(agent, message.ended);
-    else if (message.type === "prose") {
-      const isOffScreen = shown.value || endingId.value !== message.ask;
-      if (isOffScreen && !unheard && !prose.value[message.ask]) news.value = message.ask;
-      prose.value = { ...prose.value, [message.ask]: message.text };
-    } else if (message.type === "agent") {
-      dialogTitles.value = { ...dialogTitles.value, [agent]: message.dialog ?? "" };
-      if (!running.value.includes(agent)) running.value = [...running.value, agent];
-      for (const ask of asks.value) if (ask.agent === agent && !message.open.includes(ask.snapshot.id)) setAside(ask);
-      if (message.open.length === 0) unheard?.delete(agent);
-    } else if (message.type === "ask" || message.type === "interrupted") {
-      unheard?.delete(agent);
-      takeAsk(agent, message.ask, message.type === "ask");
-    } else if (message.type === "cleared") {
-      const ask = find(message.ask);
-      if (ask) setAside(ask);
-      endings.forget(message.ask);
-      removeFromOutbox(message.ask);
-    } else {
-      if (message.type === "saved") {
-        removeFromOutbox(message.ask, message.revisions);
-        endings.saved(message.ask, message.revisions);
+    switch (message.type) {
+      case "agent":
+        dialogTitles.value = { ...dialogTitles.value, [agent]: message.dialog ?? "" };
+        if (!isRunning(agent)) running.value = [...running.value, agent];
+        for (const ask of waiting.value)
+          if (ask.agent === agent && !message.open.includes(ask.snapshot.id)) hearEnding(agent, unknownEnding(ask));
+        if (message.open.length === 0) unheard?.delete(agent);
+        break;
+      case "ask":
+        unheard?.delete(agent);
+        takeAsk(agent, message.ask, "agent");
+        break;
+      case "stored":
+        takeAsk(agent, message.ask, message.suspended ? "suspended agent" : "nobody");
+        break;
+      case "ended":
+        hearEnding(agent, message.ended);
+        break;
+      case "cleared": {
+        const ask = find(message.ask);
+        if (ask) finish(agent, unknownEnding(ask));
+        endings.forget(message.ask);
+        removeFromOutbox(message.ask);
+        break;
       }
-      find(message.ask)?.take(message);
+      case "prose": {
+        const isOffScreen = shown.value || endingId.value !== message.ask;
+        if (isOffScreen && !unheard && !prose.value[message.ask]) news.value = message.ask;
+        prose.value = { ...prose.value, [message.ask]: message.text };
+        break;
+      }
+      case "saving":
+        saveProblems.value = { ...saveProblems.value, [agent]: message.problem };
+        break;
+      default:
+        if (message.type === "saved") {
+          removeFromOutbox(message.ask, message.revisions);
+          endings.saved(message.ask, message.revisions);
+        }
+        find(message.ask)?.take(message);
     }
   }
 
@@ -181,6 +203,7 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
       running.value = message.agents;
       listsAll.value = message.all;
       dialogTitles.value = {};
+      saveProblems.value = {};
       if (first && first.build !== message.build) outdated();
       if (first) return;
       first = { build: message.build, agent: lastAgent ?? message.own };
@@ -192,10 +215,7 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     } else if (message.type === "gone") {
       running.value = running.value.filter((agent) => agent !== message.agent);
       dialogTitles.value = { ...dialogTitles.value, [message.agent]: "" };
-      for (const ask of asks.value.filter(({ agent }) => agent === message.agent)) {
-        ask.dropped();
-        ask.deliver();
-      }
+      for (const ask of asks.value) if (ask.agent === message.agent) ask.agentGone();
     } else fromAgent(message.agent, message);
     // The asks from the store come before the welcome.
     if (first) showNext();
@@ -212,36 +232,30 @@ export function createTab({ connect, lastAgent, earlierPages = [], outdated }: T
     if (newValue && key?.startsWith(OUTBOX_PREFIX)) for (const ask of asks.value) ask.deliver();
   });
 
-  const tab: Tab = {
+  return {
     connection,
     agents,
     running,
     asks,
     waiting,
     dialogs,
+    saveProblems,
     listsAll,
     prose,
     news,
     shown,
+    screen,
     ending,
     endings,
-    typedAt: 0,
-    get chosen(): boolean {
-      return chosen === shown.value;
-    },
+    choose,
     dismiss(ask) {
-      connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id });
-      const earlierNews = news.value;
-      setAside(ask);
-      news.value = earlierNews;
+      if (!connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id })) return;
+      // The store's answer may never come, since the ask may have been only in its agent's memory.
+      finish(ask.agent, { ...unknownEnding(ask), by: connection.page });
       showNext();
     },
-    choose(ask) {
-      if (!asks.value.includes(ask) || ask === shown.value) return;
-      chosen = ask;
-      endingId.value = undefined;
-      shown.value = ask;
+    takeBack({ agent, id }) {
+      if (connection.send(agent, { type: "takeBack", ask: id })) takingBack = id;
     },
   };
-  return tab;
 }

@@ -3,7 +3,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Ending, holdsText } from "../asks/endings.ts";
-import { Copyable } from "../controls/copyable.tsx";
+import { Copyable, copyText } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
 import { Words } from "../markdown/direction.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
@@ -11,29 +11,80 @@ import { hostName, tab } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
-export function endingHeadline({ id, agent, info, status, replied, held, byYou, tooLate }: Ending): Headline {
+const STAGE_TITLES = { sent: "Sent", confirming: "Sent", delivered: "Delivered", handed_over: "Handed over" };
+
+/** How far the result has got, as a sentence. `what` names the result. An ending that 0.3 stored does not say. */
+function progressOf({ agent, progress, lateRoute }: Ending, host: string, what: string): string {
+  switch (progress?.stage) {
+    case "sent": {
+      // What a running agent said that it waits for no longer holds once that agent has gone.
+      const waitsFor = (tab.running.value.includes(agent) && progress.waitsFor) || lateRoute?.waitsFor;
+      return `${host} does not have ${what} yet. It waits for ${waitsFor}.`;
+    }
+    case "confirming":
+      return `${host} has not yet confirmed that it has ${what}.`;
+    case "handed_over":
+      return `${host} was given ${what}, and has no way to confirm that.`;
+    default:
+      return `${host} has ${what}.`;
+  }
+}
+
+export const isUnderWay = ({ progress }: Ending): boolean =>
+  progress?.stage === "sent" || progress?.stage === "confirming";
+
+export function endingHeadline(ending: Ending): Headline {
+  const { id, agent, info, status, replied, held, continued, byYou, tooLate, progress } = ending;
   const host = info?.host ?? hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
+  const mark = isUnderWay(ending) ? "→" : "✓";
   if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
   if (held) return ["–", "Not sent", "The file changed on disk, so you are asked about its new text."];
   if (replied) {
     const where = info?.hidesProse ? ` If ${host} answers without asking, read that in its terminal.` : "";
-    const waiting = `Your answers wait until the agent asks again.${where}`;
-    return ["✓", byYou ? "Reply sent" : "Replied elsewhere", late || waiting];
+    const detail = `${progressOf(ending, host, "your reply")} Your answers wait until the agent asks again.${where}`;
+    return [mark, byYou ? "Reply sent" : "Replied elsewhere", late || detail];
   }
   switch (status) {
     case "answered":
-      return byYou
-        ? ["✓", "Sent", `${host} has your answers.`]
-        : ["✓", "Answered elsewhere", late || `${host} has these answers from the terminal or another tab.`];
+      // An answer that is still on its way matters more than where it was given.
+      return byYou || (progress?.stage === "sent" && !tooLate)
+        ? [mark, STAGE_TITLES[progress?.stage ?? "sent"], progressOf(ending, host, "your answer")]
+        : [mark, "Answered elsewhere", late || progressOf(ending, host, "the answer from the terminal or another tab")];
     case "cancelled":
       return ["–", byYou ? "Cancelled" : "Cancelled elsewhere", notApproved];
     case "timed_out":
       return ["–", "Timed out", notApproved];
     default:
+      if (byYou) return ["–", "Dismissed", notApproved];
+      if (continued) return ["–", "Asked again", "What you wrote has moved to the new questions."];
       return ["–", "These questions have ended", status ? notApproved : `${host} stopped before it said how.`];
   }
+}
+
+/** The answer with its questions, so that it can be pasted to an agent that cannot be reached. */
+function CopyAnswer({ got }: { got: NonNullable<Ending["got"]> }): VNode {
+  const [copied, setCopied] = useState(false);
+  const text = got.map((given) => `${given.title}\n${given.text}`).join("\n\n");
+  return (
+    <button onClick={(event) => copyText(text, event.currentTarget).then(setCopied)}>
+      {copied ? "Copied" : "Copy"}
+    </button>
+  );
+}
+
+export function SaveProblem({ agent }: { agent: string }): VNode | null {
+  const problem = tab.saveProblems.value[agent];
+  if (!problem) return null;
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>What you write cannot be saved ({problem === "ENOSPC" ? "the disk is full" : problem}).</strong> It
+        would not survive if {hostName(agent)} stopped. Saving is tried again every second.
+      </p>
+    </div>
+  );
 }
 
 export function EndingDetails({ ending }: { ending: Ending }): VNode {
@@ -42,6 +93,7 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
   const isOnline = tab.connection.state.value === "online";
   return (
     <div class="ending">
+      {holdsText(ending) && <SaveProblem agent={ending.agent} />}
       {prose && (
         <section class="prose card" aria-label="The agent's reply">
           <RichText text={prose} />
@@ -64,7 +116,7 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
         <UnsentList unsent={unsent} onDiscard={isOnline ? (id) => tab.endings.discard(ending, id) : undefined} />
       )}
       {got.length > 0 && (
-        <dl class="scroller card" tabIndex={0} aria-label="What the model got">
+        <dl class="scroller card" tabIndex={0} aria-label={isUnderWay(ending) ? "What you sent" : "What the model got"}>
           {got.map(({ title, text }, at) => (
             <div key={at}>
               <Words as="dt" class="aside" text={title} />
@@ -73,23 +125,32 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
           ))}
         </dl>
       )}
-      <button
-        class="quiet clear"
-        title="Delete this ask and all its text now"
-        disabled={ending.key !== undefined && !isOnline}
-        onClick={() => tab.endings.clear(ending)}
-      >
-        Clear
-      </button>
+      <div class="ending-buttons">
+        {ending.progress?.stage === "sent" && (
+          <button disabled={!isOnline} onClick={() => tab.takeBack(ending)}>
+            Take back
+          </button>
+        )}
+        {got.length > 0 && <CopyAnswer got={got} />}
+        <button
+          class="quiet clear"
+          title="Delete this ask and all its text now"
+          disabled={ending.key !== undefined && !isOnline}
+          onClick={() => tab.endings.clear(ending)}
+        >
+          Clear
+        </button>
+      </div>
     </div>
   );
 }
 
 /** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
-export function LastEnding({ ending }: { ending: Ending }): VNode {
+export function LastEnding({ ending }: { ending: Ending }): VNode | null {
   const [mark, title, detail] = endingHeadline(ending);
   // Decided once, since opening or closing later would move the question below it.
   const [open] = useState((holdsText(ending) || ending.tooLate) && !ending.byYou);
+  if (ending.continued && ending.status === "aborted" && !holdsText(ending)) return null;
   return (
     <details class="fold" open={open}>
       <summary>

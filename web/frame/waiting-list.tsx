@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { holdsText } from "../asks/endings.ts";
 import { Words } from "../markdown/direction.tsx";
-import { EndingDetails, endingHeadline } from "./ending.tsx";
+import { EndingDetails, endingHeadline, isUnderWay } from "./ending.tsx";
 import { tab } from "./this-tab.ts";
 import { AskRow, DialogRow, sendProblem } from "./waiting-rows.tsx";
 
@@ -74,7 +74,7 @@ function Earlier(): VNode | null {
             {holdsText(ending) && " · unsent text"}
             <Words as="span" class="asked" text={[ending.about, ending.title].filter(Boolean).join(": ")} />
           </summary>
-          {(ending.tooLate || ending.replied) && <p class="aside">{endingHeadline(ending)[2]}</p>}
+          {(ending.tooLate || ending.replied || isUnderWay(ending)) && <p class="aside">{endingHeadline(ending)[2]}</p>}
           <EndingDetails ending={ending} />
         </details>
       ))}

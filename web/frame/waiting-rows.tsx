@@ -57,10 +57,11 @@ export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onCh
   const question = questions[open[0] ?? -1];
   const done = askedSteps(ask.steps).length - open.length;
   const shown = useComputed(() => ask === tab.shown.value).value;
-  const gone = !tab.running.value.includes(ask.agent);
+  const wentOn = ask.wentOn.value;
+  const gone = !ask.hasEnded.value && !tab.waiting.value.includes(ask);
   const deadline = gone ? null : ask.deadline.value;
   const facts = [
-    gone && "Agent gone",
+    wentOn ? "Agent went on" : gone && "Agent gone",
     paneOf(ask.agent),
     done + open.length > 1 && `${done} of ${done + open.length} done`,
   ];
@@ -76,8 +77,13 @@ export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onCh
         <span class="facts aside">{facts.filter(Boolean).join(" · ")}</span>
         <span class="facts urgent">{sendProblem(ask)}</span>
       </button>
-      {gone && (
-        <button class="quiet" aria-label={`Dismiss the ask of ${project}`} onClick={() => tab.dismiss(ask)}>
+      {(gone || wentOn) && (
+        <button
+          class="quiet"
+          aria-label={`Dismiss the ask of ${project}`}
+          disabled={tab.connection.state.value !== "online"}
+          onClick={() => tab.dismiss(ask)}
+        >
           Dismiss
         </button>
       )}

@@ -1,53 +1,92 @@
-// Enter in the last text box sends. A user who meant it as a line break types on, into a box that is gone.
-import { hasSecret } from "../../shared/kinds/index.ts";
+// Keeps what the user types while no box is there to take it: during a send, and on the screen that says how an ask
+// ended. The text goes to that ask's Unsent.
+import { effect, untracked } from "@preact/signals";
+import { hasSecret } from "../../shared/ask/edits.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
-import type { PageAsk } from "../asks/page-ask.ts";
-import { tab } from "../frame/this-tab.ts";
+import type { Tab } from "../asks/tab.ts";
 import { isText } from "./keyboard.ts";
 
-const REASON = "Typed after Enter had sent your answer. Shift+Enter starts a new line";
-/** After this long without a key, the user has seen that the answer was sent. */
+const AFTER_ENTER = "Typed after Enter had sent your answer. Shift+Enter starts a new line";
+const AFTER_ENDING = "Typed after these questions had ended";
+/** After this long without a key, further typing is a new entry. */
 const QUIET_MS = 10_000;
 
-/** Keeps what is typed next in the ask's Unsent, until a click, a long pause or another ask. */
-export function keepLateTyping(ask: PageAsk): void {
-  // The text could be the secret.
-  if (hasSecret(ask.steps.questions)) return;
-  const listening = new AbortController();
-  const stop = (): void => listening.abort();
-  const author = randomId();
-  let text = "";
-  let edits = 0;
-  let quiet = setTimeout(stop, QUIET_MS);
+interface Typed {
+  agent: string;
+  ask: string;
+  author: string;
+  reason: string;
+  text: string;
+  /** How many times it has been saved. */
+  edits: number;
+  at: number;
+}
+
+/** The ask that Enter in a text box has just sent. A user who meant that key as a line break types on. */
+let sentByEnter: string | undefined;
+
+export function noteSentByEnter(ask: string): void {
+  sentByEnter = ask;
+}
+
+/** The ask that gets the keys. If it asked for a secret, the keys could be that secret, and nothing gets them. */
+function targetIn({ shown, ending }: Tab): Pick<Typed, "agent" | "ask"> | undefined {
+  const sending = shown.peek();
+  if (sending) {
+    const { id, questions } = sending.snapshot;
+    return sending.locked && !hasSecret(questions) ? { agent: sending.agent, ask: id } : undefined;
+  }
+  const ended = ending.peek();
+  return ended?.hadSecret === false ? { agent: ended.agent, ask: ended.id } : undefined;
+}
+
+export function keepLateTyping(tab: Tab): void {
+  let typed: Typed | undefined;
 
   function save(): void {
-    const value = text.trim() ? { reason: REASON, text: text.trim() } : null;
-    const change = { field: "unsent", of: `u${author}`, value } as const;
-    const edit = { change, revision: `${author}/${++edits}`, seen: "" };
-    if (value || edits > 1) tab.connection.send(ask.agent, { type: "edit", ask: ask.snapshot.id, edits: [edit] });
+    const text = typed?.text.trim();
+    if (!typed || (!text && typed.edits === 0)) return;
+    const { agent, ask, author, reason } = typed;
+    const change = { field: "unsent", of: `u${author}`, value: text ? { reason, text } : null } as const;
+    tab.endings.edit(agent, ask, { change, revision: `${author}/${++typed.edits}`, seen: "" });
   }
 
-  function take(event: KeyboardEvent): void {
-    const shown = tab.shown.peek();
-    const typed = event.key === "Enter" ? "\n" : isText(event) ? event.key : "";
-    // Another ask has a guard of its own, and after a refused send the box takes the keys again.
-    if ((shown && (shown !== ask || !ask.locked)) || event.key === "Tab") stop();
-    else if (typed || event.key === "Backspace") {
-      event.preventDefault();
-      text = typed ? text + typed : [...text].slice(0, -1).join("");
-      clearTimeout(quiet);
-      quiet = setTimeout(stop, QUIET_MS);
-      if (!shown) save();
+  function take(event: Event, change: (text: string) => string): void {
+    const target = targetIn(tab);
+    if (!target) return;
+    if (typed?.ask !== target.ask || performance.now() - typed.at > QUIET_MS) {
+      const reason = sentByEnter === target.ask ? AFTER_ENTER : AFTER_ENDING;
+      sentByEnter = undefined;
+      typed = { ...target, author: randomId(), reason, text: "", edits: 0, at: 0 };
     }
+    const text = change(typed.text);
+    // Space and Enter keep their usual jobs until there is text for them to continue.
+    if (!text.trim() && !typed.text) return;
+    event.preventDefault();
+    typed = { ...typed, text, at: performance.now() };
+    // While the send is on its way, an edit would overtake it.
+    if (!tab.shown.peek()) save();
   }
 
-  // Save only once the ask has left the screen. An edit made while the send is on its way would arrive before the send.
-  const unsubscribe = tab.shown.subscribe((shown) => shown !== ask && text.trim() && save());
-  const { signal } = listening;
-  addEventListener("keydown", take, { signal, capture: true });
-  addEventListener("pointerdown", stop, { signal });
-  signal.addEventListener("abort", () => {
-    unsubscribe();
-    if (tab.shown.peek() === ask && text.trim()) save();
+  function finishEntry(): void {
+    if (tab.shown.peek()) save();
+    typed = undefined;
+  }
+
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key === "Tab") finishEntry();
+      else if (event.key === "Backspace") take(event, (text) => [...text].slice(0, -1).join(""));
+      else if (event.key === "Enter") take(event, (text) => `${text}\n`);
+      else if (isText(event)) take(event, (text) => text + event.key);
+    },
+    true,
+  );
+  addEventListener("paste", (event) => take(event, (text) => text + event.clipboardData?.getData("text/plain")), true);
+  addEventListener("pointerdown", finishEntry);
+  effect(() => {
+    // The send has arrived, or was refused.
+    if (!tab.shown.value?.locked) untracked(save);
   });
 }

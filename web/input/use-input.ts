@@ -8,7 +8,7 @@ import type { PageAsk } from "../asks/page-ask.ts";
 import { guardLastSpot } from "./clicks.ts";
 import { followSteps, isInDocument, keepFocusInDocument, showSelection, toQuestion } from "./focus.ts";
 import { buttonFor, isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
-import { keepLateTyping } from "./late-typing.ts";
+import { noteSentByEnter } from "./late-typing.ts";
 import { useScrollPosition } from "./use-scroll-position.ts";
 
 const LINE_PX = 40;
@@ -91,7 +91,7 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
       else if (meaning) {
         const wasLocked = ask.locked;
         act(meaning, event);
-        if (box && ask.locked && !wasLocked) keepLateTyping(ask);
+        if (box && ask.locked && !wasLocked) noteSentByEnter(ask.snapshot.id);
       }
     });
     // Some browsers click a radio button or checkbox when Space is released, even if its keydown was cancelled.

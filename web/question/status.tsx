@@ -3,12 +3,11 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { hasDrafts } from "../../shared/ask/draft.ts";
-import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { Copyable } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
-import { hostName, tab } from "../frame/this-tab.ts";
+import { hostName } from "../frame/this-tab.ts";
 import { toQuestion } from "../input/focus.ts";
+import { Standing } from "./standing.tsx";
 
 function sendingHint({ agent, sending }: PageAsk): string {
   if (sending.value === "failed") return `Not sent. ${hostName(agent)} did not answer. Your answers are kept.`;
@@ -18,30 +17,6 @@ function sendingHint({ agent, sending }: PageAsk): string {
 
 export function hintOf(ask: PageAsk): string {
   return (ask.attaching.value > 0 ? "Waiting for the image…" : sendingHint(ask)) || ask.steps.hint;
-}
-
-function Unreachable({ ask }: { ask: PageAsk }): VNode {
-  const { connection } = tab;
-  const gone = connection.state.value === "gone";
-  const agentGone = connection.state.value === "online";
-  // Reading `ask.steps` makes this component render again at each edit.
-  const text = describeDrafts(ask.steps.questions, ask.steps);
-  return (
-    <div class="banner">
-      <p role="alert">
-        <strong>
-          {agentGone
-            ? "This agent has gone. If you resume it, its questions return here."
-            : gone
-              ? `${hostName(ask.agent)} is gone.`
-              : `${hostName(ask.agent)} cannot be reached. Reconnecting…`}
-        </strong>{" "}
-        What you typed is kept here.
-      </p>
-      {gone && <button onClick={connection.retry}>Try again</button>}
-      {text && <Copyable text={text} />}
-    </div>
-  );
 }
 
 /** A new entry is announced, and takes neither the focus nor a key. */
@@ -90,9 +65,7 @@ export function Status({ ask, waiting }: { ask: PageAsk; waiting: boolean }): VN
   return (
     <>
       <div class="banners">
-        {(tab.connection.state.value !== "online" || !tab.running.value.includes(ask.agent)) && (
-          <Unreachable ask={ask} />
-        )}
+        <Standing ask={ask} />
         {steps.restored && (
           <div class="banner calm">
             <p>{steps.restored}</p>

@@ -42,7 +42,7 @@ function ShortContext({ folded, children }: { folded: boolean; children: VNode }
 export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const { steps, snapshot } = ask;
   const [keysShown, showKeys] = useState(false);
-  const guard = useInput(ask, tab.chosen ? undefined : tab.typedAt, () => showKeys(true));
+  const guard = useInput(ask, tab.screen.chosen ? undefined : tab.screen.typedAt, () => showKeys(true));
   // For the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const takesComments = useMemo(() => hasDocument(snapshot), []);

@@ -82,6 +82,9 @@ export function createPages(asks: AgentAsks, focus: () => void): Pages {
     }
   }
 
+  const savingMessage = (): AgentMessage => ({ type: "saving", problem: asks.store.problem() });
+  asks.store.onProblemChange(() => broadcast(savingMessage()));
+
   asks.subscribe((ask, event) => {
     if (ask.stored.state.agent !== agent) return;
     // An ask that this process holds is shown again by `show`.
@@ -101,6 +104,7 @@ export function createPages(asks: AgentAsks, focus: () => void): Pages {
       for (const id of ended) withAsk(id, (ask) => ask.stored.state.ended && page.send(describeStored(ask)));
       for (const message of [prose, agentMessage(), ...[...shown.values()].map(askMessage)])
         if (message) page.send(message);
+      if (asks.store.problem()) page.send(savingMessage());
     },
     left(page) {
       pages.delete(page);

@@ -1,0 +1,117 @@
+// Which ask a tab shows. Keys go to whatever is on screen, so nothing takes the screen from under the user's typing.
+import { type Signal, signal } from "@preact/signals";
+import type { Ending } from "./endings.ts";
+import type { PageAsk } from "./page-ask.ts";
+
+/** What the screen chooses among. */
+export interface Choices {
+  /** Every open ask, oldest first. */
+  asks(): PageAsk[];
+  /** Those that a running agent holds. */
+  waiting(): PageAsk[];
+  isRunning(agent: string): boolean;
+  /** How the ask that was last on screen ended. */
+  ending(): Ending | undefined;
+}
+
+export interface Screen {
+  readonly shown: Signal<PageAsk | undefined>;
+  /** When the user last typed anything but the keys that answered, by `performance.now()`. 0 is never. */
+  typedAt: number;
+  /** The user chose the ask on screen, so their next keys are meant for it. */
+  readonly chosen: boolean;
+  choose(ask: PageAsk): void;
+  /** Runs `leave` now or, while the user types, as soon as they pause or choose another ask. */
+  whenQuiet(leave: () => void): void;
+  /** The ask on screen has opened again, so it need not leave. */
+  stay(): void;
+  /** Empties the screen. `isReplaced`: a new ask of the same agent has taken over the drafts, and will take this place. */
+  clear(isReplaced: boolean): void;
+  /** Shows an ask if the screen is free: `preferred`, or else the oldest on which a call waits. */
+  fill(preferred?: PageAsk): void;
+}
+
+/** The pause after which the user counts as no longer typing. */
+const QUIET_MS = 2000;
+/** The same before another agent's ask, if the user may not know that theirs has ended and only stops to think. */
+const THINKING_MS = 10_000;
+/** How long the screen waits for the ask that replaces one. It never comes if it has ended while the tab was offline. */
+const REPLACING_MS = 5000;
+
+export function createScreen({ asks, waiting, isRunning, ending }: Choices): Screen {
+  const shown = signal<PageAsk | undefined>(undefined);
+  let chosen: PageAsk | undefined;
+  let leaving: (() => void) | undefined;
+  /** The agent whose next ask takes the screen, and the asks that were there before that one. */
+  let replacing: { agent: string; known: PageAsk[]; until: number } | undefined;
+  let knownAtEnding: PageAsk[] | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const untilQuiet = (ms: number): number => (screen.typedAt > 0 ? screen.typedAt + ms - performance.now() : 0);
+
+  function leaveNow(): void {
+    const leave = leaving;
+    leaving = undefined;
+    leave?.();
+  }
+
+  /** How much longer the empty screen stays empty, although `next` could take it. */
+  function delayBefore(next: PageAsk | undefined, isSuccessor: boolean): number {
+    if (replacing && !isSuccessor && isRunning(replacing.agent) && replacing.until > performance.now())
+      return replacing.until - performance.now();
+    const last = ending();
+    if (!next || !last) return 0;
+    return untilQuiet(next.agent !== last.agent && last.by === undefined ? THINKING_MS : QUIET_MS);
+  }
+
+  function fill(preferred?: PageAsk): void {
+    clearTimeout(timer);
+    if (leaving && untilQuiet(QUIET_MS) > 0) {
+      timer = setTimeout(fill, untilQuiet(QUIET_MS));
+      return;
+    }
+    leaveNow();
+    if (shown.value) return;
+    const successor = waiting().find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
+    const next = successor ?? preferred ?? waiting().find((ask) => !ask.wentOn.value) ?? waiting()[0];
+    const delay = delayBefore(next, successor !== undefined);
+    if (delay > 0) timer = setTimeout(fill, delay);
+    else {
+      replacing = undefined;
+      shown.value = next;
+    }
+  }
+
+  const screen: Screen = {
+    shown,
+    typedAt: 0,
+    get chosen(): boolean {
+      return chosen === shown.value;
+    },
+    choose(ask) {
+      leaveNow();
+      replacing = undefined;
+      chosen = ask;
+      shown.value = ask;
+    },
+    whenQuiet(leave) {
+      knownAtEnding ??= asks();
+      leaving = leave;
+      if (untilQuiet(QUIET_MS) <= 0) leaveNow();
+    },
+    stay() {
+      leaving = undefined;
+      knownAtEnding = undefined;
+    },
+    clear(isReplaced) {
+      const agent = shown.value?.agent;
+      const known = knownAtEnding ?? asks();
+      replacing = isReplaced && agent ? { agent, known, until: performance.now() + REPLACING_MS } : undefined;
+      screen.stay();
+      chosen = undefined;
+      shown.value = undefined;
+    },
+    fill,
+  };
+  return screen;
+}

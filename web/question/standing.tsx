@@ -1,0 +1,83 @@
+// Says why an ask on screen is not simply waiting for its answer: the tab is offline, or the agent has gone or gone on.
+import type { VNode } from "preact";
+import type { WentOn } from "../../shared/ask/schema.ts";
+import { describeDrafts } from "../../shared/result/to-answer.ts";
+import type { PageAsk } from "../asks/page-ask.ts";
+import { Copyable } from "../controls/copyable.tsx";
+import { SaveProblem } from "../frame/ending.tsx";
+import { hostName, tab } from "../frame/this-tab.ts";
+import { RichText } from "../markdown/rich-text.tsx";
+
+/** For when the answer cannot be sent from here. `advice` follows the heading. */
+function Unreachable({ ask, heading, advice }: { ask: PageAsk; heading: string; advice: string }): VNode {
+  const { connection } = tab;
+  // From `ask.steps`, which has this drawn again at each edit.
+  const text = describeDrafts(ask.steps.questions, ask.steps);
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>{heading}</strong> {advice}
+      </p>
+      {connection.state.value === "gone" && <button onClick={connection.retry}>Try again</button>}
+      {text && <Copyable text={text} />}
+    </div>
+  );
+}
+
+/** What becomes of an answer that is sent while no process holds its ask. */
+function lateAdvice({ snapshot: { lateRoute } }: PageAsk): string {
+  if (!lateRoute) return "If you resume it, its questions return here. What you typed is kept here.";
+  const what = lateRoute.noApproval ? "anything but an approval" : "your answer";
+  return `You can still send ${what}, which then waits for ${lateRoute.waitsFor}.`;
+}
+
+function WentOnBanner({ ask, wentOn: { why, said } }: { ask: PageAsk; wentOn: WentOn }): VNode {
+  const host = hostName(ask.agent);
+  const heading = why === "pending" ? `${host} asked without waiting.` : `${host} went on without an answer.`;
+  const advice = ask.isHeld.value ? (why === "pending" ? "" : "You can still send one.") : lateAdvice(ask);
+  return (
+    <div class="banner calm went-on">
+      <p role="status">
+        <strong>{heading}</strong> {advice}
+      </p>
+      <button onClick={() => tab.dismiss(ask)}>Dismiss</button>
+      {said && (
+        <details class="fold">
+          <summary>What it has said since</summary>
+          <RichText text={said} />
+        </details>
+      )}
+    </div>
+  );
+}
+
+function bannerFor(ask: PageAsk): VNode | null {
+  const host = hostName(ask.agent);
+  const connection = tab.connection.state.value;
+  const wentOn = ask.wentOn.value;
+  if (connection !== "online") {
+    const heading = connection === "gone" ? `${host} is gone.` : `${host} cannot be reached. Reconnecting…`;
+    return <Unreachable ask={ask} heading={heading} advice="What you typed is kept here." />;
+  }
+  if (ask.hasEnded.value) {
+    return (
+      <div class="banner">
+        <p role="alert">
+          <strong>These questions have ended.</strong> What you type now is kept in Unsent.
+        </p>
+      </div>
+    );
+  }
+  if (wentOn) return <WentOnBanner ask={ask} wentOn={wentOn} />;
+  if (tab.waiting.value.includes(ask)) return null;
+  return <Unreachable ask={ask} heading="This agent has gone." advice={lateAdvice(ask)} />;
+}
+
+export function Standing({ ask }: { ask: PageAsk }): VNode {
+  return (
+    <>
+      {bannerFor(ask)}
+      <SaveProblem agent={ask.agent} />
+    </>
+  );
+}
