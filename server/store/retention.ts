@@ -1,7 +1,6 @@
 // An ended ask is kept for 7 days, and an open ask for as long as its session exists.
 
-import { existsSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { asksFolder, createFileStore, LaterVersionError } from "./files.ts";
@@ -30,11 +29,18 @@ export async function sweepStore(privateFolder: string): Promise<void> {
     }
   }
 
-  // The entry file reads this file's age, to sweep once a day even if nothing asks.
-  const ids = await writeFile(join(asksFolder(privateFolder), "swept"), "")
-    .then(store.list)
-    .catch(() => []);
-  for (const id of ids) {
+  function begin(): string[] {
+    try {
+      // The entry file reads this file's age, to sweep once a day even if nothing asks.
+      writeFileSync(join(asksFolder(privateFolder), "swept"), "");
+      return store.list();
+    } catch {
+      // There is no store yet, or it cannot be written.
+      return [];
+    }
+  }
+
+  for (const id of begin()) {
     await nextTurn();
     try {
       if (isDue(id) && !store.isOwned(id)) store.remove(id);
