@@ -5,9 +5,9 @@ import fc from "fast-check";
 import { anyLines, FORMS, hiddenIn, missingFrom } from "../../shared/text/testing.ts";
 import { button, DROP, expect, listening, one, openPage, radio, test } from "../support/test.ts";
 
-/** U+DCE9 stands for the byte 0xE9. */
+/** U+DCFF stands for the byte 0xE9. */
 function bytesOf(text: string) {
-  const pieces = text.split(/\udce9/u).flatMap((piece) => [Buffer.from([0xe9]), Buffer.from(piece)]);
+  const pieces = text.split(/\udcff/u).flatMap((piece) => [Buffer.from([0xe9]), Buffer.from(piece)]);
   return Buffer.concat(pieces.slice(1));
 }
 

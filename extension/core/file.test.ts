@@ -94,16 +94,20 @@ describe("the text", () => {
   });
 
   test("shows a Latin-1 byte as a mark, and the UTF-8 around it as it is", async () => {
-    const bytes = Buffer.concat([Buffer.from("+Café\n", "latin1"), Buffer.from("+Grüße 語 🎉 \ufffd\n")]);
-    expect(await show(bytes)).toBe("+Caf‹0xE9›\n+Grüße 語 🎉 \ufffd");
+    const bytes = Buffer.concat([Buffer.from("+Café\n", "latin1"), Buffer.from("+Grüße 語 🎉\n")]);
+    expect(await show(bytes)).toBe("+Caf‹U+FFFD›\n+Grüße 語 🎉");
+  });
+
+  test("shows the replacement character of a valid file as itself", async () => {
+    expect(await show("Caf\ufffd")).toBe("Caf\ufffd");
   });
 
   test.each([
-    ["an overlong form", "61e08080", "a‹0xE0›‹0x80›‹0x80›"],
-    ["a surrogate in UTF-8", "edb3a9", "‹0xED›‹0xB3›‹0xA9›"],
-    ["a character that is cut off", "e8aac3a9", "‹0xE8›‹0xAA›é"],
-    ["UTF-16 that is cut off", "fffe610062", "a‹0x62›"],
-  ])("shows each byte of %s", async (_, hex, text) => {
+    ["an overlong form", "61e08080", `a${"‹U+FFFD›".repeat(3)}`],
+    ["a surrogate in UTF-8", "edb3a9", "‹U+FFFD›".repeat(3)],
+    ["a character that is cut off", "e8aac3a9", "‹U+FFFD›é"],
+    ["UTF-16 that is cut off", "fffe610062", "a‹U+FFFD›"],
+  ])("marks %s", async (_, hex, text) => {
     expect(await show(Buffer.from(hex, "hex"))).toBe(text);
   });
 

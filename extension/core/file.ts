@@ -1,12 +1,14 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LIMITS } from "../../shared/ask/limits.ts";
 import { isRemote } from "../../shared/ask/remote.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
+import { INVALID_BYTES } from "../../shared/text/hidden.ts";
 import { withoutBlankEnd, withPlainLineEnds } from "../../shared/text/line-ends.ts";
-import { decodeDocument } from "./text/document.ts";
 
 const TOO_LARGE = "is over 1 MB";
 
@@ -62,7 +64,10 @@ function isBinary(text: string): boolean {
 }
 
 function textOf(bytes: Buffer): string {
-  const text = withoutBlankEnd(decodeDocument(bytes));
+  // The Encoding Standard's "decode": UTF-16 if there is a byte order mark, and otherwise UTF-8.
+  const decoded = withoutBlankEnd(legacyHookDecode(bytes));
+  // A valid file may hold the replacement character itself, and must not be said to have invalid bytes.
+  const text = isUtf8(bytes) ? decoded : decoded.replaceAll("\ufffd", INVALID_BYTES);
   if (isBinary(text))
     throw new Error("is binary. UTF-16 without a byte order mark looks so too, and must be saved as UTF-8");
   if (!text) throw new Error("is empty");
@@ -87,6 +92,8 @@ export function shownFile(path: string, text: string, bytes?: Buffer): ShownFile
       try {
         const now = readBytes(path);
         const next = bytes?.equals(now) ? file : shownFile(path, textOf(now), now);
+        // All invalid bytes read alike, so equal texts do not prove that these files are equal.
+        if (bytes && text.includes(INVALID_BYTES)) return next;
         // An editor may save the whole file again with other line endings, which changes nothing that the user saw.
         return withPlainLineEnds(next.text) === withPlainLineEnds(text) ? file : next;
       } catch {

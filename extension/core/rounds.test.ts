@@ -202,7 +202,6 @@ test("a send is held if the file has changed on disk, and the new text is a next
 test.each([
   ["an escape sequence", "confirm(order);", "confirm(order);\x1b];wipe();\x07"],
   ["a zero-width space", "ok();\nend();", "ok();\nend();\u200b"],
-  ["an invalid byte", Buffer.from("ok(é);", "latin1"), Buffer.from("ok(è);", "latin1")],
   ["a CR on one line", "one();\ntwo();\nend();", "one();\r\ntwo();\nend();"],
   ["a character in place of its spelled-out mark", "ok(‹U+202E›);", "ok(\u202e);"],
 ])("a change on disk of only %s holds the send, and is a change", async (_, before, after) => {
@@ -212,6 +211,15 @@ test.each([
   first.act(...YES);
   const { review } = await next();
   expect(prepareDocument(review).summary).toBe("Not sent: the file changed on disk. 1 change since your last review");
+});
+
+test("one invalid byte in place of another holds the send, and is not said to be no change", async () => {
+  const { ask, next, write } = session();
+  const first = await ask(Buffer.from("ok(é);", "latin1"), "a.js");
+  write(Buffer.from("ok(è);", "latin1"), "a.js");
+  first.act(...YES);
+  const { review } = await next();
+  expect(prepareDocument(review).summary).toMatch(/^Not sent: .* Only invalid bytes or spacing can have changed/);
 });
 
 test("a file that was only saved with other line endings says so in its next round", async () => {

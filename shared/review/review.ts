@@ -1,5 +1,6 @@
 // A review is what the user judges besides the questions: a subject, its versions, and the threads on it. An ask has
 // one review for its context and one for its file.
+import { INVALID_BYTES } from "../text/hidden.ts";
 import { count } from "../text/text.ts";
 import type { SavedRound, Thread } from "./schema.ts";
 import { isLongText, type Subject, type Version, versionOf } from "./version.ts";
@@ -16,6 +17,8 @@ export interface Review {
 export interface Round extends Pick<SavedRound, "hunks" | "held"> {
   /** The version that the user last reviewed, or nothing if it was saved exactly like the new one. Parses it anew. */
   earlier?(): Version;
+  /** The file has invalid bytes. They all read alike, so a change among them cannot be seen. */
+  hasInvalidBytes?: boolean;
 }
 
 /** The form in which an ask's reviews are stored and sent to the page. */
@@ -36,7 +39,7 @@ function reviewOf(subject: Subject, text: string, rounds: SavedRound[] = []): Re
   if (!saved) return { subject, version, threads: [] };
   const { earlierText, hunks, held, threads } = saved;
   const earlier = earlierText ? () => versionOf(subject, earlierText) : undefined;
-  return { subject, version, round: { earlier, hunks, held }, threads };
+  return { subject, version, round: { earlier, hunks, held, hasInvalidBytes: text.includes(INVALID_BYTES) }, threads };
 }
 
 /** An ask's documents never change, and a large patch is slow to parse. */
@@ -66,9 +69,14 @@ export function hasDocument(documents: Documents): boolean {
 }
 
 /** The line that announces a round. `changes` counts its marked blocks, or a diff's files. */
-export function describeRound({ earlier, hunks, held }: Round, changes: number, noun = "change"): string {
+export function describeRound(
+  { earlier, hunks, held, hasInvalidBytes }: Round,
+  changes: number,
+  noun = "change",
+): string {
   let what = "Nothing changed";
   if (changes > 0) what = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
+  else if (hasInvalidBytes) what = "Only invalid bytes or spacing can have changed";
   else if (hunks.length > 0) what = "Only spacing or line numbers changed";
   else if (earlier) what = "Only line endings or git's colours changed";
   const summary = `${what} since your last review`;

@@ -95,14 +95,14 @@ describe("line endings", () => {
 test.each([
   ["plain\r\ntext\r", ""],
   ["a\u200bb", "This file has hidden characters. They are shown as marks, such as ‹U+200B›."],
-  ["Caf\udce9", "This file is not UTF-8. Its invalid bytes are shown as marks, such as ‹0xE9›."],
+  ["Caf\udcff", "This file is not UTF-8. Its invalid bytes are shown as marks, such as ‹U+FFFD›."],
   ["a\r\nb\nc", "This file has mixed line endings: only some of its lines end in CRLF."],
 ])("the notice on %j is %j", (text, notice) => {
   for (const name of ["a.md", "a.js"]) expect(noticeOn({ source: "file", name }, fileVersion(name, text))).toBe(notice);
 });
 
 test("only the files of a diff that have marks say so", () => {
-  const patch = ["+a\u2028b", "+Caf\udce9", "+Grüße"].map((row) => patchOf("-a", row)).join("\n");
+  const patch = ["+a\u2028b", "+Caf\udcff", "+Grüße"].map((row) => patchOf("-a", row)).join("\n");
   expect(filesIn(fileVersion("a.patch", patch).parts).map(remarksOn)).toEqual([
     ["hidden characters"],
     ["not UTF-8"],

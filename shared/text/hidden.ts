@@ -21,27 +21,18 @@ const NEEDED = [
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cs}\p{Default_Ignorable_Code_Point}\u2028\u2029\ufff9-\ufffb]/u;
 const NEEDED_OR_HIDDEN = new RegExp(`(${NEEDED.join("|")})|${HIDDEN.source}`, "gu");
 
-const CHARACTER_MARK = /‹U\+[\dA-F]{4,6}›/;
-const BYTE_MARK = /‹0x[\dA-F]{2}›/;
-const MARK = new RegExp(`(${CHARACTER_MARK.source}|${BYTE_MARK.source})`);
+const MARK = /(‹U\+[\dA-F]{4,6}›)/;
 const START_OF_MARK = new RegExp(`(?=${MARK.source})‹`, "g");
+const CHARACTER_MARK = /‹U\+(?!FFFD›)[\dA-F]{4,6}›/;
+/** A mark that the text itself spells out has a marked bracket, so this is only ever ours. */
+const BYTE_MARK = /‹U\+FFFD›/;
 
-/** A file's invalid bytes are kept as the lone surrogates from this one on, which no valid text has. */
-const FIRST_BYTE = 0xdc00;
-
-/** The character that stands for a byte which could not be decoded. Its mark is such as ‹0xE9›. */
-export function keptByte(byte: number): string {
-  return String.fromCharCode(FIRST_BYTE + byte);
-}
-
-function hex(code: number, digits: number): string {
-  return code.toString(16).toUpperCase().padStart(digits, "0");
-}
+/** Stands in a file's text for bytes that could not be decoded. It is a lone surrogate, which no valid text has. */
+export const INVALID_BYTES = "\udcff";
 
 export function markFor(character: string): string {
-  const code = character.codePointAt(0) ?? 0;
-  const byte = code - FIRST_BYTE;
-  return byte >= 0 && byte <= 0xff ? `‹0x${hex(byte, 2)}›` : `‹U+${hex(code, 4)}›`;
+  const code = character === INVALID_BYTES ? 0xfffd : (character.codePointAt(0) ?? 0);
+  return `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›`;
 }
 
 export function hasMarks(text: string): boolean {

@@ -1,8 +1,8 @@
 // For tests: documents full of what could hide text, and a check that a screen shows all of one.
 import fc from "fast-check";
 
-const HIDDEN = [..."\0\x07\b\v\f\r\x1b\x7f\x85\x9b\x9d\xad\u200b\u200d\u2028\u2029\u202e\u2066\ufeff\udce9\u{e0041}"];
-const SEQUENCES = ["\x1b];", "\x1b[31m", "\x1b[m", "\x1b\\", "‹U+202E›", "‹0xE9›"];
+const HIDDEN = [..."\0\x07\b\v\f\r\x1b\x7f\x85\x9b\x9d\xad\u200b\u200d\u2028\u2029\u202e\u2066\ufeff\udcff\u{e0041}"];
+const SEQUENCES = ["\x1b];", "\x1b[31m", "\x1b[m", "\x1b\\", "‹U+202E›", "‹U+FFFD›"];
 const WORDS = ["wipe();", "ok", "Grüße", "語", " ", " ", "// ", "<!-- ", " -->", "&#x202E;", "*", "`", "|", "# ", "- "];
 const LINKS = ['[name](a.md "title")', "[unused]: https://example.invalid/x ", "<b hidden>"];
 
@@ -28,7 +28,7 @@ export const FORMS: Record<string, (lines: string[]) => string> = {
 };
 
 function spelled(character: string): string {
-  if (character === "\udce9") return "‹0xE9›";
+  if (character === "\udcff") return "‹U+FFFD›";
   const code = character.codePointAt(0) ?? 0;
   return HIDDEN.includes(character) ? `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›` : character;
 }
