@@ -60,8 +60,9 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
     if (replacing && !isSuccessor && isRunning(replacing.agent) && replacing.until > performance.now())
       return replacing.until - performance.now();
     const last = ending();
-    if (!next || !last) return 0;
-    return untilQuiet(next.agent !== last.agent && last.by === undefined ? THINKING_MS : QUIET_MS);
+    // The same agent's next ask appears at once, and its guard holds back the rest of the sentence.
+    if (!next || !last || next.agent === last.agent) return 0;
+    return untilQuiet(last.by === undefined ? THINKING_MS : QUIET_MS);
   }
 
   function fill(preferred?: PageAsk): void {
