@@ -1,9 +1,9 @@
 import "./styles/index.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { tab } from "./asks/this-tab.ts";
 import { App } from "./frame/app.tsx";
 import { watchForNews } from "./frame/attention.ts";
-import { tab } from "./frame/this-tab.ts";
 import { ignoreSecondClicks } from "./input/clicks.ts";
 import { keepLateTyping } from "./input/late-typing.ts";
 

@@ -4,11 +4,11 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { LIMITS } from "../../shared/ask/limits.ts";
-import { isRemote } from "../../shared/ask/remote.ts";
+import { LIMITS } from "../../shared/limits.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { INVALID_BYTES } from "../../shared/text/hidden.ts";
 import { withoutBlankEnd, withPlainLineEnds } from "../../shared/text/line-ends.ts";
+import { isRemote } from "../../shared/text/remote.ts";
 
 const TOO_LARGE = "is over 1 MB";
 

@@ -1,12 +1,12 @@
 // What the ask checks before it takes anything from a surface.
 
-import type { Image } from "../result/result.ts";
+import { LIMITS } from "../limits.ts";
 import { cleanComment } from "../review/comments.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
 import { type AskDrafts, isPossible } from "./draft.ts";
 import { withChange } from "./edits.ts";
-import { LIMITS } from "./limits.ts";
+import type { Image } from "./ending.ts";
 import type { Question } from "./question.ts";
 import type { Change, Edit } from "./schema.ts";
 

@@ -1,7 +1,8 @@
 // An ask as a surface or a host sees it. `server/store/life.ts` has the implementation.
-import type { Given, Image, Outcome } from "../result/result.ts";
+
 import type { Documents } from "../review/review.ts";
 import type { Update } from "./edits.ts";
+import type { Given, Image, Outcome } from "./ending.ts";
 import type { Refusal } from "./outcome.ts";
 import type { Question, Questionnaire } from "./question.ts";
 import type { Edit, EndRequest, Unsent, WentOn } from "./schema.ts";

@@ -1,8 +1,9 @@
 // Merges the surfaces' edits into an ask's drafts.
-import type { Image } from "../result/result.ts";
+
 import { changeProblem, cleanChange } from "./accept.ts";
 import { type AskDrafts, choiceOf, hasAnswer } from "./draft.ts";
 import { changesBetween, isShared, keyOf, partsOf, seriesOf, stands, type Update, withChange } from "./edits.ts";
+import type { Image } from "./ending.ts";
 import type { Question } from "./question.ts";
 import type { Change, Edit, Revisions } from "./schema.ts";
 import { subjectOf, unsentChange } from "./unsent.ts";

@@ -2,12 +2,12 @@
 
 import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
-import type { Image, Outcome } from "../result/result.ts";
 import { reportComments } from "../review/report.ts";
 import type { Documents } from "../review/review.ts";
 import { cleanText } from "../text/text.ts";
 import { askedSteps, positionOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem } from "./draft.ts";
+import type { Image, Outcome } from "./ending.ts";
 import type { Draft, EndRequest, Revisions } from "./schema.ts";
 import type { AskState } from "./state.ts";
 

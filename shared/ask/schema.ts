@@ -1,35 +1,12 @@
 // The shapes that arrive from outside, on a socket or from a stored file. The page takes only their types.
 import { type Static, Type } from "typebox";
+import { Attachments, Choice, Draft } from "../kinds/draft.ts";
+import { LIMITS } from "../limits.ts";
 import { Comment, Place } from "../review/schema.ts";
-import { LIMITS } from "./limits.ts";
 
-export const Id = Type.String({ minLength: 1, maxLength: 128 });
+export { type Attachment, type Choice, Draft, Id } from "../kinds/draft.ts";
+
 export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });
-
-/** Merged as one field, so that one surface's Enter can never commit another's choice. */
-const Choice = Type.Object({
-  /** `open` until the user commits the question. `delegated` is You decide. */
-  state: Type.Enum(["open", "answered", "skipped", "delegated"]),
-  /** Indexes into the question's choices. */
-  selected: Type.Array(Type.Integer(), { maxItems: LIMITS.options }),
-  /** Whether Other is chosen. Its text outlives the choice, so that browsing loses nothing. */
-  other: Type.Boolean(),
-});
-export type Choice = Static<typeof Choice>;
-
-/** They only name images, whose bytes travel once, apart from the draft. */
-const Attachments = Type.Array(Type.Object({ id: Id, name: Type.String() }), { maxItems: LIMITS.images });
-export type Attachment = Static<typeof Attachments>[number];
-
-/** What the user has done to one question so far. */
-export const Draft = Type.Object({
-  ...Choice.properties,
-  /** A typed answer, or the text of Other. */
-  text: Type.String(),
-  note: Type.String(),
-  images: Attachments,
-});
-export type Draft = Static<typeof Draft>;
 
 /** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */
 export const Unsent = Type.Object({

@@ -1,7 +1,7 @@
-import type { Option, Question, QuestionType } from "../ask/question.ts";
 import { confirm } from "./confirm.ts";
 import type { Kind } from "./kind.ts";
 import { multiselect } from "./multiselect.ts";
+import type { Option, Question, QuestionType } from "./question.ts";
 import { rank } from "./rank.ts";
 import { secret } from "./secret.ts";
 import { select } from "./select.ts";

@@ -1,5 +1,5 @@
-import type { Option, Question } from "../ask/question.ts";
-import type { Choice, Draft } from "../ask/schema.ts";
+import type { Choice, Draft } from "./draft.ts";
+import type { Option, Question } from "./question.ts";
 
 /** How one kind of question behaves while it is answered. Each surface decides how it looks. */
 export interface Kind {

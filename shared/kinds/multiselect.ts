@@ -1,4 +1,4 @@
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "./draft.ts";
 import type { Kind } from "./kind.ts";
 import { chosenLabels, pickSeveral, settleSeveral, WITH_OPTIONS, withCustom } from "./options.ts";
 

@@ -1,7 +1,8 @@
 // What the kinds with options have in common.
-import type { Question } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+
+import type { Draft } from "./draft.ts";
 import { BLANK, type Kind } from "./kind.ts";
+import type { Question } from "./question.ts";
 
 export const WITH_OPTIONS = {
   choices: (question) => question.options,

@@ -1,6 +1,6 @@
 // Finishes the inline nodes after parsing: restores hidden marks, resolves references, and links bare addresses.
 import type { Definition, Link, LinkReference, Nodes, PhrasingContent, Text } from "mdast";
-import { isRemote } from "../ask/remote.ts";
+import { isRemote } from "../text/remote.ts";
 import { findAddresses } from "./addresses.ts";
 import { MAX_NESTING } from "./cost.ts";
 import { showLiterals } from "./stand-ins.ts";

@@ -1,7 +1,7 @@
-import { bodyOf, type Questionnaire } from "../ask/question.ts";
+import { bodyOf, type Question } from "../kinds/question.ts";
 
 /** Every text of an ask that is shown as markdown. */
-export function markdownTexts({ questions, context }: Pick<Questionnaire, "questions" | "context">): string[] {
+export function markdownTexts({ questions, context }: { questions: Question[]; context?: string }): string[] {
   const texts = questions.flatMap((question) => [
     bodyOf(question),
     question.context,

@@ -1,4 +1,4 @@
-import { LIMITS } from "../ask/limits.ts";
+import { LIMITS } from "../limits.ts";
 import { ArgumentError, isFields } from "./values.ts";
 
 /** Each layer of JSON text is parsed in full, so their number bounds the work. */

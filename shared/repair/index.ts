@@ -1,5 +1,5 @@
-import { LIMITS } from "../ask/limits.ts";
 import type { Option, Question, Questionnaire } from "../ask/question.ts";
+import { LIMITS } from "../limits.ts";
 import { asList, checkDepth, unwrap } from "./containers.ts";
 import { ASK_KEYS as KEYS, QUESTION_KEYS } from "./keys.ts";
 import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";

@@ -1,7 +1,7 @@
 // The model's list of questions, in which some items are filler or only to be read.
 
-import { LIMITS } from "../ask/limits.ts";
 import type { Question } from "../ask/question.ts";
+import { LIMITS } from "../limits.ts";
 import { unwrap } from "./containers.ts";
 import { QUESTION_KEYS } from "./keys.ts";
 import { isInfo, questionContext, readInfo, readQuestion } from "./question.ts";

@@ -1,5 +1,5 @@
-import { LIMITS } from "../ask/limits.ts";
 import type { Option } from "../ask/question.ts";
+import { LIMITS } from "../limits.ts";
 import { unwrap } from "./containers.ts";
 import { decodeLetters } from "./escapes.ts";
 import { OPTION_KEYS as KEYS, QUESTION_KEYS } from "./keys.ts";

@@ -1,7 +1,7 @@
 import type { QuestionType } from "../ask/question.ts";
 import { count } from "../text/text.ts";
 
-export type Status = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable";
+export type { Status } from "../ask/ending.ts";
 
 /** One question and its answer. It is stored in sessions and returned by the public API. */
 export interface Answer {

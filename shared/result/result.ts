@@ -1,6 +1,7 @@
 import { completedDrafts } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { blankDraft } from "../ask/draft.ts";
+import type { Image, Outcome } from "../ask/ending.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
@@ -10,47 +11,7 @@ import { count } from "../text/text.ts";
 import type { Answer, Status } from "./answer.ts";
 import { notAsked, toAnswer } from "./to-answer.ts";
 
-export interface Image {
-  mimeType: string;
-  /** Base64. */
-  data: string;
-}
-
-/** One answer, comment or reply, for the user to read afterwards. */
-export interface Given {
-  title: string;
-  text: string;
-}
-
-/** How an ask, or a call that waited on it, ended. */
-export interface Outcome {
-  status: Status;
-  /** The id of the ask. Absent if the call ended before there was one. */
-  ask?: string;
-  /** The sent answers; after a timeout, the completed ones; otherwise the drafts as they stood. */
-  drafts: Draft[];
-  /** The sent images, in the order of their questions. */
-  images?: Image[];
-  /** By question, the file that its secret was written to. */
-  files?: (string | undefined)[];
-  /** What the user replied instead. */
-  message?: string;
-  /** The question and the option that the user was on when they replied. */
-  at?: { step: number; row?: number };
-  comments?: ReportedComment[];
-  /** The ask has a file, so a comment on the context must say so. */
-  hasFile?: boolean;
-  /** The file changed on disk, and its new text could not be shown. */
-  fileChanged?: true;
-  /** It was aborted at the send, to show the file's new text in a new ask. The model never gets this outcome. */
-  superseded?: true;
-  /** It was aborted because the agent's process is exiting. The same ask returns if the session is resumed. */
-  interrupted?: true;
-  /** The user answered this in the host's own dialog. None of the drafts was sent. */
-  inHost?: Given[];
-  /** After a timeout, how long it was. */
-  timeout?: number;
-}
+export type { Given, Image, Outcome } from "../ask/ending.ts";
 
 /** The `details` of a tool result. Pi stores it, so every later release must read version 1. */
 export interface Details {

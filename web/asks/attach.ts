@@ -1,6 +1,6 @@
 import { rasterType } from "../../shared/ask/image.ts";
-import { LIMITS } from "../../shared/ask/limits.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
+import { LIMITS } from "../../shared/limits.ts";
 import { current, onReview } from "../../shared/steps/state.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";

@@ -1,6 +1,6 @@
 import { type ComponentChildren, createPortal, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Words } from "../markdown/direction.tsx";
+import { Words } from "./words.tsx";
 
 interface Props {
   title: string;

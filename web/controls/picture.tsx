@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { LoadedPicture } from "../asks/pictures.ts";
-import { tab } from "../frame/this-tab.ts";
+import { tab } from "../asks/this-tab.ts";
 import { Modal } from "./modal.tsx";
 
 interface ImageProps {

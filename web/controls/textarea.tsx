@@ -1,6 +1,6 @@
 import type { ComponentProps, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { dirOf, withLtrWords } from "../markdown/direction.tsx";
+import { dirOf, withLtrWords } from "./words.tsx";
 
 /**
  * A textarea in which right-to-left text keeps its paths. A browser would show `/srv/app` there as `srv/app/`, and only

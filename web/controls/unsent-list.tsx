@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Unsent } from "../../shared/ask/schema.ts";
-import { Words } from "../markdown/direction.tsx";
 import { Copyable } from "./copyable.tsx";
+import { Words } from "./words.tsx";
 
 interface Props {
   unsent: Record<string, Unsent>;

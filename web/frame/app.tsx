@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { holdsText } from "../asks/endings.ts";
+import { tab } from "../asks/this-tab.ts";
 import { Wizard } from "../question/wizard.tsx";
 import { Notice } from "./notice.tsx";
-import { tab } from "./this-tab.ts";
 import { TopBar } from "./top-bar.tsx";
 import { WaitingList } from "./waiting-list.tsx";
 

@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { withStorage } from "../asks/storage.ts";
-import { tab } from "./this-tab.ts";
+import { tab } from "../asks/this-tab.ts";
 
 const NOTIFY = "pi-ask-web:notify";
 

@@ -3,9 +3,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { CODE_PREFIX } from "../../shared/protocol/constants.ts";
+import { tab } from "../asks/this-tab.ts";
 import { takeFocus } from "../input/focus.ts";
-import { EndingDetails, endingHeadline, type Headline } from "./ending.tsx";
-import { tab } from "./this-tab.ts";
+import { EndingDetails, endingHeadline, type Headline } from "../question/ending.tsx";
 
 const NEW_LINK = "For a new link, press Alt+O in Pi, or run pi-ask-web open.";
 

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { progressOf } from "../../shared/steps/progress.ts";
 import { onReview } from "../../shared/steps/state.ts";
+import { tab } from "../asks/this-tab.ts";
 import { AgentButtons } from "./agent-buttons.tsx";
 import { Countdown } from "./countdown.tsx";
-import { tab } from "./this-tab.ts";
 
 export function TopBar({ info }: { info: AgentInfo | undefined }): VNode {
   const ask = tab.shown.value;

@@ -4,9 +4,9 @@ import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { holdsText } from "../asks/endings.ts";
-import { Words } from "../markdown/direction.tsx";
-import { EndingDetails, endingHeadline, isUnderWay } from "./ending.tsx";
-import { tab } from "./this-tab.ts";
+import { tab } from "../asks/this-tab.ts";
+import { Words } from "../controls/words.tsx";
+import { EndingDetails, endingHeadline, isUnderWay } from "../question/ending.tsx";
 import { AskRow, DialogRow, sendProblem } from "./waiting-rows.tsx";
 
 const SWITCH_KEYS: Record<string, number> = { j: 1, k: -1 };

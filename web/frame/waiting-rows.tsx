@@ -7,10 +7,10 @@ import { openQuestions } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { dirOf, Words } from "../markdown/direction.tsx";
+import { tab } from "../asks/this-tab.ts";
+import { dirOf, Words } from "../controls/words.tsx";
 import { Title } from "../markdown/rich-text.tsx";
 import { Countdown } from "./countdown.tsx";
-import { tab } from "./this-tab.ts";
 
 function ageOf(ms: number): string {
   const minutes = Math.floor(ms / 60_000);

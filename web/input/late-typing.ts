@@ -64,7 +64,8 @@ export function keepLateTyping(tab: Tab): void {
     if (!text.trim() && !typed.text) return;
     event.preventDefault();
     typed = { ...typed, text, at: performance.now() };
-    // While the send is on its way, an edit would overtake it.
+    // Save only once the ask has left the screen. An edit made while the send is on its way would arrive before the
+    // send.
     if (!tab.shown.peek()) save();
   }
 

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { matchingRows } from "../../shared/steps/rows.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { dirOf } from "../markdown/direction.tsx";
+import { dirOf } from "../controls/words.tsx";
 import { Label } from "../markdown/rich-text.tsx";
 
 /** The search box of a long list, and what is chosen in it. */

@@ -11,7 +11,7 @@ import { digitRows, hasDigits, visibleRows } from "../../shared/steps/rows.ts";
 import { current, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
-import { dirOf } from "../markdown/direction.tsx";
+import { dirOf } from "../controls/words.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
 import { FieldBox } from "./field-box.tsx";
 import { Filter } from "./filter.tsx";

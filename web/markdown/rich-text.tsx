@@ -5,7 +5,7 @@ import { needsParser } from "../../shared/markdown/needs-parser.ts";
 import { titleParts } from "../../shared/markdown/title.ts";
 import { splitCode } from "../../shared/text/text.ts";
 import { TRUNCATE_AT, truncate } from "../../shared/text/truncate.ts";
-import { dirOf, withLtrWords } from "./direction.tsx";
+import { dirOf, withLtrWords } from "../controls/words.tsx";
 import { Markdown, type RichTextProps } from "./markdown.tsx";
 
 /** Protects paths only in a right-to-left line. An English line that quotes an Arabic word needs no protection. */

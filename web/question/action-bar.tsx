@@ -9,8 +9,8 @@ import { isSearching } from "../../shared/steps/search.ts";
 import { onReview, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
+import { Words } from "../controls/words.tsx";
 import { isInDocument } from "../input/focus.ts";
-import { Words } from "../markdown/direction.tsx";
 
 /** What Enter and the main button do. */
 function mainLabel(steps: Steps): string {

@@ -5,8 +5,8 @@ import { choicesOf, kindOf } from "../../shared/kinds/index.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Modal } from "../controls/modal.tsx";
+import { dirOf } from "../controls/words.tsx";
 import { Name } from "../kinds/options.tsx";
-import { dirOf } from "../markdown/direction.tsx";
 import { Label, RichText } from "../markdown/rich-text.tsx";
 
 function Compare({ ask, onClose }: { ask: PageAsk; onClose: () => void }): VNode {

@@ -5,9 +5,9 @@ import { questionNotice } from "../../shared/steps/progress.ts";
 import { canUndo } from "../../shared/steps/replacing.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { dirOf } from "../controls/words.tsx";
 import { Extras } from "../kinds/extras.tsx";
 import { VIEWS } from "../kinds/index.ts";
-import { dirOf } from "../markdown/direction.tsx";
 import { RichText, Title } from "../markdown/rich-text.tsx";
 import { Preview } from "./preview.tsx";
 

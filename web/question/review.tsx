@@ -8,8 +8,8 @@ import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
+import { dirOf, Words } from "../controls/words.tsx";
 import { takeFocus } from "../input/focus.ts";
-import { dirOf, Words } from "../markdown/direction.tsx";
 import { Label, Title } from "../markdown/rich-text.tsx";
 
 export function Review({ ask }: { ask: PageAsk }): VNode {

@@ -3,10 +3,10 @@ import type { VNode } from "preact";
 import type { WentOn } from "../../shared/ask/schema.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { hostName, tab } from "../asks/this-tab.ts";
 import { Copyable } from "../controls/copyable.tsx";
-import { SaveProblem } from "../frame/ending.tsx";
-import { hostName, tab } from "../frame/this-tab.ts";
 import { RichText } from "../markdown/rich-text.tsx";
+import { SaveProblem } from "./ending.tsx";
 
 /** For when the answer cannot be sent from here. `advice` follows the heading. */
 function Unreachable({ ask, heading, advice }: { ask: PageAsk; heading: string; advice: string }): VNode {

@@ -4,8 +4,8 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { hasDrafts } from "../../shared/ask/draft.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
+import { hostName } from "../asks/this-tab.ts";
 import { UnsentList } from "../controls/unsent-list.tsx";
-import { hostName } from "../frame/this-tab.ts";
 import { toQuestion } from "../input/focus.ts";
 import { Standing } from "./standing.tsx";
 

@@ -5,7 +5,7 @@ import { plainTitle } from "../../shared/markdown/title.ts";
 import { type Stop, stopsOf } from "../../shared/steps/progress.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { Words } from "../markdown/direction.tsx";
+import { Words } from "../controls/words.tsx";
 
 const STATE_WORDS = { open: "", answered: "answered", skipped: "skipped", delegated: "left to the agent" } as const;
 

@@ -4,13 +4,13 @@ import { hasPreviews } from "../../shared/ask/question.ts";
 import { hasDocument, isLong, reviewsOf } from "../../shared/review/review.ts";
 import { listAt, onReview } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { LastEnding } from "../frame/ending.tsx";
-import { tab } from "../frame/this-tab.ts";
+import { tab } from "../asks/this-tab.ts";
 import { useInput } from "../input/use-input.ts";
 import { List } from "../kinds/list.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
 import { ReadingBar, Reviews } from "../reader/reader.tsx";
 import { ActionBar } from "./action-bar.tsx";
+import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
 import { Prompt } from "./prompt.tsx";
 import { SingleQuestion } from "./question.tsx";
@@ -18,7 +18,10 @@ import { Review } from "./review.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 
-/** Folded, and not even parsed until it is opened, unless it answers the user's own message. */
+/**
+ * What the agent said before it asked. Unless it is a reply to the user, it starts folded and is parsed only when
+ * opened.
+ */
 function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VNode {
   const [opened, setOpened] = useState(isReply);
   return (
@@ -29,7 +32,7 @@ function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VN
   );
 }
 
-/** Above a later question it is folded, so that the options stay on screen. */
+/** A short context. After the first question it is folded, so that the options stay on screen. */
 function ShortContext({ folded, children }: { folded: boolean; children: VNode }): VNode {
   return (
     <details class="fold context" open={!folded}>
@@ -43,7 +46,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
   const { steps, snapshot } = ask;
   const [keysShown, showKeys] = useState(false);
   const guard = useInput(ask, tab.screen.chosen ? undefined : tab.screen.typedAt, () => showKeys(true));
-  // For the whole ask, so that the buttons stay where they are from step to step.
+  // The layout is chosen once for the whole ask, so that the buttons stay where they are from step to step.
   const wide = useMemo(() => steps.questions.some(hasPreviews), []);
   const takesComments = useMemo(() => hasDocument(snapshot), []);
   const reviews = useMemo(() => reviewsOf(snapshot), []);

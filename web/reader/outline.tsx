@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { goToPlace } from "../controls/go-to-place.ts";
-import { dirOf, Words } from "../markdown/direction.tsx";
+import { dirOf, Words } from "../controls/words.tsx";
 import { wordsIn } from "./pointed.ts";
 
 const MIN_SECTIONS = 3;

@@ -10,8 +10,8 @@ import { isLong, type Review, reviewsOf } from "../../shared/review/review.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { goToPlace } from "../controls/go-to-place.ts";
+import { Words } from "../controls/words.tsx";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
-import { Words } from "../markdown/direction.tsx";
 import { DocumentView } from "./document.tsx";
 
 export function Reviews({ ask, reviews }: { ask: PageAsk; reviews: Review[] }): VNode {

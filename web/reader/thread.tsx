@@ -4,9 +4,9 @@ import type { Earlier } from "../../shared/review/comments.ts";
 import type { Comment } from "../../shared/review/schema.ts";
 import { reveal } from "../controls/go-to-place.ts";
 import { TextBox } from "../controls/text-box.tsx";
+import { Words } from "../controls/words.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { Words } from "../markdown/direction.tsx";
 import { attachThreads } from "./units.ts";
 
 interface Props {

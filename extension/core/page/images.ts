@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { rasterType } from "../../../shared/ask/image.ts";
-import { LIMITS } from "../../../shared/ask/limits.ts";
+import { LIMITS } from "../../../shared/limits.ts";
 import type { PageMessage } from "../../../shared/protocol/page-messages.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { locateFile } from "../file.ts";

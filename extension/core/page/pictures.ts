@@ -4,10 +4,10 @@ import { join, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { rasterType, sizedSvgTag, svgStart } from "../../../shared/ask/image.ts";
-import { LIMITS } from "../../../shared/ask/limits.ts";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
-import { isRemote } from "../../../shared/ask/remote.ts";
+import { LIMITS } from "../../../shared/limits.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
+import { isRemote } from "../../../shared/text/remote.ts";
 import { onDemand } from "../load.ts";
 
 const SVG_HEAD_BYTES = 16_384;

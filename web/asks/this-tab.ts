@@ -1,7 +1,7 @@
 import { SOCKET_PATH } from "../../shared/protocol/constants.ts";
-import { createTab, type Tab } from "../asks/tab.ts";
 import { openConnection } from "../connection/connection.ts";
 import { keepToken, linkSecret } from "../connection/link.ts";
+import { createTab, type Tab } from "./tab.ts";
 
 /** Relative to the page, since a forward can speak HTTPS or add a path. */
 const dial = (): WebSocket => new WebSocket(new URL(`.${SOCKET_PATH}`, location.href).href.replace(/^http/, "ws"));

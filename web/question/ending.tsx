@@ -3,11 +3,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { type Ending, holdsText } from "../asks/endings.ts";
+import { hostName, tab } from "../asks/this-tab.ts";
 import { Copyable, copyText } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
-import { Words } from "../markdown/direction.tsx";
+import { Words } from "../controls/words.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
-import { hostName, tab } from "./this-tab.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
