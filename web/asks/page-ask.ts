@@ -153,7 +153,8 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAs
         controller.receive(message.updates);
         break;
       case "saved":
-        controller.saved(message.revisions);
+        // An ended ask keeps these edits in Unsent and not in their fields, so the boxes would lose them.
+        if (!hasEnded.peek()) controller.saved(message.revisions);
         break;
       case "attached":
         pictures.uploaded(message.id);
