@@ -157,6 +157,7 @@ test("a sentence that is held back is offered too if the ask ends first", async 
   const pi = await interruptTyping(host, page, DROP);
   await page.keyboard.type("keep the table");
   await pi.answer("No");
+  await page.clock.resume();
   await expect(heading(page, "Answered elsewhere")).toBeVisible();
   await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("keep the table");
 });

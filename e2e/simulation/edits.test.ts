@@ -1,12 +1,10 @@
-// The real tabs, terminal, agent and store logic, over in-memory channels that delay, drop and deliver late. The agent
-// is killed and resumed, the server restarts, tabs reload and close, and the model edits its ask.
-import { signal } from "@preact/signals";
-import { afterEach, assert, beforeEach, expect, test, vi } from "vitest";
+// Several surfaces edit one ask. The agent is killed and resumed, the server restarts, tabs reload and close, and the
+// model edits its ask.
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
 import { connectTerminal } from "../../extension/pi/terminal/controller.ts";
 import { runDialogs } from "../../extension/pi/terminal/dialogs/surface.ts";
 import { SEED, scaled } from "../../scripts/property-runs.ts";
-import { createArchive } from "../../server/process/archive.ts";
 import { createAgentStore } from "../../server/store/agent-store.ts";
 import { createAgentAsks } from "../../server/store/asks.ts";
 import { describeStored } from "../../server/store/serve.ts";
@@ -15,7 +13,7 @@ import { customText, sealDrafts } from "../../shared/ask/draft.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
-import { createTab } from "./tab.ts";
+import { AGENT, createDisk, createServer, openTab, random, stubStorage, wordsIn } from "./world.ts";
 
 const DROP = { question: "Drop it?", type: "confirm" };
 const WHY = { question: "Why?" };
@@ -27,129 +25,6 @@ const VERSIONS = [
   { questions: [{ ...WHICH, question: "Which store is best?" }, DROP], context: `Take a backup.\n\n${PLAN}` },
   { questions: [{ question: "Who else must know?" }, WHY], context: "Nothing\nis dropped." },
 ].map((args) => repairArguments(args));
-const AGENT = "session";
-
-const copy = (value) => JSON.parse(JSON.stringify(value));
-const wordsIn = (value) => JSON.stringify(value).match(/w\d+;/g) ?? [];
-
-function random(seed: number) {
-  let state = seed;
-  const next = () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-  return { below: (limit) => Math.floor(next() * limit), one: (items) => items[Math.floor(next() * items.length)] };
-}
-
-/** The store's files. A killed process gets no further writes through. */
-function createDisk() {
-  const [files, owned] = [new Map(), new Set()];
-  const access = (isAlive = () => true) => ({
-    read: (id) => (files.has(id) ? { ...files.get(id), state: JSON.parse(files.get(id).state) } : undefined),
-    write: (ask) => isAlive() && files.set(ask.state.id, { ...ask, state: JSON.stringify(ask.state) }),
-    remove: (id) => files.delete(id),
-    list: () => [...files.keys()].reverse(),
-    isUnfinished: () => false,
-    isOwned: (id) => owned.has(id),
-    claim: (id) => void owned.add(id),
-    release: (id) => isAlive() && owned.delete(id),
-  });
-  return { owned, access };
-}
-
-/** Passes messages between the tabs' lines and the agent, or the archive while no agent is connected. */
-function createServer(disk) {
-  const archive = createArchive(disk.access());
-  const lines = new Set();
-  let pages;
-  const introduce = (line) => {
-    line.page = { id: line.id, send: (message) => line.send({ ...message, agent: AGENT }) };
-    pages?.joined(line.page);
-  };
-  return {
-    hasAgent: () => pages !== undefined,
-    join(line) {
-      lines.add(line);
-      archive.greet(line);
-      line.send({ type: "welcome", build: "", own: AGENT, agents: pages ? [AGENT] : [] });
-      introduce(line);
-    },
-    receive(line, message) {
-      if (!lines.has(line)) return;
-      if (pages) assert(pages.received(line.page, message));
-      else archive.receive(line, AGENT, message, [...lines]);
-    },
-    attach(agentPages) {
-      pages = agentPages;
-      lines.forEach(introduce);
-    },
-    detach() {
-      for (const line of pages ? lines : []) {
-        pages.left(line.page);
-        line.send({ type: "gone", agent: AGENT });
-      }
-      pages = undefined;
-    },
-    restart() {
-      for (const line of lines) pages?.left(line.page);
-      lines.clear();
-      pages = undefined;
-    },
-  };
-}
-
-/** A tab whose connection can be cut. What it wrote to a cut line may still arrive, as from a stalled tunnel. */
-function openTab(id, server) {
-  const state = signal("connecting");
-  const lines = [];
-  let receive;
-  const tab = createTab({
-    lastAgent: AGENT,
-    connect(listener) {
-      receive = listener;
-      const send = (_, message) => state.value === "online" && lines.at(-1).up.push(copy(message)) > 0;
-      return { page: id, state, send, retry() {} };
-    },
-  });
-  function connect() {
-    const down = [];
-    lines.push({ id, agent: AGENT, all: true, up: [], down, send: (message) => down.push(JSON.stringify(message)) });
-    state.value = "online";
-    server.join(lines.at(-1));
-  }
-  const up = (line = lines.at(-1)) => line.up.length > 0 && server.receive(line, line.up.shift());
-  const down = () =>
-    state.value === "online" && lines.at(-1).down.length > 0 && receive(JSON.parse(lines.at(-1).down.shift()));
-  function cut() {
-    state.value = "offline";
-  }
-  function drain() {
-    if (state.value !== "online") connect();
-    while (lines.at(-1).up.length + lines.at(-1).down.length > 0) {
-      up();
-      down();
-    }
-  }
-  drain();
-  return {
-    id,
-    tab,
-    up,
-    down,
-    cut,
-    drain,
-    late: (rng) => up(rng.one(lines)),
-    toggle(rng) {
-      if (state.value !== "online") return connect();
-      cut();
-      if (rng.below(2)) lines.at(-1).up.length = 0;
-    },
-    close() {
-      for (const ask of tab.asks.value) ask.dropped();
-      cut();
-    },
-  };
-}
 
 /** Compares the line on screen with the drafts themselves, and with the words that the earlier ask held. */
 function checkRestored({ state, questions }, before, seed) {
@@ -172,13 +47,7 @@ function checkRestored({ state, questions }, before, seed) {
 async function simulate(seed: number, tally) {
   const rng = random(seed);
   const count = (name) => Object.assign(tally, { [name]: (tally[name] ?? 0) + 1 });
-  const storage = {};
-  const methods = {
-    getItem: (name) => storage[name] ?? null,
-    setItem: (name, value) => Object.assign(storage, { [name]: value }),
-    removeItem: (name) => delete storage[name],
-  };
-  vi.stubGlobal("localStorage", Object.setPrototypeOf(storage, methods));
+  const storage = stubStorage();
   const disk = createDisk();
   const server = createServer(disk);
   const [asked, sent, pressed, typed, erased] = [[], [], {}, [], new Set()];
