@@ -23,7 +23,9 @@ const titleOf = ({ questions: [first] }: AskLife): string => (first ? shortTitle
 
 /** Everything that a page needs to draw an open ask. */
 export function snapshotOf(ask: AskLife): AskSnapshot {
-  const { id, key, askedAt, lateRoute, wentOn } = ask.stored.state;
+  const { id, key, askedAt, sessionFile, wentOn } = ask.stored.state;
+  // An ask that is only in its agent's memory cannot be sent once that agent has gone.
+  const lateRoute = sessionFile ? ask.stored.state.lateRoute : undefined;
   const times = { remaining: ask.remaining(), age: Date.now() - askedAt };
   return {
     ...ask.stored.documents(),
