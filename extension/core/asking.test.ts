@@ -199,6 +199,26 @@ describe("after its call has ended", () => {
     expect(waiting.callEnded.aborted).toBe(false);
   });
 
+  test("an ask that did not wait gives way to its own edit, but not to one that only looks like it", async () => {
+    const { runtime, host } = world().startAgent();
+    const database = (use) => ({ question: `Which database for ${use}?`, options: ["SQLite", "Postgres"] });
+    const runIt = (context) => one({ question: "Run it?", type: "confirm" }, { context });
+    for (const questionnaire of [one(database("tests")), one(database("reports")), runIt("make"), runIt("make clean")])
+      await runtime.post(questionnaire, host);
+    const [edited, ...others] = openAsksOf(runtime);
+    expect(others).toHaveLength(3);
+    await runtime.post(repairArguments({ questions: [database("tests"), ...NAME.questions] }), host);
+    expect([edited.signal.aborted, openAsksOf(runtime).length]).toEqual([true, 4]);
+  });
+
+  test("a returned result that the host has lost goes as a late answer", async () => {
+    const { call, runtime, answers } = world().startAgent();
+    const { ask } = await call(NAME);
+    act(ask, write("crux"), NEXT);
+    runtime.undelivered(ask.id);
+    expect(textOf(answers[0].take())).toMatch(/^Late answer [\s\S]*"crux"$/);
+  });
+
   test("a repeated call waits on the same ask", async () => {
     const { startAgent, disk } = world();
     const { timeOut, call, answers } = startAgent();

@@ -23,6 +23,21 @@ describe("the example calls", () => {
   });
 });
 
+describe("wait", () => {
+  const repair = (wait) => repairArguments({ question: "Which name?", wait });
+  const plain = repairArguments({ question: "Which name?" });
+  test.each([false, "false", " False ", "no", 0, "0"])("%j does not wait", (wait) => {
+    expect(repairArguments(repair(wait))).toEqual({ ...plain, wait: false });
+  });
+  test.each([true, "true", 1, null, "", undefined])("%j waits, and is not shown", (wait) => {
+    expect(repair(wait)).toEqual(plain);
+  });
+  test("other words wait, and are shown", () => {
+    expect(repair("until Monday").wait).toBeUndefined();
+    expect(shownText(repair("until Monday"))).toContain("until Monday");
+  });
+});
+
 describe("containers", () => {
   const question = { question: "Which?", options: ["A", "B"] };
   const json = JSON.stringify;

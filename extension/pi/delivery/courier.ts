@@ -6,7 +6,8 @@ import type { Result } from "../../../shared/result/result.ts";
 import type { LateAnswer } from "../../core/host.ts";
 import { quietly } from "../../core/quietly.ts";
 import { type Activity, WAITS_FOR, watchActivity } from "./activity.ts";
-import { ANSWERS_MESSAGE, askDeliveredAt, askOpenedAt } from "./entries.ts";
+import { askOpenedAt, asksDeliveredAt } from "./entries.ts";
+import { messageOf, withdraw } from "./message.ts";
 
 /** What the courier reports about a result, by the id of its ask. */
 export interface Receipts {
@@ -49,18 +50,9 @@ const POLL_MS = 50;
 const LONG_WAITS = [WAITS_FOR.prompt, WAITS_FOR.resume, WAITS_FOR.otherAsk, WAITS_FOR.branch, WAITS_FOR.oldCompaction];
 
 function holdsResult(entry: SessionEntry, { ask, callId }: Unsaved): boolean {
-  if (askDeliveredAt(entry) === ask) return true;
+  if (asksDeliveredAt(entry).includes(ask)) return true;
   // Another extension may have replaced the details of a tool's result.
   return entry.type === "message" && entry.message.role === "toolResult" && entry.message.toolCallId === callId;
-}
-
-/**
- * An extension cannot see or clear Pi's queue, which may or may not still hold this message. Pi keeps our own `content`
- * and `details` objects, so emptying them makes sure that only the message that is sent next carries the answer.
- */
-function withdraw({ content, details }: Result): void {
-  content.splice(0, content.length, { type: "text", text: "This message was withdrawn. Ignore it." });
-  for (const key of Object.keys(details)) Reflect.deleteProperty(details, key);
 }
 
 export function createCourier(
@@ -80,6 +72,8 @@ export function createCourier(
     beforeRequest: () => send(waiting.filter(isOnBranch), false),
     allSaved() {
       confirmSaved();
+      // Whatever made Pi drop a result could do so again, and each try would cost a request.
+      if (unsaved.length > 0) activity.setStopped(true);
       for (const result of unsaved.splice(0)) result.dropped();
       reviewSoon();
     },
@@ -100,42 +94,53 @@ export function createCourier(
     for (const { ask } of saved) receipts.delivered(ask);
   }
 
-  /** `mayStartTurn`: Pi is idle, and the last message starts a turn if any of them is news. */
+  /** `mayStartTurn`: Pi is idle, so a message that has news starts a turn. */
   function send(chosen: Waiting[], mayStartTurn: boolean): void {
     if (isStopped) return;
     waiting = waiting.filter((one) => !chosen.includes(one));
-    const taken = chosen.flatMap((one) => {
-      const result = one.answer.take();
-      return result ? { ...one, result } : [];
+    const taken = chosen.flatMap(({ answer, resumed }) => {
+      const result = answer.take();
+      return result ? { answer, resumed, result } : [];
     });
-    const startsTurn = mayStartTurn && taken.some(({ answer }) => answer.isNews);
-    for (const [index, { answer, resumed, result }] of taken.entries()) {
-      const details = { ...result.details, ask: answer.ask, ...(!resumed && { late: true }) };
-      const message = { customType: ANSWERS_MESSAGE, content: [...result.content], details, display: true };
-      function dropped(): void {
+    const message = messageOf(taken);
+    if (!message) return;
+    const from = sessionManager.getEntries().length;
+    for (const { answer, resumed } of taken) {
+      const dropped = (): void => {
         withdraw(message);
-        answer.putBack(WAITS_FOR.step);
+        answer.putBack(WAITS_FOR.prompt);
         waiting.push({ answer, resumed });
-      }
-      unsaved.push({ ask: answer.ask, from: sessionManager.getEntries().length, dropped });
-      pi.sendMessage(message, { triggerTurn: startsTurn && index === taken.length - 1 });
+      };
+      unsaved.push({ ask: answer.ask, from, dropped });
     }
+    pi.sendMessage(message, { triggerTurn: mayStartTurn && taken.some(({ answer }) => answer.isNews) });
     reviewSoon();
+  }
+
+  /** Why no turn may start now, if none may. */
+  function obstacle(): string | undefined {
+    if (otherAsks > 0) return WAITS_FOR.otherAsk;
+    // A message that is unsaved while Pi looks idle is about to start a turn.
+    return activity.waitsFor() ?? (unsaved.length > 0 ? WAITS_FOR.step : undefined);
+  }
+
+  function tellUser(): void {
+    const inTheWay = obstacle();
+    for (const one of waiting) {
+      const whenIdle = one.answer.isNews ? WAITS_FOR.step : WAITS_FOR.prompt;
+      const waitsFor = isOnBranch(one) ? (inTheWay ?? whenIdle) : WAITS_FOR.branch;
+      if (waitsFor !== one.waitsFor) one.answer.waitFor(waitsFor);
+      one.waitsFor = waitsFor;
+    }
   }
 
   function review(): void {
     clearTimeout(poll);
     if (isStopped) return;
     confirmSaved();
-    // A message that is unsaved while Pi looks idle is about to start a turn.
-    const obstacle = otherAsks > 0 ? WAITS_FOR.otherAsk : (activity.waitsFor() ?? (unsaved[0] && WAITS_FOR.step));
     const here = waiting.filter(isOnBranch);
-    if (!obstacle && here.some(({ answer, resumed }) => answer.isNews || resumed)) send(here, true);
-    for (const one of waiting) {
-      const waitsFor = here.includes(one) ? (obstacle ?? WAITS_FOR.prompt) : WAITS_FOR.branch;
-      if (waitsFor !== one.waitsFor) one.answer.waitFor(waitsFor);
-      one.waitsFor = waitsFor;
-    }
+    if (!obstacle() && here.some(({ answer, resumed }) => answer.isNews || resumed)) send(here, true);
+    tellUser();
     const mayEndUnseen = unsaved.length > 0 || waiting.some(({ waitsFor = "" }) => !LONG_WAITS.includes(waitsFor));
     if (mayEndUnseen) poll = setTimeout(reviewSoon, POLL_MS).unref();
   }
@@ -153,6 +158,7 @@ export function createCourier(
   function enqueue(answer: LateAnswer, resumed: boolean): void {
     // An answer that was taken back and sent again replaces its earlier version.
     waiting = [...waiting.filter((one) => one.answer.ask !== answer.ask), { answer, resumed }];
+    tellUser();
     reviewSoon();
   }
 
@@ -180,6 +186,7 @@ export function createCourier(
     },
     stop() {
       confirmSaved();
+      for (const { answer } of waiting) answer.waitFor(WAITS_FOR.resume);
       isStopped = true;
     },
   };

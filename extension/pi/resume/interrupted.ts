@@ -2,7 +2,7 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Questionnaire } from "../../../shared/ask/question.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { isFields } from "../../../shared/repair/values.ts";
-import { askDeliveredAt, askOpenedAt } from "../delivery/entries.ts";
+import { askOpenedAt, asksDeliveredAt } from "../delivery/entries.ts";
 
 /** With this entry, `{version: 1, call}`, releases up to 0.3 noted that a call was asked again and dealt with. */
 const SETTLED_ENTRY = "ask-web-settled";
@@ -24,10 +24,10 @@ function wasAborted(result: { details?: unknown; isError: boolean; content: unkn
 /** The asks that a conversation ends in, if they have no result or were aborted. */
 export function interruptedCalls(branch: SessionEntry[], name: string): InterruptedCall[] {
   const settled = new Set<unknown>();
-  const delivered = new Set<string | undefined>();
+  const delivered = new Set<string>();
   const askOfCall = new Map<unknown, string>();
   for (const entry of branch.toReversed()) {
-    delivered.add(askDeliveredAt(entry));
+    for (const id of asksDeliveredAt(entry)) delivered.add(id);
     const ask = askOpenedAt(entry);
     if (ask && entry.type === "custom" && isFields(entry.data) && !askOfCall.has(entry.data.call)) {
       askOfCall.set(entry.data.call, ask);

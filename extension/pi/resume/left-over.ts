@@ -1,11 +1,11 @@
 // What an earlier process of this session has left to do. It is loaded only for a session that has asked, and loads
 // little itself, since most such sessions have nothing left.
 import { join } from "node:path";
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { createFileStore } from "../../../server/store/files.ts";
 import { isUnderWay, type SavedState } from "../../../server/store/format.ts";
 import { storedHistory } from "../../../server/store/history.ts";
-import { askDeliveredAt } from "../delivery/entries.ts";
+import { asksDeliveredAt } from "../delivery/entries.ts";
 import type { InterruptedCall } from "./interrupted.ts";
 
 export interface LeftOver {
@@ -36,21 +36,25 @@ function isDealtWith({ lateRoute, ended }: SavedState): boolean {
   return lateRoute !== undefined && ended?.by !== undefined && !ended.held;
 }
 
+/** Compares what the store says about a session's asks with what the session holds. */
+export function sortOut(asks: SavedState[], entries: SessionEntry[], hasUI: boolean): Omit<LeftOver, "calls"> {
+  const inSession = new Set(entries.flatMap(asksDeliveredAt));
+  const delivered = asks.filter((ask) => isUnderWay(ask) && inSession.has(ask.id));
+  // Without a UI nobody is there to answer, so an open ask stays with the server.
+  const unfinished = asks.filter(
+    (ask) => ask.lateRoute && (isUnderWay(ask) ? !inSession.has(ask.id) : !ask.ended && hasUI),
+  );
+  return { delivered: delivered.map(({ id }) => id), unfinished: unfinished.map(({ id }) => id) };
+}
+
 /** `folder` is Pi's agent folder. Undefined if nothing is left. */
 export function findLeftOver(
   folder: string,
   ctx: ExtensionContext,
   interrupted: InterruptedCall[],
 ): LeftOver | undefined {
-  const { sessionManager, hasUI } = ctx;
-  const inSession = new Set(sessionManager.getEntries().map(askDeliveredAt));
-  const asks = storedAsks(folder, sessionManager.getSessionId());
-  const delivered = asks.filter((ask) => isUnderWay(ask) && inSession.has(ask.id));
-  // Without a UI nobody is there to answer, so an open ask stays with the server.
-  const unfinished = asks.filter(
-    (ask) => ask.lateRoute && (isUnderWay(ask) ? !inSession.has(ask.id) : !ask.ended && hasUI),
-  );
+  const asks = storedAsks(folder, ctx.sessionManager.getSessionId());
+  const { delivered, unfinished } = sortOut(asks, ctx.sessionManager.getEntries(), ctx.hasUI);
   const calls = interrupted.filter((call) => !asks.some((ask) => ask.id === call.ask && isDealtWith(ask)));
-  if (delivered.length + unfinished.length + calls.length === 0) return undefined;
-  return { delivered: delivered.map(({ id }) => id), unfinished: unfinished.map(({ id }) => id), calls };
+  return delivered.length + unfinished.length + calls.length > 0 ? { delivered, unfinished, calls } : undefined;
 }

@@ -1,24 +1,24 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
-import { isFields } from "../../../shared/repair/values.ts";
+import type { Fields } from "../../../shared/repair/values.ts";
 import { cleanText } from "../../../shared/text/text.ts";
-import { askDeliveredAt, askOpenedAt } from "../delivery/entries.ts";
+import { askOpenedAt, asksDeliveredAt, resultsAt } from "../delivery/entries.ts";
 
 function textOf(blocks: { type: string; text?: string }[]): string {
   return cleanText(blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n")).trim();
 }
 
-function isReply(details: unknown): boolean {
-  return isFields(details) && details.status === "cancelled" && typeof details.message === "string";
+function isReply(details: Fields): boolean {
+  return details.status === "cancelled" && typeof details.message === "string";
 }
 
 /** The last thing that the agent said before the call. After Reply instead, all that it has said since. */
 export function agentMessageOf(branch: SessionEntry[], callId: string, afterReply: boolean): string {
   const said: string[] = [];
   for (const entry of branch.toReversed()) {
-    if (entry.type === "custom_message" && isReply(entry.details)) break;
+    if (resultsAt(entry).some(isReply)) break;
     if (entry.type !== "message") continue;
     const { message } = entry;
-    if (message.role === "user" ? !afterReply : message.role === "toolResult" && isReply(message.details)) break;
+    if (message.role === "user" && !afterReply) break;
     if (message.role !== "assistant") continue;
     const call = message.content.findIndex((block) => block.type === "toolCall" && block.id === callId);
     const before = call < 0 ? message.content : message.content.slice(0, call);
@@ -31,7 +31,7 @@ export function agentMessageOf(branch: SessionEntry[], callId: string, afterRepl
 
 /** All that the agent has said since its call for this ask or, once it has the ask's result, since that result. */
 export function saidSince(branch: SessionEntry[], ask: string): string {
-  const start = branch.findLastIndex((entry) => askOpenedAt(entry) === ask || askDeliveredAt(entry) === ask);
+  const start = branch.findLastIndex((entry) => askOpenedAt(entry) === ask || asksDeliveredAt(entry).includes(ask));
   if (start < 0) return "";
   const said = branch
     .slice(start)

@@ -25,6 +25,17 @@ test("version 1 details show each question beside its answer", () => {
   );
 });
 
+test("an ask that did not wait shows its questions, and a message shows each late answer under a heading", () => {
+  const name = { question: "Name?", state: "unanswered" };
+  const pending = { version: 1, status: "pending", answers: [name] };
+  expect(renderResult({ details: pending }, false, plain)).toBe(
+    "Name?\nAsked without waiting. Nothing is approved yet.",
+  );
+  const late = (question, custom) => ({ version: 1, late: true, answers: [{ question, state: "answered", custom }] });
+  const details = { ...late("Name?", "crux"), more: [late("Port?", "8080")] };
+  expect(renderResult({ details }, false, plain)).toBe("Late answer\nName? → crux\n\nLate answer\nPort? → 8080");
+});
+
 test("any JSON renders, without a control character", () => {
   const text = fc.oneof(fc.string({ unit: "binary" }), fc.constant("a\x1b]0;x\x07\x9b2J"));
   const any = fc.oneof(fc.jsonValue(), text, fc.array(text));

@@ -2,13 +2,14 @@ import type { SourceInfo, Theme } from "@mariozechner/pi-coding-agent";
 import { bodyOf, type Question, type Questionnaire, titleOf } from "../../../shared/ask/question.ts";
 import { plainTitle } from "../../../shared/markdown/title.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
-import { asText, isFields } from "../../../shared/repair/values.ts";
+import { asText, type Fields, isFields } from "../../../shared/repair/values.ts";
 import { type Answer, describeAnswer } from "../../../shared/result/answer.ts";
 import { isOnFile, whereIs } from "../../../shared/review/report.ts";
 import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
 import { markHidden } from "../../../shared/text/hidden.ts";
 import { withPlainLineEnds } from "../../../shared/text/line-ends.ts";
 import { cleanText, count, shorten } from "../../../shared/text/text.ts";
+import { resultsIn } from "../delivery/entries.ts";
 
 type Colors = Pick<Theme, "fg" | "bold">;
 
@@ -101,18 +102,10 @@ function approved(answer: Answer, asked: Question | undefined): (string | undefi
 }
 
 /** Each question beside its answer. Expanded, also what `args` showed with them. */
-export function renderResult(
-  result: { content?: unknown; details?: unknown },
-  expanded: boolean,
-  theme: Colors,
-  args?: unknown,
-): string {
-  const { details } = result;
-  if (!isFields(details) || details.version !== 1 || !Array.isArray(details.answers)) {
-    return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
-  }
+function renderDetails(details: Fields, expanded: boolean, theme: Colors, args: unknown): string {
+  const isPending = details.status === "pending";
   const fit = (text: string): string => (expanded ? breakLongLines(cleanText(text)) : excerpt(text, FOLDED.chars));
-  const answers = details.answers.flatMap((stored) => readAnswer(stored) ?? []);
+  const answers = [details.answers].flat().flatMap((stored) => readAnswer(stored) ?? []);
   const shown = expanded ? answers : answers.slice(0, FOLDED.answers);
   const asked = expanded ? askedIn(args) : undefined;
   const quoted = (texts: (string | undefined)[]): string[] =>
@@ -125,7 +118,8 @@ export function renderResult(
     const given = theme.fg(answer.state === "answered" ? "accent" : "muted", fit(describeAnswer(answer)));
     const note = answer.note ? theme.fg("muted", ` (note: ${fit(answer.note)})`) : "";
     const title = plainTitle(fit(titleOf(answer)));
-    return [`${title} ${theme.fg("dim", "→")} ${given}${note}`, ...quoted(approved(answer, asked?.questions[index]))];
+    const line = isPending ? title : `${title} ${theme.fg("dim", "→")} ${given}${note}`;
+    return [line, ...quoted(approved(answer, asked?.questions[index]))];
   });
   lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), asked?.file && `File: ${asked.file}`]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
@@ -135,9 +129,23 @@ export function renderResult(
     );
   }
   const ending = ENDINGS.get(asText(details.status));
+  if (isPending) lines.push(theme.fg("muted", "Asked without waiting. Nothing is approved yet."));
+  if (details.late === true) lines.unshift(theme.fg("toolTitle", theme.bold("Late answer")));
   if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
   if (asText(details.message)) lines.push(`Replied instead: ${theme.fg("accent", fit(asText(details.message)))}`);
   return lines.join("\n");
+}
+
+/** Draws a tool's result, or a message that holds one or more results. */
+export function renderResult(
+  result: { content?: unknown; details?: unknown },
+  expanded: boolean,
+  theme: Colors,
+  args?: unknown,
+): string {
+  const known = resultsIn(result.details).filter(({ version, answers }) => version === 1 && Array.isArray(answers));
+  if (known.length === 0) return theme.fg("toolOutput", shorten(plainText(result.content).trim(), 2000));
+  return known.map((details) => renderDetails(details, expanded, theme, args)).join("\n\n");
 }
 
 export function describeClash(name: string, rival: SourceInfo): string {

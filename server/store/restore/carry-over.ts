@@ -34,6 +34,19 @@ function describeDraft(question: Question, draft: Draft): string {
   return [...lines, ...draft.images.map(({ name }) => `(image ${name})`)].filter(Boolean).join("\n");
 }
 
+/**
+ * The model still expects the answer to an ask that did not wait, and often has several such asks that look alike. So
+ * only a new text of its file replaces one, or the same ask with questions added or removed.
+ */
+function replacesPending(ask: StoredAsk, next: Questionnaire): boolean {
+  const { context, file, fileText } = ask.documents();
+  if (file !== next.file) return false;
+  if (fileText !== next.fileText) return true;
+  const same = matchQuestions(ask.questions, next.questions, false).filter((index) => index !== undefined);
+  const hasSameSubject = file !== undefined || context === next.context;
+  return hasSameSubject && same.length === Math.min(ask.questions.length, next.questions.length);
+}
+
 /** `earlier` is newest first. `emptied` holds those that gave something up, as they must now be stored. */
 export function carryOver(
   earlier: EarlierAsk[],
@@ -129,6 +142,7 @@ export function carryOver(
   function isContinued({ ask, revised }: EarlierAsk, matches: (number | undefined)[], isLatest: boolean): boolean {
     const { state } = ask;
     if (state.ended?.continued || state.ended?.status === "answered") return false;
+    if (!state.ended && state.wentOn?.why === "pending") return replacesPending(ask, next);
     if (matches.some((index) => index !== undefined) || (revised && keepsDrafts(state))) return true;
     const { file, context } = ask.documents();
     if (file !== undefined && file === next.file) return true;
