@@ -148,7 +148,9 @@ test("a sentence that an ask interrupts answers nothing, and is offered back", a
   await page.clock.runFor(450);
   await press(page, "1", "Enter", "ArrowDown");
   await listening(page);
-  await expect(page.getByRole("textbox", { name: "What you wrote" })).toHaveValue("go back to step 1");
+  const keptIn = (part) => page.getByRole(part).getByRole("textbox", { name: "What you wrote" });
+  await expect(keptIn("main")).toHaveValue("no wait,");
+  await expect(keptIn("contentinfo")).toHaveValue("go back to step 1");
   await press(page, "End", "!", "Enter");
   expect(await host.result(1)).toBe('1 -> "none!"');
 });

@@ -43,7 +43,6 @@ test("an ask stays after its timeout, and an answer for a killed Pi can be taken
   await expect(page.getByText("Pi went on without an answer.")).toBeVisible();
   await expect(page.getByRole("timer")).toHaveCount(0);
   await page.keyboard.type("keep it");
-  await page.getByText("What it has said since").click();
   await expect(page.getByText("No answer, so I keep the table.")).toBeVisible();
   await look(page, "went-on");
 
@@ -89,8 +88,8 @@ test("keys that are typed across an abort, or on the agent's reply, go to Unsent
   await expect(box(page)).toHaveValue(`${text}drop `);
   await expect(heading(page, "These questions have ended")).toBeVisible();
   await page.keyboard.type("the table\n");
-  await expect(kept(page).last()).toHaveValue("the table");
-  await expect(kept(page).nth(-2)).toHaveValue(`${text}drop `);
+  await expect(kept(page).first()).toHaveValue("the table");
+  await expect(kept(page).last()).toHaveValue(`${text}drop `);
 
   await rows(page).getByText("Which title?").click();
   await expect(box(page, "Which title?")).toHaveValue("");
@@ -100,7 +99,7 @@ test("keys that are typed across an abort, or on the agent's reply, go to Unsent
   await expect(heading(page, "Pi replied")).toBeVisible();
   await page.keyboard.type("then call it Crux");
   await page.reload();
-  await expect(kept(page).last()).toHaveValue("then call it Crux");
+  await expect(kept(page).first()).toHaveValue("then call it Crux");
 });
 
 test("the asks of a killed and of a suspended agent are listed in a new tab", async ({ host, page }) => {

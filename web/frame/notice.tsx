@@ -26,6 +26,7 @@ function currentHeadline(): Headline {
 
 function whatNext(): string {
   const { state, expired } = tab.connection;
+  if (state.value === "online" && tab.waiting.value.length > 0) return "The next ask appears once you stop typing.";
   if (state.value === "online") return "Waiting for the next question. Keep this tab open to see it here.";
   if (state.value === "badLink" || state.value === "connecting") return "";
   if (expired.value) return `You can close this tab. ${NEW_LINK}`;

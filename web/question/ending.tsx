@@ -90,6 +90,8 @@ export function SaveProblem({ agent }: { agent: string }): VNode | null {
 export function EndingDetails({ ending }: { ending: Ending }): VNode {
   const { got = [], unsent = {}, drafts, undelivered } = ending;
   const prose = tab.prose.value[ending.id];
+  // Clear would delete an answer that the model is yet to get.
+  const isWaiting = ending.progress?.stage === "sent";
   const isOnline = tab.connection.state.value === "online";
   return (
     <div class="ending">
@@ -126,20 +128,22 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
         </dl>
       )}
       <div class="ending-buttons">
-        {ending.progress?.stage === "sent" && (
+        {isWaiting && (
           <button disabled={!isOnline} onClick={() => tab.takeBack(ending)}>
             Take back
           </button>
         )}
         {got.length > 0 && <CopyAnswer got={got} />}
-        <button
-          class="quiet clear"
-          title="Delete this ask and all its text now"
-          disabled={ending.key !== undefined && !isOnline}
-          onClick={() => tab.endings.clear(ending)}
-        >
-          Clear
-        </button>
+        {!isWaiting && (
+          <button
+            class="quiet clear"
+            title="Delete this ask and all its text now"
+            disabled={ending.key !== undefined && !isOnline}
+            onClick={() => tab.endings.clear(ending)}
+          >
+            Clear
+          </button>
+        )}
       </div>
     </div>
   );

@@ -8,6 +8,9 @@ import { Copyable } from "../controls/copyable.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
 import { SaveProblem } from "./ending.tsx";
 
+/** A longer message would cover the question, so it starts folded. */
+const UNFOLDED_CHARS = 200;
+
 /** For when the answer cannot be sent from here. `advice` follows the heading. */
 function Unreachable({ ask, heading, advice }: { ask: PageAsk; heading: string; advice: string }): VNode {
   const { connection } = tab;
@@ -42,7 +45,7 @@ function WentOnBanner({ ask, wentOn: { why, said } }: { ask: PageAsk; wentOn: We
       </p>
       <button onClick={() => tab.dismiss(ask)}>Dismiss</button>
       {said && (
-        <details class="fold">
+        <details class="fold" open={said.length <= UNFOLDED_CHARS}>
           <summary>What it has said since</summary>
           <RichText text={said} />
         </details>
