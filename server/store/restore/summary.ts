@@ -11,7 +11,9 @@ export function summaryOf(questions: Question[], all: AskDrafts & { earlierAnswe
     questions.filter((question, step) => holds(question, drafts[step] ?? BLANK)).length;
   const isAnswer: typeof isTouched = (question, draft) => isTouched(question, { ...draft, note: "" });
   const isOnlyNote: typeof isTouched = (question, draft) => isTouched(question, draft) && !isAnswer(question, draft);
-  const [answers, notes, open] = [having(isAnswer), having(isOnlyNote), having(isUnfinished)];
+  const answers = having(isAnswer);
+  const notes = having(isOnlyNote);
+  const open = having(isUnfinished);
   const remarks = Object.keys(comments).length;
   const back = [
     answers > 0 && count(answers, "answer") + (open > 0 ? ` (${open} to confirm)` : ""),

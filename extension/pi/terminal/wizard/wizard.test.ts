@@ -6,7 +6,10 @@ import { scaled } from "../../../../scripts/property-runs.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
 import { open } from "./testing.ts";
 
-const [ENTER, DOWN, PAGE_UP, LINE_DOWN] = ["\r", "\x1b[B", "\x1b[5~", "\x1b[1;3B"];
+const ENTER = "\r";
+const DOWN = "\x1b[B";
+const PAGE_UP = "\x1b[5~";
+const LINE_DOWN = "\x1b[1;3B";
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
