@@ -53,12 +53,14 @@ export interface Welcome {
   lostPort?: number;
   /** A tab of the previous server has yet to reconnect. */
   tabReturns: boolean;
+  /** For how many more milliseconds a tab that lost its connection is expected back. 0 if none is. */
+  tabDueMs: number;
 }
 
 export type ForAgent =
   | { type: "joined"; socket: number; page: string }
   | { type: "from"; socket: number; message: unknown }
-  | { type: "left"; socket: number }
+  | { type: "left"; socket: number; tabDueMs: number }
   /** A newer copy of the record, with the token of a tab that has joined. */
   | { type: "record"; record: ServerRecord }
   /** The server has heard that this agent no longer waits. */

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { setTimeout as pause } from "node:timers/promises";
 import { DESCRIPTION, PARAMETERS } from "../../extension/core/tool.ts";
 import { CODE_LINK, kill, rows } from "../support/agents.ts";
 import { fakeCommand } from "../support/herdr.ts";
 import { LINK, LINK_MS, until } from "../support/host.ts";
 import { startMcp } from "../support/mcp.ts";
-import { choice, joinSocket } from "../support/socket.ts";
+import { choice, joinSocket, linkToAll } from "../support/socket.ts";
 import { saved } from "../support/store.ts";
 import {
   button,
@@ -21,6 +22,7 @@ import {
   test,
   visit,
 } from "../support/test.ts";
+import { forwardPort } from "../support/tunnel.ts";
 
 const notes = (page) => page.getByRole("textbox", { name: NOTES.question });
 const shows = async (page, { question }) => {
@@ -161,4 +163,31 @@ test("an image is returned, and a secret and a long result are files that go wit
 
   await mcp.client.close();
   expect([secretFile, resultFile].filter(existsSync)).toEqual([]);
+});
+
+test("a killed server's secret is deleted when the next starts, which waits for a tab whose tunnel is cut", async ({
+  host,
+  page,
+}) => {
+  const killed = await startMcp(host, { forms: true });
+  const secret = killed.ask(one({ question: "Which token?", type: "secret" }));
+  const link = (await until(() => killed.forms[0], "a form", LINK_MS)).message.match(LINK)[0];
+  const tunnel = await forwardPort(host, linkToAll(host, link));
+  await visit(page, tunnel.link);
+  await page.keyboard.type("hunter2-hunter2");
+  await press(page, "Enter");
+  const secretFile = JSON.parse(/".*secret-1"/.exec(await secret)[0]);
+  await kill(killed.pid);
+  tunnel.cut();
+  expect(existsSync(secretFile)).toBe(true);
+  const mcp = await startMcp(host, { env: { PI_ASK_WEB_OPEN: "never" } });
+  expect(existsSync(secretFile)).toBe(false);
+
+  const answered = mcp.ask(one(DROP));
+  // The outage is the input: longer than the 6 s for which a browser is kept from opening.
+  await pause(9000);
+  tunnel.mend();
+  await shows(page, DROP);
+  await press(page, "2", "Enter");
+  expect(await answered).toBe("1 -> no");
 });

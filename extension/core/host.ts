@@ -15,6 +15,8 @@ export interface PageStatus {
   reached: Promise<boolean>;
   /** Whether a tab has the ask now. */
   isConnected(): boolean;
+  /** Whether a tab has lost its connection so recently that it is likely to come back. */
+  expectsTab(): boolean;
 }
 
 /** What a host needs to show an ask while its call waits. */

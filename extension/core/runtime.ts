@@ -133,7 +133,7 @@ export function createRuntime(folder: string): Runtime {
         )
         .catch(failed);
     });
-    return { reached, isConnected: () => page?.isConnected() === true };
+    return { reached, isConnected: () => page?.isConnected() === true, expectsTab: () => page?.expectsTab() === true };
   }
 
   const surfaces: Surfaces = {

@@ -50,9 +50,9 @@ export function createMcpAgent(folder: string): McpAgent {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
       },
-      present(ask, { page }) {
+      present(ask, presenting) {
         latest = ask;
-        return reachUser(ask, page, client, channels);
+        return reachUser(ask, presenting, client, channels);
       },
     };
   }

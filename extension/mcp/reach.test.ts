@@ -5,12 +5,16 @@ import { repairArguments } from "../../shared/repair/index.ts";
 import { reachUser } from "./reach.ts";
 
 const LINK = { url: "http://127.0.0.1:4100/#token", forward: "ssh -L" };
-const [READ, UNREAD] = [5000, 10];
+const READ = 5000;
+const UNREAD = 10;
 
 afterEach(() => vi.useRealTimers());
 
-/** `closings` says how each form is closed, and after how long. The next one stays open. */
-async function reach(client, { tab = false, opened = tab, link = LINK, closings = [] } = {}) {
+/**
+ * `closings` says how each form is closed, and after how long. The next one stays open. `dropped`: a tab is expected
+ * back. `calls` wait on the ask one after another, and the tab is closed after the first.
+ */
+async function reach(client, { tab = false, opened = tab, link = LINK, closings = [], dropped, calls = 1 } = {}) {
   vi.useFakeTimers({ toFake: ["performance"] });
   const ask = createAsk(repairArguments({ question: "Name?" }), { review: false });
   if (link) ask.setLink(link);
@@ -30,14 +34,21 @@ async function reach(client, { tab = false, opened = tab, link = LINK, closings 
     if (!tab) vi.advanceTimersByTime(60_000);
     return tab;
   }
-  void reachUser(ask, { reached: Promise.resolve(opened), isConnected }, client, channels);
-  await delay(0);
+  for (let call = 1; call <= calls; call++) {
+    const ended = new AbortController();
+    const page = { reached: Promise.resolve(opened), isConnected, expectsTab: () => dropped };
+    void reachUser(ask, { page, callEnded: ended.signal }, client, channels);
+    await delay(0);
+    if (call < calls) ended.abort();
+    tab = false;
+  }
   const result = Object.values(seen);
   ask.abort();
   return result;
 }
 
-const [FORM, NEEDS_FORM] = [{ form: true }, { form: true, needsForm: true }];
+const FORM = { form: true };
+const NEEDS_FORM = { form: true, needsForm: true };
 
 test.each([
   ["a tab needs no form", FORM, { tab: true }, ["waiting", 0, 0]],
@@ -57,6 +68,15 @@ test.each([
     ["unavailable", 3, 0],
   ],
   ["nor has one that accepts them all", FORM, { closings: Array(9).fill([true, UNREAD]) }, ["unavailable", 3, 0]],
+  ["a tab that dropped is waited for", {}, { dropped: true }, ["waiting", 0, 0]],
+  [
+    "also by a client that declines all forms",
+    FORM,
+    { dropped: true, closings: Array(9).fill([false, UNREAD]) },
+    ["waiting", 3, 0],
+  ],
+  ["53 calls on one ask share one form", FORM, { calls: 53 }, ["waiting", 1, 0]],
+  ["a repeat goes on waiting for a user who has seen the ask", {}, { tab: true, calls: 2 }, ["waiting", 0, 0]],
   ["a form that holds the call is shown beside a tab", NEEDS_FORM, { tab: true }, ["waiting", 1, 0]],
   ["and the ask does not outlast it", NEEDS_FORM, { tab: true, closings: [[false, READ]] }, ["aborted", 1, 0]],
 ])("%s", async (_, client, world, expected) => {

@@ -12,6 +12,7 @@ import { version } from "../../package.json" with { type: "json" };
 import { describeError } from "../../shared/text/excerpt.ts";
 // Loaded now and not at the first ask: a server runs for days, and an update replaces the files.
 import "../core/page/surface.ts";
+import { createSecretFiles } from "../core/secrets.ts";
 import { loadSettings } from "../core/settings.ts";
 import { DESCRIPTION, PARAMETERS } from "../core/tool.ts";
 import { createMcpAgent } from "./agent.ts";
@@ -41,6 +42,8 @@ export async function serveMcp(folder: string, args: string[]): Promise<void> {
   const { toolName } = (await loadSettings(folder)).settings;
   const server = new Server({ name: "pi-ask-web", version }, { capabilities: { tools: {} } });
   const agent = createMcpAgent(folder);
+  // A server that was killed has left its secrets behind.
+  await createSecretFiles(folder).sweep();
 
   async function call(given: unknown, context: ServerContext): Promise<CallToolResult> {
     const { _meta: meta = {}, signal } = context.mcpReq;

@@ -36,6 +36,8 @@ export interface Client {
   /** Stays connected until `release`. A later call replaces this hold. */
   hold(hold: Hold): void;
   release(): void;
+  /** Whether a tab has lost its connection so recently that it is likely to come back. */
+  expectsTab(): boolean;
   close(): Promise<void>;
 }
 
@@ -63,10 +65,12 @@ export function createClient(listener: PageListener): Client {
   let needed = false;
   let reaching = false;
   let earlyDeaths = 0;
+  let tabDueAt = 0;
   let timer: NodeJS.Timeout | undefined;
 
   function route(from: Connected, message: ForAgent): void {
     if (from !== server) return;
+    if (message.type === "left") tabDueAt = Date.now() + message.tabDueMs;
     if (message.type === "record") from.record = message.record;
     else if (message.type === "idle") needed = held?.starts === true;
     else if (message.type === "takeOver") needed = true;
@@ -119,6 +123,7 @@ export function createClient(listener: PageListener): Client {
     }
     const reached = { ...dialled, key: keyOf(wanted), record: dialled.welcome.record, since: performance.now() };
     server = reached;
+    tabDueAt = Date.now() + dialled.welcome.tabDueMs;
     reached.listen(
       (message) => route(reached, message),
       () => lost(reached),
@@ -151,6 +156,7 @@ export function createClient(listener: PageListener): Client {
       // Without a server, a reconnect that is due still has to run.
       if (server || !needed) connect();
     },
+    expectsTab: () => pages.count() === 0 && Date.now() < tabDueAt,
     async close() {
       [held, latest] = [undefined, undefined];
       clearTimeout(timer);

@@ -152,7 +152,8 @@ export function createRouter(options: RouterOptions): Router {
         forArchive.forget(socket);
         // A stalled socket can close long after its tab has dialled again.
         if (how !== "closed" && ![...pages.values()].some((other) => other.page === id)) tabs.dropped(id);
-        for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "left", socket });
+        for (const [name, agent] of agents)
+          if (sees(page, name)) agent.send({ type: "left", socket, tabDueMs: tabs.dueMs });
         report();
       },
     };
@@ -169,7 +170,14 @@ export function createRouter(options: RouterOptions): Router {
     away.delete(id);
     for (const [socket, page] of pages) if (sees(page, id)) agent.send({ type: "joined", socket, page: page.page });
     const lostPort = performance.now() - started < LOST_PORT_MS ? options.lostPort : undefined;
-    agent.send({ type: "welcome", id, record: record.current, lostPort, tabReturns: tabs.returning });
+    agent.send({
+      type: "welcome",
+      id,
+      record: record.current,
+      lostPort,
+      tabReturns: tabs.returning,
+      tabDueMs: tabs.dueMs,
+    });
     return {
       received(message) {
         if (!Value.Check(FromAgent, message)) throw new Error("unknown message");

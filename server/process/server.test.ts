@@ -287,10 +287,12 @@ test("a tab that dropped counts as open while an agent runs, and one that was cl
   const open = () => presence.mock.lastCall[0].tabOpen;
   (await enter()).close(1001);
   await soon(() => expect([agent.types().at(-1), open()]).toEqual(["left", false]));
+  expect(agent.heard.at(-1).tabDueMs).toBe(0);
   const socket = await enter("b");
   await soon(() => expect(open()).toBe(true));
   socket.terminate();
   await soon(() => expect([agent.heard.length, open()]).toEqual([4, true]));
+  expect(agent.heard.at(-1).tabDueMs).toBeGreaterThan(60_000);
   await agent.close();
   await soon(() => expect(open()).toBe(false));
 });

@@ -10,15 +10,20 @@ export interface AbsentTabs {
   readonly returning: boolean;
   readonly invited: boolean;
   readonly anyDropped: boolean;
+  /** For how many more milliseconds a tab that lost its connection is expected back. 0 if none is. */
+  readonly dueMs: number;
 }
 
 const RETURN_MS = 30_000;
+/** Longer than `RETURN_MS`, since a previous server's tab may have been closed long ago, and this one was just there. */
+const DROPPED_MS = 2 * 60_000;
 const INVITATION_MS = 5 * 60_000;
 
 /** `hadTab` is from the previous server's record. `expired` is called when a tab is no longer waited for. */
 export function trackAbsentTabs(hadTab: boolean, expired: () => void): AbsentTabs {
   const dropped = new Set<string>();
   const awaited = new Map<"returning" | "invited", NodeJS.Timeout>();
+  let dueAt = hadTab ? Date.now() + RETURN_MS : 0;
 
   function waitFor(tab: "returning" | "invited", ms: number): void {
     clearTimeout(awaited.get(tab));
@@ -34,8 +39,12 @@ export function trackAbsentTabs(hadTab: boolean, expired: () => void): AbsentTab
       dropped.delete(page);
       for (const timer of awaited.values()) clearTimeout(timer);
       awaited.clear();
+      dueAt = 0;
     },
-    dropped: (page) => dropped.add(page),
+    dropped(page) {
+      dropped.add(page);
+      dueAt = Date.now() + DROPPED_MS;
+    },
     invite: () => waitFor("invited", INVITATION_MS),
     get returning(): boolean {
       return awaited.has("returning");
@@ -45,6 +54,9 @@ export function trackAbsentTabs(hadTab: boolean, expired: () => void): AbsentTab
     },
     get anyDropped(): boolean {
       return dropped.size > 0;
+    },
+    get dueMs(): number {
+      return Math.max(0, dueAt - Date.now());
     },
   };
 }

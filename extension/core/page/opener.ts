@@ -9,8 +9,8 @@ import type { Pages } from "./pages.ts";
 /** Brings the page in front of the user, and takes a GUI tab away again. Its calls run in order, and the ask never waits for them. */
 export interface Opener {
   /**
-   * As the settings say, unless a page is connected or the ask has ended by then. `tabReturns` gives a tab time. True if
-   * a page is connected, or on its way.
+   * Opens the page as the settings say, unless one is connected or the ask has `ended` by then. It does so once for an
+   * ask, however often its call is repeated. `tabReturns` gives a tab time. True if a page is connected or was opened.
    */
   openIfNeeded(links: Links, settings: Settings, ended: AbortSignal, tabReturns: boolean): Promise<boolean>;
   /** Because the user asked for it. */
@@ -30,6 +30,8 @@ export function createOpener(pages: Pages): Opener {
   let expected: { link: string; until: number; earlier: Set<string> } | undefined;
   /** Pages whose tab was closed. Their sockets can outlast it by a moment. */
   const closing = new Set<string>();
+  /** The link that was opened for an ask, by the signal of the ask's end. */
+  const openedFor = new WeakMap<AbortSignal, string>();
 
   function inOrder<T>(step: () => Promise<T>): Promise<T> {
     const result = steps.then(step);
@@ -88,9 +90,13 @@ export function createOpener(pages: Pages): Opener {
   return {
     async openIfNeeded(links, settings, ended, tabReturns) {
       if (tabReturns) await delay(RETURN_MS, undefined, { signal: ended, ref: false }).catch(() => {});
-      return inOrder(
-        async () => !ended.aborted && (hasPage(links) || (settings.open !== "never" && open(links, settings, false))),
-      );
+      return inOrder(async () => {
+        if (ended.aborted) return false;
+        if (hasPage(links) || openedFor.get(ended) === links.shown) return true;
+        const opened = settings.open !== "never" && (await open(links, settings, false));
+        if (opened) openedFor.set(ended, links.shown);
+        return opened;
+      });
     },
     openNow: (links, settings) => inOrder(() => open(links, settings, true)),
     closeTab: () => inOrder(closeTab),

@@ -39,6 +39,7 @@ export interface PageSurface {
   /** Whether a tab would show this agent's ask. It starts no server. */
   hasTab(host: Host, settings: Settings): Promise<boolean>;
   isConnected(): boolean;
+  expectsTab(): boolean;
   close(): Promise<unknown>;
 }
 
@@ -194,6 +195,7 @@ export function createPageSurface(folder: string, asks: AgentAsks): PageSurface 
     },
     hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
     isConnected,
+    expectsTab: client.expectsTab,
     close: () => Promise.all([opener.closeTab(), client.close()]),
   };
 }
