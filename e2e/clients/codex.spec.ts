@@ -3,10 +3,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { rows } from "../support/agents.ts";
 import { createClientHome } from "../support/clients.ts";
 import { createCodex } from "../support/codex.ts";
-import { callsTool, callsToolFromScript } from "../support/codex-model.ts";
+import { callsTool, callsToolFromScript, says } from "../support/codex-model.ts";
+import { LINK_MS } from "../support/host.ts";
 import { openTab } from "../support/open-tab.ts";
+import { restoreConfig } from "../support/release.ts";
 import { choice, joinSocket } from "../support/socket.ts";
-import { button, DATABASE, DROP, expect, heading, one, radio, test } from "../support/test.ts";
+import { button, DATABASE, DROP, expect, heading, listening, NOTES, one, radio, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
 
 /** Longer than Codex waits for a script. Set it to 310 to outlast its default `tool_timeout_sec` too. */
@@ -39,7 +41,8 @@ test("Codex waits past its default limits, because of the keys that set-up write
   ]);
   expect(await short.result()).toMatch(/timed out awaiting tools\/call/);
   expect(await plain.result()).toMatch(/^Script completed.*Timed out before the user sent an answer/s);
-  await expect(rows(page)).toHaveText([/Which database/]);
+  // Codex cancelled the first call before our own limit, which ends its ask. The second ask outlives its call.
+  await expect(rows(page)).toHaveText([/Which database/, /Drop the users table.*Agent went on/]);
 
   await waited;
   expect(codex.requests).toHaveLength(1);
@@ -82,4 +85,37 @@ test("with no tab, Codex shows the link to its user alone, and exec has no user"
   const after = readFileSync(codex.config, "utf8");
   expect(after).not.toContain("pi-ask-web");
   expect(after).toContain(before);
+});
+
+test("a late answer reaches Codex's model, also one that is sent while Codex is gone", async ({ host, page }) => {
+  test.setTimeout(150_000);
+  // The configuration of 0.3 does not pass on the home folder, which is not the usual one here.
+  const codex = await createCodex(host, await createClientHome(host), "elsewhere");
+  const scriptedModel = readFileSync(codex.config, "utf8");
+  restoreConfig("codex-config.toml", codex.config, (text) => `${scriptedModel}\n${text}`);
+  await openTab(host, page);
+  const readsLateAnswer = () => callsTool({}, "ask_user_late_answer");
+  codex.turns.push(callsTool(one(NOTES, { timeout: 1000 })), says("I went on."));
+  codex.turns.push(readsLateAnswer(), callsTool(one(DATABASE)), readsLateAnswer());
+  const tui = codex.start();
+  expect(await codex.result()).toContain("Timed out");
+  await tui.sees("I went on.");
+  await page.getByRole("textbox", { name: NOTES.question }).fill("Keep the old rows");
+  await button(page, "Send").click();
+  expect(await codex.result(1)).toMatch(/\nLate answer .*\nQuestion 1, "Anything else\?": "Keep the old rows"$/);
+  const queued = codex.requests.at(-1).input.findLast(({ role }) => role === "user").content[0].text;
+  expect(queued).toContain("Call the tool ask_user_late_answer");
+  expect(queued).not.toMatch(/old rows|Anything else/);
+
+  await expect(heading(page, DATABASE.question)).toBeVisible();
+  tui.kill("SIGKILL");
+  await expect(page.getByText("This agent has gone.")).toBeVisible();
+  await listening(page);
+  await radio(page, "Postgres").click();
+  await button(page, "Send").click();
+  await expect(page.getByRole("main")).toContainText("It waits for you to resume its thread in Codex.");
+  codex.resume();
+  await expect.poll(() => codex.results().at(-1), { timeout: LINK_MS }).toMatch(/"Which database\?": Postgres$/);
+  await expect(heading(page, "Handed over")).toBeVisible();
+  expect(codex.results().filter((result) => result.includes("Late answer"))).toHaveLength(2);
 });

@@ -5,6 +5,7 @@ import { CODE_LINK, kill, rows } from "../support/agents.ts";
 import { fakeCommand } from "../support/herdr.ts";
 import { LINK, LINK_MS, until } from "../support/host.ts";
 import { startMcp } from "../support/mcp.ts";
+import { openTab } from "../support/open-tab.ts";
 import { choice, joinSocket, linkToAll } from "../support/socket.ts";
 import { saved } from "../support/store.ts";
 import {
@@ -23,6 +24,9 @@ import {
   visit,
 } from "../support/test.ts";
 import { forwardPort } from "../support/tunnel.ts";
+
+/** How long the user types across a client's limit of 5 s. */
+const TYPING_MS = Number(process.env.MCP_TYPING_SECONDS ?? 9) * 1000;
 
 const notes = (page) => page.getByRole("textbox", { name: NOTES.question });
 const shows = async (page, { question }) => {
@@ -47,7 +51,9 @@ test("a client gets Pi's tool and errors, and no wait if nobody can be reached",
     isError: true,
     content: [{ text: expect.stringMatching(/^The arguments are over 2 MB/) }],
   });
-  await expect(client.callTool({ name: "other", arguments: one(DROP) })).rejects.toThrow("The only tool is ask_user");
+  await expect(client.callTool({ name: "other", arguments: one(DROP) })).rejects.toThrow(
+    "No such tool. To ask, call ask_user.",
+  );
   expect(host.servers()).toEqual([]);
   expect(await call(one(DROP))).toEqual({
     content: [{ type: "text", text: expect.stringMatching(/^No user available/) }],
@@ -108,7 +114,7 @@ test("the browser opens once for all clients, and a cancel, a limit or an exit k
   await expect(notes(page)).toHaveValue("Half a thought");
   await kill(mcp.pid, "SIGTERM");
   expect(await again).toBe("closed");
-  await expect(heading(page, "These questions have ended")).toBeVisible();
+  await expect(page.getByText("This agent has gone.")).toBeVisible();
 
   const hurried = await startMcp(host, { env, args: ["--limit", "15"] });
   // A choice between only two may be an approval, which a timeout does not report.
@@ -117,6 +123,7 @@ test("the browser opens once for all clients, and a cancel, a limit or an exit k
   await shows(page, DATABASE);
   await radio(page, "Postgres").click();
   await button(page, "Next").click();
+  await expect(notes(page)).toHaveValue("Half a thought");
   await notes(page).fill("Still typing");
   expect((await late).split("\n")).toEqual([
     expect.stringMatching(/^Timed out/),
@@ -124,12 +131,15 @@ test("the browser opens once for all clients, and a cancel, a limit or an exit k
     "1 -> Postgres (unconfirmed)",
     expect.stringContaining("repeat the call"),
   ]);
+  const wentOn = page.getByText("My editor went on without an answer.");
+  await expect(wentOn).toBeVisible();
   const repeated = hurried.call(args).catch(() => "closed");
-  await expect(page.getByText("Restored: 2 answers (1 to confirm).")).toBeVisible();
-  await expect(notes(page)).toHaveValue("Still typing");
+  await expect(wentOn).toBeHidden();
   await hurried.client.close();
   expect(await repeated).toBe("closed");
-  await expect(heading(page, "These questions have ended")).toBeVisible();
+  await expect(page.getByText("This agent has gone.")).toBeVisible();
+  await expect(notes(page)).toHaveValue("Still typing");
+  await expect(rows(page)).toHaveCount(1);
   expect(browser.calls).toHaveLength(1);
 });
 
@@ -190,4 +200,76 @@ test("a killed server's secret is deleted when the next starts, which waits for 
   await shows(page, DROP);
   await press(page, "2", "Enter");
   expect(await answered).toBe("1 -> no");
+});
+
+test("typing across a client's limit arrives whole as one ask, and none of it reaches another agent", async ({
+  host,
+  page,
+}) => {
+  test.setTimeout(TYPING_MS + 90_000);
+  await openTab(host, page);
+  const hurried = await startMcp(host, { args: ["--limit", "5"] });
+  const patient = await startMcp(host, { name: "Other editor", args: ["--limit", "600"] });
+  let timeouts = 0;
+  async function askUntilAnswered() {
+    const result = await hurried.ask(one(NOTES), { timeout: 5000 });
+    if (!result.startsWith("Timed out")) return result;
+    timeouts++;
+    return askUntilAnswered();
+  }
+  const answered = askUntilAnswered();
+  await shows(page, NOTES);
+  const other = patient.ask(one({ question: "Which title?" }), { timeout: 600_000 });
+  await expect(rows(page)).toHaveCount(2);
+
+  let typed = "";
+  for (const end = Date.now() + TYPING_MS; Date.now() < end; ) {
+    const word = `word${typed.length} `;
+    await page.keyboard.type(word, { delay: 40 });
+    typed += word;
+  }
+  await page.keyboard.type("done\n");
+  expect(await answered).toBe(`1 -> "${typed}done"`);
+  expect(timeouts).toBeGreaterThanOrEqual(Math.floor(TYPING_MS / 5000));
+  await expect(page.getByRole("region", { name: "Earlier" }).locator("details")).toHaveCount(1);
+  await shows(page, { question: "Which title?" });
+  await page.keyboard.type("Crux\n");
+  expect(await other).toBe('1 -> "Crux"');
+});
+
+test("two clients in one folder stay apart, and each gets its own drafts back after a kill", async ({ host, page }) => {
+  await openTab(host, page);
+  const title = { question: "Which title?" };
+  const box = (question) => page.getByRole("textbox", { name: question.question });
+  const killed = [];
+  for (const [question, draft] of [
+    [NOTES, "First draft"],
+    [title, "Second draft"],
+  ]) {
+    const mcp = await startMcp(host);
+    void mcp.ask(one(question)).catch(() => {});
+    await rows(page).getByText(question.question).click();
+    await box(question).fill(draft);
+    await saved(host, draft);
+    killed.push(mcp.pid);
+  }
+  const third = await startMcp(host);
+  const own = third.ask(one(NOTES));
+  await expect(rows(page)).toHaveCount(3);
+  await rows(page).last().getByText(NOTES.question).click();
+  await expect(box(NOTES)).toHaveValue("");
+  await box(NOTES).fill("Third");
+  await button(page, "Send").click();
+  expect(await own).toBe('1 -> "Third"');
+
+  for (const pid of killed) await kill(pid);
+  await expect(rows(page)).toHaveText([/Agent gone/, /Agent gone/]);
+  await expect(page.getByRole("timer")).toHaveCount(0);
+  await rows(page).getByText(title.question).click();
+  const answered = (await startMcp(host)).ask(one(title));
+  await expect(page.getByText(/^Restored/)).toBeVisible();
+  await expect(rows(page)).toHaveCount(2);
+  await button(page, "Send").click();
+  expect(await answered).toBe('1 -> "Second draft"');
+  await expect(rows(page)).toHaveText([/Anything else.*Agent gone/]);
 });

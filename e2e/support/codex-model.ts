@@ -11,11 +11,11 @@ export const says = (text: string) => ({
   content: [{ type: "output_text", text }],
 });
 
-export const callsTool = (args: unknown) => ({
+export const callsTool = (args: unknown, name = "ask_user") => ({
   type: "function_call",
   call_id: `call_${randomUUID().slice(0, 8)}`,
   namespace: "mcp__pi_ask_web",
-  name: "ask_user",
+  name,
   arguments: JSON.stringify(args),
 });
 

@@ -51,6 +51,8 @@ export async function createCodex(host: Host, client: ClientHome, name?: string)
     result: (index = 0) => until(() => results()[index], `Codex's tool result ${index}`, LINK_MS),
     /** Its TUI, on a pseudo-terminal. Its daemon would outlive the test. */
     start: (...args: string[]) => startTerminal(host, command(["--no-daemon", ...args, "Ask me."]), 100, 40),
+    /** The same, on its last thread and with no prompt. */
+    resume: () => startTerminal(host, command(["--no-daemon", "resume", "--last"]), 100, 40),
     /** `codex exec`, which has no terminal. */
     exec(...more: string[]) {
       const { program, args, cwd, env } = command(["exec", "--skip-git-repo-check", ...more, "Ask me."]);

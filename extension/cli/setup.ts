@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { claude } from "../claude/registration.ts";
-import { codex } from "../mcp/codex-setup.ts";
+import { codex } from "../mcp/codex/setup.ts";
 import { editConfigFile } from "./config-file.ts";
 import type { Command, Registration } from "./registration.ts";
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
@@ -6,54 +5,75 @@ import { formatResult, type Result } from "../../shared/result/result.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
-import { type Caller, type Client, clientOf } from "./clients.ts";
+import { createCalls } from "./calls.ts";
+import { type Caller, type Client, CODEX, clientOf } from "./clients.ts";
+import { createCodexAnswers } from "./codex/late.ts";
+import { createLeftAsks } from "./codex/left-asks.ts";
+import { awaitRepeats } from "./late.ts";
 import { type Channels, progressMessage, reachUser } from "./reach.ts";
+import { type ClaimedSession, claimSession } from "./session.ts";
+
+type Content = Result["content"];
 
 /** The runtime of one MCP server, in the terms of its calls. */
 export interface McpAgent {
-  /** Rejects with a message for the model if the call cannot be asked. */
-  runTool(args: unknown, caller: Caller, channels: Channels, signal: AbortSignal): Promise<Result["content"]>;
+  /** Rejects with a message for the model if the call cannot be asked. `cancelled` is the client's cancel. */
+  runTool(args: unknown, caller: Caller, channels: Channels, cancelled: AbortSignal): Promise<Content>;
+  /** Runs the tool through which Codex reads late answers. */
+  readLateAnswers(caller: Caller): Promise<Content>;
+  /** The client is Codex, so the answers that were sent while it was gone can now be announced to it. */
+  codexStarted(): void;
+  /** Lets go of the open asks before it returns its promise. They stay open, except one with a secret. */
   shutdown(): Promise<void>;
 }
 
 /** The longest result that every known client passes on whole. */
 const RESULT_BYTES = 30_000;
-/** How long before the client's limit an ask times out, at most, so that the result arrives first. */
+/** How long before the client's limit a call times out, at most, so that the result arrives first. */
 const MARGIN_MS = 5000;
-/** A call that follows a timeout this soon is the model's own, with no prompt from the user in between. */
-const RETRY_MS = 15_000;
 const AT_LIMIT = "This client's time limit was reached. To go on waiting, repeat the call: the user's drafts are kept.";
+const NO_LATE_ANSWER =
+  "No late answer is waiting. Either you have it already, or it is back with the user. This approves nothing.";
 
-/** `folder` is Pi's agent folder. */
-export function createMcpAgent(folder: string): McpAgent {
+/** Our own timer marks the client's limit. A cancel is the user's abort only if it comes before that. */
+function abortOf(cancelled: AbortSignal, endsAt: number): AbortSignal {
+  if (cancelled.aborted) return cancelled;
+  const aborted = new AbortController();
+  cancelled.addEventListener("abort", () => performance.now() < endsAt && aborted.abort());
+  return aborted.signal;
+}
+
+/** `folder` is Pi's agent folder. `lateTool` is the name of the tool that runs `readLateAnswers`. */
+export function createMcpAgent(folder: string, lateTool: string): McpAgent {
   const runtime = createRuntime(folder);
   const files = createSecretFiles(folder);
-  /** For a client that does not name its conversation. */
-  const ownSession = randomUUID();
+  const calls = createCalls(folder);
+  const repeats = awaitRepeats(calls);
+  const codex = createCodexAnswers(runtime.asks, lateTool);
+  const leftAsks = createLeftAsks(folder, lateTool);
   /** Clients do not show stderr, so these are also given with `No user available`, which they may explain. */
   const warnings: string[] = [];
+  /** For a client that does not name its conversation. */
+  let ownSession: ClaimedSession | undefined;
+  /** The ask of the latest call that was shown. */
   let latest: Ask | undefined;
-  let guessedPromptAt = 0;
-  let limitReachedAt = Number.NEGATIVE_INFINITY;
 
-  function hostOf(client: Client, channels: Channels, endsAt: number): Host {
-    const id = client.session ?? ownSession;
+  /** The host as it is between calls. */
+  function hostOf(client: Client, session: string): Host {
+    const late = client.codexThread ? codex.routeFor(client.codexThread) : repeats.routeFor(client.name);
     return {
       name: client.name,
-      session: { id, cwd: process.cwd(), file: true },
+      session: { id: session, cwd: process.cwd(), file: true },
       asksIn: client.unattended ? "open tab" : "page",
-      delivery: { confirms: false, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
+      delivery: { confirms: false, late },
       canAsk: () => true,
       whyNoImages: () => undefined,
-      history: () => storedHistory(folder, id, { promptAt: client.promptAt ?? guessedPromptAt }),
+      history: () => storedHistory(folder, session),
       warn(message) {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
       },
-      present(ask, presenting) {
-        latest = ask;
-        return reachUser(ask, presenting, client, channels);
-      },
+      async present() {},
     };
   }
 
@@ -68,27 +88,63 @@ export function createMcpAgent(folder: string): McpAgent {
     }
   }
 
+  /** Joins the results' texts and the `more` lines into one text, which their images follow. */
+  function contentOf(results: Result[], more: string[]): Content {
+    const parts = results.flatMap(({ content }) => content);
+    const texts = parts.flatMap((part) => (part.type === "text" ? part.text : []));
+    const images = parts.filter((part) => part.type === "image");
+    return [{ type: "text", text: fitted([...texts, ...more].join("\n")) }, ...images];
+  }
+
+  const runTool: McpAgent["runTool"] = async (args, caller, channels, cancelled) => {
+    const client = clientOf(caller);
+    const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
+    const call = calls.begin(client.promptAt);
+    const questionnaire = repairArguments(args);
+    let session = client.codexThread;
+    if (!session) {
+      ownSession ??= claimSession(folder, client.name, questionnaire.questions);
+      session = ownSession.id;
+    }
+    const idle = hostOf(client, session);
+    const host: Host = {
+      ...idle,
+      delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
+      history: () => call.history(session),
+      present(ask, presenting) {
+        latest = ask;
+        repeats.update();
+        return reachUser(ask, presenting, client, channels);
+      },
+    };
+    // Gemini CLI sends no cancel. This call may be queued behind one that it has dropped, along with that call's link.
+    if (client.showsProgress && latest?.link && !latest.signal.aborted) channels.progress(progressMessage(latest.link));
+    const outcome = await runtime.askForModel(questionnaire, host, abortOf(cancelled, endsAt));
+    call.end(outcome.status);
+    const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
+    const more = atLimit ? [AT_LIMIT] : outcome.status === "unavailable" ? [...new Set(warnings)] : [];
+    return contentOf([formatResult(questionnaire.questions, outcome)], more);
+  };
+
   return {
-    async runTool(args, caller, channels, signal) {
+    runTool: (...call) => runTool(...call).finally(repeats.update),
+    async readLateAnswers(caller) {
       const client = clientOf(caller);
-      const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
-      const questionnaire = repairArguments(args);
-      // Where the client does not say, every call but a retry counts as following a new prompt.
-      if (performance.now() - limitReachedAt > RETRY_MS) guessedPromptAt = Date.now();
-      // Gemini CLI sends no cancel. This call may be queued behind one that it has dropped, along with that call's link.
-      if (client.showsProgress && latest?.link && !latest.signal.aborted)
-        channels.progress(progressMessage(latest.link));
-      const outcome = await runtime.askForModel(questionnaire, hostOf(client, channels, endsAt), signal);
-      const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
-      if (atLimit) limitReachedAt = performance.now();
-      const more = atLimit ? [AT_LIMIT] : outcome.status === "unavailable" ? [...new Set(warnings)] : [];
-      return formatResult(questionnaire.questions, outcome).content.map((part) =>
-        part.type === "text" ? { ...part, text: fitted([part.text, ...more].join("\n")) } : part,
-      );
+      const thread = client.codexThread;
+      if (!thread) return contentOf([], [NO_LATE_ANSWER]);
+      await runtime.adopt(leftAsks.answeredIn(thread), hostOf(client, thread));
+      const results = codex.take(thread);
+      return contentOf(results, results.length === 0 ? [NO_LATE_ANSWER] : []);
     },
-    shutdown() {
+    codexStarted() {
+      const client = clientOf({ name: CODEX, form: false, progress: false, meta: {} });
+      leftAsks.watch((thread) => hostOf(client, thread));
+    },
+    async shutdown() {
       files.removeAll();
-      return runtime.shutdown();
+      repeats.close();
+      await Promise.all([runtime.shutdown(), leftAsks.close()]);
+      ownSession?.release();
     },
   };
 }

@@ -9,7 +9,8 @@ const FORM_MS = 2 ** 31 - 1;
 /** One call's channels. It reports progress until `stop`. */
 export function openChannels({ mcpReq }: ServerContext): Channels & { stop(): void } {
   const progressToken = mcpReq._meta?.progressToken;
-  let [message, progress] = ["Waiting for your answer on the page.", 0];
+  let message = "Waiting for your answer on the page.";
+  let progress = 0;
 
   function report(): void {
     if (progressToken === undefined) return;

@@ -25,5 +25,5 @@ test("a run without a terminal is unattended, and shows no form", () => {
   expect(headless).toMatchObject({ unattended: true, needsForm: false });
   const turn = { thread_id: "thread", turn_trigger: "exec", turn_started_at_unix_ms: 7 };
   const exec = client("codex-mcp-client", { meta: { "x-codex-turn-metadata": turn } });
-  expect(exec).toMatchObject({ unattended: true, session: "thread", promptAt: 7 });
+  expect(exec).toMatchObject({ unattended: true, codexThread: "thread", promptAt: 7 });
 });

@@ -16,8 +16,8 @@ export interface Client {
   needsForm: boolean;
   /** It shows a progress message to the user. */
   showsProgress: boolean;
-  /** Its own id of the conversation. */
-  session?: string;
+  /** Codex's id of the conversation. No other client names its conversation, or can be sent a message. */
+  codexThread?: string;
   /** When the user last wrote to the model, by `Date.now()`. */
   promptAt?: number;
 }
@@ -38,6 +38,9 @@ const CodexTurn = Type.Partial(
   Type.Object({ thread_id: Type.String(), turn_started_at_unix_ms: Type.Number(), turn_trigger: Type.String() }),
 );
 
+/** The name by which Codex introduces itself. */
+export const CODEX = "codex-mcp-client";
+
 /** The default of the MCP SDKs, and so the best guess for a client that is not known here. */
 const USUAL_LIMIT_MS = 60_000;
 const HOUR_MS = 3_600_000;
@@ -51,7 +54,7 @@ function codex({ meta, limitMs = 300_000 }: Caller): Partial<Client> {
     name: "Codex",
     unattended: turn.turn_trigger === "exec",
     limitMs: fromScript ? Math.min(limitMs, 30_000) : limitMs,
-    session: turn.thread_id,
+    codexThread: turn.thread_id,
     promptAt: turn.turn_started_at_unix_ms,
   };
 }
@@ -66,7 +69,7 @@ function claudeCode({ form, limitMs }: Caller, env: NodeJS.ProcessEnv): Partial<
 function traitsOf(caller: Caller, env: NodeJS.ProcessEnv): Partial<Client> {
   const { name, progress, limitMs } = caller;
   switch (name) {
-    case "codex-mcp-client":
+    case CODEX:
       return codex(caller);
     case "claude-code":
       return claudeCode(caller, env);

@@ -17,6 +17,7 @@ import { loadSettings } from "../core/settings.ts";
 import { DESCRIPTION, PARAMETERS } from "../core/tool.ts";
 import { createMcpAgent } from "./agent.ts";
 import { openChannels } from "./channels.ts";
+import { CODEX } from "./clients.ts";
 
 function readLimitMs(args: string[]): number | undefined {
   if (args.length === 0) return undefined;
@@ -25,14 +26,25 @@ function readLimitMs(args: string[]): number | undefined {
   return Number(seconds) * 1000;
 }
 
-function toolNamed(name: string): Tool {
+/** With these, Codex needs no approval for a call. `readOnlyHint` would let other calls run beside it. */
+const HINTS = { destructiveHint: false, openWorldHint: false };
+
+function askTool(name: string): Tool {
   return {
     name,
     description: DESCRIPTION,
     inputSchema: PARAMETERS as Tool["inputSchema"],
-    // With these, Codex needs no approval for the call. `readOnlyHint` would let other calls run beside it.
-    annotations: { title: "Ask user", destructiveHint: false, openWorldHint: false },
+    annotations: { title: "Ask user", ...HINTS },
     _meta: { "anthropic/alwaysLoad": true },
+  };
+}
+
+function lateAnswerTool(name: string): Tool {
+  return {
+    name,
+    description: "Returns the user's late answers to your earlier questions. Call it when a message says there is one.",
+    inputSchema: { type: "object", properties: {} },
+    annotations: { title: "Read late answer", ...HINTS },
   };
 }
 
@@ -41,19 +53,24 @@ export async function serveMcp(folder: string, args: string[]): Promise<void> {
   const limitMs = readLimitMs(args);
   const { toolName } = (await loadSettings(folder)).settings;
   const server = new Server({ name: "pi-ask-web", version }, { capabilities: { tools: {} } });
-  const agent = createMcpAgent(folder);
+  const lateTool = `${toolName}_late_answer`;
+  const agent = createMcpAgent(folder, lateTool);
+  const isCodex = (): boolean => server.getClientVersion()?.name === CODEX;
+  const tools = (): Tool[] => [askTool(toolName), ...(isCodex() ? [lateAnswerTool(lateTool)] : [])];
   // A server that was killed has left its secrets behind.
   await createSecretFiles(folder).sweep();
 
-  async function call(given: unknown, context: ServerContext): Promise<CallToolResult> {
+  async function call(tool: string, given: unknown, context: ServerContext): Promise<CallToolResult> {
     const { _meta: meta = {}, signal } = context.mcpReq;
     const { name = "", title } = server.getClientVersion() ?? {};
     const form = server.getClientCapabilities()?.elicitation?.form !== undefined;
     const caller = { name, title, form, progress: meta.progressToken !== undefined, meta, limitMs };
     const channels = openChannels(context);
     try {
+      const running =
+        tool === lateTool ? agent.readLateAnswers(caller) : agent.runTool(given, caller, channels, signal);
       // No `structuredContent`: given that, Claude Code and Codex drop the text.
-      return { content: await agent.runTool(given, caller, channels, signal) };
+      return { content: await running };
     } catch (error) {
       return { content: [{ type: "text", text: describeError(error) }], isError: true };
     } finally {
@@ -61,21 +78,22 @@ export async function serveMcp(folder: string, args: string[]): Promise<void> {
     }
   }
 
-  server.setRequestHandler("tools/list", () => ({ tools: [toolNamed(toolName)] }));
+  server.setRequestHandler("tools/list", () => ({ tools: tools() }));
   server.setRequestHandler("tools/call", ({ params }, context) => {
-    if (params.name !== toolName)
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `The only tool is ${toolName}.`);
-    return call(params.arguments ?? {}, context);
+    if (!tools().some(({ name }) => name === params.name))
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No such tool. To ask, call ${toolName}.`);
+    return call(params.name, params.arguments ?? {}, context);
   });
+  server.oninitialized = () => isCodex() && agent.codexStarted();
   const closed = new Promise<void>((resolve) => {
-    server.onclose = resolve;
+    // The SDK cancels the waiting calls right after this, which would end their asks as the user's abort does.
+    server.onclose = () => resolve(agent.shutdown());
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void server.close());
   // Past its own limit the transport would close without a reply. A call that is too large is refused with the reason.
   const limits = { maxBufferSize: Number.POSITIVE_INFINITY };
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, limits));
   await closed;
-  await agent.shutdown();
   // An open stdin would keep the process running after a signal.
   process.stdin.destroy();
 }

@@ -160,13 +160,19 @@ export function createPageSurface(folder: string, asks: AgentAsks): PageSurface 
   });
 
   const isConnected = (): boolean => pages.connected().length > 0;
+  const hasTab: PageSurface["hasTab"] = (host, settings) =>
+    withServer("look", host, settings, isConnected).catch(() => false);
 
   return {
     expect: (host, settings) => hold("call", host, settings),
     turnEnded: () => release("call"),
     show(ask, showing) {
-      if (!asks.held().includes(ask)) return;
-      const { host, settings } = showing;
+      const { host, settings, opensPage } = showing;
+      if (!asks.held().includes(ask)) {
+        // An answer that an earlier process left can be handed over before this runs. Tabs hear of it once they join.
+        if (!opensPage) void hasTab(host, settings);
+        return;
+      }
       pages.identify(host.session.id);
       if (!ask.signal.aborted) pages.show(ask, host.session.cwd, host.whyNoImages());
       namePane();
@@ -193,7 +199,7 @@ export function createPageSurface(folder: string, asks: AgentAsks): PageSurface 
       });
       return linking;
     },
-    hasTab: (host, settings) => withServer("look", host, settings, isConnected).catch(() => false),
+    hasTab,
     isConnected,
     expectsTab: client.expectsTab,
     close: () => Promise.all([opener.closeTab(), client.close()]),

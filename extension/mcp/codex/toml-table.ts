@@ -40,7 +40,8 @@ const tableIn = (all: TomlTable | undefined, [parent, name]: TablePath): TomlTab
 /** A statement is the fewest lines that are valid alone, so a header inside a long string is not taken for one. */
 function statementsOf(text: string, path: TablePath): Statement[] {
   const statements: Statement[] = [];
-  let [lines, place] = ["", "other" as Statement["place"]];
+  let lines = "";
+  let place: Statement["place"] = "other";
   for (const line of text.split(/(?<=\n)/)) {
     lines += line;
     const value = readIfValid(lines);

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { TomlTable } from "smol-toml";
-import type { Command, Registration } from "../cli/registration.ts";
-import { SETTING_VARIABLES } from "../core/settings.ts";
+import type { Command, Registration } from "../../cli/registration.ts";
+import { SETTING_VARIABLES } from "../../core/settings.ts";
 import { linesOf, readTable, removeTable, setInTable, type TablePath } from "./toml-table.ts";
 
 const TABLE: TablePath = ["mcp_servers", "pi-ask-web"];
@@ -14,7 +14,7 @@ const LIMIT_SECONDS = 2_000_000;
  * process, so every server would get the first terminal's pane.
  */
 const VARIABLES = [
-  ["PI_CODING_AGENT_DIR", ...SETTING_VARIABLES],
+  ["CODEX_HOME", "PI_CODING_AGENT_DIR", ...SETTING_VARIABLES],
   ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"],
   ["BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "WSL_DISTRO_NAME", "WSL_INTEROP"],
   ["DBUS_SESSION_BUS_ADDRESS", "XDG_CURRENT_DESKTOP", "XDG_DATA_DIRS", "XDG_RUNTIME_DIR"],
@@ -46,7 +46,7 @@ export const codex: Registration = {
   describe: (command) => [
     `[${TABLE.join(".")}]`,
     ...linesOf(settingsFor(command)),
-    "env_vars: the names of pi-ask-web's settings, and of the variables for SSH and the display",
+    "env_vars: the names of pi-ask-web's settings, and of the variables for Codex's home, SSH and the display",
     "Codex now needs both paths to start. If either one moves, run this command again.",
   ],
 };

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { scaled } from "../../scripts/property-runs.ts";
-import { codex } from "./codex-setup.ts";
+import { scaled } from "../../../scripts/property-runs.ts";
+import { codex } from "./setup.ts";
 
 const COMMAND = { node: "C:\\Program Files\\node.exe", script: `/home/o'neil/my "tools"/é #1/cli.js` };
 const ours = (text) => parse(text, { integersAsBigInt: "asNeeded" }).mcp_servers["pi-ask-web"];
