@@ -50,8 +50,14 @@ async function simulate(seed: number, tally) {
   const storage = stubStorage();
   const disk = createDisk();
   const server = createServer(disk);
-  const [asked, sent, pressed, typed, erased] = [[], [], {}, [], new Set()];
-  let [version, agent, current] = [VERSIONS[0], undefined, undefined];
+  const asked = [];
+  const sent = [];
+  const pressed = {};
+  const typed = [];
+  const erased = new Set();
+  let version = VERSIONS[0];
+  let agent;
+  let current;
 
   function startAgent() {
     const process = { alive: true };
@@ -85,7 +91,8 @@ async function simulate(seed: number, tally) {
       end: (request) => ask.end(request, "wizard"),
       changed() {},
     });
-    const [dialogs, own] = [connectTerminal(ask), { ask, wizard }];
+    const dialogs = connectTerminal(ask);
+    const own = { ask, wizard };
     const open = (fields) =>
       new Promise((resolve) => Object.assign(own, { dialog: { ...fields, resolve, shown: dialogs.steps } }));
     const prompts = {
@@ -119,10 +126,8 @@ async function simulate(seed: number, tally) {
     const step = roll < 3 ? questions.length : rng.below(questions.length);
     if (surface.steps.prompt) surface.dispatch({ type: "escape" });
     surface.dispatch({ type: "go", step });
-    const [draft, field] = [
-      surface.steps.drafts[step],
-      questions[step]?.type === "confirm" || rng.below(2) ? "note" : "text",
-    ];
+    const draft = surface.steps.drafts[step];
+    const field = questions[step]?.type === "confirm" || rng.below(2) ? "note" : "text";
     const [entry] = Object.keys(surface.steps.unsent);
     if (roll < 3) pressed[name] = surface.steps;
     else if (roll < 6) surface.dispatch({ type: "pick", row: rng.below(2) });
