@@ -58,7 +58,8 @@ const bytesOf = ({ lines, end, last, binary }) => (binary ? "\0" : "") + lines.j
 
 /** The files before and after, each under a folder of its own, so that one repository serves many cases. */
 function versionsOf(cases) {
-  const [before, after] = [new Map(), new Map()];
+  const before = new Map();
+  const after = new Map();
   cases.forEach(([name, { content, fate, edits }], at) => {
     const path = at < NAMES.length ? NAMES[at] : `case${at}/${name}`;
     const lines = edits.reduce((all, [from, count, added]) => all.toSpliced(from, count, ...added), content.lines);

@@ -15,7 +15,8 @@ function start(settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), "ask-runtime-"));
   writeFileSync(join(folder, "ask-web.json"), JSON.stringify({ page: false, ...settings }));
   const runtime = createRuntime(folder);
-  const [shown, warnings] = [[], []];
+  const shown = [];
+  const warnings = [];
   const host = {
     name: "Fake",
     session: { id: "session", cwd: folder },
@@ -64,7 +65,8 @@ test("asks are shown one at a time, and each gets its own answer", async () => {
 
 test("a signal aborts the ask on screen, and takes a queued ask out unseen", async () => {
   const { runtime, host, shown, presented } = start();
-  const [first, second] = [new AbortController(), new AbortController()];
+  const first = new AbortController();
+  const second = new AbortController();
   const outcomes = [runtime.ask(NAME, host, first.signal), runtime.ask(NAME, host, second.signal)];
   await presented();
   second.abort();

@@ -21,7 +21,8 @@ export function hideSecrets(session: PiSession, { questions }: Questionnaire, { 
 }
 
 function endsLine(file: string, size: number): boolean {
-  const [descriptor, last] = [openSync(file, "r"), Buffer.alloc(1)];
+  const descriptor = openSync(file, "r");
+  const last = Buffer.alloc(1);
   try {
     readSync(descriptor, last, 0, 1, size - 1);
     return last[0] === 0x0a;
@@ -36,7 +37,8 @@ function endsLine(file: string, size: number): boolean {
  */
 export function appendSafely(pi: PiSession["pi"], ctx: ExtensionContext, type: string, data: object): void {
   const session = ctx.sessionManager as SessionManager;
-  const [file, leaf] = [session.getSessionFile(), session.getLeafId()];
+  const file = session.getSessionFile();
+  const leaf = session.getLeafId();
   const size = file ? statSync(file, { throwIfNoEntry: false })?.size : undefined;
   try {
     if (file && size && !endsLine(file, size)) appendFileSync(file, "\n");

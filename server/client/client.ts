@@ -147,7 +147,8 @@ export function createClient(listener: PageListener): Client {
 
   return {
     hold(hold) {
-      [held, latest] = [hold, hold];
+      held = hold;
+      latest = hold;
       connect();
     },
     release() {
@@ -158,7 +159,8 @@ export function createClient(listener: PageListener): Client {
     },
     expectsTab: () => pages.count() === 0 && Date.now() < tabDueAt,
     async close() {
-      [held, latest] = [undefined, undefined];
+      held = undefined;
+      latest = undefined;
       clearTimeout(timer);
       stopped.abort();
       await forget()?.close();

@@ -40,7 +40,9 @@ export function dial(
     maxPayload: 8 * MAX_FRAME_BYTES,
     perMessageDeflate: false,
   });
-  const [read, nonce, early] = [createFrameReader(), randomId(), [] as ForAgent[]];
+  const read = createFrameReader();
+  const nonce = randomId();
+  const early: ForAgent[] = [];
   const timer = setInterval(() => (isAlive(pid) && !stop.aborted) || socket.terminate(), ALIVE_CHECK_MS).unref();
   const closed = new Promise<void>((resolve) => socket.once("close", () => resolve()));
   let deliver = (message: ForAgent): void => void early.push(message);

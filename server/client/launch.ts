@@ -60,7 +60,9 @@ export async function reachServer(
   const identity = { session, ask, pid: process.pid, build: readBuild() };
   const file = recordPath(folder, port, owner);
   const pause = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
-  let [dead, rejections, started] = [undefined as string | undefined, 0, 0];
+  let dead: string | undefined;
+  let rejections = 0;
+  let started = 0;
   for (;;) {
     stop.throwIfAborted();
     const record = readRecord(file) ?? copy;

@@ -53,7 +53,8 @@ function pageFile(path: string): PageFile {
 
 /** The built page by URL path. Requests are looked up here, so none of them ever names a file on disk. */
 export function readPage(folder: string): Map<string, PageFile> {
-  const [index, sandbox] = [join(folder, "index.html"), join(folder, "sandbox", "index.html")];
+  const index = join(folder, "index.html");
+  const sandbox = join(folder, "sandbox", "index.html");
   if (!existsSync(index)) throw new Error('the page is not built; run "npm install" in pi-ask-web');
   const files = new Map([["/", pageFile(index)]]);
   if (existsSync(sandbox)) files.set(SANDBOX_PATH, pageFile(sandbox));

@@ -20,7 +20,8 @@ const ADVICE = `To use a forward's address, put it in the setting "url", with a 
  * other sites, and other local ports, from opening the socket. `forward` is the `url` setting.
  */
 export function whyForbidden(headers: IncomingHttpHeaders, path: string, forward: URL | undefined): string | undefined {
-  const [host, origin] = [headers.host?.toLowerCase() ?? "", headers.origin?.toLowerCase()];
+  const host = headers.host?.toLowerCase() ?? "";
+  const origin = headers.origin?.toLowerCase();
   const isLoopback = LOOPBACK_HOST.test(host);
   if (!isLoopback && host !== forward?.host) return `pi-ask-web does not answer to this host name. ${ADVICE}`;
   const isPlainRequest = origin === undefined || (origin === "null" && isSandboxScript(path));

@@ -42,7 +42,8 @@ async function start(wanted = 0, forward = undefined) {
   const router = createRouter({ build: BUILD, record, tokens, archive, changed: presence, setForward() {} });
   server.admit({ port, secret: running.secret, tokens, router });
   async function addAgent(session) {
-    const [dialled, heard] = [await dialAs(session, port, running), []];
+    const dialled = await dialAs(session, port, running);
+    const heard = [];
     dialled.listen(
       (message) => "socket" in message && heard.push(message),
       () => {},
@@ -63,7 +64,8 @@ async function start(wanted = 0, forward = undefined) {
     const [response] = await once(get({ host: "127.0.0.1", port, path, headers }), "response");
     return Object.assign(response, { text: await text(response) });
   }
-  const [address, origin] = [`ws://127.0.0.1:${port}/socket`, `http://127.0.0.1:${port}`];
+  const address = `ws://127.0.0.1:${port}/socket`;
+  const origin = `http://127.0.0.1:${port}`;
   async function dial(options = {}) {
     const socket = new WebSocket(address, { origin, ...options });
     await once(socket, "open");
@@ -129,7 +131,8 @@ test.each(["http://example.com", "http://127.0.0.1:1", "null", undefined])(
 
 test("a forward's host, origin and path are accepted, and no others", async () => {
   const { fetchPath, dial } = await start(0, new URL("https://box.example.net/ask/"));
-  const [host, origin] = ["box.example.net", "https://box.example.net"];
+  const host = "box.example.net";
+  const origin = "https://box.example.net";
   for (const path of ["/", "/ask/"]) expect((await fetchPath(path, { host })).statusCode).toBe(200);
   await dial({ headers: { host }, origin });
   await dial({ origin });
@@ -262,7 +265,8 @@ test("an agent gets in only with the secret, and only on the port that it dialle
 test("a link that opens one agent alone neither hears nor reaches another", async () => {
   const { agent: a, addAgent, openPage } = await start();
   const b = await addAgent("b");
-  const [own, all] = [await openPage(a.tokens.own), await openPage(a.tokens.all)];
+  const own = await openPage(a.tokens.own);
+  const all = await openPage(a.tokens.all);
   expect([own.heard[0].agents, all.heard[0].agents]).toEqual([["a"], ["a", "b"]]);
   for (const page of [own, all]) for (const agent of ["b", "a"]) page.connection.send(agent, { for: agent });
   await soon(() => expect(a.types().filter((type) => type === "from")).toHaveLength(2));

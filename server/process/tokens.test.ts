@@ -4,7 +4,9 @@ import { tokenName } from "../../shared/protocol/proof.ts";
 import { isNewer } from "../build.ts";
 import { createTokenStore } from "./tokens.ts";
 
-const [ALIVE, ALSO_ALIVE, DEAD] = [process.pid, process.ppid, spawnSync(process.execPath, ["--version"]).pid];
+const ALIVE = process.pid;
+const ALSO_ALIVE = process.ppid;
+const DEAD = spawnSync(process.execPath, ["--version"]).pid;
 const nobody = () => false;
 
 afterEach(() => vi.useRealTimers());

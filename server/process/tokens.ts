@@ -34,7 +34,8 @@ export interface TokenStore {
 const CODE_MS = 60_000;
 
 export function matches(given: string, secret: string): boolean {
-  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
+  const a = Buffer.from(given);
+  const b = Buffer.from(secret);
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
@@ -96,7 +97,8 @@ export function createTokenStore(
       setTimeout(() => passes.delete(pass), CODE_MS);
     },
     async byName(name) {
-      const [all, names] = [[...passes.keys()], await Promise.all(passes.values())];
+      const all = [...passes.keys()];
+      const names = await Promise.all(passes.values());
       return all[names.findIndex((own) => matches(name, own))];
     },
   };

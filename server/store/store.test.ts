@@ -35,13 +35,15 @@ const textsOf = ({ unsent }) => Object.values(unsent).map(({ text }) => text);
 
 function session({ saved = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "ask-store-"));
-  const [file, asks] = [join(folder, "session.jsonl"), join(folder, "asks")];
+  const file = join(folder, "session.jsonl");
+  const asks = join(folder, "asks");
   writeFileSync(file, "");
   onTestFinished(() => {
     held.releaseAll();
     rmSync(folder, { recursive: true });
   });
-  const [ids, problems] = [[], []];
+  const ids = [];
+  const problems = [];
   const report = (error) => problems.push(error.message);
   const disk = createFileStore(folder);
   const held = createAgentAsks(createAgentStore(disk, report));
@@ -321,7 +323,8 @@ describe("asking again", () => {
 
   test("after a cancel nothing is filled in, and a comment can be used in full", async () => {
     const { ask } = session();
-    const [args, long] = [{ questions: [DROP], file: "plan.md", fileText: PLAN }, "Slowly.\n".repeat(40).trim()];
+    const args = { questions: [DROP], file: "plan.md", fileText: PLAN };
+    const long = "Slowly.\n".repeat(40).trim();
     ask(args).act(pick(1), comment({ ...COMMENT, source: "file", text: long }), { type: "confirmCancel" });
     const { act, result } = ask({ ...args, questions: [{ ...DROP, question: "Ready now?" }] }, { promptSince: true });
     expect(act()).toMatchObject({ drafts: [{ selected: [] }], restored: "" });

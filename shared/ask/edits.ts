@@ -83,6 +83,7 @@ export function withChange<T extends AskDrafts>(all: T, change: Change): T {
  */
 export function stands(edit: Edit, current = ""): boolean {
   if (edit.seen === current) return true;
-  const [[author, count], [currentAuthor, currentCount]] = [partsOf(edit.revision), partsOf(current)];
+  const [author, count] = partsOf(edit.revision);
+  const [currentAuthor, currentCount] = partsOf(current);
   return author === currentAuthor && count > currentCount;
 }

@@ -9,7 +9,9 @@ test("two agents' messages arrive whole however their frames alternate", () => {
   const texts = fc.constantFrom("x", '"', "語", "😀", "\u0001");
   const property = fc.property(texts, texts, fc.infiniteStream(fc.boolean()), (a, b, turns) => {
     const messages = [long("a", a), long("b", b)];
-    const [queues, read, heard] = [messages.map(toFrames), createFrameReader(), []];
+    const queues = messages.map(toFrames);
+    const read = createFrameReader();
+    const heard = [];
     expect(Math.max(...queues.flat().map((frame) => Buffer.byteLength(frame)))).toBeLessThan(MAX_FRAME_BYTES - 1000);
     while (queues.flat().length > 0) {
       const frame = queues[Number(turns.next().value)].shift();
@@ -21,7 +23,8 @@ test("two agents' messages arrive whole however their frames alternate", () => {
 });
 
 test("a message whose start was missed is ignored, and one that was cut short does not spoil the next", () => {
-  const [assembler, parts] = [createAssembler(), toParts(long("a"))];
+  const assembler = createAssembler();
+  const parts = toParts(long("a"));
   const heard = [...parts.slice(1), parts[0], ...parts].map((part) => assembler.take("a", part));
   expect(heard.filter(Boolean)).toEqual([long("a")]);
 });
@@ -33,7 +36,8 @@ test("a long message cannot name another agent than its parts do", () => {
 });
 
 test("the limit is for all senders together, and only the one that passes it loses its message", () => {
-  const [assembler, [first, second, last]] = [createAssembler(100_000), toParts(long("a"))];
+  const assembler = createAssembler(100_000);
+  const [first, second, last] = toParts(long("a"));
   for (const part of [first, second]) assembler.take(1, part);
   assembler.take(2, first);
   expect(() => assembler.take(2, second)).toThrow("too long");

@@ -35,7 +35,8 @@ export function count(amount: number, noun: string): string {
 /** `4:32` or `1:04:32`. */
 export function formatCountdown(ms: number): string {
   const total = Math.max(0, Math.ceil(ms / 1000));
-  const [hours, minutes] = [Math.floor(total / 3600), Math.floor(total / 60) % 60];
+  const hours = Math.floor(total / 3600);
+  const minutes = Math.floor(total / 60) % 60;
   const pad = (part: number): string => String(part).padStart(2, "0");
   return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(total % 60)}`;
 }

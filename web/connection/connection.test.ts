@@ -8,7 +8,8 @@ const TOKEN = "AbCdEfGhIjKlMn";
 const MESSAGE = { type: "active", ask: "1", step: 0 };
 
 function start(token = TOKEN) {
-  const [sockets, heard] = [[], []];
+  const sockets = [];
+  const heard = [];
   function dial() {
     const socket = { sent: [], send: (frame) => socket.sent.push(JSON.parse(frame)), close: vi.fn() };
     sockets.push(socket);
@@ -90,7 +91,8 @@ test("after two minutes Pi is gone, and it still finds a server that returns", a
 });
 
 test("a token that the server does not know is a bad link, unless it worked before", async () => {
-  const [fresh, old] = [start(), start()];
+  const fresh = start();
+  const old = start();
   await old.accept();
   for (const { drop } of [fresh, old]) drop(CLOSE.badToken);
   expect([fresh.state(), old.state(), start("").state()]).toEqual(["badLink", "gone", "badLink"]);

@@ -37,7 +37,8 @@ export function Notice(): VNode {
   const [mark, title, detail] = currentHeadline();
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => takeFocus(heading.current), [title]);
-  const [ending, next] = [tab.ending.value, whatNext()];
+  const ending = tab.ending.value;
+  const next = whatNext();
   return (
     <main class={mark === "…" ? "notice soon" : "notice"}>
       <span class={mark === "✓" ? "mark done" : "mark"} aria-hidden="true">

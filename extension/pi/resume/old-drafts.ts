@@ -80,7 +80,8 @@ function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): Save
   for (const [at, entry] of branch.entries()) {
     if (entry.type === "message" && entry.message.role === "user") for (const saved of asks) saved.outdated = true;
     if (entry.type !== "custom" || entry.customType !== DRAFTS_ENTRY) continue;
-    const [{ data }, last] = [entry, asks.at(-1)];
+    const { data } = entry;
+    const last = asks.at(-1);
     if (Value.Check(EntryV2, data)) {
       const blank = {
         drafts: data.ask?.questions.map(() => BLANK) ?? [],

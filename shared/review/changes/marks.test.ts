@@ -135,7 +135,8 @@ test("for any two versions of a plan, every changed word is marked, and no untou
             return left.length > 0 ? FORMS[form](left) : [];
           }),
         ].join("\n");
-      const [old, next] = [without("new"), without("old")];
+      const old = without("new");
+      const next = without("old");
       const shown = blocksIn(round(old, next));
       const wordsIn = (text) => text.match(/[a-z]+\d+x\d+/g) ?? [];
       const within = (change, marks) =>
