@@ -3,14 +3,14 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createAsking } from "../../extension/core/asking.ts";
 import { createPages } from "../../extension/core/page/pages.ts";
-import { createCourier } from "../../extension/pi/delivery/courier.ts";
-import { askDeliveredAt } from "../../extension/pi/delivery/entries.ts";
+import { asksDeliveredAt } from "../../extension/pi/delivery/entries.ts";
+import { startFakePi, textIn } from "../../extension/pi/delivery/testing.ts";
+import { sortOut } from "../../extension/pi/resume/left-over.ts";
 import { SEED, scaled } from "../../scripts/property-runs.ts";
 import { createAgentStore } from "../../server/store/agent-store.ts";
 import { createAgentAsks } from "../../server/store/asks.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
-import { createFakePi } from "./fake-pi.ts";
 import { AGENT, createDisk, createServer, openTab, random, stubStorage, wordsIn } from "./world.ts";
 
 const DROP = { question: "Drop the table?", type: "confirm" };
@@ -29,19 +29,21 @@ const MCP = "client";
 const CALL_MS = 20_000;
 
 const settle = () => vi.advanceTimersByTimeAsync(0);
+/** Lets promises settle, but no timer run. */
+async function microtasks() {
+  for (let hop = 0; hop < 12; hop++) await null;
+}
 
 /** What outlives a process of an agent: its calls, and what its model has been given. */
-function createSession(id: string) {
-  return { id, calls: [], entries: [], prompts: 0, last: undefined, process: undefined };
+function createSession(id: string, line?: "old" | "current") {
+  return { id, line, calls: [], entries: [], prompts: 0, last: undefined, process: undefined };
 }
 
-/** The results in a session's conversation, each with the id of its ask. */
-function resultsIn({ entries }) {
-  return entries.flatMap((entry) => {
-    const ask = askDeliveredAt(entry);
-    return ask ? { ask, text: (entry.message ?? entry).content[0].text } : [];
-  });
-}
+/** The id of the ask of each result in a session's conversation. */
+const deliveredIn = ({ entries }) => entries.flatMap(asksDeliveredAt);
+
+const statesOf = (session, disk) =>
+  [...new Set(session.calls.map(({ ask }) => ask))].map((id) => disk.access().read(id).state);
 
 function startProcess(session, disk, server, count) {
   const process = { alive: true, call: undefined };
@@ -55,17 +57,15 @@ function startProcess(session, disk, server, count) {
     showOnPage: show,
     unreadable: expect.unreachable,
   });
-  const pi = session.id === PI ? createFakePi(session.entries, isAlive) : undefined;
-  const courier =
-    pi &&
-    createCourier(pi.api, pi.ctx, {
-      delivered: (id) => asks.find(id).advance({ stage: "delivered" }),
-      undelivered: asking.undelivered,
-    });
+  // A killed process saves nothing more, although its timers still run here.
+  const entries = new Proxy(session.entries, { set: (...change) => !isAlive() || Reflect.set(...change) });
+  const pi = session.line && startFakePi(session.line, entries);
+  const delivered = (id) => asks.find(id).advance({ stage: "delivered" });
+  const courier = pi?.courier({ delivered, undelivered: asking.undelivered });
   /** The MCP client's late answers, which it takes at any time, as Codex's queue does. */
   const late = [];
   const give = (ask, { content }) =>
-    isAlive() && session.entries.push({ type: "message", message: { role: "toolResult", content, details: { ask } } });
+    entries.push({ type: "message", message: { role: "toolResult", content, details: { ask } } });
 
   function hostFor(questionnaire) {
     const earlier = session.calls.map(({ ask, prompts }, age) => {
@@ -85,6 +85,7 @@ function startProcess(session, disk, server, count) {
     };
   }
 
+  /** Gives the id of the ask and its result, if the user has ended it. */
   async function call(questionnaire, waits: boolean) {
     const before = session.calls[0];
     const known = new Set(disk.access().list());
@@ -101,24 +102,36 @@ function startProcess(session, disk, server, count) {
       expect(before).toEqual({ ask: outcome.ask, questionnaire, prompts: session.prompts });
     }
     if (outcome.status !== "answered" && outcome.status !== "cancelled") return;
-    const result = formatResult(questionnaire.questions, outcome);
-    const id = `call${session.calls.length}`;
-    if (pi) pi.toolReturned(id, courier.track(outcome.ask, id, result));
-    else give(outcome.ask, result);
+    return { ask: outcome.ask, result: formatResult(questionnaire.questions, outcome) };
+  }
+
+  /** The model calls the tool: in Pi in its next message, and in the MCP client at once. */
+  function ask(questionnaire, waits: boolean) {
+    if (!pi) return call(questionnaire, true).then((ended) => ended && give(ended.ask, ended.result));
+    let isCalled = false;
+    let returned;
+    pi.willCall((id, signal) => {
+      if (!isCalled) {
+        signal.addEventListener("abort", () => process.call?.abort());
+        call(questionnaire, waits).then((ended) => {
+          returned = ended ? courier.track(ended.ask, id, ended.result) : { content: [] };
+        });
+      }
+      isCalled = true;
+      return returned;
+    });
   }
 
   // What Pi does at a resume. An MCP server takes over no sent answer.
-  const saved = new Set(resultsIn(session).map(({ ask }) => ask));
-  for (const id of pi ? new Set(session.calls.map(({ ask }) => ask)) : []) {
-    if (saved.has(id)) asks.find(id).advance({ stage: "delivered" });
-    else asking.adopt(id, hostFor(), SETTINGS);
-  }
+  const left = sortOut(pi ? statesOf(session, disk) : [], entries, true);
+  left.delivered.forEach(delivered);
+  for (const id of left.unfinished) asking.adopt(id, hostFor(), SETTINGS);
   server.attach(pages, session.id);
 
   return Object.assign(process, {
     pi,
     call: undefined,
-    ask: call,
+    ask,
     takeLate() {
       const answer = late.shift();
       const result = answer?.take();
@@ -138,13 +151,12 @@ async function simulate(seed: number, tally) {
   stubStorage();
   const disk = createDisk();
   const server = createServer(disk);
-  const sessions = [createSession(PI), createSession(MCP)];
+  const sessions = [createSession(PI, rng.one(["old", "current"])), createSession(MCP)];
   for (const session of sessions) session.process = startProcess(session, disk, server, count);
   const { tab, up, down, drain } = openTab("tab", server);
   /** By word, the agent whose ask the user was looking at. */
   const typed = new Map();
   let typingIn;
-  const calls = [];
 
   function type() {
     const ask = tab.shown.value;
@@ -184,8 +196,16 @@ async function simulate(seed: number, tally) {
     } else if (tab.asks.value.length > 0) tab.choose(rng.one(tab.asks.value));
   }
 
-  /** The agent's next move: it resumes, gets a prompt, calls the tool, works on, or stops. */
-  function moveOn(session) {
+  /** Pi goes on by a few events or saves. */
+  async function step(pi, steps: number) {
+    for (let done = 0; done < steps && pi.isBusy(); done++) {
+      pi.step();
+      await microtasks();
+    }
+  }
+
+  /** The agent's next move: it resumes, gets a prompt, calls the tool, works on, or is stopped. */
+  async function moveOn(session) {
     const { process } = session;
     if (!process.alive) {
       session.process = startProcess(session, disk, server, count);
@@ -194,21 +214,23 @@ async function simulate(seed: number, tally) {
     if (process.call) return;
     const { pi } = process;
     const roll = rng.below(8);
-    if (pi ? !pi.isRunning() : roll === 0) {
+    if (roll > 2) {
+      session.last = (roll < 5 && session.last) || rng.one(CALLS);
+      process.ask(session.last, rng.below(2) === 0);
+    }
+    if (pi ? !pi.isBusy() : roll === 0) {
       session.prompts++;
       pi?.prompt();
     }
-    if (roll < 2) return pi ? pi.turnEnded() : process.takeLate();
-    if (roll === 2) return pi && (rng.below(2) ? pi.stop() : pi.escape());
-    pi?.flush();
-    session.last = (roll < 5 && session.last) || rng.one(CALLS);
-    calls.push(process.ask(session.last, !pi || rng.below(2) === 0));
+    if (!pi) return roll < 3 && process.takeLate();
+    if (roll === 2) pi.abort({ clearsQueue: rng.below(2) === 0 });
+    await step(pi, 1 + rng.below(14));
   }
 
   function checkScreen() {
     for (const { id, agent, progress } of tab.endings.all.value) {
       if (progress?.stage !== "delivered") continue;
-      const saved = resultsIn(sessions.find((session) => session.id === agent)).map(({ ask }) => ask);
+      const saved = deliveredIn(sessions.find((session) => session.id === agent));
       expect(saved, `seed ${seed}: Delivered too early`).toContain(id);
     }
   }
@@ -222,7 +244,7 @@ async function simulate(seed: number, tally) {
     else if (roll < 15) up();
     else if (roll < 17) down();
     else if (roll < 22) drain();
-    else if (roll < 28) moveOn(session);
+    else if (roll < 28) await moveOn(session);
     else if (roll < 30) await vi.advanceTimersByTimeAsync(rng.one([200, 2500, CALL_MS]));
     else if (roll === 30) session.process.call?.abort();
     else if (session.process.alive) {
@@ -232,38 +254,37 @@ async function simulate(seed: number, tally) {
     }
     // An agent can also be killed between a send and the work that follows it in the next tick.
     if (rng.below(4) > 0) await settle();
-    else for (let hop = 0; hop < 12; hop++) await null;
+    else await microtasks();
     if (tab.waiting.value.filter(({ agent }) => agent === PI).length > 1) count("several asks");
     checkScreen();
   }
 
   // Everything comes back, every call runs out, and Pi reads what waits for it.
-  for (const session of sessions) if (!session.process.alive) moveOn(session);
-  drain();
-  await vi.advanceTimersByTimeAsync(CALL_MS);
-  await Promise.all(calls);
+  for (const session of sessions) if (!session.process.alive) await moveOn(session);
   drain();
   const { pi } = sessions[0].process;
-  if (pi.isRunning()) pi.stop();
-  await settle();
-  if (!pi.isRunning()) pi.prompt();
-  pi.stop();
-  await vi.advanceTimersByTimeAsync(200);
+  for (let runs = 0; runs < 2; runs++) {
+    pi.prompt();
+    do {
+      await step(pi, 30);
+      await vi.advanceTimersByTimeAsync(CALL_MS);
+    } while (pi.isBusy());
+  }
   drain();
   checkScreen();
 
   for (const session of sessions) {
-    const results = resultsIn(session);
-    const states = [...new Set(session.calls.map(({ ask }) => ask))].map((id) => disk.access().read(id).state);
+    const text = textIn(session.entries);
+    const states = statesOf(session, disk);
     for (const { id, ended } of states) {
-      const times = results.filter(({ ask }) => ask === id).length;
+      const times = deliveredIn(session).filter((ask) => ask === id).length;
       const wasSent = ended?.status === "answered";
       if (session.id === PI && wasSent) expect([times, ended.progress.stage], `seed ${seed}`).toEqual([1, "delivered"]);
       else expect(times, `seed ${seed}: delivered too often`).toBeLessThanOrEqual(Number(wasSent));
     }
-    if (results.some(({ text }) => text.startsWith("Late answer"))) count(`late in ${session.id}`);
+    if (text.includes("Late answer")) count(`late in ${session.id}`);
     const own = [...typed].flatMap(([word, agent]) => (agent === session.id ? word : []));
-    const kept = wordsIn([results, states.map(({ drafts, unsent }) => [drafts, unsent])]);
+    const kept = wordsIn([text, states.map(({ drafts, unsent }) => [drafts, unsent])]);
     expect(new Set(kept), `seed ${seed}: a word is lost, or in another agent's ask`).toEqual(new Set(own));
   }
   vi.clearAllTimers();
