@@ -25,7 +25,7 @@ function editorIn(host: Host) {
   return { VISUAL: `"${process.execPath}" "${script}"`, ...host.ownTemp() };
 }
 
-const editorFiles = (host: Host) => readdirSync(host.folder).filter((name) => name.startsWith("pi-ask-"));
+const editorFiles = (host: Host) => readdirSync(join(host.home, "ask-web", "editing"));
 
 test("folded, it shows the conversation and takes no answer; the link is copied over SSH", async ({ host }) => {
   const text = Array.from({ length: 60 }, (_, index) => `- point ${index}.`).join("\n");

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
-import { decodeKittyPrintable, isKeyRelease, matchesKey, Text } from "@mariozechner/pi-tui";
+import { decodeKittyPrintable, isKeyRelease, type KeyId, matchesKey, Text } from "@mariozechner/pi-tui";
 import { PI_DESCRIPTION, PI_PARAMETERS } from "./core/tool.ts";
 import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
@@ -112,13 +112,17 @@ export default function askWeb(pi: ExtensionAPI): void {
     ctx.ui.notify(UPDATED, "warning");
   }
 
-  pi.registerShortcut("alt+o", {
-    description: "Open the tab for questions",
-    async handler(ctx) {
-      reportUpdate(ctx);
-      await (await load().catch((error: Error) => ctx.ui.notify(error.message, "warning")))?.openTab(ctx);
-    },
-  });
+  function onShortcut(key: KeyId, description: string, action: "openTab" | "openMenu"): void {
+    pi.registerShortcut(key, {
+      description,
+      async handler(ctx) {
+        reportUpdate(ctx);
+        await (await load().catch((error: Error) => ctx.ui.notify(error.message, "warning")))?.[action](ctx);
+      },
+    });
+  }
+  onShortcut("alt+o", "Open the tab for questions", "openTab");
+  onShortcut("alt+r", "Answer an open ask", "openMenu");
 
   function register(name: string): void {
     const text = (content: string): Text => new Text(content, 0, 0);

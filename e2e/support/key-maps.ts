@@ -44,7 +44,7 @@ function wizard(ask) {
   const controller = connectTerminal(ask);
   const theme = { fg: (_, text) => text, bold: (text) => text };
   const tui = { terminal: { rows: 40, columns: 80 }, requestRender() {} };
-  const shown = createWizard(ask, controller, { tui, theme }, 0);
+  const shown = createWizard(ask, controller, { tui, theme });
   shown.render(80);
   vi.advanceTimersByTime(500);
   const isReading = () => /── \w.* ──/.test(shown.render(80).join("\n"));

@@ -1,6 +1,6 @@
 // All that the core knows of a coding agent.
 import type { History } from "../../server/store/history.ts";
-import type { Ask } from "../../shared/ask/ask.ts";
+import type { AskLife } from "../../server/store/life.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { LateRoute } from "../../shared/ask/schema.ts";
 import type { Result } from "../../shared/result/result.ts";
@@ -91,5 +91,7 @@ export interface Host {
   /** Loads the code that `present` will need. */
   preload?(settings: Settings): Promise<unknown>;
   /** Shows the ask in the host's own way while a call waits on it. Rejects if it cannot. */
-  present(ask: Ask, presenting: Presenting): Promise<void>;
+  present(ask: AskLife, presenting: Presenting): Promise<void>;
+  /** Tells the user of an ask, or of an answer under way, that has come to be held with no call waiting on it. */
+  list?(ask: AskLife, settings: Settings): void;
 }

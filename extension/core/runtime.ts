@@ -41,7 +41,7 @@ export interface Runtime {
   overruled(id: string, given: Given[], host: Host): Promise<void>;
   /** The model has begun to write a call, so load the code and start the server now. */
   expect(host: Host): Promise<void>;
-  /** Lets go of a server that was started for a call that never came. */
+  /** Lets go of a server that was started for a call that never came, and notes what the agent has said meanwhile. */
   turnEnded(): void;
   /** The model has stopped. The tab shows what it has said since Reply instead, or since it went on without an answer. */
   agentStopped(): void;
@@ -137,7 +137,10 @@ export function createRuntime(folder: string): Runtime {
   }
 
   const surfaces: Surfaces = {
-    showOnPage,
+    showOnPage(ask, host, settings, opensPage) {
+      showOnPage(ask, host, settings, opensPage);
+      host.list?.(ask, settings);
+    },
     showWaiting(ask, host, settings, { ended: callEnded }) {
       const status = showOnPage(ask, host, settings, true);
       const agent = host.name.toLowerCase();
@@ -231,6 +234,7 @@ export function createRuntime(folder: string): Runtime {
     },
     turnEnded() {
       turns++;
+      asking.noteWhatWasSaid();
       page?.turnEnded();
     },
     agentStopped() {

@@ -7,6 +7,7 @@ import { piHost } from "./host.ts";
 import { openTab } from "./open-tab.ts";
 import type { LeftOver } from "./resume/left-over.ts";
 import { hideSecrets, type PiSession } from "./session.ts";
+import { createTerminal, type Terminal } from "./terminal/terminal.ts";
 import { createToolCalls, type ToolCalls } from "./tool-calls.ts";
 import { warn } from "./warn.ts";
 
@@ -17,6 +18,7 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "agentStopped" | "c
   runTool: ToolCalls["run"];
   expectCall(ctx: ExtensionContext): Promise<void>;
   openTab(ctx: ExtensionContext): Promise<void>;
+  openMenu: Terminal["openMenu"];
   /** Another extension's dialog waits for the user, until `closed`. */
   showDialog(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void>;
   /** Takes over the session's asks from an earlier process, or from before a reload. */
@@ -25,33 +27,36 @@ export interface PiAgent extends Pick<Runtime, "turnEnded" | "agentStopped" | "c
 
 export function createPiAgent(session?: PiSession): PiAgent {
   const runtime = createRuntime(getAgentDir());
+  const terminal = createTerminal(runtime.asks, session?.typing ?? { at: 0 });
   let toolCalls: ToolCalls | undefined;
 
   function toolCallsIn(ctx: ExtensionContext): ToolCalls {
     if (!session) throw new Error("The tool needs the extension to be loaded.");
-    toolCalls ??= createToolCalls(runtime, session, ctx);
+    toolCalls ??= createToolCalls(runtime, terminal, session, ctx);
     return toolCalls;
   }
 
   return {
     async ask(questionnaire, ctx, signal) {
-      const outcome = await runtime.ask(questionnaire, piHost(ctx, session), signal);
+      const outcome = await runtime.ask(questionnaire, piHost(terminal, ctx, session), signal);
       if (session) hideSecrets(session, questionnaire, outcome);
       return outcome;
     },
     runTool: (callId, args, ctx, signal) => toolCallsIn(ctx).run(callId, args, ctx, signal),
-    expectCall: (ctx) => runtime.expect(piHost(ctx, session)),
+    expectCall: (ctx) => runtime.expect(piHost(terminal, ctx, session)),
     openTab: (ctx) =>
       runtime
-        .link(piHost(ctx, session))
+        .link(piHost(terminal, ctx, session))
         .then((link) => openTab(link, ctx))
         .catch((error: unknown) => warn(ctx, describeError(error))),
-    showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(ctx, session), closed),
+    openMenu: terminal.openMenu,
+    showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(terminal, ctx, session), closed),
     agentStopped: runtime.agentStopped,
     resume: (leftOver, ctx, isReload) => toolCallsIn(ctx).resume(leftOver, isReload),
     turnEnded: runtime.turnEnded,
     cleanUp: runtime.cleanUp,
     shutdown() {
+      terminal.stop();
       toolCalls?.stop();
       return runtime.shutdown();
     },

@@ -8,9 +8,14 @@ import type { Presenting } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
 import { isOldPi } from "./lines.ts";
 
-export function blockedLabel(ask: Ask): string {
+function blockedLabel(ask: Ask): string {
   const [first] = ask.questions;
   return `Waiting for your answer: ${excerpt(first ? titleOf(first) : "", 80)}`;
+}
+
+/** Pi is blocked only while a call waits on the ask. */
+export function blockedOnAsk(ask: Ask): string | undefined {
+  return ask.wentOn ? undefined : blockedLabel(ask);
 }
 
 /** Up now, and down in the same tick as the call ends: in a shutdown handler, a later emit would throw. */

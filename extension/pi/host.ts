@@ -2,11 +2,11 @@ import { type ExtensionContext, SettingsManager } from "@mariozechner/pi-coding-
 import { NO_HISTORY } from "../../server/store/history.ts";
 import type { Delivery, Host } from "../core/host.ts";
 import { alertUser, holdBlocked } from "./blocked.ts";
-import { interruptOnExit } from "./exit.ts";
 import { isTui } from "./lines.ts";
 import { historyOf } from "./resume/history.ts";
 import type { PiSession } from "./session.ts";
-import { askInTerminal, loadTerminal } from "./terminal/surface.ts";
+import { loadTerminal } from "./terminal/surface.ts";
+import type { Terminal } from "./terminal/terminal.ts";
 import { saidSince } from "./tool/agent-message.ts";
 import { warn } from "./warn.ts";
 
@@ -25,7 +25,7 @@ function lastPrompt({ sessionManager }: ExtensionContext): string | undefined {
 }
 
 /** In print mode nothing else keeps the process running: the socket to the page's server does not. */
-async function stayAlive(callEnded: AbortSignal): Promise<void> {
+function stayAlive(callEnded: AbortSignal): void {
   const timer = setInterval(() => {}, 3_600_000);
   callEnded.addEventListener("abort", () => clearInterval(timer));
 }
@@ -36,12 +36,13 @@ async function stayAlive(callEnded: AbortSignal): Promise<void> {
  * with its call, as an API caller's does.
  */
 export function piHost(
+  terminal: Terminal,
   ctx: ExtensionContext,
   session?: PiSession,
   callId?: string,
   delivery: Delivery = { confirms: false },
 ): Host {
-  const { pi, typing = { at: 0 } } = session ?? {};
+  const pi = session?.pi;
   const { sessionManager, cwd } = ctx;
   return {
     name: "Pi",
@@ -63,8 +64,9 @@ export function piHost(
       const { settings, callEnded } = presenting;
       if (pi && ctx.hasUI) holdBlocked(ask, pi.events, callEnded);
       if (isTui(ctx)) void alertUser(ctx, presenting);
-      interruptOnExit(ask, ctx, callEnded);
-      return ctx.hasUI ? askInTerminal(ask, ctx, settings, typing) : stayAlive(callEnded);
+      if (!ctx.hasUI) stayAlive(callEnded);
+      return terminal.present(ask, { ctx, settings });
     },
+    list: (ask, settings) => terminal.list(ask, { ctx, settings }),
   };
 }

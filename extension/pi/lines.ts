@@ -19,8 +19,8 @@ export function onCurrentPi(
   (pi.on as (name: string, listener: typeof handler) => void)(event, handler);
 }
 
-/** Options for `ctx.ui.custom` that make the current Pi report a blocked program status. The old Pi ignores them. */
-export function blockedOn(message: string): Parameters<ExtensionUIContext["custom"]>[1] {
-  const options = { overlay: false, blocked: { kind: "question", message } };
+/** Options for `ctx.ui.custom`. Given a message, the current Pi reports a blocked program status. The old Pi ignores it. */
+export function blockedOn(message: string | undefined): Parameters<ExtensionUIContext["custom"]>[1] {
+  const options = { overlay: false, blocked: message === undefined ? undefined : { kind: "question", message } };
   return options;
 }

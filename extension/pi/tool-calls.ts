@@ -16,6 +16,7 @@ import { isOldPi } from "./lines.ts";
 import { askAgain } from "./resume/ask-again.ts";
 import type { LeftOver } from "./resume/left-over.ts";
 import { hideSecrets, type PiSession } from "./session.ts";
+import type { Terminal } from "./terminal/terminal.ts";
 import { pendingResult, SECRET_MUST_WAIT, type ToolResult } from "./tool/pending.ts";
 import { warn } from "./warn.ts";
 
@@ -38,7 +39,12 @@ function endsInAbort({ sessionManager }: ExtensionContext): boolean {
 }
 
 /** It listens to many of Pi's events, so it is made only once it is needed. `context` is any of the session's. */
-export function createToolCalls(runtime: Runtime, session: PiSession, context: ExtensionContext): ToolCalls {
+export function createToolCalls(
+  runtime: Runtime,
+  terminal: Terminal,
+  session: PiSession,
+  context: ExtensionContext,
+): ToolCalls {
   const { pi } = session;
   const held = (id: string | undefined) => runtime.asks.held().find((ask) => ask.id === id);
   const courier = createCourier(pi, context, {
@@ -49,7 +55,7 @@ export function createToolCalls(runtime: Runtime, session: PiSession, context: E
 
   function hostOf(ctx: ExtensionContext, callId?: string, leaves?: AbortSignal): Host {
     const late = { waitsFor: WAITS_FOR.resume, deliver: courier.deliver };
-    return piHost(ctx, session, callId, { confirms: true, late, leaves });
+    return piHost(terminal, ctx, session, callId, { confirms: true, late, leaves });
   }
 
   async function ask(questionnaire: Questionnaire, host: Host, aborted?: AbortSignal): Promise<Outcome> {

@@ -3,6 +3,7 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { sweepEditing } from "./editing.ts";
 import { asksFolder, createFileStore, LaterVersionError } from "./files.ts";
 import { isUnderWay, RETENTION_MS, type SavedState } from "./format.ts";
 
@@ -48,4 +49,5 @@ export async function sweepStore(privateFolder: string): Promise<void> {
       // Another process removed it first, or the disk is read-only. The next sweep tries again.
     }
   }
+  await sweepEditing(privateFolder, store.list);
 }

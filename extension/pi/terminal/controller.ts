@@ -1,10 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
 import type { Update } from "../../../shared/ask/edits.ts";
+import type { Action } from "../../../shared/steps/actions.ts";
+import { isMasked } from "../../../shared/steps/choosing.ts";
 import { type Controller, createController } from "../../../shared/steps/controller.ts";
+import type { Steps } from "../../../shared/steps/state.ts";
+import { isWritten, type Written } from "./written.ts";
+
+/** A key that changed a text. `at` is by `performance.now()`. `written` is absent for a secret. */
+export interface Typing {
+  at: number;
+  written?: Written;
+}
 
 /** The terminal's controller, whichever of the wizard and the dialogs drives it. */
 export interface TerminalController extends Controller {
+  /** Set while the last thing that the user did here was to change a text. */
+  readonly typing: Typing | undefined;
   onChange(listener: () => void): void;
   /**
    * An open dialog cannot be redrawn, so from now on its controller hears nothing, and edits and sends against what
@@ -14,7 +26,10 @@ export interface TerminalController extends Controller {
   release(): void;
 }
 
-export function connectTerminal(ask: Ask): TerminalController {
+const TYPES: Action["type"][] = ["key", "paste", "edit", "backspace"];
+
+function connect(ask: Ask): TerminalController {
+  let typing: Typing | undefined;
   let changed = (): void => {};
   let held: { passes(update: Update): boolean; calls: (() => void)[] } | undefined;
   const deliver = (call: () => void): unknown => (held ? held.calls.push(call) : call());
@@ -23,6 +38,8 @@ export function connectTerminal(ask: Ask): TerminalController {
     edit(edits) {
       // What the guard releases as the ask ends stays in the steps, from where it returns to the prompt.
       if (ask.signal.aborted) return;
+      const written = edits.map(({ change }) => change).findLast(isWritten);
+      if (written) typing = { at: performance.now(), written };
       const reason = ask.edit(edits);
       deliver(() => {
         controller.saved(edits.map(({ revision }) => revision));
@@ -45,7 +62,19 @@ export function connectTerminal(ask: Ask): TerminalController {
     }
   });
 
-  return Object.assign(controller, {
+  return {
+    ...controller,
+    get steps(): Steps {
+      return controller.steps;
+    },
+    get typing(): Typing | undefined {
+      return typing;
+    },
+    dispatch(action: Action): void {
+      if (!ask.signal.aborted) typing = undefined;
+      controller.dispatch(action);
+      if (isMasked(controller.steps) && TYPES.includes(action.type)) typing = { at: performance.now() };
+    },
     onChange(listener: () => void): void {
       changed = listener;
     },
@@ -57,5 +86,14 @@ export function connectTerminal(ask: Ask): TerminalController {
       held = undefined;
       for (const call of calls) call();
     },
-  });
+  };
+}
+
+const controllers = new WeakMap<Ask, TerminalController>();
+
+/** An ask has one controller in the terminal, which keeps the user's place while the ask is folded. */
+export function connectTerminal(ask: Ask): TerminalController {
+  const controller = controllers.get(ask) ?? connect(ask);
+  controllers.set(ask, controller);
+  return controller;
 }

@@ -1,22 +1,9 @@
 // Neither Pi line exports its way to the external editor, and the old one has no setting for it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import * as piTui from "@mariozechner/pi-tui";
-import { quietly } from "../../core/quietly.ts";
-
-export interface Edited {
-  /** What the file holds now, whether or not the editor succeeded. */
-  text: string;
-  failure: string | undefined;
-  /** It stays until `discard`. */
-  file: string;
-  discard(): void;
-}
 
 /** Never from the project's settings: the user may not have trusted it to name a program. */
 function editorCommand(cwd: string): string {
@@ -56,26 +43,12 @@ function releaseTerminal(tui: TUI): void {
   printout.stop();
 }
 
-/** Lends the terminal to the user's editor until that exits. */
-export async function editExternally(tui: TUI, cwd: string, text: string): Promise<Edited> {
+/** Lends the terminal to the user's editor until that exits. Resolves to why the editor failed, if it did. */
+export async function editExternally(tui: TUI, cwd: string, file: string): Promise<string | undefined> {
   const command = editorCommand(cwd);
-  const folder = mkdtempSync(join(tmpdir(), "pi-ask-"));
-  const file = join(folder, "answer.md");
-  const discard = (): void => quietly(() => rmSync(folder, { recursive: true, force: true }));
-  try {
-    // The line end that editors add is there already, so that an untouched file reads back the same.
-    writeFileSync(file, text && `${text}\n`);
-    releaseTerminal(tui);
-    const failure = await run(command, file).finally(() => {
-      tui.start();
-      tui.requestRender(true);
-    });
-    const saved = readFileSync(file, "utf8")
-      .replace(/^\ufeff/, "")
-      .replace(/\r\n?/g, "\n");
-    return { text: saved.replace(/\n$/, ""), failure, file, discard };
-  } catch (error) {
-    discard();
-    throw error;
-  }
+  releaseTerminal(tui);
+  return run(command, file).finally(() => {
+    tui.start();
+    tui.requestRender(true);
+  });
 }

@@ -1,12 +1,11 @@
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { isKeyRelease, type TUI } from "@mariozechner/pi-tui";
-import type { Ask } from "../../../../shared/ask/ask.ts";
-import type { Controller } from "../../../../shared/steps/controller.ts";
+import { TERMINAL } from "../../../../shared/ask/ask.ts";
 import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
 import { quietly } from "../../../core/quietly.ts";
 import { isTui } from "../../lines.ts";
 import { focusedIn } from "../input-area.ts";
 import { guardedKey, REPEAT_GAP_MS, readInput } from "../kit/keys.ts";
+import type { Showing } from "../showing.ts";
 
 /**
  * Stops keys that were meant for something else from reaching our stock dialogs. It leaves other extensions' dialogs
@@ -23,27 +22,32 @@ export interface DialogGuard {
   opened(kind: "rows" | "text"): void;
 }
 
-export function guardDialogs(
-  ask: Ask,
-  controller: Controller,
-  ctx: ExtensionContext,
-  typedAt: number,
-  closed: AbortSignal,
-): DialogGuard {
+export function guardDialogs(showing: Showing): DialogGuard {
+  const { ask, controller, ctx, typedAt, closed } = showing;
   let screen: TUI | undefined;
   let dialog: { kind: "rows" | "text"; component: unknown } | undefined;
   let enterAt = 0;
-  const guard = createGuard(typedAt, (held) => {
+  const guard = createGuard(typedAt ?? 0, (held) => {
     if (held) controller.dispatch(releaseHeld(held, true));
     screen?.requestRender();
   });
+
+  if (typedAt === undefined) guard.open();
+  const isCovered = (): boolean => Boolean(screen && dialog?.component && focusedIn(screen) !== dialog.component);
+  showing.isAway = isCovered;
 
   function filter(data: string): { consume: true } | undefined {
     const input = readInput(data);
     const { name } = input;
     // `other` includes the terminal's replies to Pi's own queries, which must get through.
-    if (name === "other" || name === "interrupt" || isKeyRelease(data)) return undefined;
-    if (screen && dialog?.component && focusedIn(screen) !== dialog.component) return undefined;
+    if (name === "other" || isKeyRelease(data) || isCovered()) return undefined;
+    if (name === "interrupt") {
+      if (ask.hasCall) return undefined;
+      // Pi's dialogs would take it for Esc, which only folds an ask without a call.
+      ask.dismiss(TERMINAL);
+      return { consume: true };
+    }
+    showing.touch();
     const repeated = name === "enter" && performance.now() - enterAt < REPEAT_GAP_MS;
     enterAt = name === "enter" ? performance.now() : 0;
     ask.touch();

@@ -1,29 +1,14 @@
-import { copyToClipboard, type ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Ask } from "../../../../shared/ask/ask.ts";
+import { copyToClipboard } from "@mariozechner/pi-coding-agent";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { cleanText, formatCountdown } from "../../../../shared/text/text.ts";
-import { blockedLabel } from "../../blocked.ts";
-import { blockedOn, isOldPi, isTui } from "../../lines.ts";
-import { keyLabel } from "../kit/bindings.ts";
-import { readInput } from "../kit/keys.ts";
-import { createPasteJoiner } from "../kit/paste-joiner.ts";
-import { createSecretBox } from "../kit/secret-box.ts";
-import { createTextBox } from "../kit/text-box.ts";
-import { clip, wrap } from "../kit/text-layout.ts";
+import { isOldPi, isTui } from "../../lines.ts";
+import type { Showing } from "../showing.ts";
 
 import type { DialogGuard } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
+import { type Look, select, writeInTui } from "./own-dialogs.ts";
 
-/**
- * How a text dialog starts. A `secret` is masked, or the dialog says that it is not. Typing replaces text that is
- * `selected`.
- */
-interface Look {
-  secret?: boolean;
-  selected?: boolean;
-}
-
-/** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends. */
+/** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends or folds. */
 export interface Prompts {
   /** Gives `idle` for the row that the cursor starts on, and for a reply that names no row. */
   choose<T>(title: string, rows: Row<T>[]): Promise<T | "idle" | undefined>;
@@ -45,72 +30,32 @@ const IDLE_ROW = "(choose below)";
 const MAX_IDLE_REPLIES = 20;
 const UNMASKED = "This dialog cannot hide what you type, and the app that shows it may keep it.";
 
-/** Pi's `input` has no prefill and drops line breaks, and its `editor` cannot be closed by code. */
-function writeInTui(
-  ask: Ask,
-  ctx: ExtensionContext,
-  signal: AbortSignal,
-  ...[title, text, typed, { secret, selected = false } = {}]: Parameters<Prompts["write"]>
-): Promise<string | undefined> {
-  return ctx.ui.custom<string | undefined>(
-    (tui, theme, _keybindings, done) => {
-      const box = secret ? createSecretBox(theme) : createTextBox(tui, theme);
-      box.setText(text);
-      box.selected = selected;
-      const dismiss = (): void => done(undefined);
-      signal.addEventListener("abort", dismiss);
-      const pastes = createPasteJoiner((data) => {
-        const input = readInput(data);
-        if (input.name === "enter") done(box.text());
-        else if (input.name === "escape" || input.name === "interrupt") dismiss();
-        else {
-          const before = box.text();
-          box.edit(input, data);
-          if (box.text() !== before) typed(box.text());
-          tui.requestRender();
-        }
-      });
-      return {
-        focused: false,
-        render(this: { focused: boolean }, width: number): string[] {
-          const rule = theme.fg("border", "─".repeat(width));
-          const inner = Math.max(12, width - 2);
-          const lines = [
-            ...wrap(theme.fg("accent", title), inner),
-            ...box.render(inner, 10, this.focused),
-            ...wrap(
-              theme.fg(
-                "dim",
-                `${keyLabel("enter", true)} next  ${keyLabel("newline")} new line  ${keyLabel("escape", true)} back`,
-              ),
-              inner,
-            ),
-          ];
-          return [rule, ...lines.map((line) => clip(` ${line}`, width)), rule];
-        },
-        handleInput: pastes.take,
-        invalidate(): void {},
-        dispose(): void {
-          pastes.dispose();
-          signal.removeEventListener("abort", dismiss);
-        },
-      };
-    },
-    blockedOn(blockedLabel(ask)),
-  );
-}
-
-export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuard, closed: AbortSignal): Prompts {
+export function createPrompts(showing: Showing, guard: DialogGuard): Prompts {
+  const { ask, ctx, closed } = showing;
   const tui = isTui(ctx);
   let dialog = new AbortController();
   let idleReplies = 0;
-  closed.addEventListener("abort", () => dialog.abort());
+  let sendAgain = (): void => {};
+  let hadCall = ask.hasCall;
+  // An RPC client may have closed its dialog when the last call ended, or may still show it. A reply to either counts.
+  const unsubscribe = ask.subscribe(() => {
+    if (!tui && ask.hasCall && !hadCall) sendAgain();
+    hadCall = ask.hasCall;
+  });
+  closed.addEventListener("abort", () => {
+    unsubscribe();
+    dialog.abort();
+  });
 
   /** Opens a dialog, and opens it again each time that `reopen` closes it. */
   async function show<T>(kind: "rows" | "text", open: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     while (!closed.aborted) {
       dialog = new AbortController();
-      const opened = open(dialog.signal);
+      const { signal } = dialog;
+      const opened = new Promise<T>((resolve, reject) => {
+        sendAgain = () => void open(signal).then(resolve, reject);
+        sendAgain();
+      });
       guard.opened(kind);
       const reply = await opened;
       if (!dialog.signal.aborted) return reply;
@@ -139,7 +84,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
         typed(changed);
       };
       return show("text", (signal) =>
-        writeInTui(ask, ctx, signal, title, latest, keep, latest === text ? look : { secret }),
+        writeInTui(showing, signal, title, latest, keep, latest === text ? look : { secret }),
       );
     }
     const kept = text
@@ -162,7 +107,7 @@ export function createPrompts(ask: Ask, ctx: ExtensionContext, guard: DialogGuar
         while (taken.has(labels[at] ?? "")) labels[at] += ` (option ${at})`;
         taken.add(labels[at] ?? "");
       }
-      const reply = await show("rows", (signal) => ctx.ui.select(timed(title), labels, { signal }));
+      const reply = await show("rows", (signal) => select(showing, signal, timed(title), labels));
       if (reply === undefined) return undefined;
       const row = rows[labels.indexOf(reply) - 1];
       heard(row !== undefined);

@@ -13,12 +13,15 @@ function start(questions) {
   const ask = createAsk(repairArguments({ questions }), { review: questions.length > 1 });
   const dialogs = [];
   const open = (fields) => new Promise((resolve) => dialogs.push({ ...fields, resolve }));
-  void runDialogs(ask, connectTerminal(ask), {
-    choose: (title, rows) => open({ title, rows }),
-    write: (title) => open({ title }),
-    masks: true,
-    pageSize: () => 99,
-  });
+  void runDialogs(
+    { ask, controller: connectTerminal(ask), closed: ask.signal },
+    {
+      choose: (title, rows) => open({ title, rows }),
+      write: (title) => open({ title }),
+      masks: true,
+      pageSize: () => 99,
+    },
+  );
   const dialog = () => vi.waitUntil(() => dialogs[0], { interval: 1 });
   let edits = 0;
   return {

@@ -1,5 +1,3 @@
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Update } from "../../../../shared/ask/edits.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
@@ -10,7 +8,7 @@ import { current, type Field, lastStep, onReview, restingField, type Steps } fro
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
 import { onDemand } from "../../../core/load.ts";
-import type { TerminalController } from "../controller.ts";
+import type { Showing } from "../showing.ts";
 import { guardDialogs } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
 import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
@@ -50,11 +48,9 @@ async function askAboutUnsent(controller: Controller, prompts: Prompts): Promise
 
 /** Asks through `prompts`, one after another, until `closed`. `rounds` says what changed since the last review. */
 export async function runDialogs(
-  ask: Ask,
-  controller: TerminalController,
+  { ask, controller, closed, fold }: Pick<Showing, "ask" | "controller" | "closed" | "fold">,
   prompts: Prompts,
   rounds: string[] = [],
-  closed = ask.signal,
 ): Promise<void> {
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
@@ -73,8 +69,9 @@ export async function runDialogs(
     for (const action of actions) if (!closed.aborted) controller.dispatch(action);
   }
 
-  /** Esc at the first question cancels, after asking if there is anything to lose. */
+  /** Esc at the first question cancels, after asking if there is anything to lose. Without a call, Esc folds the ask. */
   function back(): void {
+    if (!ask.hasCall) fold();
     apply({ type: "escape" });
     if (controller.steps.prompt?.type === "cancel") apply({ type: "cancel" });
   }
@@ -153,18 +150,13 @@ export async function runDialogs(
   }
 }
 
-export async function askInDialogs(
-  ask: Ask,
-  controller: TerminalController,
-  ctx: ExtensionContext,
-  typedAt: number,
-  closed: AbortSignal,
-): Promise<void> {
+export async function askInDialogs(showing: Showing): Promise<void> {
+  const { ask, closed } = showing;
   // Rounds are loaded before the guard starts, since the guard must count from when the dialog appears.
   const rounds = ask.questionnaire.rounds?.length ? await (await loadRounds()).roundSummaries(ask.questionnaire) : [];
   if (closed.aborted) return;
-  const guard = guardDialogs(ask, controller, ctx, typedAt, closed);
-  const prompts = createPrompts(ask, ctx, guard, closed);
-  showNotices(ask, ctx, guard, prompts.reopen, closed);
-  return runDialogs(ask, controller, prompts, rounds, closed);
+  const guard = guardDialogs(showing);
+  const prompts = createPrompts(showing, guard);
+  showNotices(showing, guard, prompts.reopen);
+  return runDialogs(showing, prompts, rounds);
 }

@@ -1,5 +1,6 @@
 import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { type AutocompleteProvider, CURSOR_MARKER, Editor, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import type { Written } from "../written.ts";
 import { createElisions, isHeavy } from "./elisions.ts";
 import type { Input } from "./keys.ts";
 import { wrap } from "./wrap.ts";
@@ -23,6 +24,8 @@ export interface TextBox {
 /** An open box, and the way to put its text into the draft. */
 export interface Writing {
   box: TextBox;
+  /** The field of the drafts that the box shows, with its text. A filter or a search has none. */
+  origin?: Written;
   save(text: string): void;
 }
 

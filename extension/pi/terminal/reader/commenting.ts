@@ -59,7 +59,12 @@ function openBox(
 
   const mode: Mode = {
     picked,
-    writing: () => ({ box: currentBox(), save, caption: `Comment on ${describePlace(open.comment, review)}` }),
+    writing: () => ({
+      box: currentBox(),
+      origin: { field: "comment", of: open.id, value: { ...open.comment, text: box.text() } },
+      save,
+      caption: `Comment on ${describePlace(open.comment, review)}`,
+    }),
     handle(input, data) {
       if (input.name === "enter" || input.name === "escape") {
         const action = closeComment(open, controller.steps.comments);

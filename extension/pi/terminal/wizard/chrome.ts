@@ -125,6 +125,13 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: b
   ];
 }
 
+/** Where no call waits, Esc folds the ask and Ctrl+C dismisses it. Both come early, to fit a narrow terminal. */
+export function withLeavingHints(hints: (Hint | false)[]): (Hint | false)[] {
+  const replaced = [keyLabel("escape"), keyLabel("fold")];
+  const [first = false, ...rest] = hints.filter((hint) => hint && !replaced.includes(hint[0]));
+  return [first, [keyLabel("escape"), "fold"], [keyLabel("interrupt"), "dismiss"], ...rest];
+}
+
 export function completionHints(): Hint[] {
   return [
     [keyLabel("tab"), "complete"],

@@ -7,7 +7,7 @@ import { keyLabel } from "../kit/bindings.ts";
 import { clip, linkLines, wrap } from "../kit/text-layout.ts";
 import { widthOf } from "../kit/wrap.ts";
 import { headerLine, placeAndClock, stepsLine } from "./chrome.ts";
-import { noticeLines } from "./notices.ts";
+import { noticeLines, wentOnLines } from "./notices.ts";
 
 /**
  * How much room the body gets. With `crowded` it also gets the frame's blank lines, and with `reader` all that a short
@@ -73,10 +73,12 @@ export function frameOf(
   const warning = noticeLines(steps, guard === "waiting", width, Math.max(3, height - 14), theme);
   // In a short terminal, a warning borrows the lines of the link and the key hint.
   const cramped = !roomy && warning.length > 0;
+  const wentOn = wentOnLines(ask, width, roomy && fit === "roomy" ? 2 : 1, theme);
   const head = oneLine
-    ? []
+    ? wentOn
     : [
         headerLine(steps, ask.remaining(), width + 1, theme),
+        ...wentOn,
         ...(cramped ? [] : linkOf(ask, width, theme)),
         ...(roomy ? forward : []),
         ...(height >= TALL && fit !== "reader" ? stepsLine(steps, width, theme) : []),

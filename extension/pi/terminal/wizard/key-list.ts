@@ -17,7 +17,7 @@ function keyRows(): [keys: string, does: string][] {
     [all("enter"), "Next, or send"],
     [all("newline"), "New line"],
     [all("undo"), "Bring back what typing replaced"],
-    [all("escape"), "Back"],
+    [all("escape"), "Back. If Pi is not waiting, fold the ask above the prompt"],
     [all("tab", "left", "right"), "Change question"],
     [all("fold"), "Fold to a line, to see the conversation, and back"],
     [all("pageUp", "pageDown"), `Scroll, as do ${pair("lineUp", "lineDown")}`],

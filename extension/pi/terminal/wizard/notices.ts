@@ -1,12 +1,14 @@
 // What the wizard says above its keys: that it waits, why a key did nothing, and what was restored or not kept.
 
 import type { Theme } from "@mariozechner/pi-coding-agent";
+import type { Ask } from "../../../../shared/ask/ask.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
+import { plainTitle } from "../../../../shared/markdown/title.ts";
 import { questionNotice } from "../../../../shared/steps/progress.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
-import { wrap } from "../kit/text-layout.ts";
+import { clip, wrap } from "../kit/text-layout.ts";
 
 export function waitingNotice(): string {
   // Name the keys that work in a text box. A plain letter that the user has bound would count as typing here.
@@ -30,4 +32,16 @@ export function noticeLines(steps: Steps, waiting: boolean, width: number, room:
   const lines = warning ? wrap(theme.fg("warning", warning), width) : [];
   const more = notes.flatMap((note) => (note ? wrap(theme.fg("muted", note), width) : []));
   return [...lines, ...more].slice(0, room);
+}
+
+/** What has happened to the ask's call, and what Pi has said since, in at most `room` lines. */
+export function wentOnLines({ wentOn }: Ask, width: number, room: number, theme: Theme): string[] {
+  if (!wentOn) return [];
+  const what = wentOn.why === "pending" ? "Pi asked without waiting." : "Pi went on without an answer.";
+  const said = wentOn.said
+    ? `It said: “${plainTitle(excerpt(wentOn.said, 600))}”`
+    : "Your answer will reach it as a message.";
+  const lines = wrap(`${theme.fg("warning", what)} ${theme.fg("muted", said)}`, width);
+  if (lines.length <= room) return lines;
+  return [...lines.slice(0, room - 1), clip(lines.slice(room - 1).join(" "), width)];
 }

@@ -6,6 +6,7 @@ import type { Controller } from "../../../../shared/steps/controller.ts";
 import { describeError } from "../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { warn } from "../../warn.ts";
+import { createEditorFile, type EditorFile } from "../editor-file.ts";
 import { editExternally } from "../external-editor.ts";
 import type { Writing } from "../kit/text-box.ts";
 
@@ -19,17 +20,19 @@ export async function editOutside(
 ): Promise<void> {
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
   const keep = (reason: string, text: string): void => controller.dispatch({ type: "keep", unsent: { reason, text } });
-  const box = writing()?.box;
+  const { box, origin } = writing() ?? {};
   if (!box) return;
   const before = box.text();
+  let file: EditorFile | undefined;
   try {
-    const { text: saved, failure, file, discard } = await editExternally(tui, ctx.cwd, before);
-    const text = cleanText(saved);
+    file = createEditorFile(ask, before, origin);
+    const failure = await editExternally(tui, ctx.cwd, file.path);
+    const text = cleanText(file.read());
     const changed = text !== before;
     if (changed && ask.signal.aborted) {
       // Without a page, or once the ask is cleared, the file is the only place where the user could find it.
       const kept = ask.link && ask.keep({ reason: "Saved in your editor after the ask had ended", text });
-      const where = kept ? "Unsent, under Earlier on the page (Alt+O)." : file;
+      const where = kept ? "Unsent, under Earlier on the page (Alt+O)." : file.path;
       warn(ctx, `The questions ended while you edited. Your text was not sent, and is kept in ${where}`);
       if (!kept) return;
     } else if (failure) {
@@ -45,10 +48,10 @@ export async function editOutside(
       }
       ask.touch(controller.steps.step);
     }
-    discard();
   } catch (error) {
     tell(`The editor failed, so the text is unchanged: ${describeError(error)}`);
   }
+  file?.discard();
 }
 
 /** Resolves to what the user should be told, if anything. Over SSH, Pi copies through the terminal. */

@@ -12,7 +12,7 @@ import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
 import type { Reader } from "../reader/reader.ts";
-import { completionHints, fitHints, hintsFor } from "./chrome.ts";
+import { completionHints, fitHints, hintsFor, withLeavingHints } from "./chrome.ts";
 import { type Fit, type Frame, frameOf } from "./frame.ts";
 import { helpBody } from "./key-list.ts";
 import { promptBody, reviewBody } from "./other-views.ts";
@@ -132,7 +132,10 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const question = scene.steps.questions[scene.steps.step];
     const title = clip(layout.title(excerpt(question ? titleOf(question) : "Send these answers?", 300)), width);
     const lines = reader.render(width, room - 1, scene.focused);
-    const hints = scene.box?.isCompleting() ? completionHints() : reader.hints();
+    const own = scene.box?.isCompleting() ? completionHints() : reader.hints();
+    // In a comment, a search or a pick, Esc has a use of its own.
+    const usesEscape = scene.box !== undefined || own.some(([key]) => key === keyLabel("escape"));
+    const hints = ask.wentOn && !usesEscape ? withLeavingHints(own) : own;
     return around([title, ...lines], fitHints(hints, !scene.box, width, theme));
   }
 
@@ -165,8 +168,9 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     );
     const completing = scene.box?.isCompleting() && completionHints();
     const bodyHeight = Math.max(1, room - pinned.length - box.length);
-    const hints =
-      completing || scene.unsent?.hints() || hintsFor(steps, body.lines.length > bodyHeight, widest > 0, hasLong);
+    const own = hintsFor(steps, body.lines.length > bodyHeight, widest > 0, hasLong);
+    const folds = ask.wentOn !== undefined && !steps.prompt && !steps.filter;
+    const hints = completing || scene.unsent?.hints() || (folds ? withLeavingHints(own) : own);
     // In a narrow window that cuts a drawing, the keys that move it matter more than the way to the other keys.
     const offersKeyList = !steps.prompt && !scene.unsent && !(widest > 0 && width < NARROW_COLUMNS);
     const keys = scene.help

@@ -13,7 +13,7 @@ import { createWizard, type Wizard } from "./wizard.ts";
 
 initTheme("dark");
 await loadMarkdown();
-const theme = { fg: (_, text) => `\x1b[35m${text}\x1b[39m`, bold: (text) => `\x1b[1m${text}\x1b[22m` } as Theme;
+export const theme = { fg: (_, text) => `\x1b[35m${text}\x1b[39m`, bold: (text) => `\x1b[1m${text}\x1b[22m` } as Theme;
 
 interface Opened {
   ask: Ask;
@@ -35,12 +35,8 @@ export function open(args: unknown, rows = 30, ready = true, more: Partial<Quest
     open: async () => false,
   });
   const tui = { terminal: { rows, columns: 80 }, requestRender() {} } as TUI;
-  const wizard = createWizard(
-    ask,
-    connectTerminal(ask),
-    { ctx: undefined as unknown as ExtensionContext, tui, theme },
-    0,
-  );
+  const wizard = createWizard(ask, connectTerminal(ask), { ctx: undefined as unknown as ExtensionContext, tui, theme });
+  wizard.show({ typedAt: 0, closed: ask.signal, fold() {}, touch() {}, passOn() {} });
   wizard.focused = true;
   wizard.render(80);
   if (ready) vi.advanceTimersByTime(401);

@@ -1,9 +1,10 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
-import { type Ask, TERMINAL } from "../../../../shared/ask/ask.ts";
+import type { AskLife } from "../../../../server/store/life.ts";
+import { TERMINAL } from "../../../../shared/ask/ask.ts";
 import { isLong, reviewsOf } from "../../../../shared/review/review.ts";
 import { isMasked, isOnGoAhead, typingField } from "../../../../shared/steps/choosing.ts";
-import { createGuard, releaseHeld } from "../../../../shared/steps/guard.ts";
+import { createGuard, type Guard, releaseHeld } from "../../../../shared/steps/guard.ts";
 import { listAt, onReview } from "../../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { fileCompletion } from "../file-completion.ts";
@@ -12,6 +13,7 @@ import { createPasteJoiner } from "../kit/paste-joiner.ts";
 import type { Writing } from "../kit/text-box.ts";
 import { createTextLayout } from "../kit/text-layout.ts";
 import { createReader } from "../reader/reader.ts";
+import type { Showing } from "../showing.ts";
 import type { InViewport } from "../viewport.ts";
 import { actionOf } from "./actions.ts";
 import { foldedLine } from "./chrome.ts";
@@ -21,20 +23,29 @@ import { createScreen, type Scene } from "./screen.ts";
 import { createUnsentView } from "./unsent-view.ts";
 import { createWriting } from "./writing.ts";
 
+export interface WizardShowing extends Pick<Showing, "typedAt" | "closed" | "fold" | "touch"> {
+  /** Gives a key to whatever has taken the wizard's place. */
+  passOn(data: string): void;
+}
+
 export interface Wizard extends Component, Focusable, InViewport {
+  readonly isInEditor: boolean;
+  /** The wizard comes on screen, for the first time or after a fold. */
+  show(showing: WizardShowing): void;
+  /** Ignores the rest of what the user is typing at something else. `typedAt` is as in `Showing`. */
+  ignoreTyping(typedAt: number | undefined): void;
   handleInput(data: string): void;
+  /** The wizard leaves the screen. It can be shown again. */
   dispose(): void;
 }
 
 /** While a menu of file names is open, these are its keys. */
 const MENU_KEYS = ["up", "down", "tab", "escape", "newline", "pageUp", "pageDown"];
 
-/** `typedAt` is when the user last typed, at something else. */
 export function createWizard(
-  ask: Ask,
+  ask: AskLife,
   controller: TerminalController,
   { ctx, tui, theme }: { ctx: ExtensionContext; tui: TUI; theme: Theme },
-  typedAt: number,
 ): Wizard {
   const redraw = (): void => tui.requestRender();
   const layout = createTextLayout(theme);
@@ -53,10 +64,6 @@ export function createWizard(
     hasLong,
   });
   const unsent = createUnsentView(controller);
-  const guard = createGuard(typedAt, (held) => {
-    if (held) controller.dispatch(releaseHeld(held, true));
-    redraw();
-  });
   const tell = (hint: string): void => controller.dispatch({ type: "tell", hint });
   const enter = createEnterFilter((data) => {
     if (unsent.isOpen) enterUnsent();
@@ -64,17 +71,32 @@ export function createWizard(
     else if (!reading()?.handle({ name: "enter" }, data)) controller.dispatch({ type: "next" });
     redraw();
   });
-  const clock = ask.remaining() === null ? undefined : setInterval(redraw, 1000);
+  let showing: WizardShowing | undefined;
+  let guard = guardFrom(undefined);
+  let isInEditor = false;
   let help = false;
   let folded = false;
 
-  const unsubscribe = ask.subscribe(redraw);
   controller.onChange(redraw);
 
   const reading = (): typeof reader => (reader?.isOpen && !help && !unsent.isOpen ? reader : undefined);
   const writing = (): Writing | undefined =>
     help || unsent.isOpen ? undefined : reader?.isOpen ? reader.writing() : stepsWriting();
   const scrolls = (): boolean => !folded && (reading() !== undefined || screen.scrolls());
+
+  function guardFrom(typedAt: number | undefined): Guard {
+    const made = createGuard(typedAt ?? 0, (held) => {
+      if (held) controller.dispatch(releaseHeld(held, true));
+      redraw();
+    });
+    if (typedAt === undefined) made.open();
+    return made;
+  }
+
+  function touch(): void {
+    showing?.touch();
+    ask.touch(controller.steps.step);
+  }
 
   function scene(): Scene {
     return {
@@ -121,7 +143,23 @@ export function createWizard(
       else controller.dispatch({ type: "focus", field: typingField(steps) });
     }
     if (!reading() && isMasked(controller.steps)) tell("A secret is never written to a file for the editor.");
-    else void editOutside(ask, controller, ctx, tui, writing);
+    else {
+      isInEditor = true;
+      void editOutside(ask, controller, ctx, tui, writing).then(() => {
+        isInEditor = false;
+      });
+    }
+  }
+
+  /** Whether the reader took the key. Without a call, the Esc that would leave the reader folds the ask. */
+  function read(input: Input, data: string): boolean {
+    const open = reading();
+    if (!open?.handle(input, data)) return false;
+    if (input.name === "escape" && ask.wentOn && !open.isOpen) {
+      open.isOpen = true;
+      showing?.fold();
+    }
+    return true;
   }
 
   function act(input: Input, data: string): void {
@@ -134,12 +172,13 @@ export function createWizard(
     else if (name === "unsent" && !help && !controller.steps.prompt && !reading()?.writing()) unsent.open();
     else if (name === "external" && !help) openEditor();
     else if (MENU_KEYS.includes(name) && writing()?.box.isCompleting()) type({ name: "other" }, data);
-    else if (name !== "enter" && reading()?.handle(input, data)) return;
+    else if (name !== "enter" && read(input, data)) return;
     else if (name === "lineUp" || name === "lineDown") screen.scroll(scene(), name === "lineUp" ? -1 : 1, "line");
     else if (name === "pageUp" || name === "pageDown") screen.scroll(scene(), name === "pageUp" ? -1 : 1, "page");
     else if (help && (name === "up" || name === "down")) screen.scroll(scene(), name === "up" ? -1 : 1, "line");
     else if (help || asksForKeys) help = !help;
     else if (name === "enter") enter.press(data);
+    else if (name === "escape" && ask.wentOn && !steps.prompt && !steps.filter) showing?.fold();
     else if (name === "open") void openOrCopy(ask).then((hint) => hint && tell(hint));
     else if (name === "read" && reader && !controller.steps.prompt) reader.isOpen = true;
     else if (name === "shiftLeft" || name === "shiftRight") screen.pan(name === "shiftLeft" ? -1 : 1);
@@ -157,7 +196,7 @@ export function createWizard(
     const open = reading();
     if (open) open.scroll(lines);
     else screen.scroll(scene(), lines, "line");
-    ask.touch(controller.steps.step);
+    touch();
     return true;
   }
 
@@ -166,7 +205,7 @@ export function createWizard(
     const action = folded || reading() ? undefined : screen.actionAt(x, y);
     guard.open();
     enter.dispose();
-    ask.touch(controller.steps.step);
+    touch();
     if (folded) toggleFold();
     else if (action) controller.dispatch(action);
     else return false;
@@ -175,17 +214,35 @@ export function createWizard(
 
   const pastes = createPasteJoiner((data) => {
     const input = readInput(data, guard.state !== "open" || controller.steps.stray || writing() !== undefined);
-    if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
+    if (input.name !== "enter" && input.name !== "interrupt") enter.release();
+    // Esc and Enter can take effect only as the next key arrives, and may have closed the wizard.
+    if (showing?.closed.aborted) return showing.passOn(data);
+    if (input.name === "interrupt" && ask.wentOn) ask.dismiss(TERMINAL);
+    else if (input.name === "interrupt") ask.end({ type: "cancel" }, TERMINAL);
     if (ask.signal.aborted || !guard.admit(guardedKey(input))) return;
-    if (input.name !== "enter") enter.release();
-    if (input.name === "fold") toggleFold();
+    if (input.name === "fold" && ask.wentOn && !folded) showing?.fold();
+    else if (input.name === "fold") toggleFold();
     else if (!folded) act(input, data);
-    ask.touch(controller.steps.step);
+    touch();
     redraw();
   });
 
   const wizard: Wizard = {
     focused: false,
+    get isInEditor(): boolean {
+      return isInEditor;
+    },
+    show(given) {
+      showing = given;
+      folded = false;
+      wizard.ignoreTyping(given.typedAt);
+      // The theme may have changed while it was folded.
+      wizard.invalidate();
+    },
+    ignoreTyping(typedAt) {
+      guard.open();
+      guard = guardFrom(typedAt);
+    },
     get capturesViewportInput(): boolean {
       return scrolls() || (!folded && writing()?.box.isCompleting() === true);
     },
@@ -201,11 +258,9 @@ export function createWizard(
       reader?.invalidate();
     },
     dispose() {
-      clearInterval(clock);
       guard.open();
       enter.dispose();
       pastes.dispose();
-      unsubscribe();
     },
   };
   return wizard;

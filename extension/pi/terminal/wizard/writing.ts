@@ -5,8 +5,16 @@ import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
+import type { Field, Steps } from "../../../../shared/steps/state.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
+import type { Written } from "../written.ts";
+
+/** Without a field, the box is the reply's. */
+function originOf(steps: Steps, field: Field | null | undefined): Written | undefined {
+  if (!field) return { field: "reply", of: 0, value: steps.reply };
+  return field === "filter" ? undefined : { field, of: steps.step, value: fieldText(steps, field) };
+}
 
 /**
  * Returns a function that gives the open text box. Each field gets a fresh box, so that Undo cannot bring in the text
@@ -35,6 +43,7 @@ export function createWriting(
     open.box.selected = isTextSelected(steps);
     return {
       box: open.box,
+      origin: originOf(steps, field),
       save: (text) =>
         controller.dispatch(field ? { type: "edit", field, text, at: performance.now() } : { type: "editReply", text }),
     };
