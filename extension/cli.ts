@@ -23,7 +23,9 @@ const command = args.join(" ");
 try {
   if (command === "open") await (await import("./cli/open.ts")).openTab(agentFolder());
   else if (command === "hook claude") await (await import("./claude/hook.ts")).runHook(agentFolder());
-  else if (command === "hook confirm") await (await import("./claude/confirm.ts")).confirmEnding(agentFolder());
+  else if (command === "hook confirm") await (await import("./claude/confirm.ts")).runConfirmCommand(agentFolder());
+  else if (command === "hook prompt") await (await import("./claude/prompt-hook.ts")).runPromptHook(agentFolder());
+  else if (command === "hook mod") await (await import("./claude/late.ts")).runModCommand(agentFolder());
   else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")
     await (await import("./cli/setup.ts")).setUpAgent(args.slice(1), fileURLToPath(import.meta.url));

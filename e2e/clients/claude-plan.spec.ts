@@ -89,7 +89,9 @@ test("comments reach the model with a revision and with an approval, and the mod
   );
   await claude.sees("accept edits on");
   const earlier = page.getByRole("region", { name: "Earlier" }).locator("summary");
-  await expect(earlier.filter({ hasText: /^Sent · my-project · Claude Code.*Move invoices: Go ahead/ })).toHaveCount(3);
+  await expect(
+    earlier.filter({ hasText: /^Delivered · my-project · Claude Code.*Move invoices: Go ahead/ }),
+  ).toHaveCount(3);
 });
 
 test("feedback or an approval in the terminal closes the plan in the tab, and Skip approves nothing", async ({

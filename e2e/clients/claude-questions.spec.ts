@@ -76,12 +76,12 @@ test("the tab answers first: choices, Other, a note, Skip, You decide, Reply ins
   await expect(page.getByRole("region", { name: "Earlier" }).locator("summary")).toHaveText([
     /^Cancelled ·/,
     /^Reply sent/,
-    /^Sent/,
+    /^Delivered/,
   ]);
   expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toMatch(/127\.0\.0\.1:\d+\/#/);
 });
 
-test("the terminal answers first, and Esc and a crash withdraw the ask: the tab says so and keeps the text", async ({
+test("the terminal answers first, Esc withdraws the ask and a crash leaves it open: the tab says so and keeps the text", async ({
   host,
   page,
 }, info) => {
@@ -114,8 +114,8 @@ test("the terminal answers first, and Esc and a crash withdraw the ask: the tab 
   await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("near the users");
   expect(JSON.stringify(claude.requests) + claude.transcripts()).not.toMatch(/half a thought|near the users/);
   claude.kill("SIGKILL");
-  await expect(heading(page, "These questions have ended")).toBeVisible();
-  await expect(keptText(page)).toHaveValue(/near the users/);
+  await expect(page.getByText("Claude Code no longer waits for an answer here.")).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("near the users");
 });
 
 test("the terminal's answer closes the ask while the user's own hook still runs, and corrects a reply that lost", async ({

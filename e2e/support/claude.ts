@@ -1,5 +1,5 @@
 // Real Claude Code on a pseudo-terminal, with a scripted model.
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { COMMAND } from "./agents.ts";
@@ -22,7 +22,10 @@ export const askUserQuestion = (...questions: object[]) => call({ questions }, "
 /** A turn, or a function of the request that gives one. */
 type Script = Turn | ((request) => Turn);
 
-/** Starts it on a prompt, which the model answers with `turns`. Run `client.setUp("claude")` first for our hooks. */
+/**
+ * Starts it on a prompt, which the model answers with `turns`, or with `prompt: ""` on none. Run `client.setUp("claude")`
+ * first for our hooks.
+ */
 export async function startClaude(
   host: Host,
   client: ClientHome,
@@ -42,7 +45,7 @@ export async function startClaude(
     projects: { [host.cwd]: { hasTrustDialogAccepted: true } },
   };
   writeFileSync(join(client.home, ".claude.json"), JSON.stringify(answered));
-  const command = client.command("claude", [...args, prompt], {
+  const command = client.command("claude", prompt ? [...args, prompt] : args, {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: DUMMY_KEY,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
@@ -65,6 +68,11 @@ export async function startClaude(
     results,
     /** The nth of them, once it is there. */
     result: (index = 0) => until(() => results()[index], `Claude's tool result ${index}`),
+    /** The late answers in the conversation as the model was last sent it, each with the whole text around it. */
+    lateAnswers: () =>
+      (requests.at(-1)?.messages ?? [])
+        .flatMap(({ content }) => (typeof content === "string" ? [content] : content.map(({ text }) => text ?? "")))
+        .filter((text) => text.includes("Late answer")),
     /** Sends a prompt, which the model answers with `next`. */
     async prompt(text: string, ...next: Script[]) {
       turns.push(...next);
@@ -97,6 +105,12 @@ export async function setUpClaude(host: Host) {
   const link = await startTerminal(host, { args: [COMMAND, "open"], cwd: host.cwd, env: client.env }).link();
   return { client, link };
 }
+
+/** Makes Claude Code close its dialog after this long without a key, as `askUserQuestionTimeout` does after minutes. */
+export const awayAfter = (ms: number) => ({ CLAUDE_AFK_TIMEOUT_MS: String(ms), CLAUDE_AFK_COUNTDOWN_MS: "100" });
+
+/** Leaves only our hooks, as in a Claude Code that loads no mods. */
+export const removeMod = (client: ClientHome) => rmSync(join(client.home, ".claude", "skills"), { recursive: true });
 
 /** Changes the hooks that set-up wrote. */
 export function editHooks(client: ClientHome, edit: (hooks) => void) {

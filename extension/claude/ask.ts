@@ -1,18 +1,24 @@
 // Shows one of Claude Code's dialogs in the tab too, until either side is answered.
+
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
 import { storedHistory } from "../../server/store/history.ts";
-import type { Ask } from "../../shared/ask/ask.ts";
+import type { AskLife } from "../../server/store/life.ts";
 import { formatResult, type Outcome } from "../../shared/result/result.ts";
-import type { Host } from "../core/host.ts";
+import type { Delivery, Host } from "../core/host.ts";
+import { quietly } from "../core/quietly.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
-import { hostOf } from "./host.ts";
+import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
 import { withLengthWarning } from "./long-text.ts";
+import { addPending } from "./pending.ts";
 import { takeReceipt } from "./receipts.ts";
-import { givenIn } from "./result.ts";
+import { hasPromptHook } from "./registration.ts";
+import { endInHost, textOf, timedOut } from "./result.ts";
+import { forgetFinished } from "./stored.ts";
 import { conversationIn, followLines, watchCall } from "./transcript.ts";
 
 const POLL_MS = 100;
@@ -21,6 +27,8 @@ const START_POLL_MS = 10;
 const TRANSCRIPT_MS = 2000;
 /** How long the call, and what came just before it, may take to reach the transcript. */
 const CALL_MS = 300;
+/** How long Esc may take to reach it. Claude Code kills a hook 1.5 s after telling it to stop. */
+const ESC_MS = 400;
 
 async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
   for (const end = performance.now() + ms; !holds(); await delay(START_POLL_MS))
@@ -31,12 +39,19 @@ async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
 function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Decision | undefined {
   if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);
   if (outcome.status !== "cancelled") return undefined;
-  const { content } = formatResult(questionnaire.questions, outcome);
-  const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const text = textOf(formatResult(questionnaire.questions, outcome));
   return { behavior: "deny", message: withLengthWarning(text, outcome), interrupt: outcome.message === undefined };
 }
 
-/** Aborts on Esc, at the hook's time limit and when the terminal closes. */
+/** Undefined if nothing would deliver a late answer, as with the hooks that an earlier set-up wrote. */
+function lateDelivery({ noApproval }: Request): Delivery["late"] {
+  const hasMod = process.env.PI_ASK_WEB_MOD === "1";
+  if (!hasMod && !hasPromptHook()) return undefined;
+  // This process exits with its call. `late.ts` takes the answer from the store.
+  return { waitsFor: hasMod ? IDLE : NEXT_PROMPT, noApproval, deliver() {} };
+}
+
+/** Aborts on Esc, at the hook's time limit and when Claude Code quits. */
 function stopSignal(): AbortSignal {
   const stopped = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopped.abort());
@@ -67,41 +82,68 @@ export async function askBesideDialog(
   });
   if (isOver) return undefined;
   const { task, promptAt, agentMessage, sinceReply } = conversationIn(lines);
+  const late = lateDelivery(request);
+  const runtime = createRuntime(folder);
+  const leaves = new AbortController();
+  /** When `check` first saw that the hook was told to stop. */
+  let stoppedAt: number | undefined;
 
-  function check(ask: Ask): void {
+  /** The call is over, and the user has not ended it. The ask stays open if its answer can still reach the model. */
+  function goOn(ask: AskLife, why: "timed_out" | "left"): void {
+    if (!late) ask.close({ status: why === "left" ? "aborted" : why, drafts: [] });
+    leaves.abort();
+    ask.goOn({ why });
+  }
+
+  /** The signal does not say why the hook must stop. After Esc, the transcript soon does. */
+  function checkStop(ask: AskLife): void {
+    if (stoppedAt === undefined && late)
+      void startConfirming({ type: "dialog", event, ask: ask.id, since, claude, hook: process.pid });
+    stoppedAt ??= performance.now();
+    if (performance.now() - stoppedAt > ESC_MS) goOn(ask, "left");
+  }
+
+  function check(ask: AskLife): void {
     try {
       const result = resultIn(newLines());
-      const given = result && givenIn(result);
-      if (given?.length) ask.answeredInHost(given);
+      if (result && timedOut(result)) goOn(ask, "timed_out");
+      else if (result) endInHost(ask, result);
       // A Claude Code that crashes sends no signal.
-      else if (given || process.ppid !== claude || !isAlive(claude)) ask.abort();
+      else if (process.ppid !== claude || !isAlive(claude)) goOn(ask, "left");
+      else if (stopped.aborted) checkStop(ask);
     } catch {
       ask.abort();
     }
   }
 
   const host: Host = {
-    ...hostOf(event, task),
+    ...hostOf({ id, cwd: event.cwd, task, file }),
+    delivery: { confirms: true, leaves: leaves.signal, late },
     history: () => ({
       ...storedHistory(folder, id, { promptAt }),
       agentMessage: (afterReply) => (afterReply ? sinceReply : agentMessage),
+      record: (ask) => late && quietly(() => addPending(folder, id, ask)),
     }),
     warn,
-    async present(ask) {
+    async present(shown, { callEnded }) {
+      const ask = runtime.asks.held().find((held) => held === shown);
+      if (!ask) return;
       // This timer also keeps the process alive, which the page's socket does not.
       const timer = setInterval(check, POLL_MS, ask);
-      await ask.outcome;
+      await Promise.race([ask.outcome, once(callEnded, "abort")]);
       clearInterval(timer);
     },
   };
-  const runtime = createRuntime(folder);
   const stopped = stopSignal();
-  const outcome = await runtime.ask(request.questionnaire, host, stopped).finally(runtime.shutdown);
+  const outcome = await runtime.ask(request.questionnaire, host).finally(runtime.shutdown);
   const decision = decisionFor(outcome, request);
-  if (!decision || !outcome.ask) return undefined;
-  const sent = { event, decision, ask: outcome.ask, since, claude };
-  await startConfirming(sent);
+  if (!decision || !outcome.ask) {
+    forgetFinished(folder);
+    return undefined;
+  }
+  const job = { type: "decision", event, decision, ask: outcome.ask, since, claude } as const;
+  await startConfirming(job);
   // Esc may have killed it while it started.
-  if (stopped.aborted) await startConfirming(sent);
+  if (stopped.aborted) await startConfirming(job);
   return decision;
 }

@@ -1,30 +1,60 @@
-// Claude Code takes a hook's decision only when the hook exits, and ignores it without a word if its own dialog was
-// answered first. So a second process outlives the hook, sees what the model got, and records that.
+// Claude Code takes a hook's output only when the hook exits, and can ignore it without a word, as it does if its own
+// dialog was answered first. So a second process outlives the hook, sees what the model got, and records that.
 import { spawn } from "node:child_process";
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
-import type { Given } from "../../shared/result/result.ts";
-import { createRuntime } from "../core/runtime.ts";
+import { type AskLife, approves } from "../../server/store/life.ts";
+import type { Progress } from "../../shared/ask/schema.ts";
 import type { Decision, HookEvent } from "./events.ts";
-import { hostOf } from "./host.ts";
 import { takeReceipt } from "./receipts.ts";
-import { follows, givenIn } from "./result.ts";
-import { followLines, watchCall } from "./transcript.ts";
+import { type CallResult, endInHost, follows, givenIn, timedOut } from "./result.ts";
+import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
+import { followLines, hasMessage, watchCall } from "./transcript.ts";
 
-interface Sent {
-  event: HookEvent;
-  decision: Decision;
-  /** The ask's id. */
-  ask: string;
+interface Watched {
   /** When the hook started, by `Date.now()`. */
   since: number;
   /** Claude Code's process id. */
   claude: number;
 }
 
+interface Call extends Watched {
+  event: HookEvent;
+  /** The ask's id. */
+  ask: string;
+}
+
+/** The hook has returned a decision. */
+interface Decided extends Call {
+  type: "decision";
+  decision: Decision;
+}
+
+/** The hook was told to stop, and Claude's own dialog may still be open. */
+interface Stopped extends Call {
+  type: "dialog";
+  /** The hook's process id. */
+  hook: number;
+}
+
+/** Late answers were given to Claude Code, in one message. */
+interface Message extends Watched {
+  type: "message";
+  session: string;
+  asks: string[];
+  transcript: string;
+  /** The message's first line. */
+  heading: string;
+}
+
+export type Job = Decided | Stopped | Message;
+
 const POLL_MS = 50;
+/** A result is written only once the user's own hooks have finished, which can take this long. */
 const GIVE_UP_MS = 600_000;
+/** A prompt that another hook has blocked is never written, so the wait for one is shorter. */
+const PROMPT_MS = 60_000;
 
 /** Starts a command, hands it stdin and exits. Esc kills all that descends from the hook, which the command then does not. */
 const LAUNCHER = `
@@ -34,36 +64,112 @@ const LAUNCHER = `
   process.stdin.pipe(child.stdin);`;
 
 /** Never rejects, since the decision must reach Claude Code even if this fails. */
-export function startConfirming(sent: Sent): Promise<unknown> {
+export function startConfirming(job: Job): Promise<unknown> {
   return new Promise((resolve) => {
     const args = ["-e", LAUNCHER, process.argv[1] ?? "", "hook", "confirm"];
     const launcher = spawn(process.execPath, args, { stdio: ["pipe", "ignore", "ignore"], windowsHide: true });
     launcher.on("error", resolve).on("exit", resolve);
-    launcher.stdin.on("error", resolve).end(JSON.stringify(sent));
+    launcher.stdin.on("error", resolve).end(JSON.stringify(job));
   }).catch(() => {});
 }
 
-/** What became of the decision: it was used, or the user gave something else in Claude's dialog. Undefined is unknown. */
-async function fateOf(folder: string, { event, decision, since, claude }: Sent): Promise<"used" | Given[] | undefined> {
-  const newLines = followLines(event.transcript_path);
-  const { resultIn } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
-  for (; performance.now() < GIVE_UP_MS; await delay(POLL_MS)) {
+/** Calls `look` until it finds something. It is called once more after Claude Code has exited. */
+async function poll<T>(claude: number, ms: number, look: () => T | undefined): Promise<T | "exited" | "unknown"> {
+  for (const end = performance.now() + ms; performance.now() < end; await delay(POLL_MS)) {
     const hasExited = !isAlive(claude);
-    const result = resultIn(newLines());
-    if (result) return follows(result, decision) ? "used" : givenIn(result);
-    if (hasExited) return [];
+    try {
+      const found = look();
+      if (found !== undefined) return found;
+    } catch {
+      // The transcript is gone.
+      return "unknown";
+    }
+    if (hasExited) return "exited";
   }
-  return undefined;
+  return "unknown";
 }
 
-/** `pi-ask-web hook confirm`, which only `startConfirming` runs. `folder` is Pi's agent folder. */
-export async function confirmEnding(folder: string): Promise<void> {
-  const sent = (await json(process.stdin)) as Sent;
-  const fate = await fateOf(folder, sent);
-  if (!fate) return;
-  const runtime = createRuntime(folder);
-  const host = hostOf(sent.event);
-  if (fate === "used") await runtime.delivered(sent.ask, host);
-  else await runtime.overruled(sent.ask, fate, host);
-  await runtime.shutdown();
+/** Gives a function that returns the call's result once there is one, and whether the transcript has it yet. */
+function followCall(folder: string, { event, since }: Call): () => { result?: CallResult; isRecorded: boolean } {
+  const newLines = followLines(event.transcript_path);
+  const { resultIn, isRecorded } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
+  let result: CallResult | undefined;
+  return () => {
+    const latest = resultIn(newLines());
+    result ??= latest;
+    return { result, isRecorded: isRecorded() };
+  };
+}
+
+function advanceTaken(ask: AskLife, stage: Progress["stage"]): void {
+  if (stageOf(ask.stored.state) === "confirming") ask.advance({ stage });
+}
+
+/** The call ended without the user's send, and without any other act of theirs. The send goes as a late answer if it can. */
+function sendLate(ask: AskLife): void {
+  const { lateRoute, ended } = ask.stored.state;
+  const outcome = ended?.outcome;
+  const isNews = outcome?.status === "answered" || outcome?.message !== undefined;
+  if (!lateRoute || !isNews || (lateRoute.noApproval && approves(ask.stored, outcome))) ask.overrule([]);
+  else ask.advance({ stage: "sent", waitsFor: lateRoute.waitsFor });
+}
+
+async function confirmDecision(folder: string, job: Decided): Promise<void> {
+  const latest = followCall(folder, job);
+  const fate = await poll(job.claude, GIVE_UP_MS, () => {
+    const { result, isRecorded } = latest();
+    if (!result) return undefined;
+    if (timedOut(result)) return "timed out";
+    if (!follows(result, job.decision)) return givenIn(result);
+    return isRecorded ? "used" : undefined;
+  });
+  await changeAsk(folder, job.event.session_id, job.ask, (ask) => {
+    if (fate === "used") advanceTaken(ask, "delivered");
+    else if (fate === "unknown") advanceTaken(ask, "handed_over");
+    else if (fate === "exited" || fate === "timed out") sendLate(ask);
+    else ask.overrule(fate);
+  });
+}
+
+async function followDialog(folder: string, job: Stopped): Promise<void> {
+  // The hook holds the ask until it exits, and may have ended it by then.
+  while (isAlive(job.hook)) await delay(POLL_MS);
+  const state = storedState(folder, job.ask);
+  if (!state || (state.ended && stageOf(state) !== "sent")) return;
+  const latest = followCall(folder, job);
+  const result = await poll(job.claude, Number.POSITIVE_INFINITY, () => latest().result);
+  if (typeof result === "string" || timedOut(result)) return;
+  await changeAsk(folder, job.event.session_id, job.ask, (ask) => {
+    const given = givenIn(result);
+    if (!ask.signal.aborted) endInHost(ask, result);
+    // Esc does not withdraw a late answer, since the dialog is all that the answer waits for.
+    else if (given.length > 0 && stageOf(ask.stored.state) === "sent") ask.overrule(given);
+  });
+}
+
+async function confirmMessage(folder: string, job: Message): Promise<void> {
+  async function record(stage: Progress["stage"]): Promise<void> {
+    for (const id of job.asks) await changeAsk(folder, job.session, id, (ask) => advanceTaken(ask, stage));
+  }
+  // The process that took the answers left this to us, so that a slow server cannot hold up the user's prompt.
+  await record("confirming");
+  const newLines = followLines(job.transcript);
+  const fate = await poll(job.claude, PROMPT_MS, () => {
+    if (!job.asks.some((id) => stageOf(storedState(folder, id)) === "confirming")) return "put back";
+    return hasMessage(newLines(), job.heading, job.since) ? "used" : undefined;
+  });
+  if (fate !== "put back") await record(fate === "used" ? "delivered" : "handed_over");
+}
+
+/** `folder` is Pi's agent folder. */
+export async function confirm(folder: string, job: Job): Promise<void> {
+  if (job.type === "decision") await confirmDecision(folder, job);
+  else if (job.type === "dialog") await followDialog(folder, job);
+  else await confirmMessage(folder, job);
+  forgetFinished(folder);
+}
+
+/** `pi-ask-web hook confirm`, which only `startConfirming` runs. */
+export async function runConfirmCommand(folder: string): Promise<void> {
+  await confirm(folder, (await json(process.stdin)) as Job);
 }

@@ -64,6 +64,9 @@ export const Allowed = Type.Partial(
     answers: Type.Record(Type.String(), Type.String()),
     annotations: Type.Record(Type.String(), Type.Object({ notes: Type.Optional(Type.String()) })),
     [FEEDBACK]: Type.String(),
+    /** Claude Code sets one of these if it has closed its dialog because the user was away. */
+    afkTimeoutMs: Type.Unknown(),
+    unanswered: Type.Unknown(),
   }),
 );
 export type Allowed = Static<typeof Allowed>;
@@ -71,12 +74,15 @@ export type Allowed = Static<typeof Allowed>;
 /** The answer in a call's input or result, without the rest. */
 export function answerIn(value: unknown): Allowed {
   if (!Value.Check(Allowed, value)) return {};
-  return { answers: value.answers, annotations: value.annotations, [FEEDBACK]: value[FEEDBACK] };
+  const { answers, annotations, afkTimeoutMs, unanswered } = value;
+  return { answers, annotations, afkTimeoutMs, unanswered, [FEEDBACK]: value[FEEDBACK] };
 }
 
 /** One of Claude Code's tool calls, as an ask. */
 export interface Request {
   questionnaire: Questionnaire;
+  /** Only the call itself can carry an approval, so a late answer cannot be one. */
+  noApproval?: true;
   /** The decision for the answers that the user sent. */
   decide(sent: Outcome): Decision;
 }

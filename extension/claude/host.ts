@@ -1,12 +1,15 @@
 import { NO_HISTORY } from "../../server/store/history.ts";
 import type { Host } from "../core/host.ts";
-import type { HookEvent } from "./events.ts";
+
+// What a late answer waits for. The store keeps the text, so it must stay true if Claude Code quits.
+export const NEXT_PROMPT = "your next prompt in this Claude Code session";
+export const IDLE = "Claude Code to finish its turn, or for you to resume its session";
 
 /** Claude Code as a host, apart from what a waiting ask adds. */
-export function hostOf({ session_id: id, transcript_path: file, cwd }: HookEvent, task?: string): Host {
+export function hostOf(session: Host["session"]): Host {
   return {
     name: "Claude Code",
-    session: { id, cwd, task, file },
+    session,
     asksIn: "terminal",
     delivery: { confirms: true },
     canAsk: (settings) => settings.page,

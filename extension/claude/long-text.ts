@@ -14,6 +14,11 @@ export function withLengthWarning(message: string, { comments = [] }: Outcome): 
   return `The user's message is long${holding}. ${READ_ALL}\n${message}`;
 }
 
+/** The same for a late answer, whose first line stays first because it says what the text is. */
+export function withPreviewWarning(text: string): string {
+  return text.length <= PREVIEW_CHARS ? text : text.replace("\n", `\nThe user's message is long. ${READ_ALL}\n`);
+}
+
 /** Claude Code words the answers to questions itself, so their warning goes beside them. */
 export function warningForAnswers({ answers = {}, annotations = {} }: Allowed): string | undefined {
   const texts = [...Object.values(answers), ...Object.values(annotations).map(({ notes }) => notes)];

@@ -56,6 +56,7 @@ export function planRequest(input: PlanInput): Request {
   const question = shown.file || shown.context ? QUESTION : { ...QUESTION, question: "Go ahead without a plan?" };
   return {
     questionnaire: { questions: [question], ...shown },
+    noApproval: true,
     decide(sent) {
       const answer = toAnswer(question, 0, sent.drafts[0]);
       const feedback = feedbackLines(answer, sent);

@@ -7,12 +7,13 @@ const COMMAND = { node: "C:\\Program Files\\node.exe", script: '/home/a "b" $(c)
 const MOVED = { node: "/usr/bin/node", script: "/opt/pi-ask-web/dist/server/cli.js" };
 const THEIRS = { type: "command", command: "notify" };
 
-test("an empty file gets both hooks, with each path as one argument", () => {
+test("an empty file gets every hook, with each path as one argument", () => {
   const ours = { type: "command", command: COMMAND.node, args: [COMMAND.script, "hook", "claude"] };
   expect(JSON.parse(claude.add("", COMMAND))).toMatchObject({
     hooks: {
       PermissionRequest: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
       PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
+      UserPromptSubmit: [{ hooks: [{ ...ours, args: [COMMAND.script, "hook", "prompt"] }] }],
     },
   });
   expect(claude.remove("")).toBe("");
@@ -20,7 +21,9 @@ test("an empty file gets both hooks, with each path as one argument", () => {
 
 test("adding twice changes nothing, a move replaces the hooks, and removing restores every byte", () => {
   const groups = fc.array(fc.constant({ matcher: "Bash", hooks: [THEIRS] }), { minLength: 1, maxLength: 2 });
-  const hooks = fc.dictionary(fc.constantFrom("Stop", "PermissionRequest", "PostToolUse"), groups, { minKeys: 1 });
+  const hooks = fc.dictionary(fc.constantFrom("Stop", "PermissionRequest", "PostToolUse", "UserPromptSubmit"), groups, {
+    minKeys: 1,
+  });
   const settings = fc.record({ model: fc.string(), hooks, env: fc.constant({ A: "é" }) }, { requiredKeys: ["model"] });
   const style = [fc.constantFrom("  ", "    ", "\t"), fc.constantFrom("\n", "\r\n")];
   const property = fc.property(settings, ...style, (value, indent, eol) => {
@@ -34,14 +37,21 @@ test("adding twice changes nothing, a move replaces the hooks, and removing rest
   fc.assert(property, { numRuns: scaled(200) });
 });
 
+test("the hooks of 0.3 stay as they are, and gain the hook for late answers", () => {
+  const { UserPromptSubmit, ...hooks } = JSON.parse(claude.add("", COMMAND)).hooks;
+  expect(JSON.parse(claude.add(JSON.stringify({ hooks }), COMMAND))).toEqual({ hooks: { ...hooks, UserPromptSubmit } });
+});
+
 test("the user's hook stays if they put it in our group, also in a file of one line", () => {
   const settings = JSON.parse(claude.add("", COMMAND));
   settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);
+  settings.hooks.UserPromptSubmit[0].hooks.push(THEIRS);
   settings.hooks.PermissionRequest.unshift({ hooks: [THEIRS] });
   expect(JSON.parse(claude.remove(JSON.stringify(settings)))).toEqual({
     hooks: {
       PermissionRequest: [{ hooks: [THEIRS] }],
       PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [THEIRS] }],
+      UserPromptSubmit: [{ hooks: [THEIRS] }],
     },
   });
 });

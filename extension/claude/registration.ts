@@ -1,4 +1,5 @@
-// `pi-ask-web setup claude`: our two hooks in the user's settings.json.
+// `pi-ask-web setup claude`: our hooks in the user's settings.json, and our mod beside it.
+import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -7,13 +8,15 @@ import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
 import type { Command, Registration } from "../cli/registration.ts";
+import { installMod, removeMod } from "./mod-folder.ts";
 
-const ARGS = ["hook", "claude"];
+const DIALOGS = "AskUserQuestion|ExitPlanMode";
 
 const HOOKS = {
-  // The default would withdraw an ask after 10 minutes. This is 23 days, close to the longest that a timer can hold.
-  PermissionRequest: { matcher: "AskUserQuestion|ExitPlanMode", timeout: 2_000_000 },
-  PostToolUse: { matcher: "AskUserQuestion|ExitPlanMode", timeout: 30 },
+  // The default would end the wait after 10 minutes. This is 23 days, close to the longest that a timer can hold.
+  PermissionRequest: { args: ["hook", "claude"], matcher: DIALOGS, timeout: 2_000_000 },
+  PostToolUse: { args: ["hook", "claude"], matcher: DIALOGS, timeout: 30 },
+  UserPromptSubmit: { args: ["hook", "prompt"], matcher: undefined, timeout: 30 },
 };
 type Event = keyof typeof HOOKS;
 const EVENTS = Object.keys(HOOKS) as Event[];
@@ -21,7 +24,9 @@ const EVENTS = Object.keys(HOOKS) as Event[];
 const Hook = Type.Object({ args: Type.Optional(Type.Array(Type.Unknown())) });
 const Groups = Type.Array(Type.Object({ hooks: Type.Array(Hook) }));
 const Settings = Type.Object({
-  hooks: Type.Optional(Type.Partial(Type.Object({ PermissionRequest: Groups, PostToolUse: Groups }))),
+  hooks: Type.Optional(
+    Type.Partial(Type.Object({ PermissionRequest: Groups, PostToolUse: Groups, UserPromptSubmit: Groups })),
+  ),
 });
 
 /** Claude Code skips a file that is not strict JSON, so hooks in it would never run. */
@@ -52,7 +57,10 @@ function read(text: string): Static<typeof Settings> {
 
 /** Ours from any folder, so that a package that has moved replaces its old hooks. */
 function isOurs({ args = [] }: Static<typeof Hook>): boolean {
-  return /[\\/]dist[\\/]server[\\/]cli\.js$/.test(String(args[0])) && isDeepStrictEqual(args.slice(1), ARGS);
+  return (
+    /[\\/]dist[\\/]server[\\/]cli\.js$/.test(String(args[0])) &&
+    EVENTS.some((event) => isDeepStrictEqual(args.slice(1), HOOKS[event].args))
+  );
 }
 
 /** Deletes our hooks for one event, each with whatever was added to hold it. */
@@ -68,20 +76,39 @@ function without(text: string, event: Event): string {
 }
 
 function withHook(text: string, event: Event, { node, script }: Command): string {
-  const { matcher, timeout } = HOOKS[event];
+  const { args, matcher, timeout } = HOOKS[event];
   // With `args`, Claude Code starts the program without a shell, so no path needs quoting.
-  const group = { matcher, hooks: [{ type: "command", command: node, args: [script, ...ARGS], timeout }] };
+  const group = {
+    ...(matcher && { matcher }),
+    hooks: [{ type: "command", command: node, args: [script, ...args], timeout }],
+  };
   if (read(text).hooks?.[event]?.some((other) => isDeepStrictEqual(other, group))) return text;
   return withEntry(without(text, event), ["hooks", event], group);
 }
 
+const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
 export const claude: Registration = {
   name: "Claude Code",
-  file: () => join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
+  file: () => join(configFolder(), "settings.json"),
   add: (text, command) => EVENTS.reduce((all, event) => withHook(all, event, command), text.trim() ? text : "{}\n"),
   remove: (text) => EVENTS.reduce(without, text),
   describe: ({ node, script }) => [
-    ...EVENTS.map((event) => `A ${event} hook for ${HOOKS[event].matcher.replace("|", " and ")}`),
-    `Both run: ${node} ${script} ${ARGS.join(" ")}`,
+    "PermissionRequest and PostToolUse hooks for AskUserQuestion and ExitPlanMode",
+    "A UserPromptSubmit hook for late answers",
+    `They run: ${node} ${script} hook`,
   ],
+  addFiles: (command) => installMod(configFolder(), command),
+  removeFiles: () => removeMod(configFolder()),
 };
+
+/** Whether the user's settings have the hook that adds a late answer to their next prompt. */
+export function hasPromptHook(): boolean {
+  try {
+    // Unlike `readFileSync` with an encoding, a decoder drops a byte order mark.
+    const groups = read(new TextDecoder().decode(readFileSync(claude.file()))).hooks?.UserPromptSubmit ?? [];
+    return groups.some((group) => group.hooks.some(isOurs));
+  } catch {
+    return false;
+  }
+}

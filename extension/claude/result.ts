@@ -1,5 +1,6 @@
 // What Claude Code really did with a call.
-import type { Given } from "../../shared/result/result.ts";
+import type { Ask } from "../../shared/ask/ask.ts";
+import type { Given, Result } from "../../shared/result/result.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import { type Allowed, answerIn, type Decision, FEEDBACK } from "./events.ts";
@@ -11,6 +12,16 @@ export type CallResult =
 const SAID = /the user said:\n(.+)/s;
 /** Enough of a message to know it by. Claude Code may cut off the rest. */
 const START_CHARS = 60;
+
+/** Claude Code takes no images from us, so a result is only its text. */
+export function textOf({ content }: Result): string {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** Claude Code closed its dialog because the user was away. Whatever they had picked in it is not an answer. */
+export function timedOut(result: CallResult): boolean {
+  return result.type === "ran" && Boolean(result.answer.afkTimeoutMs || result.answer.unanswered);
+}
 
 /** What the user gave in Claude's dialog, which is nothing if they dismissed it. */
 export function givenIn(result: CallResult): Given[] {
@@ -27,6 +38,13 @@ export function givenIn(result: CallResult): Given[] {
   });
 }
 
+/** Ends the ask as the user has ended Claude's dialog. */
+export function endInHost(ask: Ask, result: CallResult): void {
+  const given = givenIn(result);
+  if (given.length > 0) ask.answeredInHost(given);
+  else ask.abort();
+}
+
 /** Whether the model got what the decision says. */
 export function follows(result: CallResult, decision: Decision): boolean {
   if (decision.behavior === "deny") {
@@ -37,7 +55,8 @@ export function follows(result: CallResult, decision: Decision): boolean {
       : result.message.includes(decision.message.slice(0, START_CHARS));
   }
   if (result.type !== "ran") return false;
-  const [sent, got] = [answerIn(decision.updatedInput), result.answer];
+  const sent = answerIn(decision.updatedInput);
+  const got = result.answer;
   if (!sent.answers) return !result.whole || got[FEEDBACK] === sent[FEEDBACK];
   return Object.entries(sent.answers).every(
     ([question, answer]) =>

@@ -2,7 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { conversationIn, followLines, watchCall } from "./transcript.ts";
+import { conversationIn, followLines, hasMessage, watchCall } from "./transcript.ts";
 
 const line = (type, at, content, more = {}) =>
   JSON.stringify({ type, timestamp: new Date(at).toISOString(), message: { content }, ...more });
@@ -58,12 +58,23 @@ test("a receipt gives the result before the transcript has it", () => {
   expect(resultIn([])).toEqual({ type: "ran", answer: receipts.own, whole: true });
 });
 
+test("a late answer counts once it is a prompt or a hook's addition to one, and not while it is only queued or quoted", () => {
+  const text = 'Late answer to what you asked the user about "plan.md".';
+  const timestamp = new Date(101).toISOString();
+  const added = { type: "attachment", timestamp, attachment: { type: "hook_additional_context", content: [text] } };
+  expect(hasMessage([line("user", 101, `${text}\nMore`)], text, 100)).toBe(true);
+  expect(hasMessage([JSON.stringify(added)], text, 100)).toBe(true);
+  const queued = JSON.stringify({ type: "queue-operation", timestamp, content: text });
+  const others = [queued, line("user", 99, text), line("assistant", 101, text), result("read", 101, { content: text })];
+  expect(hasMessage(others, text, 100)).toBe(false);
+});
+
 test("the task is the session's name or else the last prompt, and the message is what followed the last result", () => {
   const lines = ['{"type":"last-prompt","lastPrompt":"Older"}', line("user", 5, "Fix it")];
   lines.push(line("user", 6, "A reminder", { isMeta: true }), said("Reading."), result("read", 7), said("One thing."));
   expect(conversationIn(lines)).toMatchObject({ task: "Fix it", promptAt: 5, agentMessage: "One thing." });
   expect(conversationIn(['{"type":"custom-title","customTitle":"Billing"}', ...lines]).task).toBe("Billing");
-  const untyped = ["[Request interrupted by user]", "<command-name>/model</command-name>"];
+  const untyped = ["[Request interrupted by user]", "<command-name>/model</command-name>", "Late answer to what"];
   expect(conversationIn([...lines, ...untyped.map((text) => line("user", 8, text))]).task).toBe("Fix it");
   expect(conversationIn(lines.slice(0, 1)).task).toBe("Older");
 });

@@ -31,14 +31,17 @@ const Entry = Type.Partial(
     lastPrompt: Type.String(),
     message: Type.Object({ content: Type.Union([Type.String(), Type.Array(Block)]) }),
     toolUseResult: Type.Unknown(),
+    attachment: Type.Unknown(),
   }),
 );
 type Entry = Static<typeof Entry>;
 
+const AddedByHook = Type.Object({ type: Type.Literal("hook_additional_context") });
+
 /** A transcript grows to many megabytes, and only its end matters. */
 const TAIL_BYTES = 4_000_000;
-/** How the entries start that Claude Code itself writes in the user's name, such as for a command or after Esc. */
-const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted)/;
+/** How the entries start that are written in the user's name: for a command, after Esc, or by our mod. */
+const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to )/;
 
 /** Gives a function that returns the whole lines that were added since its last call. It throws if the file is gone. */
 export function followLines(file: string): () => string[] {
@@ -119,6 +122,16 @@ export function inputOfCall(lines: string[], id: string): unknown {
   return entries.flatMap(blocksOf).find((block) => block.id === id)?.input;
 }
 
+/** Whether the conversation has gained this line since `since`, in a prompt or in what a hook added to one. */
+export function hasMessage(lines: string[], text: string, since: number): boolean {
+  const escaped = JSON.stringify(text).slice(1, -1);
+  const entries = lines.filter((line) => line.includes(escaped)).map(entryOf);
+  return entries.some((entry) => {
+    const isPrompt = entry.type === "user" && textsOf(entry).some((said) => said.includes(text));
+    return (isPrompt || Value.Check(AddedByHook, entry.attachment)) && Date.parse(entry.timestamp ?? "") >= since;
+  });
+}
+
 /** Tells calls of one tool apart. Several sets of questions can wait at once, but only one plan. */
 function subjectOf(input: unknown): string {
   return Value.Check(QuestionsInput, input) ? JSON.stringify(input.questions.map(({ question }) => question)) : "";
@@ -129,6 +142,8 @@ export interface CallWatch {
   resultIn(lines: string[]): CallResult | undefined;
   /** Whether the lines so far hold the call. */
   hasCall(): boolean;
+  /** Whether they hold its result. */
+  isRecorded(): boolean;
 }
 
 /**
@@ -142,8 +157,10 @@ export function watchCall(
 ): CallWatch {
   const subject = subjectOf(event.tool_input);
   const open = new Set<string>();
+  let isRecorded = false;
   return {
     hasCall: () => open.size > 0,
+    isRecorded: () => isRecorded,
     resultIn(lines) {
       for (const line of lines) {
         if (!line.includes(`"name":"${event.tool_name}"`) && ![...open].some((id) => line.includes(id))) continue;
@@ -151,6 +168,7 @@ export function watchCall(
         for (const { id, name, input, tool_use_id: call = "", is_error, content } of blocksOf(entry)) {
           if (id && name === event.tool_name && subjectOf(input) === subject) open.add(id);
           if (!open.delete(call) || !(Date.parse(entry.timestamp ?? "") >= since)) continue;
+          isRecorded = true;
           if (is_error) return { type: "denied", message: String(content) };
           const receipt = receiptFor(call);
           return { type: "ran", answer: receipt ?? answerIn(entry.toolUseResult), whole: receipt !== undefined };

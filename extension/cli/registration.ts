@@ -19,4 +19,8 @@ export interface Registration {
   remove(text: string): string;
   /** What `add` writes, in lines for the user. */
   describe(command: Command): string[];
+  /** Writes the files that go with the configuration. Returns a line for the user, unless they were up to date. */
+  addFiles?(command: Command): string | undefined;
+  /** Deletes those files. Returns a line for the user, unless there were none. */
+  removeFiles?(): string | undefined;
 }

@@ -133,7 +133,9 @@ describe("while a call waits", () => {
     act(ask, write("crux"), NEXT);
     await hook.runtime.shutdown();
     const confirmer = startAgent();
-    await confirmer.runtime.overruled(ask.id, [{ title: "Which name?", text: "vela" }], confirmer.host);
+    await confirmer.runtime.settle(ask.id, confirmer.host, (found) =>
+      found.overrule([{ title: "Which name?", text: "vela" }]),
+    );
     expect(stateOf(ask).ended).toMatchObject({ status: "answered", tooLate: true, got: [{ text: "vela" }] });
     expect(Object.values(stateOf(ask).unsent)).toMatchObject([{ text: "crux" }]);
   });
@@ -354,6 +356,24 @@ describe("after its agent has gone", () => {
     const second = startAgent();
     await second.runtime.adopt(ids, second.host);
     expect(second.answers.map(({ ask }) => ask)).toEqual([ids[1]]);
+  });
+
+  test("a short-lived process collects an answer only once it is sent, and never one that another has taken", async () => {
+    const { startAgent, elsewhere, disk } = world();
+    const first = startAgent();
+    const ask = await first.timeOut(NAME);
+    await first.runtime.shutdown();
+    async function collect() {
+      const { runtime, host } = startAgent();
+      const result = (await runtime.collect(ask.id, host))?.take();
+      await runtime.shutdown();
+      return result?.content[0].text;
+    }
+    expect(await collect()).toBeUndefined();
+    act(elsewhere(ask), write("crux"), NEXT);
+    expect(await collect()).toContain("crux");
+    expect(await collect()).toBeUndefined();
+    expect(disk.isOwned(ask.id)).toBe(false);
   });
 
   test("an ask that has no late delivery takes edits, but no send", async () => {

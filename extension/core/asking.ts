@@ -1,7 +1,7 @@
 // Runs one agent's asks. A call opens an ask and waits on it. If the call ends first, the ask can stay open, and its
 // answer then goes to the host as a late answer.
 import type { AgentAsks } from "../../server/store/asks.ts";
-import { isUnderWay } from "../../server/store/format.ts";
+import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
 import { type AskLife, approves } from "../../server/store/life.ts";
 import { openAsk } from "../../server/store/open.ts";
@@ -42,6 +42,8 @@ export interface Asking {
   post(given: Questionnaire, host: Host, settings: Settings): Promise<Outcome | undefined>;
   /** Takes over a stored ask that is open, or whose result is under way, unless another process holds it. */
   adopt(id: string, host: Host, settings: Settings): void;
+  /** Takes over a stored answer that no host has been given yet, without showing its ask. */
+  collect(id: string, host: Host, settings: Settings): LateAnswer | undefined;
   /** The host has lost the result that a call returned, so it goes as a late answer. */
   undelivered(id: string): void;
   /** Updates what the agent has said since each ask that it went on without. */
@@ -154,6 +156,31 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     return { given, host, settings, version: firstVersion(file) };
   }
 
+  /** Holds one of the session's stored asks, if it can be answered late, `isWanted` holds and no process has it. */
+  function takeOver(
+    id: string,
+    host: Host,
+    settings: Settings,
+    isWanted: (state: SavedState) => boolean,
+  ): { ask: AskLife; origin: Origin } | undefined {
+    const found = asks.store.read(id);
+    if (found?.state.agent !== host.session.id || !isWanted(found.state)) return undefined;
+    if (origins.has(id) || asks.store.claim(found)) return undefined;
+    // Read again, since another process may have changed it just before the claim.
+    const stored = asks.store.read(id) ?? found;
+    const { lateRoute, path } = stored.state;
+    if (!lateRoute || !isWanted(stored.state)) {
+      asks.store.release(id);
+      return undefined;
+    }
+    const { context, file, fileText = "" } = stored.documents();
+    const version = firstVersion(path === undefined ? undefined : shownFile(path, fileText));
+    const origin = { given: { questions: stored.questions, context, file }, host, settings, version };
+    const ask = asks.hold(stored, true, version.check);
+    origins.set(id, origin);
+    return { ask, origin };
+  }
+
   asks.subscribe((ask, event) => {
     const origin = origins.get(ask.id);
     if (!origin) return;
@@ -200,21 +227,18 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       return undefined;
     },
     adopt(id, host, settings) {
-      const found = asks.store.read(id);
-      if (found?.state.agent !== host.session.id || origins.has(id) || asks.store.claim(found)) return;
-      // Read again, since the server may have changed it just before the claim.
-      const stored = asks.store.read(id) ?? found;
-      const { ended, lateRoute, wentOn, path } = stored.state;
-      if (!lateRoute || (ended && !isUnderWay(stored.state))) return asks.store.release(id);
-      const { context, file, fileText = "" } = stored.documents();
-      const version = firstVersion(path === undefined ? undefined : shownFile(path, fileText));
-      const origin = { given: { questions: stored.questions, context, file }, host, settings, version };
-      const ask = asks.hold(stored, true, version.check);
-      origins.set(id, origin);
+      const taken = takeOver(id, host, settings, (state) => !state.ended || isUnderWay(state));
+      if (!taken) return;
+      const { ask, origin } = taken;
+      const { ended, lateRoute, wentOn } = ask.stored.state;
       if (!ended) return leaveOpen(ask, origin, wentOn ?? { why: "left" });
-      ask.advance({ stage: "sent", waitsFor: lateRoute.waitsFor });
+      ask.advance({ stage: "sent", waitsFor: lateRoute?.waitsFor });
       surfaces.showOnPage(ask, host, settings, false);
       host.delivery.late?.deliver(lateAnswerOf(ask, origin));
+    },
+    collect(id, host, settings) {
+      const taken = takeOver(id, host, settings, ({ ended }) => ended?.progress?.stage === "sent");
+      return taken && lateAnswerOf(taken.ask, taken.origin);
     },
     undelivered(id) {
       const ask = asks.held().find((held) => held.id === id);

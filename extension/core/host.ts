@@ -49,7 +49,7 @@ export interface LateAnswer {
 /** How a result reaches the model: as the return value of a call that waits, and otherwise as a message. */
 export interface Delivery {
   /**
-   * The host says, through `Runtime.delivered` or `Runtime.overruled`, what became of a result that it was given.
+   * The host says, through `Runtime.delivered` or `Runtime.settle`, what became of a result that it was given.
    * Without that, a result counts as handed over.
    */
   confirms: boolean;

@@ -8,11 +8,11 @@ import type { AskLife } from "../../server/store/life.ts";
 import { sweepStore } from "../../server/store/retention.ts";
 import type { PageLink } from "../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
-import type { Given, Outcome } from "../../shared/result/result.ts";
+import type { Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createAsking, type Surfaces } from "./asking.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
-import type { Host, PageStatus } from "./host.ts";
+import type { Host, LateAnswer, PageStatus } from "./host.ts";
 import { onDemand } from "./load.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { quietly } from "./quietly.ts";
@@ -31,14 +31,19 @@ export interface Runtime {
   post(questionnaire: Questionnaire, host: Host): Promise<Outcome | undefined>;
   /** Takes over those of the session's asks that an earlier process left open or undelivered. */
   adopt(ids: string[], host: Host): Promise<void>;
+  /**
+   * For a process that exits at once: takes over the answer that waits in one of the session's asks, if one does. It
+   * starts no server, and never gives an answer that another process has taken.
+   */
+  collect(id: string, host: Host): Promise<LateAnswer | undefined>;
   /** The asks that are open or under way, and every change to them. */
   readonly asks: Pick<AgentAsks, "held" | "subscribe">;
   /** The result of this ask is in the conversation. */
   delivered(id: string, host: Host): Promise<void>;
   /** The result that this ask's call returned never reached the conversation, so it goes as a late answer. */
   undelivered(id: string): void;
-  /** The host did not use this ask's result. `given` is what the user answered in its own dialog, if anything. */
-  overruled(id: string, given: Given[], host: Host): Promise<void>;
+  /** Changes an ask, even one that an earlier process opened, and tells the open tabs. It starts no server. */
+  settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void>;
   /** The model has begun to write a call, so load the code and start the server now. */
   expect(host: Host): Promise<void>;
   /** Lets go of a server that was started for a call that never came, and notes what the agent has said meanwhile. */
@@ -191,7 +196,6 @@ export function createRuntime(folder: string): Runtime {
     return (await inTurn(call, aborted)) ?? { status: "aborted", drafts: [] };
   };
 
-  /** Changes an ask's ending, and tells the open tabs. Another process may have asked, as Claude Code's hook does. */
   async function settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void> {
     const found = asks.find(id);
     if (!found) return;
@@ -220,10 +224,19 @@ export function createRuntime(folder: string): Runtime {
         }
       }
     },
+    async collect(id, host) {
+      const { settings } = await loadSettings(folder);
+      try {
+        return asking.collect(id, host, settings);
+      } catch (error) {
+        surfaces.unreadable(host, error);
+        return undefined;
+      }
+    },
     asks,
+    settle,
     delivered: (id, host) => settle(id, host, (found) => found.advance({ stage: "delivered" })),
     undelivered: asking.undelivered,
-    overruled: (id, given, host) => settle(id, host, (found) => found.overrule(given)),
     async expect(host) {
       const turn = turns;
       const { settings } = await loadSettings(folder);

@@ -101,5 +101,7 @@ export const Progress = Type.Object({
   stage: Type.Enum(["sent", "confirming", "delivered", "handed_over"]),
   /** Completes "It waits for …". */
   waitsFor: Type.Optional(Type.String()),
+  /** `waitsFor` stays true after the process that wrote it has gone. */
+  lasts: Type.Optional(Type.Literal(true)),
 });
 export type Progress = Static<typeof Progress>;

@@ -18,7 +18,8 @@ function progressOf({ agent, progress, lateRoute }: Ending, host: string, what: 
   switch (progress?.stage) {
     case "sent": {
       // What a running agent said that it waits for no longer holds once that agent has gone.
-      const waitsFor = (tab.running.value.includes(agent) && progress.waitsFor) || lateRoute?.waitsFor;
+      const isCurrent = progress.lasts || tab.running.value.includes(agent);
+      const waitsFor = (isCurrent && progress.waitsFor) || lateRoute?.waitsFor;
       return `${host} does not have ${what} yet. It waits for ${waitsFor}.`;
     }
     case "confirming":

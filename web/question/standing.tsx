@@ -34,9 +34,16 @@ function lateAdvice({ snapshot: { lateRoute } }: PageAsk): string {
   return `You can still send ${what}, which then waits for ${lateRoute.waitsFor}.`;
 }
 
+const WHAT_HAPPENED: Record<WentOn["why"], string> = {
+  pending: "asked without waiting",
+  timed_out: "went on without an answer",
+  // The agent may have quit, or may still show its own dialog, so this does not say that it went on.
+  left: "no longer waits for an answer here",
+};
+
 function WentOnBanner({ ask, wentOn: { why, said } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
-  const heading = why === "pending" ? `${host} asked without waiting.` : `${host} went on without an answer.`;
+  const heading = `${host} ${WHAT_HAPPENED[why]}.`;
   const advice = ask.isHeld.value ? (why === "pending" ? "" : "You can still send one.") : lateAdvice(ask);
   return (
     <div class="banner calm went-on">

@@ -1,0 +1,66 @@
+// Takes the answers that the user has sent after Claude Code stopped waiting. The mod submits them as a prompt, and
+// otherwise a hook adds them to the user's next prompt. Whichever claims an ask first gets its answer.
+import { json } from "node:stream/consumers";
+import { Type } from "typebox";
+import { Value } from "typebox/value";
+import { createRuntime } from "../core/runtime.ts";
+import { startConfirming } from "./confirm.ts";
+import { hostOf, NEXT_PROMPT } from "./host.ts";
+import { withPreviewWarning } from "./long-text.ts";
+import type { ModReply, ModRequest } from "./mod/hooks/register.ts";
+import { textOf } from "./result.ts";
+import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
+
+const Request = Type.Unsafe<ModRequest>(
+  Type.Object({
+    session: Type.String(),
+    asks: Type.Array(Type.String()),
+    action: Type.Enum(["take", "hold", "put back"]),
+  }),
+);
+
+async function takeAnswers(folder: string, session: string, ids: string[]): Promise<ModReply> {
+  const since = Date.now();
+  const runtime = createRuntime(folder);
+  const host = hostOf({ id: session, cwd: process.cwd() });
+  const taken: { ask: string; text: string }[] = [];
+  for (const ask of ids) {
+    const result = (await runtime.collect(ask, host))?.take();
+    // If the disk has refused to record that the answer was taken, every later prompt would take it again.
+    if (result && stageOf(storedState(folder, ask)) === "confirming") taken.push({ ask, text: textOf(result) });
+  }
+  await runtime.shutdown();
+  const asks = taken.map(({ ask }) => ask);
+  const text = taken.map((answer) => answer.text).join("\n\n");
+  const transcript = asks[0] && storedState(folder, asks[0])?.sessionFile;
+  if (typeof transcript === "string") {
+    const [heading = ""] = text.split("\n", 1);
+    await startConfirming({ type: "message", session, asks, transcript, heading, since, claude: process.ppid });
+  }
+  return { text, asks };
+}
+
+/** The text that the hook adds to a prompt, which is empty if no answer waits. */
+export async function contextForPrompt(folder: string, session: string, asks: string[]): Promise<string> {
+  forgetFinished(folder);
+  const { text } = await takeAnswers(folder, session, asks);
+  return withPreviewWarning(text);
+}
+
+export async function replyToMod(folder: string, { session, asks, action }: ModRequest): Promise<ModReply> {
+  if (action === "take") return takeAnswers(folder, session, asks);
+  const expected = action === "hold" ? "sent" : "confirming";
+  for (const id of asks) {
+    await changeAsk(folder, session, id, (ask) => {
+      if (stageOf(ask.stored.state) === expected) ask.advance({ stage: "sent", waitsFor: NEXT_PROMPT, lasts: true });
+    });
+  }
+  return { text: "", asks: [] };
+}
+
+/** `pi-ask-web hook mod`. `folder` is Pi's agent folder. */
+export async function runModCommand(folder: string): Promise<void> {
+  const request: unknown = process.stdin.isTTY ? undefined : await json(process.stdin).catch(() => undefined);
+  if (!Value.Check(Request, request)) throw new Error("This command is for our mod in Claude Code to run.");
+  process.stdout.write(JSON.stringify(await replyToMod(folder, request)));
+}
