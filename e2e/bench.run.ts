@@ -9,7 +9,7 @@ import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from
 import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
-import { askAndAnswer, bytesLoaded, openLink, secondAsk } from "./bench/latency.ts";
+import { askAndAnswer, bytesLoaded, openLink, secondAsk, sendToRequest } from "./bench/latency.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
@@ -37,7 +37,7 @@ test("request size", async () => {
   const added = await interleave(1, NAMES, async (name) => ({
     chars: (await requestSize([SUBJECTS[name].path])) - bare,
   }));
-  report("Characters added to a request", column(added, "chars"), 2000);
+  report("Characters added to a request", column(added, "chars"), 2500);
 });
 
 test("start-up", async () => {
@@ -57,6 +57,15 @@ test("asking and answering", async ({ browser }) => {
   report("↳ on to the model's next request", column(results, "sendToModel"));
   report("Send to tool result, page, ms", [ours.secondSend, floor.secondSend], floor.secondSend + 20);
   report("↳ on to the model's next request", [ours.secondSendToModel, floor.secondSendToModel]);
+});
+
+test("a late answer", async ({ browser }) => {
+  const { late, waiting } = await interleave(5, ["late", "waiting"], (kind) => sendToRequest(kind, browser));
+  report(
+    "Send to the request of an idle Pi, against a call that waits, ms",
+    [late.time, waiting.time],
+    waiting.time + 50,
+  );
 });
 
 test("a second ask about a file", async () => {

@@ -5,9 +5,12 @@ import { startRpc } from "./support/rpc.ts";
 import { linkToAll } from "./support/socket.ts";
 import { button, DATABASE, DROP, expect, heading, one, radio, test, visit } from "./support/test.ts";
 
-test("with headless, print mode asks in a connected tab, and otherwise has no user", async ({ host, page }) => {
+test("with headless, print mode waits for a connected tab even with wait: false, and otherwise has no user", async ({
+  host,
+  page,
+}) => {
   function print(headless: boolean, ...mode: string[]) {
-    host.turns.push(call(one(DATABASE)));
+    host.turns.push(call(one(DATABASE, { wait: false })));
     const { args, cwd, env } = host.command({ settings: { headless }, args: [...mode, "-p", "Ask me."] });
     const running = promisify(execFile)(process.execPath, args, { cwd, env });
     running.child.stdin.end();

@@ -10,7 +10,7 @@ import { fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, joinSocket } from "./support/socket.ts";
 import { expect, one, test } from "./support/test.ts";
-import { startTui } from "./support/tui.ts";
+import { KEY, startTui } from "./support/tui.ts";
 
 const PENDING = "Asked. The answer will arrive as a message. Nothing is approved yet.";
 const QUESTIONS = {
@@ -187,7 +187,10 @@ test("a summary gets each result whole, and an answer that is sent meanwhile fol
 test("after kill -9, a resume in RPC, print mode or the TUI delivers each answer once", async ({ host }) => {
   const user = userOf(host);
   const killing = { extensions: [ROOT, fixture("kill-at-result")] };
-  const first = await askAll(host, ["name", "port", "owner"], { ...killing, env: { KILL_AT: "before the save" } });
+  const first = await askAll(host, ["name", "port", "owner", "licence"], {
+    ...killing,
+    env: { KILL_AT: "before the save" },
+  });
   first.ask(one({ question: QUESTIONS.region }));
   await user.answer("region");
   await first.exited;
@@ -206,7 +209,7 @@ test("after kill -9, a resume in RPC, print mode or the TUI delivers each answer
     expect(user.stageOf("name")).toBe("confirming");
   });
 
-  await test.step("the TUI, with a prompt on its command line", async () => {
+  await test.step("the TUI: with a prompt on its command line, when idle, and after Esc", async () => {
     await user.answer("port");
     const tui = startTui(host, { args: ["-c", "And now?"] });
     await tui.sees(/Which port does the server use\? → my-port[\s\S]*And now\?[\s\S]*Understood\./);
@@ -215,6 +218,17 @@ test("after kill -9, a resume in RPC, print mode or the TUI delivers each answer
     await user.answer("owner");
     const request = await nextRequest(host, before);
     expect(["region", "name", "port", "owner"].map((topic) => user.timesIn(request, topic))).toEqual([1, 1, 1, 1]);
+
+    await tui.sees(/my-owner[\s\S]*Understood\./);
+    host.turns.push({ wait: gate().opened });
+    tui.type("Think hard.", KEY.enter);
+    await nextRequest(host, before + 1);
+    await user.answer("licence");
+    tui.type(KEY.esc);
+    await user.waitsFor("licence", /your next prompt/);
+    tui.type("Carry on.", KEY.enter);
+    const afterEsc = await nextRequest(host, before + 2);
+    expect([textOf(afterEsc.messages.at(-1)), user.timesIn(afterEsc, "licence")]).toEqual(["Carry on.", 1]);
   });
 });
 

@@ -24,7 +24,10 @@ const EXAMPLES = {
   plan: "I have written the plan down. Comment on anything that you would change, and pick Revise.",
   diff: "The first three steps are written. Click a line's number to comment on it.",
   mockups: "Here are two layouts for the page, as mock-ups.",
+  later: "One choice is yours, but I do not need it yet. I will ask without waiting, and work on.",
 };
+
+const WORKED_ON = "I have done the rest of the work. Your answer will reach me whenever you send it.";
 
 /** Checked here, so that a bad file gets its error before Pi starts. */
 async function readQuestions(path: string): Promise<object> {
@@ -51,14 +54,17 @@ function scriptFor(
   let revises = false;
   return ({ messages }) => {
     const since = messages.slice(messages.findLastIndex((message) => message.role === "assistant") + 1);
-    const result = since.find((message) => message.role === "tool");
+    const result = since.findLast((message) => message.role === "tool" || textOf(message).startsWith("Late answer"));
+    if (result && textOf(result).startsWith("Asked."))
+      return { text: `${WORKED_ON}${interactive ? " Press Alt+R to answer here, or use the page." : ""}` };
     if (result && revises && /^(?:1 -> Revise|The user replied instead)/m.test(textOf(result))) {
       revises = false;
       usePlan("plan-revised.md");
       const text = "I have revised the plan. I am only a script, so I may have ignored some of your comments.";
       return { text, calls: [{ name: toolName, args: exampleOf("plan") }], streamMs: 300 };
     }
-    if (result) {
+    // A dismissed ask's result comes along with the user's next prompt, which is what the model answers.
+    if (result && result === since.at(-1)) {
       revises = false;
       const more = `\n\nType ${Object.keys(EXAMPLES).join(", ")} for an example, or press Ctrl+D to leave.`;
       return {
@@ -88,6 +94,7 @@ interface RpcRecord {
 /** With no terminal, only the page can be answered: prints its link, and then what the model says. */
 function relayOutput(pi: ChildProcess, home: string): void {
   if (!pi.stdout) return;
+  let awaitsLateAnswer = false;
   onRecords<RpcRecord>(pi.stdout, ({ type, method, message }) => {
     if (method === "notify" && typeof message === "string") {
       // The link that the TUI would show, which lists the other agents too.
@@ -102,7 +109,8 @@ function relayOutput(pi: ChildProcess, home: string): void {
     } else if (type === "message_end" && typeof message === "object" && message.role === "assistant") {
       const said = message.content.map((part) => part.text ?? "").join("");
       if (said) console.log(said);
-    } else if (type === "agent_end") pi.stdin?.end();
+      awaitsLateAnswer = said === WORKED_ON;
+    } else if (type === "agent_end" && !awaitsLateAnswer) pi.stdin?.end();
   });
   pi.stdin?.write(`${JSON.stringify({ type: "prompt", message: FIRST_PROMPT })}\n`);
 }

@@ -7,10 +7,29 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
 import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
-import { countBytes, openPage, visit } from "../support/test.ts";
+import { countBytes, heading, listening, openPage, visit } from "../support/test.ts";
 import { KEY, startTui } from "../support/tui.ts";
 import { type Name, now, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
 import { answerInTerminal, drawn, painted, SETTLE_MS } from "./timing.ts";
+
+async function chooseIn(page: Page): Promise<void> {
+  await page.getByRole("radio", { name: "Choice 1" }).check();
+  await pause(SETTLE_MS);
+}
+
+/** Returns when the key was pressed. */
+async function pressEnter(page: Page): Promise<number> {
+  await page.evaluate(() =>
+    addEventListener(
+      "keydown",
+      (event) => Object.assign(window, { at: performance.timeOrigin + event.timeStamp }),
+      true,
+    ),
+  );
+  await page.keyboard.press("Enter");
+  await pause(SETTLE_MS / 2);
+  return page.evaluate(() => window.at);
+}
 
 /**
  * Three asks in the TUI, each streamed over 1 s. For this extension, the first is answered in the wizard, the second
@@ -26,14 +45,8 @@ export function askAndAnswer(name: Name, browser: Browser) {
     const tui = startTui(host, { extensions: [fixture("timeline"), path], probe: false, args: ["Ask me."] });
     async function answerIn(page: Page): Promise<number> {
       await visit(page, await tui.link());
-      await page.getByRole("radio", { name: "Choice 1" }).check();
-      await page.evaluate(() =>
-        addEventListener("keydown", (event) => Object.assign(window, { at: performance.timeOrigin + event.timeStamp })),
-      );
-      await pause(SETTLE_MS);
-      await page.keyboard.press("Enter");
-      await pause(SETTLE_MS / 2);
-      return page.evaluate(() => window.at);
+      await chooseIn(page);
+      return pressEnter(page);
     }
 
     const [firstShown, firstLink] = await Promise.all([drawn(tui, asks), drawn(tui, shown)]);
@@ -56,6 +69,34 @@ export function askAndAnswer(name: Name, browser: Browser) {
       secondSend: returned[1] - sent[1],
       secondSendToModel: atModel(1),
     };
+  });
+}
+
+/**
+ * From Send in a tab to the model's request. With `late`, the call did not wait and Pi is idle. Only the last of three
+ * asks counts, so that both kinds have their code loaded.
+ */
+export function sendToRequest(kind: "waiting" | "late", browser: Browser) {
+  return withHost(async (host) => {
+    const pi = startRpc(host, { probe: false });
+    const page = await browser.newPage();
+    let time = 0;
+    for (const [title, waits] of [
+      ["First", true],
+      ["Second", kind === "waiting"],
+      ["Third", kind === "waiting"],
+    ] as const) {
+      pi.ask({ ...questionnaire(1, 3, title), wait: waits });
+      if (title === "First") await visit(page, await pi.link());
+      await heading(page, new RegExp(title)).waitFor();
+      await listening(page);
+      await chooseIn(page);
+      const before = host.requests.length;
+      const sent = await pressEnter(page);
+      time = performance.timeOrigin + (await until(() => host.arrivals[before])) - sent;
+    }
+    await page.close();
+    return { time };
   });
 }
 

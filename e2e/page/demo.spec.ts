@@ -42,6 +42,11 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
     if (choice === "Revise") await expect(page.getByText("6 changes since your last review")).toBeVisible();
   }
   await tui.sees(/1 -> Approve[\s\S]*Ctrl\+D/);
+  tui.type("later", KEY.enter);
+  await tui.sees("I have done the rest of the work.");
+  await page.getByRole("radio", { name: "Six years" }).click();
+  await page.getByRole("button", { name: /^Send(:|$)/ }).click();
+  await tui.sees(/I received:[\s\S]*Late answer[\s\S]*": Six years[\s\S]*Ctrl\+D/);
   tui.type("designs", KEY.enter);
   await page.getByText("A job queue").click();
   await expect(page.getByRole("img", { name: "Requests pass" })).toBeVisible();

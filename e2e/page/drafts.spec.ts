@@ -1,3 +1,4 @@
+import { rows } from "../support/agents.ts";
 // Nothing is lost or overruled between surfaces, or over a bad line.
 
 import { call } from "../support/host.ts";
@@ -114,7 +115,7 @@ test("two offline tabs edit different questions and close, and both edits arrive
   expect(await host.result()).toBe('1 -> Postgres\n2 -> "soon"');
 });
 
-test("a timeout is told above the ask that follows, and after a reload", async ({ host, page }) => {
+test("two asks that time out in a row each keep their text, and the model gets none of it", async ({ host, page }) => {
   const timed = one(NOTES, { timeout: 3_600_000 });
   const pi = startRpc(host, WARPED);
   host.turns.push({ calls: [...call(timed).calls, ...call(one({ question: "Next?" }, { timeout: 3_600_000 })).calls] });
@@ -123,16 +124,18 @@ test("a timeout is told above the ask that follows, and after a reload", async (
   await page.keyboard.type("half a thou");
   await saved(host, "a thou");
   await host.warp(3_600_000);
-  await expect(page.getByText("Timed out: Anything else?")).toBeVisible();
-  await expect(page.getByRole("definition")).toHaveCount(0);
-  await expect(offered(page)).toHaveValue(/half a thou/);
+  await rows(page).getByText("Next?").click();
   await page.getByRole("textbox", { name: "Next?" }).click();
   await page.keyboard.type("zzz");
   await saved(host, "zzz");
   await host.warp(3_600_000);
-  await expect(heading(page, "Timed out")).toBeVisible();
+  await pi.idle();
   await page.reload();
-  await expect(page.locator("main").getByRole("textbox")).toHaveValue(/zzz/);
+  for (const [name, text] of Object.entries({ "Anything else?": "half a thou", "Next?": "zzz" })) {
+    await rows(page).getByText(name).click();
+    await expect(page.getByText("Pi went on without an answer.")).toBeVisible();
+    await expect(page.getByRole("textbox", { name })).toHaveValue(text);
+  }
   expect(JSON.stringify(host.requests)).not.toMatch(/half a thou|zzz/);
 });
 

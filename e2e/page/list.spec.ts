@@ -46,9 +46,10 @@ test("another agent's ask and timeout move no button, and the timeout is announc
   const places = () =>
     Promise.all(pages.flatMap((one) => [button(one, "Send"), radio(one, "Postgres")].map((it) => it.boundingBox())));
   const before = await places();
-  const second = startRpc(host, { project: "shop", ...WARPED });
+  const second = startRpc(host, { project: "shop", extensions: [...WARPED.extensions, fixture("caller")] });
   await second.request({ type: "set_session_name", name: "Tidy the schema" });
-  second.askAs(one(DROP, { timeout: 600_000 }));
+  // The model's ask would stay open after its timeout. An API caller's ends.
+  second.prompt(`/call ${JSON.stringify({ one: { ...DROP, timeout: 600_000 } })}`);
   await expect(rows(page)).toHaveText([
     /shop.*Pi · Prompt 0#\w{6}Which/,
     /shop.*\d+:\d\d leftPi · Tidy the schema#\w{6}Drop/,
