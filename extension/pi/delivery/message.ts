@@ -47,6 +47,7 @@ export function messageOf(carried: Carried[]): AnswersMessage | undefined {
  * queue. But Pi keeps our own `content` and `details` objects, so after this the message cannot deliver a second copy.
  */
 export function withdraw({ content, details }: AnswersMessage): void {
-  content.splice(0, content.length, { type: "text", text: "This message was withdrawn. Ignore it." });
+  // It can follow the user's prompt, which the model might take words such as "ignore this" to be about.
+  content.splice(0, content.length, { type: "text", text: "(no content)" });
   for (const key of Object.keys(details)) Reflect.deleteProperty(details, key);
 }
