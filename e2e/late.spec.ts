@@ -273,11 +273,25 @@ test("an abort ends an ask, a prompt after a resume leaves it open, and so does 
   await first.exited;
   expect(user.stateOf("port").ended).toBeUndefined();
 
-  const pi = startRpc(host, { args: ["-c"] });
-  await pi.dialog();
-  pi.prompt("Something else first.");
-  await pi.idle();
+  const second = startRpc(host, { args: ["-c"] });
+  await second.dialog();
+  second.prompt("Something else first.");
+  await second.idle();
   await user.answer("port");
-  await pi.idle(2);
+  await second.idle(2);
   expect(textOf(host.requests.at(-1).messages.at(-1))).toMatch(/^Late answer [\s\S]*"my-port"$/);
+
+  await test.step("a prompt that comes before the call can be asked again", async () => {
+    second.ask(one({ question: QUESTIONS.owner }));
+    await until(() => second.dialogs().some(({ title }) => title.includes(QUESTIONS.owner)));
+    second.child.stdin.end();
+    await second.exited;
+    const third = startRpc(host, { args: ["-c"] });
+    third.prompt("Something else again.");
+    await third.idle();
+    await user.answer("owner");
+    await third.idle(2);
+    expect(user.timesIn(host.requests.at(-1), "owner")).toBe(1);
+    expect(host.blocked().filter(Boolean)).toHaveLength(host.blocked().length / 2);
+  });
 });

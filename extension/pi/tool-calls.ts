@@ -53,9 +53,9 @@ export function createToolCalls(
   });
   const onceAborted = watchAborts(pi);
 
-  function hostOf(ctx: ExtensionContext, callId?: string, leaves?: AbortSignal): Host {
+  function hostOf(ctx: ExtensionContext, callId?: string): Host {
     const late = { waitsFor: WAITS_FOR.resume, deliver: courier.deliver };
-    return piHost(terminal, ctx, session, callId, { confirms: true, late, leaves });
+    return piHost(terminal, ctx, session, callId, { confirms: true, late });
   }
 
   async function ask(questionnaire: Questionnaire, host: Host, aborted?: AbortSignal): Promise<Outcome> {
@@ -72,18 +72,21 @@ export function createToolCalls(
     return outcome;
   }
 
-  async function waitOnCurrentPi(questionnaire: Questionnaire, host: Host, signal?: AbortSignal): Promise<Outcome> {
-    // Before there is an ask, there is nothing to leave open.
+  /** When `leaves` fires, the call stops waiting and its ask stays open. If it has no ask yet, it opens none. */
+  function askUntil(questionnaire: Questionnaire, host: Host, leaves?: AbortSignal): Promise<Outcome> {
     const aborted = new AbortController();
     let isShown = false;
     const present: Host["present"] = (...args) => {
       isShown = true;
       return host.present(...args);
     };
-    signal?.addEventListener("abort", () => isShown || aborted.abort(), { once: true });
-    if (signal?.aborted) aborted.abort();
-    const delivery = { ...host.delivery, leaves: signal };
-    const outcome = await ask(questionnaire, { ...host, present, delivery }, aborted.signal);
+    leaves?.addEventListener("abort", () => isShown || aborted.abort(), { once: true });
+    if (leaves?.aborted) aborted.abort();
+    return ask(questionnaire, { ...host, present, delivery: { ...host.delivery, leaves } }, aborted.signal);
+  }
+
+  async function waitOnCurrentPi(questionnaire: Questionnaire, host: Host, signal?: AbortSignal): Promise<Outcome> {
+    const outcome = await askUntil(questionnaire, host, signal);
     if (outcome.status === "aborted") onceAborted(() => held(outcome.ask)?.abort());
     return outcome;
   }
@@ -93,7 +96,7 @@ export function createToolCalls(
     pi.on("agent_start", () => movedOn.abort());
     try {
       await askAgain(courier, calls, ({ questionnaire, id }) =>
-        ask(questionnaire, hostOf(context, id, movedOn.signal)),
+        askUntil(questionnaire, hostOf(context, id), movedOn.signal),
       );
     } finally {
       // A prompt can come before a call's turn to be asked. Its ask stays open too.
