@@ -12,7 +12,7 @@ const pages = [...(history.state?.pages ?? []), tab.connection.page];
 tab.news.value = history.state?.news;
 effect(() => {
   const shown = tab.shown.value;
-  const place = shown && { agent: shown.agent, ask: shown.snapshot.id };
+  const place = shown && { agent: shown.agent, shown: shown.snapshot.id };
   history.replaceState({ ...history.state, ...place, news: tab.news.value, pages }, "");
 });
 

@@ -10,7 +10,7 @@ const dial = (): WebSocket => new WebSocket(new URL(`.${SOCKET_PATH}`, location.
 export const tab: Tab = createTab({
   connect: (receive) => openConnection(linkSecret(), dial, receive, keepToken),
   lastAgent: history.state?.agent,
-  lastAsk: history.state?.ask,
+  lastAsk: history.state?.shown,
   earlierPages: history.state?.pages,
   outdated: () => location.reload(),
 });
