@@ -3,9 +3,8 @@ import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import type { AskLife } from "../../../../server/store/life.ts";
 import { TERMINAL } from "../../../../shared/ask/ask.ts";
 import { isLong, reviewsOf } from "../../../../shared/review/review.ts";
-import { isMasked, isOnGoAhead, typingField } from "../../../../shared/steps/choosing.ts";
+import { isMasked } from "../../../../shared/steps/choosing.ts";
 import { createGuard, type Guard, releaseHeld } from "../../../../shared/steps/guard.ts";
-import { listAt, onReview } from "../../../../shared/steps/state.ts";
 import type { TerminalController } from "../controller.ts";
 import { fileCompletion } from "../file-completion.ts";
 import { createEnterFilter, guardedKey, type Input, readInput } from "../kit/keys.ts";
@@ -18,7 +17,7 @@ import type { InViewport } from "../viewport.ts";
 import { actionOf } from "./actions.ts";
 import { foldedLine } from "./chrome.ts";
 import { createMouse } from "./mouse.ts";
-import { editOutside, openOrCopy } from "./outside.ts";
+import { editOutside, openBoxForEditor, openOrCopy } from "./outside.ts";
 import { createScreen, type Scene } from "./screen.ts";
 import { createUnsentView } from "./unsent-view.ts";
 import { createWriting } from "./writing.ts";
@@ -133,15 +132,9 @@ export function createWizard(
     if (folded) tui.requestRender(true);
   }
 
-  /** Opens the external editor. If no box is open, it edits the box that typing would open. */
   function openEditor(): void {
     controller.dispatch({ type: "endRun" });
-    const { steps } = controller;
-    if (!reading() && !writing() && !steps.prompt && !onReview(steps)) {
-      // What is written in the editor must not ride on an approval either, so the box opens as it does for typing.
-      if (isOnGoAhead(steps) && !listAt(steps)) controller.dispatch({ type: "paste", text: "", at: performance.now() });
-      else controller.dispatch({ type: "focus", field: typingField(steps) });
-    }
+    if (!reading() && !writing()) openBoxForEditor(controller);
     if (!reading() && isMasked(controller.steps)) tell("A secret is never written to a file for the editor.");
     else {
       isInEditor = true;
