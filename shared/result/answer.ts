@@ -38,3 +38,8 @@ export function describeAnswer(answer: Answer): string {
   const images = answer.images ? `(${count(answer.images, "image")})` : "";
   return [text, images, answer.state === "unconfirmed" ? "(unconfirmed)" : ""].filter(Boolean).join(" ");
 }
+
+/** What the user sent, with its questions, as Copy puts it on the clipboard. */
+export function textToCopy(sent: { title: string; text: string }[]): string {
+  return sent.map(({ title, text }) => `${title}\n${text}`).join("\n\n");
+}

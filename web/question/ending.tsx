@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { textToCopy } from "../../shared/result/answer.ts";
 import { type Ending, holdsText } from "../asks/endings.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
 import { Copyable, copyText } from "../controls/copyable.tsx";
@@ -67,9 +68,8 @@ export function endingHeadline(ending: Ending): Headline {
 /** The answer with its questions, so that it can be pasted to an agent that cannot be reached. */
 function CopyAnswer({ got }: { got: NonNullable<Ending["got"]> }): VNode {
   const [copied, setCopied] = useState(false);
-  const text = got.map((given) => `${given.title}\n${given.text}`).join("\n\n");
   return (
-    <button onClick={(event) => copyText(text, event.currentTarget).then(setCopied)}>
+    <button onClick={(event) => copyText(textToCopy(got), event.currentTarget).then(setCopied)}>
       {copied ? "Copied" : "Copy"}
     </button>
   );

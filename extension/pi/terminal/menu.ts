@@ -2,6 +2,7 @@
 import { copyToClipboard, type ExtensionContext, getSelectListTheme } from "@mariozechner/pi-coding-agent";
 import { SelectList } from "@mariozechner/pi-tui";
 import type { AskLife } from "../../../server/store/life.ts";
+import { textToCopy } from "../../../shared/result/answer.ts";
 import { cleanText, shorten } from "../../../shared/text/text.ts";
 import { showDialog } from "./input-area.ts";
 import { keyLabel, pairLabel } from "./kit/bindings.ts";
@@ -61,8 +62,7 @@ async function choose({ ctx, closed }: Menu, title: string, entries: Entry[]): P
 }
 
 async function copy({ ctx }: Menu, { stored }: AskLife): Promise<void> {
-  const given = stored.state.ended?.got ?? [];
-  const text = cleanText(given.map(({ title, text }) => `${title}\n${text}`).join("\n\n"));
+  const text = cleanText(textToCopy(stored.state.ended?.got ?? []));
   // Without a clipboard, the user can still select the text in the notice.
   const notice = await copyToClipboard(text).then(
     () => "Copied.",
