@@ -52,7 +52,7 @@ const word = keysFrom("11223350a#", 3);
 const run = fc.oneof(word, keysFrom("123 ,a", 4), fc.constantFrom("y", "yes", "n", "No", "not yet"));
 
 function askOf(questions, context?) {
-  return createAsk(withVerdict(repairArguments({ questions, context })), { review: questions.length > 1 });
+  return createAsk(withVerdict(repairArguments({ questions, context })), { hasRecap: questions.length > 1 });
 }
 
 function answerOf({ steps }) {

@@ -67,8 +67,8 @@ test("an Arabic label and answer keep their paths in the box, the review and the
   await page.getByRole("textbox").fill(answer);
   expect(await leftToRight(page.locator(".box-copy"))).toContain(" /srv/app ");
   await button(page, "Next").click();
-  await expect(page.locator(".review .given")).toHaveCount(2);
-  for (const line of await page.locator(".review .given").all()) expect(await leftToRight(line)).toContain(" /srv/app");
+  await expect(page.locator(".recap .given")).toHaveCount(2);
+  for (const line of await page.locator(".recap .given").all()) expect(await leftToRight(line)).toContain(" /srv/app");
   await button(page, "Send").click();
   expect(JSON.stringify(await host.result())).toContain(answer);
   expect(await leftToRight(page.getByRole("definition").last())).toContain(" /srv/app ");

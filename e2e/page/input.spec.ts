@@ -72,7 +72,7 @@ test("with 30 questions, Review stays in view, 13 names its row, and the review 
   await expect(button(page, "Review")).toBeInViewport();
   await button(page, "Review").click();
   await press(page, "1", "3");
-  await expect(page.locator(".review [aria-current]")).toContainText("Step 13?");
+  await expect(page.locator(".recap [aria-current]")).toContainText("Step 13?");
   await press(page, "Enter", "1", "Enter");
   await expect(page.locator("#row-12 code")).toBeInViewport();
   await press(page, "Enter");

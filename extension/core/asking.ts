@@ -88,7 +88,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         sessionFile: host.session.file,
         info: agentInfoOf(host),
         listed: settings.inbox && settings.page,
-        review: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
+        hasRecap: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
         path: version.file?.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:

@@ -93,10 +93,10 @@ test("a host that cannot show the ask fails that call, and the next is asked", a
 
 test("a file is read from the session's folder, and a missing one is refused", async () => {
   const { runtime, host, folder, presented } = start();
-  const review = one({ question: "Fine?" }, { file: "plan.md" });
-  await expect(runtime.ask(review, host)).rejects.toThrow("does not exist");
+  const aboutPlan = one({ question: "Fine?" }, { file: "plan.md" });
+  await expect(runtime.ask(aboutPlan, host)).rejects.toThrow("does not exist");
   writeFileSync(join(folder, "plan.md"), "# Plan\n");
-  void runtime.ask(review, host);
+  void runtime.ask(aboutPlan, host);
   expect((await presented()).questionnaire.fileText).toBe("# Plan");
 });
 
@@ -105,7 +105,7 @@ test("settings decide the review and the timeout, and a bad one is reported once
   for (const index of [0, 1]) {
     void runtime.ask({ ...NAME, timeout: 60_000 }, host);
     const ask = await presented(index);
-    expect([ask.state.review, ask.remaining()]).toEqual([true, null]);
+    expect([ask.state.hasRecap, ask.remaining()]).toEqual([true, null]);
     ask.abort();
   }
   expect(warnings).toEqual([expect.stringContaining("bell in ask-web.json must be true or false")]);

@@ -16,7 +16,7 @@ afterEach(() => vi.useRealTimers());
  */
 async function reach(client, { tab = false, opened = tab, link = LINK, closings = [], dropped, calls = 1 } = {}) {
   vi.useFakeTimers({ toFake: ["performance"] });
-  const ask = createAsk(repairArguments({ question: "Name?" }), { review: false });
+  const ask = createAsk(repairArguments({ question: "Name?" }), { hasRecap: false });
   if (link) ask.setLink(link);
   const seen = { status: "waiting", forms: 0, progress: 0 };
   ask.subscribe(({ outcome }) => Object.assign(seen, { status: outcome.status }));

@@ -50,7 +50,7 @@ export const SavedState = Type.Object({
   listed: Type.Boolean(),
   key: Type.String(),
   askedAt: Type.Number(),
-  review: Type.Boolean(),
+  hasRecap: Type.Boolean(),
   drafts: Type.Array(Draft),
   reply: Type.String(),
   comments: Comments,

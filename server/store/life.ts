@@ -79,7 +79,7 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
   const secrets = new Map<Author, number[]>();
   /** The questions that this ask has not seen committed since their note was written. That note may be half written. */
   const openNotes = new Set(questions.keys());
-  const fixed = { questions, lists: findLists(questions), review: first.state.review };
+  const fixed = { questions, lists: findLists(questions), hasRecap: first.state.hasRecap };
   let stored = first;
   let state = surfaceState(first.state);
   let questionnaire: Ask["questionnaire"] | undefined;

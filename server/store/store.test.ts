@@ -184,7 +184,7 @@ describe("asking again", () => {
     again(asking("For the shop."), [NEXT], asking("For the blog.")).act(...REPLY);
     const { act, result } = ask(asking("For the wiki."));
     expect(act().restored).toBe("Restored: 1 answer (1 to confirm).");
-    expect(act({ type: "review" }, NEXT).hint).toContain("Enter confirms it");
+    expect(act({ type: "recap" }, NEXT).hint).toContain("Enter confirms it");
     act(NEXT, NEXT);
     expect(await result()).toBe('1 -> "app"\n2 -> (skipped)');
   });

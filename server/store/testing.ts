@@ -14,7 +14,7 @@ export const FACTS: Opening["facts"] = {
   agent: "session",
   info: { host: "Fake", project: "project", branch: "", session: "" },
   listed: true,
-  review: true,
+  hasRecap: true,
 };
 
 const EMPTY_DISK: FileStore = {
@@ -42,8 +42,8 @@ export function waitingAsk(asks: AgentAsks, opening: Partial<Opening> & Pick<Ope
 }
 
 /** An ask with no earlier asks. It is in a later round only if `questionnaire` has `rounds`. */
-export function createAsk(questionnaire: Questionnaire & Documents, { review }: { review: boolean }): AskLife {
-  const { stored } = waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, review } });
+export function createAsk(questionnaire: Questionnaire & Documents, { hasRecap }: { hasRecap: boolean }): AskLife {
+  const { stored } = waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, hasRecap } });
   const documents = { ...stored.documents(), rounds: questionnaire.rounds };
   const ask = asksInMemory().hold({ ...stored, documents: () => documents }, false);
   ask.callStarted(WAITING_CALL);

@@ -31,6 +31,7 @@ const OldComment = Type.Object({ ...OldPlace.properties, text: Type.String() });
 type OldComment = Static<typeof OldComment>;
 
 const OldState = Type.Object({
+  review: Type.Boolean(),
   comments: Type.Record(Type.String(), OldComment),
   viewed: Type.Record(Type.String(), Type.Literal(true)),
   unsent: Type.Record(
@@ -108,9 +109,11 @@ export function upgradeState(old: unknown, readDocuments: () => Documents): obje
     }
     return parsed;
   }
+  const { review: hasRecap, ...rest } = old;
   const { ended } = old;
   return {
-    ...old,
+    ...rest,
+    hasRecap,
     comments: mapValues(old.comments, (comment) => commentOf(comment, reviews)),
     viewed: viewedOf(old.viewed, reviews),
     unsent: mapValues(old.unsent, (entry) => {

@@ -5,7 +5,7 @@ import type { Question } from "./question.ts";
 /** All that a surface needs to start on an ask, or to catch up with it. */
 export interface AskState extends Merged {
   questions: Question[];
-  review: boolean;
+  hasRecap: boolean;
   /** The questions that are shown together, a row each. */
   lists: Span[];
   /** By question index, an earlier answer that is shown but not filled in, such as an approval. */

@@ -33,7 +33,7 @@ export type Action =
   | { type: "viewed"; id: string; viewed: boolean }
   /** `comment` is how it read before the user emptied or removed it. */
   | { type: "removeComment"; id: string; comment: Comment }
-  | { type: "next" | "escape" | "review" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
+  | { type: "next" | "escape" | "recap" | "skip" | "delegate" | "acceptRecommended" | "startOver" }
   | { type: "reply" | "cancel" | "confirmCancel" }
   /** Ends the run of keys. A click or a Tab sends this even if it does nothing else. */
   | { type: "endRun" }

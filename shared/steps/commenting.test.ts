@@ -12,7 +12,7 @@ const round = reviewOf("a.txt", "one\ntwo\nthree", "one\n2\nthree", [
   threadOf(commentAt(2), true),
   threadOf(commentAt(3)),
 ]);
-const blank = startSteps(createAsk(repairArguments({ question: "Why?" }), { review: false }).state, "test");
+const blank = startSteps(createAsk(repairArguments({ question: "Why?" }), { hasRecap: false }).state, "test");
 
 const after = (steps, ...actions) => actions.reduce(reduce, steps);
 const textsIn = (entries) => Object.values(entries).map(({ text }) => text);

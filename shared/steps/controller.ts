@@ -8,7 +8,7 @@ import { kindOf } from "../kinds/index.ts";
 import type { Action } from "./actions.ts";
 import { withReceived } from "./receive.ts";
 import { reduce } from "./reduce.ts";
-import { arrive, onReview, type Steps, startSteps } from "./state.ts";
+import { arrive, onRecap, type Steps, startSteps } from "./state.ts";
 
 /** How a controller reaches the ask, and its surface. */
 export interface ControllerPorts {
@@ -142,9 +142,9 @@ export function createController(start: AskState, author: string, ports: Control
       refresh();
     },
     refused({ reason, step = steps.step }) {
-      const shows = onReview(steps) || step === steps.step || step >= questions.length;
+      const shows = onRecap(steps) || step === steps.step || step >= questions.length;
       steps = { ...(shows ? steps : arrive(steps, step)), hint: reason, run: null, lastKey: null };
-      if (onReview(steps) && step < questions.length) steps = { ...steps, cameFrom: step };
+      if (onRecap(steps) && step < questions.length) steps = { ...steps, cameFrom: step };
       ports.changed(steps);
     },
     unsaved: () => pending,

@@ -88,7 +88,7 @@ function enter(steps: Steps, list: Span): Steps {
   if (field)
     return hasAnswer(question, draft) ? toRow(steps, step + 1) : { ...steps, hint: "Type an answer, or skip." };
   const open = stepsOf(list).filter((row) => steps.drafts[row]?.state === "open");
-  if (open[0] === undefined || steps.fromReview) return advance(steps);
+  if (open[0] === undefined || steps.fromRecap) return advance(steps);
   return { ...toRow(steps, open[0]), hint: `${count(open.length, "row")} still to answer or skip.` };
 }
 

@@ -24,7 +24,7 @@ import {
   isDeliberate,
   lastStep,
   markDeliberate,
-  onReview,
+  onRecap,
   restingField,
   type Steps,
   withDraft,
@@ -57,10 +57,10 @@ function putBack(steps: Steps): Steps {
  * only reached with the arrows.
  */
 export function leave(steps: Steps, forward: boolean): Steps {
-  if (onReview(steps)) return steps;
+  if (onRecap(steps)) return steps;
   const { question, draft } = current(steps);
   if (!isDeliberate(steps)) {
-    // An option that the arrows reached stays for the review to ask about, but never an approval.
+    // An option that the arrows reached stays for the recap to ask about, but never an approval.
     const stays = steps.earlier[steps.step]?.state === "open" && !isApproval(question, draft);
     return stays ? steps : putBack(steps);
   }
@@ -83,10 +83,10 @@ export function turn(steps: Steps, by: 1 | -1): Steps {
   return goTo(steps, screensOf(steps).findLast((screen) => screen.first < first)?.first ?? steps.step);
 }
 
-/** Opens a question from the review. */
+/** Opens a question from the recap. */
 export function change(steps: Steps, step: number): Steps {
-  if (askedSteps(steps).includes(step)) return { ...arrive(steps, step), fromReview: steps.review };
-  return onReview(steps) ? { ...steps, cursor: null } : steps;
+  if (askedSteps(steps).includes(step)) return { ...arrive(steps, step), fromRecap: steps.hasRecap };
+  return onRecap(steps) ? { ...steps, cursor: null } : steps;
 }
 
 /** Sends, unless that would drop a half-made answer or break a limit. */
@@ -105,7 +105,7 @@ function send(steps: Steps): Steps {
 
 /** Whether finishing this step sends the answers. It does not if its answer opens a follow-up. */
 export function sendsNext(steps: Steps): boolean {
-  if (steps.review) return onReview(steps);
+  if (steps.hasRecap) return onRecap(steps);
   const { question, draft } = current(steps);
   const done = withDraft(steps, committed(question, draft));
   return lastStep(done) <= screenAt(steps).last && openQuestions(done.questions, done.drafts).length === 0;
@@ -115,13 +115,13 @@ export function sendsNext(steps: Steps): boolean {
 export function advance(steps: Steps): Steps {
   if (sendsNext(steps)) return send(steps);
   const open = openQuestions(steps.questions, steps.drafts);
-  if (steps.fromReview) {
-    // A change can open follow-ups, which come before the review.
+  if (steps.fromRecap) {
+    // A change can open follow-ups, which come before the recap.
     const followUp = open.find((step) => step > screenAt(steps).last && steps.questions[step]?.when);
     return followUp === undefined ? arrive(steps, steps.questions.length) : change(steps, followUp);
   }
   const following = askedSteps(steps).find((step) => step > screenAt(steps).last);
-  if (following !== undefined || steps.review) return arrive(steps, following ?? steps.questions.length);
+  if (following !== undefined || steps.hasRecap) return arrive(steps, following ?? steps.questions.length);
   return { ...arrive(steps, open[0] ?? 0), hint: "This question is still open." };
 }
 
@@ -133,7 +133,7 @@ export function shownDraft(steps: Steps): Draft {
 
 /** Handles Enter and the Next button. */
 export function next(steps: Steps): Steps {
-  if (onReview(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
+  if (onRecap(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
   const { question } = current(steps);
   const draft = shownDraft(steps);
   const tooLong = lengthProblem(draft.state === "open" ? customText(question, draft) : "", draft.note);
@@ -170,9 +170,9 @@ export function retreat(steps: Steps): Steps {
     return { ...steps, field, filter: steps.field === "filter" ? "" : steps.filter };
   }
   if (steps.filter) return { ...steps, filter: "" };
-  if (onReview(steps) && steps.cursor !== null) return { ...steps, cursor: null };
+  if (onRecap(steps) && steps.cursor !== null) return { ...steps, cursor: null };
   const screen = screenAt(steps);
-  if (steps.fromReview) {
+  if (steps.fromRecap) {
     let restored = steps;
     for (const step of stepsOf(screen)) restored = putBack({ ...restored, step });
     return arrive({ ...restored, step: steps.step }, steps.questions.length);

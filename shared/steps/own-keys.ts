@@ -3,7 +3,7 @@ import { kindOf } from "../kinds/index.ts";
 import type { OwnAction } from "./actions.ts";
 import { inList } from "./list.ts";
 import { inSearch } from "./search.ts";
-import { current, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
+import { current, markDeliberate, onRecap, type Steps, withDraft } from "./state.ts";
 
 /** Puts an option at a place in the ranking, counted from 0, or as near as there is one. */
 function place(steps: Steps, row: number, to: number): Steps {
@@ -22,7 +22,7 @@ function shift(steps: Steps, by: 1 | -1): Steps {
 }
 
 function inRanking(steps: Steps, action: OwnAction): Steps | undefined {
-  if (onReview(steps)) return undefined;
+  if (onRecap(steps)) return undefined;
   if (action.type === "place") return place(steps, action.row, action.to);
   return action.type === "shift" ? shift(steps, action.by) : undefined;
 }

@@ -5,7 +5,7 @@ import { titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { shorten } from "../text/text.ts";
 import { screensOf, stepsOf } from "./screens.ts";
-import { current, onReview, type Steps } from "./state.ts";
+import { current, onRecap, type Steps } from "./state.ts";
 
 /** A screen, in a list of the steps. */
 export interface Stop extends Span {
@@ -17,12 +17,12 @@ export interface Stop extends Span {
 
 export function progressOf(steps: Steps): { place: number; total: number } {
   const place = positionOf(steps, steps.step);
-  return { place, total: Math.max(askedSteps(steps).length, onReview(steps) ? 0 : place) };
+  return { place, total: Math.max(askedSteps(steps).length, onRecap(steps) ? 0 : place) };
 }
 
 /** What the user must know about the question on screen before answering it, if anything. */
 export function questionNotice(steps: Steps): string {
-  if (onReview(steps)) return "";
+  if (onRecap(steps)) return "";
   // An answer from elsewhere does not take the question off the screen, because the user may be typing in it.
   if (!askedSteps(steps).includes(steps.step)) return "An earlier answer changed, so this one will not be sent.";
   const earlier = steps.earlierAnswers[steps.step];

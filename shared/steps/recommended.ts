@@ -18,7 +18,7 @@ export function countRecommended(steps: Steps): number {
   return askedSteps(steps).filter((step) => recommendedRows(steps, step).length > 0).length;
 }
 
-/** A follow-up that this opens stays open, since the review did not show it. */
+/** A follow-up that this opens stays open, since the recap did not show it. */
 export function acceptRecommended(steps: Steps): Steps {
   const asked = askedSteps(steps);
   const drafts = steps.drafts.map((draft, step) => {

@@ -11,13 +11,13 @@ import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { canUndo, isTextSelected, undo } from "./replacing.ts";
 import { editInRun, paste, typeKey } from "./run.ts";
-import { current, listAt, markDeliberate, onReview, type Steps, withDraft } from "./state.ts";
+import { current, listAt, markDeliberate, onRecap, type Steps, withDraft } from "./state.ts";
 import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
 
 const AFTER_STRAY = "Enter again sends. In an answer, Ctrl+J starts a new line.";
 
-/** On the review, the cursor passes through "no row", where Enter sends. */
-function moveOnReview(steps: Steps, by: 1 | -1): Steps {
+/** On the recap, the cursor passes through "no row", where Enter sends. */
+function moveOnRecap(steps: Steps, by: 1 | -1): Steps {
   const stops = [null, ...askedSteps(steps)];
   const at = Math.max(0, stops.indexOf(steps.cursor ?? steps.cameFrom));
   return { ...steps, cursor: stops.at((at + by) % stops.length) ?? null, cameFrom: null };
@@ -33,7 +33,7 @@ function inPrompt(steps: Steps, prompt: NonNullable<Steps["prompt"]>, action: Ac
   return prompt.type === "cancel" ? { ...steps, prompt: { ...prompt, confirmed: !prompt.confirmed } } : steps;
 }
 
-/** Carries out the actions that need a question on screen, and so do nothing on the review. */
+/** Carries out the actions that need a question on screen, and so do nothing on the recap. */
 function onQuestion(steps: Steps, before: Steps, action: Action): Steps {
   switch (action.type) {
     case "edit":
@@ -63,8 +63,8 @@ function act(before: Steps, action: Action): Steps {
   const steps: Steps = { ...before, run: null, stray: false, hint: "", endRequest: null };
   // An Enter straight after stray text only ends that text, which was often meant as a new line of the last answer.
   if (action.type === "next" && stray && !steps.prompt && (sendsNext(steps) || isOnRow(steps)))
-    return { ...steps, hint: `Not sent. ${onReview(steps) ? AFTER_STRAY : "Enter again goes on."}` };
-  if (action.type === "next" && stray && !steps.prompt && steps.fromReview && listAt(steps))
+    return { ...steps, hint: `Not sent. ${onRecap(steps) ? AFTER_STRAY : "Enter again goes on."}` };
+  if (action.type === "next" && stray && !steps.prompt && steps.fromRecap && listAt(steps))
     return { ...steps, hint: "That changed no row. A digit chooses, and Enter again goes back." };
   const special = steps.prompt ? inPrompt(steps, steps.prompt, action) : ownKeys(steps, action);
   if (special) return special;
@@ -81,15 +81,15 @@ function act(before: Steps, action: Action): Steps {
     case "endRun":
       return run || stray ? { ...steps, hint: run?.inDocument ? "" : before.hint } : before;
     case "move":
-      return onReview(steps) ? moveOnReview(steps, action.by) : move(steps, action.by);
+      return onRecap(steps) ? moveOnRecap(steps, action.by) : move(steps, action.by);
     case "images":
       return withDraft(steps, { ...current(steps, action.step).draft, images: action.images }, action.step);
     case "go":
       return goTo(steps, action.step);
     case "turn":
       return turn(steps, action.by);
-    case "review":
-      return steps.review ? goTo(steps, steps.questions.length) : { ...steps, hint: "There is no review here." };
+    case "recap":
+      return steps.hasRecap ? goTo(steps, steps.questions.length) : { ...steps, hint: "There is no review here." };
     case "separateLists":
       return { ...before, lists: [] };
     case "change":
@@ -131,7 +131,7 @@ function act(before: Steps, action: Action): Steps {
     case "removeComment":
       return removeComment(steps, action.id, action.comment);
     default:
-      return onReview(steps) ? before : onQuestion(steps, before, action);
+      return onRecap(steps) ? before : onQuestion(steps, before, action);
   }
 }
 
@@ -148,7 +148,7 @@ export function reduce(before: Steps, action: Action): Steps {
     case "paste":
       return rememberKey(before, act(before, action), action);
     case "edit":
-      if (onReview(before)) return before;
+      if (onRecap(before)) return before;
       return undoneByEdit(before, action) ?? rememberEdit(before, act(before, action), action);
     case "backspace": {
       const undone = undoneByBackspace(before, action.at, action.inDocument);

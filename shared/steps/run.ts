@@ -18,7 +18,7 @@ import {
 import { change } from "./moving.ts";
 import { ownKeys } from "./own-keys.ts";
 import { mayName, rowsNamed } from "./rows.ts";
-import { current, listAt, onReview, type Run, restingField, type Steps, withDraft } from "./state.ts";
+import { current, listAt, onRecap, type Run, restingField, type Steps, withDraft } from "./state.ts";
 import { strayText } from "./unsent.ts";
 
 const PAUSE_MS = 1000;
@@ -30,7 +30,7 @@ export function isInRun(run: Run | null, at: number, inDocument = false): boolea
   return run !== null && !run.command && run.inDocument === inDocument && at - run.at < PAUSE_MS;
 }
 
-function reviewRow(steps: Steps, keys: string): number | undefined {
+function recapRow(steps: Steps, keys: string): number | undefined {
   return /^[1-9]\d* *$/.test(keys) ? askedSteps(steps)[Number(keys) - 1] : undefined;
 }
 
@@ -63,16 +63,16 @@ function readText(steps: Steps, text: string, inDocument: boolean, pasted = fals
     // A single key is a slip, or a command of another program, and not worth keeping.
     return strayText(steps, "Typed in the document", text.trim().length > 1 ? text : "", hint);
   }
-  if (!onReview(steps)) return ownKeys(steps, { type: "text", text }) ?? readOnQuestion(steps, text, pasted);
+  if (!onRecap(steps)) return ownKeys(steps, { type: "text", text }) ?? readOnQuestion(steps, text, pasted);
   const hint = "There is nothing to type here. A number picks an answer.";
   return strayText({ ...steps, cursor: null }, "Typed on the review", text, hint);
 }
 
 /** What the keys choose. Undefined if they are text. */
 function readChoice(steps: Steps, keys: string): Steps | undefined {
-  if (onReview(steps)) {
+  if (onRecap(steps)) {
     if (keys === " " && steps.cursor !== null) return change(steps, steps.cursor);
-    const cursor = reviewRow(steps, keys);
+    const cursor = recapRow(steps, keys);
     return cursor === undefined ? undefined : { ...steps, cursor };
   }
   if (listAt(steps)) return ownKeys(steps, { type: "run", keys });
@@ -112,8 +112,7 @@ export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocume
   const joins = run && (isInRun(run, at, inDocument) || (!inDocument && endsNumber(run, key)));
   if (joins) return readRun({ ...run, keys: run.keys + key, at });
   // However late it comes, a space after a digit does not undo what that digit ticked.
-  if (key === " " && run?.inDocument === false && /\d$/.test(run.keys) && !steps.field && !onReview(steps))
-    return steps;
+  if (key === " " && run?.inDocument === false && /\d$/.test(run.keys) && !steps.field && !onRecap(steps)) return steps;
   return readRun({ keys: key, before: steps, at, inDocument });
 }
 

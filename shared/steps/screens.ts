@@ -11,7 +11,7 @@ export function stepsOf({ first, last }: Span): number[] {
   return Array.from({ length: last - first + 1 }, (_, row) => first + row);
 }
 
-/** The screens whose questions are asked. The review is not among them. */
+/** The screens whose questions are asked. The recap is not among them. */
 export function screensOf(steps: Steps): Span[] {
   return askedSteps(steps).flatMap((step) => {
     const screen = screenAt(steps, step);

@@ -37,13 +37,13 @@ export interface LastKey {
 /** One surface's copy of the drafts, and where its user is. Only the drafts are shared with other surfaces. */
 export interface Steps extends AskDrafts {
   questions: Question[];
-  /** Whether the last question leads to a review. */
-  review: boolean;
+  /** Whether the last question leads to a recap. */
+  hasRecap: boolean;
   /** The questions that this surface shows as lists. */
   lists: Span[];
-  /** A question's index, or `questions.length` for the review. */
+  /** A question's index, or `questions.length` for the recap. */
   step: number;
-  /** The highlighted option, or on the review the highlighted question. None at first, so Enter picks nothing. */
+  /** The highlighted option, or on the recap the highlighted question. None at first, so Enter picks nothing. */
   cursor: number | null;
   /** The text box that takes typing. */
   field: Field | null;
@@ -60,9 +60,9 @@ export interface Steps extends AskDrafts {
   earlier: Draft[];
   /** Drafts whose text or order a key replaced, oldest first. They are for undo, and are never shared or saved. */
   replaced: { step: number; draft: Draft }[];
-  /** The question was opened from the review, and leads straight back. */
-  fromReview: boolean;
-  /** On the review, the question that the user came back from. */
+  /** The question was opened from the recap, and leads straight back. */
+  fromRecap: boolean;
+  /** On the recap, the question that the user came back from. */
   cameFrom: number | null;
   /** Text was just typed where nothing takes it, so the next Enter is not meant to send. */
   stray: boolean;
@@ -80,7 +80,7 @@ export interface Steps extends AskDrafts {
   endRequest: "send" | "cancel" | "reply" | null;
 }
 
-export function onReview(steps: Steps): boolean {
+export function onRecap(steps: Steps): boolean {
   return steps.step === steps.questions.length;
 }
 
@@ -88,12 +88,12 @@ export function listAt(steps: Steps, step: number = steps.step): Span | undefine
   return steps.lists.find(({ first, last }) => first <= step && step <= last);
 }
 
-/** The review if there is one, else the last question that is asked. */
-export function lastStep(steps: Pick<Steps, "questions" | "drafts" | "review">): number {
-  return steps.review ? steps.questions.length : (askedSteps(steps).at(-1) ?? 0);
+/** The recap if there is one, else the last question that is asked. */
+export function lastStep(steps: Pick<Steps, "questions" | "drafts" | "hasRecap">): number {
+  return steps.hasRecap ? steps.questions.length : (askedSteps(steps).at(-1) ?? 0);
 }
 
-/** A question and its draft; by default the one on screen. The review has none. */
+/** A question and its draft; by default the one on screen. The recap has none. */
 export function current(steps: Steps, step: number = steps.step): { question: Question; draft: Draft } {
   const question = steps.questions[step];
   const draft = steps.drafts[step];
@@ -125,24 +125,24 @@ export function chosenRow(steps: Steps): number | null {
 
 /** The text box that a question has open when no other is. */
 export function restingField(steps: Steps): Field | null {
-  return !onReview(steps) && kindOf(current(steps).question).input === "typed" ? "text" : null;
+  return !onRecap(steps) && kindOf(current(steps).question).input === "typed" ? "text" : null;
 }
 
 export function arrive(from: Steps, step: number): Steps {
-  const cameFrom = from.fromReview ? from.step : null;
-  const view = { step, filter: "", rowClicked: false, fromReview: false, cameFrom, prompt: null, restored: "" };
+  const cameFrom = from.fromRecap ? from.step : null;
+  const view = { step, filter: "", rowClicked: false, fromRecap: false, cameFrom, prompt: null, restored: "" };
   const steps = { ...from, ...view, earlier: from.drafts, deliberate: [], cursor: null, field: null };
-  if (onReview(steps)) return steps;
+  if (onRecap(steps)) return steps;
   return { ...steps, cursor: chosenRow(steps), field: restingField(steps) };
 }
 
-/** Opens at the first open question. Restored drafts say where to open, which is never the review. */
+/** Opens at the first open question. Restored drafts say where to open, which is never the recap. */
 export function startSteps(state: AskState, author: string): Steps {
-  const { questions, review, lists, drafts, reply, comments, viewed, unsent, restored, earlierAnswers } = state;
+  const { questions, hasRecap, lists, drafts, reply, comments, viewed, unsent, restored, earlierAnswers } = state;
   const resumed = askedSteps({ questions, drafts }).find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
-  const step = Math.min(wanted, lastStep({ questions, drafts, review: review && !restored }));
-  const shared = { questions, review, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
+  const step = Math.min(wanted, lastStep({ questions, drafts, hasRecap: hasRecap && !restored }));
+  const shared = { questions, hasRecap, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
   const unplaced: Steps = {
     ...shared,
     step,
@@ -156,7 +156,7 @@ export function startSteps(state: AskState, author: string): Steps {
     deliberate: [],
     earlier: drafts,
     replaced: [],
-    fromReview: false,
+    fromRecap: false,
     cameFrom: null,
     stray: false,
     prompt: null,

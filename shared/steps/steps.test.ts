@@ -10,7 +10,7 @@ import { formatResult } from "../result/result.ts";
 import { fieldText } from "./choosing.ts";
 import { createController } from "./controller.ts";
 import { questionNotice } from "./progress.ts";
-import { reviewLine, reviewWarning, sendLabel } from "./review.ts";
+import { recapLine, recapWarning, sendLabel } from "./recap.ts";
 import { visibleRows } from "./rows.ts";
 
 const SELECT = { question: "Which?", options: ["A", { label: "B", recommended: true }, "C"] };
@@ -35,7 +35,7 @@ const KEYS = {
   "⇑": { type: "shift", by: -1 },
   "⇓": { type: "shift", by: 1 },
   "≡": { type: "fill", with: "same" },
-  "⇲": { type: "review" },
+  "⇲": { type: "recap" },
   "⏎": { type: "next" },
   "⎋": { type: "escape" },
   "↓": { type: "move", by: 1 },
@@ -49,9 +49,9 @@ const KEYS = {
 };
 
 /** One surface on a real ask. In `type`, … is a pause of 3 s and ☞ a click on nothing. */
-function open(given, review = given.length > 1) {
+function open(given, hasRecap = given.length > 1) {
   const questionnaire = repairArguments({ questions: given });
-  const ask = createAsk(questionnaire, { review });
+  const ask = createAsk(questionnaire, { hasRecap });
   const sent = [];
   ask.subscribe(({ outcome }) => outcome && sent.push(formatResult(ask.questions, outcome).content[0].text));
   const controller = createController(ask.state, "me", {
@@ -186,7 +186,7 @@ test("searching leaves the chosen options in sight", () => {
   expect(visibleRows(ask.questions[0], controller.steps.drafts[0], controller.steps.filter)).toEqual([52, 0, 200]);
 });
 
-describe("the review", () => {
+describe("the recap", () => {
   test("a number of any length highlights its row, and Enter opens it", () => {
     const { controller, type } = open(Array(30).fill(CONFIRM));
     type(`${"2⏎".repeat(30)}13`);
@@ -236,11 +236,11 @@ describe("the review", () => {
   ])("%#: moving on commits no browsing, and no confirm", (question, keys) => {
     const { controller, type } = open([SELECT, question]);
     type(`1⇥${keys}⇥`);
-    expect([0, 1].map((step) => reviewLine(controller.steps, step).text)).toEqual([
+    expect([0, 1].map((step) => recapLine(controller.steps, step).text)).toEqual([
       "A",
       expect.stringContaining("Still open"),
     ]);
-    expect(reviewWarning(controller.steps)).toBe("1 answer is still open.");
+    expect(recapWarning(controller.steps)).toBe("1 answer is still open.");
     expect(type("⏎")).toEqual([]);
   });
 });
@@ -273,10 +273,10 @@ test("a Yes that the arrows reached is not left behind for a later Enter", () =>
   expect(open([SELECT, CONFIRM]).type("1⏎↓⇥⏎")).toEqual(["1 -> A\n2 -> (skipped)"]);
 });
 
-test("choosing Yes again keeps its follow-up, and the review says how to confirm a Yes", () => {
+test("choosing Yes again keeps its follow-up, and the recap says how to confirm a Yes", () => {
   const { controller, type } = open([CONFIRM, after(1, "yes")]);
   type("1⇲");
-  expect(reviewLine(controller.steps, 0).text).toBe("Still open: open it, and Enter confirms Yes");
+  expect(recapLine(controller.steps, 0).text).toBe("Still open: open it, and Enter confirms Yes");
   type("⏎⏎⇤");
   controller.dispatch({ type: "pick", row: 0 });
   expect(askedSteps(controller.steps)).toEqual([0, 1]);
@@ -303,7 +303,7 @@ test("a list of two options can still be filled as recommended", () => {
   expect(answersOf(type("⏎⏎"))).toBe("Accept | Accept | Accept | Accept");
 });
 
-test("without a review, the Enter that ends stray text in a list does not send", () => {
+test("without a recap, the Enter that ends stray text in a list does not send", () => {
   const { type } = open(LIST, false);
   expect(type("1231…500 errors⏎")).toEqual([]);
   expect(answersOf(type("⏎"))).toBe("A | B | C | A");
@@ -349,7 +349,7 @@ test("Enter on the cancel prompt keeps answering", () => {
   expect(type("⎋↓⏎")).toEqual(["Cancelled by the user. Nothing was approved."]);
 });
 
-test("without a review, the last question leads to those still open", () => {
+test("without a recap, the last question leads to those still open", () => {
   const { type } = open([SELECT, SELECT], false);
   expect(type("⇥1⏎")).toEqual([]);
   expect(type("2⏎⏎")).toEqual(["1 -> B\n2 -> A"]);
@@ -360,7 +360,7 @@ test("recommendations are shown, cover unanswered choices, and never a confirm",
   type("1⏎⇥⇥");
   controller.dispatch({ type: "delegate" });
   type("⇥");
-  expect([1, 3].map((step) => reviewLine(controller.steps, step).text)).toEqual([
+  expect([1, 3].map((step) => recapLine(controller.steps, step).text)).toEqual([
     "Not answered (recommended: B)",
     "Not answered",
   ]);
@@ -411,7 +411,7 @@ test.each([
   expect(answersOf(type("⏎⏎"))).toBe(answers);
 });
 
-test("without a review, the Enter after a digit too many does not send", () => {
+test("without a recap, the Enter after a digit too many does not send", () => {
   const { controller, type } = open(LIST, false);
   expect(type("12312⏎")).toEqual([]);
   expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: "2" }]);
@@ -444,7 +444,7 @@ test.each([
   [[SECRET], "sk-Zq7X", "Send: the secret"],
   [[SELECT, CONFIRM], "1⏎n", "Send: No, and 1 more"],
   [LIST, "1231", "Send: 4 answers"],
-])("%#: without a review, after %j %s the button says what it sends", (questions, keys, label) => {
+])("%#: without a recap, after %j %s the button says what it sends", (questions, keys, label) => {
   const { controller, type } = open(questions, false);
   type(keys);
   expect(sendLabel(controller.steps, "Send")).toBe(label);
@@ -475,7 +475,7 @@ describe("when", () => {
     expect(answersOf(open(CHAIN).type(keys))).toBe(answers);
   });
 
-  test("without a review, the last question that is asked sends", () => {
+  test("without a recap, the last question that is asked sends", () => {
     expect(answersOf(open([SELECT, after(1, "B")], false).type("1⏎"))).toBe("A | (not asked)");
     expect(answersOf(open([SELECT, after(1, "B")], false).type("2⏎3⏎"))).toBe("B | C");
   });
@@ -490,7 +490,7 @@ describe("when", () => {
     expect(answersOf(type("⏎⏎"))).toBe("A | (not asked)");
   });
 
-  test("recommendations answer no question that the review did not show", () => {
+  test("recommendations answer no question that the recap did not show", () => {
     const { controller, type } = open([SELECT, after(1, "B"), after(1, "A")]);
     type("⇲");
     controller.dispatch({ type: "acceptRecommended" });
@@ -549,12 +549,12 @@ describe("properties", () => {
     fc.assert(property, { numRuns: scaled(3000) });
   });
 
-  test("no run on the review changes an answer, or lets Enter send", () => {
+  test("no run on the recap changes an answer, or lets Enter send", () => {
     const property = fc.property(fc.array(run, { minLength: 1, maxLength: 3 }), (runs) => {
       const { controller, type } = open([SELECT, MULTI, CONFIRM, TEXT]);
       type("1⏎2⏎2⏎x⏎");
       const { drafts } = controller.steps;
-      // Space alone opens the highlighted row, and leaves the review.
+      // Space alone opens the highlighted row, and leaves the recap.
       type(runs.filter((keys, at) => at === 0 || !keys.startsWith(" ")).join("…"));
       expect(controller.steps.drafts).toEqual(drafts);
       expect(type("⏎")).toEqual([]);
@@ -602,7 +602,7 @@ describe("properties", () => {
             expect([labels, custom, note]).toEqual([[], undefined, undefined]);
             continue;
           }
-          const { text } = reviewLine(shown, step);
+          const { text } = recapLine(shown, step);
           const chosen = labels.map((label, place) => (ranked ? `${place + 1}. ${label}` : label));
           if (secret)
             expect([text, custom, outcome.drafts[step].text]).toEqual([

@@ -9,7 +9,7 @@ import { choicesOf, hasSecret, kindOf, otherRow } from "../kinds/index.ts";
 import { describePlace } from "../review/report.ts";
 import type { Comment } from "../review/schema.ts";
 import { edit } from "./choosing.ts";
-import { arrive, current, onReview, type Steps } from "./state.ts";
+import { arrive, current, onRecap, type Steps } from "./state.ts";
 
 /** Gives an id that no surface has used, and the steps that have counted it. */
 function newId(steps: Steps, prefix: "u" | "c"): [id: string, steps: Steps] {
@@ -81,8 +81,8 @@ export function useUnsent(before: Steps, id: string): Steps {
   }
   const target = into && askedSteps(steps).includes(into.step) ? into : undefined;
   const there =
-    target && target.step !== steps.step ? { ...arrive(steps, target.step), fromReview: onReview(steps) } : steps;
-  if (onReview(there) || kindOf(current(there).question).local)
+    target && target.step !== steps.step ? { ...arrive(steps, target.step), fromRecap: onRecap(steps) } : steps;
+  if (onRecap(there) || kindOf(current(there).question).local)
     return { ...before, hint: "Open the question that it belongs to, then use it." };
   const { question, draft } = current(there);
   const takesText = kindOf(question).input === "typed" || otherRow(question) !== undefined;

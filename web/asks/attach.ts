@@ -1,7 +1,7 @@
 import { rasterType } from "../../shared/ask/image.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import { LIMITS } from "../../shared/limits.ts";
-import { current, onReview } from "../../shared/steps/state.ts";
+import { current, onRecap } from "../../shared/steps/state.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import type { PageAsk } from "./page-ask.ts";
 import { shrink } from "./shrink.ts";
@@ -60,7 +60,7 @@ export function attachFiles(ask: PageAsk, files: File[]): void {
   const { steps } = ask;
   const hint =
     ask.snapshot.noImages ??
-    (onReview(steps) || steps.prompt || kindOf(current(steps).question).local
+    (onRecap(steps) || steps.prompt || kindOf(current(steps).question).local
       ? "An image cannot be attached here."
       : "");
   if (hint) ask.dispatch({ type: "tell", hint });

@@ -34,7 +34,7 @@ test.each([
 
 test("an ask that came from the store learns at the resume that its model takes no images", () => {
   const { tab, hear } = openTab();
-  const { state } = createAsk(repairArguments({ question: "Name?" }), { review: false });
+  const { state } = createAsk(repairArguments({ question: "Name?" }), { hasRecap: false });
   const ask = { ...state, id: "ask", key: "key", remaining: null, age: 0 };
   hear({ type: "stored", ask });
   hear({ type: "ask", ask: { ...ask, noImages: "No images." } });

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { progressOf } from "../../shared/steps/progress.ts";
-import { onReview } from "../../shared/steps/state.ts";
+import { onRecap } from "../../shared/steps/state.ts";
 import { tab } from "../asks/this-tab.ts";
 import { AgentButtons } from "./agent-buttons.tsx";
 import { Countdown } from "./countdown.tsx";
@@ -10,7 +10,7 @@ export function TopBar({ info }: { info: AgentInfo | undefined }): VNode {
   const ask = tab.shown.value;
   const offline = tab.connection.state.value !== "online";
   const steps = ask?.steps;
-  const progress = steps && !onReview(steps) ? progressOf(steps) : undefined;
+  const progress = steps && !onRecap(steps) ? progressOf(steps) : undefined;
   return (
     <header class="top">
       <p class="trail">

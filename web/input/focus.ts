@@ -1,6 +1,6 @@
 import { isLongList } from "../../shared/ask/question.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
-import { current, onReview, type Steps } from "../../shared/steps/state.ts";
+import { current, onRecap, type Steps } from "../../shared/steps/state.ts";
 
 /**
  * Focuses the element, unless the page is in a frame without the focus. That would take the keyboard from the page
@@ -56,8 +56,8 @@ export function followSteps(steps: Steps, arrived: boolean, opening: boolean): v
   // A document starts at its top.
   if (opening && reading) return;
   if (!clicked) (element?.closest(".option, .item") ?? element)?.scrollIntoView({ block: "nearest" });
-  // Scroll to the chosen option, or on the review to the answer that was just changed.
-  const place = onReview(steps) ? steps.cameFrom : steps.cursor;
-  if (arrived && !steps.field && (onReview(steps) || isLongList(current(steps).question)))
-    document.getElementById(`row-${place}`)?.scrollIntoView({ block: onReview(steps) ? "center" : "nearest" });
+  // Scroll to the chosen option, or on the recap to the answer that was just changed.
+  const place = onRecap(steps) ? steps.cameFrom : steps.cursor;
+  if (arrived && !steps.field && (onRecap(steps) || isLongList(current(steps).question)))
+    document.getElementById(`row-${place}`)?.scrollIntoView({ block: onRecap(steps) ? "center" : "nearest" });
 }

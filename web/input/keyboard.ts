@@ -15,13 +15,13 @@ export const TEXT_BOX = "textarea, input[type=search], input[type=password]";
 /** In these elements the arrows and Space scroll, and choose nothing. */
 const SCROLLS = ".scroller";
 
-const REVIEW: Action = { type: "review" };
+const RECAP: Action = { type: "recap" };
 const FILL: Action = { type: "fill", with: "same" };
 const NOTE: Action = { type: "focus", field: "note" };
 /** The same shortcuts as in the wizard. The function keys are for keyboards on which Option types a character. */
 const CHORDS: Record<string, Action> = {
-  "Alt+g": REVIEW,
-  F9: REVIEW,
+  "Alt+g": RECAP,
+  F9: RECAP,
   "Alt+l": FILL,
   F10: FILL,
   "Alt+c": NOTE,

@@ -3,10 +3,10 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { positionOf } from "../../shared/ask/asked.ts";
 import { isOnRow } from "../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../shared/steps/moving.ts";
-import { sendLabel } from "../../shared/steps/review.ts";
+import { sendLabel } from "../../shared/steps/recap.ts";
 import { screenAt } from "../../shared/steps/screens.ts";
 import { isSearching } from "../../shared/steps/search.ts";
-import { onReview, type Steps } from "../../shared/steps/state.ts";
+import { onRecap, type Steps } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
 import { Words } from "../controls/words.tsx";
@@ -14,7 +14,7 @@ import { isInDocument } from "../input/focus.ts";
 
 /** What Enter and the main button do. */
 function mainLabel(steps: Steps): string {
-  if (onReview(steps) && steps.cursor !== null) return `Change ${positionOf(steps, steps.cursor)}`;
+  if (onRecap(steps) && steps.cursor !== null) return `Change ${positionOf(steps, steps.cursor)}`;
   if (isSearching(steps)) return "Choose";
   if (isOnRow(steps)) return "Done";
   return sendsNext(steps) ? sendLabel(steps, "Send") : "Next";
@@ -107,8 +107,8 @@ export function ActionBar({
             Back
           </button>
         )}
-        {!onReview(steps) && <button onClick={press("skip")}>Skip</button>}
-        {!onReview(steps) && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
+        {!onRecap(steps) && <button onClick={press("skip")}>Skip</button>}
+        {!onRecap(steps) && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
         <button
           class={isReading ? "primary without-key" : "primary"}
           aria-busy={ask.locked || ask.attaching.value > 0}

@@ -25,7 +25,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
   // Typing changes neither of these, so a key does not render a list of 200 steps again.
   const step = useComputed(() => screenAt(ask.steps).first).value;
   const stops: Stop[] = JSON.parse(useComputed(() => JSON.stringify(stopsOf(ask.steps, plainTitle))).value);
-  const { questions, review } = ask.snapshot;
+  const { questions, hasRecap } = ask.snapshot;
 
   useLayoutEffect(() => {
     const box = list.current;
@@ -54,7 +54,7 @@ export function StepList({ ask }: { ask: PageAsk }): VNode {
           );
         })}
       </ol>
-      {review && (
+      {hasRecap && (
         <button class="quiet" {...common(questions.length)}>
           Review
         </button>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { hasPreviews } from "../../shared/ask/question.ts";
 import { hasDocument, isLong, reviewsOf } from "../../shared/review/review.ts";
-import { listAt, onReview } from "../../shared/steps/state.ts";
+import { listAt, onRecap } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { tab } from "../asks/this-tab.ts";
 import { useInput } from "../input/use-input.ts";
@@ -14,7 +14,7 @@ import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
 import { Prompt } from "./prompt.tsx";
 import { SingleQuestion } from "./question.tsx";
-import { Review } from "./review.tsx";
+import { Recap } from "./recap.tsx";
 import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 
@@ -67,7 +67,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
       <main class={`wizard ${layout}`} data-listening={guard === "open"}>
         <div
           class={snapshot.afterReply && list && !reading ? "folds pinned" : "folds"}
-          hidden={onReview(steps) && !reading}
+          hidden={onRecap(steps) && !reading}
         >
           {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
@@ -79,8 +79,8 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
           )}
           {!takesComments && <RichText text={reviews[0]?.version.text} />}
         </div>
-        {onReview(steps) ? (
-          <Review ask={ask} />
+        {onRecap(steps) ? (
+          <Recap ask={ask} />
         ) : list ? (
           <List key={list.first} ask={ask} list={list} />
         ) : (

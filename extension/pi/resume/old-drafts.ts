@@ -136,7 +136,7 @@ export function oldDrafts(branch: SessionEntry[], questionnaire: Questionnaire):
   const questions = questionsOf(saved, questionnaire, keys);
   const { drafts, reply, comments, step } = saved;
   const info = { host: "", project: "", branch: "", session: "" };
-  const unknown = { id: "old", agent: "", info, listed: false, key: "", askedAt: 0, review: false, secrets: [] };
+  const unknown = { id: "old", agent: "", info, listed: false, key: "", askedAt: 0, hasRecap: false, secrets: [] };
   const none = { viewed: {}, unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
   const state: SavedState = { ...unknown, ...none, drafts, reply, comments, step };
   const { context, file, fileText }: Partial<Questionnaire> =

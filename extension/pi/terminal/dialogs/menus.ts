@@ -9,8 +9,8 @@ import { reviewsOf } from "../../../../shared/review/review.ts";
 import { noticeOn } from "../../../../shared/review/version.ts";
 import { isDelegable } from "../../../../shared/steps/moving.ts";
 import { progressOf, questionNotice } from "../../../../shared/steps/progress.ts";
+import { recapLine, recapWarning } from "../../../../shared/steps/recap.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
-import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -83,8 +83,8 @@ export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
   ];
 }
 
-export function reviewTitle(steps: Steps): string {
-  return [`Review your answers, then send. ${reviewWarning(steps)}`.trim(), ...notices(steps)]
+export function recapTitle(steps: Steps): string {
+  return [`Review your answers, then send. ${recapWarning(steps)}`.trim(), ...notices(steps)]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -116,11 +116,11 @@ export function questionRows(steps: Steps, paging: Paging, masks: boolean): Row[
   return rows.filter((row) => row !== false);
 }
 
-export function reviewRows(steps: Steps, paging: Paging): Row[] {
+export function recapRows(steps: Steps, paging: Paging): Row[] {
   const changes = askedSteps(steps).map((step, at): Row => {
     const { question, draft } = current(steps, step);
     const { note } = draft;
-    const given = brief(reviewLine(steps, step).text) + (note.trim() ? ` (note: ${brief(note)})` : "");
+    const given = brief(recapLine(steps, step).text) + (note.trim() ? ` (note: ${brief(note)})` : "");
     return [`${at + 1}. ${brief(titleOf(question))} → ${given}`, [{ type: "change", step }]];
   });
   const accept: Row[] =

@@ -10,7 +10,7 @@ const DROP = { question: "Drop it?", type: "confirm" };
 const NAME = { question: "Name?" };
 
 function start(questions) {
-  const ask = createAsk(repairArguments({ questions }), { review: questions.length > 1 });
+  const ask = createAsk(repairArguments({ questions }), { hasRecap: questions.length > 1 });
   const dialogs = [];
   const open = (fields) => new Promise((resolve) => dialogs.push({ ...fields, resolve }));
   void runDialogs(
@@ -48,7 +48,7 @@ function start(questions) {
   };
 }
 
-test("a review that the page has changed is refused, and then shows the change", async () => {
+test("a recap that the page has changed is refused, and then shows the change", async () => {
   const { answer, dialog, page, result } = start([DROP, NAME]);
   await answer("Yes", "app");
   page("choice", 0, [1]);

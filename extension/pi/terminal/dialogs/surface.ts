@@ -4,14 +4,14 @@ import type { Action } from "../../../../shared/steps/actions.ts";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
-import { current, type Field, lastStep, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { current, type Field, lastStep, onRecap, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
 import { onDemand } from "../../../core/load.ts";
 import type { Showing } from "../showing.ts";
 import { guardDialogs } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
-import { backgroundOf, previewsTitle, questionRows, questionTitle, reviewRows, reviewTitle } from "./menus.ts";
+import { backgroundOf, previewsTitle, questionRows, questionTitle, recapRows, recapTitle } from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts, type Prompts } from "./prompts.ts";
 
@@ -26,7 +26,7 @@ const USE_THE_PAGE = "Enter it on the page, which hides it. The link comes in a 
  * neither is an edit to the field that is open here.
  */
 function goesAlong(steps: Steps, { change: { field, of } }: Update): boolean {
-  if (onReview(steps) || field === "choice" || field === "text" || field === "reply") return false;
+  if (onRecap(steps) || field === "choice" || field === "text" || field === "reply") return false;
   return !(field === steps.field && of === steps.step);
 }
 
@@ -116,9 +116,9 @@ export async function runDialogs(
 
   async function askForChoice(steps: Steps): Promise<void> {
     const paging = { page, size: prompts.pageSize() };
-    const pointer = !onReview(steps) && !prompts.masks && kindOf(current(steps).question).local ? [USE_THE_PAGE] : [];
-    const choice = await (onReview(steps)
-      ? prompts.choose(reviewTitle(steps), reviewRows(steps, paging))
+    const pointer = !onRecap(steps) && !prompts.masks && kindOf(current(steps).question).local ? [USE_THE_PAGE] : [];
+    const choice = await (onRecap(steps)
+      ? prompts.choose(recapTitle(steps), recapRows(steps, paging))
       : prompts.choose(
           questionTitle(steps, [...backgroundAt(steps), ...pointer]),
           questionRows(steps, paging, prompts.masks),
@@ -145,7 +145,7 @@ export async function runDialogs(
     if (controller.steps.step !== steps.step) page = 0;
     const passes = ({ step, ...rest }: Steps): boolean =>
       step > steps.step && step < lastStep(rest) && doneElsewhere.has(step);
-    while (!closed.aborted && passes(controller.steps) && !controller.steps.fromReview) apply({ type: "turn", by: 1 });
+    while (!closed.aborted && passes(controller.steps) && !controller.steps.fromRecap) apply({ type: "turn", by: 1 });
     if (controller.steps.step !== steps.step) ask.touch(controller.steps.step);
   }
 }

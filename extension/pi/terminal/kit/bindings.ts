@@ -39,7 +39,7 @@ const DEFAULTS = {
   shiftLeft: ["shift+left"],
   shiftRight: ["shift+right"],
   read: ["alt+v", "f12"],
-  review: ["alt+g", "f9"],
+  recap: ["alt+g", "f9"],
   fill: ["alt+l", "f10"],
   // Many desktops keep F11 for themselves.
   fold: ["alt+t", "ctrl+t", "f11"],

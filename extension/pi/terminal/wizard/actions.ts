@@ -1,7 +1,7 @@
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { isErasingText } from "../../../../shared/steps/backspace.ts";
 import { canUndo } from "../../../../shared/steps/replacing.ts";
-import { listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
+import { listAt, onRecap, type Steps } from "../../../../shared/steps/state.ts";
 import type { Input } from "../kit/keys.ts";
 
 /** What a key does to the steps, unless it belongs to the text box. */
@@ -38,9 +38,9 @@ export function actionOf(input: Input, steps: Steps): Action | undefined {
     case "note":
       return { type: "focus", field: "note" };
     case "delegate":
-      return { type: onReview(steps) ? "acceptRecommended" : "delegate" };
+      return { type: onRecap(steps) ? "acceptRecommended" : "delegate" };
     case "skip":
-    case "review":
+    case "recap":
     case "reply":
       return { type: input.name };
     default:

@@ -9,10 +9,10 @@ import { isMasked } from "../../../../shared/steps/choosing.ts";
 import { isOnRow } from "../../../../shared/steps/list.ts";
 import { isDelegable, sendsNext } from "../../../../shared/steps/moving.ts";
 import { progressOf, stopsOf } from "../../../../shared/steps/progress.ts";
+import { sendLabel } from "../../../../shared/steps/recap.ts";
 import { canUndo } from "../../../../shared/steps/replacing.ts";
-import { sendLabel } from "../../../../shared/steps/review.ts";
 import { isSearching } from "../../../../shared/steps/search.ts";
-import { current, listAt, onReview, type Steps } from "../../../../shared/steps/state.ts";
+import { current, listAt, onRecap, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { formatCountdown } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
@@ -25,7 +25,7 @@ const URGENT_MS = 30_000;
 
 function whereOf(steps: Steps): string {
   const { place, total } = progressOf(steps);
-  return onReview(steps) ? "Review" : `Question ${place}/${total}`;
+  return onRecap(steps) ? "Review" : `Question ${place}/${total}`;
 }
 
 /** The header without its bar. */
@@ -43,7 +43,7 @@ export function headerLine(steps: Steps, remaining: number | null, width: number
   const barWidth = Math.min(width < 60 ? 6 : 16, room);
   const done = Math.ceil((barWidth * Math.min(place, total)) / total);
   const bar = theme.fg("accent", "━".repeat(done)) + theme.fg("borderMuted", "─".repeat(barWidth - done));
-  const header = onReview(steps) ? "" : (current(steps).question.header ?? "");
+  const header = onRecap(steps) ? "" : (current(steps).question.header ?? "");
   const title = header && room - barWidth >= 6 ? truncateToWidth(` ${header}`, room - barWidth, "…") : "";
   const fill = " ".repeat(Math.max(0, room - barWidth - visibleWidth(title)));
   const urgent = remaining !== null && remaining <= URGENT_MS;
@@ -56,13 +56,13 @@ const NAME_WIDTHS = [24, 18, 14, 10];
 
 /** The steps on one line, or nothing if they do not fit. */
 export function stepsLine(steps: Steps, width: number, theme: Theme): string[] {
-  const review = {
+  const recap = {
     first: steps.questions.length,
     last: steps.questions.length,
     name: "Review",
     state: "open",
   } as const;
-  const stops = [...stopsOf(steps, plainTitle), ...(steps.review ? [review] : [])];
+  const stops = [...stopsOf(steps, plainTitle), ...(steps.hasRecap ? [recap] : [])];
   if (stops.length < 3 || stops.length * 5 > width) return [];
   for (const max of NAME_WIDTHS) {
     const items = stops.map(({ first, last, name, state }) => {
@@ -92,7 +92,7 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: b
       back,
     ];
   if (steps.prompt) return [[keyLabel("enter", true), "send"], back, ...boxKeys];
-  if (onReview(steps)) {
+  if (onRecap(steps)) {
     const enter: Hint = [keyLabel("enter"), steps.cursor === null ? "send" : "change"];
     return [
       enter,
@@ -120,7 +120,7 @@ export function hintsFor(steps: Steps, scrolls: boolean, pans: boolean, reads: b
     steps.field !== "note" && !isMasked(steps) && (writing || !listAt(steps)) && [keyLabel("note"), "note"],
     [keyLabel("skip"), "skip"],
     isDelegable(steps) && [keyLabel("delegate"), "you decide"],
-    steps.review && [keyLabel("review"), "review"],
+    steps.hasRecap && [keyLabel("recap"), "review"],
     [keyLabel("reply"), "reply"],
   ];
 }
@@ -144,7 +144,7 @@ export function completionHints(): Hint[] {
 export function foldedLine(steps: Steps, remaining: number | null, width: number, theme: Theme): string {
   const key = keyLabel("fold");
   const clock = remaining === null ? "" : `${formatCountdown(remaining)}  `;
-  const title = onReview(steps) ? "Send these answers?" : excerpt(plainTitle(titleOf(current(steps).question)), 200);
+  const title = onRecap(steps) ? "Send these answers?" : excerpt(plainTitle(titleOf(current(steps).question)), 200);
   const shown = clip(title, Math.max(1, width - `? ${clock}${key} unfold`.length - 4));
   const back = `${theme.fg("muted", clock + key)} ${theme.fg("dim", "unfold")}`;
   return clip(` ${theme.fg("accent", theme.bold("?"))} ${theme.bold(shown)}  ${back}`, width);

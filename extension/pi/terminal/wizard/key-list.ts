@@ -32,7 +32,7 @@ function keyRows(): [keys: string, does: string][] {
     [pair("shiftLeft", "shiftRight"), "Move a wide drawing sideways"],
     [all("unsent"), "Open Unsent, to use, copy or discard text that has no place"],
     [all("startOver"), "Move what was restored to Unsent"],
-    [all("review"), "Go to the review"],
+    [all("recap"), "Go to the review"],
     [pair("shiftUp", "shiftDown"), "In a ranking, move the option"],
     [`${pair("left", "right")} Space`, "In a list, reach a row's options and Other"],
     [all("fill"), "In a list, give the remaining rows the last answer"],

@@ -1,4 +1,4 @@
-// The wizard's screens that are not a question: the review and the two prompts.
+// The wizard's screens that are not a question: the recap and the two prompts.
 
 import { askedSteps } from "../../../../shared/ask/asked.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
@@ -7,8 +7,8 @@ import { plainTitle } from "../../../../shared/markdown/title.ts";
 import { sortedComments } from "../../../../shared/review/comments.ts";
 import { reportComment, whereIs } from "../../../../shared/review/report.ts";
 import type { Review } from "../../../../shared/review/review.ts";
+import { recapLine, recapWarning } from "../../../../shared/steps/recap.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
-import { reviewLine, reviewWarning } from "../../../../shared/steps/review.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count, shorten } from "../../../../shared/text/text.ts";
@@ -17,11 +17,11 @@ import { clip, hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import { restingMark, type Target } from "./kinds/view.ts";
 import type { Body } from "./question-view.ts";
 
-function reviewRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
+function recapRow(steps: Steps, index: number, place: number, width: number, layout: TextLayout): readonly string[] {
   const { theme } = layout;
   const { question, draft } = current(steps, index);
-  return layout.remember(`\0review ${index} ${place}`, draft, () => {
-    const { state, text } = reviewLine(steps, index);
+  return layout.remember(`\0recap ${index} ${place}`, draft, () => {
+    const { state, text } = recapLine(steps, index);
     const color = state === "answered" ? "accent" : state === "open" ? "warning" : "muted";
     const given = theme.fg(color, excerpt(text, 300));
     const note = draft.note.trim() ? theme.fg("muted", ` (note: ${excerpt(draft.note, 200)})`) : "";
@@ -31,9 +31,9 @@ function reviewRow(steps: Steps, index: number, place: number, width: number, la
   });
 }
 
-export function reviewBody(steps: Steps, reviews: Review[], width: number, layout: TextLayout): Body {
+export function recapBody(steps: Steps, reviews: Review[], width: number, layout: TextLayout): Body {
   const { theme } = layout;
-  const warning = reviewWarning(steps);
+  const warning = recapWarning(steps);
   const recommended = countRecommended(steps);
   const margin = `${restingMark(steps, layout)} `;
   const lines = [
@@ -46,7 +46,7 @@ export function reviewBody(steps: Steps, reviews: Review[], width: number, layou
   const targets: Target[] = [];
   let focus: Body["focus"];
   for (const [at, index] of askedSteps(steps).entries()) {
-    const row = reviewRow(steps, index, at + 1, width, layout);
+    const row = recapRow(steps, index, at + 1, width, layout);
     const pointer = index === steps.cursor ? theme.fg("accent", "› ") : margin;
     if (index === (steps.cursor ?? steps.cameFrom)) focus = { start: lines.length, end: lines.length + row.length };
     targets.push({ start: lines.length, end: lines.length + row.length, action: { type: "change", step: index } });

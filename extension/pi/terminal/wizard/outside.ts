@@ -4,7 +4,7 @@ import type { TUI } from "@mariozechner/pi-tui";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { isOnGoAhead, typingField } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
-import { listAt, onReview } from "../../../../shared/steps/state.ts";
+import { listAt, onRecap } from "../../../../shared/steps/state.ts";
 import { describeError } from "../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { warn } from "../../warn.ts";
@@ -15,7 +15,7 @@ import type { Writing } from "../kit/text-box.ts";
 /** Opens the box that typing would open, if there is one. */
 export function openBoxForEditor(controller: Controller): void {
   const { steps } = controller;
-  if (steps.prompt || onReview(steps)) return;
+  if (steps.prompt || onRecap(steps)) return;
   // What is written in the editor must not ride on an approval either, so the box opens as it does for typing.
   if (isOnGoAhead(steps) && !listAt(steps)) controller.dispatch({ type: "paste", text: "", at: performance.now() });
   else controller.dispatch({ type: "focus", field: typingField(steps) });

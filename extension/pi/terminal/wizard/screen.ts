@@ -6,7 +6,7 @@ import { isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { screenAt } from "../../../../shared/steps/screens.ts";
-import { current, listAt, onReview, restingField, type Steps } from "../../../../shared/steps/state.ts";
+import { current, listAt, onRecap, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
@@ -15,7 +15,7 @@ import type { Reader } from "../reader/reader.ts";
 import { completionHints, fitHints, hintsFor, withLeavingHints } from "./chrome.ts";
 import { type Fit, type Frame, frameOf } from "./frame.ts";
 import { helpBody } from "./key-list.ts";
-import { promptBody, reviewBody } from "./other-views.ts";
+import { promptBody, recapBody } from "./other-views.ts";
 import { type Body, below, questionBody } from "./question-view.ts";
 import { createScroller } from "./scroller.ts";
 import type { UnsentView } from "./unsent-view.ts";
@@ -99,7 +99,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     if (help) return helpBody(width, layout, reader?.isOpen === true, ask.link?.forward);
     if (unsent) return unsent.body(width, layout);
     if (steps.prompt) return promptBody(steps, width, layout);
-    if (onReview(steps)) return reviewBody(steps, reviewsOf(ask.questionnaire), width, layout);
+    if (onRecap(steps)) return recapBody(steps, reviewsOf(ask.questionnaire), width, layout);
     const isFirst = screenAt(steps).first === screenAt(steps, firstStep).first;
     const reading = reader?.summary(isFirst, hasLong).flatMap((line) => wrap(line, width)) ?? [];
     const body = questionBody(

@@ -27,7 +27,7 @@ interface Opened {
 /** `more` is what the core adds to the model's arguments, such as a file's text. */
 export function open(args: unknown, rows = 30, ready = true, more: Partial<Questionnaire> = {}): Opened {
   const questionnaire = { ...repairArguments(args), ...more };
-  const ask = createAsk(questionnaire, { review: questionnaire.questions.length > 1 });
+  const ask = createAsk(questionnaire, { hasRecap: questionnaire.questions.length > 1 });
   ask.setLink({
     url: "http://127.0.0.1:54321/#AbCdEfGhIjKlMn",
     forward: "ssh -L 54321:127.0.0.1:54321 me@build-host",

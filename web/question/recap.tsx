@@ -3,8 +3,8 @@ import { askedSteps } from "../../shared/ask/asked.ts";
 import { customText } from "../../shared/ask/draft.ts";
 import { titleOf } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
+import { recapLine, recapWarning } from "../../shared/steps/recap.ts";
 import { countRecommended } from "../../shared/steps/recommended.ts";
-import { reviewLine, reviewWarning } from "../../shared/steps/review.ts";
 import { current } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { Key } from "../controls/key.tsx";
@@ -12,9 +12,9 @@ import { dirOf, Words } from "../controls/words.tsx";
 import { takeFocus } from "../input/focus.ts";
 import { Label, Title } from "../markdown/rich-text.tsx";
 
-export function Review({ ask }: { ask: PageAsk }): VNode {
+export function Recap({ ask }: { ask: PageAsk }): VNode {
   const { steps, dispatch } = ask;
-  const warning = reviewWarning(steps);
+  const warning = recapWarning(steps);
   const recommended = countRecommended(steps);
   function accept(): void {
     dispatch({ type: "acceptRecommended" });
@@ -29,10 +29,10 @@ export function Review({ ask }: { ask: PageAsk }): VNode {
         {warning && <p>{warning}</p>}
         {recommended > 0 && <button onClick={accept}>Accept recommendations ({recommended})</button>}
       </div>
-      <ol class="review card">
+      <ol class="recap card">
         {askedSteps(steps).map((step, at) => {
           const { question, draft } = current(steps, step);
-          const { state, text: line } = reviewLine(steps, step);
+          const { state, text: line } = recapLine(steps, step);
           // A place in a ranking stays on the line of its label.
           const text = kindOf(question).ordered ? line.replace(/((?:^|, )\d+\.) /g, "$1\u00a0") : line;
           return (

@@ -1,4 +1,4 @@
-// What the review says, or the Send button where there is no review, on every surface.
+// What the recap says, or the Send button where there is no recap, on every surface.
 
 import { askedSteps } from "../ask/asked.ts";
 import { committed, hasAnswer, isUnfinished, openQuestions } from "../ask/draft.ts";
@@ -13,7 +13,7 @@ import { recommendedRows } from "./recommended.ts";
 import { current, listAt, type Steps } from "./state.ts";
 
 /** A question's answer, without its note. */
-export function reviewLine(steps: Steps, step: number): { state: Draft["state"]; text: string } {
+export function recapLine(steps: Steps, step: number): { state: Draft["state"]; text: string } {
   const { question, draft } = current(steps, step);
   const { state } = draft;
   if (isUnfinished(question, draft)) {
@@ -26,7 +26,7 @@ export function reviewLine(steps: Steps, step: number): { state: Draft["state"];
 }
 
 /** What sending now would do with the open questions. */
-export function reviewWarning(steps: Steps): string {
+export function recapWarning(steps: Steps): string {
   const open = openQuestions(steps.questions, steps.drafts).map((step) => current(steps, step));
   const unfinished = open.filter(({ question, draft }) => isUnfinished(question, draft)).length;
   const blank = open.length - unfinished;
@@ -52,9 +52,9 @@ function shortAnswer(steps: Steps): string {
   return answer.note ? `${given} + note` : given;
 }
 
-/** The word for sending, followed by what Enter will send if no review shows that first: `Send: No`. */
+/** The word for sending, followed by what Enter will send if no recap shows that first: `Send: No`. */
 export function sendLabel(steps: Steps, verb: string): string {
-  if (steps.review) return verb;
+  if (steps.hasRecap) return verb;
   const asked = askedSteps(steps).length;
   if (listAt(steps)) return `${verb}: ${count(asked, "answer")}`;
   const answer = shortAnswer(steps);
