@@ -152,3 +152,17 @@ test("a label that only names a well-known language is not repeated, and a block
     { meta: "js a.js", data: { plain: true } },
   ]);
 });
+
+test.each([
+  ["Call f(**opts) then compute x**2.", []],
+  ["Use bar(*a, **k) for y = x**2 now.", []],
+  ["Use bar(*a, **k). It is un**believ**able.", ["believ"]],
+  ["Ask the team (**today**, or **soon**).", ["today", "soon"]],
+])("in %j only %j is bold", (text, bold) => {
+  expect(all(text, "strong").map(textOf)).toEqual(bold);
+  expect(blocks(text)[0][2]).toBe(bold.reduce((plain, word) => plain.replace(`**${word}**`, word), text));
+});
+
+test("a task list that goes on with a plus is no diff", () => {
+  expect(all("- [ ] todo\n- [x] done\n+ 5 more", "code")).toEqual([]);
+});

@@ -26,6 +26,9 @@ const STRESSED_PART = /^\W*(?:(?:un|re|in|im|de|dis|mis|non|pre)?\*\p{L}{2,}\*\p
 /** After one of these words, a star starts a command's argument or a C pointer. */
 const BEFORE_CODE = /(?:\s-\w+|\b(?:rm|ls|grep|glob|pattern|matching|int|char|void|const)) $/;
 
+/** The text before an argument of a call, such as `f(` or `f(a, `. */
+const IN_ARGUMENTS = /\w\((?:[^()]*, ?)?$/;
+
 /** In a word that matches one of these, no `_` is emphasis. `__Returns__` is bold, unlike `__init__` and `__FILE__`. */
 const UNDERSCORED_CODE = [
   /[/\\]_|_[/\\]/, // app/_layout
@@ -60,10 +63,13 @@ function isDoubleStarCode(text: string, at: number, end: number, inBold: boolean
   }
   // `**/etc/hosts**` is bold, and `**/dist/**` is a glob.
   if (isSlash(after) && /^[\s("']?$/.test(before)) return inBold || /[\s/\\]/.test(beforeNext);
+  // `f(**opts)` and `f(a, **kwargs)` unpack an argument.
+  if (/^\w{1,40}[,)]/.test(text.slice(end, end + 41)) && IN_ARGUMENTS.test(text.slice(Math.max(0, at - 80), at)))
+    return true;
   if (/^[a-z\d)\]][a-z\d(]$/i.test(before + after)) {
     // `un**believ**able` is bold, and `a**b + c**d` and `2**3**4` are powers.
-    if (/\d/.test(after) && !inBold) return true;
-    return inBold ? /\d/.test(before) && /\d/.test(after) : next < 0 || /[^\p{L}'-]/u.test(text.slice(end, next));
+    if (/\d/.test(after)) return true;
+    return !inBold && (next < 0 || /[^\p{L}'-]/u.test(text.slice(end, next)));
   }
   // With no partner, as in `char **argv`, the parser would pair one of the two stars with a single star.
   return !inBold && (next < 0 || /^kwargs[,)]/.test(text.slice(end, end + 7)));

@@ -32,6 +32,11 @@ function isTable(run: string[]): boolean {
   );
 }
 
+/** Its items start with `-` or `+`, like the rows of a diff. */
+function isTaskList(run: string[]): boolean {
+  return run.some((line) => /^[-+] \[[ xX]\] /.test(line)) && !run.some((line) => /^[-+]\S/.test(line));
+}
+
 function isBlank(line: string | undefined): boolean {
   return line?.trim() === "";
 }
@@ -60,7 +65,7 @@ function findDiff(lines: readonly string[], run: string[], start: number): Unfen
     return { from, to: extend(lines, from + 1, (line) => DIFF_LINE.test(line)), language: "diff" };
   }
   const signed = (sign: string): boolean => run.some((line) => line[0] === sign && !/^(?:\+[-=]{2}|-{3,}$)/.test(line));
-  if (!signed("+") || !signed("-") || isTable(run)) return undefined;
+  if (!signed("+") || !signed("-") || isTable(run) || isTaskList(run)) return undefined;
   const first = run.findIndex((line) => /^[-+ ]/.test(line));
   const last = run.findLastIndex((line) => /^[-+ })\]]/.test(line));
   // The lines above the first change are part of the diff only if they look like code.
