@@ -349,6 +349,13 @@ describe("asking again", () => {
   });
 });
 
+test("a verdict on one file is not brought back for another", () => {
+  const about = (file) => ({ questions: [DROP], file, fileText: PLAN });
+  const { ask } = session().again(about("a.md"), [pick(0), write("looks fine", "note")], about("b.md"));
+  expect(ask.state).toMatchObject({ drafts: [{ selected: [], note: "" }] });
+  expect([ask.state.earlierAnswers, textsOf(ask.state)]).toEqual([{}, ["Yes\nlooks fine"]]);
+});
+
 describe("a timeout", () => {
   test("reports completed questions, without an approval or a note that may be half written", async () => {
     vi.useFakeTimers();

@@ -155,9 +155,16 @@ export function carryOver(
     return isLatest && [...Object.values(state.comments), ...cancelled].some(followPlaces(ask.documents(), next));
   }
 
+  function matchesWith(ask: StoredAsk, isLatest: boolean): (number | undefined)[] {
+    const isAnswered = ask.state.ended?.status === "answered";
+    // "Go ahead?" about another file is another question.
+    const isOtherFile = !isAnswered && ask.questions[0]?.verdict && ask.documents().file !== next.file;
+    return matchQuestions(isOtherFile ? [] : ask.questions, questions, isLatest && !isAnswered);
+  }
+
   const emptied = earlier.flatMap((from, age): StoredAsk[] => {
     const { ask } = from;
-    const matches = matchQuestions(ask.questions, questions, age === 0 && ask.state.ended?.status !== "answered");
+    const matches = matchesWith(ask, age === 0);
     if (isContinued(from, matches, age === 0)) {
       takeAll(from, matches);
       const ended = { status: "aborted" as const, at: Date.now(), replied: false, got: [], ...ask.state.ended };
