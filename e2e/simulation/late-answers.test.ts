@@ -110,14 +110,21 @@ function startProcess(session, disk, server, count) {
     if (!pi) return call(questionnaire, true).then((ended) => ended && give(ended.ask, ended.result));
     let isCalled = false;
     let returned;
+    let failure;
     pi.willCall((id, signal) => {
       if (!isCalled) {
         signal.addEventListener("abort", () => process.call?.abort());
-        call(questionnaire, waits).then((ended) => {
-          returned = ended ? courier.track(ended.ask, id, ended.result) : { content: [] };
-        });
+        call(questionnaire, waits).then(
+          (ended) => {
+            returned = ended ? courier.track(ended.ask, id, ended.result) : { content: [] };
+          },
+          (error) => {
+            failure = error;
+          },
+        );
       }
       isCalled = true;
+      if (failure) throw failure;
       return returned;
     });
   }
