@@ -44,7 +44,8 @@ test("marking a file goes on to the next that is not Viewed, and never back", ()
   const files = [code, lock, image];
   expect(fileAfterViewing(files, code, () => false)).toBe(lock);
   expect(fileAfterViewing(files, code, (file) => file === lock)).toBe(image);
-  expect(fileAfterViewing(files, lock, (file) => file === image)).toBe(lock);
+  expect(fileAfterViewing(files, lock, (file) => file === image)).toBe(code);
+  expect(fileAfterViewing(files, lock, () => true)).toBe(lock);
 });
 
 test("a file's remarks name a lock file and a rename", () => {

@@ -30,9 +30,10 @@ export function withViewed(state: FileState, file: DiffFile, viewed: boolean): F
   return state.viewed === viewed ? state : { viewed, folded: viewed || isLockFile(file) };
 }
 
-/** Where the Viewed key leads from the file that it has marked: to the next file that is not Viewed, if there is one. */
+/** Where the Viewed key leads from the file that it has marked: to the next file that is not Viewed, from the top again. */
 export function fileAfterViewing<File>(files: File[], marked: File, isViewed: (file: File) => boolean): File {
-  return files.slice(files.indexOf(marked) + 1).find((file) => !isViewed(file)) ?? marked;
+  const at = files.indexOf(marked);
+  return [...files.slice(at + 1), ...files.slice(0, at)].find((file) => !isViewed(file)) ?? marked;
 }
 
 /** What is said after a file's name and counts, such as `renamed from a.ts` and `lock file`. */
