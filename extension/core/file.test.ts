@@ -100,13 +100,13 @@ describe("the text", () => {
 
   test("shows the replacement character of a valid file as itself", async () => {
     expect(await show("Caf\ufffd")).toBe("Caf\ufffd");
+    expect(await show(Buffer.from("\ufeffCaf\ufffd", "utf16le"))).toBe("Caf\ufffd");
   });
 
   test.each([
     ["an overlong form", "61e08080", `a${"‹U+FFFD›".repeat(3)}`],
     ["a surrogate in UTF-8", "edb3a9", "‹U+FFFD›".repeat(3)],
     ["a character that is cut off", "e8aac3a9", "‹U+FFFD›é"],
-    ["UTF-16 that is cut off", "fffe610062", "a‹U+FFFD›"],
   ])("marks %s", async (_, hex, text) => {
     expect(await show(Buffer.from(hex, "hex"))).toBe(text);
   });

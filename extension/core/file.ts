@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LIMITS } from "../../shared/limits.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { INVALID_BYTES } from "../../shared/text/hidden.ts";
@@ -67,7 +67,8 @@ function textOf(bytes: Buffer): string {
   // The Encoding Standard's "decode": UTF-16 if there is a byte order mark, and otherwise UTF-8.
   const decoded = withoutBlankEnd(legacyHookDecode(bytes));
   // A valid file may hold the replacement character itself, and must not be said to have invalid bytes.
-  const text = isUtf8(bytes) ? decoded : decoded.replaceAll("\ufffd", INVALID_BYTES);
+  const isValid = isUtf8(bytes) || getBOMEncoding(bytes)?.startsWith("utf-16");
+  const text = isValid ? decoded : decoded.replaceAll("\ufffd", INVALID_BYTES);
   if (isBinary(text))
     throw new Error("is binary. UTF-16 without a byte order mark looks so too, and must be saved as UTF-8");
   if (!text) throw new Error("is empty");

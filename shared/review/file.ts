@@ -69,7 +69,7 @@ function describeMode({ status, mode = "", oldMode }: ChangedFile): string | und
 }
 
 /** The CR at the end of a line is left out, since the remark on line endings names it. */
-function marksOf({ path, oldPath, text, oldText }: ChangedFile): ReturnType<typeof marksIn> {
+export function marksOf({ path, oldPath, text, oldText }: ChangedFile): ReturnType<typeof marksIn> {
   const marked = [...oldText, ...text].filter((stretch) => stretch.text.includes("‹"));
   const lines = marked.flatMap((stretch) => stretch.text.split("\n").map(withoutReturn));
   return marksIn([path, oldPath, ...lines].join("\n"));

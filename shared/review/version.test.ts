@@ -1,6 +1,7 @@
 // What the user reads of a context or a file.
 import { describe, expect, test } from "vitest";
 import { repairArguments } from "../repair/index.ts";
+import { isSameFile } from "./changes/file-changes.ts";
 import { filesIn } from "./diff.ts";
 import { remarksOn } from "./file.ts";
 import { reviewsOf } from "./review.ts";
@@ -113,4 +114,21 @@ test("only the files of a diff that have marks say so", () => {
 test("a file that only quotes a coloured diff keeps its colour codes", () => {
   const text = `${"Some text.\n".repeat(20)}\x1b[1mdiff --git a/x b/x\x1b[m`;
   expect(shown(text, "a.snap")).toContain("‹U+001B›[1mdiff");
+});
+
+test.each(["one [-two-]{+three+}", "one \x1b[31mtwo\x1b[m\x1b[32mthree\x1b[m"])("%j is named as a word diff", (row) => {
+  const patch = `diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n${row}`;
+  expect(noticeOn({ source: "file", name: "a.diff" }, fileVersion("a.diff", patch))).toContain("git diff --word-diff");
+});
+
+test.each([
+  ["the same hashes", "index 1..2\n", "index 1..2\n", true],
+  ["other hashes", "index 1..2\n", "index 1..3\n", false],
+  ["no hashes", "", "", false],
+])("two files with invalid bytes and %s", (_, before, after, isSame) => {
+  const fileWith = (index) =>
+    filesIn(
+      fileVersion("a.diff", `diff --git a/x b/x\n${index}--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+Caf\udcff`).parts,
+    )[0];
+  expect(isSameFile(fileWith(before), fileWith(after))).toBe(isSame);
 });

@@ -29,6 +29,9 @@ export interface Version {
 /** How `git show` and `git format-patch` start. */
 const GIT_OUTPUT = /^(?:commit|From) [\da-f]{7}/;
 
+/** How `git diff --word-diff` marks a changed word: with brackets, or with red or green that starts at no row's sign. */
+const CHANGED_WORD = /\[-[^\n]{1,200}?-\]|\{\+[^\n]{1,200}?\+\}|‹U\+001B›\[3[12]m[^-+\s]/;
+
 /** Whether a context is too long to stand above the question. */
 export function isLongText(text: string): boolean {
   return text.length > 1200 || text.split("\n").length > 14;
@@ -70,11 +73,21 @@ export function languageOfText({ language, parts }: Version): string | undefined
   return parts && language && language !== "markdown" ? "txt" : language;
 }
 
+/** A word diff's rows have no signs, so they are read as text after a file, or as a file whose counts are wrong. */
+function isWordDiff(parts: DiffPart[] = []): boolean {
+  return parts.some((part, at) => {
+    const unread = part.type === "text" ? (at > 0 ? [part] : []) : part.unnumbered ? part.rows : [];
+    return unread.some(({ text }) => CHANGED_WORD.test(text));
+  });
+}
+
 /** Explains the marks in a version. Empty if it has none. The header of each file in a diff has its own remarks too. */
 export function noticeOn({ source }: Subject, { text, saved, parts }: Version): string {
   const { characters, bytes } = marksIn(text.split("\n").map(withoutReturn).join("\n"));
   const hasMixedEnds = !parts && /\r(?:\n|$)/.test(withPlainLineEnds(saved));
   const sentences = [
+    isWordDiff(parts) &&
+      `This ${source} looks like the output of git diff --word-diff. Only a plain diff has line numbers.`,
     bytes && `This ${source} is not UTF-8. Its invalid bytes are shown as marks, such as ${bytes}.`,
     characters && `This ${source} has hidden characters. They are shown as marks, such as ${characters}.`,
     hasMixedEnds && `This ${source} has mixed line endings: only some of its lines end in CRLF.`,

@@ -1,7 +1,7 @@
 // What has changed in a diff since the last round, file by file.
 
 import { type DiffFile, type DiffPart, type DiffRow, filesIn, isCode } from "../diff.ts";
-import { remarksOn } from "../file.ts";
+import { marksOf, remarksOn } from "../file.ts";
 import { compareLines } from "./lines.ts";
 
 export interface FileChanges {
@@ -21,6 +21,8 @@ export function rowKeys({ rows }: DiffFile): string[] {
 }
 
 export function isSameFile(a: DiffFile, b: DiffFile): boolean {
+  // All invalid bytes read alike, so only git's hashes can show that two files with such bytes are the same.
+  if (marksOf(b).bytes && (!b.index || a.index !== b.index)) return false;
   const content = (file: DiffFile): string =>
     JSON.stringify([remarksOn(file), file.rows.length > 0 ? rowKeys(file) : file.index]);
   return content(a) === content(b);
