@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  asked,
   askUserQuestion,
   awayAfter,
   claudeQuestion,
@@ -29,11 +30,6 @@ const RESUME = ["--permission-mode", "default", "--resume", SESSION];
 const AWAY = awayAfter(4000);
 const WENT_ON = "Claude Code went on without an answer.";
 const STOPPED = "Claude Code no longer waits for an answer here.";
-
-async function asked(page, title: string) {
-  await expect(heading(page, title)).toBeVisible();
-  await listening(page);
-}
 
 async function send(page, choice: string, note?: string) {
   await listening(page);

@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  asked,
   askUserQuestion,
   claudeQuestion,
   editHooks,
@@ -20,11 +21,6 @@ const FEATURES = claudeQuestion("Which features?", ["Auth", "Search, with facets
 const REGION = claudeQuestion("Which region?", ["EU", "US"]);
 const LICENCE = claudeQuestion("Which licence?", ["MIT", "GPL"]);
 const DIALOG = "enter to select";
-
-async function asked(page, title: string) {
-  await expect(heading(page, title)).toBeVisible();
-  await listening(page);
-}
 
 async function writeNote(page, text: string) {
   await button(page, "Add a note").click();

@@ -6,6 +6,7 @@ import { COMMAND } from "./agents.ts";
 import { startClaudeModel } from "./claude-model.ts";
 import { type ClientHome, createClientHome } from "./clients.ts";
 import { call, type Host, until } from "./host.ts";
+import { expect, heading, listening } from "./test.ts";
 import { KEY, startTerminal } from "./tui.ts";
 
 const DUMMY_KEY = "sk-ant-not-a-real-key-for-tests";
@@ -143,6 +144,12 @@ export function holdDecisions(client: ClientHome) {
     writeFileSync(gate, "");
     await until(() => !existsSync(gate), "the hook's decision");
   };
+}
+
+/** Waits until the page shows this question and takes keys. */
+export async function asked(page, title: string) {
+  await expect(heading(page, title)).toBeVisible();
+  await listening(page);
 }
 
 /** On the page of an ask that has ended: what the user gave, and the text that they did not send. */

@@ -84,6 +84,7 @@ export async function askBesideDialog(
   const { task, promptAt, agentMessage, sinceReply } = conversationIn(lines);
   const late = lateDelivery(request);
   const runtime = createRuntime(folder);
+  const stopped = stopSignal();
   const leaves = new AbortController();
   /** When `check` first saw that the hook was told to stop. */
   let stoppedAt: number | undefined;
@@ -134,7 +135,6 @@ export async function askBesideDialog(
       clearInterval(timer);
     },
   };
-  const stopped = stopSignal();
   const outcome = await runtime.ask(request.questionnaire, host).finally(runtime.shutdown);
   const decision = decisionFor(outcome, request);
   if (!decision || !outcome.ask) {

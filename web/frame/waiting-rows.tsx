@@ -61,7 +61,7 @@ export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onCh
   const gone = !ask.hasEnded.value && !tab.waiting.value.includes(ask);
   const deadline = gone ? null : ask.deadline.value;
   const facts = [
-    wentOn ? "Agent went on" : gone && "Agent gone",
+    wentOn ? (wentOn.why === "left" ? "No longer waits" : "Agent went on") : gone && "Agent gone",
     paneOf(ask.agent),
     done + open.length > 1 && `${done} of ${done + open.length} done`,
   ];
