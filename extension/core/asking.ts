@@ -1,9 +1,10 @@
 // Runs one agent's asks. A call opens an ask and waits on it. If the call ends first, the ask can stay open, and its
 // answer then goes to the host as a late answer.
 import type { AgentAsks } from "../../server/store/asks.ts";
+import { approves } from "../../server/store/delivery.ts";
 import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
-import { type AskLife, approves } from "../../server/store/life.ts";
+import type { AskLife } from "../../server/store/life.ts";
 import { openAsk } from "../../server/store/open.ts";
 import { withVerdict } from "../../shared/ask/approval.ts";
 import { hasSecret } from "../../shared/ask/edits.ts";

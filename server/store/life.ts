@@ -1,7 +1,7 @@
 // The life of an ask: open, then ended, then delivered. Every change to a stored ask is made here, in whichever process
 // has the ask: its agent, the server, or a hook. A change is saved before anyone hears of it.
 import { randomUUID } from "node:crypto";
-import { completedDrafts, isApproval } from "../../shared/ask/approval.ts";
+import { completedDrafts } from "../../shared/ask/approval.ts";
 import { type Ask, type AskEvent, type Author, type PageLink, TERMINAL } from "../../shared/ask/ask.ts";
 import { blankDrafts } from "../../shared/ask/draft.ts";
 import { findLists } from "../../shared/ask/lists.ts";
@@ -9,10 +9,10 @@ import { mergeEdits } from "../../shared/ask/merge.ts";
 import { outcomeOf, type Refusal } from "../../shared/ask/outcome.ts";
 import type { Draft, Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
-import { BLANK } from "../../shared/kinds/kind.ts";
 import type { Given, Outcome } from "../../shared/result/result.ts";
+import { advancedState, deliveryOf, lateRefusal } from "./delivery.ts";
 import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
-import { type Ended, isUnderWay, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
+import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
 
 /** What an ask knows of the tool call that waits on it. */
 export interface WaitingCall {
@@ -64,10 +64,6 @@ export interface LifeOptions {
    * `lost`: the file has changed, but its new text cannot be shown.
    */
   checkFile?(): "same" | "new" | "lost";
-}
-
-export function approves({ questions }: StoredAsk, { status, drafts }: Outcome): boolean {
-  return status === "answered" && questions.some((question, step) => isApproval(question, drafts[step] ?? BLANK));
 }
 
 /** Throws, here and in every method, if the store does. The ask is then as it was. */
@@ -129,18 +125,6 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
     return true;
   }
 
-  /** What is stored of a result until it has reached the model. Only a send carries drafts to the model. */
-  function deliveryOf({ images: _, ...outcome }: Outcome): Pick<Ended, "progress" | "outcome"> {
-    const { lateRoute, wentOn } = stored.state;
-    // A model that has gone on needs to hear of a cancel only if it still expects an answer.
-    const isNews = outcome.status === "answered" || outcome.message !== undefined || wentOn?.why === "pending";
-    if (!call && !isNews) return {};
-    const stage = call?.returnsAs ?? "sent";
-    if (!lateRoute || stage === "handed_over") return { progress: { stage } };
-    const drafts = outcome.status === "answered" ? outcome.drafts : [];
-    return { progress: { stage, waitsFor: call ? undefined : lateRoute.waitsFor }, outcome: { ...outcome, drafts } };
-  }
-
   function finish(outcome: Outcome, saved: SavedState | undefined, author?: Author): void {
     if (over.signal.aborted) return;
     if (saved) save(saved);
@@ -153,7 +137,11 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
   function close(outcome: Outcome, author?: Author, result?: Outcome): void {
     if (over.signal.aborted) return;
     const saved = endedState(stored, outcome, author);
-    finish(outcome, { ...saved, ended: { ...saved.ended, ...(result && deliveryOf(result)) } }, author);
+    finish(
+      outcome,
+      { ...saved, ended: { ...saved.ended, ...(result && deliveryOf(saved, result, call?.returnsAs)) } },
+      author,
+    );
   }
 
   function touch(step = stored.state.step): void {
@@ -185,21 +173,13 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
     return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
   }
 
-  /** Why this outcome cannot be sent while no call waits, if it cannot. */
-  function lateRefusal(outcome: Outcome): Refusal | undefined {
-    const { lateRoute, info } = stored.state;
-    if (!lateRoute) return { reason: `Not sent: this can be sent only while ${info.host} waits for it.` };
-    if (!lateRoute.noApproval || !approves(stored, outcome)) return undefined;
-    return { reason: `Not sent: an approval counts only while ${info.host} waits for it.` };
-  }
-
   function end(endRequest: EndRequest, author: Author): Refusal | undefined {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
     const outcome = outcomeOf(state, stored.documents(), endRequest, stored.images(), (step) =>
       secretElsewhere(step, author),
     );
     if ("reason" in outcome) return outcome;
-    const refusal = call || endRequest.type === "cancel" ? undefined : lateRefusal(outcome);
+    const refusal = call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome);
     if (refusal) return refusal;
     if (outcome.at) stored = { ...stored, state: { ...stored.state, step: outcome.at.step } };
     const file = outcome.status === "answered" ? checkFile?.() : undefined;
@@ -300,12 +280,7 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
     },
 
     // After its end.
-    advance: (progress) =>
-      changeEnded(({ state: saved }, ended) => {
-        if (!isUnderWay(saved)) return undefined;
-        const next = { ...saved, ended: { ...ended, progress } };
-        return isUnderWay(next) ? next : { ...next, ended: { ...next.ended, outcome: undefined } };
-      }),
+    advance: (progress) => changeEnded((ask) => advancedState(ask.state, progress)),
     overrule(given) {
       // On a full disk, the stored copy of an ask that has ended can still be open.
       if (over.signal.aborted) changeEnded((ask) => overruledState(ask, given));
