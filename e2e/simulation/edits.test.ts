@@ -101,7 +101,7 @@ async function simulate(seed: number, tally) {
       masks: true,
       pageSize: () => 99,
     };
-    void runDialogs(ask, dialogs, prompts);
+    void runDialogs({ ask, controller: dialogs, closed: ask.signal }, prompts);
     ask.subscribe(({ type, updates, outcome, author }) => {
       if (type === "updates") wizard.receive(updates);
       if (type !== "ended") return;
