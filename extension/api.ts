@@ -1,10 +1,11 @@
 // The package root: for other extensions that need to ask on the same surfaces.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { askedSteps } from "../shared/ask/asked.ts";
-import type { Option, Question, Questionnaire, QuestionType } from "../shared/ask/question.ts";
+import type { Questionnaire } from "../shared/ask/question.ts";
 import { kindOf } from "../shared/kinds/index.ts";
+import type { Option, Question, QuestionType } from "../shared/kinds/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
-import type { Answer, Status } from "../shared/result/answer.ts";
+import type { Answer } from "../shared/result/answer.ts";
 import type { Outcome } from "../shared/result/result.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
 import { describeError } from "../shared/text/excerpt.ts";
@@ -14,7 +15,7 @@ import type { ProcessState } from "./pi/process-state.ts";
 export type { Answer, Option, QuestionType };
 
 /** The tool's statuses, and `error` for invalid input or a dialog that failed. */
-export type AskStatus = Status | "error";
+export type AskStatus = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable" | "error";
 
 /** The `ctx` that Pi hands to a tool, command or event handler, on either Pi line. */
 export interface AskContext {

@@ -1,6 +1,6 @@
 // Decides whether a call continues the one before it. An MCP server sees no transcript, only its own calls.
 import { type History, storedHistory } from "../../server/store/history.ts";
-import type { Status } from "../../shared/result/answer.ts";
+import type { Status } from "../../shared/ask/ending.ts";
 
 export interface Calls {
   /** Notes that a call has arrived. `promptAt` is when the user last wrote to the model, if the client says. */

@@ -2,10 +2,10 @@
 
 import type { Author } from "../ask/ask.ts";
 import type { Update } from "../ask/edits.ts";
+import type { Status } from "../ask/ending.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { LateRoute, Progress, Unsent, WentOn } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
-import type { Status } from "../result/answer.ts";
 import type { Documents } from "../review/review.ts";
 
 /** What the page shows of an agent, so that the user can tell agents apart. */

@@ -1,7 +1,6 @@
-import type { QuestionType } from "../ask/question.ts";
+// The API exports these types, so this file may import no type that needs a library.
+import type { QuestionType } from "../kinds/question.ts";
 import { count } from "../text/text.ts";
-
-export type { Status } from "../ask/ending.ts";
 
 /** One question and its answer. It is stored in sessions and returned by the public API. */
 export interface Answer {

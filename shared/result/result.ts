@@ -1,14 +1,14 @@
 import { completedDrafts } from "../ask/approval.ts";
 import { askedSteps } from "../ask/asked.ts";
 import { blankDraft } from "../ask/draft.ts";
-import type { Image, Outcome } from "../ask/ending.ts";
+import type { Image, Outcome, Status } from "../ask/ending.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
 import type { Draft } from "../ask/schema.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { isOnFile, type ReportedComment, whereIs } from "../review/report.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { count } from "../text/text.ts";
-import type { Answer, Status } from "./answer.ts";
+import type { Answer } from "./answer.ts";
 import { notAsked, toAnswer } from "./to-answer.ts";
 
 export type { Given, Image, Outcome } from "../ask/ending.ts";
