@@ -10,6 +10,8 @@ export interface EarlierCall {
   promptSince: boolean;
   /** The new call is the model's next one, and answers how this call ended. */
   revised: boolean;
+  /** It is the new call's own ask, which 0.2 or earlier saved before the call was interrupted. */
+  resumed?: boolean;
 }
 
 /** What the conversation so far holds for one call. */

@@ -95,14 +95,16 @@ function holdAgain(asks: AgentAsks, opening: Opening, id: string, resumes: boole
 function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
   const mayContinue = ({ state }: StoredAsk): boolean => state.ended?.status !== "answered" && !state.ended?.continued;
   const isInUse = (id: string): boolean => asks.held().find((ask) => ask.id === id)?.hasCall ?? asks.store.isOwned(id);
-  return opening.history.earlier.slice(0, RECENT_ASKS).flatMap(({ ask: given, promptSince, revised }): EarlierAsk[] => {
-    const ask = typeof given === "string" ? read(asks, opening, given, mayContinue) : given;
-    if (!ask || (typeof given === "string" && isInUse(given))) return [];
-    // A result that the user may yet take back keeps its drafts.
-    if (ask.state.ended?.progress?.stage === "sent") return [];
-    // An ask that is still open without its call gives way only to a new ask about the same thing.
-    return [{ ask, promptSince, revised: revised && (ask.state.ended !== undefined || !ask.state.wentOn) }];
-  });
+  return opening.history.earlier
+    .slice(0, RECENT_ASKS)
+    .flatMap(({ ask: given, promptSince, revised, resumed }): EarlierAsk[] => {
+      const ask = typeof given === "string" ? read(asks, opening, given, mayContinue) : given;
+      if (!ask || (typeof given === "string" && isInUse(given))) return [];
+      // A result that the user may yet take back keeps its drafts.
+      if (ask.state.ended?.progress?.stage === "sent") return [];
+      // An ask that is still open without its call gives way only to a new ask about the same thing.
+      return [{ ask, promptSince, resumed, revised: revised && (ask.state.ended !== undefined || !ask.state.wentOn) }];
+    });
 }
 
 /** An earlier ask whose documents cannot be read costs the marks of the round, and not the ask. */

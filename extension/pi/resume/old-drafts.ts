@@ -148,5 +148,6 @@ export function oldDrafts(branch: SessionEntry[], questionnaire: Questionnaire):
     ask: saved.ended ? { ...ask, state: endedState(ask, outcome) } : ask,
     promptSince: saved.outdated || saved.keys.key !== keys.key,
     revised: !saved.outdated,
+    resumed: !saved.outdated && !saved.ended,
   };
 }

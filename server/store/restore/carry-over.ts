@@ -22,6 +22,8 @@ export interface EarlierAsk {
   promptSince: boolean;
   /** The model makes the new call in answer to how this ask ended. */
   revised: boolean;
+  /** The model has not asked again: the new ask stands for this one, whose call was interrupted. */
+  resumed?: boolean;
 }
 
 export type Carried = Pick<
@@ -86,7 +88,7 @@ export function carryOver(
     return true;
   }
 
-  function takeAnswers({ ask, promptSince }: EarlierAsk, matches: (number | undefined)[]): void {
+  function takeAnswers({ ask, promptSince, resumed }: EarlierAsk, matches: (number | undefined)[]): void {
     const { state } = ask;
     const { context, fileText } = ask.documents();
     const sameSetting = !promptSince && context === next.context && fileText === next.fileText;
@@ -104,7 +106,7 @@ export function carryOver(
       const shown =
         state.secrets.includes(index) && kindOf(question).local ? SECRET_GIVEN : state.earlierAnswers[index];
       if (shown && draft.state === "open") carried.earlierAnswers[step] = shown;
-      const mustConfirm = mayApprove(ask.questions, index, draft) || mayApprove(questions, step, draft);
+      const mustConfirm = !resumed && (mayApprove(ask.questions, index, draft) || mayApprove(questions, step, draft));
       const keepsState = sameSetting && isUnchanged(old, question) && !mustConfirm;
       fill(step, placeAnswer(old, draft, question, step, keepsState));
       if (index === state.step) carried.step ??= step;
