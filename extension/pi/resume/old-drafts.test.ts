@@ -36,8 +36,7 @@ test("entries of version 1 open whole, but for an approval, and a damaged one is
   ];
   expect(restore([CHOICE, DROP], branch)).toMatchObject({
     drafts: [
-      // A select of two options may be an approval, so it is filled in for the user to confirm.
-      { state: "open", selected: [1] },
+      { state: "answered", selected: [1] },
       { state: "open", selected: [], note: "staging only" },
     ],
     earlierAnswers: { 1: "Yes" },
@@ -52,7 +51,7 @@ test("entries of version 1 whose call is now read differently give their text, a
 });
 
 test.each([
-  ["a crash", undefined, [CHOICE, NAME], [{ state: "open", selected: [1] }, { text: "crux" }], []],
+  ["a crash", undefined, [CHOICE, NAME], [{ state: "answered", selected: [1] }, { text: "crux" }], []],
   ["a crash and an edit", undefined, [CHOICE], [{ state: "open", selected: [1] }], ["crux"]],
   ["a cancel", "cancelled", [CHOICE, NAME], [{ selected: [] }, { text: "app" }], ["crux"]],
   ["an answer", "answered", [CHOICE, NAME], [{ selected: [] }, { text: "app" }], []],
