@@ -16,7 +16,7 @@ const HOUR = 3_600_000;
 const WAYS_OUT = {
   answer: [(pi) => pi.answer("Yes"), "answered"],
   cancel: [(pi) => pi.answer(null), "cancelled"],
-  timeout: [(_, host) => host.warp(HOUR), "timed_out"],
+  "a timeout and a later cancel": [(pi, host) => host.warp(HOUR).then(() => pi.answer("Cancel")), "timed_out"],
   abort: [(pi) => pi.send({ type: "abort" }), "aborted"],
   "a new session": [(pi) => pi.send({ type: "new_session" })],
   "the end of input": [(pi) => pi.child.stdin.end()],
@@ -99,10 +99,12 @@ test("a timeout waits 30 s after the last key, and keeps an approval and half-wr
   await host.warp(29_000);
   await tui.sees("0:01 left");
   await host.warp(1000);
-  await expect(page.getByRole("heading", { name: "Timed out" })).toBeVisible();
+  await expect(page.getByText("Pi went on without an answer.")).toBeVisible();
+  await page.getByRole("button", { name: "Next", exact: true }).click();
   await expect(page.getByRole("textbox")).toHaveValue(/half a thou/);
   expect(await host.result()).toBe("Timed out before the user sent an answer. Nothing was approved.");
 
+  await tui.sees("1 open ask");
   await tui.askAgain({ questions: [DROP, NOTES] });
   await tui.listening();
   await tui.sees("○ Yes");
