@@ -1,12 +1,12 @@
 // The package root: for other extensions that need to ask on the same surfaces.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { askedSteps } from "../shared/ask/asked.ts";
+import type { Outcome } from "../shared/ask/ending.ts";
 import type { Questionnaire } from "../shared/ask/question.ts";
 import { kindOf } from "../shared/kinds/index.ts";
 import type { Option, Question, QuestionType } from "../shared/kinds/question.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import type { Answer } from "../shared/result/answer.ts";
-import type { Outcome } from "../shared/result/result.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
 import { describeError } from "../shared/text/excerpt.ts";
 import type { PiAgent } from "./pi/agent.ts";

@@ -1,7 +1,7 @@
 // The messages that the server itself reads and writes. It forwards messages about an ask without reading them.
 
 import { type Static, Type } from "typebox";
-import { Id } from "../shared/ask/schema.ts";
+import { Id } from "../shared/kinds/draft.ts";
 import { PROTOCOL } from "../shared/protocol/constants.ts";
 import { Build, type ServerRecord } from "./record.ts";
 

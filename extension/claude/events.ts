@@ -1,8 +1,8 @@
 // What Claude Code writes to a hook's stdin, and what it reads from the hook's stdout.
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 
 export const ClaudeQuestion = Type.Object({
   question: Type.String(),

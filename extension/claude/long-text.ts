@@ -1,5 +1,5 @@
 // Claude Code saves a long text to a file, and gives the model only its first 2 kB and the path.
-import type { Outcome } from "../../shared/result/result.ts";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import { count } from "../../shared/text/text.ts";
 import type { Allowed } from "./events.ts";
 

@@ -1,8 +1,9 @@
 // Claude Code's ExitPlanMode.
 import { readFileSync } from "node:fs";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import type { Answer } from "../../shared/result/answer.ts";
-import { commentLine, type Outcome } from "../../shared/result/result.ts";
+import { commentLine } from "../../shared/result/result.ts";
 import { toAnswer } from "../../shared/result/to-answer.ts";
 import { FEEDBACK, type PlanInput, type Request } from "./events.ts";
 import { withLengthWarning } from "./long-text.ts";

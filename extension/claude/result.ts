@@ -1,6 +1,7 @@
 // What Claude Code really did with a call.
 import type { Ask } from "../../shared/ask/ask.ts";
-import type { Given, Result } from "../../shared/result/result.ts";
+import type { Given } from "../../shared/ask/ending.ts";
+import type { Result } from "../../shared/result/result.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import { type Allowed, answerIn, type Decision, FEEDBACK } from "./events.ts";

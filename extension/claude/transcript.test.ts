@@ -15,7 +15,8 @@ const result = (id, at, block = {}, more = {}) =>
 test("a line that is still being written is held back, even in the middle of a character", () => {
   const folder = mkdtempSync(join(tmpdir(), "ask-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  const [file, bytes] = [join(folder, "session.jsonl"), Buffer.from("one\ncafé\n")];
+  const file = join(folder, "session.jsonl");
+  const bytes = Buffer.from("one\ncafé\n");
   writeFileSync(file, bytes.subarray(0, -2));
   const newLines = followLines(file);
   expect([newLines(), newLines()]).toEqual([["one"], []]);

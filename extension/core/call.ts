@@ -1,7 +1,7 @@
 // A tool call that waits on an ask. Its timeout is the call's, so an ask that can be answered late stays open after it.
 import type { AskLife } from "../../server/store/life.ts";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { WentOn } from "../../shared/ask/schema.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 import { createDeadline } from "./deadline.ts";
 import type { Delivery } from "./host.ts";
 

@@ -4,9 +4,9 @@ import { readdir, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { markedProcess, processMark } from "../../server/store/owner.ts";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 import { quietly } from "./quietly.ts";
 
 export interface SecretFiles {

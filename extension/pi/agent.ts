@@ -1,6 +1,6 @@
 import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
 import { piHost } from "./host.ts";

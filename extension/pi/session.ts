@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechner/pi-coding-agent";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 import { quietly } from "../core/quietly.ts";
 import { spellingsOf } from "./tool/mask.ts";
 

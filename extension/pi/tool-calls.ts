@@ -2,9 +2,10 @@
 import { once } from "node:events";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { hasSecret } from "../../shared/ask/edits.ts";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
-import { formatResult, type Outcome } from "../../shared/result/result.ts";
+import { formatResult } from "../../shared/result/result.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import type { Host } from "../core/host.ts";
 import type { Runtime } from "../core/runtime.ts";

@@ -7,12 +7,11 @@ import { isNewer } from "../build.ts";
 import { type ForAgent, FromAgent, type Identity, ToAgent, type Welcome } from "../messages.ts";
 import type { Build } from "../record.ts";
 import type { Archive, Viewer } from "./archive.ts";
-import { trackAwayAgents } from "./away-agents.ts";
 import type { Presence } from "./lifetime.ts";
 import type { OwnRecord } from "./own-record.ts";
 import type { Peer, PeerListener, Router } from "./socket.ts";
 import { trackAbsentTabs } from "./tabs.ts";
-import type { Access, TokenStore } from "./tokens.ts";
+import { type Access, type TokenStore, trackAwayAgents } from "./tokens.ts";
 
 export interface RouterOptions {
   build: Build;

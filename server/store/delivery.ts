@@ -1,9 +1,9 @@
 // What the store keeps of a result on its way to the model, and which results may be sent while no call waits.
 import { isApproval } from "../../shared/ask/approval.ts";
+import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Refusal } from "../../shared/ask/outcome.ts";
 import type { Progress } from "../../shared/ask/schema.ts";
 import { BLANK } from "../../shared/kinds/kind.ts";
-import type { Outcome } from "../../shared/result/result.ts";
 import { type Ended, isUnderWay, type SavedState, type StoredAsk } from "./format.ts";
 
 export function approves({ questions }: StoredAsk, { status, drafts }: Outcome): boolean {

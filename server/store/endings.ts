@@ -4,6 +4,7 @@ import { TERMINAL } from "../../shared/ask/ask.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { blankDrafts, choiceOf, customText } from "../../shared/ask/draft.ts";
 import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
+import type { Given, Outcome } from "../../shared/ask/ending.ts";
 import { correction, keepInUnsent, wasReceived, withReceipt, withUpdate } from "../../shared/ask/merge.ts";
 import { type Question, titleOf } from "../../shared/ask/question.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
@@ -11,7 +12,7 @@ import { leftoverId, subjectOf, textsIn, unsentChange } from "../../shared/ask/u
 import { BLANK } from "../../shared/kinds/kind.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
-import { formatResult, type Given, type Outcome } from "../../shared/result/result.ts";
+import { formatResult } from "../../shared/result/result.ts";
 import { writtenComments } from "../../shared/review/comments.ts";
 import { whereIs } from "../../shared/review/report.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";

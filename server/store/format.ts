@@ -1,10 +1,11 @@
 // What the store keeps of an ask. Every later release must read every version, and `version-1.ts` reads the first.
 import { createHash, randomBytes } from "node:crypto";
 import { type Static, Type } from "typebox";
+import type { Image, Outcome } from "../../shared/ask/ending.ts";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
-import { Draft, Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
+import { Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
+import { Draft } from "../../shared/kinds/draft.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
-import type { Image, Outcome } from "../../shared/result/result.ts";
 import { Comment, Comments, SavedRound, Viewed } from "../../shared/review/schema.ts";
 
 export const VERSION = 2;

@@ -1,11 +1,11 @@
 // An approval is a choice that lets the agent go ahead. Only the user's own pick, in this ask, may give one.
 
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
 import { hasDocument } from "../review/review.ts";
 import { findLists } from "./lists.ts";
 import type { Question, Questionnaire } from "./question.ts";
-import type { Draft } from "./schema.ts";
 
 /** What can stand before a label's first word: emoji, backticks, numbering such as `1.` or `a)`, and "(Recommended)". */
 const DECORATION = /^(?:\P{L}|recommended\b|[a-z][.)]\s)+/iu;

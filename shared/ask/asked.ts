@@ -1,7 +1,8 @@
 // Which questions are asked, given the answers so far. One that is not keeps its draft, in case it returns.
+
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf } from "../kinds/index.ts";
 import { numberOf, type Question } from "./question.ts";
-import type { Draft } from "./schema.ts";
 
 interface Answering {
   questions: Question[];

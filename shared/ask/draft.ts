@@ -1,8 +1,9 @@
+import type { Choice, Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 import type { Comments, Viewed } from "../review/schema.ts";
 import { askedSteps } from "./asked.ts";
 import type { Question } from "./question.ts";
-import type { Choice, Draft, Unsent } from "./schema.ts";
+import type { Unsent } from "./schema.ts";
 
 /** All that the user has chosen and written for one ask. */
 export interface AskDrafts {

@@ -1,5 +1,6 @@
 // Whether a surface's send, reply or cancel ends the ask, and with what.
 
+import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
 import { reportComments } from "../review/report.ts";
@@ -8,7 +9,7 @@ import { cleanText } from "../text/text.ts";
 import { askedSteps, positionOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem } from "./draft.ts";
 import type { Image, Outcome } from "./ending.ts";
-import type { Draft, EndRequest, Revisions } from "./schema.ts";
+import type { EndRequest, Revisions } from "./schema.ts";
 import type { AskState } from "./state.ts";
 
 /** `step` is the question to look at. */

@@ -4,8 +4,6 @@ import { Attachments, Choice, Draft } from "../kinds/draft.ts";
 import { LIMITS } from "../limits.ts";
 import { Comment, Place } from "../review/schema.ts";
 
-export { type Attachment, type Choice, Draft, Id } from "../kinds/draft.ts";
-
 export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });
 
 /** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */

@@ -1,7 +1,8 @@
 // The messages that a page sends. The agent checks each against this schema, and the page takes only the types.
 
 import { type Static, Type } from "typebox";
-import { Edit, EndRequest, Id, Index, UnsentId } from "../ask/schema.ts";
+import { Edit, EndRequest, Index, UnsentId } from "../ask/schema.ts";
+import { Id } from "../kinds/draft.ts";
 import { LIMITS } from "../limits.ts";
 
 const about = <Name extends string, Fields extends Type.TProperties>(type: Name, fields: Fields) =>

@@ -1,7 +1,9 @@
 // The message for an answer that comes after its call has ended.
+
+import type { Outcome } from "../ask/ending.ts";
 import { numberOf, type Question, type Questionnaire, titleOf } from "../ask/question.ts";
 import { excerpt } from "../text/excerpt.ts";
-import { formatResult, type Outcome, type Result } from "./result.ts";
+import { formatResult, type Result } from "./result.ts";
 
 const quotedTitle = (question: Question): string => JSON.stringify(excerpt(titleOf(question), 300));
 

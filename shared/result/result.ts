@@ -3,15 +3,13 @@ import { askedSteps } from "../ask/asked.ts";
 import { blankDraft } from "../ask/draft.ts";
 import type { Image, Outcome, Status } from "../ask/ending.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { isOnFile, type ReportedComment, whereIs } from "../review/report.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { count } from "../text/text.ts";
 import type { Answer } from "./answer.ts";
 import { notAsked, toAnswer } from "./to-answer.ts";
-
-export type { Given, Image, Outcome } from "../ask/ending.ts";
 
 /** The `details` of a tool result. Pi stores it, so every later release must read version 1. */
 export interface Details {

@@ -1,6 +1,6 @@
 import { type AskDrafts, blankDraft, customText, typedText } from "../ask/draft.ts";
 import { numberOf, type Question, titleOf } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { sortedComments } from "../review/comments.ts";
 import type { Answer } from "./answer.ts";

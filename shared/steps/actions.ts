@@ -1,4 +1,5 @@
-import type { Attachment, Unsent } from "../ask/schema.ts";
+import type { Unsent } from "../ask/schema.ts";
+import type { Attachment } from "../kinds/draft.ts";
 import type { Comment } from "../review/schema.ts";
 import type { Field } from "./state.ts";
 

@@ -13,7 +13,7 @@ import {
   withoutChoice,
   withText,
 } from "../ask/draft.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";

@@ -2,7 +2,7 @@
 import { askedSteps, positionOf } from "../ask/asked.ts";
 import type { Span } from "../ask/lists.ts";
 import { titleOf } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { shorten } from "../text/text.ts";
 import { screensOf, stepsOf } from "./screens.ts";
 import { current, onRecap, type Steps } from "./state.ts";

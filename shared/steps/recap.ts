@@ -2,7 +2,7 @@
 
 import { askedSteps } from "../ask/asked.ts";
 import { committed, hasAnswer, isUnfinished, openQuestions } from "../ask/draft.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf } from "../kinds/index.ts";
 import { describeAnswer } from "../result/answer.ts";
 import { toAnswer } from "../result/to-answer.ts";

@@ -1,7 +1,7 @@
 // Which of a question's options show, and which digits name them.
 
 import { isLongList, type Question } from "../ask/question.ts";
-import type { Draft } from "../ask/schema.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
 
 const LEADING_NUMBER = /^\d+(?:[.,]\d+)*/;

@@ -2,8 +2,9 @@ import { askedSteps } from "../ask/asked.ts";
 import { type AskDrafts, openQuestions } from "../ask/draft.ts";
 import type { Span } from "../ask/lists.ts";
 import type { Question } from "../ask/question.ts";
-import type { Change, Draft } from "../ask/schema.ts";
+import type { Change } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
+import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 
 export type Field = "text" | "note" | "filter";

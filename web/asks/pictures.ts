@@ -1,4 +1,4 @@
-import type { Draft } from "../../shared/ask/schema.ts";
+import type { Draft } from "../../shared/kinds/draft.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 

@@ -26,7 +26,7 @@ function progressOf({ agent, progress, lateRoute }: Ending, host: string, what: 
     case "confirming":
       return `${host} has not yet confirmed that it has ${what}.`;
     case "handed_over":
-      return `${host} was given ${what}, but does not confirm that its model has it.`;
+      return `${host} was given ${what}, and has not confirmed that.`;
     default:
       return `${host} has ${what}.`;
   }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Outcome } from "../../../shared/ask/ending.ts";
 import { titleOf } from "../../../shared/ask/question.ts";
-import { formatResult, type Outcome } from "../../../shared/result/result.ts";
+import { formatResult } from "../../../shared/result/result.ts";
 import { shorten } from "../../../shared/text/text.ts";
 import type { Courier } from "../delivery/courier.ts";
 import type { InterruptedCall } from "./interrupted.ts";

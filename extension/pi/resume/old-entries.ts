@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { type Static, Type } from "typebox";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
-import { Change, Draft, Index } from "../../../shared/ask/schema.ts";
+import { Change, Index } from "../../../shared/ask/schema.ts";
+import { Draft } from "../../../shared/kinds/draft.ts";
 
 export const DRAFTS_ENTRY = "ask-web-drafts";
 

@@ -4,11 +4,12 @@
 import { randomUUID } from "node:crypto";
 import { mayApprove } from "../../../shared/ask/approval.ts";
 import { blankDraft, blankDrafts, isTouched } from "../../../shared/ask/draft.ts";
+import type { Image } from "../../../shared/ask/ending.ts";
 import type { Question, Questionnaire } from "../../../shared/ask/question.ts";
-import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
+import type { Unsent } from "../../../shared/ask/schema.ts";
+import type { Draft } from "../../../shared/kinds/draft.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
-import type { Image } from "../../../shared/result/result.ts";
 import { followPlaces } from "../../../shared/review/follow/follow.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "../endings.ts";

@@ -2,7 +2,8 @@
 import { isApproval } from "../../../shared/ask/approval.ts";
 import { blankDraft, hasAnswer, isPossible, typedText, withoutChoice } from "../../../shared/ask/draft.ts";
 import type { Question } from "../../../shared/ask/question.ts";
-import type { Draft, Unsent } from "../../../shared/ask/schema.ts";
+import type { Unsent } from "../../../shared/ask/schema.ts";
+import type { Draft } from "../../../shared/kinds/draft.ts";
 import { choicesOf, kindOf, otherRow } from "../../../shared/kinds/index.ts";
 import { describeAnswer } from "../../../shared/result/answer.ts";
 import { toAnswer } from "../../../shared/result/to-answer.ts";
