@@ -7,8 +7,11 @@ const QUIET_MS = 2000;
 /** A timer that fires this late was delayed by a busy thread. Keys pressed during the delay are still in the queue. */
 const LATE_MS = 50;
 
-/** `wake` is ↑, ↓ or Tab. */
-export type GuardedKey = { text: string } | "backspace" | "wake" | "other";
+/** A `typedAt` for a user who was cut off in the middle of something. No pause ends the wait, however long it is. */
+export const CUT_OFF = Number.POSITIVE_INFINITY;
+
+/** `wake` is ↑, ↓ or Tab. `escape` wakes only an ask that no pause would wake. */
+export type GuardedKey = { text: string } | "backspace" | "wake" | "escape" | "other";
 
 export interface Guard {
   /** `waiting` is the state to tell the user about: it lasts until they wake the ask or fall quiet. */
@@ -47,6 +50,7 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
 
   function awaitQuiet(): void {
     stage = "seen";
+    if (typedAt === CUT_OFF) return;
     const left = state === "waiting" ? lastKeyAt + QUIET_MS - performance.now() : 0;
     if (left > 0) after(left, awaitQuiet);
     else open();
@@ -67,7 +71,8 @@ export function createGuard(typedAt: number, onChange: (held: string) => void): 
       lastKeyAt = performance.now();
       if (key === "backspace") held = [...held].slice(0, -1).join("");
       else if (typeof key === "object") held += key.text;
-      if (key === "wake" && stage === "seen") open();
+      const wakes = key === "wake" || (key === "escape" && typedAt === CUT_OFF);
+      if (wakes && stage === "seen") open();
       else if (state === "settling") {
         state = "waiting";
         onChange("");

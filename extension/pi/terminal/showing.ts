@@ -8,8 +8,8 @@ export interface Showing {
   readonly controller: TerminalController;
   readonly ctx: ExtensionContext;
   /**
-   * When the user last typed at something else, by `performance.now()`, or 0 for never. The ask ignores the rest of that
-   * typing. Undefined if the user expects the ask, so that it takes their very next key.
+   * When the user last typed at something else, by `performance.now()`, 0 for never, or `CUT_OFF`. The ask ignores the
+   * rest of that typing. Undefined if the user expects the ask, so that it takes their very next key.
    */
   readonly typedAt: number | undefined;
   /** Fires when the ask ends or folds. */
@@ -27,6 +27,8 @@ export const TYPING_PAUSE_MS = 5000;
 const CHECK_MS = 200;
 
 export interface Folding extends Showing {
+  /** It was `foldWhenQuiet` that closed the showing, so the user may not have noticed. */
+  hasFoldedItself: boolean;
   /** Folds once the user has stopped typing, provided that `isDue` still holds by then. */
   foldWhenQuiet(isDue: () => boolean): void;
 }
@@ -48,6 +50,7 @@ export function createShowing(given: Pick<Showing, "ask" | "controller" | "ctx" 
     ...given,
     closed: closed.signal,
     fold: close,
+    hasFoldedItself: false,
     touch() {
       touchedAt = performance.now();
     },
@@ -56,7 +59,8 @@ export function createShowing(given: Pick<Showing, "ask" | "controller" | "ctx" 
       clearTimeout(timer);
       if (closed.signal.aborted || !isDue()) return;
       if (showing.isAway()) showing.touch();
-      if (performance.now() - touchedAt >= TYPING_PAUSE_MS) close();
+      showing.hasFoldedItself = performance.now() - touchedAt >= TYPING_PAUSE_MS;
+      if (showing.hasFoldedItself) close();
       else timer = setTimeout(() => showing.foldWhenQuiet(isDue), CHECK_MS);
     },
   };

@@ -196,10 +196,61 @@ describe("a later call", () => {
     expect(pi.screen()).toContain("Pi waits for this next: Drop the table?");
     await pi.wait(TYPING_PAUSE_MS);
     await pi.wait(SETTLED);
-    await pi.press(["n", ENTER]);
+    await pi.press([DOWN, "n", ENTER]);
     expect((await outcome).drafts[0].selected).toEqual([1]);
     await pi.altR();
     expect(pi.screen()).toContain("│ my y");
+  });
+
+  describe.each(["wizard", "dialogs"])("that follows a half-written answer in the %s", (setting) => {
+    async function pushedOut(pi) {
+      await pi.post(NAME);
+      await pi.altR();
+      await pi.press("let me think, ");
+    }
+    async function foldedItself(pi) {
+      const { leave } = await pi.asked(NAME);
+      await pi.press("let me think, ");
+      await leave();
+      await pi.wait(2 * TYPING_PAUSE_MS);
+    }
+
+    test.each([
+      ["was pushed out", pushedOut, DOWN],
+      ["folded by itself", foldedItself, ESCAPE],
+    ])("which %s holds keys back after any pause, until it is woken", async (_, begin, wake) => {
+      const pi = start(setting);
+      await begin(pi);
+      const { ask, abort } = await pi.call(PORT);
+      await pi.wait(TYPING_PAUSE_MS);
+      await pi.wait(10 * TYPING_PAUSE_MS);
+      await pi.press([..."yes", ENTER], TYPING_PAUSE_MS);
+      expect(ask.signal.aborted).toBe(false);
+      expect(pi.screen()).toContain("Waiting while you type");
+      await pi.press([wake, ..."80"]);
+      expect(ask.state.drafts[0].text).toBe("80");
+      await abort();
+      expect(pi.prompt()).toBe("yes");
+    });
+
+    test("takes keys as usual if it repeats that ask", async () => {
+      const pi = start(setting);
+      await foldedItself(pi);
+      const { ask } = await pi.asked(NAME);
+      await pi.press("app");
+      expect(ask.state.drafts[0].text).toContain("app");
+    });
+  });
+
+  test("holds keys back after a half-written Other, too", async () => {
+    const pi = start();
+    const { leave } = await pi.asked(DATABASE);
+    await pi.press("let me think, ");
+    await leave();
+    await pi.wait(2 * TYPING_PAUSE_MS);
+    const { ask } = await pi.asked(DROP);
+    await pi.press([..."yes", ENTER], 1000);
+    expect(ask.state.drafts[0].selected).toEqual([]);
   });
 
   test("closes the menu", async () => {

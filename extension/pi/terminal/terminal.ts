@@ -2,6 +2,7 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { AskLife } from "../../../server/store/life.ts";
 import { TERMINAL } from "../../../shared/ask/ask.ts";
+import { CUT_OFF } from "../../../shared/steps/guard.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { onDemand } from "../../core/load.ts";
 import { quietly } from "../../core/quietly.ts";
@@ -68,6 +69,8 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
   let latest: Place | undefined;
   let menu: AbortController | undefined;
   let endedBox: EndedBox | undefined;
+  /** The ask that left the screen by itself while the user was at work in it. */
+  let cutOff: AskLife | undefined;
   let shownLines = NO_LINES;
   let isStopped = false;
 
@@ -148,12 +151,31 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
       if (successor.isExpected) box.handOver();
     }
     await box.closed;
+    // The call that ended this ask waits with other questions, which must not get the rest of the sentence.
+    if (successor && !successor.isExpected) noteCutOff(showing.ask);
   }
 
-  async function afterShowing(request: Request, showing: Showing): Promise<void> {
+  /** The user may go on with their sentence after any pause. Their next typing at the prompt replaces this note. */
+  function noteCutOff(ask: AskLife | undefined): void {
+    cutOff = ask;
+    typing.at = CUT_OFF;
+  }
+
+  function typedAtFor({ ask, isExpected, stays }: Request): Showing["typedAt"] {
+    if (isExpected) return undefined;
+    // The sentence belongs in this ask, or the user has chosen the ask themselves.
+    if (typing.at === CUT_OFF && (ask === cutOff || stays)) return 0;
+    return typing.at;
+  }
+
+  async function afterShowing(request: Request, showing: Folding): Promise<void> {
     const { ended } = request.ask.stored.state;
     // The keys that answered or folded the ask were not typing meant for something else.
-    if (ended?.by === TERMINAL || isOpen(request.ask)) typing.at = 0;
+    if (ended?.by === TERMINAL || isOpen(request.ask) || typing.at === CUT_OFF) typing.at = 0;
+    const wasInUse = request.stays || showing.controller.typing !== undefined || showing.typedAt === CUT_OFF;
+    // An ask that only held keys back has no claim to the sentence.
+    const owner = showing.typedAt === CUT_OFF && !showing.controller.typing ? cutOff : request.ask;
+    if (showing.hasFoldedItself && wasInUse && isTui(showing.ctx)) noteCutOff(owner);
     showing.controller.release();
     returnToPrompt(showing);
     const successor = successorOf(request);
@@ -161,9 +183,9 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
   }
 
   async function show(request: Request): Promise<void> {
-    const { ask, ctx, settings, isExpected } = request;
+    const { ask, ctx, settings } = request;
     const controller = connectTerminal(ask);
-    const showing = createShowing({ ask, ctx, controller, typedAt: isExpected ? undefined : typing.at });
+    const showing = createShowing({ ask, ctx, controller, typedAt: typedAtFor(request) });
     shown.set(ask, { request, showing });
     const closed = new Promise((resolve) => showing.closed.addEventListener("abort", resolve));
     const asked = askInTerminal(showing, settings);

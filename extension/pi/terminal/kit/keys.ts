@@ -34,7 +34,7 @@ export function guardedKey(input: Input): GuardedKey {
   if ("text" in input) return { text: input.text };
   if (input.name === "enter" || input.name === "newline") return { text: "\n" };
   if (input.name === "up" || input.name === "down" || input.name === "tab") return "wake";
-  return input.name === "backspace" ? input.name : "other";
+  return input.name === "backspace" || input.name === "escape" ? input.name : "other";
 }
 
 /** The longest wait before a held key starts to repeat, and the longest gap between its repeats. */
