@@ -7,7 +7,7 @@ import { choice, isServing, joinSocket } from "./support/socket.ts";
 import { DATABASE, DROP, expect, NOTES, one, test } from "./support/test.ts";
 import { askInTui, KEY, openWizard } from "./support/tui.ts";
 
-/** Leaves out the relay, whose `herdr:blocked` events for the dialogs would come between the tool's own events. */
+/** Leaves out the relay, so that every `herdr:blocked` event is the tool's own. */
 const TOOL_ONLY = { extensions: [`${ROOT}/extension/index.ts`] };
 
 const WITH_CLOCK = { extensions: [...TOOL_ONLY.extensions, fixture("time-warp")] };

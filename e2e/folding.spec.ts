@@ -122,6 +122,7 @@ test("an RPC client is told of the open ask, and its dialog still counts", async
   await pi.idle();
   const widgets = () => pi.records.filter(({ method }) => method === "setWidget").map(({ widgetLines }) => widgetLines);
   expect(widgets().at(-1)).toEqual(["1 open ask. Pi went on without an answer: Anything else?"]);
+  expect(host.blocked()).toEqual([true, false]);
   dialog.reply("one more thing");
   expect(await lateAnswer(host)).toContain('"one more thing"');
   await expect.poll(() => widgets().at(-1)).toBeUndefined();

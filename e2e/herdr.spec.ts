@@ -165,11 +165,11 @@ test.describe("the relay", () => {
     expect(host.blocked()).toEqual([true, false]);
   });
 
-  test("adds its own pair to the tool's", async ({ host }) => {
+  test("passes over the tool's own dialog", async ({ host }) => {
     const pi = startRpc(host);
     pi.ask(one(NOTES));
     await pi.answer("no");
     await pi.idle();
-    expect(host.blocked()).toEqual(host.line === "old" ? [true, false] : [true, true, false, false]);
+    expect(host.blocked()).toEqual([true, false]);
   });
 });

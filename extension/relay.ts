@@ -1,5 +1,6 @@
 // A Pi entry of its own, so that it can be switched off alone. It imports nothing at start, to cost nothing then.
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ProcessState } from "./pi/process-state.ts";
 
 interface PromptEvent {
   kind?: string;
@@ -16,7 +17,13 @@ function titleOf({ kind, title = "" }: PromptEvent): string {
   return [...title.replace(/[\p{Cc}\p{Cf}]/gu, " ").trim()].slice(0, 80).join("") || `${kind} dialog`;
 }
 
-/** Shows any extension's wait as blocked in Herdr, and in the tab's list. */
+/** A dialog of our own can stay open after its call has ended, when nothing waits for it. */
+function isOwn({ title = "" }: PromptEvent): boolean {
+  const state = (globalThis as Record<symbol, ProcessState | undefined>)[Symbol.for("pi-ask-web")];
+  return state?.ownDialogs?.has(title) === true;
+}
+
+/** Shows any other extension's wait as blocked in Herdr, and in the tab's list. */
 export default function relay(pi: ExtensionAPI): void {
   const waits = new Map<"dialog" | "rpiv", AbortController>();
   /** Signed, since an end can overtake its start. */
@@ -47,7 +54,7 @@ export default function relay(pi: ExtensionAPI): void {
     ["ui_prompt_end", -1],
   ] as const) {
     (pi.on as OnPrompt)(name, (event, ctx) => {
-      if (stopped || !ctx.hasUI || !DIALOGS.includes(event.kind ?? "")) return;
+      if (stopped || !ctx.hasUI || !DIALOGS.includes(event.kind ?? "") || isOwn(event)) return;
       context = ctx;
       dialogs += change;
       report("dialog", dialogs > 0, titleOf(event));

@@ -12,4 +12,6 @@ export interface ProcessState {
   /** The spellings of the secrets given in this process. Here they outlast a reload and a new session. */
   secrets?: string[];
   clashReported?: boolean;
+  /** The titles of the stock dialogs that the extension has opened. Pi's events about a dialog name nothing else. */
+  ownDialogs?: Set<string>;
 }

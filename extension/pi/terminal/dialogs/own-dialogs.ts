@@ -38,6 +38,19 @@ async function askInTui(
   return reply;
 }
 
+/** The part of `ProcessState` that is needed here. Importing that type would close a cycle of imports. */
+type Shared = { extension?: unknown; ownDialogs?: Set<string> };
+
+/** Has the relay pass over a dialog with this title, since the extension reports its own waits. Returns the title. */
+export function markAsOwn(title: string): string {
+  const state = (globalThis as Record<symbol, Shared | undefined>)[Symbol.for("pi-ask-web")];
+  if (state?.extension) {
+    state.ownDialogs ??= new Set();
+    state.ownDialogs.add(title);
+  }
+  return title;
+}
+
 /** Pi's `select` always reports a blocked status. Without a call, its component is shown as our own dialog. */
 export function select(
   showing: Showing,
@@ -46,7 +59,7 @@ export function select(
   labels: string[],
 ): Promise<string | undefined> {
   const { ask, ctx } = showing;
-  if (ask.hasCall || !isTui(ctx)) return ctx.ui.select(title, labels, { signal });
+  if (ask.hasCall || !isTui(ctx)) return ctx.ui.select(markAsOwn(title), labels, { signal });
   return askInTui(showing, signal, (_tui, _theme, done) => new ExtensionSelectorComponent(title, labels, done, done));
 }
 

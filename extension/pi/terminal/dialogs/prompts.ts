@@ -6,7 +6,7 @@ import type { Showing } from "../showing.ts";
 
 import type { DialogGuard } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
-import { type Look, select, writeInTui } from "./own-dialogs.ts";
+import { type Look, markAsOwn, select, writeInTui } from "./own-dialogs.ts";
 
 /** The two dialogs that the questions need. Both give `undefined` when dismissed, or when the ask ends or folds. */
 export interface Prompts {
@@ -91,7 +91,7 @@ export function createPrompts(showing: Showing, guard: DialogGuard): Prompts {
       ? `\nNow: ${secret ? "what you typed before" : excerpt(text, 500)}\n(an empty reply keeps it)`
       : "";
     const whole = title + (secret ? `\n\n${UNMASKED}` : "") + kept;
-    const reply: unknown = await show("text", (signal) => ctx.ui.input(timed(whole), undefined, { signal }));
+    const reply: unknown = await show("text", (signal) => ctx.ui.input(markAsOwn(timed(whole)), undefined, { signal }));
     if (reply === undefined) return undefined;
     heard(typeof reply === "string" && (reply !== "" || text !== ""));
     return typeof reply === "string" ? cleanText(reply) || text : write(title, text, typed, look);
