@@ -114,6 +114,14 @@ test("stock dialogs fold at a timeout, and Alt+R answers late", async ({ host })
   expect(await lateAnswer(host)).toContain('"Drop the users table?": no');
 });
 
+test("what Pi says before a slow tool shows while that tool runs", async ({ host }) => {
+  const tui = askInTui(host, one(NOTES, { wait: false }), NO_PAGE);
+  host.turns.push({ text: "I will assume big bang.", calls: [{ name: "bash", args: { command: "sleep 600" } }] });
+  await tui.sees("1 open ask");
+  tui.type(ALT_R);
+  await tui.sees("It said: “I will assume big bang.”");
+});
+
 test("an RPC client is told of the open ask, and its dialog still counts", async ({ host }) => {
   const pi = startRpc(host, { ...WARPED, ...NO_PAGE });
   pi.ask(one(NOTES, { timeout: HOUR }));

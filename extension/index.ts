@@ -263,6 +263,9 @@ export default function askWeb(pi: ExtensionAPI): void {
       Object.assign(partialResult, loadSynchronous().mask(partialResult, state.secrets, true));
   });
 
+  // A turn ends only after its tools, which can be slow. By this event Pi has saved the message that called them.
+  pi.on("tool_execution_start", () => ifLoaded().then((loaded) => loaded?.noteWhatWasSaid()));
+
   pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
   pi.on("agent_end", async () => (await ifLoaded())?.agentStopped());

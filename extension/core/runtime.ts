@@ -48,6 +48,8 @@ export interface Runtime {
   expect(host: Host): Promise<void>;
   /** Lets go of a server that was started for a call that never came, and notes what the agent has said meanwhile. */
   turnEnded(): void;
+  /** Shows what the agent has said so far beside each ask that it has left open. */
+  noteWhatWasSaid(): void;
   /** The model has stopped. The tab shows what it has said since Reply instead, or since it went on without an answer. */
   agentStopped(): void;
   /** The page's link, for a user who asks for it. Rejects with the reason if there is none. */
@@ -245,6 +247,7 @@ export function createRuntime(folder: string): Runtime {
       const surface = await loadPage(settings);
       if (turn === turns) surface?.expect(host, settings);
     },
+    noteWhatWasSaid: asking.noteWhatWasSaid,
     turnEnded() {
       turns++;
       asking.noteWhatWasSaid();

@@ -12,7 +12,8 @@ import { createToolCalls, type ToolCalls } from "./tool-calls.ts";
 import { warn } from "./warn.ts";
 
 /** The runtime of one Pi session, in the terms of Pi's events. */
-export interface PiAgent extends Pick<Runtime, "turnEnded" | "agentStopped" | "cleanUp" | "shutdown"> {
+export interface PiAgent
+  extends Pick<Runtime, "noteWhatWasSaid" | "turnEnded" | "agentStopped" | "cleanUp" | "shutdown"> {
   /** For the API. */
   ask(questionnaire: Questionnaire, ctx: ExtensionContext, signal?: AbortSignal): Promise<Outcome>;
   runTool: ToolCalls["run"];
@@ -53,6 +54,7 @@ export function createPiAgent(session?: PiSession): PiAgent {
     showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(terminal, ctx, session), closed),
     agentStopped: runtime.agentStopped,
     resume: (leftOver, ctx, isReload) => toolCallsIn(ctx).resume(leftOver, isReload),
+    noteWhatWasSaid: runtime.noteWhatWasSaid,
     turnEnded: runtime.turnEnded,
     cleanUp: runtime.cleanUp,
     shutdown() {
