@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createAsks } from "../../server/store/asks.ts";
 import { createFileStore } from "../../server/store/files.ts";
 import { storedHistory } from "../../server/store/history.ts";
-import { createServe } from "../../server/store/serve.ts";
+import { createServe, describeStored } from "../../server/store/serve.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
 import { createController } from "../../shared/steps/controller.ts";
@@ -88,6 +88,7 @@ function world() {
     return readdirSync(own).flatMap((name) => (name.endsWith(".json") ? readFileSync(join(own, name), "utf8") : []));
   };
   return {
+    folder,
     startAgent,
     writePlan,
     disk,
@@ -300,10 +301,32 @@ describe("after its call has ended", () => {
     expect(answers[0].take()).toBeUndefined();
     const [next] = openAsksOf(runtime);
     expect(next.questionnaire).toMatchObject({ fileText: "# Plan\n\nDrop the table.", rounds: [{ held: true }] });
-    expect(next.state.drafts[0].selected).toEqual([]);
+    expect([next.state.drafts[0].selected, next.wentOn.returned]).toEqual([[], "changed"]);
     act(next, NO, NEXT);
     writePlan("# Plan\n\nKeep the table.");
     expect(textOf(answers[1].take())).toMatch(/: no\nThe file has changed/);
+  });
+
+  test("a late approval whose file is gone returns once, with the reason", async () => {
+    const { startAgent, folder } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    act(await timeOut(PLAN), YES, NEXT);
+    rmSync(join(folder, "plan.md"));
+    expect(answers[0].take()).toBeUndefined();
+    const [again] = openAsksOf(runtime);
+    expect(again.wentOn.returned).toBe("gone");
+    act(again, YES, NEXT);
+    expect(textOf(answers[1].take())).toMatch(/: yes\nThe file has changed/);
+  });
+
+  test("a repeated call hears that its ask was dismissed meanwhile, and the call after it asks anew", async () => {
+    const { startAgent } = world();
+    const { timeOut, runtime, host } = startAgent({ confirms: false });
+    const first = await timeOut(NAME);
+    first.dismiss("user");
+    expect(await runtime.ask(NAME, host)).toMatchObject({ status: "cancelled", ask: first.id });
+    expect(runtime.asks.held()).toEqual([]);
+    expect((await timeOut(NAME)).id).not.toBe(first.id);
   });
 
   test("an approval is refused where it counts only during the call", async () => {
@@ -340,6 +363,17 @@ describe("after its agent has gone", () => {
     await second.runtime.adopt([ask.id], second.host);
     expect(elsewhere(ask)).toBeUndefined();
     expect(textOf(second.answers[0].take())).toContain('"crux"');
+  });
+
+  test("a tab is no longer told what that agent was waiting for", async () => {
+    const { startAgent, elsewhere } = world();
+    const { timeOut, answers, runtime } = startAgent();
+    const ask = await timeOut(NAME);
+    act(ask, write("crux"), NEXT);
+    answers[0].waitFor("the next step");
+    expect(describeStored(ask).ended.progress.waitsFor).toBe("the next step");
+    await runtime.shutdown();
+    expect(describeStored(elsewhere(ask)).ended.progress.waitsFor).toBe("a resume");
   });
 
   test("a result that was never confirmed is delivered at the resume, and a delivered one is not", async () => {

@@ -119,7 +119,9 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     const file = origins.get(ask.id)?.version.check() ?? "same";
     if (file === "same") return false;
     ask.takeBack();
-    if (file === "new") asks.find(ask.id)?.close({ status: "aborted", drafts: [], superseded: true });
+    const reopened = asks.find(ask.id);
+    reopened?.goOn({ why: "left", ...reopened.wentOn, returned: file === "new" ? "changed" : "gone" });
+    if (file === "new") reopened?.close({ status: "aborted", drafts: [], superseded: true });
     return true;
   }
 
@@ -186,10 +188,10 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     const origin = origins.get(ask.id);
     if (!origin) return;
     const { wentOn, ended } = ask.stored.state;
-    if (event.type === "reopened") leaveOpen(ask, origin, wentOn ?? { why: "left" });
+    if (event.type === "reopened") leaveOpen(ask, origin, { why: "left", ...wentOn, returned: undefined });
     else if (event.type === "ended" && event.outcome.superseded && wentOn) {
       const next = nextRound(ask, origin);
-      leaveOpen(open(next), next, wentOn);
+      leaveOpen(open(next), next, { ...wentOn, returned: "changed" });
     } else if (event.type === "ended" && ended?.progress?.stage === "sent")
       origin.host.delivery.late?.deliver(lateAnswerOf(ask, origin));
     if (!asks.held().some(({ id }) => id === ask.id)) origins.delete(ask.id);

@@ -91,7 +91,7 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
     const restored = given.state.ended ? undefined : restoredIn(given, resumed);
     const stored = loaded({ ...given, state: { ...given.state, step: restored?.step } });
     store.write(stored);
-    const ask = lifeOf(stored, announce, { store, restored, checkFile });
+    const ask = lifeOf(stored, announce, { store, restored, checkFile, isHeld: true });
     held.set(ask.id, { ask, checkFile });
     return ask;
   };

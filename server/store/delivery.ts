@@ -24,19 +24,19 @@ export function deliveryOf(
   { images: _, ...outcome }: Outcome,
   returnsAs: Progress["stage"] | undefined,
 ): Pick<Ended, "progress" | "outcome"> {
-  // A model that has gone on needs to hear of a cancel only if it still expects an answer.
+  // Only a send carries drafts to the model.
+  const kept = { ...outcome, drafts: outcome.status === "answered" ? outcome.drafts : [] };
+  // A model that has gone on needs to hear of a cancel only if it still expects an answer, or repeats its call.
   const isNews = outcome.status === "answered" || outcome.message !== undefined || wentOn?.why === "pending";
-  if (!returnsAs && !isNews) return {};
+  if (!returnsAs && !isNews) return lateRoute ? { outcome: kept } : {};
   const stage = returnsAs ?? "sent";
   if (!lateRoute || stage === "handed_over") return { progress: { stage } };
-  // Only a send carries drafts to the model.
-  const drafts = outcome.status === "answered" ? outcome.drafts : [];
-  return { progress: { stage, waitsFor: returnsAs ? undefined : lateRoute.waitsFor }, outcome: { ...outcome, drafts } };
+  return { progress: { stage, waitsFor: returnsAs ? undefined : lateRoute.waitsFor }, outcome: kept };
 }
 
-/** Undefined if the ask has no result under way. A result that has arrived is no longer kept. */
+/** Undefined if the ask has no result to deliver. A result that has arrived is no longer kept. */
 export function advancedState(state: SavedState, progress: Progress): SavedState | undefined {
-  if (!state.ended || !isUnderWay(state)) return undefined;
+  if (!state.ended || !(isUnderWay(state) || state.ended.outcome)) return undefined;
   const next = { ...state, ended: { ...state.ended, progress } };
   return isUnderWay(next) ? next : { ...next, ended: { ...next.ended, outcome: undefined } };
 }

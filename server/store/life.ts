@@ -31,6 +31,8 @@ export type LifeEvent = AskEvent | { type: "changed" | "reopened" | "cleared" };
 export interface AskLife extends Ask {
   /** The ask as it was last saved. */
   readonly stored: StoredAsk;
+  /** This process holds it, as its agent. */
+  readonly isHeld: boolean;
   readonly hasCall: boolean;
   callStarted(call: WaitingCall): void;
   /** No call waits any longer, and the ask stays open. Also notes what the agent has said since. */
@@ -59,6 +61,7 @@ export interface LifeOptions {
   store: Pick<Store, "read" | "write" | "remove">;
   /** Hears every event after the ask's own listeners, and also the events after the end. */
   announce?(event: LifeEvent): void;
+  isHeld?: boolean;
   restored?: AskState["restored"];
   /**
    * Compares the ask's file with the disk, at a send. `new`: the file has changed, and a new ask will show its new text.
@@ -68,7 +71,9 @@ export interface LifeOptions {
 }
 
 /** Throws, here and in every method, if the store does. The ask is then as it was. */
-export function createLife(first: StoredAsk, { store, announce, restored, checkFile }: LifeOptions): AskLife {
+export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
+  const { store, announce, checkFile, isHeld = false } = options;
+  let { restored } = options;
   const { questions } = first;
   const { id } = first.state;
   const over = new AbortController();
@@ -119,7 +124,7 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
     const latest = store.read(id);
     if (!latest?.state.ended) return false;
     const next = change(latest, latest.state.ended);
-    if (!next) return false;
+    if (!next || next === latest.state) return false;
     stored = latest;
     save(next);
     announce?.({ type: next.ended ? "changed" : "reopened" });
@@ -194,6 +199,7 @@ export function createLife(first: StoredAsk, { store, announce, restored, checkF
   return {
     id,
     questions,
+    isHeld,
     secrets,
     signal: over.signal,
     outcome: new Promise((resolve) => listeners.add((event) => event.type === "ended" && resolve(event.outcome))),

@@ -68,8 +68,9 @@ function isSameAsk({ state, questions, documents }: StoredAsk, { questionnaire, 
  * stays so. `resumes`: the call itself was interrupted, so its ask opens again however it has ended.
  */
 function holdAgain(asks: AgentAsks, opening: Opening, id: string, resumes: boolean): AskLife | undefined {
-  const canReturn = ({ state }: StoredAsk): boolean =>
-    resumes || (state.ended ? state.ended.progress?.stage === "sent" : state.lateRoute !== undefined);
+  const canReturn = ({ state: { ended, lateRoute } }: StoredAsk): boolean =>
+    resumes ||
+    (ended ? ended.outcome !== undefined && ended.progress?.stage !== "confirming" : lateRoute !== undefined);
   const held = asks.held().find((ask) => ask.id === id);
   if (held) return !held.hasCall && canReturn(held.stored) && isSameAsk(held.stored, opening) ? held : undefined;
 

@@ -41,9 +41,12 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
 
 function endingOf(ask: AskLife, ended: Ended): EndedAsk {
   const { state } = ask.stored;
-  const { id, info, about, key, unsent, lateRoute } = state;
-  const { status, at, by, got, replied, held, tooLate, continued, progress } = ended;
-  const how = { status, at, by, got, replied, held, tooLate, continued, progress, lateRoute };
+  const { id, info, about, key, unsent, lateRoute, wentOn } = state;
+  const { status, at, by, got, replied, held, tooLate, continued } = ended;
+  // What an agent said that it waits for no longer holds once it has let go of the ask.
+  const isStale = ended.progress?.stage === "sent" && !ask.isHeld && !ended.progress.lasts;
+  const progress = isStale ? { stage: "sent" as const, waitsFor: lateRoute?.waitsFor } : ended.progress;
+  const how = { status, at, by, got, replied, held, tooLate, continued, progress, isLate: wentOn !== undefined };
   const drafts = keepsDrafts(state) ? describeDrafts(ask.questions, state) : "";
   return { id, title: titleOf(ask), about, info, key, ...how, drafts, unsent, hadSecret: hasSecret(ask.questions) };
 }

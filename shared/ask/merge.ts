@@ -33,9 +33,11 @@ export function correction(change: Change): Update {
   return { change, revision: `ask/#${crypto.randomUUID()}` };
 }
 
+export const unsentIdOf = (edit: Edit): string => `u${seriesOf(edit)}`;
+
 /** Keeps the text of an edit that was not merged. A later edit of the same series replaces it, or erases it. */
 export function keepInUnsent(state: AskDrafts, edit: Edit, reason: string): Change[] {
-  const of = `u${seriesOf(edit)}`;
+  const of = unsentIdOf(edit);
   const isNew = changesBetween(state, withChange(state, edit.change)).length > 0;
   const value = (isNew && unsentChange(reason, cleanChange(edit.change))) || null;
   return value || state.unsent[of] ? [{ field: "unsent", of, value }] : [];

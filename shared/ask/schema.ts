@@ -76,6 +76,8 @@ export type EndRequest = Static<typeof EndRequest>;
 export const WentOn = Type.Object({
   /** `timed_out`: the call's time ran out. `pending`: the model chose not to wait. `left`: the call ended otherwise. */
   why: Type.Enum(["timed_out", "pending", "left"]),
+  /** An approval has come back unsent, because its file has changed or is gone. */
+  returned: Type.Optional(Type.Enum(["changed", "gone"])),
   /** What the agent has said since. */
   said: Type.Optional(Type.String()),
 });

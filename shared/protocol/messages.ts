@@ -52,7 +52,8 @@ export interface EndedAsk {
   /** A later ask has taken over its drafts. */
   continued?: true;
   progress?: Progress;
-  lateRoute?: LateRoute;
+  /** It ended after the agent had gone on without it. */
+  isLate: boolean;
   /** It asked for a secret, so stray typing must not be kept. */
   hadSecret: boolean;
   /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */

@@ -25,6 +25,8 @@ export interface ControllerPorts {
  */
 export interface Controller {
   readonly steps: Steps;
+  /** The drafts without the edits that the ask has yet to merge. */
+  readonly confirmed: Merged;
   dispatch(action: Action): void;
   /** Takes in the changes that the ask has merged, this surface's own among them. */
   receive(updates: Update[]): void;
@@ -121,6 +123,9 @@ export function createController(start: AskState, author: string, ports: Control
   return {
     get steps(): Steps {
       return steps;
+    },
+    get confirmed(): Merged {
+      return confirmed;
     },
     dispatch,
     receive(updates) {

@@ -1,6 +1,8 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { partsOf } from "../../shared/ask/edits.ts";
+import { keyOf, partsOf } from "../../shared/ask/edits.ts";
+import { unsentIdOf } from "../../shared/ask/merge.ts";
 import type { Edit, EndRequest, WentOn } from "../../shared/ask/schema.ts";
+import { textsIn } from "../../shared/ask/unsent.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
@@ -8,6 +10,7 @@ import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { Action } from "../../shared/steps/actions.ts";
 import { createController, typedSecrets } from "../../shared/steps/controller.ts";
 import type { Steps } from "../../shared/steps/state.ts";
+import { continueWriting, isWritten, textOf } from "../../shared/steps/written.ts";
 import { putInOutbox, readOutbox } from "./outbox.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
@@ -44,6 +47,8 @@ export interface PageAsk {
   take(message: AskMessage): void;
   catchUp(snapshot: AskSnapshot, holder: Holder): void;
   ended(): void;
+  /** Moves what was typed here after the end into the ask that has taken over the drafts, where that has a box for it. */
+  passOn(successor: PageAsk): void;
   agentGone(): void;
   /** Takes over what other tabs have left in the outbox, and sends all that is not acknowledged. */
   deliver(): void;
@@ -224,6 +229,14 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAs
       hasEnded.value = true;
       isHeld.value = false;
       setClock(null);
+    },
+    passOn(successor) {
+      const carried = textsIn(questions, controller.confirmed).filter(isWritten);
+      for (const edit of controller.unsaved()) {
+        const before = carried.find((text) => keyOf(text) === keyOf(edit.change));
+        if (before && isWritten(edit.change) && continueWriting(successor, before, textOf(edit.change)))
+          post({ type: "discard", ask: id, id: unsentIdOf(edit) });
+      }
     },
     agentGone() {
       isHeld.value = false;

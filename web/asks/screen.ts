@@ -25,8 +25,11 @@ export interface Screen {
   whenQuiet(leave: () => void): void;
   /** The ask on screen has opened again, so it need not leave. */
   stay(): void;
-  /** Empties the screen. `isReplaced`: a new ask of the same agent has taken over the drafts, and will take this place. */
-  clear(isReplaced: boolean): void;
+  /**
+   * Empties the screen. `isReplaced`: a new ask of the same agent has taken over the drafts, and will take this place.
+   * Returns that ask if it has arrived already.
+   */
+  clear(isReplaced: boolean): PageAsk | undefined;
   /** Shows an ask if the screen is free: `preferred`, or else the oldest on which a call waits. */
   fill(preferred?: PageAsk): void;
 }
@@ -48,6 +51,10 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   const untilQuiet = (ms: number): number => (screen.typedAt > 0 ? screen.typedAt + ms - performance.now() : 0);
+
+  function findSuccessor(): PageAsk | undefined {
+    return waiting().find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
+  }
 
   function leaveNow(): void {
     const leave = leaving;
@@ -73,7 +80,7 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
     }
     leaveNow();
     if (shown.value) return;
-    const successor = waiting().find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
+    const successor = findSuccessor();
     const next = successor ?? preferred ?? waiting().find((ask) => !ask.wentOn.value) ?? waiting()[0];
     const delay = delayBefore(next, successor !== undefined);
     if (delay > 0) timer = setTimeout(fill, delay);
@@ -111,6 +118,7 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
       screen.stay();
       chosen = undefined;
       shown.value = undefined;
+      return findSuccessor();
     },
     fill,
   };

@@ -1,6 +1,6 @@
 // A tab, with the real agent and archive, about asks that the store knows less of than the tab does.
 import { signal } from "@preact/signals";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createPages } from "../../extension/core/page/pages.ts";
 import { createArchive } from "../../server/process/archive.ts";
 import { NO_HISTORY } from "../../server/store/history.ts";
@@ -62,4 +62,32 @@ test("an agent's asks are all listed, and the ask that replaces the one on scree
 
   show("Name?", "Owner?");
   expect([titles(), tab.shown.value.snapshot.questions.length]).toEqual([["Port?", "Name?"], 2]);
+});
+
+test("a sentence that is typed across an edit of its ask is whole in the new ask, and in no Unsent", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const asks = asksInMemory();
+  const pages = createPages(asks);
+  const { tab, hear } = openTab((page, message) => pages.received(page, message));
+  hear({ type: "welcome", own: "a", agents: ["a"] });
+  pages.identify(FACTS.agent);
+  pages.joined({ id: "page", send: hear });
+  const first = waitingAsk(asks, { questionnaire: repairArguments({ questions: ["Who?"] }) });
+  first.goOn({ why: "timed_out" });
+  pages.show(first, "");
+  function type(text) {
+    vi.advanceTimersByTime(100);
+    tab.screen.typedAt = performance.now();
+    tab.shown.value.dispatch({ type: "edit", field: "text", text, at: 0 });
+  }
+
+  type("Anna, b");
+  const history = { ...NO_HISTORY, earlier: [{ ask: first.id }] };
+  const edited = waitingAsk(asks, { questionnaire: repairArguments({ questions: ["When?", "Who?"] }), history });
+  pages.show(edited, "");
+  type("Anna, but not before March");
+  vi.advanceTimersByTime(2000);
+  expect([tab.shown.value.snapshot.id, edited.state.drafts[1].text]).toEqual([edited.id, "Anna, but not before March"]);
+  expect(asks.find(first.id).stored.state.unsent).toEqual({});
 });

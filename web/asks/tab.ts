@@ -103,7 +103,8 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     const { status, by, held, continued } = reported;
     asks.value = asks.value.filter((other) => other !== ask);
     if (ask === shown.value) {
-      screen.clear(held === true || continued === true);
+      const successor = screen.clear(held === true || continued === true);
+      if (successor) ask.passOn(successor);
       endingId.value = reported.id;
     } else if (status !== "answered" && !by && !continued) news.value = reported.id;
   }

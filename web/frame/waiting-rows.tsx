@@ -54,7 +54,7 @@ export function sendProblem({ sending }: PageAsk): string {
 export function AskRow({ ask, now, onChoose }: { ask: PageAsk; now: number; onChoose(): void }): VNode {
   const { questions, drafts } = ask.steps;
   const open = openQuestions(questions, drafts);
-  const question = questions[open[0] ?? -1];
+  const question = questions[open[0] ?? (ask.steps.hasRecap ? -1 : 0)];
   const done = askedSteps(ask.steps).length - open.length;
   const shown = useComputed(() => ask === tab.shown.value).value;
   const wentOn = ask.wentOn.value;

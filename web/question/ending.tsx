@@ -15,14 +15,10 @@ export type Headline = [mark: string, title: string, detail: string];
 const STAGE_TITLES = { sent: "Sent", confirming: "Sent", delivered: "Delivered", handed_over: "Handed over" };
 
 /** How far the result has got, as a sentence. `what` names the result. An ending that 0.3 stored does not say. */
-function progressOf({ agent, progress, lateRoute }: Ending, host: string, what: string): string {
+function progressOf({ progress }: Ending, host: string, what: string): string {
   switch (progress?.stage) {
-    case "sent": {
-      // What a running agent said that it waits for no longer holds once that agent has gone.
-      const isCurrent = progress.lasts || tab.running.value.includes(agent);
-      const waitsFor = (isCurrent && progress.waitsFor) || lateRoute?.waitsFor;
-      return `${host} does not have ${what} yet. It waits for ${waitsFor}.`;
-    }
+    case "sent":
+      return `${host} does not have ${what} yet. It waits for ${progress.waitsFor}.`;
     case "confirming":
       return `${host} has not yet confirmed that it has ${what}.`;
     case "handed_over":
@@ -36,7 +32,7 @@ export const isUnderWay = ({ progress }: Ending): boolean =>
   progress?.stage === "sent" || progress?.stage === "confirming";
 
 export function endingHeadline(ending: Ending): Headline {
-  const { id, agent, info, status, replied, held, continued, byYou, tooLate, progress } = ending;
+  const { id, agent, info, status, replied, held, continued, by, byYou, tooLate, progress, isLate } = ending;
   const host = info?.host ?? hostName(agent);
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
@@ -50,8 +46,8 @@ export function endingHeadline(ending: Ending): Headline {
   }
   switch (status) {
     case "answered":
-      // An answer that is still on its way matters more than where it was given.
-      return byYou || (progress?.stage === "sent" && !tooLate)
+      // How far a late answer has got matters more than where it was given.
+      return byYou || (progress && (isLate || progress.stage === "sent"))
         ? [mark, STAGE_TITLES[progress?.stage ?? "sent"], progressOf(ending, host, "your answer")]
         : [mark, "Answered elsewhere", late || progressOf(ending, host, "the answer from the terminal or another tab")];
     case "cancelled":
@@ -59,7 +55,7 @@ export function endingHeadline(ending: Ending): Headline {
     case "timed_out":
       return ["–", "Timed out", notApproved];
     default:
-      if (byYou) return ["–", "Dismissed", notApproved];
+      if (byYou || (by && !tooLate)) return ["–", "Dismissed", notApproved];
       if (continued) return ["–", "Asked again", "What you wrote has moved to the new questions."];
       return ["–", "These questions have ended", status ? notApproved : `${host} stopped before it said how.`];
   }

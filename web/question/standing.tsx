@@ -41,10 +41,15 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
   left: "no longer waits for an answer here",
 };
 
-function WentOnBanner({ ask, wentOn: { why, said } }: { ask: PageAsk; wentOn: WentOn }): VNode {
+const FILE_IS_GONE =
+  "Your approval was not sent, because the file is gone. If you send it again, the model is told so.";
+
+function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
   const heading = `${host} ${WHAT_HAPPENED[why]}.`;
-  const advice = ask.isHeld.value ? (why === "pending" ? "" : "You can still send one.") : lateAdvice(ask);
+  const usualAdvice = ask.isHeld.value ? (why === "pending" ? "" : "You can still send one.") : lateAdvice(ask);
+  // The next round of a changed file says by itself why nothing was sent.
+  const advice = returned === "gone" ? FILE_IS_GONE : usualAdvice;
   return (
     <div class="banner calm went-on">
       <p role="status">
@@ -80,7 +85,14 @@ function bannerFor(ask: PageAsk): VNode | null {
   }
   if (wentOn) return <WentOnBanner ask={ask} wentOn={wentOn} />;
   if (tab.waiting.value.includes(ask)) return null;
-  return <Unreachable ask={ask} heading="This agent has gone." advice={lateAdvice(ask)} />;
+  if (!ask.snapshot.lateRoute) return <Unreachable ask={ask} heading="This agent has gone." advice={lateAdvice(ask)} />;
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>This agent has gone.</strong> {lateAdvice(ask)}
+      </p>
+    </div>
+  );
 }
 
 export function Standing({ ask }: { ask: PageAsk }): VNode {

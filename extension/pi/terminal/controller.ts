@@ -5,7 +5,7 @@ import type { Action } from "../../../shared/steps/actions.ts";
 import { isMasked } from "../../../shared/steps/choosing.ts";
 import { type Controller, createController } from "../../../shared/steps/controller.ts";
 import type { Steps } from "../../../shared/steps/state.ts";
-import { isWritten, type Written } from "./written.ts";
+import { isWritten, type Written } from "../../../shared/steps/written.ts";
 
 /** A key that changed a text. `at` is by `performance.now()`. `written` is absent for a secret. */
 export interface Typing {

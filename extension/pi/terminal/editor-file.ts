@@ -9,10 +9,10 @@ import type { Ask } from "../../../shared/ask/ask.ts";
 import { keyOf } from "../../../shared/ask/edits.ts";
 import { Change } from "../../../shared/ask/schema.ts";
 import { textsIn, unsentChange } from "../../../shared/ask/unsent.ts";
+import { isWritten, textOf, type Written, withText, write } from "../../../shared/steps/written.ts";
 import { cleanText } from "../../../shared/text/text.ts";
 import { quietly } from "../../core/quietly.ts";
 import { connectTerminal } from "./controller.ts";
-import { isWritten, textOf, type Written, withText, write } from "./written.ts";
 
 const TEXT = "answer.md";
 /** Says which field the text came from, and what that field held. */

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { isKeyRelease, parseKey } from "@mariozechner/pi-tui";
 import type { AskLife } from "../../../server/store/life.ts";
 import { keyOf } from "../../../shared/ask/edits.ts";
+import { textOf, withText } from "../../../shared/steps/written.ts";
 import { quietly } from "../../core/quietly.ts";
 import type { Typing } from "./controller.ts";
 import { keyLabel } from "./kit/bindings.ts";
@@ -13,7 +14,6 @@ import { createTextBox, type TextBox } from "./kit/text-box.ts";
 import { clip, wrap } from "./kit/wrap.ts";
 import { subjectOf } from "./open-asks.ts";
 import { type Showing, TYPING_PAUSE_MS } from "./showing.ts";
-import { textOf, withText } from "./written.ts";
 
 const WIDGET = "pi-ask-web-ended";
 const BOX_ROWS = 5;

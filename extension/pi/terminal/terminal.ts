@@ -3,6 +3,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { AskLife } from "../../../server/store/life.ts";
 import { TERMINAL } from "../../../shared/ask/ask.ts";
 import { CUT_OFF } from "../../../shared/steps/guard.ts";
+import { continueWriting } from "../../../shared/steps/written.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { onDemand } from "../../core/load.ts";
 import { quietly } from "../../core/quietly.ts";
@@ -18,7 +19,6 @@ import type { EndedBox } from "./ended-box.ts";
 import { isOpen, linesFor, nextLine, showLines } from "./open-asks.ts";
 import { createShowing, type Folding, type Showing } from "./showing.ts";
 import { askInTerminal, prepareAsk } from "./surface.ts";
-import { continueWriting } from "./written.ts";
 
 const loadMenu = onDemand(() => import("./menu.ts"));
 const loadEndedBox = onDemand(() => import("./ended-box.ts"));

@@ -1,6 +1,6 @@
 import { getSelectListTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import { type AutocompleteProvider, CURSOR_MARKER, Editor, matchesKey, type TUI } from "@mariozechner/pi-tui";
-import type { Written } from "../written.ts";
+import type { Written } from "../../../../shared/steps/written.ts";
 import { createElisions, isHeavy } from "./elisions.ts";
 import type { Input } from "./keys.ts";
 import { wrap } from "./wrap.ts";

@@ -6,9 +6,9 @@ import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import type { Field, Steps } from "../../../../shared/steps/state.ts";
+import type { Written } from "../../../../shared/steps/written.ts";
 import { createSecretBox } from "../kit/secret-box.ts";
 import { createTextBox, type TextBox, type Writing } from "../kit/text-box.ts";
-import type { Written } from "../written.ts";
 
 /** Without a field, the box is the reply's. */
 function originOf(steps: Steps, field: Field | null | undefined): Written | undefined {

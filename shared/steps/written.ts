@@ -1,9 +1,9 @@
 // A text together with the field that it belongs in, so that writing can go on outside the box in which it began.
 
-import type { Change } from "../../../shared/ask/schema.ts";
-import { textsIn } from "../../../shared/ask/unsent.ts";
-import { writeComment } from "../../../shared/steps/commenting.ts";
-import type { Controller } from "../../../shared/steps/controller.ts";
+import type { Change } from "../ask/schema.ts";
+import { textsIn } from "../ask/unsent.ts";
+import { writeComment } from "./commenting.ts";
+import type { Controller } from "./controller.ts";
 
 export type Written = Extract<Change, { field: "text" | "note" | "reply" | "comment" }>;
 
@@ -24,7 +24,7 @@ export function withText(written: Written, text: string): Written {
  * Puts the text into its field. The box of an answer, a note or the reply is then open, with the caret at its end. False
  * if its question is not being asked.
  */
-export function write(controller: Controller, written: Written): boolean {
+export function write(controller: Pick<Controller, "steps" | "dispatch">, written: Written): boolean {
   if (written.field === "comment") {
     if (written.value)
       controller.dispatch(writeComment({ id: written.of, comment: written.value }, written.value.text));
@@ -43,7 +43,11 @@ export function write(controller: Controller, written: Written): boolean {
  * Goes on writing in an ask that has taken over an earlier ask's drafts. `carried` is what the earlier ask's box held
  * when it ended, and `text` is what it has become since. False if the new ask has no box with that text.
  */
-export function continueWriting(controller: Controller, carried: Written, text: string): boolean {
+export function continueWriting(
+  controller: Pick<Controller, "steps" | "dispatch">,
+  carried: Written,
+  text: string,
+): boolean {
   // Only the reader can open a comment's box.
   if (carried.field === "comment") return false;
   const { steps } = controller;
