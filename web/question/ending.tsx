@@ -149,8 +149,9 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
 /** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
 export function LastEnding({ ending }: { ending: Ending }): VNode | null {
   const [mark, title, detail] = endingHeadline(ending);
+  const isDismissed = ending.status === undefined || ending.status === "aborted";
   // Decided once, since opening or closing later would move the question below it.
-  const [open] = useState((holdsText(ending) || ending.tooLate) && !ending.byYou);
+  const [open] = useState((holdsText(ending) || ending.tooLate) && (!ending.byYou || isDismissed));
   if (ending.continued && ending.status === "aborted" && !holdsText(ending)) return null;
   return (
     <details class="fold" open={open}>
