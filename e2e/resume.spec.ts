@@ -51,6 +51,14 @@ test("after a crash, the ask comes back with its drafts and without its confirm 
   expect(await dialogsOnResume(host)).toEqual([]);
 });
 
+test("after a reload, an earlier call is still drawn as questions and answers", async ({ host }) => {
+  const tui = await openWizard(host, one(DATABASE), { settings: { page: false } });
+  tui.type("2", KEY.enter);
+  await tui.sees("Understood.");
+  tui.type("/reload", KEY.enter);
+  await tui.sees(/Which database\? → Postgres[\s\S]*Reloaded/);
+});
+
 for (const [name, stop] of [
   ["an abort", (pi) => pi.request({ type: "abort" })],
   ["a quit", () => {}],

@@ -2,7 +2,12 @@
 import { statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  type ToolDefinition,
+} from "@mariozechner/pi-coding-agent";
 import { decodeKittyPrintable, isKeyRelease, type KeyId, matchesKey, Text } from "@mariozechner/pi-tui";
 import { PI_DESCRIPTION, PI_PARAMETERS } from "./core/tool.ts";
 import type { PiAgent } from "./pi/agent.ts";
@@ -77,6 +82,21 @@ function callsIn(message: { role: string; content?: unknown }): { id: string; na
   return message.content.filter((block) => block.type === "toolCall");
 }
 
+type Renderers = Pick<ToolDefinition, "renderCall" | "renderResult">;
+/** The old Pi lacks this method. */
+type CurrentPi = ExtensionAPI & {
+  registerToolRenderer?(resolve: (name: string, next: () => Renderers | undefined) => Renderers | undefined): void;
+};
+
+function renderersFor(name: string): Renderers {
+  const text = (content: string): Text => new Text(content, 0, 0);
+  return {
+    renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
+    renderResult: (result, { expanded }, theme, { args }) =>
+      text(loadSynchronous().renderResult(result, expanded, theme, args)),
+  };
+}
+
 export default function askWeb(pi: ExtensionAPI): void {
   const globals = globalThis as Record<symbol, ProcessState | undefined>;
   const state: ProcessState = globals[Symbol.for("pi-ask-web")] ?? {};
@@ -125,8 +145,8 @@ export default function askWeb(pi: ExtensionAPI): void {
   onShortcut("alt+r", "Answer an open ask", "openMenu");
 
   function register(name: string): void {
-    const text = (content: string): Text => new Text(content, 0, 0);
     toolName = name;
+    state.toolName = name;
     pi.registerTool({
       name,
       label: "Ask user",
@@ -149,14 +169,17 @@ export default function askWeb(pi: ExtensionAPI): void {
         if (result.details.status === "pending") checks?.didNotWait(id);
         return result;
       },
-      renderCall: (args, theme) => text(loadSynchronous().renderCall(name, args, theme)),
-      renderResult: (result, { expanded }, theme, { args }) =>
-        text(loadSynchronous().renderResult(result, expanded, theme, args)),
-    });
-    pi.registerMessageRenderer("ask-web-answers", (message, { expanded }, theme) => {
-      return new Text(loadSynchronous().renderResult(message, expanded, theme), 1, 0);
+      ...renderersFor(name),
     });
   }
+
+  // After /reload and /resume, the current Pi draws the conversation before the tool is registered again.
+  (pi as CurrentPi).registerToolRenderer?.((name, next) => {
+    return next() ?? (name === state.toolName ? renderersFor(name) : undefined);
+  });
+  pi.registerMessageRenderer("ask-web-answers", (message, { expanded }, theme) => {
+    return new Text(loadSynchronous().renderResult(message, expanded, theme), 1, 0);
+  });
 
   /** Notes when the user last typed, so that a new ask ignores the rest of their sentence. Enter ends the sentence. */
   function noteTyping(data: string): undefined {

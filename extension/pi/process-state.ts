@@ -11,6 +11,8 @@ export interface ProcessState {
   standalone?: Promise<PiAgent>;
   /** The spellings of the secrets given in this process. Here they outlast a reload and a new session. */
   secrets?: string[];
+  /** The name under which the tool was last registered. */
+  toolName?: string;
   clashReported?: boolean;
   /** The titles of the stock dialogs that the extension has opened. Pi's events about a dialog name nothing else. */
   ownDialogs?: Set<string>;
