@@ -42,12 +42,20 @@ const waitsFor = ({ stored }: AskLife): string => stored.state.ended?.progress?.
 
 export const progressOf = (ask: AskLife): string => `Sent. It waits for ${waitsFor(ask)}.`;
 
+/** What to say about an approval that has come back to the user, if this is one. */
+export function whyReturned({ wentOn }: Pick<AskLife, "wentOn">): string | undefined {
+  if (!wentOn?.returned) return undefined;
+  return `Not sent: the file ${wentOn.returned === "gone" ? "is gone" : "changed"}.`;
+}
+
 function openLine(asks: AskLife[], isChoice: boolean): Line[] {
-  const newest = asks.at(-1);
-  if (!newest) return [];
-  const hasGoneOn = newest.wentOn !== undefined && newest.wentOn.why !== "pending";
-  const status = count(asks.length, "open ask") + (hasGoneOn ? ". Pi went on without an answer:" : ":");
-  return [{ mark: "?", status, subject: subjectOf(newest), offer: isChoice ? "choose" : "answer" }];
+  // The user believes that a returned approval is on its way, so a newer ask must not hide it.
+  const named = asks.findLast(whyReturned) ?? asks.at(-1);
+  if (!named) return [];
+  const hasGoneOn = named.wentOn !== undefined && named.wentOn.why !== "pending";
+  const news = whyReturned(named) ?? (hasGoneOn ? "Pi went on without an answer:" : undefined);
+  const status = count(asks.length, "open ask") + (news ? `. ${news}` : ":");
+  return [{ mark: "?", status, subject: subjectOf(named), offer: isChoice ? "choose" : "answer" }];
 }
 
 function sentLine(asks: AskLife[]): Line[] {

@@ -359,6 +359,24 @@ describe("a late answer", () => {
     expect(pi.delivered()).toBe("");
   });
 
+  test.each([
+    ["changed", (file) => writeFileSync(file, "Delete the rows.")],
+    ["is gone", (file) => rmSync(file)],
+  ])("that returns because its file %s says so, at the prompt and in the wizard", async (what, change) => {
+    const pi = start();
+    const file = join(pi.folder, "plan.md");
+    writeFileSync(file, "Copy the rows.");
+    await pi.post({ questions: [DROP], file: "plan.md" });
+    await pi.altR();
+    await pi.press([ENTER, "y", ENTER], 1000);
+    change(file);
+    expect(pi.delivered()).toBe("");
+    await pi.wait(0);
+    expect(pi.screen()).toContain(`1 open ask. Not sent: the file ${what}. Drop the table?`);
+    await pi.altR();
+    expect(pi.screen()).toContain(`Not sent: the file ${what}.`);
+  });
+
   test("cannot be taken back once Pi has it", async () => {
     const pi = await sent();
     await pi.altR();

@@ -9,6 +9,7 @@ import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { capitalised, keyInProse, keyLabel } from "../kit/bindings.ts";
 import { clip, wrap } from "../kit/text-layout.ts";
+import { whyReturned } from "../open-asks.ts";
 
 export function waitingNotice(): string {
   // Name the keys that work in a text box. A plain letter that the user has bound would count as typing here.
@@ -37,7 +38,8 @@ export function noticeLines(steps: Steps, waiting: boolean, width: number, room:
 /** What has happened to the ask's call, and what Pi has said since, in at most `room` lines. */
 export function wentOnLines({ wentOn }: Ask, width: number, room: number, theme: Theme): string[] {
   if (!wentOn) return [];
-  const what = wentOn.why === "pending" ? "Pi asked without waiting." : "Pi went on without an answer.";
+  const how = wentOn.why === "pending" ? "Pi asked without waiting." : "Pi went on without an answer.";
+  const what = whyReturned({ wentOn }) ?? how;
   const said = wentOn.said
     ? `It said: “${plainTitle(excerpt(wentOn.said, 600))}”`
     : "Your answer will reach it as a message.";
