@@ -213,8 +213,11 @@ async function simulate(seed: number, tally) {
     for (const { drain } of tabs) drain();
     await null;
   }
+  // A tab may keep its screen empty for a few seconds: while it opens, or for the ask that replaces one.
+  vi.advanceTimersByTime(6000);
   if (waits()) {
     for (const { tab } of tabs) {
+      expect(tab.shown.value?.snapshot.id, `seed ${seed}: on screen`).toBe(current.ask.id);
       const { drafts, comments, unsent } = tab.shown.value.steps;
       const { state } = current.ask;
       expect({ drafts, comments, unsent }, `seed ${seed}: page and ask differ`).toEqual({
