@@ -90,6 +90,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         info: agentInfoOf(host),
         listed: settings.inbox && settings.page,
         hasRecap: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
+        wait: host.wait,
         path: version.file?.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:

@@ -2,7 +2,7 @@
 import type { History } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
-import type { LateRoute } from "../../shared/ask/schema.ts";
+import type { LateRoute, Wait } from "../../shared/ask/schema.ts";
 import type { Result } from "../../shared/result/result.ts";
 import type { Settings } from "./settings.ts";
 
@@ -79,6 +79,8 @@ export interface Host {
    */
   asksIn: "terminal" | "client" | "page" | "open tab";
   delivery: Delivery;
+  /** What the ask stands for, if it is not a question that the agent asked. */
+  wait?: Wait;
   /** False if there is no user to ask. */
   canAsk(settings: Settings): boolean;
   /** Why the model would never see an attached image, if it would not. */

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { type Static, Type } from "typebox";
 import type { Image, Outcome } from "../../shared/ask/ending.ts";
 import type { Question, Questionnaire } from "../../shared/ask/question.ts";
-import { Index, LateRoute, Progress, Revisions, Unsent, WentOn } from "../../shared/ask/schema.ts";
+import { Index, LateRoute, Progress, Revisions, Unsent, Wait, WentOn } from "../../shared/ask/schema.ts";
 import { Draft } from "../../shared/kinds/draft.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import { Comment, Comments, SavedRound, Viewed } from "../../shared/review/schema.ts";
@@ -65,6 +65,8 @@ export const SavedState = Type.Object({
   /** The questions for which a secret was typed. The secret itself is never stored. */
   secrets: Type.Array(Index),
   step: Type.Optional(Index),
+  /** Absent for a question. */
+  wait: Type.Optional(Wait),
   lateRoute: Type.Optional(LateRoute),
   wentOn: Type.Optional(WentOn),
   /** Absent while the ask is open, also after its agent was killed. */

@@ -10,6 +10,7 @@ import { mergeEdits } from "../../shared/ask/merge.ts";
 import { outcomeOf, type Refusal } from "../../shared/ask/outcome.ts";
 import type { Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
+import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import type { Draft } from "../../shared/kinds/draft.ts";
 import { advancedState, deliveryOf, lateRefusal } from "./delivery.ts";
 import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
@@ -181,6 +182,8 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
 
   function end(endRequest: EndRequest, author: Author): Refusal | undefined {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
+    if (isTerminalOnly(stored.state))
+      return { reason: `Not sent: answer this in ${stored.state.info.host}'s terminal.` };
     const outcome = outcomeOf(state, stored.documents(), endRequest, stored.images(), (step) =>
       secretElsewhere(step, author),
     );

@@ -14,7 +14,7 @@ import { carryOver, type EarlierAsk } from "./restore/carry-over.ts";
 import { findRounds } from "./restore/rounds.ts";
 
 /** What the agent knows about an ask, and the store does not. It is stored again when the ask is resumed. */
-type Facts = Pick<SavedState, "agent" | "sessionFile" | "info" | "listed" | "hasRecap" | "path" | "lateRoute">;
+type Facts = Pick<SavedState, "agent" | "sessionFile" | "info" | "listed" | "hasRecap" | "path" | "lateRoute" | "wait">;
 
 export interface Opening extends Pick<LifeOptions, "checkFile"> {
   questionnaire: Questionnaire;

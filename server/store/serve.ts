@@ -23,7 +23,7 @@ const titleOf = ({ questions: [first] }: AskLife): string => (first ? shortTitle
 
 /** Everything that a page needs to draw an open ask. */
 export function snapshotOf(ask: AskLife): AskSnapshot {
-  const { id, key, askedAt, sessionFile, wentOn } = ask.stored.state;
+  const { id, key, askedAt, sessionFile, wait, wentOn } = ask.stored.state;
   // An ask that is only in its agent's memory cannot be sent once that agent has gone.
   const lateRoute = sessionFile ? ask.stored.state.lateRoute : undefined;
   const times = { remaining: ask.remaining(), age: Date.now() - askedAt };
@@ -34,6 +34,7 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
     id,
     title: titleOf(ask),
     key,
+    wait,
     lateRoute,
     wentOn,
   };
@@ -41,14 +42,25 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
 
 function endingOf(ask: AskLife, ended: Ended): EndedAsk {
   const { state } = ask.stored;
-  const { id, info, about, key, unsent, lateRoute, wentOn } = state;
+  const { id, info, about, key, unsent, wait, lateRoute, wentOn } = state;
   const { status, at, by, got, replied, held, tooLate, continued } = ended;
   // What an agent said that it waits for no longer holds once it has let go of the ask.
   const isStale = ended.progress?.stage === "sent" && !ask.isHeld && !ended.progress.lasts;
   const progress = isStale ? { stage: "sent" as const, waitsFor: lateRoute?.waitsFor } : ended.progress;
   const how = { status, at, by, got, replied, held, tooLate, continued, progress, isLate: wentOn !== undefined };
   const drafts = keepsDrafts(state) ? describeDrafts(ask.questions, state) : "";
-  return { id, title: titleOf(ask), about, info, key, ...how, drafts, unsent, hadSecret: hasSecret(ask.questions) };
+  return {
+    id,
+    title: titleOf(ask),
+    about,
+    wait,
+    info,
+    key,
+    ...how,
+    drafts,
+    unsent,
+    hadSecret: hasSecret(ask.questions),
+  };
 }
 
 /** What a page is told about an ask that has ended, or that is open although no process holds it. */

@@ -83,6 +83,17 @@ export const WentOn = Type.Object({
 });
 export type WentOn = Static<typeof WentOn>;
 
+/** What an ask stands for, if it is not a question that the agent asked. */
+export const Wait = Type.Object({
+  /** `permission`: the host asks whether a tool may run. `dialog`: another extension asks. `idle`: the agent has stopped. */
+  kind: Type.Enum(["permission", "dialog", "idle"]),
+  /** The name of the tool that needs permission. */
+  tool: Type.Optional(Type.String()),
+  /** Only the agent's terminal can answer it. */
+  terminalOnly: Type.Optional(Type.Literal(true)),
+});
+export type Wait = Static<typeof Wait>;
+
 /** How an answer reaches the model if no call waits for it. An ask without this can be sent only while its call waits. */
 export const LateRoute = Type.Object({
   /** Completes "It waits for …" while no process holds the ask, such as "you to resume the session". */

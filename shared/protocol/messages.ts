@@ -4,7 +4,7 @@ import type { Author } from "../ask/ask.ts";
 import type { Update } from "../ask/edits.ts";
 import type { Status } from "../ask/ending.ts";
 import type { Refusal } from "../ask/outcome.ts";
-import type { LateRoute, Progress, Unsent, WentOn } from "../ask/schema.ts";
+import type { LateRoute, Progress, Unsent, Wait, WentOn } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
 import type { Documents } from "../review/review.ts";
 
@@ -33,6 +33,8 @@ export interface AskSnapshot extends AskState, Documents {
   /** Milliseconds, not times of day, since two machines' clocks differ. */
   remaining: number | null;
   age: number;
+  /** Absent for a question. */
+  wait?: Wait;
   lateRoute?: LateRoute;
   wentOn?: WentOn;
   /** Encrypts this ask's edits in the browser's outbox. */
@@ -44,6 +46,8 @@ export interface EndedAsk {
   title: string;
   /** The heading or the name of the document that it showed. */
   about?: string;
+  /** Absent for a question. */
+  wait?: Wait;
   info: AgentInfo;
   status: Status;
   by?: Author;
