@@ -11,6 +11,16 @@ export const MOVE_KEYS = {
   fold: "x",
   nextChange: "]",
   previousChange: "[",
+  nextThread: "t",
+  previousThread: "T",
+  /** Between Changes and Clean. */
+  clean: "c",
+  /** Between All changes and Since my last review. */
+  since: "a",
+  /** Between a file's working text and its text in the index. */
+  staged: "i",
+  expand: "e",
+  expandFile: "E",
 } as const;
 
 export type Move = keyof typeof MOVE_KEYS;
@@ -18,11 +28,34 @@ export type Move = keyof typeof MOVE_KEYS;
 /** 1 is towards the end of the document, and -1 towards its start. */
 export type Direction = 1 | -1;
 
+function hasUse(move: Move, { subject, version, round, threads }: Review): boolean {
+  const isFromGit = !["context", "file"].includes(subject.source);
+  switch (move) {
+    case "nextFile":
+    case "previousFile":
+    case "viewed":
+    case "fold":
+      return version.parts !== undefined;
+    case "nextChange":
+    case "previousChange":
+    case "clean":
+      return round !== undefined;
+    case "nextThread":
+    case "previousThread":
+      return threads.length > 0;
+    case "since":
+      return isFromGit && round !== undefined;
+    case "staged":
+    case "expand":
+    case "expandFile":
+      return isFromGit;
+  }
+}
+
 /** The move that a key makes. A key whose move has no use in these documents makes none, and so is ordinary text. */
 export function moveFor(key: string, reviews: Review[]): Move | undefined {
   const move = (Object.keys(MOVE_KEYS) as Move[]).find((name) => MOVE_KEYS[name] === key);
-  const needsRound = move === "nextChange" || move === "previousChange";
-  return reviews.some(({ round, version }) => (needsRound ? round : version.parts)) ? move : undefined;
+  return move && reviews.some((review) => hasUse(move, review)) ? move : undefined;
 }
 
 /** Where a stop is as seen from the user: negative if it is above them, 0 if they are at it, and positive if below. */

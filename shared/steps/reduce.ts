@@ -10,7 +10,7 @@ import { change, goTo, next, pass, retreat, sendsNext, turn } from "./moving.ts"
 import { ownKeys } from "./own-keys.ts";
 import { acceptRecommended } from "./recommended.ts";
 import { canUndo, isTextSelected, undo } from "./replacing.ts";
-import { editInRun, paste, typeKey } from "./run.ts";
+import { editInRun, paste, typeCommand, typeKey } from "./run.ts";
 import { current, listAt, markDeliberate, onRecap, type Steps, withDraft } from "./state.ts";
 import { discardUnsent, removeComment, startOver, useUnsent, withStray, withUnsent } from "./unsent.ts";
 
@@ -72,7 +72,7 @@ function act(before: Steps, action: Action): Steps {
     case "key":
       return typeKey({ ...steps, stray }, run, action);
     case "command":
-      return { ...steps, run: { keys: action.text, before: steps, at: action.at, inDocument: true, command: true } };
+      return typeCommand(steps, run, action);
     case "paste":
       return paste(steps, run, action);
     case "backspace":

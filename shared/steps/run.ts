@@ -22,6 +22,8 @@ import { current, listAt, onRecap, type Run, restingField, type Steps, withDraft
 import { strayText } from "./unsent.ts";
 
 const PAUSE_MS = 1000;
+/** Commands that follow each other faster than this may be the letters of one word. */
+const WORD_GAP_MS = 500;
 
 type Typed = Extract<Action, { type: "key" | "paste" }>;
 
@@ -103,9 +105,20 @@ function endsNumber({ before, keys, inDocument }: Run, key: string): boolean {
   return !inDocument && !listAt(before) && /^\d/.test(keys) && /^\d$/.test(key) && !readChoice(before, key);
 }
 
+/**
+ * Remembers a key that acts as a command in a document. A word can start with several such letters, as "vector" does,
+ * so a quick row of different letters is remembered together. A repeated key is taken as meant.
+ */
+export function typeCommand(steps: Steps, run: Run | null, { text, at }: Extract<Action, { type: "command" }>): Steps {
+  const joins =
+    run?.command && at - run.at < WORD_GAP_MS && /^[a-z]+$/i.test(run.keys + text) && !run.keys.endsWith(text);
+  if (joins) return { ...steps, run: { ...run, keys: run.keys + text, at } };
+  return { ...steps, run: { keys: text, before: steps, at, inDocument: true, command: true } };
+}
+
 /** One printable key outside a text box. */
 export function typeKey(steps: Steps, run: Run | null, { text: key, at, inDocument = false }: Typed): Steps {
-  // The command was the first letter of a word. Reading from before it undoes its effect, such as `v` marking a file
+  // The commands were the start of a word. Reading from before them undoes their effect, such as `v` marking a file
   // Viewed.
   if (run?.command && inDocument && at - run.at < PAUSE_MS)
     return readRun({ keys: run.keys + key, before: run.before, at, inDocument });

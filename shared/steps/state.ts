@@ -17,7 +17,7 @@ export interface Run {
   inDocument: boolean;
   /** When its last key came, in milliseconds. */
   at: number;
-  /** The run is a single key that acted as a command in a document. A command key that follows is not read as text. */
+  /** The keys of the run acted as commands in a document. A command key that follows is not read as text. */
   command?: true;
 }
 

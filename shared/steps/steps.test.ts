@@ -331,6 +331,21 @@ test("a word typed in a document keeps a first letter that scrolled", () => {
   expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: "keep" }]);
 });
 
+test.each([
+  ["vec", 100, "vector", {}],
+  ["vvc", 100, "vctor", { first: true }],
+  ["vec", 600, "ctor", { first: true }],
+])("the commands %s, %i ms apart, and more letters give the text %s", (commands, gap, kept, viewed) => {
+  const { controller } = open([CONFIRM]);
+  for (const [index, text] of [...commands].entries()) {
+    controller.dispatch({ type: "command", text, at: index * gap });
+    if (index === 0) controller.dispatch({ type: "viewed", id: "first", viewed: true });
+  }
+  for (const text of "tor") controller.dispatch({ type: "key", text, at: 3 * gap, inDocument: true });
+  expect(Object.values(controller.steps.unsent)).toMatchObject([{ text: kept }]);
+  expect(controller.steps.viewed).toEqual(viewed);
+});
+
 test("an untouched prefill is no answer", () => {
   expect(open([{ ...TEXT, default: "app" }, SELECT]).type("⇥1⏎⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
 });

@@ -60,7 +60,11 @@ function toggleViewed(contents: Contents, view: Viewport, controller: Controller
   else view.jump(fileAfterViewing(contents.headers(), header, isViewed), { margin: 1 });
 }
 
-export function createMoves(contents: Contents, view: Viewport, controller: Controller): Record<Move, () => void> {
+export function createMoves(
+  contents: Contents,
+  view: Viewport,
+  controller: Controller,
+): Partial<Record<Move, () => void>> {
   return {
     nextFile: () => toFile(contents, view, 1),
     previousFile: () => toFile(contents, view, -1),
