@@ -63,19 +63,20 @@ function cutContext(lines: readonly string[], room: number, [key, does]: Hint, {
 
 /**
  * The question and every option's label come first. To make room for them, blank lines go, then the contexts and the
- * descriptions shrink. `reading` says what there is to read elsewhere.
+ * descriptions shrink. After the first question, the ask's `context` is folded to one line, as on the page.
+ * `reading` says what there is to read elsewhere.
  */
 export function questionBody(
   steps: Steps,
-  { context, reading }: { context: string; reading: string[] },
+  { context, isFirst, reading }: { context: string; isFirst: boolean; reading: string[] },
   { width, height, room, canGrow }: Space,
   layout: TextLayout,
 ): Body {
   const { question, draft } = current(steps);
   const prose = (text = "", muted = true): readonly string[] =>
     text.trim() ? layout.markdown(text, width, muted) : [];
-  const shared = prose(context);
   const toReader: Hint = [keyLabel("read"), "read"];
+  const shared = isFirst ? prose(context) : cutContext(prose(context), 1, toReader, layout);
   if (listAt(steps)) {
     const list = below(reading, drawList(steps, width, layout));
     const spare = room - list.lines.length;
@@ -110,16 +111,18 @@ export function questionBody(
     return assemble(above, [...blocks, ...reading], "full", []);
   if (canGrow) return { lines: [], crowded: true };
 
-  const fitsInFull = spareInFull >= Math.min(MIN_CONTEXT, shared.length + own.length);
-  const least = Math.min(1, shared.length) + Math.min(1, own.length);
+  // Nothing is cut for a context that the user has already seen.
+  const sharedLines = isFirst ? shared.length : 0;
+  const fitsInFull = spareInFull >= Math.min(MIN_CONTEXT, sharedLines + own.length);
+  const least = Math.min(1, sharedLines) + Math.min(1, own.length);
   const detail = fitsInFull ? "full" : spareWith("brief") >= least ? "brief" : "cut";
   // The highlighted option's description needs a line too.
   const described = !fitsInFull && question.options.some(({ description }) => description);
   const spare = fitsInFull ? spareInFull : spareWith(detail) - Number(described);
   // The reader cannot show a question's own context, so the part that was cut goes under the options.
-  const ownRoom = choicesOf(question).length > 0 ? spare - Math.min(1, shared.length) : own.length;
+  const ownRoom = choicesOf(question).length > 0 ? spare - Math.min(1, sharedLines) : own.length;
   const before = cutContext(own, ownRoom, [keyLabel("pageDown"), "under the options"], layout);
   const after = own.length > before.length ? own.slice(before.length - 1) : [];
-  const start = cutContext(shared, spare - before.length, toReader, layout);
+  const start = isFirst || spare > before.length ? cutContext(shared, spare - before.length, toReader, layout) : [];
   return assemble(start, [...title, ...body, ...before, ...reading], detail, after);
 }

@@ -62,7 +62,7 @@ function answerCaption(steps: Steps): string | undefined {
 export interface ScreenOptions {
   /** The step that the ask opened at, where the agent's reply belongs. */
   firstStep: number;
-  /** The context, if it stands above each question. */
+  /** The context, if it is short enough to stand above a question. */
   context: string;
   /** There is something that only the reader shows. */
   hasLong: boolean;
@@ -104,7 +104,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const reading = reader?.summary(isFirst, hasLong).flatMap((line) => wrap(line, width)) ?? [];
     const body = questionBody(
       steps,
-      { context, reading },
+      { context, isFirst: isFirst || screenAt(steps).first === 0, reading },
       { width, height, room: room - reply.length, canGrow: frame.fit === "roomy" },
       layout,
     );

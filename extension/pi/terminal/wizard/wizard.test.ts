@@ -187,6 +187,24 @@ test("a context gives way from its end, and says so", () => {
   expect(screen()).toContain("fact 9");
 });
 
+test("after the first question a context is one line, and no description is cut for it", () => {
+  const context = Array.from({ length: 6 }, (_, at) => `- fact ${at}`).join("\n");
+  const asking = (question, labels) => ({
+    question,
+    options: [...labels].map((label) => ({ label, description: `${"More words. ".repeat(7)}End of ${label}` })),
+  });
+  const { screen, press } = open(
+    { context, questions: [asking("One?", "AB"), asking("Two?", "CD"), asking("Three?", "EFGH")] },
+    24,
+  );
+  expect(screen()).toContain("fact 2");
+  press(["\t"]);
+  expect(screen()).toMatch(/… 6 lines of context {2}alt\+v read[\s\S]*Two\?[\s\S]*End of C[\s\S]*End of D/);
+  expect(screen()).not.toContain("fact");
+  press(["\t"]);
+  expect(screen()).toMatch(/Three\?[\s\S]*End of E[\s\S]*End of F[\s\S]*End of G[\s\S]*End of H[\s\S]*Other…/);
+});
+
 test("options have the full width until there is a preview to show", () => {
   const description = "word ".repeat(20).trim();
   const options = [{ label: "A", description, preview: "Shown" }, "B"];
