@@ -1,18 +1,13 @@
 // Syntax colours and changed words, painted over the rows near the screen as CSS highlights. Highlights leave the
 // text nodes alone: new elements would drop the match that the browser's find has just scrolled to.
 
-import { highlightGroups } from "../../shared/markdown/code.ts";
 import { changedWords } from "../../shared/review/changes/rows.ts";
 import type { DiffRow } from "../../shared/review/diff.ts";
+import { highlightBatches } from "../../shared/review/highlighting.ts";
 import { splitMarks } from "../../shared/text/hidden.ts";
 import { tokensOf } from "../markdown/highlight.tsx";
 import { type Chunk, rowsIn } from "./chunks.ts";
 import type { DrawnRow } from "./row-elements.ts";
-
-/** A longer row, such as minified code, gets no syntax colours. */
-const MAX_ROW_CHARS = 1000;
-/** How the later lines of a block comment start. */
-const IN_COMMENT = /^\s+\*(?:[ /]|$)/;
 
 const MARK_HIGHLIGHT = "hidden-mark";
 
@@ -27,25 +22,12 @@ function spansIn(pieces: { text: string; name?: string }[] = []): Span[] {
   });
 }
 
-/** Each hunk's old text and new text, which a highlighter must read apart. */
-function sidesOf(rows: DiffRow[]): DiffRow[][] {
-  const hunks: DiffRow[][] = [[]];
-  for (const row of rows) {
-    if (row.kind === "hunk") hunks.push([]);
-    else if (row.kind !== "note" && row.text.length <= MAX_ROW_CHARS) hunks.at(-1)?.push(row);
-  }
-  return hunks.flatMap((hunk) => ["added", "removed"].map((other) => hunk.filter(({ kind }) => kind !== other)));
-}
-
 export function spansOf({ runs, compared }: Chunk, path: string): Map<DiffRow, Span[]> {
   const spans = new Map<DiffRow, Span[]>();
   const language = (/[^./]*$/.exec(path)?.[0] ?? "").replace(/^[cm]([jt]s)$/, "$1").replace(/^h(?:pp)?$/, "cpp");
-  for (const side of sidesOf(runs.flatMap(rowsIn))) {
-    const lines = highlightGroups(side.map(({ text }) => text)).flatMap((group) => {
-      const opening = language !== "md" && IN_COMMENT.test(group[0] ?? "") ? ["/*"] : [];
-      return tokensOf([...opening, ...group], language)?.slice(opening.length) ?? [];
-    });
-    for (const [at, row] of side.entries())
+  for (const batch of highlightBatches(runs.flatMap(rowsIn), path)) {
+    const lines = tokensOf(batch.lines, language)?.slice(-batch.rows.length) ?? [];
+    for (const [at, row] of batch.rows.entries())
       spans.set(row, spansIn(lines[at]?.map(({ text, colour }) => ({ text, name: colour && `token-${colour}` }))));
   }
   for (const [row, pieces] of compared.flatMap((run) => [...changedWords(run)])) {

@@ -1,27 +1,18 @@
 // A file of a diff in the reader: its header, and its rows with their numbers and changed words.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { FileChanges } from "../../../../shared/review/changes/file-changes.ts";
-import { changedWords, type Run, runsOf } from "../../../../shared/review/changes/rows.ts";
-import type { Piece } from "../../../../shared/review/changes/words.ts";
 import { type DiffFile, type DiffRow, highestNumber, isCode } from "../../../../shared/review/diff.ts";
 import { type FileState, fileRemarks, sinceLastRound } from "../../../../shared/review/file-state.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { withMarks } from "../kit/marks.ts";
-import { inverse } from "../kit/text-box.ts";
 import { hang, widthOf } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
+import { ROW_COLORS, rowPainter } from "./row-text.ts";
 
-const LOOKS = {
-  added: { sign: "+", color: "toolDiffAdded" },
-  removed: { sign: "-", color: "toolDiffRemoved" },
-  context: { sign: " ", color: undefined },
-  hunk: { sign: "", color: "dim" },
-  note: { sign: "\\", color: "dim" },
-} as const;
-/** A longer run of changed rows is compared this many rows at a time, so that no key waits for all of it. */
-const COMPARED_ROWS = 40;
+const SIGNS = { added: "+", removed: "-", context: " ", hunk: "", note: "\\" } as const;
+const BACKGROUNDS = { added: "toolSuccessBg", removed: "toolErrorBg" } as const;
 /** Below this, a row gives up its old number to have room for its text. */
 const TWO_NUMBERS_WIDTH = 50;
 
@@ -57,27 +48,15 @@ function headerLines(file: DiffFile, since: Part["change"], state: FileState, wi
   return [...lines, rest > 0 ? `${last} ${theme.fg("borderMuted", "─".repeat(rest))}` : last];
 }
 
-/** Finds a row's changed words when it is first drawn. */
-function wordsIn(run: Run): (row: DiffRow) => Piece[] | undefined {
-  const slices = new Map<number, Map<DiffRow, Piece[]>>();
-  return (row) => {
-    if (row.kind !== "added" && row.kind !== "removed") return undefined;
-    const at = run[row.kind].indexOf(row);
-    const from = at - (at % COMPARED_ROWS);
-    const slice = (rows: DiffRow[]): DiffRow[] => rows.slice(from, from + COMPARED_ROWS);
-    if (!slices.has(from))
-      slices.set(from, changedWords({ ...run, removed: slice(run.removed), added: slice(run.added) }));
-    return slices.get(from)?.get(row);
-  };
-}
-
-function rowLines(row: DiffRow, pieces: Piece[] | undefined, digits: number, width: number, theme: Theme): string[] {
-  const { sign, color } = LOOKS[row.kind];
-  const paint = (text: string): string => (color && text ? theme.fg(color, text) : text);
+function rowLines(row: DiffRow, text: string, digits: number, width: number, theme: Theme): string[] {
+  const { kind } = row;
   const numbers = width < TWO_NUMBERS_WIDTH ? [row.new ?? row.old] : [row.old, row.new];
   const margin = digits > 0 ? numbers.map((number) => `${String(number ?? "").padStart(digits)} `).join("") : "";
-  const text = pieces?.map(({ text, mark }) => (mark ? inverse(text) : text)).join("") ?? row.text;
-  return hang(theme.fg("dim", margin) + paint(sign && `${sign} `), withMarks(text, theme, paint), width);
+  const sign = SIGNS[kind] && `${SIGNS[kind]} `;
+  if (kind !== "added" && kind !== "removed") return hang(theme.fg("dim", margin + sign), text, width);
+  // The text has its syntax colours, so the margin and the background show the change.
+  const lines = hang(theme.fg(ROW_COLORS[kind], margin + theme.bold(sign)), text, width);
+  return lines.map((line) => theme.bg(BACKGROUNDS[kind], line + " ".repeat(Math.max(0, width - widthOf(line)))));
 }
 
 export function fileItems(
@@ -94,7 +73,7 @@ export function fileItems(
     items.push({ kind, file, line, lastLine: line, source, change, render });
     const dropped = change === "removed" ? undefined : round?.dropped.get(line);
     if (!dropped) return;
-    const texts = dropped.map(({ kind, text }) => `${LOOKS[kind].sign} ${text}`);
+    const texts = dropped.map(({ kind, text }) => `${SIGNS[kind]} ${text}`);
     const lead = theme.fg("warning", "was ".padStart(2 * digits + 2));
     const draw = (width: number): string[] => texts.flatMap((text) => hang(lead, theme.fg("dim", text), width));
     add("text", line, texts.join("\n"), "removed", lastResult(draw));
@@ -102,13 +81,9 @@ export function fileItems(
 
   const names = `${file.path} ${file.oldPath ?? ""}`;
   add("header", file.line, names, since, (width) => headerLines(file, since, state(), width, theme));
-  const runs = new Map<DiffRow, ReturnType<typeof wordsIn>>();
-  for (const run of runsOf(file.rows)) {
-    const words = wordsIn(run);
-    for (const row of [...run.removed, ...run.added]) runs.set(row, words);
-  }
+  const paint = rowPainter(file, theme);
   for (const row of file.rows) {
-    const draw = (width: number): string[] => rowLines(row, runs.get(row)?.(row), digits, width, theme);
+    const draw = (width: number): string[] => rowLines(row, paint(row), digits, width, theme);
     add("text", row.line, row.text, round?.rows.has(row.line) ? "changed" : undefined, lastResult(draw));
   }
   return items;

@@ -1,3 +1,4 @@
+import { highlightCode } from "@mariozechner/pi-coding-agent";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
@@ -5,9 +6,17 @@ import { scaled } from "../../../../scripts/property-runs.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
 import { describePlace } from "../../../../shared/review/report.ts";
 import { reviewsOf } from "../../../../shared/review/review.ts";
-import { commentIn, documentsWith, reviewOf, threadOf } from "../../../../shared/review/testing.ts";
+import {
+  commentIn,
+  diffOf,
+  documentsWith,
+  reviewOf,
+  DIFF as SAMPLE_DIFF,
+  threadOf,
+} from "../../../../shared/review/testing.ts";
 import { roundSummaries } from "../dialogs/rounds.ts";
-import { open } from "../wizard/testing.ts";
+import { inverse } from "../kit/text-box.ts";
+import { open, theme } from "../wizard/testing.ts";
 
 const ENTER = "\r";
 const ESC = "\x1b";
@@ -51,27 +60,8 @@ const REVISED = PLAN.replace("30 days", "7 days")
   .replace("retry(3)", "retry(5)")
   .replace("a --> b", "a --> c");
 
-const DIFF = `diff --git a/src/net.ts b/src/net.ts
---- a/src/net.ts
-+++ b/src/net.ts
-@@ -10,3 +10,4 @@ function get() {
- open();
--retry(3);
-+retry(5);
-+\tlog("日本語");
- close();
-diff --git a/package-lock.json b/package-lock.json
---- a/package-lock.json
-+++ b/package-lock.json
-@@ -1 +1 @@
--"left-pad": 1
-+"left-pad": 2
-diff --git a/old.png b/new.png
-similarity index 90%
-rename from old.png
-rename to new.png
-Binary files a/old.png and b/new.png differ
-diff --git a/src/south.ts b/src/south.ts
+/** The shared sample, with a tab, wide characters and a deleted file. */
+const DIFF = `${SAMPLE_DIFF.replace("wait()", '\tlog("日本語")')}diff --git a/src/south.ts b/src/south.ts
 deleted file mode 100644
 --- a/src/south.ts
 +++ /dev/null
@@ -128,11 +118,31 @@ test.each([
 
 test("a diff shows every file, with its numbers and changed words", () => {
   const { wizard, screen } = read(documents("a.diff", DIFF));
-  expect(screen()).toMatch(/▾ src\/net\.ts \+2 -1 .*\n.*@@.*\n +10 10 {3}open.*\n +11 {4}- retry.*\n +11 \+ retry/);
+  expect(screen()).toMatch(/▾ src\/net\.ts \+3 -1 .*\n.*@@.*\n +10 10 {3}open.*\n +11 {4}- retry.*\n +11 \+ retry/);
   expect(screen()).toMatch(/▸ package-lock\.json \+1 -1 · lock file · 2 lines folded/);
-  expect(screen()).toMatch(/new\.png renamed from old\.png · binary.*\n.*south\.ts -1 · deleted/);
+  expect(screen()).toMatch(/new\.png renamed from Old\.png.*\n.*south\.ts -1 · deleted/);
   expect(screen()).not.toContain("left-pad");
-  expect(wizard.render(80).join()).toContain("retry(\x1b[7m5\x1b[27m)");
+  expect(wizard.render(80).join()).toContain(inverse(theme.fg("toolDiffAdded", "5")));
+});
+
+test("a diff's code has its syntax colours, but not beside a hidden character or in a file of no known language", () => {
+  const code = ["const one = 1;", "const two = 2; // \u202e"];
+  const { wizard } = read(documents("a.diff", diffOf({ "a.ts": [1, ...code], NOTES: [1, code[0]] })));
+  const [keyword] = highlightCode("const", "typescript");
+  const rows = wizard.render(80).filter((line) => line.includes("const"));
+  expect(keyword).not.toBe("const");
+  expect(rows.map((line) => line.includes(keyword))).toEqual([true, false, false]);
+});
+
+test("rows far down a long file get their colours too, and a hunk that starts in a comment is coloured as one", () => {
+  const code = Array.from({ length: 3000 }, (_, at) => `const value${at} = ${at};`);
+  const { wizard, press } = read(
+    documents("a.diff", diffOf({ "a.ts": [5, " * const is a word here", " */", ...code] })),
+  );
+  const [keyword] = highlightCode("const", "typescript");
+  expect(wizard.render(80).find((line) => line.includes("is a word"))).not.toContain(keyword);
+  press([END]);
+  expect(wizard.render(80).find((line) => line.includes("value2999"))).toContain(keyword);
 });
 
 test.each([
@@ -141,7 +151,7 @@ test.each([
   [
     "a range, which ends with its file",
     [PICK, ...Array(4).fill(DOWN), ...Array(9).fill(SHIFT_DOWN)],
-    "src/net.ts:11-13|retry(5); … close();",
+    "src/net.ts:11-14|retry(5); … log();",
   ],
   ["a file from the list", ["f", ..."png", ENTER, PICK], "new.png|new.png"],
   ["a match in a folded file", [...'/pad": 2', ENTER, PICK], 'package-lock.json:1|"left-pad": 2'],
@@ -155,7 +165,7 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
   const { ask, press, screen } = read(documents("a.diff", DIFF));
   press([PICK, DOWN, DOWN, ..."Why", ENTER, "v", "v"]);
   expect(ask.state.viewed).toEqual({ "file:1:src/net.ts": true, "file:1:package-lock.json": true });
-  expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 5 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
+  expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 6 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
   press("px");
   expect(screen()).toContain("left-pad");
   press("xpv");
@@ -164,9 +174,9 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
 });
 
 test("a folded file starts open if it has an earlier comment", () => {
-  const threads = [threadOf({ ...commentIn(reviewOf("a.diff", DIFF), 15), text: "Why?" })];
+  const threads = [threadOf({ ...commentIn(reviewOf("a.diff", DIFF), 16), text: "Why?" })];
   const { screen } = read(documents("a.diff", DIFF, DIFF, { threads }));
-  expect(screen()).toMatch(/"left-pad": 2\n.*↳ Earlier, unchanged: Why\?/);
+  expect(screen()).toMatch(/"left-pad": 2 *\n.*↳ Earlier, unchanged: Why\?/);
 });
 
 test("a word that starts with v marks no file, and is kept whole", () => {

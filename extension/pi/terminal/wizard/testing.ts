@@ -13,7 +13,11 @@ import { createWizard, type Wizard } from "./wizard.ts";
 
 initTheme("dark");
 await loadMarkdown();
-export const theme = { fg: (_, text) => `\x1b[35m${text}\x1b[39m`, bold: (text) => `\x1b[1m${text}\x1b[22m` } as Theme;
+export const theme = {
+  fg: (_, text) => `\x1b[35m${text}\x1b[39m`,
+  bg: (_, text) => `\x1b[44m${text}\x1b[49m`,
+  bold: (text) => `\x1b[1m${text}\x1b[22m`,
+} as Theme;
 
 interface Opened {
   ask: Ask;

@@ -32,6 +32,12 @@ export function lastResult<Result>(compute: (key: number) => Result): (key: numb
   };
 }
 
+/** Computes a value when it is first needed. */
+export function once<Result>(compute: () => Result): () => Result {
+  const kept = lastResult(compute);
+  return () => kept(0);
+}
+
 let spent: number | undefined;
 const FRAME_MS = 200;
 

@@ -11,7 +11,7 @@ import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { hasMarks } from "../../../../../shared/text/hidden.ts";
 import { withMarks } from "../marks.ts";
 import { columns, widthOf, wrap } from "../wrap.ts";
-import { type Block, ifTimeLeft, lastResult } from "./block.ts";
+import { type Block, ifTimeLeft, once } from "./block.ts";
 
 /** Plain text usually gets one block for each line. Beyond this many lines, only the parts that have changed do. */
 const MAX_PLAIN_BLOCKS = 60_000;
@@ -50,13 +50,13 @@ function painters(lines: string[], language: string, theme: Theme): (() => strin
     );
   }
   return highlightGroups(lines).flatMap((group) => {
-    const highlighted = lastResult(() => {
+    const highlighted = once(() => {
       const result = language ? ifTimeLeft(() => getMarkdownTheme().highlightCode?.(group.join("\n"), language)) : [];
       // Wrapping at an unlimited width breaks nothing, but repeats on each line the colours that are open at its start.
       return result?.length === group.length ? wrap(result.join("\n"), Number.MAX_SAFE_INTEGER) : [];
     });
     // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
-    return group.map((line, at) => () => (hasMarks(line) ? withMarks(line, theme) : (highlighted(0)[at] ?? line)));
+    return group.map((line, at) => () => (hasMarks(line) ? withMarks(line, theme) : (highlighted()[at] ?? line)));
   });
 }
 

@@ -6,7 +6,7 @@ import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../../shared/text/text.ts";
 import { clip, wrap } from "../wrap.ts";
-import { type Block, ifTimeLeft, lastResult } from "./block.ts";
+import { type Block, ifTimeLeft, once } from "./block.ts";
 import { codeLine } from "./code.ts";
 
 const COLORS: Partial<Record<Role, ThemeColor>> = { border: "dim", edge: "accent", edgeLabel: "muted" };
@@ -30,9 +30,9 @@ function draw(source: string): MermaidArt | string {
 
 /** A `mermaid` block as text where it fits, and otherwise its source with the reason. */
 export function diagram(source: string, theme: Theme): Pick<Block, "render" | "naturalWidth"> {
-  const asWritten = lastResult(() => draw(source));
+  const asWritten = once(() => draw(source));
   const turnedSource = upright(source);
-  const turned = lastResult(() => (turnedSource ? draw(turnedSource) : ""));
+  const turned = once(() => (turnedSource ? draw(turnedSource) : ""));
 
   function paint({ text, role }: MermaidArt["styled"][number][number]): string {
     const color = COLORS[role];
@@ -43,12 +43,12 @@ export function diagram(source: string, theme: Theme): Pick<Block, "render" | "n
 
   return {
     naturalWidth() {
-      const art = asWritten(0);
+      const art = asWritten();
       return typeof art === "string" ? 0 : art.width;
     },
     render(width) {
-      const first = asWritten(0);
-      const art = typeof first !== "string" && first.width > width ? turned(0) : first;
+      const first = asWritten();
+      const art = typeof first !== "string" && first.width > width ? turned() : first;
       if (typeof art !== "string" && art.width <= width) {
         const missing = missingLabels(source, art.plain.join(""));
         return [
