@@ -3,7 +3,7 @@ import { cleanChange } from "../../shared/ask/accept.ts";
 import { TERMINAL } from "../../shared/ask/ask.ts";
 import { askedSteps } from "../../shared/ask/asked.ts";
 import { blankDrafts, choiceOf, customText } from "../../shared/ask/draft.ts";
-import { isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
+import { isMark, isShared, keyOf, stands, withChange } from "../../shared/ask/edits.ts";
 import type { Given, Outcome } from "../../shared/ask/ending.ts";
 import { correction, keepInUnsent, wasReceived, withReceipt, withUpdate } from "../../shared/ask/merge.ts";
 import { type Question, titleOf } from "../../shared/ask/question.ts";
@@ -13,7 +13,7 @@ import { BLANK } from "../../shared/kinds/kind.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
 import { formatResult } from "../../shared/result/result.ts";
-import { writtenComments } from "../../shared/review/comments.ts";
+import { wordsIn, writtenComments } from "../../shared/review/comments.ts";
 import { whereIs } from "../../shared/review/report.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { Ended, SavedState, StoredAsk } from "./format.ts";
@@ -40,7 +40,7 @@ function gotOf(questions: Question[], outcome: Outcome): Ended["got"] {
     ...(message ? [{ title: REPLY, text: message }] : []),
     ...comments.map((comment) => ({
       title: `Comment on “${comment.quote}” (${whereIs(comment)})`,
-      text: comment.text,
+      text: wordsIn(comment),
     })),
   ];
 }
@@ -91,7 +91,7 @@ function withTextPlaced(ask: StoredAsk, outcome: Outcome): SavedState {
     (all, text) => moveToUnsent(questions, all, text, inHost ? "not part of your answer in the terminal" : "cancelled"),
     state,
   );
-  return { ...state, ...blankDrafts(questions), viewed: state.viewed, unsent };
+  return { ...state, ...blankDrafts(questions), viewed: state.viewed, resolved: state.resolved, unsent };
 }
 
 export function endedState(ask: StoredAsk, outcome: Outcome, by?: string): SavedState & { ended: Ended } {
@@ -151,7 +151,7 @@ export function withLateEdits({ questions, state: before }: StoredAsk, edits: Ed
   let state = before;
   for (const edit of edits) {
     const { change } = edit;
-    const holdsText = change.field !== "choice" && change.field !== "images" && change.field !== "viewed";
+    const holdsText = change.field !== "choice" && change.field !== "images" && !isMark(change);
     if (!holdsText || !isShared(questions, change) || wasReceived(state, edit)) continue;
     state = withReceipt(state, edit);
     if (change.field === "unsent") {

@@ -6,7 +6,7 @@ import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import { Index, LateRoute, Progress, Revisions, Unsent, Wait, WentOn } from "../../shared/ask/schema.ts";
 import { Draft } from "../../shared/kinds/draft.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
-import { Comment, Comments, SavedRound, Viewed } from "../../shared/review/schema.ts";
+import { Comment, Comments, Resolved, SavedRound, Viewed } from "../../shared/review/schema.ts";
 
 export const VERSION = 2;
 
@@ -56,6 +56,7 @@ export const SavedState = Type.Object({
   reply: Type.String(),
   comments: Comments,
   viewed: Viewed,
+  resolved: Resolved,
   unsent: Type.Record(Type.String(), Unsent),
   /** By the id of its entry in `unsent`. */
   displaced: Type.Record(Type.String(), Displaced),

@@ -91,8 +91,20 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
   if (first.state.ended) over.abort();
 
   function surfaceState(saved: SavedState): AskState {
-    const { drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers } = saved;
-    return { ...fixed, drafts, reply, comments, viewed, unsent, revisions, received, earlierAnswers, restored };
+    const { drafts, reply, comments, viewed, resolved, unsent, revisions, received, earlierAnswers } = saved;
+    return {
+      ...fixed,
+      drafts,
+      reply,
+      comments,
+      viewed,
+      resolved,
+      unsent,
+      revisions,
+      received,
+      earlierAnswers,
+      restored,
+    };
   }
 
   function save(saved: SavedState): void {

@@ -135,6 +135,7 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
     ...carried,
     ...facts,
     viewed,
+    resolved: {},
     about: aboutOf(questionnaire),
     id: newAskId(facts.agent),
     key: randomBytes(32).toString("base64"),

@@ -116,6 +116,7 @@ export function upgradeState(old: unknown, readDocuments: () => Documents): obje
     hasRecap,
     comments: mapValues(old.comments, (comment) => commentOf(comment, reviews)),
     viewed: viewedOf(old.viewed, reviews),
+    resolved: {},
     unsent: mapValues(old.unsent, (entry) => {
       const { into } = entry;
       return into?.passage ? { ...entry, into: { ...into, passage: placeOf(into.passage, reviews) } } : entry;
@@ -135,10 +136,12 @@ export function upgradeDocuments(old: unknown): object | undefined {
   const documents = { context, file, fileText };
   const rounds = old.rounds?.map(({ comments, ...round }) => ({
     ...round,
-    threads: comments.map((earlier, index) => ({
+    threads: comments.map(({ comment, ...earlier }, index) => ({
       ...earlier,
       id: threadId(round.source, index),
-      comment: commentOf(earlier.comment, () => reviewsOf(documents)),
+      number: index + 1,
+      place: placeOf(comment, () => reviewsOf(documents)),
+      messages: [{ by: "user", text: comment.text, ask: "" }],
     })),
   }));
   return { ...old, rounds };

@@ -5,7 +5,7 @@ import { cleanComment } from "../review/comments.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { cleanText } from "../text/text.ts";
 import { type AskDrafts, isPossible } from "./draft.ts";
-import { withChange } from "./edits.ts";
+import { isMark, withChange } from "./edits.ts";
 import type { Image } from "./ending.ts";
 import type { Question } from "./question.ts";
 import type { Change, Edit } from "./schema.ts";
@@ -17,6 +17,7 @@ export function cleanChange(change: Change): Change {
   switch (change.field) {
     case "choice":
     case "viewed":
+    case "resolved":
       return change;
     case "images":
       return { ...change, value: change.value.map(({ id, name }) => ({ id, name: excerpt(name, 120) })) };
@@ -51,7 +52,7 @@ export function changeProblem(
   change: Change,
   arrived: ReadonlyMap<string, Image>,
 ): string | undefined {
-  if (change.field === "reply" || change.field === "viewed") return undefined;
+  if (change.field === "reply" || isMark(change)) return undefined;
   if (change.field === "comment") {
     const count = Object.keys(withChange(all, change).comments).length;
     return count > LIMITS.comments ? TOO_MANY_COMMENTS : undefined;

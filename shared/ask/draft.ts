@@ -1,6 +1,6 @@
 import type { Choice, Draft } from "../kinds/draft.ts";
 import { choicesOf, kindOf, otherRow } from "../kinds/index.ts";
-import type { Comments, Viewed } from "../review/schema.ts";
+import type { Comments, Resolved, Viewed } from "../review/schema.ts";
 import { askedSteps } from "./asked.ts";
 import type { Question } from "./question.ts";
 import type { Unsent } from "./schema.ts";
@@ -12,6 +12,7 @@ export interface AskDrafts {
   reply: string;
   comments: Comments;
   viewed: Viewed;
+  resolved: Resolved;
   /** By id, oldest first. */
   unsent: Record<string, Unsent>;
 }
@@ -21,7 +22,7 @@ export function blankDraft(question: Question): Draft {
 }
 
 export function blankDrafts(questions: Question[]): AskDrafts {
-  return { drafts: questions.map(blankDraft), reply: "", comments: {}, viewed: {}, unsent: {} };
+  return { drafts: questions.map(blankDraft), reply: "", comments: {}, viewed: {}, resolved: {}, unsent: {} };
 }
 
 export function choiceOf({ state, selected, other }: Choice): Choice {

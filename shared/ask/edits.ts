@@ -12,6 +12,11 @@ export function keyOf({ field, of }: Pick<Change, "field" | "of">): string {
   return `${field} ${of}`;
 }
 
+/** Viewed and resolved only record how far the user has got. They hold no text, and are never sent to the model. */
+export function isMark(change: Change): change is Extract<Change, { field: "viewed" | "resolved" }> {
+  return change.field === "viewed" || change.field === "resolved";
+}
+
 export function hasSecret(questions: Question[]): boolean {
   return questions.some((question) => kindOf(question).local);
 }
@@ -62,6 +67,8 @@ export function changesBetween(before: AskDrafts, after: AskDrafts): Change[] {
   for (const [of, value] of changedEntries(before.comments, after.comments))
     changes.push({ field: "comment", of, value });
   for (const [of, value] of changedEntries(before.viewed, after.viewed)) changes.push({ field: "viewed", of, value });
+  for (const [of, value] of changedEntries(before.resolved, after.resolved))
+    changes.push({ field: "resolved", of, value });
   for (const [of, value] of changedEntries(before.unsent, after.unsent)) changes.push({ field: "unsent", of, value });
   return changes;
 }
@@ -70,6 +77,7 @@ export function withChange<T extends AskDrafts>(all: T, change: Change): T {
   if (change.field === "reply") return { ...all, reply: change.value };
   if (change.field === "comment") return { ...all, comments: withEntry(all.comments, change.of, change.value) };
   if (change.field === "viewed") return { ...all, viewed: withEntry(all.viewed, change.of, change.value) };
+  if (change.field === "resolved") return { ...all, resolved: withEntry(all.resolved, change.of, change.value) };
   if (change.field === "unsent") return { ...all, unsent: withEntry(all.unsent, change.of, change.value) };
   const draft = all.drafts[change.of];
   if (!draft) return all;

@@ -3,6 +3,7 @@
 import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
+import { wordsIn } from "../review/comments.ts";
 import { reportComments } from "../review/report.ts";
 import type { Documents } from "../review/review.ts";
 import { cleanText } from "../text/text.ts";
@@ -55,12 +56,12 @@ export function outcomeOf(
   const refusal = outdated(
     state,
     endRequest.seen,
-    endRequest.type === "send" ? /^(?!reply |unsent |viewed )/ : /^comment /,
+    endRequest.type === "send" ? /^(?!reply |unsent |viewed |resolved )/ : /^comment /,
   );
   if (refusal) return refusal;
   const comments = reportComments(state.comments, documents);
   const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";
-  const tooLong = lengthProblem(message, ...comments.map(({ text }) => text));
+  const tooLong = lengthProblem(message, ...comments.map(wordsIn));
   if (tooLong) return { reason: tooLong };
   if (endRequest.type === "reply") {
     if (!message.trim()) return { reason: "Type a message first." };

@@ -4,7 +4,7 @@ import type { Documents } from "../review/review.ts";
 
 export * from "../kinds/question.ts";
 
-export interface Questionnaire extends Omit<Documents, "rounds"> {
+export interface Questionnaire extends Omit<Documents, "rounds" | "looseReplies"> {
   questions: Question[];
   /** Milliseconds for the whole batch. */
   timeout?: number;

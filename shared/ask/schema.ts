@@ -6,6 +6,8 @@ import { Comment, Place } from "../review/schema.ts";
 
 export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });
 
+const CommentId = Type.String({ pattern: "^c[\\w-]{1,60}$" });
+
 /** Text of the user's that has no place in the answer. It is never sent unless the user puts it back. */
 export const Unsent = Type.Object({
   /** Why it is here, as a sentence without its full stop. */
@@ -16,7 +18,14 @@ export const Unsent = Type.Object({
     Type.Union([
       Type.Object({ field: Type.Enum(["text", "note"]), step: Index }),
       Type.Object({ field: Type.Literal("reply") }),
-      Type.Object({ field: Type.Literal("comment"), passage: Place }),
+      Type.Object({
+        field: Type.Literal("comment"),
+        passage: Place,
+        /** The id that it had, which ties an answer to its thread. */
+        id: Type.Optional(CommentId),
+        /** The two parts of a suggestion, which the entry's own text joins. */
+        suggestion: Type.Optional(Type.Object({ text: Type.String(), replacement: Type.String() })),
+      }),
     ]),
   ),
   /** It was meant for the agent's prompt, and returns there when the ask ends. */
@@ -26,7 +35,7 @@ export type Unsent = Static<typeof Unsent>;
 
 export const UnsentId = Type.String({ pattern: "^u", maxLength: 500 });
 
-/** The new value of one field. `of` is a question's index, or the id of a comment, a viewed file or an entry in Unsent. */
+/** The new value of one field. `of` is a question's index, or the id of a comment, file, thread or entry in Unsent. */
 export const Change = Type.Union([
   Type.Object({ field: Type.Literal("choice"), of: Index, value: Choice }),
   Type.Object({ field: Type.Enum(["text", "note"]), of: Index, value: Type.String() }),
@@ -34,7 +43,7 @@ export const Change = Type.Union([
   Type.Object({ field: Type.Literal("reply"), of: Type.Literal(0), value: Type.String() }),
   Type.Object({
     field: Type.Literal("comment"),
-    of: Type.String({ pattern: "^c[\\w-]{1,60}$" }),
+    of: CommentId,
     value: Type.Union([Comment, Type.Null()]),
   }),
   Type.Object({
@@ -42,6 +51,7 @@ export const Change = Type.Union([
     of: Type.String({ pattern: "^(context|file):" }),
     value: Type.Union([Type.Literal(true), Type.Null()]),
   }),
+  Type.Object({ field: Type.Literal("resolved"), of: CommentId, value: Type.Union([Type.Literal(true), Type.Null()]) }),
   Type.Object({ field: Type.Literal("unsent"), of: UnsentId, value: Type.Union([Unsent, Type.Null()]) }),
 ]);
 export type Change = Static<typeof Change>;

@@ -1,6 +1,6 @@
 // Turns text that has lost its place into entries of Unsent.
 
-import { sortedComments } from "../review/comments.ts";
+import { isWritten, sortedComments, wordsIn } from "../review/comments.ts";
 import type { Comment } from "../review/schema.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { type AskDrafts, blankDraft, typedText } from "./draft.ts";
@@ -8,13 +8,16 @@ import { keyOf } from "./edits.ts";
 import { type Question, titleOf } from "./question.ts";
 import type { Change, Unsent } from "./schema.ts";
 
-export function unsentComment(reason: string, { text, ...passage }: Comment): Unsent {
-  return { reason, text, into: { field: "comment", passage } };
+export function unsentComment(reason: string, id: string, comment: Comment): Unsent {
+  const { text, replacement, ...passage } = comment;
+  const suggestion = replacement !== undefined && { suggestion: { text, replacement } };
+  return { reason, text: wordsIn(comment), into: { field: "comment", passage, id, ...suggestion } };
 }
 
 /** The entry that keeps a change's text. Undefined if the change holds no text of the user's. */
 export function unsentChange(reason: string, change: Change): Unsent | undefined {
-  if (change.field === "comment") return change.value?.text.trim() ? unsentComment(reason, change.value) : undefined;
+  if (change.field === "comment")
+    return change.value && isWritten(change.value) ? unsentComment(reason, change.of, change.value) : undefined;
   if (typeof change.value !== "string" || !change.value.trim()) return undefined;
   if (change.field === "reply") return { reason, text: change.value, into: { field: "reply" } };
   return change.field === "text" || change.field === "note"

@@ -64,7 +64,8 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
 
 export function commentLine(comment: ReportedComment, hasFile = false): string {
   const where = whereIs(comment, hasFile);
-  const text = JSON.stringify(comment.text);
+  const suggestion = comment.replacement === undefined ? "" : ` Replace with: ${JSON.stringify(comment.replacement)}`;
+  const text = JSON.stringify(comment.text) + suggestion;
   return isOnFile(comment)
     ? `Comment on file ${where}: ${text}`
     : `Comment on ${JSON.stringify(comment.quote)} (${where}): ${text}`;

@@ -41,12 +41,29 @@ export function cleanPlace(place: Place): Place {
 }
 
 export function cleanComment(comment: Comment): Comment {
-  return { ...cleanPlace(comment), text: cleanText(comment.text) };
+  const { text, replacement } = comment;
+  return {
+    ...cleanPlace(comment),
+    text: cleanText(text),
+    ...(replacement !== undefined && { replacement: cleanText(replacement) }),
+  };
+}
+
+/** Whether it says anything. A suggestion needs no words. */
+export function isWritten({ text, replacement }: Comment): boolean {
+  return text.trim() !== "" || replacement !== undefined;
 }
 
 /** Only these are sent. */
 export function writtenComments(comments: Comments): Comments {
-  return Object.fromEntries(Object.entries(comments).filter(([, { text }]) => text.trim()));
+  return Object.fromEntries(Object.entries(comments).filter(([, comment]) => isWritten(comment)));
+}
+
+/** A comment or a message as plain text, with its suggestion. */
+export function wordsIn({ text, replacement }: Pick<Comment, "text" | "replacement">): string {
+  if (replacement === undefined) return text;
+  const suggestion = replacement === "" ? "Delete these lines." : `Replace with:\n${replacement}`;
+  return text.trim() ? `${text}\n${suggestion}` : suggestion;
 }
 
 /** In the order in which the reviews draw them. Without the reviews, the files of a diff go by their paths. */
@@ -83,7 +100,8 @@ export type ShownComment =
   (CommentEntry & { kind: "earlier"; earlier: Earlier }) | (CommentEntry & { kind: "comment"; earlier?: Earlier });
 
 function shownThreads({ threads }: Review): ShownComment[] {
-  return threads.map(({ id, comment, changed, quote }, index) => {
+  return threads.map(({ id, place, messages, changed, quote }, index) => {
+    const comment = { ...place, text: messages.findLast(({ by }) => by === "user")?.text ?? "" };
     const label = `earlier comment ${index + 1} of ${threads.length}`;
     const earlier: Earlier = { state: changed ? "changed" : "unchanged", quote, label };
     return { kind: "earlier", id, comment, earlier };

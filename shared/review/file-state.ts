@@ -22,7 +22,10 @@ export function isViewed(viewed: Viewed, review: Review, file: DiffFile): boolea
  */
 export function firstFileState(review: Review, file: DiffFile, viewed: boolean): FileState {
   const folds = viewed || isLockFile(file);
-  return { viewed, folded: folds && !review.threads.some(({ comment }) => fileOf(comment, review) === file) };
+  return {
+    viewed,
+    folded: folds && !review.threads.some(({ place, above }) => !above && fileOf(place, review) === file),
+  };
 }
 
 /** A fold that the user chose holds until the file's Viewed mark changes. Until then this returns `state` itself. */

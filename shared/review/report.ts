@@ -16,8 +16,10 @@ export interface ReportedComment {
   gone?: true;
   quote: string;
   text: string;
+  /** A suggestion: the text that should replace those whole lines. */
+  replacement?: string;
 }
-export type ReportedPlace = Omit<ReportedComment, "text">;
+export type ReportedPlace = Omit<ReportedComment, "text" | "replacement">;
 
 function range(line = 1, lastLine = line): Pick<ReportedPlace, "line" | "lastLine"> {
   return { line, ...(lastLine > line && { lastLine }) };
@@ -38,7 +40,8 @@ function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
 }
 
 export function reportComment(comment: Comment, reviews: Review[]): ReportedComment {
-  return { ...reportPlace(comment, reviews), text: comment.text };
+  const { text, replacement } = comment;
+  return { ...reportPlace(comment, reviews), text, ...(replacement !== undefined && { replacement }) };
 }
 
 /** What a send tells of an ask's comments, in the order of its documents. */

@@ -2,7 +2,7 @@
 // one review for its context and one for its file.
 import { INVALID_BYTES } from "../text/hidden.ts";
 import { count } from "../text/text.ts";
-import type { SavedRound, Thread } from "./schema.ts";
+import type { Reply, SavedRound, Thread } from "./schema.ts";
 import { isLongText, type Subject, type Version, versionOf } from "./version.ts";
 
 export interface Review {
@@ -31,12 +31,14 @@ export interface Documents {
   fileText?: string;
   /** One for each of the two that the user has reviewed before. */
   rounds?: SavedRound[];
+  /** The agent's replies that belong to none of the ask's threads. They are shown above the documents. */
+  looseReplies?: Reply[];
 }
 
 function reviewOf(subject: Subject, text: string, rounds: SavedRound[] = []): Review {
   const version = versionOf(subject, text);
   const saved = rounds.find(({ source }) => source === subject.source);
-  if (!saved) return { subject, version, threads: [] };
+  if (!saved || saved.anew) return { subject, version, threads: saved?.threads ?? [] };
   const { earlierText, hunks, held, threads } = saved;
   const earlier = earlierText ? () => versionOf(subject, earlierText) : undefined;
   return { subject, version, round: { earlier, hunks, held, hasInvalidBytes: text.includes(INVALID_BYTES) }, threads };

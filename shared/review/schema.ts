@@ -31,7 +31,13 @@ export const Place = Type.Object({
 export type Place = Static<typeof Place>;
 export type Side = NonNullable<Place["side"]>;
 
-export const Comment = Type.Object({ ...Place.properties, text: Type.String() });
+const Words = {
+  text: Type.String(),
+  /** A suggestion: the text that should replace the passage's whole lines. If it is empty, they should be deleted. */
+  replacement: Type.Optional(Type.String()),
+};
+
+export const Comment = Type.Object({ ...Place.properties, ...Words });
 export type Comment = Static<typeof Comment>;
 
 /** Comments by their ids. A comment keeps its id when it is sent. */
@@ -42,18 +48,46 @@ export type Comments = Static<typeof Comments>;
 export const Viewed = Type.Record(Type.String(), Type.Literal(true));
 export type Viewed = Static<typeof Viewed>;
 
-/** A comment that the model got in the last round. */
+/** The threads that the user has resolved, by their ids. It is part of the drafts, which the model cannot edit. */
+export const Resolved = Type.Record(Type.String(), Type.Literal(true));
+export type Resolved = Static<typeof Resolved>;
+
+/** A comment that the user has sent, or a reply of the agent's. */
+export const Message = Type.Object({
+  by: Type.Enum(["user", "agent"]),
+  ...Words,
+  /** The id of the ask that sent the comment, or that first showed the reply. */
+  ask: Type.String(),
+});
+export type Message = Static<typeof Message>;
+
+/** A comment that was sent, with all that the user and the agent have said under it since. */
 export const Thread = Type.Object({
-  /** The id of that comment. While an ask's comments have this id, the comment will be sent again. */
+  /** The id of its first comment. The user's next answer is drafted among an ask's comments, under this id. */
   id: Type.String(),
-  /** Moved to where its passage is now. If the passage is gone, the comment stands where it was. */
-  comment: Comment,
-  /** Whether the passage has changed since the comment was sent. */
-  changed: Type.Boolean(),
-  /** What the comment quoted then. */
+  /** What the model and the user call it. It is unique in its session. */
+  number: Type.Integer({ minimum: 1 }),
+  /** Where its passage is now. For a thread that is listed above the document, where the passage last was. */
+  place: Place,
+  /**
+   * Set if it is listed above the document. `notFound`: it is not certain where its passage is now. `earlierReview`: it
+   * is about work that an earlier review showed, such as changes that have been committed since.
+   */
+  above: Type.Optional(Type.Enum(["notFound", "earlierReview"])),
+  /** What the user's latest message quoted. */
   quote: Type.String(),
+  /** Whether the passage has changed since the user's latest message. */
+  changed: Type.Boolean(),
+  /** Oldest first. The first is always the user's. */
+  messages: Type.Array(Message),
+  /** Its last message is a reply that came with this round. */
+  hasNewReply: Type.Optional(Type.Literal(true)),
 });
 export type Thread = Static<typeof Thread>;
+
+/** One of the tool's `replies`. `id` is a thread's number, or what the model wrote if that is no number. */
+export const Reply = Type.Object({ id: Type.Union([Type.Integer(), Type.String()]), text: Type.String() });
+export type Reply = Static<typeof Reply>;
 
 const Lines = Type.Tuple([Type.Integer(), Type.Integer()]);
 
@@ -65,6 +99,8 @@ export const SavedRound = Type.Object({
   /** The lines that differ. They are found once, since a comparison that runs out of time gives another result. */
   hunks: Type.Array(Type.Object({ old: Lines, next: Lines })),
   threads: Type.Array(Thread),
+  /** The document has little in common with its last version, so it opens without marks and brings only its threads. */
+  anew: Type.Optional(Type.Literal(true)),
   /** The file changed on disk while the user reviewed it, so their answer was held back. */
   held: Type.Optional(Type.Literal(true)),
 });

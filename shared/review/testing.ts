@@ -61,6 +61,9 @@ export function commentIn(review: Review, line: number): Comment {
   return { ...placeAt(review, { from: line }), text: `On line ${line}` };
 }
 
-export function threadOf(comment: Comment, changed = false): Thread {
-  return { id: `cthread${comment.line}`, comment, quote: `old quote ${comment.line}`, changed };
+/** A thread of one comment. Its number is the comment's line. */
+export function threadOf({ text, ...place }: Comment, changed = false): Thread {
+  const { line = 1 } = place;
+  const messages: Thread["messages"] = [{ by: "user", text, ask: "first" }];
+  return { id: `cthread${line}`, number: line, place, quote: `old quote ${line}`, changed, messages };
 }

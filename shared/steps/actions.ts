@@ -32,6 +32,8 @@ export type Action =
   | { type: "comment"; id: string; comment: Comment | null }
   /** `id` comes from `viewedId`. */
   | { type: "viewed"; id: string; viewed: boolean }
+  /** `id` is the thread's. */
+  | { type: "resolve"; id: string; resolved: boolean }
   /** `comment` is how it read before the user emptied or removed it. */
   | { type: "removeComment"; id: string; comment: Comment }
   | { type: "next" | "escape" | "recap" | "skip" | "delegate" | "acceptRecommended" | "startOver" }

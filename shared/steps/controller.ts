@@ -1,4 +1,4 @@
-import { changesBetween, isShared, keyOf, partsOf, seriesOf, stands, type Update } from "../ask/edits.ts";
+import { changesBetween, isMark, isShared, keyOf, partsOf, seriesOf, stands, type Update } from "../ask/edits.ts";
 import { type Merged, wasReceived, withUpdate } from "../ask/merge.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { Change, Edit, EndRequest } from "../ask/schema.ts";
@@ -84,7 +84,7 @@ export function createController(start: AskState, author: string, ports: Control
       const key = keyOf(change);
       const lost =
         change.field !== "unsent" &&
-        change.field !== "viewed" &&
+        !isMark(change) &&
         pending.some((edit) => keyOf(edit.change) === key && edit.revision === revisions[key]);
       steps = withReceived(steps, change);
       if (lost && !pending.some((edit) => edit.revision === view.revisions[key]))

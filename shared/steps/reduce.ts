@@ -111,8 +111,17 @@ function act(before: Steps, action: Action): Steps {
         ...withChange(steps, { field: "viewed", of: action.id, value: action.viewed || null }),
         run: run?.command ? run : null,
       };
-    case "comment":
-      return withChange(steps, { field: "comment", of: action.id, value: action.comment });
+    case "resolve":
+      return {
+        ...withChange(steps, { field: "resolved", of: action.id, value: action.resolved || null }),
+        run: run?.command ? run : null,
+      };
+    case "comment": {
+      const written = withChange(steps, { field: "comment", of: action.id, value: action.comment });
+      // Answering in a resolved thread opens it again.
+      const reopens = action.comment && steps.resolved[action.id];
+      return reopens ? withChange(written, { field: "resolved", of: action.id, value: null }) : written;
+    }
     case "cancel":
       if (!hasDrafts(steps.questions, steps)) return { ...steps, endRequest: "cancel" };
       return { ...steps, prompt: { type: "cancel", confirmed: false } };

@@ -139,11 +139,12 @@ export function arrive(from: Steps, step: number): Steps {
 
 /** Opens at the first open question. Restored drafts say where to open, which is never the recap. */
 export function startSteps(state: AskState, author: string): Steps {
-  const { questions, hasRecap, lists, drafts, reply, comments, viewed, unsent, restored, earlierAnswers } = state;
+  const { questions, hasRecap, lists, drafts, reply, comments, viewed, resolved, unsent, restored, earlierAnswers } =
+    state;
   const resumed = askedSteps({ questions, drafts }).find((at) => at === restored?.step);
   const wanted = resumed ?? openQuestions(questions, drafts)[0] ?? questions.length;
   const step = Math.min(wanted, lastStep({ questions, drafts, hasRecap: hasRecap && !restored }));
-  const shared = { questions, hasRecap, lists, drafts, reply, comments, viewed, unsent, earlierAnswers };
+  const shared = { questions, hasRecap, lists, drafts, reply, comments, viewed, resolved, unsent, earlierAnswers };
   const unplaced: Steps = {
     ...shared,
     step,

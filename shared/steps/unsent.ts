@@ -6,6 +6,7 @@ import { titleOf } from "../ask/question.ts";
 import type { Unsent } from "../ask/schema.ts";
 import { subjectOf, textsIn, unsentChange, unsentComment } from "../ask/unsent.ts";
 import { choicesOf, hasSecret, kindOf, otherRow } from "../kinds/index.ts";
+import { isWritten } from "../review/comments.ts";
 import { describePlace } from "../review/report.ts";
 import type { Comment } from "../review/schema.ts";
 import { edit } from "./choosing.ts";
@@ -46,7 +47,7 @@ export function strayText(steps: Steps, reason: string, text: string, hint: stri
 /** `comment` is how it read before the user emptied or removed it. */
 export function removeComment(steps: Steps, of: string, comment: Comment): Steps {
   const removed = withChange(steps, { field: "comment", of, value: null });
-  return comment.text.trim() ? withUnsent(removed, unsentComment("A comment that you removed", comment)) : removed;
+  return isWritten(comment) ? withUnsent(removed, unsentComment("A comment that you removed", of, comment)) : removed;
 }
 
 /** Empties what was restored into Unsent. */
@@ -59,7 +60,7 @@ export function startOver(steps: Steps): Steps {
     return labels ? `${titleOf(question)} ${labels}` : [];
   });
   if (choices.length > 0) texts.push({ reason: "Your choices, cleared", text: choices.join("\n") });
-  return arrive(texts.reduce(withUnsent, { ...steps, ...blankDrafts(questions), unsent }), 0);
+  return arrive(texts.reduce(withUnsent, { ...steps, ...blankDrafts(questions), resolved: steps.resolved, unsent }), 0);
 }
 
 /** The text goes after what the box holds, unless it is a longer version of that. */
@@ -75,9 +76,11 @@ export function useUnsent(before: Steps, id: string): Steps {
   const steps = discardUnsent(before, id);
   if (into?.field === "reply") return { ...steps, reply: joined(steps.reply, text), prompt: { type: "reply" } };
   if (into?.field === "comment") {
-    const [of, counted] = newId(steps, "c");
+    // Its own id puts an answer back into its thread, unless the user has written another there since.
+    const [of, counted] = into.id && !steps.comments[into.id] ? [into.id, steps] : newId(steps, "c");
+    const value = { ...into.passage, text, ...into.suggestion };
     const hint = `The comment is back at ${describePlace(into.passage)}.`;
-    return { ...withChange(counted, { field: "comment", of, value: { ...into.passage, text } }), hint };
+    return { ...withChange(counted, { field: "comment", of, value }), hint };
   }
   const target = into && askedSteps(steps).includes(into.step) ? into : undefined;
   const there =

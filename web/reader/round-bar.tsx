@@ -53,7 +53,7 @@ export function RoundBar({ review, prepared, units }: Props): VNode {
     return () => document.documentElement.classList.remove("in-round");
   }, []);
   const toChange = useStops(changes, units);
-  const unchanged = threads.flatMap(({ changed, comment }) => (changed ? [] : linesOf(comment, version).line));
+  const unchanged = threads.flatMap(({ changed, place }) => (changed ? [] : linesOf(place, version).line));
   const toUnchanged = useStops(unchanged, units);
   return (
     <div class={round?.held ? "round held" : "round"}>

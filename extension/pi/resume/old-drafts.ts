@@ -88,6 +88,7 @@ function readJournal(branch: SessionEntry[], questionnaire: Questionnaire): Save
         reply: "",
         comments: {},
         viewed: {},
+        resolved: {},
         unsent: {},
         outdated: false,
       };
@@ -137,7 +138,7 @@ export function oldDrafts(branch: SessionEntry[], questionnaire: Questionnaire):
   const { drafts, reply, comments, step } = saved;
   const info = { host: "", project: "", branch: "", session: "" };
   const unknown = { id: "old", agent: "", info, listed: false, key: "", askedAt: 0, hasRecap: false, secrets: [] };
-  const none = { viewed: {}, unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
+  const none = { viewed: {}, resolved: {}, unsent: {}, displaced: {}, revisions: {}, received: {}, earlierAnswers: {} };
   const state: SavedState = { ...unknown, ...none, drafts, reply, comments, step };
   const { context, file, fileText }: Partial<Questionnaire> =
     saved.keys.document === keys.document ? questionnaire : {};

@@ -178,6 +178,7 @@ export function carryOver(
             ...ask.state,
             ...blankDrafts(ask.questions),
             viewed: ask.state.viewed,
+            resolved: ask.state.resolved,
             displaced: {},
             ended: { ...ended, continued: true },
           },

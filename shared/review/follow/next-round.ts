@@ -10,9 +10,12 @@ import { createFollower } from "./follow.ts";
 
 /** Each comment that was sent on the review starts a thread with the comment's id. */
 export function threadsFrom(sent: Comments, review: Review): Thread[] {
-  return sortedComments(sent, [review]).flatMap(([id, comment]) =>
-    isInReview(comment, review) ? { id, comment, changed: false, quote: comment.quote } : [],
-  );
+  return sortedComments(sent, [review]).flatMap(([id, { text, ...place }], index): Thread[] => {
+    const messages: Thread["messages"] = [{ by: "user", text, ask: "" }];
+    return isInReview(place, review)
+      ? [{ id, number: index + 1, place, changed: false, quote: place.quote, messages }]
+      : [];
+  });
 }
 
 /** The round that shows `next` to a user who has reviewed `before`. The places of `threads` are in `before`. */
@@ -23,8 +26,8 @@ export function nextRound(before: Review, threads: Thread[], next: Review): Save
     earlierText: before.version.saved === next.version.saved ? "" : before.version.saved,
     hunks: compareLines(before.version.text.split("\n"), next.version.text.split("\n")),
     threads: threads.map((thread) => {
-      const { place, changed } = follow(thread.comment);
-      return { ...thread, comment: { ...place, text: thread.comment.text }, changed: thread.changed || changed };
+      const { place, changed } = follow(thread.place);
+      return { ...thread, place, changed: thread.changed || changed };
     }),
   };
 }
