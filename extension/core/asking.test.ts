@@ -438,3 +438,89 @@ test("5,000 comments in one message are refused unread, and are not acknowledged
   ]);
   expect(stateOf(ask)).toMatchObject({ comments: {}, unsent: {} });
 });
+
+describe("a review that the user starts", () => {
+  const FILE = { file: "plan.md" };
+  const APPROVE = YES;
+  const REVISE = NO;
+
+  function comment(ask, text) {
+    const value = { source: "file", line: 3, quote: "Copy the rows.", text };
+    ask.edit([{ change: { field: "comment", of: "c1", value }, revision: "user/1", seen: "" }]);
+  }
+
+  test("reaches the model as a message with the verdict and the comments", async () => {
+    const { runtime, host, answers } = world().startAgent();
+    const ask = await runtime.startReview(FILE, host);
+    comment(ask, "Which rows?");
+    act(ask, REVISE, NEXT);
+    expect(answers[0].isPrompt).toBe(true);
+    const [heading, verdict, commented] = textOf(answers[0].take()).split("\n");
+    expect(heading).toBe('Review from the user, of the file "plan.md".');
+    expect(verdict).toBe('Verdict: "Revise"');
+    expect(commented).toMatch(/^Comment on "Copy the rows." .*"Which rows\?"/);
+  });
+
+  test("of a message names that message, and a reply approves nothing", async () => {
+    const { runtime, host, answers } = world().startAgent();
+    act(await runtime.startReview({ message: "Done.\n\nI kept the cache." }, host), ...reply("Drop it."));
+    expect(textOf(answers[0].take())).toBe(
+      'Review from the user, of your message that starts with "Done. I kept the cache.".\n' +
+        'Nothing was approved. The user wrote: "Drop it."',
+    );
+  });
+
+  test("sends nothing when it is cancelled or dismissed", async () => {
+    const { runtime, host, answers } = world().startAgent();
+    (await runtime.startReview(FILE, host)).end({ type: "cancel" }, "user");
+    (await runtime.startReview(FILE, host)).dismiss("user");
+    expect(answers).toEqual([]);
+    expect(runtime.asks.held()).toEqual([]);
+  });
+
+  test("is the same ask when it is started again, and a new one with its comments once the file has changed", async () => {
+    const { startAgent, writePlan } = world();
+    const { runtime, host } = startAgent();
+    const first = await runtime.startReview(FILE, host);
+    comment(first, "Which rows?");
+    expect(await runtime.startReview(FILE, host)).toBe(first);
+    writePlan("# Plan\n\nCopy the rows.\n\nDrop the table.");
+    const second = await runtime.startReview(FILE, host);
+    expect(openAsksOf(runtime)).toEqual([second]);
+    expect(Object.values(second.state.comments)).toMatchObject([{ text: "Which rows?" }]);
+  });
+
+  test("is the model's own ask if that is open, and gives its comments to the model's later ask", async () => {
+    const { runtime, host, call } = world().startAgent();
+    comment(await runtime.startReview(FILE, host), "Which rows?");
+    const { ask } = await call(PLAN);
+    expect(openAsksOf(runtime)).toEqual([ask]);
+    expect(Object.values(ask.state.comments)).toMatchObject([{ text: "Which rows?" }]);
+    expect(await runtime.startReview(FILE, host)).toBe(ask);
+  });
+
+  test("leaves asks about other subjects alone", async () => {
+    const { runtime, host, timeOut } = world().startAgent();
+    const name = await timeOut(NAME);
+    const first = await runtime.startReview({ message: "One.\nTwo." }, host);
+    const second = await runtime.startReview({ message: "Three.\nFour." }, host);
+    expect(openAsksOf(runtime)).toEqual([name, first, second]);
+  });
+
+  test("is still the user's review in a later process, where an approval of an older text returns", async () => {
+    const { startAgent, writePlan } = world();
+    const before = startAgent();
+    const ask = await before.runtime.startReview(FILE, before.host);
+    act(ask, APPROVE, NEXT);
+    await before.runtime.shutdown();
+    writePlan("# Plan\n\nDrop the rows.");
+
+    const { runtime, host, answers } = startAgent();
+    await runtime.adopt([ask.id], host);
+    expect(answers[0].take()).toBeUndefined();
+    const [returned] = openAsksOf(runtime);
+    expect(returned.wentOn).toMatchObject({ why: "started", returned: "changed" });
+    act(returned, APPROVE, NEXT);
+    expect(textOf(answers[1].take())).toMatch(/^Review from the user.*\nVerdict: "Approve"$/);
+  });
+});

@@ -5,13 +5,15 @@ import { approves } from "../../server/store/delivery.ts";
 import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
-import { openAsk } from "../../server/store/open.ts";
+import { isAbout, openAsk } from "../../server/store/open.ts";
 import { withVerdict } from "../../shared/ask/approval.ts";
 import { hasSecret } from "../../shared/ask/edits.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { WentOn } from "../../shared/ask/schema.ts";
+import { isStartedByUser } from "../../shared/ask/started.ts";
 import { formatLateAnswer } from "../../shared/result/late.ts";
+import { formatStartedReview } from "../../shared/result/started.ts";
 import { type Call, createCall } from "./call.ts";
 import { openFile, shownFile } from "./file.ts";
 import { type FileVersion, firstVersion } from "./file-version.ts";
@@ -25,6 +27,7 @@ interface Origin {
   host: Host;
   settings: Settings;
   version: FileVersion;
+  startedByUser?: boolean;
 }
 
 /** Where asks are shown. */
@@ -41,6 +44,8 @@ export interface Asking {
   call(given: Questionnaire, host: Host, settings: Settings, aborted: AbortSignal): Promise<Outcome | undefined>;
   /** Opens an ask on which no call waits. Gives an outcome only if this repeats an ask that the user has sent. */
   post(given: Questionnaire, host: Host, settings: Settings): Promise<Outcome | undefined>;
+  /** Opens a review that the user has started. If an ask about the same subject is open already, it may give that ask. */
+  start(given: Questionnaire, host: Host, settings: Settings): Promise<AskLife>;
   /** Takes over a stored ask that is open, or whose result is under way, unless another process holds it. */
   adopt(id: string, host: Host, settings: Settings): void;
   /** Takes over a stored answer that no host has been given yet, without showing its ask. */
@@ -83,6 +88,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       questionnaire,
       history: historyAfter(version.replaces, host.history(questionnaire)),
       checkFile: version.check,
+      startedByUser: origin.startedByUser,
       unreadable: (error) => surfaces.unreadable(host, error),
       facts: {
         agent: host.session.id,
@@ -135,6 +141,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     return {
       ask: ask.id,
       isNews: sent?.status === "answered" || sent?.message !== undefined,
+      isPrompt: isStartedByUser(ask.wentOn),
       waitFor: (what) => stage() === "sent" && waitFor(what),
       putBack: (what) => stage() === "confirming" && waitFor(what),
       take() {
@@ -142,6 +149,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         if (!outcome) return undefined;
         if (version.check() !== "same") outcome.fileChanged = true;
         ask.advance({ stage: stageAfterReturn(host) });
+        if (isStartedByUser(ask.wentOn)) return formatStartedReview(ask.questionnaire, outcome);
         return formatLateAnswer(ask.questionnaire, outcome, ask.stored.state.askedAt);
       },
     };
@@ -179,7 +187,8 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     }
     const { context, file, fileText = "" } = stored.documents();
     const version = firstVersion(path === undefined ? undefined : shownFile(path, fileText));
-    const origin = { given: { questions: stored.questions, context, file }, host, settings, version };
+    const startedByUser = isStartedByUser(stored.state.wentOn);
+    const origin = { given: { questions: stored.questions, context, file }, host, settings, version, startedByUser };
     const ask = asks.hold(stored, true, version.check);
     origins.set(id, origin);
     return { ask, origin };
@@ -229,6 +238,17 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       if (ask.signal.aborted) return returnSent(ask, host);
       leaveOpen(ask, origin, { why: "pending" }, true);
       return undefined;
+    },
+    async start(given, host, settings) {
+      const origin = { ...(await originOf(given, host, settings)), startedByUser: true };
+      const path = origin.version.file?.path;
+      const same = asks.held().findLast((ask) => !ask.signal.aborted && isAbout(ask.stored, path, given.context));
+      // The model's own ask keeps its questions. A review of an older text gives way to a new one, with its drafts.
+      const isOutdated = same && isStartedByUser(same.wentOn) && origins.get(same.id)?.version.check() !== "same";
+      if (same && !isOutdated) return same;
+      const ask = open(origin);
+      leaveOpen(ask, origin, { why: "started" }, true);
+      return ask;
     },
     adopt(id, host, settings) {
       const taken = takeOver(id, host, settings, (state) => !state.ended || isUnderWay(state));

@@ -35,6 +35,8 @@ export interface LateAnswer {
   ask: string;
   /** False if the user only dismissed the ask, which the model can hear at its next turn. */
   isNews: boolean;
+  /** The user started this ask, so its result wakes an agent that they had stopped, as a prompt would. */
+  isPrompt?: boolean;
   /** Tells the user what the answer waits for, such as "your next prompt". They can take it back meanwhile. */
   waitFor(what: string): void;
   /**

@@ -9,6 +9,7 @@ import { sweepStore } from "../../server/store/retention.ts";
 import type { PageLink } from "../../shared/ask/ask.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import { questionnaireFor, type ReviewSubject } from "../../shared/ask/started.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createAsking, type Surfaces } from "./asking.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
@@ -29,6 +30,11 @@ export interface Runtime {
   askForModel: Runtime["ask"];
   /** Opens an ask without waiting, for a host that delivers late answers. Gives an outcome only if there is one now. */
   post(questionnaire: Questionnaire, host: Host): Promise<Outcome | undefined>;
+  /**
+   * Opens a review that the user has started, for a host that delivers late answers. Its result goes to the host like
+   * one, and a cancel sends nothing. Gives the open ask. Rejects with the reason if the subject cannot be shown.
+   */
+  startReview(subject: ReviewSubject, host: Host): Promise<AskLife>;
   /** Takes over those of the session's asks that an earlier process left open or undelivered. */
   adopt(ids: string[], host: Host): Promise<void>;
   /**
@@ -175,10 +181,7 @@ export function createRuntime(folder: string): Runtime {
   }
 
   /** Runs `use` with the present settings, if there is a user to ask. */
-  async function withUser(
-    host: Host,
-    use: (settings: Settings) => Promise<Outcome | undefined>,
-  ): Promise<Outcome | undefined> {
+  async function withUser<T>(host: Host, use: (settings: Settings) => Promise<T>): Promise<T | Outcome> {
     const { settings, warnings } = await loadSettings(folder);
     if (!(await hasUser(host, settings))) return { status: "unavailable", drafts: [] };
     latestHost = host;
@@ -215,6 +218,11 @@ export function createRuntime(folder: string): Runtime {
         host.warn(`Your secret could not be saved for the agent: ${describeError(error)}`);
       }),
     post: (given, host) => withUser(host, (settings) => asking.post(given, host, settings)),
+    async startReview(subject, host) {
+      const started = await withUser(host, (settings) => asking.start(questionnaireFor(subject), host, settings));
+      if ("status" in started) throw new Error("The settings leave no place to show the review.");
+      return started;
+    },
     async adopt(ids, host) {
       const { settings } = await loadSettings(folder);
       latestHost ??= host;

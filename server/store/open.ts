@@ -3,6 +3,7 @@
 import { randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import { isStartedByUser } from "../../shared/ask/started.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { AgentAsks } from "./asks.ts";
@@ -20,6 +21,8 @@ export interface Opening extends Pick<LifeOptions, "checkFile"> {
   questionnaire: Questionnaire;
   facts: Facts;
   history: History;
+  /** No call is behind it, so it repeats no earlier ask. */
+  startedByUser?: boolean;
   /** Reports a stored ask that cannot be read. */
   unreadable(error: unknown): void;
 }
@@ -92,6 +95,16 @@ function holdAgain(asks: AgentAsks, opening: Opening, id: string, resumes: boole
   return asks.hold({ ...latest, state: { ...state, ...opening.facts } }, true, opening.checkFile);
 }
 
+/** Whether the ask shows the subject that has this `path` or, for a subject without a path, this context. */
+export function isAbout(
+  { state, documents }: StoredAsk,
+  path: string | undefined,
+  context: string | undefined,
+): boolean {
+  if (path !== undefined || state.path !== undefined) return state.path === path;
+  return context !== undefined && documents().context === context;
+}
+
 /** The earlier asks from which a new ask may take text, newest first. */
 function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
   const mayContinue = ({ state }: StoredAsk): boolean => state.ended?.status !== "answered" && !state.ended?.continued;
@@ -103,6 +116,11 @@ function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
       if (!ask || (typeof given === "string" && isInUse(given))) return [];
       // A result that the user may yet take back keeps its drafts.
       if (ask.state.ended?.progress?.stage === "sent") return [];
+      // The question of a review that the user starts says nothing, so only its subject ties it to another ask.
+      if (opening.startedByUser || isStartedByUser(ask.state.wentOn)) {
+        const isRelated = mayContinue(ask) && isAbout(ask, opening.facts.path, opening.questionnaire.context);
+        return isRelated ? [{ ask, promptSince, revised: true }] : [];
+      }
       // An ask that is still open without its call gives way only to a new ask about the same thing.
       return [{ ask, promptSince, resumed, revised: revised && (ask.state.ended !== undefined || !ask.state.wentOn) }];
     });
@@ -159,6 +177,7 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
  */
 export function openAsk(asks: AgentAsks, opening: Opening): AskLife {
   const { interrupted, earlier, record } = opening.history;
+  if (opening.startedByUser) return openNew(asks, opening);
   if (interrupted) return holdAgain(asks, opening, interrupted, true) ?? openNew(asks, opening);
   const [last] = earlier;
   const repeated = last?.revised && typeof last.ask === "string" && holdAgain(asks, opening, last.ask, false);

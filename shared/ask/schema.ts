@@ -82,10 +82,13 @@ export const EndRequest = Type.Union([
 ]);
 export type EndRequest = Static<typeof EndRequest>;
 
-/** The agent has gone on without the answer, and the ask stays open. */
+/** The ask is open although no call waits on it, usually because the agent has gone on without the answer. */
 export const WentOn = Type.Object({
-  /** `timed_out`: the call's time ran out. `pending`: the model chose not to wait. `left`: the call ended otherwise. */
-  why: Type.Enum(["timed_out", "pending", "left"]),
+  /**
+   * `timed_out`: the call's time ran out. `pending`: the model chose not to wait. `left`: the call ended otherwise.
+   * `started`: there never was a call, because the user started this review.
+   */
+  why: Type.Enum(["timed_out", "pending", "left", "started"]),
   /** An approval has come back unsent, because its file has changed or is gone. */
   returned: Type.Optional(Type.Enum(["changed", "gone"])),
   /** What the agent has said since. */

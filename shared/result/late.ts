@@ -3,7 +3,7 @@
 import type { Outcome } from "../ask/ending.ts";
 import { numberOf, type Question, type Questionnaire, titleOf } from "../ask/question.ts";
 import { excerpt } from "../text/excerpt.ts";
-import { formatResult, type Result } from "./result.ts";
+import { formatResult, type Result, withHeading } from "./result.ts";
 
 const quotedTitle = (question: Question): string => JSON.stringify(excerpt(titleOf(question), 300));
 
@@ -25,9 +25,5 @@ export function formatLateAnswer({ questions, file }: Questionnaire, outcome: Ou
   // Without answers, no later line would say which ask this is.
   const start = outcome.status !== "answered" && questions[0] ? `, starting with ${quotedTitle(questions[0])}` : "";
   const heading = `Late answer to what you asked the user${about} at ${time} (${ageOf(askedAt)} ago)${start}.`;
-  const { content, details } = formatResult(questions, outcome, labelOf);
-  return {
-    content: content.map((part) => (part.type === "text" ? { ...part, text: `${heading}\n${part.text}` } : part)),
-    details,
-  };
+  return withHeading(heading, formatResult(questions, outcome, labelOf));
 }

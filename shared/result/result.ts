@@ -18,6 +18,8 @@ export interface Details {
   answers: Answer[];
   message?: string;
   comments?: ReportedComment[];
+  /** It is a review that the model did not ask for. */
+  startedByUser?: true;
 }
 
 export interface Result {
@@ -105,4 +107,12 @@ export function formatResult(questions: Question[], outcome: Outcome, labelOf = 
     ],
     details: { version: 1, status, answers, ...(message && { message }), ...(comments.length > 0 && { comments }) },
   };
+}
+
+/** The same result, with `heading` as the first line of its text. */
+export function withHeading(heading: string, { content, details }: Result): Result {
+  const headed = content.map((part) =>
+    part.type === "text" ? { ...part, text: part.text ? `${heading}\n${part.text}` : heading } : part,
+  );
+  return { content: headed, details };
 }

@@ -39,6 +39,7 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
   timed_out: "went on without an answer",
   // The agent may have quit, or may still show its own dialog, so this does not say that it went on.
   left: "no longer waits for an answer here",
+  started: "gets this review only when you send it",
 };
 
 const FILE_IS_GONE =
@@ -47,7 +48,8 @@ const FILE_IS_GONE =
 function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
   const heading = `${host} ${WHAT_HAPPENED[why]}.`;
-  const usualAdvice = ask.isHeld.value ? (why === "pending" ? "" : "You can still send one.") : lateAdvice(ask);
+  const heldAdvice = why === "timed_out" || why === "left" ? "You can still send one." : "";
+  const usualAdvice = ask.isHeld.value ? heldAdvice : lateAdvice(ask);
   // The next round of a changed file says by itself why nothing was sent.
   const advice = returned === "gone" ? FILE_IS_GONE : usualAdvice;
   return (

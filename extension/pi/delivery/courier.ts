@@ -165,7 +165,10 @@ export function createCourier(
   return {
     pause: activity.pause,
     setStopped: activity.setStopped,
-    deliver: (answer) => enqueue(answer, false),
+    deliver(answer) {
+      if (answer.isPrompt) activity.setStopped(false);
+      enqueue(answer, false);
+    },
     deliverResumed(ask, result, isNews) {
       activity.setStopped(false);
       enqueue({ ask, isNews, take: () => result, waitFor() {}, putBack() {} }, true);

@@ -52,7 +52,7 @@ function openLine(asks: AskLife[], isChoice: boolean): Line[] {
   // The user believes that a returned approval is on its way, so a newer ask must not hide it.
   const named = asks.findLast(whyReturned) ?? asks.at(-1);
   if (!named) return [];
-  const hasGoneOn = named.wentOn !== undefined && named.wentOn.why !== "pending";
+  const hasGoneOn = named.wentOn?.why === "timed_out" || named.wentOn?.why === "left";
   const news = whyReturned(named) ?? (hasGoneOn ? "Pi went on without an answer:" : undefined);
   const status = count(asks.length, "open ask") + (news ? `. ${news}` : ":");
   return [{ mark: "?", status, subject: subjectOf(named), offer: isChoice ? "choose" : "answer" }];

@@ -130,8 +130,10 @@ function renderDetails(details: Fields, expanded: boolean, theme: Colors, args: 
   }
   const ending = ENDINGS.get(asText(details.status));
   if (isPending) lines.push(theme.fg("muted", "Asked without waiting. Nothing is approved yet."));
-  if (details.late === true) lines.unshift(theme.fg("toolTitle", theme.bold("Late answer")));
-  if (ending) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
+  const isReview = details.startedByUser === true;
+  if (details.late === true)
+    lines.unshift(theme.fg("toolTitle", theme.bold(isReview ? "Review from you" : "Late answer")));
+  if (ending && !isReview) lines.push(theme.fg("warning", `${ending}. Nothing was approved.`));
   if (asText(details.message)) lines.push(`Replied instead: ${theme.fg("accent", fit(asText(details.message)))}`);
   return lines.join("\n");
 }

@@ -3,6 +3,7 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
+import type { WentOn } from "../../../../shared/ask/schema.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
 import { questionNotice } from "../../../../shared/steps/progress.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
@@ -35,11 +36,17 @@ export function noticeLines(steps: Steps, waiting: boolean, width: number, room:
   return [...lines, ...more].slice(0, room);
 }
 
+const WHAT_HAPPENED: Record<WentOn["why"], string> = {
+  pending: "Pi asked without waiting.",
+  timed_out: "Pi went on without an answer.",
+  left: "Pi went on without an answer.",
+  started: "Pi gets nothing until you send.",
+};
+
 /** What has happened to the ask's call, and what Pi has said since, in at most `room` lines. */
 export function wentOnLines({ wentOn }: Ask, width: number, room: number, theme: Theme): string[] {
   if (!wentOn) return [];
-  const how = wentOn.why === "pending" ? "Pi asked without waiting." : "Pi went on without an answer.";
-  const what = whyReturned({ wentOn }) ?? how;
+  const what = whyReturned({ wentOn }) ?? WHAT_HAPPENED[wentOn.why];
   const said = wentOn.said
     ? `It said: “${plainTitle(excerpt(wentOn.said, 600))}”`
     : "Your answer will reach it as a message.";

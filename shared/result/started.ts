@@ -1,0 +1,24 @@
+// The message for a review that the user started. The model has asked nothing, so it must say what was reviewed.
+import type { Outcome } from "../ask/ending.ts";
+import type { Question, Questionnaire } from "../ask/question.ts";
+import { excerpt } from "../text/excerpt.ts";
+import { formatResult, type Result, withHeading } from "./result.ts";
+
+function subjectOf({ file, context = "" }: Questionnaire): string {
+  if (file) return `the file ${JSON.stringify(excerpt(file, 200))}`;
+  // The agent may have said more since, so this cannot be called its last message.
+  return `your message that starts with ${JSON.stringify(excerpt(context, 80))}`;
+}
+
+const labelOf = ({ header }: Question): string => `${header}:`;
+
+export function formatStartedReview(questionnaire: Questionnaire, outcome: Outcome): Result {
+  const heading = `Review from the user, of ${subjectOf(questionnaire)}.`;
+  const result = formatResult(questionnaire.questions, outcome, labelOf);
+  const details = { ...result.details, startedByUser: true } as const;
+  if (outcome.message === undefined) return withHeading(heading, { ...result, details });
+  // The usual text of Reply instead speaks of a cancelled question, and tells the model to ask it again.
+  const comments = formatResult([], { ...outcome, status: "answered", message: undefined });
+  const reply = `Nothing was approved. The user wrote: ${JSON.stringify(outcome.message)}`;
+  return withHeading(`${heading}\n${reply}`, { ...comments, details });
+}
