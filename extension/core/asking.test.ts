@@ -457,7 +457,7 @@ describe("a review that the user starts", () => {
     expect(answers[0].isPrompt).toBe(true);
     const [heading, verdict, commented] = textOf(answers[0].take()).split("\n");
     expect(heading).toBe('Review from the user, of the file "plan.md".');
-    expect(verdict).toBe('Verdict: "Revise"');
+    expect(verdict).toBe("Verdict: Revise");
     expect(commented).toMatch(/^Comment on "Copy the rows." .*"Which rows\?"/);
   });
 
@@ -521,6 +521,6 @@ describe("a review that the user starts", () => {
     const [returned] = openAsksOf(runtime);
     expect(returned.wentOn).toMatchObject({ why: "started", returned: "changed" });
     act(returned, APPROVE, NEXT);
-    expect(textOf(answers[1].take())).toMatch(/^Review from the user.*\nVerdict: "Approve"$/);
+    expect(textOf(answers[1].take())).toMatch(/^Review from the user.*\nVerdict: Approve$/);
   });
 });
