@@ -21,6 +21,10 @@ export interface Settings {
   /** Whether Pi in print or JSON mode asks in a connected tab. */
   headless: boolean;
   bell: boolean;
+  /** Where a user who is away is told that an agent waits: a URL to post to, or a command's arguments. */
+  notify: string | string[] | undefined;
+  /** Seconds without a key or click before that happens. */
+  notifyAfter: number;
   toolName: string;
 }
 
@@ -53,7 +57,7 @@ function numberUpTo(max: number, value: unknown): number | undefined {
   return /^\d+(\.\d+)?$/.test(word(value)) && Number(value) <= max ? Number(value) : undefined;
 }
 
-function readCommand(value: unknown): string[] | undefined {
+function readArguments(value: unknown): string[] | undefined {
   let list = value;
   if (typeof value === "string") {
     try {
@@ -63,9 +67,18 @@ function readCommand(value: unknown): string[] | undefined {
       list = /["']|^\s*\[/.test(value) ? undefined : value.trim().split(/\s+/);
     }
   }
-  if (!Array.isArray(list) || !list.every((part) => typeof part === "string") || !list[0]) return undefined;
-  const command = list.map((part) => part.replace(/\{url\}/gi, "{url}"));
-  return command.some((part) => part.includes("{url}")) ? command : undefined;
+  return Array.isArray(list) && list.every((part) => typeof part === "string") && list[0] ? list : undefined;
+}
+
+function readOpenCommand(value: unknown): string[] | undefined {
+  const command = readArguments(value)?.map((part) => part.replace(/\{url\}/gi, "{url}"));
+  return command?.some((part) => part.includes("{url}")) ? command : undefined;
+}
+
+/** Plain words are not taken for a command, since `ntfy.sh/topic` without its `https://` would pass for one. */
+function readNotify(value: unknown): Settings["notify"] {
+  if (typeof value !== "string" || /^\s*\[/.test(value)) return readArguments(value);
+  return /^\s*https?:\/\//i.test(value) && URL.canParse(value) ? new URL(value).href : undefined;
 }
 
 function readUrl(value: unknown): string | undefined {
@@ -80,7 +93,7 @@ function readUrl(value: unknown): string | undefined {
 
 const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   open: oneOf("pane", "browser", "never"),
-  openCommand: { fallback: undefined, expected: 'a list of arguments with "{url}"', read: readCommand },
+  openCommand: { fallback: undefined, expected: 'a list of arguments with "{url}"', read: readOpenCommand },
   page: SWITCH,
   inbox: SWITCH,
   port: {
@@ -99,6 +112,8 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   rpc: SWITCH,
   headless: { ...SWITCH, fallback: false },
   bell: SWITCH,
+  notify: { fallback: undefined, expected: "an https:// or http:// address, or a list of arguments", read: readNotify },
+  notifyAfter: { fallback: 60, expected: "seconds, from 0 to 86400", read: (value) => numberUpTo(86_400, value) },
   toolName: {
     fallback: "ask_user",
     expected: "up to 64 letters, digits, _ or -",

@@ -33,6 +33,8 @@ export interface PageAsk {
   readonly hasEnded: ReadonlySignal<boolean>;
   readonly steps: Steps;
   readonly sending: ReadonlySignal<Sending>;
+  /** It is an ask from Earlier, which is only read. */
+  readonly isReadOnly: boolean;
   /** Nothing may change while a send is on its way. */
   readonly locked: boolean;
   /** How many images are being read and shrunk. */
@@ -63,7 +65,12 @@ export interface PageAsk {
 }
 
 /** `post` sends to the agent or, if that has gone, to the store. It gives false while the tab is offline. */
-export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAsk["send"]): PageAsk {
+export function createPageAsk(
+  agent: string,
+  snapshot: AskSnapshot,
+  post: PageAsk["send"],
+  { isReadOnly = false } = {},
+): PageAsk {
   const { id, questions, key } = snapshot;
   /** The agent has sent this ask on the present connection, and has not gone since. */
   let reachable = false;
@@ -140,7 +147,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAs
 
   function dispatch(action: Action): void {
     const isNews = action.type === "tell" || action.type === "stray" || action.type === "images";
-    if (ask.locked && !isNews) return;
+    if (isReadOnly || (ask.locked && !isNews)) return;
     if (!isNews) postponed = undefined;
     if (attaching.value > 0 && (action.type === "next" || action.type === "skip" || action.type === "delegate")) {
       postponed = action;
@@ -188,6 +195,7 @@ export function createPageAsk(agent: string, snapshot: AskSnapshot, post: PageAs
     isHeld,
     wentOn,
     hasEnded,
+    isReadOnly,
     sending: sender.state,
     attaching,
     pictures,
