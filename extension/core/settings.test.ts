@@ -23,6 +23,7 @@ const DEFAULTS = {
   rpc: true,
   headless: false,
   bell: true,
+  notifyAfter: 60,
   toolName: "ask_user",
 };
 
@@ -114,4 +115,21 @@ test.each([
 test("url needs port", async () => {
   const { settings, warnings } = await load('{"url": "https://example.net"}');
   expect([settings.url, warnings]).toEqual([undefined, [expect.stringContaining("needs a fixed port")]]);
+});
+
+test.each([
+  ["https://ntfy.example/my-topic", "https://ntfy.example/my-topic"],
+  [
+    ["my script", "--loud"],
+    ["my script", "--loud"],
+  ],
+  ['["notify-me"]', ["notify-me"]],
+  ["ntfy.example/my-topic", undefined],
+  ["notify-me --loud", undefined],
+  ["file:///etc/hosts", undefined],
+  [[], undefined],
+])("notify %j is read as %j", async (notify, expected) => {
+  const { settings, warnings } = await load(JSON.stringify({ notify }));
+  expect(settings.notify).toEqual(expected);
+  expect(warnings).toHaveLength(expected ? 0 : 1);
 });
