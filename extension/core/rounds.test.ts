@@ -53,7 +53,7 @@ function session() {
       act({ type: "comment", id: `c${crypto.randomUUID()}`, comment: { ...placeAt(review, pointed), text } });
     const earlier = () =>
       review.threads.map(
-        ({ comment, changed }) => `${describePlace(comment, review)}: ${changed ? "changed" : "unchanged"}`,
+        ({ place, changed }) => `${describePlace(place, review)}: ${changed ? "changed" : "unchanged"}`,
       );
     return { ask, review, act, comment, earlier };
   }

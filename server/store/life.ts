@@ -225,8 +225,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
       return state;
     },
     get questionnaire(): Ask["questionnaire"] {
-      const { context, file, fileText, rounds } = stored.documents();
-      questionnaire ??= { questions, context, file, fileText, rounds };
+      questionnaire ??= { ...stored.documents(), questions };
       return questionnaire;
     },
     get agentMessage(): string {

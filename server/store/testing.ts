@@ -44,7 +44,8 @@ export function waitingAsk(asks: AgentAsks, opening: Partial<Opening> & Pick<Ope
 /** An ask with no earlier asks. It is in a later round only if `questionnaire` has `rounds`. */
 export function createAsk(questionnaire: Questionnaire & Documents, { hasRecap }: { hasRecap: boolean }): AskLife {
   const { stored } = waitingAsk(asksInMemory(), { questionnaire, facts: { ...FACTS, hasRecap } });
-  const documents = { ...stored.documents(), rounds: questionnaire.rounds };
+  const { rounds, looseReplies } = questionnaire;
+  const documents = { ...stored.documents(), rounds, looseReplies };
   const ask = asksInMemory().hold({ ...stored, documents: () => documents }, false);
   ask.callStarted(WAITING_CALL);
   return ask;

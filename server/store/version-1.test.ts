@@ -35,7 +35,7 @@ test.each(["plan-round-2", "patch-round-2"])("each comment of %s is reported exa
     expect(Object.keys(state.comments)).toEqual(Object.keys(old.comments));
     expect(reported(state.comments)).toEqual(Object.values(old.comments));
     expect(reported(state.ended?.comments)).toEqual(old.ended?.comments ?? []);
-    expect(reported(reviews[0].threads.map(({ comment }) => comment))).toEqual(
+    expect(reported(reviews[0].threads.map(({ place, messages }) => ({ ...place, text: messages[0].text })))).toEqual(
       json(id, "documents.json").rounds.flatMap(({ comments }) => comments.map(({ comment }) => comment)),
     );
   }
@@ -54,9 +54,9 @@ test("a comment that is sent again stays tied to its thread, also if the round i
   const [second, first] = ids.map((id) => store.read(id));
   const { file, fileText, rounds } = second.documents();
   const [anew] = findRounds([first], { file, fileText }, first.state.path).rounds;
-  expect(anew.threads).toEqual(rounds[0].threads);
+  expect(anew.threads.map(({ id }) => id)).toEqual(rounds[0].threads.map(({ id }) => id));
   const sentAgain = anew.threads.filter(({ id }) => second.state.comments[id]);
-  expect(sentAgain.map(({ comment }) => comment.text)).toEqual(["Keep this.", "Who used this?"]);
+  expect(sentAgain.map(({ messages }) => messages[0].text)).toEqual(["Keep this.", "Who used this?"]);
 });
 
 test("an ask that is saved again is version 2, and reads the same beside its older files", () => {

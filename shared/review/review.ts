@@ -59,6 +59,11 @@ export function reviewsOf(documents: Documents): Review[] {
   return reviews;
 }
 
+/** Whether the user has reviewed one of the documents before. The ask then has all that the agent has said since. */
+export function isLaterRound({ rounds = [] }: Documents): boolean {
+  return rounds.length > 0;
+}
+
 /** Whether it is too long to stand above the question, and so opens in the reader. */
 export function isLong({ subject, version }: Review): boolean {
   return subject.source === "file" || isLongText(version.text);

@@ -40,6 +40,9 @@ export function authorOf({ by }: Message): string {
   return by === "user" ? "You" : "Agent";
 }
 
+/** The heading of an ask's `agentMessage` in a later round. */
+export const SAID_SINCE = "What the agent said since your last review";
+
 /** The heading of a reply that belongs to no thread on screen. */
 export function describeLooseReply({ id }: Reply): string {
   return id === "" ? "The agent replied" : `The agent replied to ${typeof id === "number" ? `#${id}` : `“${id}”`}`;

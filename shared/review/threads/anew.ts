@@ -1,0 +1,93 @@
+// Whether a document is the next version of what the user reviewed, or other work that only has the same name.
+import { pairFiles } from "../changes/file-changes.ts";
+import { likeness, wordsOf } from "../changes/words.ts";
+import { type DiffFile, filesIn } from "../diff.ts";
+import type { Stretch } from "../file.ts";
+import type { Version } from "../version.ts";
+
+/** Two texts are compared by this much of their start and of their end. */
+const SAMPLE_CHARS = 30_000;
+/** Marks on a text with fewer words are easy to read, however much of it has changed. */
+const FEW_WORDS = 12;
+/** The share of the shorter text's phrases below which two texts have little in common. */
+const LITTLE = 0.15;
+
+function wordsIn(text: string): string[] {
+  const sample = text.length > 2 * SAMPLE_CHARS ? `${text.slice(0, SAMPLE_CHARS)} ${text.slice(-SAMPLE_CHARS)}` : text;
+  return wordsOf(sample).filter((word) => /[\p{L}\p{N}]/u.test(word));
+}
+
+/** Any two texts in one language share many words, so runs of three are compared. */
+function phrasesOf(words: string[]): string[] {
+  return words.map((_, at) => words.slice(at, at + 3).join(" "));
+}
+
+/** For documents that have no name to tie them together, such as two contexts. */
+export function isMostlyTheSame(a: string, b: string): boolean {
+  return likeness(phrasesOf(wordsIn(a)), phrasesOf(wordsIn(b))) >= 0.5;
+}
+
+/** How much of the smaller set the larger one has too. A text that has only grown or shrunk thus scores 1. */
+function sharedPart(a: Set<string>, b: Set<string>): number {
+  const [smaller, larger] = a.size < b.size ? [a, b] : [b, a];
+  return [...smaller].filter((item) => larger.has(item)).length / Math.max(1, smaller.size);
+}
+
+function haveLittleInCommon(a: string, b: string): boolean {
+  const texts = [wordsIn(a), wordsIn(b)];
+  if (texts.every((words) => words.length < FEW_WORDS)) return false;
+  const [first = [], second = []] = texts.map(phrasesOf);
+  return sharedPart(new Set(first), new Set(second)) < LITTLE;
+}
+
+/** Lines such as a closing brace are in every change, and say nothing about it. */
+function linesWithWords(stretches: Stretch[]): Set<string> {
+  const lines = stretches.flatMap(({ text }) => text.split("\n"));
+  return new Set(lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line)));
+}
+
+function changedLines({ text, oldText }: DiffFile): { added: string[]; removed: string[] } {
+  const now = linesWithWords(text);
+  const before = linesWithWords(oldText);
+  return { added: [...now].filter((line) => !before.has(line)), removed: [...before].filter((line) => !now.has(line)) };
+}
+
+/** Whether both changes start from the same contents. Undefined unless git's hashes say. */
+function hasSameBase(earlier: DiffFile, next: DiffFile): boolean | undefined {
+  if (earlier.status === "added" || next.status === "added") return earlier.status === next.status;
+  const [a, b] = [earlier, next].map(({ index }) => index?.split("..")[0]);
+  return a && b ? a.startsWith(b) || b.startsWith(a) : undefined;
+}
+
+/** False if the earlier change to the file has been committed, so that `next` shows only what came after it. */
+function carriesOn(earlier: DiffFile, next: DiffFile): boolean {
+  const isSameBase = hasSameBase(earlier, next);
+  if (isSameBase) return true;
+  // After a rebase or a pull the base is another, but the same lines are still added and removed.
+  const before = changedLines(earlier);
+  const now = changedLines(next);
+  const signed = ({ added, removed }: typeof now): Set<string> =>
+    new Set([...added.map((line) => `+${line}`), ...removed.map((line) => `-${line}`)]);
+  if (sharedPart(signed(before), signed(now)) >= 0.5) return true;
+  if (isSameBase === false) return false;
+  const base = linesWithWords(next.oldText);
+  return !before.added.some((line) => base.has(line));
+}
+
+export interface Continuity {
+  /** `next` starts a new review. */
+  isAnew: boolean;
+  /** The files of `before` whose changes `next` still shows. A new review can have a few, if they were left uncommitted. */
+  keptFiles: Set<DiffFile>;
+}
+
+export function continuityOf(before: Version, next: Version): Continuity {
+  const earlier = filesIn(before.parts);
+  const files = filesIn(next.parts);
+  if (earlier.length === 0 || files.length === 0)
+    return { isAnew: haveLittleInCommon(before.text, next.text), keptFiles: new Set() };
+  const pairs = [...pairFiles(earlier, files)];
+  const keptFiles = new Set(pairs.flatMap(([file, old]) => (carriesOn(old, file) ? old : [])));
+  const hasBaseMoved = keptFiles.size < pairs.length;
+  return { isAnew: keptFiles.size === 0 || (hasBaseMoved && 2 * keptFiles.size <= earlier.length), keptFiles };
+}
