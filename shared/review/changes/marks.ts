@@ -11,8 +11,12 @@ import type { Piece } from "./words.ts";
 
 export type BlockChange = "added" | "changed" | "removed";
 
+/** Of the blocks that were moved together, the `first` gets the label. */
+export type Moved = "first" | "rest";
+
 export interface LineChange {
   change?: "added" | "changed";
+  moved?: Moved;
   /** A changed line's text, with its removed words in between. */
   pieces?: Piece[];
   /** The lines that stood above it, and below it, in the last round. */
@@ -24,6 +28,8 @@ declare module "mdast" {
   interface Data {
     /** On a paragraph, heading, row or rule, and on code as a whole. A removed block is not part of the document. */
     change?: BlockChange;
+    /** It stood elsewhere in the last round. It may have a `change` too. */
+    moved?: Moved;
   }
   interface CodeData {
     /** By the index of the line. */

@@ -114,7 +114,12 @@ export function prepareDocument(review: Review, allowance = createAllowance()): 
   for (let stage = stages.next(); ; stage = stages.next()) if (stage.done) return stage.value;
 }
 
-/** The same for a later round, whose stages together would hold the thread too long. Other work runs between them. */
+/** The document without the marks of its round. Every block has the same lines as with them. */
+export function prepareClean(review: Review, allowance = createAllowance()): PreparedDocument {
+  return prepareDocument({ ...review, round: undefined }, allowance);
+}
+
+/** `prepareDocument` for a later round, whose stages together would hold the thread too long. Other work runs between them. */
 export async function prepareRound(review: Review): Promise<PreparedDocument> {
   const stages = stagesOf(review, createAllowance());
   for (let start = performance.now(); ; ) {

@@ -9,13 +9,26 @@ import { type Documents, type Review, reviewsOf } from "../review.ts";
 import type { Place, Source } from "../schema.ts";
 import type { Version } from "../version.ts";
 import { type Found, holdsExactly, lettersOf } from "./quotes.ts";
+import type { Passage } from "./schema.ts";
 import { type Compared, type Comparison, replacementOf, type Scope, scopeOf } from "./scope.ts";
 
 export interface Follower {
   /** Where the quote stands now, if it still does. */
   find(place: Place): Place | undefined;
   /** Where the passage is now, or what has taken its place. */
-  follow(place: Place): { place: Place; changed: boolean };
+  follow(place: Place, passage?: Passage): Followed;
+  /** For a document that opens as new: the passage is not looked for, but is remembered in case it comes back. */
+  setAside(place: Place, passage?: Passage): Followed;
+}
+
+export interface Followed {
+  place: Place;
+  /** To be stored with the thread, and given to `follow` in the next round. */
+  passage: Passage;
+  /** False if the passage is gone, or it is not certain where it is. The place is then marked `gone`. */
+  inPlace: boolean;
+  /** Whether the passage's words differ from those at the comment. */
+  changed: boolean;
 }
 
 const isWholeFile = ({ path, side }: Place): boolean => path !== undefined && !side;
@@ -120,7 +133,7 @@ export function createFollower(before: Version | undefined, review: Review): Fol
     return flowing(inOld(old.keys)) === flowing(inNext(next.keys));
   }
 
-  function follow(place: Place): ReturnType<Follower["follow"]> {
+  function step(place: Place): Pick<Followed, "place" | "changed"> {
     if (place.gone) {
       const { old, next, now } = compare(place);
       const isBack = next.search(place.quote).length > old.search(place.quote).length;
@@ -137,7 +150,17 @@ export function createFollower(before: Version | undefined, review: Review): Fol
     return { place: isGone ? asGone(place, line) : movedTo(place, compared.next, [line, line]), changed: true };
   }
 
-  return { find, follow };
+  function follow(place: Place, passage: Passage = { words: place.quote }): Followed {
+    const next = step(place);
+    const changed = next.changed || next.place.quote !== passage.words;
+    return { place: next.place, passage, inPlace: !next.place.gone, changed };
+  }
+
+  function setAside(place: Place, passage: Passage = { words: place.quote }): Followed {
+    return { place: asGone(place, 1), passage, inPlace: false, changed: true };
+  }
+
+  return { find, follow, setAside };
 }
 
 /** Gives a function that finds a place of the old documents in the new ones. A plan may have moved between context and file. */
