@@ -11,6 +11,7 @@ import { askInTui, KEY, moveOffFirstRow, openWizard, startTui } from "./support/
 
 const HOUR = 3_600_000;
 const ALT_R = KEY.alt("r");
+const MENU = "Open an ask, or start a review";
 const NO_PAGE = { settings: { page: false } };
 
 const lateAnswer = (host: Host) =>
@@ -25,6 +26,11 @@ function heldTurn(host: Host, turn = {}) {
   const { promise, resolve } = Promise.withResolvers<void>();
   host.turns.push({ text: "Working on.", ...turn, wait: promise });
   return resolve;
+}
+
+async function openNewest(tui) {
+  await tui.sees(MENU);
+  tui.type(KEY.enter);
 }
 
 /** Types a dot every so often until `done` settles. Gives what it has typed. */
@@ -54,7 +60,8 @@ test("typing goes on across a timeout and an edited call, and folds when it stop
   const dots = await keepTyping(tui, outliveTwoCalls());
   await tui.sees("1 open ask. Pi went on without an answer: Anything else?");
   tui.type("my draft", ALT_R);
-  await tui.sees("esc fold");
+  await openNewest(tui);
+  await tui.listening();
   tui.type(" drop it", KEY.enter);
   expect(await lateAnswer(host)).toContain(`"do not${dots} drop it"`);
   await tui.sees(/──\n ?my draft\s*\n──/);
@@ -68,7 +75,7 @@ test("Alt+R chooses among open asks, survives another dialog, and takes an answe
   await tui.sees("2 open asks");
   const pasted = Array.from({ length: 30 }, (_, line) => `Line ${line}`).join("\n");
   tui.type(KEY.paste(pasted), ALT_R);
-  await tui.sees("Which ask?");
+  await tui.sees(MENU);
   tui.type(KEY.enter);
   await tui.listening();
   tui.type("half a", "\x11");
@@ -107,6 +114,7 @@ test("stock dialogs fold at a timeout, and Alt+R answers late", async ({ host })
   await host.warp(HOUR);
   await tui.sees(/Understood\.[\s\S]*1 open ask/);
   tui.type(ALT_R);
+  await openNewest(tui);
   await tui.sees("Esc folds this ask");
   await moveOffFirstRow(tui);
   expect(reportedState(tui)).not.toBe("blocked");
@@ -119,6 +127,7 @@ test("what Pi says before a slow tool shows while that tool runs", async ({ host
   host.turns.push({ text: "I will assume big bang.", calls: [{ name: "bash", args: { command: "sleep 600" } }] });
   await tui.sees("1 open ask");
   tui.type(ALT_R);
+  await openNewest(tui);
   await tui.sees("It said: “I will assume big bang.”");
 });
 

@@ -142,7 +142,7 @@ export default function askWeb(pi: ExtensionAPI): void {
     });
   }
   onShortcut("alt+o", "Open the tab for questions", "openTab");
-  onShortcut("alt+r", "Answer an open ask", "openMenu");
+  onShortcut("alt+r", "Answer an open ask, or start a review", "openMenu");
 
   function register(name: string): void {
     toolName = name;

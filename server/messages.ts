@@ -58,7 +58,8 @@ export interface Welcome {
 }
 
 export type ForAgent =
-  | { type: "joined"; socket: number; page: string }
+  /** `all`: the page's link opens every agent. */
+  | { type: "joined"; socket: number; page: string; all: boolean }
   | { type: "from"; socket: number; message: unknown }
   | { type: "left"; socket: number; tabDueMs: number }
   /** A newer copy of the record, with the token of a tab that has joined. */

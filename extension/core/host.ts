@@ -90,6 +90,11 @@ export interface Host {
   history(questionnaire: Questionnaire): History;
   /** What the agent has said since its call for this ask. Absent if the host does not let us follow the conversation. */
   saidSince?(ask: string): string;
+  /**
+   * The same agent apart from any call, for a review of its changes that the user starts in the tab. Absent if nothing
+   * could deliver that review.
+   */
+  forReview?(): Host;
   /** Never throws. */
   warn(message: string): void;
   /** Loads the code that `present` will need. */

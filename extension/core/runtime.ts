@@ -129,7 +129,7 @@ export function createRuntime(folder: string): Runtime {
     if (!settings.page) return undefined;
     const { createPageSurface } = await loadPageSurface();
     if (stopped.signal.aborted) return undefined;
-    page ??= createPageSurface(privateFolder, asks);
+    page ??= createPageSurface(privateFolder, asks, startReview);
     return page;
   }
 
@@ -201,6 +201,12 @@ export function createRuntime(folder: string): Runtime {
     return (await inTurn(call, aborted)) ?? { status: "aborted", drafts: [] };
   };
 
+  async function startReview(subject: ReviewSubject, host: Host): Promise<AskLife> {
+    const started = await withUser(host, (settings) => asking.start(questionnaireFor(subject), host, settings));
+    if ("status" in started) throw new Error("The settings leave no place to show the review.");
+    return started;
+  }
+
   async function settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void> {
     const found = asks.find(id);
     if (!found) return;
@@ -218,11 +224,7 @@ export function createRuntime(folder: string): Runtime {
         host.warn(`Your secret could not be saved for the agent: ${describeError(error)}`);
       }),
     post: (given, host) => withUser(host, (settings) => asking.post(given, host, settings)),
-    async startReview(subject, host) {
-      const started = await withUser(host, (settings) => asking.start(questionnaireFor(subject), host, settings));
-      if ("status" in started) throw new Error("The settings leave no place to show the review.");
-      return started;
-    },
+    startReview,
     async adopt(ids, host) {
       const { settings } = await loadSettings(folder);
       latestHost ??= host;

@@ -7,7 +7,8 @@ import { piHost } from "./host.ts";
 import { openTab } from "./open-tab.ts";
 import type { LeftOver } from "./resume/left-over.ts";
 import { hideSecrets, type PiSession } from "./session.ts";
-import { createTerminal, type Terminal } from "./terminal/terminal.ts";
+import { createTerminal } from "./terminal/terminal.ts";
+import { lastMessageOf } from "./tool/agent-message.ts";
 import { createToolCalls, type ToolCalls } from "./tool-calls.ts";
 import { warn } from "./warn.ts";
 
@@ -19,7 +20,7 @@ export interface PiAgent
   runTool: ToolCalls["run"];
   expectCall(ctx: ExtensionContext): Promise<void>;
   openTab(ctx: ExtensionContext): Promise<void>;
-  openMenu: Terminal["openMenu"];
+  openMenu(ctx: ExtensionContext): Promise<void>;
   /** Another extension's dialog waits for the user, until `closed`. */
   showDialog(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void>;
   /** Takes over the session's asks from an earlier process, or from before a reload. */
@@ -50,8 +51,15 @@ export function createPiAgent(session?: PiSession): PiAgent {
         .link(piHost(terminal, ctx, session))
         .then((link) => openTab(link, ctx))
         .catch((error: unknown) => warn(ctx, describeError(error))),
-    openMenu: terminal.openMenu,
-    showDialog: (title, ctx, closed) => runtime.showDialog(title, piHost(terminal, ctx, session), closed),
+    openMenu: (ctx) =>
+      terminal.openMenu(ctx, {
+        lastMessage: lastMessageOf(ctx.sessionManager.getBranch()),
+        start: (subject) => runtime.startReview(subject, toolCallsIn(ctx).hostOf(ctx)),
+      }),
+    showDialog(title, ctx, closed) {
+      const forReview = session && (() => toolCallsIn(ctx).hostOf(ctx));
+      return runtime.showDialog(title, { ...piHost(terminal, ctx, session), forReview }, closed);
+    },
     agentStopped: runtime.agentStopped,
     resume: (leftOver, ctx, isReload) => toolCallsIn(ctx).resume(leftOver, isReload),
     noteWhatWasSaid: runtime.noteWhatWasSaid,

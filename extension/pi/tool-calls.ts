@@ -23,6 +23,8 @@ import { warn } from "./warn.ts";
 
 export interface ToolCalls {
   run(callId: string, args: unknown, ctx: ExtensionContext, signal?: AbortSignal): Promise<ToolResult>;
+  /** Pi as the host of an ask that no call opens, and whose result arrives as a message. */
+  hostOf(ctx: ExtensionContext): Host;
   /** Resolves once the answers that wait are ready to go with a prompt. Interrupted calls are asked again after that. */
   resume(leftOver: LeftOver, isReload: boolean): Promise<void>;
   /** Call this before the runtime shuts down. */
@@ -56,7 +58,9 @@ export function createToolCalls(
 
   function hostOf(ctx: ExtensionContext, callId?: string): Host {
     const late = { waitsFor: WAITS_FOR.resume, deliver: courier.deliver };
-    return piHost(terminal, ctx, session, callId, { confirms: true, late });
+    const host = piHost(terminal, ctx, session, callId, { confirms: true, late });
+    // Without a UI, Pi exits when its agent stops.
+    return ctx.hasUI ? { ...host, forReview: () => hostOf(ctx) } : host;
   }
 
   async function ask(questionnaire: Questionnaire, host: Host, aborted?: AbortSignal): Promise<Outcome> {
@@ -108,6 +112,7 @@ export function createToolCalls(
   }
 
   return {
+    hostOf,
     async run(callId, args, ctx, signal) {
       // Repaired again, since other extensions' `tool_call` handlers may have changed the arguments.
       const { wait = true, ...questionnaire } = repairArguments(args);

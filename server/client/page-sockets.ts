@@ -21,9 +21,10 @@ export function createPageSockets(listener: PageListener, send: (message: FromAg
   const pages = new Map<number, Page>();
   const assembler = createAssembler();
 
-  function join(socket: number, id: string): void {
+  function join(socket: number, id: string, all: boolean): void {
     const page: Page = {
       id,
+      all,
       send(said) {
         // A later server gives the same number to another page.
         if (pages.get(socket) === page) for (const message of toParts(said)) send({ type: "to", socket, message });
@@ -54,7 +55,7 @@ export function createPageSockets(listener: PageListener, send: (message: FromAg
     take(message) {
       const { socket } = message;
       const page = pages.get(socket);
-      if (message.type === "joined") join(socket, message.page);
+      if (message.type === "joined") join(socket, message.page, message.all);
       else if (message.type === "left") leave(socket);
       else if (page && !isValid(socket, page, message.message)) send({ type: "drop", socket });
     },

@@ -130,7 +130,8 @@ export function createRouter(options: RouterOptions): Router {
     archive.greet(viewer(page));
     const running = [...tokens.entries.keys()].filter((agent) => isRunning(agent) && sees(page, agent));
     tell(page, { type: "welcome", build: build.id, own: access.agent, all: access.all, agents: running });
-    for (const [name, agent] of agents) if (sees(page, name)) agent.send({ type: "joined", socket, page: id });
+    for (const [name, agent] of agents)
+      if (sees(page, name)) agent.send({ type: "joined", socket, page: id, all: page.all });
     const greeting = setTimeout(() => {
       for (const agent of running) if (!page.heard.has(agent)) archive.speakFor(viewer(page), sessionOf(agent));
     }, GREETING_MS).unref();
@@ -167,7 +168,8 @@ export function createRouter(options: RouterOptions): Router {
     const agent: Agent = { ...peer, build: identity.build, waiting: false };
     agents.set(id, agent);
     away.delete(id);
-    for (const [socket, page] of pages) if (sees(page, id)) agent.send({ type: "joined", socket, page: page.page });
+    for (const [socket, page] of pages)
+      if (sees(page, id)) agent.send({ type: "joined", socket, page: page.page, all: page.all });
     const lostPort = performance.now() - started < LOST_PORT_MS ? options.lostPort : undefined;
     agent.send({
       type: "welcome",

@@ -16,6 +16,8 @@ import type { AskLife, LifeEvent } from "./life.ts";
 /** One connection of a tab. */
 export interface Page {
   id: string;
+  /** Its link opens every agent. */
+  all?: boolean;
   send(message: AgentMessage): void;
 }
 

@@ -18,6 +18,8 @@ export interface AgentInfo {
   session: string;
   /** Its answer to Reply instead is shown only if it asks again. */
   hidesProse?: true;
+  /** While it runs, the user can start a review of its changes. */
+  canReview?: true;
   /** Set if it runs in a Herdr pane, which can then be brought to the front. */
   pane?: { workspace: string; tab: string };
 }
@@ -86,6 +88,8 @@ export type AgentMessage =
   | { type: "stored"; info: AgentInfo; ask: AskSnapshot; suspended?: true }
   | { type: "ended"; ended: EndedAsk }
   | { type: "cleared"; ask: string }
+  /** The reply to a page's `review`: the ask that shows the changes, or why there is none. */
+  | { type: "review"; request: string; ask?: string; error?: string }
   | AskMessage;
 
 export type AskMessage = { ask: string } & (

@@ -23,6 +23,8 @@ export const PageMessage = Type.Union([
   about("takeBack", {}),
   about("discard", { id: UnsentId }),
   about("clear", {}),
+  /** Starts a review of the agent's changes. There is no ask yet, so `ask` only names the request. */
+  about("review", { changes: Type.Enum(["uncommitted", "branch"]) }),
   about("attach", { id: Id, data: Type.String() }),
   about("fetch", { kind: Type.Enum(["file", "attachment"]), source: Type.String() }),
 ]);

@@ -23,6 +23,8 @@ export interface Screen {
   choose(ask: PageAsk): void;
   /** Runs `leave` now or, while the user types, as soon as they pause or choose another ask. */
   whenQuiet(leave: () => void): void;
+  /** Runs `act` now, unless the user is typing. */
+  unlessTyping(act: () => void): void;
   /** The ask on screen has opened again, so it need not leave. */
   stay(): void;
   /**
@@ -106,6 +108,9 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
       knownAtEnding ??= asks();
       leaving = leave;
       if (untilQuiet(QUIET_MS) <= 0) leaveNow();
+    },
+    unlessTyping(act) {
+      if (untilQuiet(QUIET_MS) <= 0) act();
     },
     stay() {
       leaving = undefined;

@@ -1,9 +1,11 @@
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { isStartedByUser } from "../../shared/ask/started.ts";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { createEndings, type Ending, type Endings, holdsText, type ReportedEnding } from "./endings.ts";
 import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
 import { createPageAsk, type Holder, type PageAsk } from "./page-ask.ts";
+import { createReviewRequests, type ReviewRequests } from "./review-requests.ts";
 import { createScreen, type Screen } from "./screen.ts";
 
 /** What this tab knows, across all the agents that its link opens. */
@@ -31,6 +33,7 @@ export interface Tab {
   /** How the ask that was last on screen ended. */
   readonly ending: ReadonlySignal<Ending | undefined>;
   readonly endings: Endings;
+  readonly reviewRequests: ReviewRequests;
   choose(ask: PageAsk): void;
   /** Ends an ask on which no call waits. */
   dismiss(ask: PageAsk): void;
@@ -52,6 +55,14 @@ export interface TabOptions {
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
 
+/** How long after the user has started a review it still takes the screen. */
+const STARTED_MS = 10_000;
+
+/** The next round after a held send is not started by the user, and takes its own ask's place. */
+function isJustStarted({ wentOn, age }: AskSnapshot): boolean {
+  return isStartedByUser(wentOn) && !wentOn?.returned && age < STARTED_MS;
+}
+
 export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outdated }: TabOptions): Tab {
   const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
@@ -66,6 +77,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
   const news = signal<string | undefined>(undefined);
   const isThisTab = (page?: string): boolean => page === connection.page || earlierPages.includes(page ?? "");
   const endings = createEndings(isThisTab, (agent, message) => connection.send(agent, message));
+  const reviewRequests = createReviewRequests((agent, message) => connection.send(agent, message));
   const endingId = signal<string | undefined>(undefined);
   const ending = computed(() => endings.all.value.find(({ id }) => id === endingId.value));
   const screen = createScreen({
@@ -83,6 +95,11 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
   const find = (id: string | undefined): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
 
   function showNext(): void {
+    const requested = find(reviewRequests.last.value?.ask);
+    if (requested) {
+      reviewRequests.forget();
+      screen.unlessTyping(() => choose(requested));
+    }
     const own = unheard && (find(lastAsk) ?? waiting.value.find((ask) => ask.agent === first?.agent));
     if (unheard && unheard.size > 0 && !own) return;
     if (unheard) {
@@ -151,6 +168,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     if (takingBack === snapshot.id) choose(ask);
     else if (returns) screen.fill(ask);
     if (returns) takingBack = undefined;
+    if (!known && isJustStarted(snapshot)) screen.unlessTyping(() => choose(ask));
   }
 
   function fromAgent(agent: string, message: AgentMessage): void {
@@ -187,6 +205,9 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
         prose.value = { ...prose.value, [message.ask]: message.text };
         break;
       }
+      case "review":
+        reviewRequests.receive(message);
+        break;
       case "saving":
         saveProblems.value = { ...saveProblems.value, [agent]: message.problem };
         break;
@@ -202,6 +223,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
   function receive(message: ServerMessage): void {
     if (message.type === "welcome") {
       running.value = message.agents;
+      reviewRequests.lost();
       listsAll.value = message.all;
       dialogTitles.value = {};
       saveProblems.value = {};
@@ -214,6 +236,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
         showNext();
       }, OPENING_MS);
     } else if (message.type === "gone") {
+      reviewRequests.lost(message.agent);
       running.value = running.value.filter((agent) => agent !== message.agent);
       dialogTitles.value = { ...dialogTitles.value, [message.agent]: "" };
       for (const ask of asks.value) if (ask.agent === message.agent) ask.agentGone();
@@ -248,6 +271,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     screen,
     ending,
     endings,
+    reviewRequests,
     choose,
     dismiss(ask) {
       if (!connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id })) return;

@@ -1,6 +1,7 @@
 // Says why an ask on screen is not simply waiting for its answer: the tab is offline, or the agent has gone or gone on.
 import type { VNode } from "preact";
 import type { WentOn } from "../../shared/ask/schema.ts";
+import { isStartedByUser } from "../../shared/ask/started.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
@@ -85,6 +86,8 @@ function bannerFor(ask: PageAsk): VNode | null {
       </div>
     );
   }
+  // The user knows what they have started, so there is nothing to say until something happens.
+  if (isStartedByUser(wentOn) && ask.isHeld.value && !wentOn?.said && wentOn?.returned !== "gone") return null;
   if (wentOn) return <WentOnBanner ask={ask} wentOn={wentOn} />;
   if (tab.waiting.value.includes(ask)) return null;
   if (!ask.snapshot.lateRoute) return <Unreachable ask={ask} heading="This agent has gone." advice={lateAdvice(ask)} />;

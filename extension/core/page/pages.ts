@@ -5,6 +5,7 @@ import type { AskLife } from "../../../server/store/life.ts";
 import { createServe, describeStored, newsOf, type Page, snapshotOf } from "../../../server/store/serve.ts";
 import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
+import { describeError } from "../../../shared/text/excerpt.ts";
 import { quietly } from "../quietly.ts";
 import { createImages, type Images } from "./images.ts";
 
@@ -31,8 +32,15 @@ interface Shown {
   noImages: string | undefined;
 }
 
-/** `focus` brings the agent's terminal to the front. */
-export function createPages(asks: AgentAsks, focus: () => void): Pages {
+/** What a page can have the agent do, apart from its asks. */
+export interface AgentActions {
+  /** Brings the agent's terminal to the front. */
+  focus(): void;
+  /** Gives the ask that shows these changes. Rejects with the reason if there is none. */
+  review(changes: string): Promise<AskLife>;
+}
+
+export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
   const pages = new Set<Page>();
   const visitors = new Set<string>();
   const shown = new Map<string, Shown>();
@@ -66,10 +74,21 @@ export function createPages(asks: AgentAsks, focus: () => void): Pages {
     });
   }
 
+  async function startReview(page: Page, request: string, changes: string): Promise<void> {
+    try {
+      // A link to one agent can be in another program's hands. It reads only what that agent chose to show.
+      if (!page.all) throw new Error("Only the link to all agents can start a review.");
+      page.send({ type: "review", request, ask: (await actions.review(changes)).id });
+    } catch (error) {
+      page.send({ type: "review", request, error: describeError(error) });
+    }
+  }
+
   function receive(page: Page, message: PageMessage): void {
     const { ask: id } = message;
     const images = shown.get(id)?.images;
-    if (message.type === "focus") focus();
+    if (message.type === "focus") actions.focus();
+    else if (message.type === "review") void startReview(page, id, message.changes);
     else if (message.type === "fetch")
       void images?.fetch(message).then((picture) => page.send({ type: "picture", ask: id, ...picture }));
     else if (message.type === "attach") {

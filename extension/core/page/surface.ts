@@ -2,6 +2,7 @@ import { type Address, createClient, type Hold } from "../../../server/client/cl
 import type { AgentAsks } from "../../../server/store/asks.ts";
 import type { AskLife } from "../../../server/store/life.ts";
 import type { PageLink } from "../../../shared/ask/ask.ts";
+import type { ReviewSubject } from "../../../shared/ask/started.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { herdrPane } from "../herdr/environment.ts";
 import { goToPane } from "../herdr/gui.ts";
@@ -47,9 +48,19 @@ export interface PageSurface {
 const REASONS = ["ask", "link", "look", "call", "dialog"] as const;
 type Reason = (typeof REASONS)[number];
 
-export function createPageSurface(folder: string, asks: AgentAsks): PageSurface {
+export function createPageSurface(
+  folder: string,
+  asks: AgentAsks,
+  startReview: (subject: ReviewSubject, host: Host) => Promise<AskLife>,
+): PageSurface {
   const pane = herdrPane();
-  const pages = createPages(asks, () => void (pane && goToPane(pane).catch(() => {})));
+  const pages = createPages(asks, {
+    focus: () => void (pane && goToPane(pane).catch(() => {})),
+    async review(changes) {
+      if (!forReview) throw new Error("This agent cannot be sent a review.");
+      return startReview({ changes }, forReview());
+    },
+  });
   const client = createClient(pages);
   const opener = createOpener(pages);
   const holds = new Map<Reason, Hold>();
@@ -57,6 +68,7 @@ export function createPageSurface(folder: string, asks: AgentAsks): PageSurface 
   const showings = new Map<AskLife, Showing & { url?: string }>();
   const told = new Set<string>();
   let held: Hold | undefined;
+  let forReview: Host["forReview"];
   /** A user who asks for the link again, while the server starts, waits for the same one. */
   let linking: Promise<PageLink> | undefined;
 
@@ -73,6 +85,7 @@ export function createPageSurface(folder: string, asks: AgentAsks): PageSurface 
     const session = host.session.id;
     const owner = inbox ? undefined : session;
     pages.identify(session);
+    forReview = host.forReview ?? forReview;
     // By default a failure is not reported. It happens again for the next ask, which reports it.
     holds.set(reason, { folder, port, linger, url, session, owner, starts: true, reached() {}, failed() {}, ...more });
     holdFirst();

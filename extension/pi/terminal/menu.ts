@@ -2,6 +2,7 @@
 import { copyToClipboard, type ExtensionContext, getSelectListTheme } from "@mariozechner/pi-coding-agent";
 import { SelectList } from "@mariozechner/pi-tui";
 import type { AskLife } from "../../../server/store/life.ts";
+import type { ReviewSubject } from "../../../shared/ask/started.ts";
 import { textToCopy } from "../../../shared/result/answer.ts";
 import { cleanText, shorten } from "../../../shared/text/text.ts";
 import { showDialog } from "./input-area.ts";
@@ -22,10 +23,14 @@ export interface Menu {
   closed: AbortSignal;
   held(): AskLife[];
   /**
-   * Shows an open ask once the menu has closed. Unless it `isExpected`, it ignores keys for a moment, so that a second
-   * Enter in the menu sends nothing.
+   * Shows an open ask once the menu has closed. It ignores keys for a moment, so that a second Enter in the menu sends
+   * nothing.
    */
-  open(id: string, isExpected?: boolean): void;
+  open(id: string): void;
+  /** Empty if the agent has said nothing yet. */
+  lastMessage: string;
+  /** Starts a review, and shows it once it is ready. */
+  review(subject: ReviewSubject): void;
 }
 
 /** Runs the entry that the user picks, if they pick one. */
@@ -88,21 +93,27 @@ function offerSent(menu: Menu, ask: AskLife): Promise<void> {
 }
 
 /** Newest first, as the line above the prompt names the newest. */
-function entriesOf(menu: Menu): Entry[] {
+function askEntries(menu: Menu): Entry[] {
   const asks = menu.held().reverse();
   const open = asks.filter(isOpen);
   const sent = asks.filter(isOnItsWay);
-  const isAlone = open.length + sent.length === 1;
   return [
-    ...open.map((ask) => ({ label: subjectOf(ask), run: () => menu.open(ask.id, isAlone) })),
+    ...open.map((ask) => ({ label: subjectOf(ask), run: () => menu.open(ask.id) })),
     ...sent.map((ask) => ({ label: `Sent: ${subjectOf(ask)}`, run: () => offerSent(menu, ask) })),
   ];
 }
 
-/** A single entry needs no choice. */
-export async function runMenu(menu: Menu): Promise<void> {
-  const entries = entriesOf(menu);
-  if (entries.length > 1) await choose(menu, "Which ask?", entries);
-  else if (entries[0]) await entries[0].run();
-  else menu.ctx.ui.notify("No ask is open.", "info");
+function reviewEntries({ lastMessage, review }: Menu): Entry[] {
+  const changes = [
+    { label: "Review the uncommitted changes", run: () => review({ changes: "uncommitted" }) },
+    { label: "Review the changes on this branch", run: () => review({ changes: "branch" }) },
+  ];
+  const message = { label: "Review Pi's last message", run: () => review({ message: lastMessage }) };
+  return lastMessage ? [...changes, message] : changes;
+}
+
+export function runMenu(menu: Menu): Promise<void> {
+  const asks = askEntries(menu);
+  const title = asks.length > 0 ? "Open an ask, or start a review" : "Start a review";
+  return choose(menu, title, [...asks, ...reviewEntries(menu)]);
 }

@@ -12,13 +12,15 @@ const WIDGET = "pi-ask-web-open";
 const SHORTEST_SUBJECT = 12;
 
 export interface Line {
-  mark: "?" | "✓";
+  mark: "?" | "✓" | "…";
   status: string;
   /** The first part to be cut in a narrow terminal. */
   subject: string;
   /** What Alt+R does. */
   offer?: string;
 }
+
+export const STARTING_LINE: Line = { mark: "…", status: "Opening your review", subject: "" };
 
 export const isOpen = (ask: AskLife): boolean => !ask.signal.aborted;
 
@@ -79,7 +81,7 @@ export function nextLine(ask: AskLife): Line {
 
 /** On one row if the subject keeps some room there, and else on two. */
 function draw({ mark, status, subject, offer }: Line, width: number, theme: Theme): string[] {
-  const start = ` ${theme.fg(mark === "?" ? "accent" : "success", theme.bold(mark))} ${theme.fg("muted", status)}`;
+  const start = ` ${theme.fg(mark === "✓" ? "success" : "accent", theme.bold(mark))} ${theme.fg("muted", status)}`;
   const key = offer ? `  ${theme.fg("muted", "alt+r")} ${theme.fg("dim", offer)}` : "";
   const row = (lead: string): string => `${lead} ${clip(subject, Math.max(1, width - widthOf(lead + key) - 2))}${key}`;
   const fits = !offer || widthOf(start + key) + SHORTEST_SUBJECT + 2 <= width;

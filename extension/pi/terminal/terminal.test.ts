@@ -6,6 +6,7 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { release } from "../../../server/store/owner.ts";
 import { asksInMemory } from "../../../server/store/testing.ts";
+import { questionnaireFor } from "../../../shared/ask/started.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { createAsking } from "../../core/asking.ts";
 import { createEditorFile } from "./editor-file.ts";
@@ -65,6 +66,12 @@ function start(terminalSetting = "wizard") {
     return { outcome, ask: asks.held().find((ask) => ask.hasCall), leave: ends(leaving), abort: ends(aborting) };
   }
 
+  const reviews = {
+    lastMessage: "I kept the cache.",
+    start: (subject) => asking.start(questionnaireFor(subject), host(), settings),
+  };
+  const altR = () => pi.wait(0, void terminal.openMenu(pi.ctx, reviews));
+
   return {
     ...pi,
     folder,
@@ -84,7 +91,12 @@ function start(terminalSetting = "wizard") {
       await pi.wait(0);
       return asks.held().at(-1);
     },
-    altR: () => pi.wait(0, void terminal.openMenu(pi.ctx)),
+    altR,
+    /** Opens the newest ask from the menu, and waits until it takes keys. */
+    async reopen() {
+      await altR();
+      await pi.press([ENTER], SETTLED);
+    },
     answers,
     delivered: () => answers.flatMap((answer) => answer.take()?.content[0].text ?? []).join("\n"),
     unsentOf: ({ id }) => Object.values(asks.store.read(id).state.unsent).map(({ text }) => text),
@@ -122,7 +134,7 @@ describe("when the call ends", () => {
     await leave();
     await pi.wait(TYPING_PAUSE_MS);
     expect(pi.screen()).toContain("1 open ask");
-    await pi.altR();
+    await pi.reopen();
     await pi.press([..."old rows", ENTER]);
     expect(pi.delivered()).toContain("only the old rows");
   });
@@ -189,7 +201,7 @@ describe("a later call", () => {
   test("about something else waits until typing stops, and neither ask loses text", async () => {
     const pi = start();
     await pi.post(NAME);
-    await pi.altR();
+    await pi.reopen();
     await pi.press("my ");
     const { outcome } = await pi.call(DROP);
     await pi.press("y");
@@ -198,14 +210,14 @@ describe("a later call", () => {
     await pi.wait(SETTLED);
     await pi.press([DOWN, "n", ENTER]);
     expect((await outcome).drafts[0].selected).toEqual([1]);
-    await pi.altR();
+    await pi.reopen();
     expect(pi.screen()).toContain("│ my y");
   });
 
   describe.each(["wizard", "dialogs"])("that follows a half-written answer in the %s", (setting) => {
     async function pushedOut(pi) {
       await pi.post(NAME);
-      await pi.altR();
+      await pi.reopen();
       await pi.press("let me think, ");
     }
     async function foldedItself(pi) {
@@ -268,7 +280,7 @@ describe.each(["wizard", "dialogs"])("Alt+R in the %s", (setting) => {
     const pi = start(setting);
     await pi.post(NAME);
     await pi.press("draft");
-    await pi.altR();
+    await pi.reopen();
     await pi.press("app");
     await pi.wait(2 * TYPING_PAUSE_MS);
     expect(pi.screen()).toContain("│ app");
@@ -292,7 +304,7 @@ describe.each(["wizard", "dialogs"])("Alt+R in the %s", (setting) => {
   test("Ctrl+C dismisses the ask", async () => {
     const pi = start(setting);
     await pi.post(DROP);
-    await pi.altR();
+    await pi.reopen();
     expect(pi.isBlocked()).toBe(false);
     await pi.press([CTRL_C]);
     expect(pi.answers.map(({ isNews }) => isNews)).toEqual([false]);
@@ -300,10 +312,40 @@ describe.each(["wizard", "dialogs"])("Alt+R in the %s", (setting) => {
   });
 });
 
+describe("a review from the menu", () => {
+  test("opens in the wizard, and reaches the model only when it is sent", async () => {
+    const pi = start();
+    await pi.altR();
+    await pi.press([DOWN, DOWN, ENTER], SETTLED);
+    expect(pi.screen()).toContain("I kept the cache.");
+    await pi.press([..."Drop it.", ENTER]);
+    expect(pi.delivered()).toMatch(/^Review from the user.*\nReply: "Drop it."$/);
+  });
+
+  test("leaves the prompt and a call free while it loads, and says why it failed", async () => {
+    const pi = start();
+    let fail = expect.unreachable;
+    const loading = new Promise((_, reject) => {
+      fail = reject;
+    });
+    await pi.wait(0, void pi.terminal.openMenu(pi.ctx, { lastMessage: "", start: () => loading }));
+    expect(pi.screen()).not.toContain("last message");
+    await pi.press([ENTER, "h", "i"]);
+    expect(pi.screen()).toContain("Opening your review");
+    expect(pi.prompt()).toBe("hi");
+    const { abort } = await pi.call(DROP);
+    expect(pi.screen()).toContain("Drop the table?");
+    await abort();
+    await pi.wait(2 * TYPING_PAUSE_MS, fail(new Error("There are no uncommitted changes.")));
+    expect(pi.notices.at(-1)).toContain("There are no uncommitted changes.");
+    expect(pi.screen()).toBe("");
+  });
+});
+
 test("a key straight after the Esc that folds goes to the prompt", async () => {
   const pi = start();
   const ask = await pi.post(NAME);
-  await pi.altR();
+  await pi.reopen();
   await pi.press([ESCAPE, "h", "i"], 10);
   expect(pi.prompt()).toBe("hi");
   expect(ask.state.drafts[0].text).toBe("");
@@ -313,10 +355,10 @@ test("Esc folds a document at the place that the user has reached", async () => 
   const pi = start();
   const context = Array.from({ length: 80 }, (_, index) => `Paragraph ${index}.`).join("\n\n");
   await pi.post({ questions: [DROP], context });
-  await pi.altR();
+  await pi.reopen();
   await pi.press(["\x1b[F", ESCAPE]);
   expect(pi.screen()).toContain("1 open ask");
-  await pi.altR();
+  await pi.reopen();
   expect(pi.screen()).toContain("Paragraph 79.");
 });
 
@@ -324,7 +366,7 @@ describe("a late answer", () => {
   async function sent() {
     const pi = start();
     await pi.post(NAME);
-    await pi.altR();
+    await pi.reopen();
     await pi.press([..."app", ENTER]);
     return pi;
   }
@@ -351,7 +393,7 @@ describe("a late answer", () => {
     const pi = start();
     writeFileSync(join(pi.folder, "plan.md"), "Copy the rows.");
     await pi.post({ questions: [DROP], file: "plan.md" });
-    await pi.altR();
+    await pi.reopen();
     writeFileSync(join(pi.folder, "plan.md"), "Delete the rows.");
     await pi.press([ENTER, "y", ENTER], 1000);
     await pi.wait(2 * TYPING_PAUSE_MS);
@@ -367,19 +409,19 @@ describe("a late answer", () => {
     const file = join(pi.folder, "plan.md");
     writeFileSync(file, "Copy the rows.");
     await pi.post({ questions: [DROP], file: "plan.md" });
-    await pi.altR();
+    await pi.reopen();
     await pi.press([ENTER, "y", ENTER], 1000);
     change(file);
     expect(pi.delivered()).toBe("");
     await pi.wait(0);
     expect(pi.screen()).toContain(`1 open ask. Not sent: the file ${what}. Drop the table?`);
-    await pi.altR();
+    await pi.reopen();
     expect(pi.screen()).toContain(`Not sent: the file ${what}.`);
   });
 
   test("cannot be taken back once Pi has it", async () => {
     const pi = await sent();
-    await pi.altR();
+    await pi.reopen();
     expect(pi.delivered()).toContain('"app"');
     await pi.press([ENTER]);
     expect(pi.notices).toEqual(["Too late to take it back: Pi has your answer."]);
@@ -477,7 +519,7 @@ test("no line is wider than the terminal, whatever the titles", async () => {
     }
   }
   await pi.post(messy);
-  await pi.altR();
+  await pi.reopen();
   expectToFit();
   await pi.press([..."app", ENTER]);
   await pi.post({ question: "Ещё один вопрос ".repeat(20) });

@@ -2,6 +2,7 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { AskLife } from "../../../server/store/life.ts";
 import { TERMINAL } from "../../../shared/ask/ask.ts";
+import type { ReviewSubject } from "../../../shared/ask/started.ts";
 import { CUT_OFF } from "../../../shared/steps/guard.ts";
 import { continueWriting } from "../../../shared/steps/written.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
@@ -16,7 +17,7 @@ import { warn } from "../warn.ts";
 import { connectTerminal } from "./controller.ts";
 import { restoreEditorFile } from "./editor-file.ts";
 import type { EndedBox } from "./ended-box.ts";
-import { isOpen, linesFor, nextLine, showLines } from "./open-asks.ts";
+import { isOpen, linesFor, nextLine, STARTING_LINE, showLines } from "./open-asks.ts";
 import { createShowing, type Folding, type Showing } from "./showing.ts";
 import { askInTerminal, prepareAsk } from "./surface.ts";
 
@@ -31,13 +32,20 @@ export interface Place {
   settings: Settings;
 }
 
+/** What the menu needs to offer reviews. */
+export interface Reviews {
+  lastMessage: string;
+  /** Rejects with the reason if there is nothing to show. */
+  start(subject: ReviewSubject): Promise<AskLife>;
+}
+
 export interface Terminal {
   /** Shows an ask on which a call waits, as soon as the user is not typing in another. Rejects if it cannot. */
   present(ask: AskLife, place: Place): Promise<void>;
   /** Counts an ask without a call in the line above the prompt. */
   list(ask: AskLife, place: Place): void;
   /** For Alt+R. */
-  openMenu(ctx: ExtensionContext): Promise<void>;
+  openMenu(ctx: ExtensionContext, reviews: Reviews): Promise<void>;
   /** Removes the menu and the lines, and opens nothing more. The runtime's shutdown closes the asks. */
   stop(): void;
 }
@@ -71,6 +79,8 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
   let endedBox: EndedBox | undefined;
   /** The ask that left the screen by itself while the user was at work in it. */
   let cutOff: AskLife | undefined;
+  /** How many reviews have been started and are not ready yet. */
+  let starting = 0;
   let shownLines = NO_LINES;
   let isStopped = false;
 
@@ -96,10 +106,10 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
     return place.ctx.hasUI;
   }
 
-  function updateLines({ ctx }: Place): void {
+  function updateLines(ctx: ExtensionContext): void {
     const held = asks.held().filter((ask) => !ask.hasCall);
     const waiting = nextCall();
-    let lines = linesFor(held);
+    let lines = starting > 0 ? [STARTING_LINE] : linesFor(held);
     if (isTui(ctx) && isBusy()) lines = waiting ? [nextLine(waiting.ask)] : [];
     const link = isTui(ctx) || lines.length === 0 ? undefined : held.find((ask) => ask.link)?.link?.url;
     const now = JSON.stringify([lines, link]);
@@ -122,7 +132,7 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
         showing.foldWhenQuiet(() => !request.ask.hasCall && (!request.stays || nextCall() !== undefined));
       }
     }
-    updateLines(latest);
+    updateLines(latest.ctx);
   }
 
   /** The ask that has taken the place of an ended one: an edited ask, or the next round of its document. */
@@ -199,6 +209,26 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
     update();
   }
 
+  function openChosen(id: string, ctx: ExtensionContext): void {
+    const ask = asks.held().find((one) => one.id === id && isOpen(one));
+    if (ask && latest) queue.push(requestFor(ask, { ...latest, ctx }, { stays: true }));
+    else ctx.ui.notify("That ask has ended meanwhile.", "info");
+  }
+
+  /** Git can take seconds. Meanwhile the prompt works, and a call can take the terminal. */
+  async function openReview(started: Promise<AskLife>, ctx: ExtensionContext): Promise<void> {
+    starting++;
+    try {
+      const { id } = await started;
+      if (!isStopped) openChosen(id, ctx);
+    } catch (error) {
+      if (!isStopped) warn(ctx, describeError(error));
+    }
+    starting--;
+    update();
+    if (!isStopped) updateLines(ctx);
+  }
+
   // A moment later, since an ask that has just opened gets its call in the same tick.
   asks.subscribe(() => queueMicrotask(update));
 
@@ -222,21 +252,24 @@ export function createTerminal(asks: Runtime["asks"], typing: PiSession["typing"
         Promise.all([loadMenu(), prepareAsk(ask, place.ctx, place.settings)]).catch(() => {});
       update();
     },
-    async openMenu(ctx) {
+    async openMenu(ctx, { lastMessage, start }) {
       if (isBusy()) return;
       const own = new AbortController();
       menu = own;
-      function open(id: string, isExpected = false): void {
-        const ask = asks.held().find((one) => one.id === id && isOpen(one));
-        if (ask && latest) queue.push(requestFor(ask, { ...latest, ctx }, { stays: true, isExpected }));
-        else ctx.ui.notify("That ask has ended meanwhile.", "info");
-      }
       try {
         update();
-        await (await loadMenu()).runMenu({ ctx, closed: own.signal, held: asks.held, open });
+        await (await loadMenu()).runMenu({
+          ctx,
+          closed: own.signal,
+          held: asks.held,
+          open: (id) => openChosen(id, ctx),
+          lastMessage,
+          review: (subject) => void openReview(start(subject), ctx),
+        });
       } finally {
         menu = undefined;
         update();
+        if (!isStopped) updateLines(ctx);
       }
     },
     stop() {

@@ -103,6 +103,7 @@ export function fakePi(): FakePi {
     async press(keys, gap = 200) {
       for (const key of keys) {
         if (key >= " ") typing.at = performance.now();
+        else if (key === "\r") typing.at = 0;
         if (![...listeners].some((listener) => listener(key)?.consume)) focused().handleInput?.(key);
         await wait(gap);
       }

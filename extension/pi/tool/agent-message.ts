@@ -7,6 +7,10 @@ function textOf(blocks: { type: string; text?: string }[]): string {
   return cleanText(blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n\n")).trim();
 }
 
+function saidAt(entry: SessionEntry | undefined): string {
+  return entry?.type === "message" && entry.message.role === "assistant" ? textOf(entry.message.content) : "";
+}
+
 function isReply(details: Fields): boolean {
   return details.status === "cancelled" && typeof details.message === "string";
 }
@@ -29,14 +33,14 @@ export function agentMessageOf(branch: SessionEntry[], callId: string, afterRepl
   return said.join("\n\n");
 }
 
+/** The text of the agent's last message that has any. Empty if it has said nothing yet. */
+export function lastMessageOf(branch: SessionEntry[]): string {
+  return saidAt(branch.findLast(saidAt));
+}
+
 /** All that the agent has said since its call for this ask or, once it has the ask's result, since that result. */
 export function saidSince(branch: SessionEntry[], ask: string): string {
   const start = branch.findLastIndex((entry) => askOpenedAt(entry) === ask || asksDeliveredAt(entry).includes(ask));
   if (start < 0) return "";
-  const said = branch
-    .slice(start)
-    .map((entry) =>
-      entry.type === "message" && entry.message.role === "assistant" ? textOf(entry.message.content) : "",
-    );
-  return said.filter(Boolean).join("\n\n");
+  return branch.slice(start).map(saidAt).filter(Boolean).join("\n\n");
 }
