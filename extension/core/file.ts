@@ -1,9 +1,8 @@
-import { isUtf8 } from "node:buffer";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { decodeDocument, isBinary } from "../../server/store/decode.ts";
 import { LIMITS } from "../../shared/limits.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { INVALID_BYTES } from "../../shared/text/hidden.ts";
@@ -56,21 +55,10 @@ function readBytes(path: string): Buffer {
   return attempt(() => readFileSync(path), "cannot be read");
 }
 
-/** Text can hold a stray zero byte. A binary file has zero bytes among many other bytes that are no text. */
-function isBinary(text: string): boolean {
-  if (!text.includes("\0")) return false;
-  const printable = text.replace(/(?![\t\n\r])[\p{Cc}\p{Cs}]/gu, "");
-  return printable.length < 0.9 * text.length;
-}
-
 function textOf(bytes: Buffer): string {
-  // The Encoding Standard's "decode": UTF-16 if there is a byte order mark, and otherwise UTF-8.
-  const decoded = withoutBlankEnd(legacyHookDecode(bytes));
-  // A valid file may hold the replacement character itself, and must not be said to have invalid bytes.
-  const isValid = isUtf8(bytes) || getBOMEncoding(bytes)?.startsWith("utf-16");
-  const text = isValid ? decoded : decoded.replaceAll("\ufffd", INVALID_BYTES);
-  if (isBinary(text))
+  if (isBinary(bytes))
     throw new Error("is binary. UTF-16 without a byte order mark looks so too, and must be saved as UTF-8");
+  const text = withoutBlankEnd(decodeDocument(bytes).text);
   if (!text) throw new Error("is empty");
   return text;
 }

@@ -15,6 +15,7 @@ import {
   VERSION,
 } from "./format.ts";
 import { claim, ownerOf, release } from "./owner.ts";
+import { storedTexts, type TextIndex, writeTexts } from "./texts.ts";
 import { upgradeDocuments, upgradeState } from "./version-1.ts";
 
 export interface FileStore extends Store {
@@ -29,10 +30,17 @@ export interface FileStore extends Store {
 
 export class LaterVersionError extends Error {}
 
-const FILES = { state: "ask.json", questions: "questions.json", documents: "documents.json" };
+const FILES = {
+  state: "ask.json",
+  questions: "questions.json",
+  documents: "documents.json",
+  texts: "texts.bin",
+  textIndex: "texts.json",
+};
 /** An empty file, which marks the few asks that must be listed however old they are. */
 const UNFINISHED = "unfinished";
 const Questions = Type.Object({ questions: Type.Array(StoredQuestion) });
+const StoredIndex = Type.Object({ index: Type.Unsafe<TextIndex>(Type.Array(Type.Unknown())) });
 const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() });
 
 const imageFile = (id: string): string => `image-${createHash("sha256").update(id).digest("hex").slice(0, 16)}.json`;
@@ -98,10 +106,13 @@ export function createFileStore(privateFolder: string): FileStore {
       questions,
       documents,
       images: () => new Map(imageIds(state).map((image) => [image, readJson(path(imageFile(image)), StoredImage)])),
+      texts: existsSync(path(FILES.textIndex))
+        ? storedTexts(path(FILES.texts), () => readJson(path(FILES.textIndex), StoredIndex).index)
+        : undefined,
     };
   }
 
-  function write({ state, questions, documents, images }: StoredAsk): void {
+  function write({ state, questions, documents, images, texts }: StoredAsk): void {
     const folder = makeFolder(state.id);
     const present = readdirSync(folder);
     const add = (name: string, content: () => object | undefined): void => {
@@ -109,6 +120,7 @@ export function createFileStore(privateFolder: string): FileStore {
     };
     add(FILES.questions, () => ({ questions }));
     add(FILES.documents, documents);
+    if (texts) add(FILES.textIndex, () => ({ index: writeTexts(join(folder, FILES.texts), texts) }));
     for (const id of imageIds(state)) add(imageFile(id), () => images().get(id));
     const isUnfinished = !state.ended || isUnderWay(state);
     if (isUnfinished && !present.includes(UNFINISHED)) writeFileSync(join(folder, UNFINISHED), "", { mode: 0o600 });

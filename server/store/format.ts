@@ -6,7 +6,9 @@ import type { Question, Questionnaire } from "../../shared/ask/question.ts";
 import { Index, LateRoute, Progress, Revisions, Unsent, Wait, WentOn } from "../../shared/ask/schema.ts";
 import { Draft } from "../../shared/kinds/draft.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
+import type { Repository } from "../../shared/review/repository/repository.ts";
 import { Comment, Comments, Resolved, SavedRound, Viewed } from "../../shared/review/schema.ts";
+import type { Texts } from "./texts.ts";
 
 export const VERSION = 2;
 
@@ -43,7 +45,7 @@ export const SavedState = Type.Object({
   ),
   /** An interrupted ask is kept for as long as this file exists. With `true`, for as long as an ended ask. */
   sessionFile: Type.Optional(Type.Union([Type.String(), Type.Literal(true)])),
-  /** The absolute path of its `file`, by which the next round finds it. */
+  /** The absolute path of its `file`, or of the worktree of its `changes`, by which the next round finds it. */
   path: Type.Optional(Type.String()),
   /** The heading or the name of the document that it shows. */
   about: Type.Optional(Type.String()),
@@ -110,11 +112,23 @@ export function withoutDiscarded(state: SavedState): SavedState {
   };
 }
 
+const StoredRepository = Type.Unsafe<Repository>(
+  Type.Object({
+    base: Type.String(),
+    summary: Type.String(),
+    notes: Type.Array(Type.String()),
+    message: Type.String(),
+    files: Type.Array(Type.Unknown()),
+  }),
+);
+
 /** The part that may be large, and is written once. */
 export const StoredDocuments = Type.Object({
   context: Type.Optional(Type.String()),
   file: Type.Optional(Type.String()),
   fileText: Type.Optional(Type.String()),
+  changes: Type.Optional(Type.String()),
+  repository: Type.Optional(StoredRepository),
   rounds: Type.Optional(Type.Array(SavedRound)),
   agentMessage: Type.String(),
   afterReply: Type.Boolean(),
@@ -127,6 +141,8 @@ export interface StoredAsk {
   /** These two read their files, and so can throw. */
   documents(): StoredDocuments;
   images(): Map<string, Image>;
+  /** Set if it shows a repository's changes: the texts of their files, and those that the last round had instead. */
+  texts?: Texts;
 }
 
 /** The same ask, whose large parts are read at most once. Its images are one map, to which a new image can be added. */

@@ -1,6 +1,7 @@
 // The life of an ask: open, then ended, then delivered. Every change to a stored ask is made here, in whichever process
 // has the ask: its agent, the server, or a hook. A change is saved before anyone hears of it.
 import { randomUUID } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { completedDrafts } from "../../shared/ask/approval.ts";
 import { type Ask, type AskEvent, type Author, type PageLink, TERMINAL } from "../../shared/ask/ask.ts";
 import { blankDrafts } from "../../shared/ask/draft.ts";
@@ -15,6 +16,7 @@ import type { Draft } from "../../shared/kinds/draft.ts";
 import { advancedState, deliveryOf, lateRefusal } from "./delivery.ts";
 import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
 import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
+import { loadText } from "./texts.ts";
 
 /** What an ask knows of the tool call that waits on it. */
 export interface WaitingCall {
@@ -248,6 +250,11 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     },
     get hasCall(): boolean {
       return call !== undefined;
+    },
+    async loadTexts(ids) {
+      // A surface loads one batch after another, and the agent must respond in between.
+      await nextTurn();
+      return ids.map((text) => loadText(stored.texts, text));
     },
     subscribe(listener) {
       if (!over.signal.aborted) listeners.add(listener);

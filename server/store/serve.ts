@@ -12,6 +12,7 @@ import { describeDrafts } from "../../shared/result/to-answer.ts";
 import { keepsDrafts, shortTitle } from "./endings.ts";
 import type { Ended } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
+import { loadText } from "./texts.ts";
 
 /** One connection of a tab. */
 export interface Page {
@@ -148,6 +149,10 @@ export function createServe(): Serve {
           : { reason: "That reached the agent too late, and was not used." };
         if (refusal) page.send({ type: "refused", ask: ask.id, ticket, ...refusal });
         return;
+      }
+      case "texts": {
+        const texts = message.ids.map((id) => loadText(ask.stored.texts, id));
+        return page.send({ type: "texts", ask: ask.id, request: message.request, texts });
       }
       case "active":
         return ask.touch(message.step);

@@ -77,7 +77,7 @@ function threadId(source: Source, index: number): string {
 }
 
 function sentComments(sent: OldComment[], reviews: ReadReviews): Comments {
-  const counts = { context: 0, file: 0 };
+  const counts: Record<Source, number> = { context: 0, file: 0, changes: 0 };
   return Object.fromEntries(sent.map((old) => [threadId(old.source, counts[old.source]++), commentOf(old, reviews)]));
 }
 

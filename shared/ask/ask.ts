@@ -1,5 +1,6 @@
 // An ask as a surface or a host sees it. `server/store/life.ts` has the implementation.
 
+import type { LoadTexts } from "../review/repository/repository.ts";
 import type { Documents } from "../review/review.ts";
 import type { Update } from "./edits.ts";
 import type { Given, Image, Outcome } from "./ending.ts";
@@ -55,6 +56,8 @@ export interface Ask {
   readonly outcome: Promise<Outcome>;
   /** The milliseconds until the waiting call times out. */
   remaining(): number | null;
+  /** Gives the texts of the files in its changes. */
+  readonly loadTexts: LoadTexts;
   /** Records user activity, which postpones the timeout. */
   touch(step?: number): void;
   /**

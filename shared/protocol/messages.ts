@@ -6,6 +6,7 @@ import type { Status } from "../ask/ending.ts";
 import type { Refusal } from "../ask/outcome.ts";
 import type { LateRoute, Progress, Unsent, Wait, WentOn } from "../ask/schema.ts";
 import type { AskState } from "../ask/state.ts";
+import type { LoadedText } from "../review/repository/repository.ts";
 import type { Documents } from "../review/review.ts";
 
 /** What the page shows of an agent, so that the user can tell agents apart. */
@@ -98,6 +99,7 @@ export type AskMessage = { ask: string } & (
   | { type: "attached"; id: string }
   | { type: "ticket"; request: string; ticket: string }
   | { type: "call"; remaining: number | null; wentOn?: WentOn }
+  | { type: "texts"; request: string; texts: LoadedText[] }
   | { type: "picture"; source: string; url?: string; error?: string }
   /** With a ticket, it is the ending that used it that was refused. */
   | ({ type: "refused"; ticket?: string } & Refusal)

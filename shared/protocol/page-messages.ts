@@ -25,6 +25,11 @@ export const PageMessage = Type.Union([
   about("clear", {}),
   /** Starts a review of the agent's changes. There is no ask yet, so `ask` only names the request. */
   about("review", { changes: Type.Enum(["uncommitted", "branch"]) }),
+  /** For the files of a repository's changes, also after the ask has ended. */
+  about("texts", {
+    request: Id,
+    ids: Type.Array(Type.String({ maxLength: 100 }), { maxItems: 400, uniqueItems: true }),
+  }),
   about("attach", { id: Id, data: Type.String() }),
   about("fetch", { kind: Type.Enum(["file", "attachment"]), source: Type.String() }),
 ]);

@@ -70,12 +70,16 @@ export function wordsIn({ text, replacement }: Pick<Comment, "text" | "replaceme
 export function sortedComments(comments: Comments, reviews: Review[] = []): [id: string, comment: Comment][] {
   function compareInOneSource(a: Place, b: Place): number {
     const version = reviews.find((review) => isInReview(a, review))?.version;
-    if (version) return linesOf(a, version).line - linesOf(b, version).line;
-    return (a.path ?? "").localeCompare(b.path ?? "") || (a.line ?? 0) - (b.line ?? 0);
+    const byLine = (a.line ?? 0) - (b.line ?? 0);
+    if (!version) return (a.path ?? "").localeCompare(b.path ?? "") || byLine;
+    // All comments on a file that has not been loaded stand at its header.
+    return linesOf(a, version).line - linesOf(b, version).line || (version.repository ? byLine : 0);
   }
   return Object.entries(comments).sort(
     ([, a], [, b]) =>
-      a.source.localeCompare(b.source) || compareInOneSource(a, b) || Number(a.gone ?? 0) - Number(b.gone ?? 0),
+      Number(b.source === "context") - Number(a.source === "context") ||
+      compareInOneSource(a, b) ||
+      Number(a.gone ?? 0) - Number(b.gone ?? 0),
   );
 }
 

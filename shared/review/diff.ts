@@ -11,6 +11,8 @@ export interface DiffRow {
   /** Its line in the file's old text and in its new text. */
   old?: number;
   new?: number;
+  /** On a hunk's row in a repository's changes: the lines of the new text above it that expanding would show. */
+  hidden?: { first: number; last: number };
 }
 
 export interface DiffFile extends ChangedFile {
@@ -21,6 +23,12 @@ export interface DiffFile extends ChangedFile {
   added: number;
   removed: number;
   rows: DiffRow[];
+  /** It has no rows and no text yet, since the surface has not loaded it. */
+  pending?: true;
+  /** Why it could not be loaded. */
+  error?: string;
+  /** Its old side is the text that the user last reviewed, and not the base's. */
+  isSinceReview?: true;
 }
 
 /** What stands before, between or after the files, such as a commit's message or a context's prose. */

@@ -16,12 +16,15 @@ export function isViewed(viewed: Viewed, review: Review, file: DiffFile): boolea
   return viewed[viewedId(review, file)] === true;
 }
 
+/** A staged text mostly repeats the working file above it. */
+const startsFolded = (file: DiffFile): boolean => isLockFile(file) || file.entry?.isStagedText === true;
+
 /**
- * A Viewed file and a lock file start folded. A file with a thread starts open even so, because
- * it may have stayed Viewed only since the model ignored its comment.
+ * A Viewed file, a lock file and a staged text start folded. A file with a thread starts open even so, because it may
+ * have stayed Viewed only since the model ignored its comment.
  */
 export function firstFileState(review: Review, file: DiffFile, viewed: boolean): FileState {
-  const folds = viewed || isLockFile(file);
+  const folds = viewed || startsFolded(file);
   return {
     viewed,
     folded: folds && !review.threads.some(({ place, above }) => !above && fileOf(place, review) === file),
@@ -30,7 +33,7 @@ export function firstFileState(review: Review, file: DiffFile, viewed: boolean):
 
 /** A fold that the user chose holds until the file's Viewed mark changes. Until then this returns `state` itself. */
 export function withViewed(state: FileState, file: DiffFile, viewed: boolean): FileState {
-  return state.viewed === viewed ? state : { viewed, folded: viewed || isLockFile(file) };
+  return state.viewed === viewed ? state : { viewed, folded: viewed || startsFolded(file) };
 }
 
 /** Where the Viewed key leads from the file that it has marked: to the next file that is not Viewed, from the top again. */

@@ -1,6 +1,7 @@
 // A file of a version: its text, and if it is a changed file, its old text and what git says about it.
 import { marksIn } from "../text/hidden.ts";
 import { withoutReturn } from "../text/line-ends.ts";
+import type { Entry } from "./repository/repository.ts";
 import type { Side } from "./schema.ts";
 
 /** Consecutive lines of a file. `line` is the number of the first, from 1. */
@@ -32,6 +33,10 @@ export interface ChangedFile extends VersionFile {
   index?: string;
   /** Why the patch has no usable numbers for it. Its lines are then counted from 1, and those numbers are never shown. */
   unnumbered?: string;
+  /** Set unless both of its texts are plain UTF-8, such as `UTF-16`. A patch does not tell. */
+  encoding?: string;
+  /** Set in a repository's changes. */
+  entry?: Entry;
 }
 
 /** Those of the lines from `first` to `last` that are not in a gap. */
@@ -77,14 +82,16 @@ export function marksOf({ path, oldPath, text, oldText }: ChangedFile): ReturnTy
 
 /** What its header says besides the name and the counts, such as `renamed from a.ts` and `binary`. */
 export function remarksOn(file: ChangedFile): string[] {
-  const { status, oldPath, binary, lineEnds, unnumbered } = file;
+  const { status, oldPath, binary, lineEnds, encoding, unnumbered, entry } = file;
   const marks = marksOf(file);
   const remarks = [
     oldPath ? `${status} from ${oldPath}` : status !== "modified" && status,
+    entry?.status,
     binary && "binary",
     describeMode(file),
     marks.characters && "hidden characters",
     marks.bytes && "not UTF-8",
+    encoding && `encoding: ${encoding}`,
     lineEnds && `line endings: ${lineEnds}`,
     unnumbered && `no line numbers: ${unnumbered}`,
   ];

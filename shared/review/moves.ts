@@ -17,8 +17,6 @@ export const MOVE_KEYS = {
   clean: "c",
   /** Between All changes and Since my last review. */
   since: "a",
-  /** Between a file's working text and its text in the index. */
-  staged: "i",
   expand: "e",
   expandFile: "E",
 } as const;
@@ -29,7 +27,7 @@ export type Move = keyof typeof MOVE_KEYS;
 export type Direction = 1 | -1;
 
 function hasUse(move: Move, { subject, version, round, threads }: Review): boolean {
-  const isFromGit = !["context", "file"].includes(subject.source);
+  const isFromGit = subject.source === "changes";
   switch (move) {
     case "nextFile":
     case "previousFile":
@@ -45,7 +43,6 @@ function hasUse(move: Move, { subject, version, round, threads }: Review): boole
       return threads.length > 0;
     case "since":
       return isFromGit && round !== undefined;
-    case "staged":
     case "expand":
     case "expandFile":
       return isFromGit;

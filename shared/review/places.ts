@@ -1,6 +1,8 @@
 // Comments and Viewed marks refer to a version's files. This finds them in the view that a surface draws.
 import { type DiffFile, fileAt, filesIn } from "./diff.ts";
 import { pathOn } from "./file.ts";
+import { LINE_AFTER_FILES } from "./repository/files.ts";
+import type { Entry } from "./repository/repository.ts";
 import type { Review } from "./review.ts";
 import type { Place, Side } from "./schema.ts";
 import type { Version } from "./version.ts";
@@ -21,6 +23,7 @@ const viewedIds = new WeakMap<DiffFile, string>();
 
 /** The key of a file in an ask's `viewed`: its source, which occurrence of its path it is, and that path. */
 export function viewedId({ subject, version }: Review, file: DiffFile): string {
+  if (file.entry) return `${subject.source}:${file.entry.isStagedText ? 2 : 1}:${file.path}`;
   if (!viewedIds.has(file)) {
     const occurrences = new Map<string, number>();
     for (const each of filesIn(version.parts)) {
@@ -32,17 +35,28 @@ export function viewedId({ subject, version }: Review, file: DiffFile): string {
 }
 
 /** Where the comments on files that have left a diff stand. */
-export function lineAfter({ text }: Version): number {
-  return text.split("\n").length + 1;
+export function lineAfter({ text, repository }: Version): number {
+  return repository ? LINE_AFTER_FILES : text.split("\n").length + 1;
+}
+
+/** A view of a repository's changes may leave a file out, so its staged text is not always the second of that name. */
+function fileWith({ path = "", side, occurrence = 1, gone }: Place, version: Version): DiffFile | undefined {
+  if (!version.repository) return gone ? filesNamed(version, path)[0] : filesNamed(version, path, side)[occurrence - 1];
+  const isOfOccurrence = (entry?: Entry): boolean => (entry?.isStagedText ? 2 : 1) === occurrence;
+  const hasOldName = side === "old" && !gone;
+  const renamed = version.repository.files.find(
+    (entry) => hasOldName && entry.oldPath === path && isOfOccurrence(entry),
+  );
+  return filesNamed(version, renamed?.path ?? path).find(({ entry }) => isOfOccurrence(entry));
 }
 
 function findLines(place: Place, version: Version): Lines {
-  const { path, side, occurrence = 1, line = 1, lastLine = line, gone } = place;
+  const { path, side, line = 1, lastLine = line, gone } = place;
   if (path === undefined) return { line, lastLine };
-  const file = gone ? filesNamed(version, path)[0] : filesNamed(version, path, side)[occurrence - 1];
+  const file = fileWith(place, version);
   // A whole file, and text that a file no longer has, stand at the file's header.
   const header = file?.line ?? lineAfter(version);
-  if (!file || !side || gone) return { line: header, lastLine: header };
+  if (!file || !side || gone || (side === "old" && file.isSinceReview)) return { line: header, lastLine: header };
   const rowAt = (number: number): number | undefined => file.rows.find((row) => row[side] === number)?.line;
   const first = rowAt(line) ?? header;
   return { line: first, lastLine: rowAt(lastLine) ?? first };

@@ -38,7 +38,9 @@ export function distinctQuote(before: string, selected: string, after: string): 
 }
 
 function nameOf({ subject, version }: Review, file: DiffFile, side?: Side): Omit<Place, "quote"> {
-  const path = pathOn(file, side);
+  // Since the last review, the old name is the one that the user saw, and not the base's.
+  const path = file.isSinceReview ? file.path : pathOn(file, side);
+  if (file.entry) return { source: subject.source, path, side, occurrence: file.entry.isStagedText ? 2 : 1 };
   return { source: subject.source, path, side, occurrence: filesNamed(version, path, side).indexOf(file) + 1 };
 }
 
@@ -56,6 +58,8 @@ export function placeOfRows(review: Review, file: DiffFile, side: Side, rows: Di
     line,
     lastLine,
     unnumbered: file.unnumbered ? true : undefined,
+    // Only the last round had these lines.
+    gone: side === "old" && file.isSinceReview ? true : undefined,
     quote: quote ?? quoteOf(linesIn(side === "old" ? file.oldText : file.text, line, lastLine)),
   });
 }

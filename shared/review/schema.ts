@@ -3,8 +3,8 @@ import { type Static, Type } from "typebox";
 
 const Line = Type.Integer({ minimum: 1 });
 
-/** Which of an ask's two documents something belongs to. */
-export const Source = Type.Enum(["context", "file"]);
+/** Which of an ask's documents something belongs to. An ask has a file or changes, and never both. */
+export const Source = Type.Enum(["context", "file", "changes"]);
 export type Source = Static<typeof Source>;
 
 /** Where a passage is. It says nothing of how the file is drawn, so a change of hunks or folds moves no comment. */
@@ -12,7 +12,10 @@ export const Place = Type.Object({
   source: Source,
   /** A changed file, by its name on that side. Absent in the document's own text, such as a plan or a commit message. */
   path: Type.Optional(Type.String()),
-  /** A series of commits can change one path several times. This says which time it is, and is absent for the first. */
+  /**
+   * A series of commits can change one path several times. This says which time it is, and is absent for the first. In
+   * a repository's changes, the second is the file's staged text.
+   */
   occurrence: Type.Optional(Type.Integer({ minimum: 2 })),
   /** A place that is a whole changed file has no side and no lines. */
   side: Type.Optional(Type.Enum(["old", "new"])),

@@ -1,13 +1,15 @@
 // One version of what is reviewed. This is the edge at which a text, and a patch too, becomes files.
 import { markDistinctly, marksIn } from "../text/hidden.ts";
-import { withoutReturn, withoutReturnsInProse, withPlainLineEnds } from "../text/line-ends.ts";
+import { withoutBlankEnd, withoutReturn, withoutReturnsInProse, withPlainLineEnds } from "../text/line-ends.ts";
 import { type DiffPart, filesIn } from "./diff.ts";
 import type { VersionFile } from "./file.ts";
 import { withoutGitColours } from "./patch/git-colours.ts";
 import { parseDiff } from "./patch/parse.ts";
+import { listsOf, unloadedFile } from "./repository/files.ts";
+import type { Repository } from "./repository/repository.ts";
 import type { Source } from "./schema.ts";
 
-/** What a review is about. `name` is the path that the model gave, or "Context". */
+/** What a review is about. `name` is the path or the value of `changes` that the model gave, or "Context". */
 export interface Subject {
   source: Source;
   name: string;
@@ -24,6 +26,8 @@ export interface Version {
   language?: string;
   /** Set if it is drawn as a diff: the files with their hunks, and the stretches of its own text, in order. */
   parts?: DiffPart[];
+  /** Set for a repository's changes. `saved` is then this as JSON, and `text` is the commit's message. */
+  repository?: Repository;
 }
 
 /** How `git show` and `git format-patch` start. */
@@ -53,7 +57,14 @@ function partsOf(text: string, language?: string): DiffPart[] | undefined {
   return inFiles > 0 && isDiff ? parts : undefined;
 }
 
+/** `saved` is the repository as JSON. */
+export function versionOfRepository(repository: Repository, saved = JSON.stringify(repository)): Version {
+  const text = markDistinctly(withoutBlankEnd(withPlainLineEnds(repository.message)));
+  return { ...listsOf(text, repository.files.map(unloadedFile)), saved, text, language: "diff", repository };
+}
+
 export function versionOf({ source, name }: Subject, saved: string): Version {
+  if (source === "changes") return versionOfRepository(JSON.parse(saved), saved);
   const plain = withPlainLineEnds(saved);
   let text = markDistinctly(withoutGitColours(plain));
   const language = source === "file" ? languageOf(name, text) : undefined;

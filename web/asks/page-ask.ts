@@ -7,6 +7,7 @@ import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts"
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
+import type { LoadTexts } from "../../shared/review/repository/repository.ts";
 import type { Action } from "../../shared/steps/actions.ts";
 import { createController, typedSecrets } from "../../shared/steps/controller.ts";
 import type { Steps } from "../../shared/steps/state.ts";
@@ -14,6 +15,7 @@ import { continueWriting, isWritten, textOf } from "../../shared/steps/written.t
 import { putInOutbox, readOutbox } from "./outbox.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
+import { createTextLoader } from "./texts.ts";
 
 /** Which process holds an open ask. If nobody does, the server takes its edits and its send. */
 export type Holder = "agent" | "suspended agent" | "nobody";
@@ -40,6 +42,7 @@ export interface PageAsk {
   /** How many images are being read and shrunk. */
   readonly attaching: ReadonlySignal<number>;
   readonly pictures: Pictures;
+  readonly loadTexts: LoadTexts;
   dispatch(action: Action): void;
   /** Holds back Next and Send until `work` is done, and drops them if it gives false. */
   whileAttaching(work: Promise<boolean>): Promise<void>;
@@ -83,6 +86,7 @@ export function createPageAsk(
   const send: PageAsk["send"] = (message) => isHeld.peek() && post(message);
   const author = randomId();
   const pictures = createPictures(id, send);
+  const texts = createTextLoader(id, post);
   const sender = createSender(id, post, pictures.isUploading);
   const deadline = signal<number | null>(null);
   const attaching = signal(0);
@@ -182,6 +186,9 @@ export function createPageAsk(
       case "picture":
         pictures.arrived(message.source, message);
         break;
+      case "texts":
+        texts.arrived(message.request, message.texts);
+        break;
       case "refused":
         if (!message.ticket || sender.refused(message.ticket)) controller.refused(message);
     }
@@ -199,6 +206,7 @@ export function createPageAsk(
     sending: sender.state,
     attaching,
     pictures,
+    loadTexts: texts.load,
     get steps(): Steps {
       return steps.value;
     },
@@ -226,6 +234,7 @@ export function createPageAsk(
       setClock(state.remaining);
       controller.catchUp(state);
       pictures.resend(controller.steps.drafts, state.drafts);
+      texts.resend();
       deliver();
       const typed = typedSecrets(controller.steps);
       if (typed.length > 0) send({ type: "secrets", ask: id, steps: typed });

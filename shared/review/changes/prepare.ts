@@ -5,6 +5,7 @@ import { type Allowance, createAllowance } from "../../markdown/cost.ts";
 import { prepareMarkdown } from "../../markdown/prepare.ts";
 import type { DiffFile } from "../diff.ts";
 import type { Stretch } from "../file.ts";
+import { repositoryRound } from "../repository/round.ts";
 import type { Review } from "../review.ts";
 import { describeRound } from "../review.ts";
 import { languageOfText, type Version } from "../version.ts";
@@ -87,6 +88,7 @@ function* stagesOf({ version, round }: Review, allowance: Allowance): Generator<
     "rows" in part ? part : treeOf(part, languageOfText(version), allowance),
   );
   if (!round) return { parts, changes: [] };
+  if (version.repository) return { parts, ...repositoryRound(round, version.repository, version) };
   yield;
   const earlier = round.hunks.length > 0 && round.earlier?.();
   if (!earlier) return { parts, changes: [], summary: describeRound(round, 0) };
