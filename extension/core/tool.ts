@@ -53,6 +53,11 @@ export const PARAMETERS = {
     file: string(
       "Path of a plan or diff to show for review and comments. After revising it, ask again with the same path: the user sees what changed",
     ),
+    replies: {
+      type: "array",
+      description: "Answers to the user's comments, by their [#id]",
+      items: { type: "object", properties: { id: { type: "number" }, text: { type: "string" } } },
+    },
     timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
   },
 };

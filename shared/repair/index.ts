@@ -1,11 +1,13 @@
 import type { Option, Question, Questionnaire } from "../ask/question.ts";
 import { LIMITS } from "../limits.ts";
+import type { Reply } from "../review/schema.ts";
 import { asList, checkDepth, unwrap } from "./containers.ts";
 import { ASK_KEYS as KEYS, QUESTION_KEYS } from "./keys.ts";
 import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
 import { NOTHING_TO_ASK, readList } from "./list.ts";
 import { takeOptions } from "./options.ts";
 import { isInfo, readQuestion } from "./question.ts";
+import { takeReplies } from "./replies.ts";
 import {
   ArgumentError,
   asLine,
@@ -21,6 +23,8 @@ import {
 } from "./values.ts";
 
 const EXAMPLE = 'Example: {"questions":[{"question":"Which one?","options":[{"label":"A"},{"label":"B"}]}]}';
+
+const REPLIES_NEED_AN_ASK = "Replies are shown with an ask, so ask about the same document again. ";
 
 /** Shorter timeouts are filler that a model put in a field it did not need. */
 const MIN_TIMEOUT_MS = 1000;
@@ -82,20 +86,22 @@ function isQuestion({ description: _, ...fields }: Fields): boolean {
 }
 
 /** Reads the call, which is a list of questions or itself one question. */
-function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> {
+function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> & { replies: Reply[] } {
   const context = take(rest, KEYS.context, asVerbatim);
-  const items = takeItems(rest);
+  const items = takeItems(rest)?.map((item) => (isFields(item) ? { ...item } : item));
+  const replies = [rest, ...(items ?? []).filter(isFields)].flatMap(takeReplies);
   if (!items || items.every(isFiller)) {
     if (isInfo(rest)) throw new ArgumentError(NOTHING_TO_ASK);
-    if (isQuestion(rest)) return { questions: [readQuestion(rest, "")], context };
+    if (isQuestion(rest)) return { questions: [readQuestion(rest, "")], context, replies };
     if (!items?.some(isFields)) {
-      throw new ArgumentError(`questions ${items ? "is empty; at least one is needed" : "is missing"}. ${EXAMPLE}`);
+      const problem = items ? "is empty; at least one is needed" : "is missing";
+      throw new ArgumentError(`questions ${problem}. ${replies.length > 0 ? REPLIES_NEED_AN_ASK : ""}${EXAMPLE}`);
     }
   }
   const questions = readList(items);
   const added = takeRepeats(rest, questions);
   const shown = [context, ...questions.flatMap(({ question, header }) => [question, header])];
-  return { questions, context: paragraphs([withLeftovers(context, leftovers(rest, shown)), ...added]) };
+  return { questions, context: paragraphs([withLeftovers(context, leftovers(rest, shown)), ...added]), replies };
 }
 
 /** Only a plain no stops the call from waiting. Null and blank text are filler. */
@@ -118,10 +124,11 @@ export function repairArguments(args: unknown): Questionnaire & { wait?: false }
   const timeout = Math.floor(Number(take(rest, KEYS.timeout, asLine)));
   const file = take(rest, KEYS.file, asLine);
   const wait = takeWait(rest);
-  const { questions, context } = readAsk(rest);
+  const { questions, context, replies } = readAsk(rest);
   const repaired = {
     questions,
     ...filled({ context, file, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
+    ...(replies.length > 0 && { replies }),
     ...wait,
   };
   checkSize(repaired);

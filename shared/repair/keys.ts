@@ -7,6 +7,7 @@ export const ASK_KEYS = {
   context: ["context"],
   file: ["file"],
   timeout: ["timeout"],
+  replies: ["replies", "reply", "comment_replies", "commentReplies", "thread_replies", "threadReplies"],
   wait: ["wait"],
 } as const;
 
@@ -24,6 +25,11 @@ export const QUESTION_KEYS = {
   allowCustom: ["allow_custom", "allowCustom", "allowOther", "allowFreeform"],
   secret: ["secret", "isSecret", "is_secret", "password", "isPassword", "sensitive", "masked"],
   listedAs: ["listedAs"],
+} as const;
+
+export const REPLY_KEYS = {
+  id: ["id", "ids", "thread", "threadId", "thread_id", "comment", "commentId", "comment_id", "number", "to"],
+  text: ["text", "reply", "message", "body", "response", "answer", "content"],
 } as const;
 
 export const WHEN_KEYS = {

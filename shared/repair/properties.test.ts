@@ -38,7 +38,7 @@ test("any JSON gives valid questions that are stable, or a short refusal", () =>
     fc.string({ unit: "binary" }),
   );
   const keys = fc.constantFrom(
-    ..."questions question options choices item type label value text header default recommended description preview multiple id context timeout message title freeform listedAs rows code extra".split(
+    ..."questions question options choices item type label value text header default recommended description preview multiple id context timeout message title freeform listedAs rows code extra replies 4".split(
       " ",
     ),
   );
@@ -92,7 +92,7 @@ test("every text of a call is shown and nothing meant for a program is, or the c
   const text = fc.constantFrom("SHOW", "SHOW and SHOW", "SHOW\nSHOW", "SHOW | `SHOW`");
   const keys = fc.constantFrom(
     ...`prompt text message description header title label name context preview default recommended content media
-    source code headers rows src alt pros whyNot`.split(/\s+/),
+    replies source code headers rows src alt pros whyNot`.split(/\s+/),
   );
   const { material } = fc.letrec((tie) => ({
     material: fc.oneof(

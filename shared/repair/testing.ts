@@ -11,10 +11,10 @@ export function labels(question: unknown): string[] | undefined {
 }
 
 /** Everything that a surface puts before the user. */
-export function shownText({ context, questions }: Questionnaire): string {
+export function shownText({ context, questions, replies = [] }: Questionnaire): string {
   const texts = questions.flatMap((question) => [
     [question.question, question.header, question.context, question.placeholder, question.default],
     ...question.options.map((option) => [option.label, option.description, option.preview]),
   ]);
-  return [context, ...texts.flat()].join("\n");
+  return [context, ...texts.flat(), ...replies.map(({ text }) => text)].join("\n");
 }

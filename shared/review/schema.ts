@@ -88,8 +88,14 @@ export const Thread = Type.Object({
 });
 export type Thread = Static<typeof Thread>;
 
-/** One of the tool's `replies`. `id` is a thread's number, or what the model wrote if that is no number. */
-export const Reply = Type.Object({ id: Type.Union([Type.Integer(), Type.String()]), text: Type.String() });
+/** One of the tool's `replies`. */
+export const Reply = Type.Object({
+  /** A thread's number. Absent if the model gave none. */
+  id: Type.Optional(Type.Integer()),
+  text: Type.String(),
+  /** If its thread is not on screen but is known: the start of the user's comment. */
+  comment: Type.Optional(Type.String()),
+});
 export type Reply = Static<typeof Reply>;
 
 const Lines = Type.Tuple([Type.Integer(), Type.Integer()]);

@@ -44,8 +44,9 @@ export function authorOf({ by }: Message): string {
 export const SAID_SINCE = "What the agent said since your last review";
 
 /** The heading of a reply that belongs to no thread on screen. */
-export function describeLooseReply({ id }: Reply): string {
-  return id === "" ? "The agent replied" : `The agent replied to ${typeof id === "number" ? `#${id}` : `“${id}”`}`;
+export function describeLooseReply({ id, comment }: Reply): string {
+  if (id === undefined) return "The agent replied";
+  return comment ? `The agent replied to #${id}, “${comment}”` : `The agent replied to #${id}`;
 }
 
 function statusOf(thread: Thread): string {
