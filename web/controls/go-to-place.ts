@@ -5,6 +5,7 @@ export function reveal(element: Element | null | undefined): void {
   const folded = element?.closest(".document [hidden]");
   folded?.dispatchEvent(new Event("beforematch"));
   folded?.removeAttribute("hidden");
+  element?.closest("details")?.setAttribute("open", "");
   element?.closest(".document")?.closest("details")?.setAttribute("open", "");
 }
 

@@ -14,6 +14,7 @@ const KEYS = [
   ["Esc", "Back"],
   ["Alt+C F2", "Note; in a document, comment, as does Alt+M"],
   ["] [", "In a document, go to the next or previous change since your last review"],
+  ["t T c", "In a document, go to the next or previous open thread, or switch between Changes and Clean"],
   ["n p /", "In a diff, go to the next or previous file, or filter the files"],
   ["v x s", "In a diff, mark the file Viewed, fold it, or switch the layout"],
   ["Alt+G F9", "Go to the review"],

@@ -9,6 +9,7 @@ import { useInput } from "../input/use-input.ts";
 import { List } from "../kinds/list.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
 import { ReadingBar, Reviews } from "../reader/reader.tsx";
+import { LooseReplies } from "../reader/threads/above.tsx";
 import { ActionBar } from "./action-bar.tsx";
 import { LastEnding } from "./ending.tsx";
 import { KeysDialog } from "./keys-dialog.tsx";
@@ -71,6 +72,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
         >
           {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
           {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
+          {snapshot.looseReplies?.[0] && <LooseReplies replies={snapshot.looseReplies} />}
           {reading && <Reviews ask={ask} reviews={reviews} />}
           {!reading && takesComments && (
             <ShortContext folded={(list?.first ?? steps.step) > 0}>

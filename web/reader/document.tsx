@@ -16,35 +16,15 @@ import { createDiffState } from "../diff/state.ts";
 import { FileTree } from "../diff/tree.tsx";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
+import { CommentButtons } from "./comment-buttons.tsx";
 import { Outline } from "./outline.tsx";
 import { pointedAt } from "./pointed.ts";
-import { RoundBar } from "./round-bar.tsx";
+import { IgnoredComments, RoundBar } from "./round-bar.tsx";
 import { useCommentedRows, useRowPointer } from "./row-pointing.ts";
 import { unitAround, unitsIn } from "./units.ts";
 import { useCommentKeys } from "./use-comment-keys.ts";
 import { useComments } from "./use-comments.tsx";
-import { type Picking, usePicking } from "./use-picking.ts";
-
-/** The button moves next to a selection, except on a touch screen, where the system's own menu is there. */
-function CommentButton({ picking }: { picking: Picking }): VNode {
-  const box = matchMedia("(pointer: coarse)").matches ? undefined : picking.selected.value?.box;
-  const place = box && {
-    top: `${Math.max(96, Math.min(box.bottom + 6, innerHeight - 150))}px`,
-    left: `${Math.max(8, Math.min(box.right - 48, innerWidth - 112))}px`,
-  };
-  return (
-    <button
-      class={picking.selected.value ? "comment primary" : "comment"}
-      style={place && { position: "fixed", ...place }}
-      title="Select text, or pick a block (Alt+M)"
-      // A press would otherwise drop the selection.
-      onMouseDown={(event) => event.preventDefault()}
-      onClick={picking.comment}
-    >
-      Comment
-    </button>
-  );
-}
+import { usePicking } from "./use-picking.ts";
 
 /** The files that the last round changed and this round does not. */
 function GoneFiles({ files, line }: { files: DiffFile[]; line: number }): VNode {
@@ -77,12 +57,13 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
+  const clean = useSignal(false);
   const prepared = usePrepared(review);
   const diff = useMemo(() => version.parts && createDiffState(ask, review, body), []);
   const notice = useMemo(() => noticeOn(subject, version), []);
   const changes = prepared?.fileChanges;
   const comments = useComments(ask, review, body, units.value);
-  const start = (pointed: Pointed): void => comments.start(placeAt(review, pointed));
+  const start = (pointed: Pointed, suggests?: boolean): void => comments.start(placeAt(review, pointed), suggests);
   const picking = usePicking(body, units, start);
   const content = useMemo(
     () =>
@@ -126,8 +107,9 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
   }
 
   const diffClass = diff ? (diff.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
+  const kindClass = isLong(review) ? `document long${diffClass}` : "document";
   return (
-    <section class={isLong(review) ? `document long${diffClass}` : "document"} aria-label={name}>
+    <section class={clean.value ? `${kindClass} clean` : kindClass} aria-label={name}>
       <div class="document-bar">
         {diff && <TreeButton diff={diff} />}
         <span class="document-name" title={name}>
@@ -135,8 +117,10 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
         </span>
         {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}
         {diff ? <DiffTools diff={diff} /> : isLong(review) && <Outline units={units.value} />}
-        <CommentButton picking={picking} />
-        {round && prepared && <RoundBar review={review} prepared={prepared} units={units.value} />}
+        <CommentButtons picking={picking} review={review} />
+        {(round || comments.threads.length > 0) && prepared && (
+          <RoundBar review={review} prepared={prepared} threads={comments.threads} units={units.value} clean={clean} />
+        )}
       </div>
       {diff && <FileTree diff={diff} changes={changes} />}
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
@@ -155,6 +139,10 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
             {notice}
           </p>
         )}
+        <div class="threads threads-above">
+          <IgnoredComments threads={comments.threads} />
+          {comments.above}
+        </div>
         {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(version)} />}
         {drawn}
         <button
@@ -167,7 +155,7 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
           +
         </button>
       </div>
-      {comments.threads}
+      {comments.inPlace}
     </section>
   );
 }

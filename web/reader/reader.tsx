@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
-import { sortedComments } from "../../shared/review/comments.ts";
+import { sortedComments, wordsIn } from "../../shared/review/comments.ts";
 import { isLong, type Review, reviewsOf } from "../../shared/review/review.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -54,11 +54,11 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
         <details class="comments">
           <summary>{count(comments.length, "comment")} to send</summary>
           <ul>
-            {comments.map(([id, { quote, text }]) => (
+            {comments.map(([id, comment]) => (
               <li key={id}>
                 <button class="quiet" onClick={() => goToPlace(document.getElementById(`comment-${id}`), "center")}>
-                  <Words as="q" text={quote} />
-                  <Words text={text} />
+                  <Words as="q" text={comment.quote} />
+                  <Words text={wordsIn(comment)} />
                 </button>
               </li>
             ))}

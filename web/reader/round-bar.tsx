@@ -1,84 +1,140 @@
-// Says what has changed since the user's last review, and leads from one change to the next.
+// Says what has changed since the user's last review and what became of their comments, and leads through both.
+import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { PreparedDocument } from "../../shared/review/changes/prepare.ts";
-import { changeLines, type Direction, MOVE_KEYS, nextChange } from "../../shared/review/moves.ts";
-import { linesOf } from "../../shared/review/places.ts";
-import { describeUnchanged, type Review } from "../../shared/review/review.ts";
-import { goToPlace, reveal } from "../controls/go-to-place.ts";
+import { changeLines, type Direction, MOVE_KEYS } from "../../shared/review/moves.ts";
+import type { Review } from "../../shared/review/review.ts";
+import {
+  describeIgnored,
+  describeOpen,
+  ignoredThreads,
+  openThreads,
+  type ShownThread,
+} from "../../shared/review/threads/shown.ts";
+import { Icon } from "../diff/labels.tsx";
 import { unitAt } from "./units.ts";
+import { useStops } from "./use-stops.ts";
 
-const FLASH = [{ outline: "2px solid var(--accent)" }, { outline: "2px solid transparent" }];
+const cardOf = ({ id }: ShownThread): HTMLElement | null => document.getElementById(`comment-${id}`);
 
-function isOnScreen(element: Element): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
+interface ArrowsProps {
+  noun: string;
+  keys: [previous: string, next: string];
+  go(direction: Direction): void;
 }
 
-/** Returns the function that goes to the next or previous of these lines. */
-function useStops(lines: number[], units: HTMLElement[]): (direction: Direction) => void {
-  /** The index of the line that the user last went to. */
-  const last = useRef<number | undefined>(undefined);
-  const unitOf = (index: number): HTMLElement | undefined => unitAt(units, lines[index] ?? 1);
+function Arrows({ noun, keys: [previous, next], go }: ArrowsProps): VNode {
+  return (
+    <>
+      <button
+        class="quiet"
+        data-key={previous}
+        aria-label={`Previous ${noun}`}
+        title={`Previous ${noun} (${previous})`}
+        onClick={() => go(-1)}
+      >
+        <Icon name="up" />
+      </button>
+      <button
+        class="quiet"
+        data-key={next}
+        aria-label={`Next ${noun}`}
+        title={`Next ${noun} (${next})`}
+        onClick={() => go(1)}
+      >
+        <Icon name="down" />
+        <kbd class="key keyboard">{next}</kbd>
+      </button>
+    </>
+  );
+}
 
-  /** The user is at the last stop while that is on screen, and otherwise just before the first stop below the top of the screen. */
-  function position(): number {
-    const lastUnit = last.current !== undefined && unitOf(last.current);
-    if (lastUnit && isOnScreen(lastUnit)) return last.current ?? 0;
-    const below = lines.findIndex((_, index) => (unitOf(index)?.getBoundingClientRect().top ?? 0) > 0);
-    return (below < 0 ? lines.length : below) - 0.5;
+function CleanSwitch({ clean }: { clean: Signal<boolean> }): VNode {
+  function option(name: string, value: boolean): VNode {
+    const pressed = clean.value === value;
+    function choose(): void {
+      clean.value = value;
+    }
+    return (
+      <button
+        aria-pressed={pressed}
+        data-key={pressed ? undefined : MOVE_KEYS.clean}
+        title={`${name} (${MOVE_KEYS.clean})`}
+        onClick={choose}
+      >
+        {name}
+      </button>
+    );
   }
-
-  return (direction) => {
-    const here = position();
-    last.current = nextChange([...lines.keys()], direction, (index) => index - here);
-    const unit = unitOf(last.current ?? 0);
-    reveal(unit);
-    goToPlace(unit, unit && unit.offsetHeight > innerHeight / 2 ? "start" : "center");
-    unit?.animate(FLASH, { duration: 1500, easing: "steps(1)" });
-  };
+  return (
+    <span class="view-switch">
+      {option("Changes", false)}
+      {option("Clean", true)}
+    </span>
+  );
 }
 
 interface Props {
   review: Review;
   prepared: PreparedDocument;
+  threads: ShownThread[];
   units: HTMLElement[];
+  /** Whether the marks of the changes are switched off. */
+  clean: Signal<boolean>;
 }
 
-export function RoundBar({ review, prepared, units }: Props): VNode {
-  const { version, round, threads } = review;
+export function RoundBar({ review: { round }, prepared, threads, units, clean }: Props): VNode {
   const changes = useMemo(() => changeLines(prepared), [prepared]);
   useLayoutEffect(() => {
     document.documentElement.classList.add("in-round");
     return () => document.documentElement.classList.remove("in-round");
   }, []);
-  const toChange = useStops(changes, units);
-  const unchanged = threads.flatMap(({ changed, place }) => (changed ? [] : linesOf(place, version).line));
-  const toUnchanged = useStops(unchanged, units);
+  const goTo = useStops();
+  const open = openThreads(threads);
+  const hasMarks = changes.length > 0 || Boolean(prepared.fileChanges?.gone.length);
+
+  function toChange(direction: Direction): void {
+    const stops = changes.map((line) => unitAt(units, line));
+    goTo(stops, direction);
+  }
+
   return (
     <div class={round?.held ? "round held" : "round"}>
-      <strong role={round?.held ? "alert" : undefined}>{prepared.summary}</strong>
-      {changes.length > 0 && (
+      {round && (
         <span>
-          <button
-            class="quiet"
-            data-key={MOVE_KEYS.previousChange}
-            aria-label="Previous change"
-            title={`Previous change (${MOVE_KEYS.previousChange})`}
-            onClick={() => toChange(-1)}
-          >
-            ↑
-          </button>
-          <button class="quiet" data-key={MOVE_KEYS.nextChange} onClick={() => toChange(1)}>
-            ↓ Next change <kbd class="key keyboard">{MOVE_KEYS.nextChange}</kbd>
-          </button>
+          <strong role={round.held ? "alert" : undefined}>{prepared.summary}</strong>
+          {changes.length > 0 && (
+            <Arrows noun="change" keys={[MOVE_KEYS.previousChange, MOVE_KEYS.nextChange]} go={toChange} />
+          )}
         </span>
       )}
-      {unchanged.length > 0 && (
-        <button class="quiet link unchanged" onClick={() => toUnchanged(1)}>
-          {describeUnchanged(threads)}
-        </button>
+      {threads.length > 0 && (
+        <span>
+          {describeOpen(threads)}
+          {open.length > 0 && (
+            <Arrows
+              noun="thread"
+              keys={[MOVE_KEYS.previousThread, MOVE_KEYS.nextThread]}
+              go={(direction) => goTo(open.map(cardOf), direction)}
+            />
+          )}
+        </span>
       )}
+      {hasMarks && <CleanSwitch clean={clean} />}
     </div>
+  );
+}
+
+/** Counts the comments that the agent has ignored, and leads to them. */
+export function IgnoredComments({ threads }: { threads: ShownThread[] }): VNode | null {
+  const goTo = useStops();
+  const ignored = ignoredThreads(threads);
+  if (ignored.length === 0) return null;
+  return (
+    <button class="ignored-comments" onClick={() => goTo(ignored.map(cardOf), 1)}>
+      {describeIgnored(threads)}
+      <Icon name="down" />
+    </button>
   );
 }

@@ -1,22 +1,32 @@
-// The comments on one document: the open box, the written ones, and those of the last round.
-import { useComputed, useSignal } from "@preact/signals";
+// The comments on one document: the open box, the written ones, and the threads of earlier rounds.
+import { useComputed } from "@preact/signals";
 import type { RefObject, VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type CommentEntry, type ShownComment, shownComments } from "../../shared/review/comments.ts";
+import type { CommentEntry } from "../../shared/review/comments.ts";
 import { createPlacer, isInReview, linesOf } from "../../shared/review/places.ts";
 import { describePlace } from "../../shared/review/report.ts";
 import type { Review } from "../../shared/review/review.ts";
 import type { Place } from "../../shared/review/schema.ts";
-import { closeComment, newComment, removeComment, sendAgain, writeComment } from "../../shared/steps/commenting.ts";
+import { newComments, type ShownThread, shownThreads } from "../../shared/review/threads/shown.ts";
+import { newComment } from "../../shared/steps/commenting.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { EarlierThread, Thread } from "./thread.tsx";
+import { Words } from "../controls/words.tsx";
+import { ThreadsAbove } from "./threads/above.tsx";
+import { type Commenting, Draft } from "./threads/draft.tsx";
+import { useBoxes } from "./threads/open-box.ts";
+import { ThreadView } from "./threads/thread.tsx";
+import { Under } from "./threads/under.tsx";
 import { lineOf } from "./units.ts";
 
 export interface Comments {
-  start(place: Place): void;
-  /** Each draws itself under the last block of its passage. */
-  threads: VNode[];
-  /** The places of the written comments and of the open box. */
+  /** Opens the box of a new comment. With `suggests`, the place's lines open for editing too. */
+  start(place: Place, suggests?: boolean): void;
+  threads: ShownThread[];
+  /** The threads that are listed above the document. */
+  above: VNode;
+  /** The new comments and the other threads. Each draws itself under the last block of its passage. */
+  inPlace: VNode[];
+  /** The places of the new comments, of the open box, and of the open threads that stand at their passages. */
   places: Place[];
 }
 
@@ -27,75 +37,56 @@ function removedUnit(root: HTMLElement | null, place: Place, { version }: Review
   return removed.find(({ textContent }) => textContent?.includes(place.quote.slice(0, 20))) ?? removed[0];
 }
 
+function NewComment({ commenting, entry }: { commenting: Commenting; entry: CommentEntry }): VNode {
+  const where = describePlace(entry.comment, commenting.review);
+  return (
+    <div id={`comment-${entry.id}`} class="thread">
+      <Words as="q" text={entry.comment.quote} />
+      <Draft commenting={commenting} entry={entry} label={`Your comment on ${where}`} where={where} />
+    </div>
+  );
+}
+
 export function useComments(
   ask: PageAsk,
   review: Review,
   body: RefObject<HTMLElement | null>,
   units: HTMLElement[],
 ): Comments {
-  /** The comment whose box is open. */
-  const open = useSignal<CommentEntry | undefined>(undefined);
+  const boxes = useBoxes(ask, review.subject.source);
   const comments = useComputed(() => ask.steps.comments).value;
-  const unitFor = useMemo(() => createPlacer([review], () => units, lineOf), [units]);
-  const backToText = (): void => body.current?.focus({ preventScroll: true });
+  const resolved = useComputed(() => ask.steps.resolved).value;
+  const unitFor = useMemo(() => createPlacer([review], () => units, lineOf), [units, review]);
+  const commenting: Commenting = { ask, review, boxes, backToText: () => body.current?.focus({ preventScroll: true }) };
 
-  /** Closes the box that is open, and opens the box of `next` if that is given. */
-  function setOpen(next?: CommentEntry): void {
-    const closing = open.value && closeComment(open.value, ask.steps.comments);
-    open.value = next;
-    if (closing) ask.dispatch(closing);
-  }
-
-  function onEdit(entry: CommentEntry, editing: boolean): void {
-    setOpen(editing ? entry : undefined);
-    if (!editing) backToText();
-  }
-
-  function onRemove(entry: CommentEntry): void {
-    const opened = open.value?.id === entry.id ? open.value : undefined;
-    if (opened) open.value = undefined;
-    ask.dispatch(removeComment(opened ?? entry, ask.steps.comments));
-    backToText();
-  }
-
-  function onSendAgain(entry: CommentEntry): void {
-    ask.dispatch(sendAgain(entry));
-    backToText();
-  }
-
-  function threadOf(shown: ShownComment): VNode | undefined {
-    const { kind, id, comment, earlier } = shown;
-    const unit = removedUnit(body.current, comment, review) ?? unitFor(comment);
-    if (!unit) return undefined;
-    if (kind === "earlier")
-      return (
-        <EarlierThread
-          key={`earlier-${id}`}
-          comment={comment}
-          earlier={earlier}
-          unit={unit}
-          onSendAgain={() => onSendAgain(shown)}
-        />
-      );
+  function under(id: string, place: Place, card: VNode): VNode | [] {
+    const unit = removedUnit(body.current, place, review) ?? unitFor(place);
+    if (!unit) return [];
     return (
-      <Thread
-        key={id}
-        id={id}
-        comment={comment}
-        unit={unit}
-        where={describePlace(comment, review)}
-        editing={id === open.value?.id}
-        onText={(text) => ask.dispatch(writeComment(shown, text))}
-        onEdit={(editing) => onEdit(shown, editing)}
-        onRemove={() => onRemove(shown)}
-      />
+      <Under key={id} unit={unit}>
+        {card}
+      </Under>
     );
   }
 
-  const all = shownComments([review], comments, open.value).filter(({ comment }) => isInReview(comment, review));
+  const threads = shownThreads(review, { comments, resolved });
+  const placed = threads.filter(({ above }) => !above);
+  const drafts = newComments([review], comments, boxes.current).filter(({ comment }) => isInReview(comment, review));
   return {
-    start: (place) => setOpen(newComment(place)),
-    threads: all.flatMap((shown) => threadOf(shown) ?? []),
-    places: all.flatMap(({ kind, comment }) => (kind === "comment" ? comment : [])),
+    start: (place, suggests) => boxes.open(newComment(place), suggests),
+    threads,
+    above: <ThreadsAbove commenting={commenting} threads={threads} />,
+    inPlace: [
+      ...placed.flatMap((thread) =>
+        under(thread.id, thread.place, <ThreadView commenting={commenting} thread={thread} />),
+      ),
+      ...drafts.flatMap((entry) =>
+        under(entry.id, entry.comment, <NewComment commenting={commenting} entry={entry} />),
+      ),
+    ],
+    places: [
+      ...placed.flatMap(({ place, resolved }) => (resolved ? [] : place)),
+      ...drafts.map(({ comment }) => comment),
+    ],
   };
 }

@@ -14,8 +14,8 @@ export interface Picking {
   picked: Signal<HTMLElement | undefined>;
   /** `extend` makes a range, which stays within one file of a diff, and within the column `side` if that is given. */
   pick(unit: HTMLElement | undefined, extend?: boolean, side?: Pointed["side"]): void;
-  /** Comments on the selection or the picked block, or else starts the picking. */
-  comment(): void;
+  /** Comments on the selection or the picked block, or else starts the picking. `suggests` opens the lines for editing. */
+  comment(suggests?: boolean): void;
   stop(): void;
   onKeyDown(event: KeyboardEvent): void;
   onClick(event: MouseEvent): void;
@@ -43,7 +43,7 @@ function firstOnScreen(all: HTMLElement[]): HTMLElement | undefined {
 export function usePicking(
   body: RefObject<HTMLElement | null>,
   units: Signal<HTMLElement[]>,
-  start: (pointed: Pointed) => void,
+  start: (pointed: Pointed, suggests?: boolean) => void,
 ): Picking {
   const selected = useSignal<ReturnType<typeof selectedIn>>(undefined);
   const picked = useSignal<HTMLElement | undefined>(undefined);
@@ -82,17 +82,17 @@ export function usePicking(
     unit?.scrollIntoView({ block: "nearest" });
   }
 
-  function begin(passage: Pointed): void {
+  function begin(passage: Pointed, suggests?: boolean): void {
     pick(undefined);
     getSelection()?.removeAllRanges();
-    start(passage);
+    start(passage, suggests);
   }
 
-  function comment(): void {
+  function comment(suggests?: boolean): void {
     const blocks = picked.value && { ...pointedAt(picked.value, anchor.current), side: column.current };
     const passage = selectedIn(body.current) ?? selected.value ?? blocks;
     if (passage) {
-      begin(passage);
+      begin(passage, suggests);
       return;
     }
     reveal(body.current);

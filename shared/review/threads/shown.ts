@@ -36,7 +36,7 @@ export function hasReply({ messages }: Thread): boolean {
 }
 
 /** The name that heads a message. Every message must be shown with it, so that a reply cannot pass for the user's words. */
-export function authorOf({ by }: Message): string {
+export function authorOf({ by }: Pick<Message, "by">): string {
   return by === "user" ? "You" : "Agent";
 }
 
