@@ -69,7 +69,7 @@ test("a second round marks what changed and which comments were ignored, and a f
     "1,000",
   ]);
   await expect(page.locator("tr[data-change=removed]")).toContainText("A report still reads");
-  await expect(page.locator(".earlier b")).toHaveText(["unchanged", "unchanged", "changed", "changed"]);
+  await expect(page.locator(".thread-status")).toHaveText([/^Not changed/, /^Not changed/, /^Changed/, /^Changed/]);
   await expect(page.getByText("Until step 5")).not.toBeInViewport();
   await page.evaluate(() => scrollTo(0, 0));
   await press(page, "[");
@@ -102,7 +102,7 @@ test("a second round marks what changed and which comments were ignored, and a f
   await page.reload();
   await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(400);
   await expect(page.getByText("Not sent: the file changed on disk")).toBeVisible();
-  await expect(page.locator(".earlier")).toHaveCount(3);
+  await expect(page.locator(".thread.sent")).toHaveCount(4);
   await send(page, "Approve");
   expect((await host.result(1)).split("\n")).toEqual([
     "1 -> Approve",

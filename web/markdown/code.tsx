@@ -47,7 +47,7 @@ function marked({ text, mark }: Piece): ComponentChildren {
 function Lines({ lines, roles, first, coloured, changeAt }: LinesProps): ComponentChildren {
   return lines.map((line, at) => {
     const indent = Math.min(24, roles ? indentOf(line.slice(1)) + 1 : indentOf(line));
-    const { change, pieces, above, below } = changeAt(at) ?? {};
+    const { change, moved, pieces, above, below } = changeAt(at) ?? {};
     // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
     const text = hasMarks(line) ? withMarks(line) : (coloured?.[at] ?? line);
     const own = (
@@ -56,6 +56,7 @@ function Lines({ lines, roles, first, coloured, changeAt }: LinesProps): Compone
         class={`line ${roles?.[at] ?? ""}`}
         data-line={first && first + at}
         data-change={change}
+        data-moved={moved}
         style={indent ? { "--indent": indent } : undefined}
       >
         {pieces?.map(marked) ?? text}

@@ -1,5 +1,5 @@
 // Markdown becomes elements and never an HTML string, so nothing that the model writes can be markup.
-import type { Code as CodeNode, ListItem, Nodes, Parents, Root } from "mdast";
+import type { Code as CodeNode, List, ListItem, Nodes, Parents, Root } from "mdast";
 import { type ComponentChildren, h, type RefObject, type VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { hasRtl } from "../../shared/markdown/direction.ts";
@@ -48,10 +48,15 @@ function inner(node: Parents, context: Context): ComponentChildren[] {
 
 /** A block's source lines, and how it has changed. A removed block is not in the source. */
 function lineAttributes({ data = {} }: Nodes, context: Context): Record<string, string | number | undefined> {
-  const { line, lastLine, change } = data;
+  const { line, lastLine, change, moved } = data;
   if (!context.document) return {};
   if (change === "removed") return { "data-change": change, "data-removed-at": line };
-  return { "data-line": line, "data-last-line": lastLine === line ? undefined : lastLine, "data-change": change };
+  return {
+    "data-line": line,
+    "data-last-line": lastLine === line ? undefined : lastLine,
+    "data-change": change,
+    "data-moved": moved,
+  };
 }
 
 function code(node: CodeNode, context: Context): ComponentChildren {
@@ -59,6 +64,15 @@ function code(node: CodeNode, context: Context): ComponentChildren {
   if (context.language && context.language !== "markdown") return source;
   if (node.lang === "mermaid") return <Diagram text={node.value} source={source} />;
   return node.lang === "html" ? <MockUp html={node.value} source={source} first={context.preview === true} /> : source;
+}
+
+/** The length of the list's widest marker, in characters. */
+function markerLength({ children, ordered }: List): number {
+  if (!ordered) return 0;
+  return children.reduce((longest, { data, checked }) => {
+    const box = typeof checked === "boolean" ? 3 : 0;
+    return Math.max(longest, (data?.marker?.length ?? 0) + box);
+  }, 0);
 }
 
 function item(node: ListItem, context: Context): VNode {
@@ -115,7 +129,11 @@ function element(node: Nodes, context: Context): ComponentChildren {
       return block("h2", { id, class: `level-${node.depth}`, "data-depth": node.depth }, inner(node, context));
     }
     case "list":
-      return block(node.ordered ? "ol" : "ul", null, inner(node, context));
+      return block(
+        node.ordered ? "ol" : "ul",
+        { style: { "--marker-length": markerLength(node) } },
+        inner(node, context),
+      );
     case "listItem":
       return item(node, context);
     case "inlineCode":

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { hasPreviews } from "../../shared/ask/question.ts";
-import { hasDocument, isLong, reviewsOf } from "../../shared/review/review.ts";
+import type { AskSnapshot } from "../../shared/protocol/messages.ts";
+import { hasDocument, isLaterRound, isLong, reviewsOf } from "../../shared/review/review.ts";
+import { SAID_SINCE } from "../../shared/review/threads/shown.ts";
 import { listAt, onRecap } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { tab } from "../asks/this-tab.ts";
@@ -23,11 +25,13 @@ import { StepList } from "./step-list.tsx";
  * What the agent said before it asked. Unless it is a reply to the user, it starts folded and is parsed only when
  * opened.
  */
-function AgentMessage({ text, isReply }: { text: string; isReply: boolean }): VNode {
+function AgentMessage({ text, snapshot }: { text: string; snapshot: AskSnapshot }): VNode {
+  const isReply = snapshot.afterReply;
+  const heading = isReply ? "The agent's reply" : "What the agent said before asking";
   const [opened, setOpened] = useState(isReply);
   return (
     <details class="fold" open={isReply} onToggle={() => setOpened(true)}>
-      <summary>{isReply ? "The agent's reply" : "What the agent said before asking"}</summary>
+      <summary>{isLaterRound(snapshot) ? SAID_SINCE : heading}</summary>
       {opened && <RichText text={text} />}
     </details>
   );
@@ -71,7 +75,7 @@ export function Wizard({ ask }: { ask: PageAsk }): VNode {
           hidden={onRecap(steps) && !reading}
         >
           {ending && !ending.held && <LastEnding key={ending.id} ending={ending} />}
-          {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} isReply={snapshot.afterReply} />}
+          {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} snapshot={snapshot} />}
           {snapshot.looseReplies?.[0] && <LooseReplies replies={snapshot.looseReplies} />}
           {reading && <Reviews ask={ask} reviews={reviews} />}
           {!reading && takesComments && (

@@ -12,6 +12,7 @@ import {
   openThreads,
   type ShownThread,
 } from "../../shared/review/threads/shown.ts";
+import { Switch } from "../controls/switch.tsx";
 import { Icon } from "../diff/labels.tsx";
 import { unitAt } from "./units.ts";
 import { useStops } from "./use-stops.ts";
@@ -50,31 +51,6 @@ function Arrows({ noun, keys: [previous, next], go }: ArrowsProps): VNode {
   );
 }
 
-function CleanSwitch({ clean }: { clean: Signal<boolean> }): VNode {
-  function option(name: string, value: boolean): VNode {
-    const pressed = clean.value === value;
-    function choose(): void {
-      clean.value = value;
-    }
-    return (
-      <button
-        aria-pressed={pressed}
-        data-key={pressed ? undefined : MOVE_KEYS.clean}
-        title={`${name} (${MOVE_KEYS.clean})`}
-        onClick={choose}
-      >
-        {name}
-      </button>
-    );
-  }
-  return (
-    <span class="view-switch">
-      {option("Changes", false)}
-      {option("Clean", true)}
-    </span>
-  );
-}
-
 interface Props {
   review: Review;
   prepared: PreparedDocument;
@@ -93,6 +69,10 @@ export function RoundBar({ review: { round }, prepared, threads, units, clean }:
   const goTo = useStops();
   const open = openThreads(threads);
   const hasMarks = changes.length > 0 || Boolean(prepared.fileChanges?.gone.length);
+
+  function setClean(value: boolean): void {
+    clean.value = value;
+  }
 
   function toChange(direction: Direction): void {
     const stops = changes.map((line) => unitAt(units, line));
@@ -121,7 +101,9 @@ export function RoundBar({ review: { round }, prepared, threads, units, clean }:
           )}
         </span>
       )}
-      {hasMarks && <CleanSwitch clean={clean} />}
+      {hasMarks && (
+        <Switch names={["Changes", "Clean"]} value={clean.value} shortcut={MOVE_KEYS.clean} onChange={setClean} />
+      )}
     </div>
   );
 }
