@@ -122,7 +122,7 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
   await expect(page.locator(".diff-gone")).toContainText("src/reports/sum-invoices.ts");
   await expect(header(page, INVOICES)).toContainText("unchanged");
   await expect(page.getByText("2 / 9 viewed")).toBeVisible();
-  await expect(page.locator(".earlier", { hasText: "Keep this." })).toBeVisible();
+  await expect(page.locator(".thread.sent", { hasText: "Keep this." })).toBeVisible();
   await press(page, "]");
   await expect(page.locator("[data-fresh] > .diff-code")).toHaveText("const BATCH = 1000;");
   await expect(page.locator(".diff-dropped")).toContainText("const BATCH = 5000;");
