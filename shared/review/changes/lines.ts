@@ -1,5 +1,5 @@
 // Which lines differ between two versions of a text.
-import { diffArrays } from "diff";
+import { commonItems, inOrder, type Match, reachFor, uniqueItems } from "./sequences.ts";
 
 /** Lines from 1: the first, and the one after the last. They are equal where a side has no lines. */
 export type Lines = [from: number, to: number];
@@ -10,87 +10,99 @@ export interface Hunk {
   next: Lines;
 }
 
-/** Past this, the lines that have not been matched count as replaced. */
-const TIMEOUT_MS = 250;
-
-type Match = [old: number, next: number];
-
-function countsOf(lines: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
+/** Words that stand once in each text are matched first, so that a code fence or a `}` cannot win over a sentence. */
+function isAnchor(line: string): boolean {
+  return /[\p{L}\p{N}]/u.test(line) && !/^\s*(?:```|~~~)/.test(line);
 }
 
-/** The longest run of equal lines in order, among those that `counts` accepts. Empty lines would match by chance. */
-function commonLines(
+/** The hunk without the equal lines at its start and at its end. Undefined if those are all its lines. */
+function narrowed(old: string[], next: string[], hunk: Hunk): Hunk | undefined {
+  let [oldFrom, oldTo] = hunk.old;
+  let [nextFrom, nextTo] = hunk.next;
+  while (oldFrom < oldTo && nextFrom < nextTo && old[oldFrom - 1] === next[nextFrom - 1]) {
+    oldFrom++;
+    nextFrom++;
+  }
+  while (oldFrom < oldTo && nextFrom < nextTo && old[oldTo - 2] === next[nextTo - 2]) {
+    oldTo--;
+    nextTo--;
+  }
+  return oldFrom < oldTo || nextFrom < nextTo ? { old: [oldFrom, oldTo], next: [nextFrom, nextTo] } : undefined;
+}
+
+/** Divides a hunk at the lines that `match` finds in both of its sides. */
+function divided(
   old: string[],
   next: string[],
-  counts: (line: string, inOld: number, inNext: number) => boolean,
-  until: number,
-): Match[] {
-  const timeout = until - performance.now();
-  if (timeout <= 0 || old.length === 0 || next.length === 0) return [];
-  const inOld = countsOf(old);
-  const inNext = countsOf(next);
-  const indexesOf = (lines: string[]): number[] =>
-    lines.flatMap((line, at) => (line.trim() && counts(line, inOld.get(line) ?? 0, inNext.get(line) ?? 0) ? at : []));
-  const olds = indexesOf(old);
-  const nexts = indexesOf(next);
-  const changes = diffArrays(
-    olds.map((at) => old[at]),
-    nexts.map((at) => next[at]),
-    { timeout },
-  );
-  const found: Match[] = [];
-  let a = 0;
-  let b = 0;
-  for (const { added, removed, count } of changes ?? []) {
-    for (let at = 0; !added && !removed && at < count; at++) found.push([olds[a + at] ?? 0, nexts[b + at] ?? 0]);
-    if (!added) a += count;
-    if (!removed) b += count;
-  }
-  return found;
-}
-
-/** Words that stand once in each text are matched first, so that a code fence or a `}` cannot win over a sentence. */
-function isAnchor(line: string, inOld: number, inNext: number): boolean {
-  return inOld === 1 && inNext === 1 && /[\p{L}\p{N}]/u.test(line) && !/^\s*(?:```|~~~)/.test(line);
-}
-
-function matches(old: string[], next: string[]): Match[] {
-  const until = performance.now() + TIMEOUT_MS;
-  const ends: Match[] = [...commonLines(old, next, isAnchor, until), [old.length, next.length]];
-  return ends.flatMap((end, at): Match[] => {
-    const [a = 0, b = 0] = ends[at - 1]?.map((index) => index + 1) ?? [];
-    const olds = old.slice(a, end[0]);
-    const nexts = next.slice(b, end[1]);
-    // Equal lines need no matches, since `compareLines` passes over them.
-    if (olds.join("\n") === nexts.join("\n")) return [end];
-    const between = commonLines(olds, nexts, (_, inOld, inNext) => inOld > 0 && inNext > 0, until);
-    return [...between.map(([x, y]): Match => [a + x, b + y]), end];
-  });
-}
-
-export function compareLines(old: string[], next: string[]): Hunk[] {
+  hunk: Hunk,
+  match: (olds: string[], nexts: string[]) => Match[],
+): Hunk[] {
+  const olds = linesIn(old, hunk.old);
+  const nexts = linesIn(next, hunk.next);
+  if (olds.length === 0 || nexts.length === 0) return [hunk];
   const hunks: Hunk[] = [];
-  let a = 0;
-  let b = 0;
-  for (const [oldMatch, nextMatch] of matches(old, next)) {
-    let oldEnd = oldMatch;
-    let nextEnd = nextMatch;
-    while (a < oldEnd && b < nextEnd && old[a] === next[b]) {
-      a++;
-      b++;
-    }
-    while (a < oldEnd && b < nextEnd && old[oldEnd - 1] === next[nextEnd - 1]) {
-      oldEnd--;
-      nextEnd--;
-    }
-    if (a < oldEnd || b < nextEnd) hunks.push({ old: [a + 1, oldEnd + 1], next: [b + 1, nextEnd + 1] });
-    a = oldMatch + 1;
-    b = nextMatch + 1;
+  let [oldFrom] = hunk.old;
+  let [nextFrom] = hunk.next;
+  for (const [oldAt, nextAt] of match(olds, nexts).concat([[olds.length, nexts.length]])) {
+    const oldTo = hunk.old[0] + oldAt;
+    const nextTo = hunk.next[0] + nextAt;
+    const isEmpty = oldFrom === oldTo && nextFrom === nextTo;
+    const between = !isEmpty && narrowed(old, next, { old: [oldFrom, oldTo], next: [nextFrom, nextTo] });
+    if (between) hunks.push(between);
+    oldFrom = oldTo + 1;
+    nextFrom = nextTo + 1;
   }
   return hunks;
+}
+
+function anchors(olds: string[], nexts: string[]): Match[] {
+  return inOrder(uniqueItems(olds, nexts).filter(([at]) => isAnchor(olds[at] ?? "")));
+}
+
+/** Empty lines would match by chance, and lines that the other side lacks would only slow the search down. */
+function commonLines(olds: string[], nexts: string[], reach: number): Match[] {
+  function candidates(own: string[], other: string[]): { indexes: number[]; lines: string[] } {
+    const inOther = new Set(other);
+    const indexes: number[] = [];
+    for (const [at, line] of own.entries()) if (inOther.has(line) && line.trim()) indexes.push(at);
+    return { indexes, lines: indexes.map((at) => own[at] ?? "") };
+  }
+  const old = candidates(olds, nexts);
+  if (old.lines.length === 0) return [];
+  const next = candidates(nexts, olds);
+  return commonItems(old.lines, next.lines, reach).map(([a, b]) => [old.indexes[a] ?? 0, next.indexes[b] ?? 0]);
+}
+
+/**
+ * Lines that were only added, or only removed, can often be shown at several places. This picks the one at which they
+ * end with an empty line, so that a hunk holds a whole function or paragraph. `room` is how far up the hunk may go.
+ */
+function slidUp(old: string[], next: string[], hunk: Hunk, room: number): Hunk {
+  const isAdded = hunk.old[0] === hunk.old[1];
+  if (!isAdded && hunk.next[0] < hunk.next[1]) return hunk;
+  const lines = isAdded ? next : old;
+  const [from, to] = isAdded ? hunk.next : hunk.old;
+  for (let up = 0; up <= room; up++) {
+    const shifted = ([first, end]: Lines): Lines => [first - up, end - up];
+    if (!lines[to - 2 - up]?.trim()) return { old: shifted(hunk.old), next: shifted(hunk.next) };
+    if (lines[from - 2 - up] !== lines[to - 2 - up]) break;
+  }
+  return hunk;
+}
+
+function linesIn(lines: string[], [from, to]: Lines): string[] {
+  return lines.slice(from - 1, to - 1);
+}
+
+/** The same two texts always give the same hunks, and the time grows only with their length. */
+export function compareLines(old: string[], next: string[]): Hunk[] {
+  const whole = narrowed(old, next, { old: [1, old.length + 1], next: [1, next.length + 1] });
+  const coarse = whole ? divided(old, next, whole, anchors) : [];
+  const reach = reachFor(
+    coarse.reduce((sum, hunk) => sum + hunk.old[1] - hunk.old[0] + hunk.next[1] - hunk.next[0], 0),
+  );
+  const hunks = coarse.flatMap((hunk) => divided(old, next, hunk, (olds, nexts) => commonLines(olds, nexts, reach)));
+  return hunks.map((hunk, at) => slidUp(old, next, hunk, hunk.old[0] - 1 - (hunks[at - 1]?.old[1] ?? 0)));
 }
 
 /** Where an old line is now. A line that was replaced gives its hunk. */

@@ -1,5 +1,5 @@
 // The words that differ between two versions of a line or a block.
-import { diffArrays } from "diff";
+import { commonItems } from "./sequences.ts";
 
 export interface Piece {
   text: string;
@@ -10,8 +10,6 @@ export interface Piece {
 /** A number such as 5,000 is one word, and so is the mark of a hidden character. Scripts that have no spaces are compared by character. */
 const WORD =
   /‹[\w+]{4,8}›|\d+(?:[.,]\d+)+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]\p{M}*|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_])+|\s+|\p{Extended_Pictographic}(?:\u200d.|[\p{M}\p{Emoji_Modifier}])*|./gsu;
-/** Two texts that differ in more words than this are too costly to compare, and are marked whole. */
-const MAX_EDITS = 400;
 
 /** Words, runs of spaces and single other characters. Joined, they give the text again. */
 export function wordsOf(text: string): string[] {
@@ -20,11 +18,13 @@ export function wordsOf(text: string): string[] {
 
 /** For each item of each list, whether the other list lacks it in that place. */
 export function differing(old: string[], next: string[]): [old: boolean[], next: boolean[]] {
-  const changes = diffArrays(old, next, { maxEditLength: MAX_EDITS });
-  if (!changes) return [old.map(() => true), next.map(() => true)];
-  const flags = (skipped: "added" | "removed"): boolean[] =>
-    changes.flatMap((change) => (change[skipped] ? [] : change.value.map(() => change.added || change.removed)));
-  return [flags("added"), flags("removed")];
+  const removed = old.map(() => true);
+  const added = next.map(() => true);
+  for (const [oldAt, nextAt] of commonItems(old, next)) {
+    removed[oldAt] = false;
+    added[nextAt] = false;
+  }
+  return [removed, added];
 }
 
 /** From 0 to 1: how much of two texts is words that they share, in any order. */
