@@ -114,6 +114,7 @@ test("a large diff", async ({ browser }) => {
   report("A frame of scrolling in 20,000 lines and 300 files, ms", [large.scroll, small.scroll], 2 * small.scroll);
   report("A key in a comment there, ms", [large.key, small.key], 2 * small.key);
   reportProfile(large);
+  report("Finding text there, ms", [large.find], 300);
 });
 
 test("a large diff in the terminal", async () => {

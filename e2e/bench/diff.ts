@@ -17,8 +17,10 @@ import { medianOf, pageKey, painted, profiledKey, SETTLE_MS, timedPage } from ".
 const COMMIT = "ffb471b";
 const FIRST_CHANGE = '"clientKind": "git"';
 const DIFIT = "difit@2.2.7";
-const SCREEN = { width: 1440, height: 900 };
+export const SCREEN = { width: 1440, height: 900 };
 const PRESSES = 20;
+/** Only the last line of a large diff has it. */
+export const RARE_TEXT = "reconcileLedger";
 
 function askAbout(host: Host, diff: string) {
   writeFileSync(join(host.cwd, "change.diff"), diff);
@@ -105,13 +107,58 @@ async function scrollFrame() {
   return (performance.now() - start) / 200;
 }
 
-async function open(browser: Browser, link: string): Promise<Page> {
+export async function open(browser: Browser, link: string): Promise<Page> {
   const page = await timedPage(browser);
   await page.setViewportSize(SCREEN);
   await page.goto(link);
   // Playwright's own waits read every element at each try, which in a large diff takes seconds.
   await page.waitForFunction(() => document.querySelector("main[data-listening=true]"));
   return page;
+}
+
+/** From a key or a click until the first frame with this text in one of these elements. */
+export async function timeUntil(page: Page, [selector, text]: string[], act: () => Promise<void>): Promise<number> {
+  await pause(SETTLE_MS);
+  await page.evaluate(() => {
+    window.actedAt = undefined;
+    const note = ({ timeStamp }: Event) => {
+      window.actedAt ??= performance.timeOrigin + timeStamp;
+    };
+    window.onTimedKey = note;
+    addEventListener("pointerdown", note, { capture: true, once: true });
+  });
+  await page.evaluate(`void (window.ready = (${painted})(${JSON.stringify([selector, text])}))`);
+  await act();
+  return page.evaluate(async () => (await window.ready) - window.actedAt);
+}
+
+/** From the key that opens the search, with the text pasted at once, to its first match on screen. */
+export async function timeToFind(page: Page, text: string): Promise<number> {
+  const time = await timeUntil(page, ["[data-found]", text], async () => {
+    await page.keyboard.press("ControlOrMeta+f");
+    await page.keyboard.insertText(text);
+  });
+  await expect(page.locator("[data-found]")).toBeInViewport();
+  await page.keyboard.press("Escape");
+  return time;
+}
+
+/** Goes to a file, and measures a frame of scrolling from there and then a key in a comment. */
+export async function framesAt(page: Page, file: string) {
+  await pause(SETTLE_MS);
+  await page.keyboard.press("/");
+  await page.keyboard.insertText(file);
+  await page.keyboard.press("Enter");
+  await page.locator(".diff-filter input").fill("");
+  await page.keyboard.press("Escape");
+  await pause(SETTLE_MS);
+  const scroll = await page.evaluate(scrollFrame);
+  await pause(SETTLE_MS);
+  await page.keyboard.press("Alt+m");
+  await page.keyboard.press("Enter");
+  const { time: key, ...profile } = await profiledKey(page, "x", PRESSES);
+  expect(await page.locator(".thread textarea").inputValue()).toBe("x".repeat(PRESSES));
+  return { scroll, key, ...profile };
 }
 
 /** A frame of scrolling, and a key, in a small ask or in a comment in the middle of a large diff. */
@@ -126,16 +173,13 @@ export function framesIn(size: "small" | "large", browser: Browser) {
       await page.close();
       return { scroll, key };
     }
-    const page = await open(browser, await askAbout(host, largeDiff()));
-    await page.waitForFunction(() => !document.querySelector(".diff-chunk:empty"));
-    await page.locator(".diff-tree").getByText("file150.ts").click();
-    await pause(SETTLE_MS);
-    const scroll = await page.evaluate(scrollFrame);
-    await page.keyboard.press("Alt+m");
-    await page.keyboard.press("Enter");
-    const { time: key, ...profile } = await profiledKey(page, "x", PRESSES);
-    expect(await page.locator(".thread textarea").inputValue()).toBe("x".repeat(PRESSES));
+    const page = await open(
+      browser,
+      await askAbout(host, `${largeDiff()}--- a/z.ts\n+++ b/z.ts\n@@ -0,0 +1 @@\n+${RARE_TEXT}\n`),
+    );
+    const find = await timeToFind(page, RARE_TEXT);
+    const frames = await framesAt(page, "file150.ts");
     await page.close();
-    return { scroll, key, ...profile };
+    return { ...frames, find };
   });
 }

@@ -1,52 +1,17 @@
 // Reviewing a diff like a pull request.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { ROOT } from "../../scripts/setup.mjs";
 import { largeDiff } from "../bench/diff.ts";
-import { button, example, expect, listening, openPage, press, radio, test } from "../support/test.ts";
+import { checkLooks, entry, header, numbers, row, save, send } from "../support/diff-page.ts";
+import { button, example, expect, listening, openPage, press, test } from "../support/test.ts";
 
 const DIFF = readFileSync(join(ROOT, "examples", "invoices.diff"), "utf8");
 const REVIEW = { ...example("diff"), file: "change.diff" };
 const INVOICES = "src/billing/invoices.ts";
 
 const write = (host, text: string) => writeFileSync(join(host.cwd, "change.diff"), text);
-const row = (page, text: string, side = "new") => page.locator(`.diff-row[data-side=${side}]`, { hasText: text });
-const numbers = (page, text: string, side?: string) => row(page, text, side).locator(".diff-numbers");
-const entry = (page, name: string) =>
-  page.locator(".diff-tree button").filter({ has: page.getByText(name, { exact: true }) });
-const header = (page, path: string) => page.locator(".diff-header", { has: page.getByRole("heading", { name: path }) });
-const painted = (page, name: string) =>
-  page.evaluate(
-    (wanted) =>
-      [...(CSS.highlights.get(wanted) ?? [])].map((at) => at.startContainer.data.slice(at.startOffset, at.endOffset)),
-    name,
-  );
-
-async function save(page, text: string) {
-  await expect(page.locator(".thread textarea")).toBeFocused();
-  await page.keyboard.type(text);
-  await press(page, "Enter");
-}
-
-async function send(host, page, index = 0) {
-  await radio(page, "Revise").click();
-  await button(page, "Send").click();
-  return (await host.result(index)).split("\n").slice(1);
-}
-
-async function checkLooks(page, name: string, looks: ["light" | "dark", number][]) {
-  await page.evaluate(axe.source);
-  for (const [colorScheme, width] of looks) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.setViewportSize({ width, height: 900 });
-    await expect(page.locator(".side-by-side")).toHaveCount(Number(width > 1000));
-    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}-${width}.png`) });
-    const found = async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes[0].html]);
-    expect(await page.evaluate(found)).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-  }
-}
+const painted = (page, name: string) => page.locator(`.diff-code .${name}`).allTextContents();
 
 test.use({ viewport: { width: 1440, height: 900 } });
 
@@ -68,7 +33,11 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
     /^src\/billing\/legacy-extra.ts\+1\s*renamed from src\/billing\/extra.ts$/,
     /^src\/reports\/sum-invoices.ts\s*−9deleted$/,
   ]);
-  await expect(page.locator(".diff-tree button")).toHaveCount(9);
+  await expect(page.locator(".diff-entry")).toHaveCount(9);
+  // Beside the tree, each side would have fewer than 80 columns.
+  await expect(button(page, "Unified")).toHaveAttribute("aria-pressed", "true");
+  await page.setViewportSize({ width: 1920, height: 900 });
+  await expect(button(page, "Side by side")).toHaveAttribute("aria-pressed", "true");
   await expect(button(page, "Lines of package-lock.json")).toHaveAttribute("aria-expanded", "false");
   await button(page, "Viewed package.json").click();
   await expect(row(page, '"pg"')).toBeHidden();
@@ -136,21 +105,20 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
   ]);
 });
 
-test("a long diff is reviewed by keys that never reach the answer, and the browser finds any line", async ({
+test("a long diff is reviewed by keys that never reach the answer, and its search finds any line", async ({
   host,
   page,
 }) => {
   write(host, `${largeDiff(20)}${DIFF}`);
-  // The page would reload for the link to a text below.
-  await page.addInitScript(() => addEventListener("hashchange", (event) => event.stopImmediatePropagation()));
-  const { link } = await openPage(host, page, REVIEW);
+  await openPage(host, page, REVIEW);
   const current = page.locator(".diff-tree [aria-current] bdi");
   await press(page, "n", "n", "p", "v");
   await expect(current).toHaveText("file2.ts");
   await expect(button(page, "Viewed src/part0/file1.ts")).toHaveAttribute("aria-pressed", "true");
   await press(page, "x", "n", "s");
   await expect(button(page, "Lines of src/part0/file2.ts")).toHaveAttribute("aria-expanded", "false");
-  await expect(button(page, "Unified")).toHaveAttribute("aria-pressed", "true");
+  await expect(button(page, "Side by side")).toHaveAttribute("aria-pressed", "true");
+  await press(page, "s");
   await page.mouse.move(900, 400);
   await page.mouse.wheel(0, 1700);
   await expect(current).toHaveText("file4.ts");
@@ -163,21 +131,24 @@ test("a long diff is reviewed by keys that never reach the answer, and the brows
   await press(page, "1", "Escape");
   await expect(page.locator("input:checked")).toHaveCount(0);
 
-  // A link to a text searches and unfolds as the browser's find does, which a test cannot open.
-  await page.goto(`${link}:~:text=lockfileVersion`);
+  await press(page, "ControlOrMeta+f");
+  await page.keyboard.type("LOCKFILEversion");
   await expect(button(page, "Lines of package-lock.json")).toHaveAttribute("aria-expanded", "true");
   await expect(row(page, "lockfileVersion")).toBeInViewport();
-  expect(await page.evaluate(() => find("replicaLag"))).toBe(true);
-  await expect.poll(() => painted(page, "token-string")).toContain("ignore");
+  await press(page, "ControlOrMeta+a");
+  await page.keyboard.type("replicaLag");
+  await expect(page.locator("[data-found] .is-match").last()).toBeInViewport();
+  await press(page, "Escape");
+  expect(await page.evaluate(() => find("replicaLag", true, false, true))).toBe(true);
   await page.keyboard.type("Cache it.");
   await press(page, "Enter", ..."very");
   await expect(page.getByLabel("What you wrote").last()).toHaveValue(/very$/);
-  await expect(page.locator(".diff-viewed[aria-pressed=true]")).toHaveCount(1);
+  await expect(page.getByText("1 / 29 viewed")).toBeVisible();
 
   // In one column, a selection that starts on the unchanged line above is still about the removed line.
   await row(page, "const earlier", "old").evaluate((removed) => {
     const above = removed.parentElement.previousElementSibling.lastElementChild;
-    getSelection().setBaseAndExtent(above.lastChild, 0, removed.lastChild, 1);
+    getSelection().setBaseAndExtent(above.lastChild, 0, removed.lastChild, removed.lastChild.childNodes.length);
   });
   await press(page, "Alt+m");
   await save(page, "Why?");
@@ -198,6 +169,9 @@ test.describe("by touch", () => {
     });
     await button(page, "9 files").tap();
     await checkLooks(page, "tree", [["light", 360]]);
+    await expect(button(page, "Side by side")).toBeVisible();
+    // A short diff is drawn whole, folded files too, so the browser's own find reaches every line.
+    await expect(row(page, "lockfileVersion")).toBeAttached();
     await entry(page, "backfill.ts").tap();
     await expect(page.locator(".diff-tree")).toBeHidden();
     const touch = await page.context().newCDPSession(page);

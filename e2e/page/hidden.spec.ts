@@ -48,5 +48,5 @@ test("code inside an escape sequence is shown in a context, and is a change in t
   await expect(page.locator(".round")).toContainText("1 file changed");
   await expect(page.locator(".diff-title")).toContainText("hidden characters");
   await expect(page.locator("[data-fresh]")).toHaveText("ok(2);‹U+001B›]; wipe(); ‹U+0007›");
-  await expect.poll(() => page.evaluate(() => CSS.highlights.get("hidden-mark")?.size)).toBe(2);
+  await expect(page.locator(".diff-code .hidden-mark")).toHaveText(["‹U+001B›", "‹U+0007›"]);
 });

@@ -3,6 +3,8 @@ import type { VNode } from "preact";
 interface Props {
   /** The names of the two views: the one for `false`, and the one for `true`. */
   names: [string, string];
+  /** A picture for each view, which replaces its name in a narrow window. */
+  icons?: [VNode, VNode];
   value: boolean;
   /** The key that switches to the other view while the user is in a document. */
   shortcut: string;
@@ -10,7 +12,7 @@ interface Props {
 }
 
 /** Switches between two views of a document. */
-export function Switch({ names, value, shortcut, onChange }: Props): VNode {
+export function Switch({ names, icons, value, shortcut, onChange }: Props): VNode {
   return (
     <span class="switch">
       {names.map((name, index) => {
@@ -18,12 +20,14 @@ export function Switch({ names, value, shortcut, onChange }: Props): VNode {
         return (
           <button
             key={name}
+            aria-label={name}
             aria-pressed={pressed}
             data-key={pressed ? undefined : shortcut}
             title={`${name} (${shortcut})`}
             onClick={() => onChange(index === 1)}
           >
-            {name}
+            {icons?.[index]}
+            <span>{name}</span>
           </button>
         );
       })}

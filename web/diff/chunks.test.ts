@@ -10,7 +10,8 @@ import { inFolders } from "./folders.ts";
 
 const fileOf = (path: string, rows: string[]) =>
   filesIn(parseDiff(`--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n${rows.join("\n")}\n`))[0];
-const chunksOf = ({ rows }) => blocksOf(rows).flatMap((block) => ("columns" in block ? block.columns.flat() : block));
+const chunksOf = ({ rows, line }) =>
+  blocksOf(rows, line).flatMap((block) => ("columns" in block ? block.columns.flat() : block));
 
 /** The coloured parts of each row that has any, such as `token-keyword const`. */
 function colours(path: string, rows: string[]) {

@@ -1,5 +1,4 @@
-// Syntax colours and changed words, painted over the rows near the screen as CSS highlights. Highlights leave the
-// text nodes alone: new elements would drop the match that the browser's find has just scrolled to.
+// Which parts of a row get a syntax colour, or are changed words or hidden characters.
 
 import { changedWords } from "../../shared/review/changes/rows.ts";
 import type { DiffRow } from "../../shared/review/diff.ts";
@@ -7,14 +6,16 @@ import { highlightBatches } from "../../shared/review/highlighting.ts";
 import { splitMarks } from "../../shared/text/hidden.ts";
 import { tokensOf } from "../markdown/highlight.tsx";
 import { type Chunk, rowsIn } from "./chunks.ts";
-import type { DrawnRow } from "./row-elements.ts";
 
-const MARK_HIGHLIGHT = "hidden-mark";
+/** `name` is a class of the stylesheet. */
+export type Span = [name: string, from: number, to: number];
 
-/** `name` is a highlight of the stylesheet. */
-type Span = [name: string, from: number, to: number];
+interface Piece {
+  text: string;
+  name?: string;
+}
 
-function spansIn(pieces: { text: string; name?: string }[] = []): Span[] {
+function spansIn(pieces: Piece[] = []): Span[] {
   let at = 0;
   return pieces.flatMap(({ text, name }): Span[] => {
     at += text.length;
@@ -39,25 +40,20 @@ export function spansOf({ runs, compared }: Chunk, path: string): Map<DiffRow, S
     if (parts.length === 1) continue;
     // Syntax colours would mislead here: what looks like a comment may end at the hidden character.
     const words = spans.get(row)?.filter(([name]) => name.startsWith("words-")) ?? [];
-    const marks = spansIn(parts.map((text, at) => ({ text, name: at % 2 ? MARK_HIGHLIGHT : undefined })));
+    const marks = spansIn(parts.map((text, at) => ({ text, name: at % 2 ? "hidden-mark" : undefined })));
     spans.set(row, [...words, ...marks]);
   }
   return spans;
 }
 
-/** Returns the function that takes the colours off again. */
-export function paint(drawn: DrawnRow[], spans: Map<DiffRow, Span[]>): () => void {
-  if (!CSS.highlights) return () => {};
-  const painted = drawn.flatMap(({ row, text }) =>
-    (spans.get(row) ?? []).map(([name, startOffset, endOffset]) => {
-      const range = new StaticRange({ startContainer: text, startOffset, endContainer: text, endOffset });
-      const highlight = CSS.highlights.get(name) ?? new Highlight();
-      if (name === MARK_HIGHLIGHT) highlight.priority = 1;
-      CSS.highlights.set(name, highlight.add(range));
-      return { highlight, range };
-    }),
-  );
-  return () => {
-    for (const { highlight, range } of painted) highlight.delete(range);
-  };
+/** Cuts a text wherever a span starts or ends. Spans may overlap, so a piece can have several names. */
+export function piecesOf(text: string, spans: Span[]): Piece[] {
+  const cuts = [...new Set([0, ...spans.flatMap(([, from, to]) => [from, to]), text.length])].sort((a, b) => a - b);
+  const pieces: Piece[] = cuts.slice(1).map((to, at) => ({ text: text.slice(cuts[at], to) }));
+  const indexes = new Map(cuts.map((cut, at) => [cut, at]));
+  for (const [name, from, to] of spans) {
+    for (const piece of pieces.slice(indexes.get(from), indexes.get(to)))
+      piece.name = piece.name ? `${piece.name} ${name}` : name;
+  }
+  return pieces;
 }

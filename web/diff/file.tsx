@@ -1,95 +1,73 @@
-// One file of a diff: its sticky header, the comments on the whole file, and its rows.
-import { useComputed } from "@preact/signals";
+// One file of a diff: its sticky header, the comments on the whole file, and its contents.
+import { computed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
-import { runsOf } from "../../shared/review/changes/rows.ts";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type DiffFile, highestNumber } from "../../shared/review/diff.ts";
-import {
-  fileAfterViewing,
-  fileRemarks,
-  firstFileState,
-  sinceLastRound,
-  withViewed,
-} from "../../shared/review/file-state.ts";
+import { fileAfterViewing, fileRemarks } from "../../shared/review/file-state.ts";
 import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import { withMarks } from "../markdown/marks.tsx";
-import { heightOf } from "./chunks.ts";
+import { Contents } from "./contents.tsx";
+import { ExpandFile } from "./expanding.tsx";
 import { CommentCount, Counts, Icon } from "./labels.tsx";
-import { Rows } from "./rows.tsx";
 import { focusFiles, goTo, keepHeader } from "./scrolling.ts";
-import type { DiffState } from "./state.ts";
+import { type DiffState, useFileStatus } from "./state.ts";
 
 interface Props {
   diff: DiffState;
   file: DiffFile;
-  changes?: FileChanges;
-  onComment(): void;
+  onComment(file: DiffFile): void;
 }
 
-function useFolding(diff: DiffState, file: DiffFile, viewed: boolean): [boolean, (folded: boolean) => void] {
-  const [lastState, setState] = useState(() => firstFileState(diff.review, file, viewed));
-  const state = withViewed(lastState, file, viewed);
-  if (state !== lastState) setState(state);
-  return [state.folded, (folded) => setState({ viewed, folded })];
-}
-
-export function FileView({ diff, file, changes, onComment }: Props): VNode {
-  const viewed = useComputed(() => diff.viewed.value.has(file)).value;
-  const isCurrent = useComputed(() => diff.current.value === file).value;
-  const comments = useComputed(() => diff.comments.value.get(file)).value;
-  const [folded, setFolded] = useFolding(diff, file, viewed);
+export function FileView({ diff, file, onComment }: Props): VNode {
+  const { viewed, isCurrent, comments, since } = useFileStatus(diff, file);
+  const folded = useMemo(() => computed(() => diff.folded.value.has(file.line)), []).value;
+  const isFound = useMemo(() => computed(() => diff.found.value === file.line), []).value;
   const contents = useRef<HTMLDivElement>(null);
-  const rows = useMemo(() => <Rows file={file} changes={changes} />, []);
-  const height = useMemo(() => heightOf(runsOf(file.rows)), []);
-  const highest = useMemo(() => Math.max(10, highestNumber(file)), []);
+  const highest = useMemo(() => Math.max(10, highestNumber(file)), [file]);
+  const remarks = useMemo(() => fileRemarks(file), [file]);
   useLayoutEffect(() => {
     if (folded && contents.current?.contains(document.activeElement)) focusFiles(diff);
   }, [folded]);
 
   function toggleFold(): void {
     keepHeader(diff, file);
-    setFolded(!folded);
+    diff.setFolded(file, !folded);
   }
 
   function toggleViewed(event: MouseEvent): void {
     keepHeader(diff, file);
     diff.setViewed(file, !viewed);
-    // The key clicks this button by script. Only the key goes on to another file, once this file has folded.
+    // The key clicks this button by script. Only the key goes on to another file.
     if (event.isTrusted || viewed) return;
-    const next = fileAfterViewing(diff.files, file, (other) => diff.viewed.value.has(other));
-    queueMicrotask(() => goTo(diff, next));
+    void goTo(
+      diff,
+      fileAfterViewing(diff.files.value, file, ({ line }) => diff.viewed.value.has(line)),
+    );
   }
 
   function comment(): void {
-    setFolded(false);
-    onComment();
+    diff.setFolded(file, false);
+    onComment(file);
   }
 
-  const since = changes && sinceLastRound(changes.files.get(file));
-  const remarks = fileRemarks(file);
   const nameAt = file.path.lastIndexOf("/") + 1;
+  const name = file.entry?.isStagedText ? `the staged text of ${file.path}` : file.path;
   const hasSides = file.status !== "added" && file.status !== "deleted";
   return (
     <div
-      ref={(section) => void (section && diff.sections.set(file, section))}
       class={hasSides ? "diff-file has-sides" : "diff-file"}
       data-line={file.line}
       data-current={isCurrent || undefined}
       onPointerDown={() => {
-        diff.current.value = file;
+        diff.current.value = file.line;
       }}
-      style={{
-        "--digits": String(highest).length,
-        "--unified": folded ? 0 : height.unified,
-        "--side-by-side": folded ? 0 : height.sideBySide,
-      }}
+      style={{ "--digits": String(highest).length }}
     >
       <div class="diff-header" data-extra>
         <button
           class="quiet diff-fold"
           aria-expanded={!folded}
-          aria-label={`Lines of ${file.path}`}
+          aria-label={`Lines of ${name}`}
           title={`Fold or unfold (${MOVE_KEYS.fold})`}
           data-key={isCurrent ? MOVE_KEYS.fold : undefined}
           onClick={toggleFold}
@@ -97,7 +75,7 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
           <Icon name="down" />
         </button>
         <div class="diff-title">
-          <h2 dir="ltr">
+          <h2 dir="ltr" data-found={isFound || undefined}>
             {withMarks(file.path.slice(0, nameAt))}
             <b>{withMarks(file.path.slice(nameAt))}</b>
           </h2>
@@ -106,19 +84,27 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
           {since && <span class={`diff-tag is-${since.state}`}>{since.label}</span>}
           <CommentCount amount={comments} />
         </div>
-        <button class="quiet" aria-label={`Comment on ${file.path}`} title="Comment on this file" onClick={comment}>
+        {diff.view && <ExpandFile diff={diff} file={file} isCurrent={isCurrent} />}
+        <button
+          class="quiet"
+          hidden={diff.isReadOnly}
+          aria-label={`Comment on ${name}`}
+          title="Comment on this file"
+          onClick={comment}
+        >
           <Icon name="comment" />
         </button>
         <button
           class="diff-viewed"
+          hidden={diff.isReadOnly}
           aria-pressed={viewed}
-          aria-label={`Viewed ${file.path}`}
+          aria-label={`Viewed ${name}`}
           title={`Mark as viewed (${MOVE_KEYS.viewed})`}
           data-key={isCurrent ? MOVE_KEYS.viewed : undefined}
           onClick={toggleViewed}
         >
           <Icon name="tick" />
-          <span>Viewed</span>
+          <span class="diff-word">Viewed</span>
         </button>
       </div>
       <div
@@ -126,10 +112,10 @@ export function FileView({ diff, file, changes, onComment }: Props): VNode {
         class="diff-contents"
         dir="ltr"
         hidden={folded && "until-found"}
-        onBeforeMatch={() => setFolded(false)}
+        onBeforeMatch={() => diff.setFolded(file, false)}
       >
         <div data-threads />
-        {rows}
+        <Contents diff={diff} file={file} />
       </div>
     </div>
   );

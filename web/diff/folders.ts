@@ -32,3 +32,15 @@ export function inFolders(files: DiffFile[]): Folder["entries"] {
   }
   return root.entries.map((entry) => ("entries" in entry ? joined(entry) : entry));
 }
+
+export type TreeRow = { depth: number } & ({ file: DiffFile } | { folder: string; name: string });
+
+/** The tree from top to bottom, without what is inside the `closed` folders. A folder is known by its path. */
+export function treeRows(entries: Folder["entries"], closed: Set<string>, parent = "", depth = 0): TreeRow[] {
+  return entries.flatMap((entry): TreeRow[] => {
+    if (!("entries" in entry)) return [{ depth, file: entry }];
+    const folder = `${parent}${entry.name}/`;
+    const inside = closed.has(folder) ? [] : treeRows(entry.entries, closed, folder, depth + 1);
+    return [{ depth, folder, name: entry.name }, ...inside];
+  });
+}

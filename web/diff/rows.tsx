@@ -1,57 +1,89 @@
-// All of a file's rows are in the page, also far from the screen, so that the browser's find reaches them.
+// A file's rows, in chunks.
+import { computed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
-import type { DiffFile } from "../../shared/review/diff.ts";
-import { useTurn } from "../markdown/turns.ts";
-import { blocksOf, type Chunk, heightOf } from "./chunks.ts";
-import { paint, spansOf } from "./colours.ts";
-import { drawRuns, droppedElement } from "./row-elements.ts";
+import { useMemo } from "preact/hooks";
+import type { Run } from "../../shared/review/changes/rows.ts";
+import type { DiffFile, DiffRow } from "../../shared/review/diff.ts";
+import type { Side } from "../../shared/review/schema.ts";
+import { blocksOf, type Chunk, rowsIn } from "./chunks.ts";
+import { spansOf } from "./colours.ts";
+import { Expanders } from "./expanding.tsx";
+import { ROW_PX, rowsHigh } from "./heights.ts";
+import { LazyLines } from "./lazy.tsx";
+import { Dropped, Row } from "./row.tsx";
+import { matchesIn } from "./search.ts";
+import type { DiffState } from "./state.ts";
 
 interface Props {
+  diff: DiffState;
   file: DiffFile;
-  changes?: FileChanges;
 }
 
-function ChunkView({ chunk, file, changes }: Props & { chunk: Chunk }): VNode {
-  const element = useRef<HTMLDivElement>(null);
-  const rows = useTurn(() => drawRuns(chunk.runs, file, changes));
-  useLayoutEffect(() => {
-    if (!rows || !element.current) return undefined;
-    element.current.append(...rows.elements);
-    let unpaint: (() => void) | undefined;
-    const observer = new IntersectionObserver(
-      (entries) => {
-        const isNear = element.current?.classList.toggle("is-near", entries.at(-1)?.isIntersecting === true);
-        unpaint?.();
-        unpaint = isNear ? paint(rows.drawn, spansOf(chunk, file.path)) : undefined;
-      },
-      { rootMargin: "300px" },
+function ChunkRows({ diff, file, chunk }: Props & { chunk: Chunk }): VNode {
+  const colours = useMemo(() => spansOf(chunk, file.path), [chunk]);
+  const changes = diff.changes.value;
+  const sought = diff.sought.value;
+  const found = useMemo(() => {
+    const isOwn = (line = 0): boolean => chunk.line <= line && line <= chunk.lastLine;
+    return computed(() => (isOwn(diff.found.value) ? diff.found.value : undefined));
+  }, [chunk]).value;
+
+  function rowOf(row: DiffRow, side?: Side): VNode {
+    const spans = [...(colours.get(row) ?? []), ...(row.kind === "hunk" ? [] : matchesIn(row.text, sought))];
+    return (
+      <Row key={`${row.line} ${side}`} {...{ file, row, side, spans, changes }} isFound={row.line === found}>
+        {row.hidden && <Expanders diff={diff} file={file} hunk={row} />}
+      </Row>
     );
-    observer.observe(element.current);
-    return () => {
-      observer.disconnect();
-      unpaint?.();
-    };
-  }, [rows]);
-  const { unified, sideBySide } = heightOf(chunk.runs);
-  return <div ref={element} class="diff-chunk" style={{ "--unified": unified, "--side-by-side": sideBySide }} />;
+  }
+
+  function runOf(run: Run): VNode | undefined {
+    const rows = rowsIn(run);
+    const [first] = rows;
+    if (!first || first.kind === "hunk") return first && rowOf(first);
+    const newFrom = run.added[0]?.line ?? (run.removed.length > 0 ? Number.POSITIVE_INFINITY : 0);
+    return (
+      <div key={first.line} class="diff-run">
+        {/* The old side's copy of an unchanged row shows only side by side. */}
+        {first.kind === "context"
+          ? [rowOf(first, "old"), rowOf(first, "new")]
+          : rows.map((row) => rowOf(row, row.line < newFrom ? "old" : "new"))}
+      </div>
+    );
+  }
+
+  return <>{chunk.runs.map(runOf)}</>;
 }
 
-export function Rows({ file, changes }: Props): VNode {
-  const view = (chunk: Chunk, at: number): VNode => <ChunkView key={at} chunk={chunk} file={file} changes={changes} />;
-  const dropped = changes?.dropped.get(file.line);
+export function Rows({ diff, file }: Props): VNode {
+  const blocks = useMemo(() => blocksOf(file.rows, file.line), [file]);
+  const sideBySide = diff.sideBySide.value;
+
+  function chunkOf(chunk: Chunk): VNode {
+    const { key, line, lastLine, runs } = chunk;
+    return (
+      <LazyLines
+        key={key}
+        class="diff-chunk"
+        {...{ diff, line, lastLine }}
+        height={ROW_PX * rowsHigh(runs, sideBySide)}
+      >
+        <ChunkRows diff={diff} file={file} chunk={chunk} />
+      </LazyLines>
+    );
+  }
+
   return (
     <>
-      {dropped && <div ref={(holder) => holder?.replaceChildren(droppedElement(dropped))} />}
-      {blocksOf(file.rows).map((block, at) =>
+      <Dropped rows={diff.changes.value?.dropped.get(file.line)} />
+      {blocks.map((block) =>
         "columns" in block ? (
-          <div key={at} class="diff-columns">
-            <div>{block.columns[0].map(view)}</div>
-            <div>{block.columns[1].map(view)}</div>
+          <div key={block.key} class="diff-columns">
+            <div>{block.columns[0].map(chunkOf)}</div>
+            <div>{block.columns[1].map(chunkOf)}</div>
           </div>
         ) : (
-          view(block, at)
+          chunkOf(block)
         ),
       )}
     </>

@@ -1,20 +1,20 @@
-// Scrolls to a file of the diff, and follows which file the user has scrolled to.
-import { useLayoutEffect } from "preact/hooks";
-import type { DiffFile } from "../../shared/review/diff.ts";
-import { type Direction, nextStop } from "../../shared/review/moves.ts";
+// Scrolls to a file or a line of the diff, which may first have to be loaded and drawn.
+import { type DiffFile, fileAt } from "../../shared/review/diff.ts";
+import { type Direction, nextChange, nextStop } from "../../shared/review/moves.ts";
+import { blockAt } from "../../shared/review/places.ts";
 import type { DiffState } from "./state.ts";
 
 /** The page's top bar, under which the document's bar sticks. */
 const TOP_BAR_PX = 48;
 /** The tallest that a file's header is on one line. */
-const HEADER_PX = 46;
+export const HEADER_PX = 46;
 
-function barOf({ body }: DiffState): HTMLElement | null | undefined {
+export function barOf({ body }: DiffState): HTMLElement | null | undefined {
   return body.current?.parentElement?.querySelector<HTMLElement>(".document-bar");
 }
 
 /** The distance from the top of the window at which a file's header sticks. */
-function edgeOf(diff: DiffState): number {
+export function edgeOf(diff: DiffState): number {
   return TOP_BAR_PX + (barOf(diff)?.offsetHeight ?? 0);
 }
 
@@ -23,77 +23,82 @@ export function focusFiles({ body }: DiffState): void {
   body.current?.focus({ preventScroll: true });
 }
 
-function toTop(diff: DiffState, file: DiffFile): void {
-  const section = diff.sections.get(file);
+export const lineOfElement = (element: HTMLElement): number => Number(element.dataset.line);
+
+export function sectionAt({ body }: DiffState, line: number): HTMLElement | undefined {
+  return body.current?.querySelector<HTMLElement>(`.diff-file[data-line="${line}"]`) ?? undefined;
+}
+
+/** The first of these elements, which stand one under another, that reaches below this height in the window. */
+export function firstBelow(elements: HTMLElement[], top: number): HTMLElement | undefined {
+  let from = 0;
+  let to = elements.length;
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if ((elements[middle]?.getBoundingClientRect().bottom ?? 0) > top) to = middle;
+    else from = middle + 1;
+  }
+  return elements[from];
+}
+
+/** The first row that shows under the current file's header. */
+export function topRow(diff: DiffState): HTMLElement | undefined {
+  const rows = sectionAt(diff, diff.current.peek())?.querySelectorAll<HTMLElement>(".is-near .diff-row") ?? [];
+  const top = edgeOf(diff) + HEADER_PX;
+  return [...rows].find((row) => !row.closest("[hidden]") && row.getBoundingClientRect().bottom > top);
+}
+
+/** Preact draws in a microtask, which a change of a signal has queued before this one. */
+const redrawn = (): Promise<void> => Promise.resolve();
+
+/** Loads and draws what is at this line, and gives the row, the file or the block of text that holds it. */
+export async function drawLine(diff: DiffState, line: number): Promise<HTMLElement | undefined> {
+  const file =
+    fileAt(diff.review.peek().version.parts, line) ??
+    diff.files.peek().findLast((each) => each.pending && each.line <= line);
+  if (file?.pending && line > file.line) await diff.view?.load([file]);
+  const { rows = [] } = fileAt(diff.review.peek().version.parts, line) ?? {};
+  // The line may be hidden now, as after a reload that follows an expansion.
+  diff.target.value = rows[0] && line >= rows[0].line ? (rows.find((row) => row.line >= line)?.line ?? line) : line;
+  await redrawn();
+  const drawn = [...(diff.body.current?.querySelectorAll<HTMLElement>("[data-line]") ?? [])];
+  return blockAt(drawn, diff.target.peek(), lineOfElement);
+}
+
+/** Draws the nearest of these lines in a direction. The user is at the line that they last went to, while that shows. */
+export function drawNext(diff: DiffState, lines: number[], direction: Direction): Promise<HTMLElement | undefined> {
+  const target = diff.target.peek();
+  const box = diff.body.current?.querySelector(`[data-line="${target}"]:not(.is-context)`)?.getBoundingClientRect();
+  const isAtTarget = box && box.top > 0 && box.top < innerHeight;
+  const section = sectionAt(diff, diff.current.peek());
+  const top = section && section.getBoundingClientRect().top < edgeOf(diff) - HEADER_PX ? topRow(diff) : section;
+  const here = isAtTarget ? target : (top ? lineOfElement(top) : 0) - 0.5;
+  return drawLine(diff, nextChange(lines, direction, (line) => line - here) ?? target);
+}
+
+function toTop(diff: DiffState, { line }: DiffFile): void {
+  const section = sectionAt(diff, line);
   if (section) scrollBy(0, section.getBoundingClientRect().top - edgeOf(diff) + 1);
 }
 
-export function goTo(diff: DiffState, file: DiffFile | undefined): void {
+export async function goTo(diff: DiffState, file: DiffFile | undefined): Promise<void> {
   if (!file) return;
-  if (diff.layout.value.tree === "over") diff.wantsTree.value = undefined;
-  diff.current.value = file;
+  if (diff.tree.value === "over") diff.wantsTree.value = undefined;
+  diff.current.value = file.line;
   focusFiles(diff);
+  await redrawn();
   toTop(diff, file);
 }
 
 export function goBy(diff: DiffState, direction: Direction): void {
-  const { files, current } = diff;
-  const here = current.value ? files.indexOf(current.value) : -1;
-  goTo(diff, nextStop(files, direction, (_, index) => index - here) ?? current.value);
+  const files = diff.files.value;
+  const here = diff.current.value;
+  const next = nextStop(files, direction, ({ line }) => line - here);
+  void goTo(diff, next ?? files.find(({ line }) => line === here));
 }
 
 /** Call this before a file folds. If the user has scrolled into the file, its header would otherwise leave the screen. */
 export function keepHeader(diff: DiffState, file: DiffFile): void {
-  const section = diff.sections.get(file);
+  const section = sectionAt(diff, file.line);
   if (section && section.getBoundingClientRect().top < edgeOf(diff)) toTop(diff, file);
-}
-
-/** Keeps the top row where it is across a change of layout. */
-export function keepingPlace(diff: DiffState, change: () => void): void {
-  const { right = 0 } = diff.body.current?.getBoundingClientRect() ?? {};
-  const row = document.elementFromPoint(right - 40, edgeOf(diff) + HEADER_PX)?.closest(".diff-run, [data-line]");
-  const top = row?.getBoundingClientRect().top ?? 0;
-  change();
-  if (row) requestAnimationFrame(() => scrollBy(0, row.getBoundingClientRect().top - top));
-}
-
-/** Keeps `diff.width` and `diff.current` up to date, and tells the stylesheet where headers stick. */
-export function useMeasures(diff: DiffState): void {
-  useLayoutEffect(() => {
-    const { files, sections, current, width } = diff;
-    const bar = barOf(diff);
-    const boxOf = (file?: DiffFile): DOMRect | undefined => file && sections.get(file)?.getBoundingClientRect();
-    /** The share of the current file that is scrolled past, or -1 above the files. */
-    let past = -1;
-
-    const observer = new ResizeObserver(() => {
-      bar?.parentElement?.style.setProperty("--bars", `${edgeOf(diff)}px`);
-      if (!bar || bar.offsetWidth === width.value) return;
-      width.value = bar.offsetWidth;
-      // At another width every line wraps anew, and browsers then lose the place.
-      const file = current.value;
-      const share = past;
-      requestAnimationFrame(() => {
-        const box = boxOf(file);
-        if (box && share >= 0 && share <= 1) scrollBy(0, box.top + share * box.height - edgeOf(diff));
-      });
-    });
-    if (bar) observer.observe(bar);
-
-    function follow(): void {
-      if (bar?.offsetWidth !== width.value) return;
-      const edge = edgeOf(diff);
-      // The last files cannot reach the top, so the one that the user went to stays current.
-      const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
-      if (!atEnd || (boxOf(current.value)?.top ?? 0) < edge - 2)
-        current.value = files.find((file) => (boxOf(file)?.bottom ?? 0) > edge + HEADER_PX / 2) ?? files.at(-1);
-      const box = boxOf(current.value);
-      past = box && box.top < edge + HEADER_PX ? Math.max(0, edge - box.top) / box.height : -1;
-    }
-    addEventListener("scroll", follow);
-    return () => {
-      observer.disconnect();
-      removeEventListener("scroll", follow);
-    };
-  }, []);
 }

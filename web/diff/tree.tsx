@@ -1,22 +1,20 @@
 // The diff's files by folder. The filter narrows only this list, so no file can be missed below.
-import { useComputed } from "@preact/signals";
+import { computed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FileChanges } from "../../shared/review/changes/file-changes.ts";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { DiffFile } from "../../shared/review/diff.ts";
-import { fileRemarks, matchesFilter, sinceLastRound } from "../../shared/review/file-state.ts";
+import { fileRemarks, matchesFilter } from "../../shared/review/file-state.ts";
 import { count } from "../../shared/text/text.ts";
-import { useGrowing } from "../controls/use-growing.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { type Folder, inFolders } from "./folders.ts";
+import { inFolders, type TreeRow, treeRows } from "./folders.ts";
 import { CommentCount, Counts, Icon } from "./labels.tsx";
+import { Lazy } from "./lazy.tsx";
 import { focusFiles, goTo } from "./scrolling.ts";
-import type { DiffState } from "./state.ts";
+import { type DiffState, useFileStatus } from "./state.ts";
 
-interface Props {
-  diff: DiffState;
-  changes?: FileChanges;
-}
+/** The tree is drawn in slices of this many rows. */
+const SLICE_ROWS = 40;
+const ENTRY_PX = 28;
 
 /** Scrolls only the list to the entry. `scrollIntoView` would move the page too. */
 function keepInList(entry: HTMLElement | null): void {
@@ -28,20 +26,19 @@ function keepInList(entry: HTMLElement | null): void {
   if (own.height > 0 && (own.top < top + 48 || own.bottom > end)) list.scrollTop += own.top - (top + end) / 2;
 }
 
-function FileEntry({ diff, changes, file }: Props & { file: DiffFile }): VNode {
-  const viewed = useComputed(() => diff.viewed.value.has(file)).value;
-  const isCurrent = useComputed(() => diff.current.value === file).value;
-  const comments = useComputed(() => diff.comments.value.get(file)).value;
+function FileEntry({ diff, file, depth }: { diff: DiffState; file: DiffFile; depth: number }): VNode {
+  const { viewed, isCurrent, comments, since } = useFileStatus(diff, file);
   const entry = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => void (isCurrent && file !== diff.files[0] && keepInList(entry.current)), [isCurrent]);
-  const since = changes && sinceLastRound(changes.files.get(file));
+  const remarks = useMemo(() => fileRemarks(file), [file]);
+  useLayoutEffect(() => void (isCurrent && keepInList(entry.current)), [isCurrent]);
   return (
     <button
       ref={entry}
-      class={viewed ? "quiet is-viewed" : "quiet"}
+      class={viewed ? "quiet diff-entry is-viewed" : "quiet diff-entry"}
+      style={{ "--depth": depth }}
       aria-current={isCurrent || undefined}
       tabIndex={isCurrent ? 0 : -1}
-      title={[file.path, ...fileRemarks(file), ...(since ? [since.label] : [])].join(" · ")}
+      title={[file.path, ...remarks, ...(since ? [since.label] : [])].join(" · ")}
       onClick={() => goTo(diff, file)}
     >
       {viewed ? (
@@ -50,48 +47,88 @@ function FileEntry({ diff, changes, file }: Props & { file: DiffFile }): VNode {
         <Icon name={file.status === "copied" ? "renamed" : file.status} label={file.status} />
       )}
       <bdi>{file.path.slice(file.path.lastIndexOf("/") + 1)}</bdi>
+      {file.entry?.isStagedText && <span class="diff-tag">staged</span>}
       {since && since.state !== "unchanged" && <span class={`diff-tag is-${since.state}`}>{since.state}</span>}
       <CommentCount amount={comments} />
-      {file.binary ? <span class="diff-counts">binary</span> : <Counts added={file.added} removed={file.removed} />}
+      {file.entry?.unshown || file.binary ? (
+        <span class="diff-counts">{file.entry?.unshown ?? "binary"}</span>
+      ) : (
+        <Counts added={file.added} removed={file.removed} />
+      )}
     </button>
   );
 }
 
-function Entries({ entries, ...props }: Props & Pick<Folder, "entries">): VNode {
+interface SliceProps {
+  diff: DiffState;
+  rows: TreeRow[];
+  closed: Set<string>;
+  onToggle(folder: string): void;
+}
+
+function Entries({ diff, rows, closed, onToggle }: SliceProps): VNode {
   return (
-    <ul>
-      {entries.map((entry, index) =>
-        "entries" in entry ? (
-          <li key={index}>
-            <details open>
-              <summary tabIndex={-1}>
-                <Icon name="down" />
-                <bdi>{entry.name}</bdi>
-              </summary>
-              <Entries {...props} entries={entry.entries} />
-            </details>
-          </li>
+    <>
+      {rows.map((row) =>
+        "file" in row ? (
+          <FileEntry key={row.file.line} diff={diff} file={row.file} depth={row.depth} />
         ) : (
-          <li key={index}>
-            <FileEntry {...props} file={entry} />
-          </li>
+          <button
+            key={row.folder}
+            class="quiet diff-folder"
+            style={{ "--depth": row.depth }}
+            aria-expanded={!closed.has(row.folder)}
+            tabIndex={-1}
+            onClick={() => onToggle(row.folder)}
+          >
+            <Icon name="down" />
+            <bdi>{row.name}</bdi>
+          </button>
         ),
       )}
-    </ul>
+    </>
   );
 }
 
-export function FileTree({ diff, changes }: Props): VNode {
+function Slice(props: SliceProps): VNode {
+  const { diff, rows } = props;
+  const isCurrent = (row: TreeRow): boolean => "file" in row && row.file.line === diff.current.value;
+  const hasCurrent = useMemo(() => computed(() => rows.some(isCurrent)), [rows]).value;
+  return (
+    <Lazy class="diff-slice" scroller=".diff-tree" height={rows.length * ENTRY_PX} kept={hasCurrent}>
+      <Entries {...props} />
+    </Lazy>
+  );
+}
+
+export function FileTree({ diff }: { diff: DiffState }): VNode {
   const [filter, setFilter] = useState("");
+  const [closed, setClosed] = useState(new Set<string>());
   const tree = useRef<HTMLElement>(null);
-  const place = useComputed(() => diff.layout.value.tree).value;
-  const found = diff.files.filter((file) => matchesFilter(file, filter));
-  const listed = useGrowing(found);
-  const gone = changes?.gone.filter((file) => matchesFilter(file, filter)) ?? [];
+  const place = diff.tree.value;
+  const files = diff.files.value;
+  const found = filter ? files.filter((file) => matchesFilter(file, filter)) : files;
+  const rows = treeRows(inFolders(found), closed);
+  const slices = Array.from({ length: Math.ceil(rows.length / SLICE_ROWS) }, (_, at) =>
+    rows.slice(at * SLICE_ROWS, (at + 1) * SLICE_ROWS),
+  );
+  const gone = diff.changes.value?.gone.filter((file) => matchesFilter(file, filter)) ?? [];
   useLayoutEffect(() => {
     if (place === "hidden" && tree.current?.contains(document.activeElement)) focusFiles(diff);
-    if (place === "over") keepInList(tree.current?.querySelector("[aria-current]") ?? null);
+    if (place !== "hidden") keepInList(tree.current?.querySelector("[aria-current]") ?? null);
   }, [place]);
+
+  function toggle(folder: string): void {
+    const next = new Set(closed);
+    if (!next.delete(folder)) next.add(folder);
+    setClosed(next);
+  }
+
+  function changeFilter(text: string): void {
+    setFilter(text);
+    setClosed(new Set());
+    tree.current?.scrollTo(0, 0);
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -100,10 +137,9 @@ export function FileTree({ diff, changes }: Props): VNode {
     event.preventDefault();
     event.stopPropagation();
     if (by) {
-      const all = [...(tree.current?.querySelectorAll<HTMLElement>("input, summary, button") ?? [])];
-      const stops = all.filter((stop) => !stop.closest("details:not([open]) > ul"));
+      const stops = [...(tree.current?.querySelectorAll<HTMLElement>("input, button") ?? [])];
       stops[stops.indexOf(event.target as HTMLElement) + by]?.focus();
-    } else if (chooses) tree.current?.querySelector("button")?.click();
+    } else if (chooses) void goTo(diff, rows.find((row) => "file" in row)?.file);
     else {
       setFilter("");
       if (place === "over") diff.wantsTree.value = undefined;
@@ -125,7 +161,7 @@ export function FileTree({ diff, changes }: Props): VNode {
     <nav
       ref={tree}
       class={`diff-tree is-${place}`}
-      aria-label={`Files of ${diff.review.subject.name}`}
+      aria-label={`Files of ${diff.review.value.subject.name}`}
       hidden={place === "hidden"}
       tabIndex={-1}
       onKeyDown={onKeyDown}
@@ -138,12 +174,14 @@ export function FileTree({ diff, changes }: Props): VNode {
           title="Filter files (/)"
           data-key="/"
           value={filter}
-          onInput={(event) => setFilter(event.currentTarget.value)}
+          onInput={(event) => changeFilter(event.currentTarget.value)}
           onClick={openFilter}
         />
-        <p aria-live="polite">{filter && `${found.length} of ${count(diff.files.length, "file")}`}</p>
+        <p aria-live="polite">{filter && `${found.length} of ${count(files.length, "file")}`}</p>
       </div>
-      <Entries key={filter} diff={diff} changes={changes} entries={inFolders(listed)} />
+      {slices.map((own, at) => (
+        <Slice key={`${filter} ${at}`} diff={diff} rows={own} closed={closed} onToggle={toggle} />
+      ))}
       {gone.map(({ path }, index) => (
         <p key={index} class="diff-gone-entry">
           <s dir="ltr">{path}</s>

@@ -8,6 +8,12 @@ function beforeReload({ snapshot }: PageAsk): number | undefined {
   return history.state?.ask === snapshot.id ? history.state.top : undefined;
 }
 
+/** For a diff, which returns to its place by itself. It must call this before `useScrollPosition` runs. */
+export function forgetScrollPosition(ask: PageAsk): void {
+  positions.delete(ask);
+  history.replaceState({ ...history.state, top: undefined }, "");
+}
+
 /** Returns to where this ask was scrolled when it was last on screen. */
 export function useScrollPosition(ask: PageAsk): void {
   useLayoutEffect(() => {

@@ -1,18 +1,16 @@
 import { useSignal } from "@preact/signals";
-import type { VNode } from "preact";
+import type { Root } from "mdast";
+import { createRef, type VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type PreparedDocument, prepareDocument, prepareRound } from "../../shared/review/changes/prepare.ts";
 import type { DiffFile } from "../../shared/review/diff.ts";
-import { lineAfter } from "../../shared/review/places.ts";
 import { type Pointed, placeAt, placeOfFile } from "../../shared/review/pointing.ts";
 import { isLong, type Review } from "../../shared/review/review.ts";
 import { languageOfText, noticeOn } from "../../shared/review/version.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
-import { useGrowing } from "../controls/use-growing.ts";
 import { DiffTools, TreeButton } from "../diff/bar.tsx";
-import { FileView } from "../diff/file.tsx";
-import { Counts } from "../diff/labels.tsx";
-import { createDiffState } from "../diff/state.ts";
+import { Files } from "../diff/files.tsx";
+import { diffStateOf } from "../diff/state.ts";
 import { FileTree } from "../diff/tree.tsx";
 import { treeOf } from "../markdown/markdown.tsx";
 import { useTurn } from "../markdown/turns.ts";
@@ -26,66 +24,43 @@ import { useCommentKeys } from "./use-comment-keys.ts";
 import { useComments } from "./use-comments.tsx";
 import { usePicking } from "./use-picking.ts";
 
-/** The files that the last round changed and this round does not. */
-function GoneFiles({ files, line }: { files: DiffFile[]; line: number }): VNode {
-  return (
-    <div class="diff-gone" data-extra data-removed-at={line}>
-      <span class="diff-tag is-gone">No longer in the diff</span>
-      <ul>
-        {files.map(({ path, added, removed }, index) => (
-          <li key={index}>
-            <bdi dir="ltr">{path}</bdi> <Counts added={added} removed={removed} />
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
 function usePrepared(review: Review): PreparedDocument | undefined {
   const [marked, setMarked] = useState<PreparedDocument>();
   return useTurn(() => (review.round ? void prepareRound(review).then(setMarked) : prepareDocument(review))) ?? marked;
 }
 
 /** A context or file to read and comment on. `leads` is true for the one that takes the first focus and Alt+M. */
-export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Review; leads: boolean }): VNode {
+export function DocumentView({ ask, review: first, leads }: { ask: PageAsk; review: Review; leads: boolean }): VNode {
+  const diff = diffStateOf(ask, first);
+  // In a repository's changes, each load and each expansion gives a new review. A handler must use the newest.
+  const newest = (): Review => diff?.review.value ?? first;
+  const review = newest();
   const { subject, version, round } = review;
-  const { source, name } = subject;
+  const { source } = subject;
+  const name = version.repository?.summary.replace(/^[\d,]+ files?, /, "") ?? subject.name;
   const { text } = version;
   const language = languageOfText(version);
-  const body = useRef<HTMLDivElement>(null);
+  const body = useMemo(() => diff?.body ?? createRef<HTMLDivElement>(), []);
   const margin = useRef<HTMLButtonElement>(null);
   const hovered = useRef<HTMLElement | undefined>(undefined);
   const units = useSignal<HTMLElement[]>([]);
   const clean = useSignal(false);
-  const prepared = usePrepared(review);
-  const diff = useMemo(() => version.parts && createDiffState(ask, review, body), []);
+  const prepared = usePrepared(first);
   const notice = useMemo(() => noticeOn(subject, version), []);
-  const changes = prepared?.fileChanges;
   const comments = useComments(ask, review, body, units.value);
-  const start = (pointed: Pointed, suggests?: boolean): void => comments.start(placeAt(review, pointed), suggests);
+  const start = (pointed: Pointed, suggests?: boolean): void => comments.start(placeAt(newest(), pointed), suggests);
   const picking = usePicking(body, units, start);
-  const content = useMemo(
-    () =>
-      prepared?.parts.map((part, at) =>
-        part.type === "root"
-          ? treeOf(part, { id: at ? `${source}-${at}` : source, text, language, document: true })
-          : diff && (
-              <FileView
-                key={at}
-                diff={diff}
-                file={part}
-                changes={changes}
-                onComment={() => comments.start(placeOfFile(review, part))}
-              />
-            ),
-      ),
-    [prepared],
-  );
-  const drawn = useGrowing(content ?? []);
-  useRowPointer(body, picking);
-  useCommentedRows(units.value, comments.places, version);
-  useCommentKeys(body, picking, leads);
+  const drawText = (tree: Root, at: number): VNode =>
+    treeOf(tree, { id: at ? `${source}-${at}` : source, text, language, document: true });
+  const content = useMemo(() => {
+    if (!prepared) return undefined;
+    if (!diff) return prepared.parts.map((part, at) => part.type === "root" && drawText(part, at));
+    const onComment = (file: DiffFile): void => comments.start(placeOfFile(diff.review.peek(), file));
+    return <Files diff={diff} prepared={prepared} drawText={drawText} onComment={onComment} />;
+  }, [prepared]);
+  useRowPointer(body, picking, ask.isReadOnly);
+  useCommentedRows(diff, units.value, comments.places);
+  useCommentKeys(body, picking, leads, ask.isReadOnly);
 
   useLayoutEffect(() => {
     const isOurs = (node: Node): boolean => node instanceof Element && node.closest(".threads, .diff-header") !== null;
@@ -101,12 +76,13 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
 
   function hover(event: MouseEvent): void {
     const unit = unitAround(event.target as Node);
-    if (!unit || !margin.current || !body.current || unit.matches("ul, ol, .diff-file, .diff-row")) return;
+    if (ask.isReadOnly || !unit || !margin.current || !body.current || unit.matches("ul, ol, .diff-file, .diff-row"))
+      return;
     hovered.current = unit;
     margin.current.style.top = `${unit.getBoundingClientRect().top - body.current.getBoundingClientRect().top}px`;
   }
 
-  const diffClass = diff ? (diff.layout.value.sideBySide ? " diff side-by-side" : " diff") : "";
+  const diffClass = diff ? (diff.sideBySide.value ? " diff side-by-side" : " diff") : "";
   const kindClass = isLong(review) ? `document long${diffClass}` : "document";
   return (
     <section class={clean.value ? `${kindClass} clean` : kindClass} aria-label={name}>
@@ -116,17 +92,24 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
         {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}
-        {diff ? <DiffTools diff={diff} /> : isLong(review) && <Outline units={units.value} />}
-        <CommentButtons picking={picking} review={review} />
+        {diff ? <DiffTools diff={diff} ask={ask} /> : isLong(review) && <Outline units={units.value} />}
+        {!ask.isReadOnly && <CommentButtons picking={picking} review={review} />}
         {(round || comments.threads.length > 0) && prepared && (
-          <RoundBar review={review} prepared={prepared} threads={comments.threads} units={units.value} clean={clean} />
+          <RoundBar
+            diff={diff}
+            review={review}
+            prepared={prepared}
+            threads={comments.threads}
+            units={units.value}
+            clean={clean}
+          />
         )}
       </div>
-      {diff && <FileTree diff={diff} changes={changes} />}
+      {diff && <FileTree diff={diff} />}
       {/* biome-ignore lint/a11y: a scrolling region takes the focus, and its keys and clicks pick a block */}
       <div
         ref={body}
-        class="document-body"
+        class={ask.isReadOnly ? "document-body is-read-only" : "document-body"}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: with the focus here, the arrows read on
         tabIndex={0}
         data-leads={(leads && isLong(review)) || undefined}
@@ -143,8 +126,7 @@ export function DocumentView({ ask, review, leads }: { ask: PageAsk; review: Rev
           <IgnoredComments threads={comments.threads} />
           {comments.above}
         </div>
-        {changes?.gone[0] && <GoneFiles files={changes.gone} line={lineAfter(version)} />}
-        {drawn}
+        {content}
         <button
           ref={margin}
           class="margin"

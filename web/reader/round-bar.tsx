@@ -13,7 +13,10 @@ import {
   type ShownThread,
 } from "../../shared/review/threads/shown.ts";
 import { Switch } from "../controls/switch.tsx";
+import { SinceSwitch } from "../diff/bar.tsx";
 import { Icon } from "../diff/labels.tsx";
+import { drawNext } from "../diff/scrolling.ts";
+import type { DiffState } from "../diff/state.ts";
 import { unitAt } from "./units.ts";
 import { useStops } from "./use-stops.ts";
 
@@ -52,6 +55,7 @@ function Arrows({ noun, keys: [previous, next], go }: ArrowsProps): VNode {
 }
 
 interface Props {
+  diff?: DiffState;
   review: Review;
   prepared: PreparedDocument;
   threads: ShownThread[];
@@ -60,7 +64,7 @@ interface Props {
   clean: Signal<boolean>;
 }
 
-export function RoundBar({ review: { round }, prepared, threads, units, clean }: Props): VNode {
+export function RoundBar({ diff, review: { round }, prepared, threads, units, clean }: Props): VNode {
   const changes = useMemo(() => changeLines(prepared), [prepared]);
   useLayoutEffect(() => {
     document.documentElement.classList.add("in-round");
@@ -75,8 +79,12 @@ export function RoundBar({ review: { round }, prepared, threads, units, clean }:
   }
 
   function toChange(direction: Direction): void {
-    const stops = changes.map((line) => unitAt(units, line));
-    goTo(stops, direction);
+    if (diff) void drawNext(diff, changes, direction).then((stop) => goTo([stop], direction));
+    else
+      goTo(
+        changes.map((line) => unitAt(units, line)),
+        direction,
+      );
   }
 
   return (
@@ -101,7 +109,8 @@ export function RoundBar({ review: { round }, prepared, threads, units, clean }:
           )}
         </span>
       )}
-      {hasMarks && (
+      {round && diff?.view && <SinceSwitch diff={diff} />}
+      {hasMarks && !diff?.view && (
         <Switch names={["Changes", "Clean"]} value={clean.value} shortcut={MOVE_KEYS.clean} onChange={setClean} />
       )}
     </div>

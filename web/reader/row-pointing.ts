@@ -4,14 +4,14 @@ import { useLayoutEffect } from "preact/hooks";
 import { linesOf, placesKey } from "../../shared/review/places.ts";
 import type { Pointed } from "../../shared/review/pointing.ts";
 import type { Place } from "../../shared/review/schema.ts";
-import type { Version } from "../../shared/review/version.ts";
+import type { DiffState } from "../diff/state.ts";
 import { columnOf, lineOf, unitAt } from "./units.ts";
 import type { Picking } from "./use-picking.ts";
 
 const rowAround = (node: Element | null): HTMLElement | undefined =>
   node?.closest<HTMLElement>(".diff-row") ?? undefined;
 
-export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Picking): void {
+export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Picking, isReadOnly: boolean): void {
   useLayoutEffect(() => {
     const root = body.current;
     if (!root) return undefined;
@@ -27,7 +27,7 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
       const side = columnOf(row);
       // The stylesheet keeps a selection in the column where it begins.
       if (root && !target.closest("button")) root.dataset.column = side ?? "";
-      if (!row || event.button !== 0 || !target.matches(".diff-numbers")) return;
+      if (isReadOnly || !row || event.button !== 0 || !target.matches(".diff-numbers")) return;
       getSelection()?.removeAllRanges();
       picking.selected.value = undefined;
       root?.focus({ preventScroll: true });
@@ -65,12 +65,19 @@ export function useRowPointer(body: RefObject<HTMLElement | null>, picking: Pick
   }, []);
 }
 
-export function useCommentedRows(units: HTMLElement[], places: Place[], version: Version): void {
-  const onRows = places.filter(({ side }) => side);
+/** Tells the diff where the comments are, so that it keeps their rows drawn, and marks those rows. */
+export function useCommentedRows(diff: DiffState | undefined, units: HTMLElement[], places: Place[]): void {
+  const key = placesKey(places);
+  const version = diff?.review.peek().version;
   useLayoutEffect(() => {
+    if (diff) diff.commented.value = places;
+  }, [key]);
+  useLayoutEffect(() => {
+    if (!version) return undefined;
+    const onRows = places.filter(({ side }) => side);
     const rows = onRows.flatMap((place) => {
       const { line, lastLine } = linesOf(place, version);
-      const file = unitAt(units, line)?.closest(".diff-file");
+      const file = unitAt(units, lastLine)?.closest(".diff-file");
       const own = file?.querySelectorAll<HTMLElement>(`[data-side=${place.side}]`) ?? [];
       return [...own].filter((row) => line <= lineOf(row) && lineOf(row) <= lastLine);
     });
@@ -78,5 +85,5 @@ export function useCommentedRows(units: HTMLElement[], places: Place[], version:
     return () => {
       for (const row of rows) row.removeAttribute("data-commented");
     };
-  }, [units, placesKey(onRows)]);
+  }, [units, key, version]);
 }

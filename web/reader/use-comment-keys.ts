@@ -10,8 +10,14 @@ function writes(event: KeyboardEvent): boolean {
 }
 
 /** The keys that start a comment. If `leads` is true, this document also takes Alt+M from outside any document. */
-export function useCommentKeys(body: RefObject<HTMLElement | null>, picking: Picking, leads: boolean): void {
+export function useCommentKeys(
+  body: RefObject<HTMLElement | null>,
+  picking: Picking,
+  leads: boolean,
+  isReadOnly: boolean,
+): void {
   useLayoutEffect(() => {
+    if (isReadOnly) return undefined;
     const listening = new AbortController();
     const { signal } = listening;
     const holds = (target: EventTarget | null): boolean =>

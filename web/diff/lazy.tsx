@@ -1,0 +1,63 @@
+// A part of a long diff that is drawn only while it is near the screen. Otherwise an empty box holds its place.
+import { computed } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Lines } from "../../shared/review/places.ts";
+import type { DiffState } from "./state.ts";
+
+/** How far beyond the screen a part counts as near. */
+const NEAR_PX = 600;
+
+interface Props {
+  class: string;
+  /** An estimate in pixels. Once the part has been drawn, the browser remembers its true height. */
+  height: number;
+  /** It is drawn wherever it is. */
+  kept?: boolean;
+  /** A selector for the box that it scrolls in, if that is not the page. */
+  scroller?: string;
+  children: ComponentChildren;
+}
+
+function isNearNow(element: Element): boolean {
+  if (element.closest("[hidden]")) return false;
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > -NEAR_PX && top < innerHeight + NEAR_PX;
+}
+
+/** Whether the user would lose something with it: a comment's box, a picked row, the focus or some of the selection. */
+function isInUse(element: Element): boolean {
+  const selection = getSelection();
+  if (selection && !selection.isCollapsed && selection.containsNode(element, true)) return true;
+  return element.querySelector(".threads, [data-picked], :focus") !== null;
+}
+
+export function Lazy({ class: name, height, kept, scroller, children }: Props): VNode {
+  const box = useRef<HTMLDivElement>(null);
+  const [isNear, setNear] = useState(false);
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element) return undefined;
+    // The observer first reports after a frame has been painted, which would show an empty box.
+    setNear(isNearNow(element));
+    const observer = new IntersectionObserver(
+      (entries) => setNear(entries.at(-1)?.isIntersecting === true || isInUse(element)),
+      // In a frame, the margin applies only if the root is named.
+      { root: (scroller && element.closest(scroller)) || document, rootMargin: `${NEAR_PX}px` },
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  const state = isNear ? "is-near" : kept ? "is-kept" : "is-far";
+  return (
+    <div ref={box} class={`lazy ${name} ${state}`} style={{ containIntrinsicBlockSize: `auto ${height}px` }}>
+      {state !== "is-far" && children}
+    </div>
+  );
+}
+
+/** A lazy part that shows these lines of the diff. */
+export function LazyLines({ diff, line, lastLine, ...props }: Props & Lines & { diff: DiffState }): VNode {
+  const kept = useMemo(() => computed(() => diff.keeps({ line, lastLine })), [line, lastLine]).value;
+  return <Lazy {...props} kept={kept} />;
+}
