@@ -3,6 +3,10 @@ export const LIMITS = {
   options: 500,
   argumentBytes: 2 * 1024 * 1024,
   fileBytes: 1024 * 1024,
+  /** In a repository's changes: the files, the bytes of their larger sides together, and the largest that is shown. */
+  changedFiles: 5000,
+  changesBytes: 50 * 1024 * 1024,
+  changedFileBytes: 4 * 1024 * 1024,
   depth: 32,
   comments: 500,
   unsent: 2000,

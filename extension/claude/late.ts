@@ -25,7 +25,9 @@ async function takeAnswers(folder: string, session: string, ids: string[]): Prom
   const host = hostOf({ id: session, cwd: process.cwd() });
   const taken: { ask: string; text: string }[] = [];
   for (const ask of ids) {
-    const result = (await runtime.collect(ask, host))?.take();
+    const answer = await runtime.collect(ask, host);
+    await answer?.check?.();
+    const result = answer?.take();
     // If the disk has refused to record that the answer was taken, every later prompt would take it again.
     if (result && stageOf(storedState(folder, ask)) === "confirming") taken.push({ ask, text: textOf(result) });
   }

@@ -1,7 +1,7 @@
 // Runs one agent's asks. A call opens an ask and waits on it. If the call ends first, the ask can stay open, and its
 // answer then goes to the host as a late answer.
 import type { AgentAsks } from "../../server/store/asks.ts";
-import { approves } from "../../server/store/delivery.ts";
+import { goesAhead } from "../../server/store/delivery.ts";
 import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
@@ -15,9 +15,8 @@ import { isStartedByUser } from "../../shared/ask/started.ts";
 import { formatLateAnswer } from "../../shared/result/late.ts";
 import { formatStartedReview } from "../../shared/result/started.ts";
 import { type Call, createCall } from "./call.ts";
-import { openFile, shownFile } from "./file.ts";
-import { type FileVersion, firstVersion } from "./file-version.ts";
 import type { Host, LateAnswer } from "./host.ts";
+import { checkNow, type DiskVersion, readFromDisk, storedVersion } from "./on-disk.ts";
 import { agentInfoOf } from "./page/agent-info.ts";
 import type { Settings } from "./settings.ts";
 
@@ -26,7 +25,7 @@ interface Origin {
   given: Questionnaire;
   host: Host;
   settings: Settings;
-  version: FileVersion;
+  version: DiskVersion;
   startedByUser?: boolean;
 }
 
@@ -82,12 +81,13 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
 
   function open(origin: Origin): AskLife {
     const { given, host, settings, version } = origin;
-    const questionnaire = withVerdict({ ...given, fileText: version.file?.text });
+    const questionnaire = withVerdict({ ...given, ...version.documents });
     const { late } = host.delivery;
     const ask = openAsk(asks, {
       questionnaire,
       history: historyAfter(version.replaces, host.history(questionnaire)),
-      checkFile: version.check,
+      texts: version.texts,
+      checkDisk: checkNow(version),
       startedByUser: origin.startedByUser,
       unreadable: (error) => surfaces.unreadable(host, error),
       facts: {
@@ -97,13 +97,13 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         listed: settings.inbox && settings.page,
         hasRecap: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
         wait: host.wait,
-        path: version.file?.path,
+        path: version.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:
           late && !hasSecret(given.questions) ? { waitsFor: late.waitsFor, noApproval: late.noApproval } : undefined,
       },
     });
-    // A repeated call's ask keeps the version that its `checkFile` belongs to.
+    // A repeated call's ask keeps the version that its `checkDisk` belongs to.
     origins.set(ask.id, { ...origin, version: origins.get(ask.id)?.version ?? version });
     return ask;
   }
@@ -117,13 +117,13 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     surfaces.showOnPage(ask, host, settings, opensPage);
   }
 
-  /** Takes back a sent approval if its file has changed since. Says whether it did. */
+  /** Takes back a sent approval if its file or its changes differ by now. Says whether it did. */
   function returnIfChanged(ask: AskLife): boolean {
     const outcome = sentOutcome(ask);
     const isSent = ask.stored.state.ended?.progress?.stage === "sent";
     // With `fileChanged`, the user has sent it although the file was gone, and the model is told so.
-    if (!outcome || !isSent || outcome.fileChanged || !approves(ask.stored, outcome)) return false;
-    const file = origins.get(ask.id)?.version.check() ?? "same";
+    if (!outcome || !isSent || outcome.fileChanged || !goesAhead(ask.stored, outcome)) return false;
+    const file = origins.get(ask.id)?.version.check(true) ?? "same";
     if (file === "same") return false;
     ask.takeBack();
     const reopened = asks.find(ask.id);
@@ -144,10 +144,11 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       isPrompt: isStartedByUser(ask.wentOn),
       waitFor: (what) => stage() === "sent" && waitFor(what),
       putBack: (what) => stage() === "confirming" && waitFor(what),
+      check: version.look,
       take() {
         const outcome = stage() === "sent" && !returnIfChanged(ask) && sentOutcome(ask);
         if (!outcome) return undefined;
-        if (version.check() !== "same") outcome.fileChanged = true;
+        if (version.check(true) !== "same") outcome.fileChanged = true;
         ask.advance({ stage: stageAfterReturn(host) });
         if (isStartedByUser(ask.wentOn)) return formatStartedReview(ask.questionnaire, outcome);
         return formatLateAnswer(ask.questionnaire, outcome, ask.stored.state.askedAt);
@@ -161,11 +162,15 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     return outcome;
   }
 
-  async function originOf(given: Questionnaire, host: Host, settings: Settings): Promise<Origin> {
-    const file = given.file ? await openFile(given.file, host.session.cwd) : undefined;
-    // The new ask then continues the returned one, so the user is not asked twice about the new text.
-    for (const ask of asks.held()) if (file && ask.stored.state.path === file.path) returnIfChanged(ask);
-    return { given, host, settings, version: firstVersion(file) };
+  async function originOf(given: Questionnaire, host: Host, settings: Settings, signal?: AbortSignal): Promise<Origin> {
+    const version = await readFromDisk(given, host.session.cwd, signal);
+    for (const ask of asks.held()) {
+      if (version.path === undefined || !isAbout(ask.stored, version.path, given)) continue;
+      await origins.get(ask.id)?.version.look?.();
+      // The new ask then continues the returned one, so the user is not asked twice about the new text.
+      returnIfChanged(ask);
+    }
+    return { given, host, settings, version };
   }
 
   /** Holds one of the session's stored asks, if it can be answered late, `isWanted` holds and no process has it. */
@@ -185,11 +190,17 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       asks.store.release(id);
       return undefined;
     }
-    const { context, file, fileText = "" } = stored.documents();
-    const version = firstVersion(path === undefined ? undefined : shownFile(path, fileText));
+    const { context, file, changes } = stored.documents();
+    const version = storedVersion(stored.documents(), path, stored.texts);
     const startedByUser = isStartedByUser(stored.state.wentOn);
-    const origin = { given: { questions: stored.questions, context, file }, host, settings, version, startedByUser };
-    const ask = asks.hold(stored, true, version.check);
+    const origin = {
+      given: { questions: stored.questions, context, file, changes },
+      host,
+      settings,
+      version,
+      startedByUser,
+    };
+    const ask = asks.hold(stored, true, checkNow(version));
     origins.set(id, origin);
     return { ask, origin };
   }
@@ -209,7 +220,11 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
 
   return {
     async call(given, host, settings, aborted) {
-      let origin = await originOf(given, host, settings);
+      const first = await originOf(given, host, settings, aborted).catch((error: unknown) => {
+        if (!aborted.aborted) throw error;
+      });
+      if (!first) return undefined;
+      let origin = first;
       // After a timeout, a secret that the user was about to paste would land in the agent's prompt.
       const timeout = settings.timeouts && !hasSecret(given.questions) ? given.timeout : undefined;
       const call = createCall(host.delivery, aborted);
@@ -241,10 +256,10 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
     },
     async start(given, host, settings) {
       const origin = { ...(await originOf(given, host, settings)), startedByUser: true };
-      const path = origin.version.file?.path;
-      const same = asks.held().findLast((ask) => !ask.signal.aborted && isAbout(ask.stored, path, given.context));
+      const { path } = origin.version;
+      const same = asks.held().findLast((ask) => !ask.signal.aborted && isAbout(ask.stored, path, given));
       // The model's own ask keeps its questions. A review of an older text gives way to a new one, with its drafts.
-      const isOutdated = same && isStartedByUser(same.wentOn) && origins.get(same.id)?.version.check() !== "same";
+      const isOutdated = same && isStartedByUser(same.wentOn) && origins.get(same.id)?.version.check(true) !== "same";
       if (same && !isOutdated) return same;
       const ask = open(origin);
       leaveOpen(ask, origin, { why: "started" }, true);

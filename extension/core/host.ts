@@ -39,6 +39,8 @@ export interface LateAnswer {
   isPrompt?: boolean;
   /** Tells the user what the answer waits for, such as "your next prompt". They can take it back meanwhile. */
   waitFor(what: string): void;
+  /** Set if git must confirm what the answer is about. The host waits for it just before `take`. Never rejects. */
+  check?(): Promise<void>;
   /**
    * Gives the message for the model, and from then on the user cannot take the answer back. Undefined if they have
    * done so, or if it is an approval whose document has changed and has returned to them.

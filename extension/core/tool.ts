@@ -58,6 +58,9 @@ export const PARAMETERS = {
       description: "Answers to the user's comments, by their [#id]",
       items: { type: "object", properties: { id: { type: "number" }, text: { type: "string" } } },
     },
+    changes: string(
+      "Git changes to show for review, in place of a diff file: uncommitted, staged, branch, a commit, or A..B",
+    ),
     timeout: { type: "number", description: "Milliseconds; 0 or omitted: none" },
   },
 };

@@ -133,7 +133,7 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
       const thread = client.codexThread;
       if (!thread) return contentOf([], [NO_LATE_ANSWER]);
       await runtime.adopt(leftAsks.answeredIn(thread), hostOf(client, thread));
-      const results = codex.take(thread);
+      const results = await codex.take(thread);
       return contentOf(results, results.length === 0 ? [NO_LATE_ANSWER] : []);
     },
     codexStarted() {

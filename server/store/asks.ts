@@ -22,7 +22,7 @@ export interface AgentAsks extends Asks {
   /** The asks that are open, or whose result is under way, oldest first. */
   held(): AskLife[];
   /** Saves an ask that this process has claimed, and holds it. `resumed`: it opens where the user last was. */
-  hold(ask: StoredAsk, resumed: boolean, checkFile?: LifeOptions["checkFile"]): AskLife;
+  hold(ask: StoredAsk, resumed: boolean, checkDisk?: LifeOptions["checkDisk"]): AskLife;
   /** The ids of the last few asks whose ending this process has written, oldest first. */
   lastEnded(): string[];
   /** Lets go of every ask. They stay in the store as they are. */
@@ -67,7 +67,7 @@ function restoredIn({ questions, state }: StoredAsk, resumed: boolean): AskState
 
 export function createAgentAsks(store: AgentStore): AgentAsks {
   const listeners: Announce[] = [];
-  const held = new Map<string, { ask: AskLife; checkFile: LifeOptions["checkFile"] }>();
+  const held = new Map<string, { ask: AskLife; checkDisk: LifeOptions["checkDisk"] }>();
   let lastEnded: string[] = [];
 
   function release({ id }: AskLife): void {
@@ -83,16 +83,16 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
       lastEnded = [...lastEnded.filter((other) => other !== id), id].slice(-LAST_ENDED);
       if (holding && !isUnderWay(ask.stored.state)) release(ask);
     } else if (holding && event.type === "cleared") release(ask);
-    else if (holding && event.type === "reopened") subject = hold(ask.stored, true, holding.checkFile);
+    else if (holding && event.type === "reopened") subject = hold(ask.stored, true, holding.checkDisk);
     for (const listener of listeners) listener(subject, event);
   }
 
-  const hold: AgentAsks["hold"] = (given, resumed, checkFile) => {
+  const hold: AgentAsks["hold"] = (given, resumed, checkDisk) => {
     const restored = given.state.ended ? undefined : restoredIn(given, resumed);
     const stored = loaded({ ...given, state: { ...given.state, step: restored?.step } });
     store.write(stored);
-    const ask = lifeOf(stored, announce, { store, restored, checkFile, isHeld: true });
-    held.set(ask.id, { ask, checkFile });
+    const ask = lifeOf(stored, announce, { store, restored, checkDisk, isHeld: true });
+    held.set(ask.id, { ask, checkDisk });
     return ask;
   };
 

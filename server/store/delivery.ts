@@ -1,10 +1,17 @@
 // What the store keeps of a result on its way to the model, and which results may be sent while no call waits.
-import { isApproval } from "../../shared/ask/approval.ts";
+import { isApproval, mayGoAhead } from "../../shared/ask/approval.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Refusal } from "../../shared/ask/outcome.ts";
 import type { Progress } from "../../shared/ask/schema.ts";
 import { BLANK } from "../../shared/kinds/kind.ts";
 import { type Ended, isUnderWay, type SavedState, type StoredAsk } from "./format.ts";
+
+/** Whether the user has sent answers or a reply, and not only cancelled. */
+export const saysSomething = ({ status, message }: Outcome): boolean => status === "answered" || message !== undefined;
+
+export function goesAhead({ questions }: StoredAsk, { status, drafts }: Outcome): boolean {
+  return status === "answered" && mayGoAhead(questions, drafts);
+}
 
 export function approves({ questions }: StoredAsk, { status, drafts }: Outcome): boolean {
   return status === "answered" && questions.some((question, step) => isApproval(question, drafts[step] ?? BLANK));
@@ -27,7 +34,7 @@ export function deliveryOf(
   // Only a send carries drafts to the model.
   const kept = { ...outcome, drafts: outcome.status === "answered" ? outcome.drafts : [] };
   // A model that has gone on needs to hear of a cancel only if it still expects an answer, or repeats its call.
-  const isNews = outcome.status === "answered" || outcome.message !== undefined || wentOn?.why === "pending";
+  const isNews = saysSomething(outcome) || wentOn?.why === "pending";
   if (!returnsAs && !isNews) return lateRoute ? { outcome: kept } : {};
   const stage = returnsAs ?? "sent";
   if (!lateRoute || stage === "handed_over") return { progress: { stage } };

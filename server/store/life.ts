@@ -13,7 +13,9 @@ import type { Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema
 import type { AskState } from "../../shared/ask/state.ts";
 import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import type { Draft } from "../../shared/kinds/draft.ts";
-import { advancedState, deliveryOf, lateRefusal } from "./delivery.ts";
+import { nameOnDisk } from "../../shared/review/review.ts";
+import { describeError } from "../../shared/text/excerpt.ts";
+import { advancedState, deliveryOf, goesAhead, lateRefusal, saysSomething } from "./delivery.ts";
 import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
 import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
 import { loadText } from "./texts.ts";
@@ -60,22 +62,25 @@ export interface AskLife extends Ask {
   clear(): void;
 }
 
+/**
+ * `new`: the disk differs, so the answer is held and a new ask shows what is there now. `outdated`: it differs, and the
+ * answer goes with a warning.
+ */
+export type Finding = "same" | "new" | "outdated" | Refusal;
+
 export interface LifeOptions {
   store: Pick<Store, "read" | "write" | "remove">;
   /** Hears every event after the ask's own listeners, and also the events after the end. */
   announce?(event: LifeEvent): void;
   isHeld?: boolean;
   restored?: AskState["restored"];
-  /**
-   * Compares the ask's file with the disk, at a send. `new`: the file has changed, and a new ask will show its new text.
-   * `lost`: the file has changed, but its new text cannot be shown.
-   */
-  checkFile?(): "same" | "new" | "lost";
+  /** Compares the ask's file or changes with the disk, at a send or a reply. */
+  checkDisk?(mayGoAhead: boolean): Finding | Promise<Finding>;
 }
 
 /** Throws, here and in every method, if the store does. The ask is then as it was. */
 export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
-  const { store, announce, checkFile, isHeld = false } = options;
+  const { store, announce, checkDisk, isHeld = false } = options;
   let { restored } = options;
   const { questions } = first;
   const { id } = first.state;
@@ -194,7 +199,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
   }
 
-  function end(endRequest: EndRequest, author: Author): Refusal | undefined {
+  function outcomeFor(endRequest: EndRequest, author: Author): Outcome | Refusal {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
     if (isTerminalOnly(stored.state))
       return { reason: `Not sent: answer this in ${stored.state.info.host}'s terminal.` };
@@ -202,15 +207,31 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
       secretElsewhere(step, author),
     );
     if ("reason" in outcome) return outcome;
-    const refusal = call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome);
-    if (refusal) return refusal;
+    return (call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome)) ?? outcome;
+  }
+
+  function conclude(outcome: Outcome | Refusal, finding: Finding, author: Author): Refusal | undefined {
+    if ("reason" in outcome) return outcome;
+    if (typeof finding === "object") return finding;
     if (outcome.at) stored = { ...stored, state: { ...stored.state, step: outcome.at.step } };
-    const file = outcome.status === "answered" ? checkFile?.() : undefined;
-    if (stored.documents().file) outcome.hasFile = true;
-    if (file === "lost") outcome.fileChanged = true;
-    if (file === "new") close({ status: "aborted", drafts: state.drafts, superseded: true }, author);
+    const documents = stored.documents();
+    if (nameOnDisk(documents)) outcome.hasFile = true;
+    if (documents.repository && saysSomething(outcome)) outcome.reviewed = documents.repository.summary;
+    if (finding === "outdated") outcome.fileChanged = true;
+    if (finding === "new") close({ status: "aborted", drafts: state.drafts, superseded: true }, author);
     else close(outcome, author, outcome);
     return undefined;
+  }
+
+  function end(endRequest: EndRequest, author: Author): ReturnType<Ask["end"]> {
+    const outcome = outcomeFor(endRequest, author);
+    if ("reason" in outcome) return outcome;
+    const finding = (saysSomething(outcome) && checkDisk?.(goesAhead(stored, outcome))) || "same";
+    if (!(finding instanceof Promise)) return conclude(outcome, finding, author);
+    // While git runs, the ask can end, or another surface can change what the user meant to send.
+    return finding
+      .then((found) => conclude(outcomeFor(endRequest, author), found, author))
+      .catch((error: unknown) => ({ reason: `Not sent: ${describeError(error)}` }));
   }
 
   return {

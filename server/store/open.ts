@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { isStartedByUser } from "../../shared/ask/started.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
+import { type Documents, isSameOnDisk } from "../../shared/review/review.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { AgentAsks } from "./asks.ts";
 import { reopenedState } from "./endings.ts";
@@ -13,12 +14,15 @@ import type { History } from "./history.ts";
 import type { AskLife, LifeOptions } from "./life.ts";
 import { carryOver, type EarlierAsk } from "./restore/carry-over.ts";
 import { findRounds } from "./restore/rounds.ts";
+import type { Texts } from "./texts.ts";
 
 /** What the agent knows about an ask, and the store does not. It is stored again when the ask is resumed. */
 type Facts = Pick<SavedState, "agent" | "sessionFile" | "info" | "listed" | "hasRecap" | "path" | "lateRoute" | "wait">;
 
-export interface Opening extends Pick<LifeOptions, "checkFile"> {
+export interface Opening extends Pick<LifeOptions, "checkDisk"> {
   questionnaire: Questionnaire;
+  /** The texts of the files in its changes. */
+  texts?: Texts;
   facts: Facts;
   history: History;
   /** No call is behind it, so it repeats no earlier ask. */
@@ -32,7 +36,8 @@ const RECENT_ASKS = 10;
 /** How many it looks through for the last round of its file. */
 const ROUND_ASKS = 100;
 
-function aboutOf({ file, fileText, context }: Questionnaire): string | undefined {
+function aboutOf({ file, fileText, context, repository }: Questionnaire): string | undefined {
+  if (repository) return repository.summary;
   const heading = /^\s*#{1,6} +(.+)/.exec(fileText ?? context ?? "")?.[1];
   return heading ? plainTitle(excerpt(heading, 100)) : file && basename(file);
 }
@@ -59,9 +64,9 @@ function read(
 }
 
 function isSameAsk({ state, questions, documents }: StoredAsk, { questionnaire, facts }: Opening): boolean {
-  const { context, file, fileText } = documents();
-  const sameText =
-    context === questionnaire.context && file === questionnaire.file && fileText === questionnaire.fileText;
+  const shown = documents();
+  const sameNames = shown.file === questionnaire.file && shown.changes === questionnaire.changes;
+  const sameText = sameNames && shown.context === questionnaire.context && isSameOnDisk(shown, questionnaire);
   const sameQuestions = JSON.stringify(questions) === JSON.stringify(questionnaire.questions);
   return state.agent === facts.agent && !state.ended?.continued && sameText && sameQuestions;
 }
@@ -92,16 +97,16 @@ function holdAgain(asks: AgentAsks, opening: Opening, id: string, resumes: boole
     return undefined;
   }
   const state = latest.state.ended?.outcome ? latest.state : reopenedState(latest);
-  return asks.hold({ ...latest, state: { ...state, ...opening.facts } }, true, opening.checkFile);
+  return asks.hold({ ...latest, state: { ...state, ...opening.facts } }, true, opening.checkDisk);
 }
 
 /** Whether the ask shows the subject that has this `path` or, for a subject without a path, this context. */
 export function isAbout(
   { state, documents }: StoredAsk,
   path: string | undefined,
-  context: string | undefined,
+  { context, changes }: Documents,
 ): boolean {
-  if (path !== undefined || state.path !== undefined) return state.path === path;
+  if (path !== undefined || state.path !== undefined) return state.path === path && documents().changes === changes;
   return context !== undefined && documents().context === context;
 }
 
@@ -118,7 +123,7 @@ function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
       if (ask.state.ended?.progress?.stage === "sent") return [];
       // The question of a review that the user starts says nothing, so only its subject ties it to another ask.
       if (opening.startedByUser || isStartedByUser(ask.state.wentOn)) {
-        const isRelated = mayContinue(ask) && isAbout(ask, opening.facts.path, opening.questionnaire.context);
+        const isRelated = mayContinue(ask) && isAbout(ask, opening.facts.path, opening.questionnaire);
         return isRelated ? [{ ask, promptSince, revised: true }] : [];
       }
       // An ask that is still open without its call gives way only to a new ask about the same thing.
@@ -142,13 +147,22 @@ function roundsOf(asks: AgentAsks, opening: Opening): ReturnType<typeof findRoun
 
 function openNew(asks: AgentAsks, opening: Opening): AskLife {
   const { questionnaire, history, facts } = opening;
-  const { questions, context, file, fileText } = questionnaire;
+  const { questions, context, file, fileText, changes, repository } = questionnaire;
   const earlier = earlierAsks(asks, opening);
-  const { carried, images, emptied } = carryOver(earlier, questionnaire);
+  const { carried, images, emptied } = carryOver(earlier, questionnaire, opening.texts);
   const inStore = emptied.filter(({ state }) => history.earlier.some(({ ask }) => ask === state.id));
   const { rounds, viewed } = roundsOf(asks, opening);
   const afterReply = earlier[0]?.ask.state.ended?.replied === true;
-  const documents = { context, file, fileText, rounds, afterReply, agentMessage: history.agentMessage(afterReply) };
+  const documents = {
+    context,
+    file,
+    fileText,
+    changes,
+    repository,
+    rounds,
+    afterReply,
+    agentMessage: history.agentMessage(afterReply),
+  };
   const state: SavedState = {
     ...carried,
     ...facts,
@@ -162,10 +176,10 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
     received: {},
     secrets: [],
   };
-  const stored = { state, questions, documents: () => documents, images: () => images };
+  const stored = { state, questions, documents: () => documents, images: () => images, texts: opening.texts };
   asks.store.claim(stored);
   // In this order, a crash in between leaves the text in two asks and never in none.
-  const ask = asks.hold(stored, false, opening.checkFile);
+  const ask = asks.hold(stored, false, opening.checkDisk);
   history.record(ask.id, inStore.length < emptied.length);
   for (const old of inStore) asks.find(old.state.id)?.emptied(old.state);
   return ask;

@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { batchProblem } from "../../shared/ask/accept.ts";
 import { changesBetween, hasSecret, keyOf, type Update, withChange } from "../../shared/ask/edits.ts";
+import type { Refusal } from "../../shared/ask/outcome.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
 import { TICKET_MS } from "../../shared/protocol/constants.ts";
@@ -119,6 +120,8 @@ export type Serve = (page: Page, ask: AskLife, message: PageMessage) => void;
 export function createServe(): Serve {
   /** The expiry time of each unused ticket. It uses `Date.now()`, because other clocks stop while the machine sleeps. */
   const tickets = new Map<string, number>();
+  /** The sends that wait for git, each with the id of its ask. */
+  const checking = new Map<Promise<void>, string>();
 
   function newTicket(): string {
     for (const [unused, expiry] of tickets) if (expiry < Date.now()) tickets.delete(unused);
@@ -133,7 +136,23 @@ export function createServe(): Serve {
     return isValid;
   }
 
-  return (page, ask, message) => {
+  function end(page: Page, ask: AskLife, { ticket, endRequest }: Extract<PageMessage, { type: "end" }>): void {
+    function refuse(refusal: Refusal | undefined): void {
+      if (refusal) page.send({ type: "refused", ask: ask.id, ticket, ...refusal });
+    }
+    const ending = useTicket(ticket)
+      ? ask.end(endRequest, page.id)
+      : { reason: "That reached the agent too late, and was not used." };
+    if (ending instanceof Promise) {
+      const settled = ending.then(refuse).finally(() => checking.delete(settled));
+      checking.set(settled, ask.id);
+    } else refuse(ending);
+  }
+
+  const serve: Serve = (page, ask, message) => {
+    // A page that has heard nothing of its send asks for a ticket, and takes one as proof that the send was not used.
+    const [pending] = [...checking].find(([, id]) => id === ask.id) ?? [];
+    if (pending && message.type === "ticket") return void pending.then(() => serve(page, ask, message));
     // The page has missed the ending, as it does if the agent dies just after writing it.
     if (ask.signal.aborted && (message.type === "ticket" || message.type === "end"))
       return page.send(describeStored(ask));
@@ -142,14 +161,8 @@ export function createServe(): Serve {
         return receiveEdits(page, ask, message.edits);
       case "ticket":
         return page.send({ type: "ticket", ask: ask.id, request: message.request, ticket: newTicket() });
-      case "end": {
-        const { ticket, endRequest } = message;
-        const refusal = useTicket(ticket)
-          ? ask.end(endRequest, page.id)
-          : { reason: "That reached the agent too late, and was not used." };
-        if (refusal) page.send({ type: "refused", ask: ask.id, ticket, ...refusal });
-        return;
-      }
+      case "end":
+        return end(page, ask, message);
       case "texts": {
         const texts = message.ids.map((id) => loadText(ask.stored.texts, id));
         return page.send({ type: "texts", ask: ask.id, request: message.request, texts });
@@ -168,4 +181,5 @@ export function createServe(): Serve {
         return ask.clear();
     }
   };
+  return serve;
 }

@@ -15,6 +15,7 @@ const YES = /^yes\s*(?:$|[^\s\p{L}\p{N}])/iu;
 const NO = /^no\s*(?:$|[^\s\p{L}\p{N}-]|- )/iu;
 
 const HOLDS_OFF = /^(?:cancel|not yet)(?!\p{L})/iu;
+const ASKS_FOR_WORK = /^(?:revise|reject|request changes|needs (?:changes|work))(?!\p{L})/iu;
 const STARTS_WITH_YES = /^yes(?!\p{L})/iu;
 const GOES_AHEAD = /^(?:yes|approved?|proceed|accept(?:ed)?|allow(?:ed)?)(?!\p{L})/iu;
 
@@ -57,6 +58,17 @@ export function mayApprove(questions: Question[], step: number, draft: Draft): b
   const isEitherOr = question.type === "select" && question.options.length === 2;
   if (!isEitherOr && !saysGoAhead(question, draft)) return false;
   return !findLists(questions).some(({ first, last }) => first <= step && step <= last);
+}
+
+/** Whether the model may take these answers as leave to go ahead. A pick such as No or Revise certainly gives none. */
+export function mayGoAhead(questions: Question[], drafts: Draft[]): boolean {
+  return questions.some((question, step) => {
+    const draft = drafts[step] ?? BLANK;
+    const refuses = (row: number): boolean =>
+      [NO, HOLDS_OFF, ASKS_FOR_WORK].some((words) => labelSays(question, row, words));
+    const isRefusal = draft.selected.length > 0 && !draft.other && draft.selected.every(refuses);
+    return mayApprove(questions, step, draft) && !isRefusal;
+  });
 }
 
 /** What a timeout may report: the questions that the user completed, but nothing that may approve. The rest are blank. */

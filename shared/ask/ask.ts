@@ -70,8 +70,8 @@ export interface Ask {
   /** The questions whose secret is typed on each surface. The secrets themselves stay there until the send. */
   readonly secrets: ReadonlyMap<Author, number[]>;
   setSecrets(author: Author, steps: number[]): void;
-  /** Sends, replies or cancels for the user. */
-  end(endRequest: EndRequest, author: Author): Refusal | undefined;
+  /** Sends, replies or cancels for the user. It gives a promise if git must first confirm the ask's changes. */
+  end(endRequest: EndRequest, author: Author): Refusal | undefined | Promise<Refusal | undefined>;
   /** Ends the ask because the user has answered in a dialog of the host's own. */
   answeredInHost(given: Given[]): void;
   abort(): void;

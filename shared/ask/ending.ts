@@ -33,9 +33,11 @@ export interface Outcome {
   /** The question and the option that the user was on when they replied. */
   at?: { step: number; row?: number };
   comments?: ReportedComment[];
-  /** The ask has a file, so a comment on the context must say so. */
+  /** The changes that the user has reviewed, such as `12 files, uncommitted changes on a1b2c3d`. */
+  reviewed?: string;
+  /** The ask has a file or changes, so a comment on the context must say so. */
   hasFile?: boolean;
-  /** The file changed on disk, and its new text could not be shown. */
+  /** The file or the changes differ on disk, and the answer goes without the user having seen that. */
   fileChanged?: true;
   /** It was aborted at the send, to show the file's new text in a new ask. The model never gets this outcome. */
   superseded?: true;

@@ -104,6 +104,13 @@ function readAsk(rest: Fields): Pick<Questionnaire, "questions" | "context"> & {
   return { questions, context: paragraphs([withLeftovers(context, leftovers(rest, shown)), ...added]), replies };
 }
 
+/** Git reads anything but our own three words, so a revision is left as it is. */
+function takeChanges(rest: Fields): string | undefined {
+  if (typeof rest.changes === "boolean") rest.changes = rest.changes ? "uncommitted" : "";
+  const changes = take(rest, KEYS.changes, asLine);
+  return changes && /^(?:uncommitted|staged|branch)$/i.test(changes) ? changes.toLowerCase() : changes;
+}
+
 /** Only a plain no stops the call from waiting. Null and blank text are filler. */
 function takeWait(rest: Fields): { wait?: false } {
   const isGiven = (): boolean => KEYS.wait.some((key) => key in rest);
@@ -123,11 +130,13 @@ export function repairArguments(args: unknown): Questionnaire & { wait?: false }
   const rest: Fields = isFields(inner) ? { ...inner } : { questions: inner };
   const timeout = Math.floor(Number(take(rest, KEYS.timeout, asLine)));
   const file = take(rest, KEYS.file, asLine);
+  const changes = takeChanges(rest);
+  if (file && changes) throw new ArgumentError("file and changes cannot be shown together. Ask about each in turn.");
   const wait = takeWait(rest);
   const { questions, context, replies } = readAsk(rest);
   const repaired = {
     questions,
-    ...filled({ context, file, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
+    ...filled({ context, file, changes, timeout: Number.isFinite(timeout) && timeout >= MIN_TIMEOUT_MS ? timeout : 0 }),
     ...(replies.length > 0 && { replies }),
     ...wait,
   };

@@ -6,6 +6,7 @@ export const ASK_KEYS = {
   questions: ["questions"],
   context: ["context"],
   file: ["file"],
+  changes: ["changes"],
   timeout: ["timeout"],
   replies: ["replies", "reply", "comment_replies", "commentReplies", "thread_replies", "threadReplies"],
   wait: ["wait"],

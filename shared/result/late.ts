@@ -2,6 +2,7 @@
 
 import type { Outcome } from "../ask/ending.ts";
 import { numberOf, type Question, type Questionnaire, titleOf } from "../ask/question.ts";
+import { nameOfChanges } from "../ask/started.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { formatResult, type Result, withHeading } from "./result.ts";
 
@@ -19,9 +20,14 @@ function ageOf(askedAt: number): string {
 }
 
 /** `askedAt` is by `Date.now()`. */
-export function formatLateAnswer({ questions, file }: Questionnaire, outcome: Outcome, askedAt: number): Result {
+export function formatLateAnswer(
+  { questions, file, changes }: Questionnaire,
+  outcome: Outcome,
+  askedAt: number,
+): Result {
   const time = `${new Date(askedAt).toISOString().slice(0, 16).replace("T", " ")} UTC`;
-  const about = file ? ` about ${JSON.stringify(excerpt(file, 200))}` : "";
+  const subject = file ? JSON.stringify(excerpt(file, 200)) : changes && nameOfChanges(changes);
+  const about = subject ? ` about ${subject}` : "";
   // Without answers, no later line would say which ask this is.
   const start = outcome.status !== "answered" && questions[0] ? `, starting with ${quotedTitle(questions[0])}` : "";
   const heading = `Late answer to what you asked the user${about} at ${time} (${ageOf(askedAt)} ago)${start}.`;

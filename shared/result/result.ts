@@ -18,6 +18,8 @@ export interface Details {
   answers: Answer[];
   message?: string;
   comments?: ReportedComment[];
+  /** The changes that the user has reviewed, as in the line that starts with `Reviewed:`. */
+  reviewed?: string;
   /** It is a review that the model did not ask for. */
   startedByUser?: true;
 }
@@ -34,6 +36,9 @@ const HEADLINES: Record<Exclude<Status, "answered">, string> = {
   unavailable:
     "No user available to answer. Nothing was approved. Ask in plain text, or use your best judgment for what can be undone.",
 };
+
+const FILE_DIFFERS = "The file has changed since the user saw it. The answer is about the earlier text.";
+const CHANGES_DIFFER = "The repository has changed since the user saw it. The answer is about the earlier changes.";
 
 /** A timeout shorter than this was most likely meant in seconds. */
 const SHORT_TIMEOUT_MS = 10_000;
@@ -75,7 +80,7 @@ export function commentLine(comment: ReportedComment, hasFile = false): string {
 
 /** What the model gets, and what the session keeps. */
 export function formatResult(questions: Question[], outcome: Outcome, labelOf = numberLabel): Result {
-  const { status, message, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
+  const { status, message, reviewed, comments = [], timeout = SHORT_TIMEOUT_MS } = outcome;
   const timedOut = status === "timed_out";
   const lines: string[] = [];
   const drafts = timedOut ? completedDrafts(questions, outcome.drafts) : outcome.drafts;
@@ -96,16 +101,23 @@ export function formatResult(questions: Question[], outcome: Outcome, labelOf = 
   if (lines.length > 0 && timedOut) lines.unshift("These drafts were never sent. Do not take them as decisions:");
   if (status !== "answered") lines.unshift(HEADLINES[status]);
   if (message) lines.push(`The user replied instead: ${JSON.stringify(message)}`, afterReply(questions, outcome.at));
+  if (reviewed) lines.push(`Reviewed: ${reviewed}`);
   lines.push(...comments.map((comment) => commentLine(comment, outcome.hasFile)));
-  if (outcome.fileChanged)
-    lines.push("The file has changed since the user saw it. The answer is about the earlier text.");
+  if (outcome.fileChanged) lines.push(reviewed ? CHANGES_DIFFER : FILE_DIFFERS);
   if (timeout < SHORT_TIMEOUT_MS) lines.push(`The timeout was ${timeout / 1000} s: its unit is milliseconds.`);
   return {
     content: [
       { type: "text", text: lines.join("\n") },
       ...(outcome.images ?? []).map((image) => ({ type: "image" as const, ...image })),
     ],
-    details: { version: 1, status, answers, ...(message && { message }), ...(comments.length > 0 && { comments }) },
+    details: {
+      version: 1,
+      status,
+      answers,
+      ...(message && { message }),
+      ...(reviewed && { reviewed }),
+      ...(comments.length > 0 && { comments }),
+    },
   };
 }
 

@@ -1,10 +1,12 @@
 // The message for a review that the user started. The model has asked nothing, so it must say what was reviewed.
 import type { Outcome } from "../ask/ending.ts";
 import type { Question, Questionnaire } from "../ask/question.ts";
+import { nameOfChanges } from "../ask/started.ts";
 import { excerpt } from "../text/excerpt.ts";
 import { formatResult, type Result, withHeading } from "./result.ts";
 
-function subjectOf({ file, context = "" }: Questionnaire): string {
+function subjectOf({ file, changes, context = "" }: Questionnaire): string {
+  if (changes) return nameOfChanges(changes);
   if (file) return `the file ${JSON.stringify(excerpt(file, 200))}`;
   // The agent may have said more since, so this cannot be called its last message.
   return `your message that starts with ${JSON.stringify(excerpt(context, 80))}`;

@@ -2,7 +2,7 @@
 // one review for its context, and one for its file or for changes in a repository.
 import { INVALID_BYTES } from "../text/hidden.ts";
 import { count } from "../text/text.ts";
-import type { Repository } from "./repository/repository.ts";
+import { isSameRepository, type Repository } from "./repository/repository.ts";
 import type { Reply, SavedRound, Thread } from "./schema.ts";
 import { isLongText, type Subject, type Version, versionOf, versionOfRepository } from "./version.ts";
 
@@ -15,9 +15,7 @@ export interface Review {
   threads: Thread[];
 }
 
-export interface Round extends Pick<SavedRound, "hunks"> {
-  /** Set if the user's answer was held back: what changed meanwhile. */
-  held?: "the file" | "the files";
+export interface Round extends Pick<SavedRound, "hunks" | "held"> {
   /** The version that the user last reviewed, or nothing if it was saved exactly like the new one. Parses it anew. */
   earlier?(): Version;
   /** The file has invalid bytes. They all read alike, so a change among them cannot be seen. */
@@ -46,8 +44,7 @@ function reviewOf(subject: Subject, shown: string | Repository, rounds: SavedRou
   const version = typeof shown === "string" ? versionOf(subject, shown) : versionOfRepository(shown);
   const saved = rounds.find(({ source }) => source === subject.source);
   if (!saved || saved.anew) return { subject, version, threads: saved?.threads ?? [] };
-  const { earlierText, hunks, threads } = saved;
-  const held = saved.held && (version.repository ? "the files" : "the file");
+  const { earlierText, hunks, held, threads } = saved;
   const earlier = earlierText ? () => versionOf(subject, earlierText) : undefined;
   const hasInvalidBytes = version.saved.includes(INVALID_BYTES);
   return { subject, version, round: { earlier, hunks, held, hasInvalidBytes }, threads };
@@ -74,6 +71,14 @@ export function isLaterRound({ rounds = [] }: Documents): boolean {
   return rounds.length > 0;
 }
 
+/** The name of the ask's file or changes, as the model gave it. */
+export const nameOnDisk = ({ file, changes }: Documents): string | undefined => file ?? changes;
+
+/** Whether two asks show the same text of a file, or the same changes, or neither. */
+export function isSameOnDisk(a: Documents, b: Documents): boolean {
+  return a.fileText === b.fileText && isSameRepository(a.repository, b.repository);
+}
+
 /** Whether it is too long to stand above the question, and so opens in the reader. */
 export function isLong({ subject, version }: Review): boolean {
   return subject.source !== "context" || isLongText(version.text);
@@ -85,21 +90,19 @@ export function hasDocument(documents: Documents): boolean {
   return reviewsOf(documents).some((review) => isLong(review) || review.version.text.includes("\n"));
 }
 
-/** The line that announces a round. `changes` counts its marked blocks, or a diff's files. `otherwise` is said if there are none. */
+/** The line that announces a round. `changes` counts its marked blocks, or a diff's files. */
 export function describeRound(
   { earlier, hunks, held, hasInvalidBytes }: Round,
   changes: number,
   noun = "change",
-  otherwise?: string,
 ): string {
   let what = "Nothing changed";
   if (changes > 0) what = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
-  else if (otherwise) what = otherwise;
   else if (hasInvalidBytes) what = "Only invalid bytes or spacing can have changed";
   else if (hunks.length > 0) what = "Only spacing or line numbers changed";
   else if (earlier) what = "Only line endings or git's colours changed";
   const summary = `${what} since your last review`;
-  return held ? `Not sent: ${held} changed on disk. ${summary}` : summary;
+  return held ? `Not sent: the file changed on disk. ${summary}` : summary;
 }
 
 /** For a round in which the passage of some thread is as it was. */

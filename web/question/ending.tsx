@@ -38,7 +38,7 @@ export function endingHeadline(ending: Ending): Headline {
   const notApproved = `${late} Nothing was approved.`.trim();
   const mark = isUnderWay(ending) ? "→" : "✓";
   if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
-  if (held) return ["–", "Not sent", "The file changed on disk, so you are asked about its new text."];
+  if (held) return ["–", "Not sent", "What you reviewed has changed on disk, so you are asked again."];
   if (replied) {
     const where = info?.hidesProse ? ` If ${host} answers without asking, read that in its terminal.` : "";
     const detail = `${progressOf(ending, host, "your reply")} Your answers wait until the agent asks again.${where}`;

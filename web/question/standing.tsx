@@ -43,6 +43,7 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
   started: "gets this review only when you send it",
 };
 
+const CHANGES_ARE_GONE = "Your approval was not sent, because the repository no longer has these changes.";
 const FILE_IS_GONE =
   "Your approval was not sent, because the file is gone. If you send it again, the model is told so.";
 
@@ -51,8 +52,9 @@ function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; 
   const heading = `${host} ${WHAT_HAPPENED[why]}.`;
   const heldAdvice = why === "timed_out" || why === "left" ? "You can still send one." : "";
   const usualAdvice = ask.isHeld.value ? heldAdvice : lateAdvice(ask);
+  const whyReturned = ask.snapshot.changes ? CHANGES_ARE_GONE : FILE_IS_GONE;
   // The next round of a changed file says by itself why nothing was sent.
-  const advice = returned === "gone" ? FILE_IS_GONE : usualAdvice;
+  const advice = returned === "gone" ? whyReturned : usualAdvice;
   return (
     <div class="banner calm went-on">
       <p role="status">

@@ -11,7 +11,7 @@ import { findTranscript, isInTurn, queueMessage } from "./install.ts";
 export interface CodexAnswers {
   routeFor(thread: string): Delivery["late"];
   /** Takes those of the thread's late answers that this process holds. */
-  take(thread: string): Result[];
+  take(thread: string): Promise<Result[]>;
 }
 
 /** What an answer waits for. `reading` is stored once its thread has been woken, which no process then does again. */
@@ -71,9 +71,10 @@ export function createCodexAnswers(asks: Runtime["asks"], tool: string): CodexAn
         void wakeAfterTurn(thread);
       },
     }),
-    take(thread) {
+    async take(thread) {
       const own = [...answers.values()].filter((held) => held.thread === thread);
       for (const { answer } of own) answers.delete(answer.ask);
+      await Promise.all(own.map(({ answer }) => answer.check?.()));
       return own.flatMap(({ answer }) => answer.take() ?? []);
     },
   };

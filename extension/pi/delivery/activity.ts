@@ -15,8 +15,8 @@ export const WAITS_FOR = {
 };
 
 export interface ActivityListener {
-  /** Pi is about to call the model, and a message that is sent now goes into that request. */
-  beforeRequest(): void;
+  /** Pi is about to call the model, and a message that is sent now goes into that request. Pi waits for the promise. */
+  beforeRequest(): Promise<void> | undefined;
   /** Pi has saved all that it ever will of the messages that it was given so far. */
   allSaved(): void;
   changed(): void;
@@ -82,8 +82,8 @@ export function watchActivity(
     listener.changed();
   }
 
-  function step(): void {
-    if (!ctx.isIdle() && !ctx.signal?.aborted) listener.beforeRequest();
+  function step(): Promise<void> | undefined {
+    return ctx.isIdle() || ctx.signal?.aborted ? undefined : listener.beforeRequest();
   }
 
   pi.on("input", () => {
@@ -121,7 +121,7 @@ export function watchActivity(
   onCurrentPi(pi, "session_compact_failed", summaryEnded);
 
   if (isOldPi(ctx)) afterLastToolResult(pi, step);
-  else pi.on("turn_end", ({ toolResults }) => void (toolResults.length > 0 && step()));
+  else pi.on("turn_end", ({ toolResults }) => (toolResults.length > 0 ? step() : undefined));
 
   return {
     pause,
@@ -140,7 +140,7 @@ export function watchActivity(
 }
 
 /** The old Pi's agent does not wait for `turn_end`. The last event that it waits for is a message's last `tool_result`. */
-function afterLastToolResult(pi: Pick<ExtensionAPI, "on">, step: () => void): void {
+function afterLastToolResult(pi: Pick<ExtensionAPI, "on">, step: () => Promise<void> | undefined): void {
   let unfinished = new Set<string>();
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant") return;
@@ -150,6 +150,6 @@ function afterLastToolResult(pi: Pick<ExtensionAPI, "on">, step: () => void): vo
   pi.on("tool_execution_end", ({ toolCallId }) => void unfinished.delete(toolCallId));
   pi.on("tool_result", ({ toolCallId }) => {
     unfinished.delete(toolCallId);
-    if (unfinished.size === 0) step();
+    return unfinished.size === 0 ? step() : undefined;
   });
 }

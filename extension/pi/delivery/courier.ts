@@ -64,12 +64,13 @@ export function createCourier(
   let waiting: Waiting[] = [];
   let unsaved: Unsaved[] = [];
   let otherAsks = 0;
+  let checking = 0;
   let isStopped = false;
   let soon: NodeJS.Immediate | undefined;
   let poll: NodeJS.Timeout | undefined;
 
   const activity = watchActivity(pi, ctx, {
-    beforeRequest: () => send(waiting.filter(isOnBranch), false),
+    beforeRequest: () => afterChecks(waiting.filter(isOnBranch), (checked) => send(checked, false)),
     allSaved() {
       confirmSaved();
       // Whatever made Pi drop a result could do so again, and each try would cost a request.
@@ -92,6 +93,19 @@ export function createCourier(
     const saved = unsaved.filter((result) => entries.slice(result.from).some((entry) => holdsResult(entry, result)));
     unsaved = unsaved.filter((result) => !saved.includes(result));
     for (const { ask } of saved) receipts.delivered(ask);
+  }
+
+  /** Runs `use` at once, unless git must first confirm what some answer is about. */
+  function afterChecks(chosen: Waiting[], use: (checked: Waiting[]) => void): Promise<void> | undefined {
+    const checks = chosen.flatMap(({ answer }) => answer.check?.() ?? []);
+    if (checks.length === 0) return void use(chosen);
+    checking++;
+    return Promise.all(checks).then(() => {
+      checking--;
+      // Meanwhile an answer may have been sent by another route, or been replaced.
+      quietly(() => use(chosen.filter((one) => waiting.includes(one) && isOnBranch(one))));
+      reviewSoon();
+    });
   }
 
   /** `mayStartTurn`: Pi is idle, so a message that has news starts a turn. */
@@ -139,7 +153,8 @@ export function createCourier(
     if (isStopped) return;
     confirmSaved();
     const here = waiting.filter(isOnBranch);
-    if (!obstacle() && here.some(({ answer, resumed }) => answer.isNews || resumed)) send(here, true);
+    if (!obstacle() && checking === 0 && here.some(({ answer, resumed }) => answer.isNews || resumed))
+      void afterChecks(here, (checked) => obstacle() ?? send(checked, true));
     tellUser();
     const mayEndUnseen = unsaved.length > 0 || waiting.some(({ waitsFor = "" }) => !LONG_WAITS.includes(waitsFor));
     if (mayEndUnseen) poll = setTimeout(reviewSoon, POLL_MS).unref();

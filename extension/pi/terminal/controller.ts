@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Ask, TERMINAL } from "../../../shared/ask/ask.ts";
 import type { Update } from "../../../shared/ask/edits.ts";
+import type { Refusal } from "../../../shared/ask/outcome.ts";
 import type { Action } from "../../../shared/steps/actions.ts";
 import { isMasked } from "../../../shared/steps/choosing.ts";
 import { type Controller, createController } from "../../../shared/steps/controller.ts";
@@ -17,6 +18,8 @@ export interface Typing {
 export interface TerminalController extends Controller {
   /** Set while the last thing that the user did here was to change a text. */
   readonly typing: Typing | undefined;
+  /** Set while a send waits for git to confirm the ask's changes. It settles once the send is used or refused. */
+  readonly sending: Promise<void> | undefined;
   onChange(listener: () => void): void;
   /**
    * An open dialog cannot be redrawn, so from now on its controller hears nothing, and edits and sends against what
@@ -34,6 +37,12 @@ function connect(ask: Ask): TerminalController {
   let held: { passes(update: Update): boolean; calls: (() => void)[] } | undefined;
   const deliver = (call: () => void): unknown => (held ? held.calls.push(call) : call());
 
+  let sending: Promise<void> | undefined;
+
+  function refuse(refusal: Refusal | undefined): void {
+    if (refusal && !ask.signal.aborted) deliver(() => controller.refused(refusal));
+  }
+
   const controller = createController(ask.state, randomUUID(), {
     edit(edits) {
       // What the guard releases as the ask ends stays in the steps, from where it returns to the prompt.
@@ -48,8 +57,15 @@ function connect(ask: Ask): TerminalController {
     },
     secrets: (steps) => ask.setSecrets(TERMINAL, steps),
     end(endRequest) {
-      const refusal = ask.end(endRequest, TERMINAL);
-      if (refusal) deliver(() => controller.refused(refusal));
+      const ending = ask.end(endRequest, TERMINAL);
+      if (!(ending instanceof Promise)) return refuse(ending);
+      const settled = ending.then(refuse).finally(() => {
+        if (sending !== settled) return;
+        sending = undefined;
+        changed();
+      });
+      sending = settled;
+      changed();
     },
     changed: () => changed(),
   });
@@ -69,6 +85,9 @@ function connect(ask: Ask): TerminalController {
     },
     get typing(): Typing | undefined {
       return typing;
+    },
+    get sending(): Promise<void> | undefined {
+      return sending;
     },
     dispatch(action: Action): void {
       if (!ask.signal.aborted) typing = undefined;

@@ -45,8 +45,9 @@ const waitsFor = ({ stored }: AskLife): string => stored.state.ended?.progress?.
 export const progressOf = (ask: AskLife): string => `Sent. It waits for ${waitsFor(ask)}.`;
 
 /** What to say about an approval that has come back to the user, if this is one. */
-export function whyReturned({ wentOn }: Pick<AskLife, "wentOn">): string | undefined {
+export function whyReturned({ wentOn, questionnaire }: Pick<AskLife, "wentOn" | "questionnaire">): string | undefined {
   if (!wentOn?.returned) return undefined;
+  if (questionnaire.changes) return "Not sent: the repository changed.";
   return `Not sent: the file ${wentOn.returned === "gone" ? "is gone" : "changed"}.`;
 }
 

@@ -75,9 +75,11 @@ function describePassage(stored: Record<string, unknown>, hasFile: boolean): str
         side: SIDES.find((side) => side === diff.side),
         line: lineOf(diff.line),
         lastLine: lineOf(diff.lastLine),
+        staged: diff.staged === true || undefined,
       }
     : undefined;
-  const passage = { source: stored.source === "file" ? "file" : "context", line, lastLine, inDiff, quote } as const;
+  const source = stored.source === "file" || stored.source === "changes" ? stored.source : "context";
+  const passage = { source, line, lastLine, inDiff, quote } as const;
   return isOnFile(passage) ? `file ${whereIs(passage)}` : `${quote} (${whereIs(passage, hasFile)})`;
 }
 
@@ -121,11 +123,13 @@ function renderDetails(details: Fields, expanded: boolean, theme: Colors, args: 
     const line = isPending ? title : `${title} ${theme.fg("dim", "→")} ${given}${note}`;
     return [line, ...quoted(approved(answer, asked?.questions[index]))];
   });
-  lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), asked?.file && `File: ${asked.file}`]));
+  const reviewed = asText(details.reviewed) || asked?.changes;
+  const onDisk = reviewed ? `Changes: ${reviewed}` : asked?.file && `File: ${asked.file}`;
+  lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), onDisk]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
     lines.push(
-      `On ${describePassage(comment, isFields(args) && Boolean(args.file))}: ${theme.fg("accent", fit(asText(comment.text)))}`,
+      `On ${describePassage(comment, isFields(args) && Boolean(args.file || args.changes))}: ${theme.fg("accent", fit(asText(comment.text)))}`,
     );
   }
   const ending = ENDINGS.get(asText(details.status));

@@ -11,9 +11,12 @@ import type { Draft } from "../../../shared/kinds/draft.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import { followPlaces } from "../../../shared/review/follow/follow.ts";
+import type { LoadedText } from "../../../shared/review/repository/repository.ts";
+import { isSameOnDisk, nameOnDisk } from "../../../shared/review/review.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "../endings.ts";
 import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../format.ts";
+import { loadText, type Texts } from "../texts.ts";
 import { isUnchanged, matchQuestions } from "./match.ts";
 import { labelsOf, ownText, type Placed, placeAnswer, SECRET_GIVEN } from "./place.ts";
 
@@ -39,26 +42,33 @@ function describeDraft(question: Question, draft: Draft): string {
 
 /**
  * The model still expects the answer to an ask that did not wait, and often has several such asks that look alike. So
- * only a new text of its file replaces one, or the same ask with questions added or removed.
+ * only a new text of its file or changes replaces one, or the same ask with questions added or removed.
  */
 function replacesPending(ask: StoredAsk, next: Questionnaire): boolean {
-  const { context, file, fileText } = ask.documents();
-  if (file !== next.file) return false;
-  if (fileText !== next.fileText) return true;
+  const documents = ask.documents();
+  const name = nameOnDisk(documents);
+  if (name !== nameOnDisk(next)) return false;
+  if (!isSameOnDisk(documents, next)) return true;
   const same = matchQuestions(ask.questions, next.questions, false).filter((index) => index !== undefined);
-  const hasSameSubject = file !== undefined || context === next.context;
+  const hasSameSubject = name !== undefined || documents.context === next.context;
   return hasSameSubject && same.length === Math.min(ask.questions.length, next.questions.length);
 }
 
-/** `earlier` is newest first. `emptied` holds those that gave something up, as they must now be stored. */
+/** `earlier` is newest first. `emptied` holds those that gave something up, as they must now be stored. `texts` are those of the new ask's changes. */
 export function carryOver(
   earlier: EarlierAsk[],
   next: Questionnaire,
+  texts?: Texts,
 ): { carried: Carried; images: Map<string, Image>; emptied: StoredAsk[] } {
   const { questions } = next;
   const carried: Carried = { ...blankDrafts(questions), displaced: {}, earlierAnswers: {} };
   const images = new Map<string, Image>();
   const isFree = (question: Question, step: number): boolean => !isTouched(question, carried.drafts[step] ?? BLANK);
+
+  function followFrom(ask: StoredAsk | undefined): ReturnType<typeof followPlaces> {
+    const read = (id: string): LoadedText => loadText(texts?.get(id) ? texts : ask?.texts, id);
+    return followPlaces(ask?.documents() ?? {}, next, read);
+  }
 
   function keep(unsent: Unsent, displaced?: Displaced): void {
     const id = `u${randomUUID()}`;
@@ -78,7 +88,7 @@ export function carryOver(
     if (!displaced) return false;
     if ("comment" in displaced) {
       const { comment, file } = displaced;
-      const passage = file === next.file && followPlaces({}, next)(comment);
+      const passage = file === nameOnDisk(next) && followFrom(undefined)(comment);
       if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
       return Boolean(passage);
     }
@@ -91,8 +101,7 @@ export function carryOver(
 
   function takeAnswers({ ask, promptSince, resumed }: EarlierAsk, matches: (number | undefined)[]): void {
     const { state } = ask;
-    const { context, fileText } = ask.documents();
-    const sameSetting = !promptSince && context === next.context && fileText === next.fileText;
+    const sameSetting = !promptSince && ask.documents().context === next.context && isSameOnDisk(ask.documents(), next);
     for (const [id, image] of ask.images()) images.set(id, image);
     ask.questions.forEach((old, index) => {
       const draft = state.drafts[index] ?? blankDraft(old);
@@ -118,7 +127,7 @@ export function carryOver(
   function takeAll(from: EarlierAsk, matches: (number | undefined)[]): void {
     const { state } = from.ask;
     const documents = from.ask.documents();
-    const follow = followPlaces(documents, next);
+    const follow = followFrom(from.ask);
 
     takeAnswers(from, matches);
     for (const [id, comment] of Object.entries(state.comments)) {
@@ -127,7 +136,7 @@ export function carryOver(
       // The id is kept, since it ties a comment that is sent again to the earlier one.
       if (passage)
         carried.comments[id in carried.comments ? `c${randomUUID()}` : id] = { ...passage, text: comment.text };
-      else keep({ reason, text: comment.text }, { comment, file: documents.file });
+      else keep({ reason, text: comment.text }, { comment, file: nameOnDisk(documents) });
     }
     if (carried.reply) keep({ reason: "An earlier reply", text: state.reply, into: { field: "reply" } });
     else carried.reply = state.reply;
@@ -147,21 +156,21 @@ export function carryOver(
     if (state.ended?.continued || state.ended?.status === "answered") return false;
     if (!state.ended && state.wentOn?.why === "pending") return replacesPending(ask, next);
     if (matches.some((index) => index !== undefined) || (revised && keepsDrafts(state))) return true;
-    const { file, context } = ask.documents();
-    if (file !== undefined && file === next.file) return true;
+    const { context } = ask.documents();
+    if (nameOnDisk(next) !== undefined && nameOnDisk(ask.documents()) === nameOnDisk(next)) return true;
     // The user can still answer an ask that is open without its call, so only the same subject may replace it.
     if (state.wentOn && !state.ended) return false;
     if (context !== undefined && context === next.context) return true;
     const cancelled = Object.values(state.unsent).flatMap(({ into }) =>
       into?.field === "comment" ? into.passage : [],
     );
-    return isLatest && [...Object.values(state.comments), ...cancelled].some(followPlaces(ask.documents(), next));
+    return isLatest && [...Object.values(state.comments), ...cancelled].some(followFrom(ask));
   }
 
   function matchesWith(ask: StoredAsk, isLatest: boolean): (number | undefined)[] {
     const isAnswered = ask.state.ended?.status === "answered";
     // "Go ahead?" about another file is another question.
-    const isOtherFile = !isAnswered && ask.questions[0]?.verdict && ask.documents().file !== next.file;
+    const isOtherFile = !isAnswered && ask.questions[0]?.verdict && nameOnDisk(ask.documents()) !== nameOnDisk(next);
     return matchQuestions(isOtherFile ? [] : ask.questions, questions, isLatest && !isAnswered);
   }
 

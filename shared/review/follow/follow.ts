@@ -5,6 +5,8 @@ import { cleanPlace, GAP } from "../comments.ts";
 import { type DiffFile, fileAt, filesIn } from "../diff.ts";
 import { type Lines, linesOf } from "../places.ts";
 import { placeAt, placeOfFile } from "../pointing.ts";
+import type { LoadedText } from "../repository/repository.ts";
+import { withTexts } from "../repository/with-texts.ts";
 import { type Documents, type Review, reviewsOf } from "../review.ts";
 import type { Place, Source } from "../schema.ts";
 import type { Version } from "../version.ts";
@@ -164,16 +166,22 @@ export function createFollower(before: Version | undefined, review: Review): Fol
 }
 
 /** Gives a function that finds a place of the old documents in the new ones. A plan may have moved between context and file. */
-export function followPlaces(old: Documents, next: Documents): (place: Place) => Place | undefined {
+export function followPlaces(
+  old: Documents,
+  next: Documents,
+  read?: (id: string) => LoadedText,
+): (place: Place) => Place | undefined {
   const followers = new Map<Source, Follower[]>();
   return (place) => {
     const isOwn = ({ subject }: Review): boolean => subject.source === place.source;
     if (!followers.has(place.source)) {
-      const before = reviewsOf(old).find(isOwn)?.version;
+      const whole = (version: Version): Version => (read ? withTexts(version, read) : version);
+      const earlier = reviewsOf(old).find(isOwn);
+      const before = earlier && whole(earlier.version);
       const ownFirst = reviewsOf(next).toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
       followers.set(
         place.source,
-        ownFirst.map((review) => createFollower(before, review)),
+        ownFirst.map((review) => createFollower(before, { ...review, version: whole(review.version) })),
       );
     }
     for (const follower of followers.get(place.source) ?? []) {

@@ -63,3 +63,8 @@ export function isSameContent(a: Content | undefined, b: Content | undefined): b
 export function keyOf({ path, isStagedText }: Pick<Entry, "path" | "isStagedText">): string {
   return isStagedText ? `${path}\nstaged` : path;
 }
+
+/** It also compares what is staged, the notes and the message, so any change that an approval would cover makes it false. */
+export function isSameRepository(a: Repository | undefined, b: Repository | undefined): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}

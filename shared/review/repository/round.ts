@@ -1,7 +1,8 @@
 // What a later round says about a repository's changes. It needs only the ids of the texts, so it loads nothing.
+import { count } from "../../text/text.ts";
 import type { FileChanges } from "../changes/file-changes.ts";
 import { filesIn } from "../diff.ts";
-import { describeRound, type Round } from "../review.ts";
+import type { Round } from "../review.ts";
 import type { Version } from "../version.ts";
 import { unloadedFile } from "./files.ts";
 import { keyOf, type Repository } from "./repository.ts";
@@ -25,9 +26,10 @@ export function compareWithEarlier(round: Round, now: Repository): Comparison {
 
 function summaryOf(round: Round, { files, gone }: Since): string {
   const differing = files.size + gone.size;
-  // The lists differ although each file's texts are the same. What is left is the index, the notes or the message.
-  const what = differing === 0 && round.earlier ? "No file's text changed" : undefined;
-  return describeRound(round, differing, "file", what);
+  // The two versions can also differ in what is staged, or in their commits.
+  const otherwise = round.earlier ? "No file's text" : "Nothing";
+  const summary = `${differing > 0 ? count(differing, "file") : otherwise} changed since your last review`;
+  return round.held ? `Not sent: the repository changed. ${summary}` : summary;
 }
 
 export function repositoryRound(

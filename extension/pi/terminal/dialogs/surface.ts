@@ -136,6 +136,7 @@ export async function runDialogs(
     controller.hold((update) => goesAlong(steps, update));
     if (steps.prompt) await (steps.prompt.type === "cancel" ? askToCancel() : askForReply(steps));
     else await (steps.field && !showsSecret(steps) ? askForText(steps, steps.field) : askForChoice(steps));
+    await controller.sending;
     const seen = controller.steps.drafts;
     controller.release();
     controller.steps.drafts.forEach(({ state }, index) => {

@@ -44,9 +44,10 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
 };
 
 /** What has happened to the ask's call, and what Pi has said since, in at most `room` lines. */
-export function wentOnLines({ wentOn }: Ask, width: number, room: number, theme: Theme): string[] {
+export function wentOnLines(ask: Ask, width: number, room: number, theme: Theme): string[] {
+  const { wentOn } = ask;
   if (!wentOn) return [];
-  const what = whyReturned({ wentOn }) ?? WHAT_HAPPENED[wentOn.why];
+  const what = whyReturned(ask) ?? WHAT_HAPPENED[wentOn.why];
   const said = wentOn.said
     ? `It said: “${plainTitle(excerpt(wentOn.said, 600))}”`
     : "Your answer will reach it as a message.";
