@@ -117,7 +117,9 @@ function act(before: Steps, action: Action): Steps {
         run: run?.command ? run : null,
       };
     case "comment": {
-      const written = withChange(steps, { field: "comment", of: action.id, value: action.comment });
+      // Send again has a key in the terminal, which may turn out to be the first letter of a word.
+      const inRun = { ...steps, run: run?.command ? run : null };
+      const written = withChange(inRun, { field: "comment", of: action.id, value: action.comment });
       // Answering in a resolved thread opens it again.
       const reopens = action.comment && steps.resolved[action.id];
       return reopens ? withChange(written, { field: "resolved", of: action.id, value: null }) : written;

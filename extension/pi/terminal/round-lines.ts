@@ -1,14 +1,19 @@
 import type { Review } from "../../../shared/review/review.ts";
-import { describeUnchanged } from "../../../shared/review/review.ts";
+import { describeIgnored, describeOpen, type ShownThread } from "../../../shared/review/threads/shown.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 
-/** What announces a later round. `hasOther`: the ask has a second document, so this one is named. */
-export function roundLines(
-  { subject, round, threads }: Review,
+/**
+ * What announces a later round and its threads. It is empty for a first round. `hasOther`: the ask has a second
+ * document, so this one is named.
+ */
+export function roundLine(
+  { subject }: Review,
   summary: string | undefined,
+  threads: ShownThread[],
   hasOther: boolean,
-): string[] {
-  if (!round || !summary) return [];
-  const ignored = threads.some(({ changed }) => !changed) ? ` ${describeUnchanged(threads)}.` : "";
-  return [`${summary}${hasOther ? ` (${excerpt(subject.name, 40)})` : ""}.${ignored}`];
+): string {
+  const [first, ...others] = [summary, describeOpen(threads), describeIgnored(threads)].filter(Boolean);
+  if (!first) return "";
+  const name = hasOther ? ` (${excerpt(subject.name, 40)})` : "";
+  return [first + name, ...others].map((sentence) => `${sentence}.`).join(" ");
 }

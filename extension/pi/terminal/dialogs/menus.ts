@@ -6,6 +6,7 @@ import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
 import { reviewsOf } from "../../../../shared/review/review.ts";
+import { shownThreads } from "../../../../shared/review/threads/shown.ts";
 import { noticeOn } from "../../../../shared/review/version.ts";
 import { isDelegable } from "../../../../shared/steps/moving.ts";
 import { progressOf, questionNotice } from "../../../../shared/steps/progress.ts";
@@ -15,6 +16,7 @@ import { current, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
+import { roundLine } from "../round-lines.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Paging, paged, type Row } from "./kinds/view.ts";
 
@@ -72,11 +74,15 @@ export function questionTitle(steps: Steps, background: string[]): string {
 }
 
 /** The ask's context. The first question that is shown also gets the agent's answer to Reply instead. */
-export function backgroundOf(ask: Ask, isFirst: boolean): string[] {
+export function backgroundOf(ask: Ask, steps: Steps, isFirst: boolean, rounds: (string | undefined)[]): string[] {
   const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
+  const reviews = reviewsOf(ask.questionnaire);
   return [
+    ...(isFirst ? reviews : []).map((review, at) =>
+      roundLine(review, rounds[at], shownThreads(review, steps), reviews.length > 1),
+    ),
     startOf(reply, "on the page"),
-    ...reviewsOf(ask.questionnaire).flatMap(({ subject, version }) => [
+    ...reviews.flatMap(({ subject, version }) => [
       noticeOn(subject, version),
       startOf(version.text, subject.source === "file" ? `in ${subject.name}, or on the page` : "on the page"),
     ]),

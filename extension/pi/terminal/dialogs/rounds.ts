@@ -2,12 +2,10 @@
 
 import { prepareRound } from "../../../../shared/review/changes/prepare.ts";
 import { type Documents, reviewsOf } from "../../../../shared/review/review.ts";
-import { roundLines } from "../round-lines.ts";
 
-export async function roundSummaries(documents: Documents): Promise<string[]> {
-  const reviews = reviewsOf(documents);
-  const lines: string[] = [];
-  for (const review of reviews.filter(({ round }) => round))
-    lines.push(...roundLines(review, (await prepareRound(review)).summary, reviews.length > 1));
-  return lines;
+/** For each of the ask's reviews, what has changed since its last round. A first round has nothing to say. */
+export async function roundSummaries(documents: Documents): Promise<(string | undefined)[]> {
+  const summaries: (string | undefined)[] = [];
+  for (const review of reviewsOf(documents)) summaries.push(review.round && (await prepareRound(review)).summary);
+  return summaries;
 }

@@ -50,14 +50,11 @@ async function askAboutUnsent(controller: Controller, prompts: Prompts): Promise
 export async function runDialogs(
   { ask, controller, closed, fold }: Pick<Showing, "ask" | "controller" | "closed" | "fold">,
   prompts: Prompts,
-  rounds: string[] = [],
+  rounds: (string | undefined)[] = [],
 ): Promise<void> {
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
-  const backgroundAt = ({ step }: Steps): string[] => [
-    ...(step === firstStep ? rounds : []),
-    ...backgroundOf(ask, step === firstStep),
-  ];
+  const backgroundAt = (steps: Steps): string[] => backgroundOf(ask, steps, steps.step === firstStep, rounds);
   let page = 0;
   controller.dispatch({ type: "separateLists" });
 

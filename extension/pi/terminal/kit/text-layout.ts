@@ -33,8 +33,8 @@ export interface TextLayout {
   naturalWidth(text: string): number;
   /** The largest `offset` that shows anything new at this width. */
   maxOffset(text: string, width: number): number;
-  /** A document in the units that can be commented on, and a diff's files. */
-  document(review: Review): LaidOutDocument;
+  /** A document in the units that can be commented on, and a diff's files. `isClean` leaves out a round's marks. */
+  document(review: Review, isClean?: boolean): LaidOutDocument;
   /** The result of `draw`, kept under `key` for as long as `version` is the same. */
   remember(key: string, version: unknown, draw: () => readonly string[]): readonly string[];
   /** Drops what is kept, when the width or theme changes. */
@@ -79,6 +79,7 @@ export function createTextLayout(theme: Theme): TextLayout {
   const kept = new Map<string, { version: unknown; lines: readonly string[] }>();
   const trees = new Map<string, Root>();
   const prepared = new Map<Review, PreparedDocument>();
+  const preparedClean = new Map<Review, PreparedDocument>();
   const styled = new Map<string, { muted: boolean; blocks: readonly Block[] }>();
   let frame: { long: Allowance; short: Allowance } | undefined;
 
@@ -129,12 +130,14 @@ export function createTextLayout(theme: Theme): TextLayout {
     return blocks;
   }
 
-  function layOut(review: Review): LaidOutDocument {
+  function layOut(review: Review, isClean = false): LaidOutDocument {
     if (!parser) return { parts: asTyped(review.version.text, false), changes: [] };
-    const { prepareDocument, toBlocks } = parser;
-    const ahead = review.round && preparedRounds.get(review.round);
-    const own = ahead ?? prepared.get(review) ?? prepareDocument(review, allowanceFor(review.version.text));
-    prepared.set(review, own);
+    const { prepareClean, prepareDocument, toBlocks } = parser;
+    const known = isClean ? preparedClean : prepared;
+    const prepare = isClean ? prepareClean : prepareDocument;
+    const ahead = review.round && !isClean ? preparedRounds.get(review.round) : undefined;
+    const own = ahead ?? known.get(review) ?? prepare(review, allowanceFor(review.version.text));
+    known.set(review, own);
     const lines = linesOf(review.version.text);
     const parts = own.parts.flatMap((part): LaidOutDocument["parts"] =>
       part.type === "file" ? [part] : toBlocks(part, lines, theme, false),

@@ -1,44 +1,17 @@
-// The comments among the reader's items: this round's, and those that the model got in the last round.
-import type { Theme } from "@mariozechner/pi-coding-agent";
-import { type ShownComment, shownComments } from "../../../../shared/review/comments.ts";
-import { createPlacer, isInReview, isOnPlainLine } from "../../../../shared/review/places.ts";
-import { describePlace } from "../../../../shared/review/report.ts";
+// Puts the comments and the threads among a document's items.
+import type { DiffFile } from "../../../../shared/review/diff.ts";
+import { createPlacer, fileOf } from "../../../../shared/review/places.ts";
 import type { Review } from "../../../../shared/review/review.ts";
-import type { Comments, Place } from "../../../../shared/review/schema.ts";
-import { excerpt } from "../../../../shared/text/excerpt.ts";
-import { lastResult } from "../kit/markdown/block.ts";
-import { hang } from "../kit/text-layout.ts";
+import type { Place } from "../../../../shared/review/schema.ts";
 import { type Item, takesComments } from "./item.ts";
+import type { Note } from "./thread-items.ts";
 
-const SHOWN_COMMENT = 1000;
-
-function textOf({ kind, comment, earlier }: ShownComment, review: Review, theme: Theme): string {
-  const text = excerpt(comment.text, SHOWN_COMMENT);
-  if (kind === "earlier") {
-    const hasChanged = earlier.state === "changed";
-    const label = theme.fg(hasChanged ? "success" : "warning", `Earlier, ${earlier.state}:`);
-    const about = hasChanged ? theme.fg("dim", ` (was on “${excerpt(earlier.quote, 60)}”)`) : "";
-    return `${label} ${theme.fg("muted", text)}${about}`;
-  }
-  const remarks = [earlier && "to be sent again", !isOnPlainLine(comment) && describePlace(comment, review)];
-  const about = remarks.filter(Boolean).join(", ");
-  return theme.fg("accent", text) + (about && theme.fg("dim", ` (${about})`));
-}
-
-function commentItem(shown: ShownComment, { review, order, file, line, lastLine }: Item, theme: Theme): Item {
-  const { kind, comment, earlier } = shown;
-  const arrow = theme.fg(kind === "earlier" ? "dim" : "accent", "↳ ");
-  const render = lastResult((width) => hang(arrow, textOf(shown, review, theme), width));
-  return { kind, review, order, file, line, lastLine, shown, source: comment.text, stop: earlier?.label, render };
-}
-
-function canHold(item: Item, place: Place): boolean {
-  if (!isInReview(place, item.review)) return false;
-  return takesComments(item) || (place.gone === true && item.change === "removed");
-}
+export type PlacedNote = [place: Place, note: Note];
 
 /** The blank line that ends a block moves under its comments, so that they do not read as part of the next block. */
-function together(item: Item, comments: Item[]): Item[] {
+function together(item: Item, notes: Note[]): Item[] {
+  const { document, order, file, line, lastLine } = item;
+  const comments = notes.map((note): Item => ({ ...note, document, order, file, line, lastLine }));
   const isSpaced = (lines: readonly string[]): boolean => lines.length > 1 && lines.at(-1) === "";
   const render: Item["render"] = (width, offset) => {
     const lines = item.render(width, offset);
@@ -51,26 +24,42 @@ function together(item: Item, comments: Item[]): Item[] {
   return [{ ...item, render }, ...comments.slice(0, -1), ...comments.slice(-1).map(spaced)];
 }
 
-/** Returns the function that puts each comment after the item that holds its last line. */
-export function commentPlacer(items: Item[], reviews: Review[], theme: Theme): (comments: Comments) => Item[] {
-  const itemFor = createPlacer(
-    reviews,
-    (place) => items.filter((item) => canHold(item, place)),
-    (item) => item.line,
-  );
+export interface Placed {
+  items: Item[];
+  /** The notes that no item can hold, such as those on a file that has left the diff. */
+  unplaced: Note[];
+}
 
-  return (comments) => {
-    const after = new Map<number, Item[]>();
-    for (const shown of shownComments(reviews, comments)) {
-      const above = itemFor(shown.comment) ?? items[0];
-      if (above) after.set(above.order, [...(after.get(above.order) ?? []), commentItem(shown, above, theme)]);
+/** Returns the function that puts each note after the item that holds its last line. */
+export function notePlacer(items: Item[], review: Review): (notes: PlacedNote[]) => Placed {
+  let byFile: Map<DiffFile | undefined, Item[]> | undefined;
+
+  function itemsOf(file: DiffFile | undefined): Item[] {
+    if (!byFile) {
+      byFile = new Map();
+      for (const item of items) if (!byFile.get(item.file)?.push(item)) byFile.set(item.file, [item]);
     }
+    return byFile.get(file) ?? [];
+  }
+
+  function holdersOf(place: Place): Item[] {
+    const file = fileOf(place, review);
+    if (!file && place.path !== undefined) return [];
+    return itemsOf(file).filter((item) => takesComments(item) || (place.gone && !file && item.kind === "text"));
+  }
+
+  const itemFor = createPlacer([review], holdersOf, (item) => item.line);
+
+  return (notes) => {
+    if (notes.length === 0) return { items, unplaced: [] };
+    const after = new Map<Item | undefined, Note[]>();
+    for (const [place, note] of notes) after.set(itemFor(place), [...(after.get(itemFor(place)) ?? []), note]);
     const all: Item[] = [];
     for (const item of items) {
-      const own = after.get(item.order);
+      const own = after.get(item);
       if (own) all.push(...together(item, own));
       else all.push(item);
     }
-    return all;
+    return { items: all, unplaced: after.get(undefined) ?? [] };
   };
 }

@@ -1,21 +1,30 @@
-// Picking a block, a range or a file, and writing the comment on it.
+// Picking a block, a range, a file or a thread, and writing the comment on it.
 
 import type { CommentEntry } from "../../../../shared/review/comments.ts";
 import { movePick, type PickRules, rangeBetween } from "../../../../shared/review/picking.ts";
 import { placeAt } from "../../../../shared/review/pointing.ts";
 import { describePlace } from "../../../../shared/review/report.ts";
-import type { Review } from "../../../../shared/review/review.ts";
 import type { Place } from "../../../../shared/review/schema.ts";
-import { closeComment, newComment, sendAgain, writeComment } from "../../../../shared/steps/commenting.ts";
+import {
+  answerTo,
+  closeComment,
+  newComment,
+  removeComment,
+  resolveThread,
+  writeComment,
+} from "../../../../shared/steps/commenting.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
+import type { Hint } from "../wizard/kinds/view.ts";
+import type { Contents } from "./contents.ts";
 import { type Item, indexIn, takesComments } from "./item.ts";
 import type { Mode } from "./mode.ts";
 import type { Viewport } from "./viewport.ts";
 
 export interface Commenting {
+  contents: Contents;
   view: Viewport;
   controller: Controller;
   createBox(): TextBox;
@@ -26,11 +35,12 @@ const PAGE = 10;
 const MOVES: Record<string, number> = { up: -1, down: 1, shiftUp: -1, shiftDown: 1, pageUp: -PAGE, pageDown: PAGE };
 
 const isRemoved = ({ kind, change, file }: Item): boolean => kind === "text" && change === "removed" && !file;
-const canBePicked = (item: Item): boolean => takesComments(item) || isRemoved(item) || item.shown !== undefined;
+const canBePicked = (item: Item): boolean =>
+  takesComments(item) || isRemoved(item) || item.comment !== undefined || item.isFolded !== undefined;
 
 const PICK_RULES: PickRules<Item> = {
   canPick: (item, inRange) => (inRange ? takesComments(item) : canBePicked(item)),
-  areInSameFile: (a, b) => a.review === b.review && a.file === b.file,
+  areInSameFile: (a, b) => a.document === b.document && a.file?.line === b.file?.line,
 };
 
 /** A removed block has no source, so its words are taken as they are drawn. */
@@ -38,17 +48,23 @@ function removedPlace(item: Item): Place {
   const quote = cleanText(item.render(1000).join(" "))
     .replace(/\[-|-\]|[\u2500-\u257f]/g, " ")
     .replace(/\s+/g, " ");
-  return placeAt(item.review, { from: item.line, quote, gone: true });
+  return placeAt(item.document.review, { from: item.line, quote, gone: true });
 }
 
 function openBox(
   { controller, createBox }: Commenting,
-  review: Review,
+  caption: string,
   open: CommentEntry,
   picked: Mode["picked"],
 ): Mode {
   const box = createBox();
-  const save = (text: string): void => controller.dispatch(writeComment(open, text));
+
+  /** The page may have changed or removed the comment's suggestion since the box opened. */
+  function latest(): CommentEntry {
+    return { id: open.id, comment: controller.steps.comments[open.id] ?? { ...open.comment, replacement: undefined } };
+  }
+
+  const save = (text: string): void => controller.dispatch(writeComment(latest(), text));
 
   /** The box shows the draft, which the page may have changed. */
   function currentBox(): TextBox {
@@ -61,9 +77,9 @@ function openBox(
     picked,
     writing: () => ({
       box: currentBox(),
-      origin: { field: "comment", of: open.id, value: { ...open.comment, text: box.text() } },
+      origin: { field: "comment", of: open.id, value: { ...latest().comment, text: box.text() } },
       save,
-      caption: `Comment on ${describePlace(open.comment, review)}`,
+      caption,
     }),
     handle(input, data) {
       if (input.name === "enter" || input.name === "escape") {
@@ -87,8 +103,11 @@ function openBox(
 
 /** The pick starts at the item that the user is at. Every letter begins the comment, so none of them moves the pick. */
 export function pickPassage(commenting: Commenting): Mode | undefined {
-  const { view, controller } = commenting;
-  const first = view.items().slice(view.here()).find(canBePicked) ?? view.items().findLast(canBePicked);
+  const { contents, view, controller } = commenting;
+  const onward = view.items().slice(view.here());
+  // The lists above the document take no comment, so the pick starts at one only if there is nothing else.
+  const first =
+    onward.find((item) => canBePicked(item) && item.kind !== "remark") ?? view.items().findLast(canBePicked);
   if (!first) return undefined;
   let cursor = first;
   /** The other end of a range. */
@@ -103,7 +122,7 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
 
   function place(): Place {
     if (isRemoved(atCursor())) return removedPlace(atCursor());
-    return placeAt(cursor.review, rangeBetween(atCursor(), view.items()[picked().from] ?? cursor));
+    return placeAt(cursor.document.review, rangeBetween(atCursor(), view.items()[picked().from] ?? cursor));
   }
 
   function move(by: number): void {
@@ -111,22 +130,56 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
     view.reveal(picked().to);
   }
 
-  /** Edits the comment at the cursor. Anywhere else it starts a new one, which on an earlier comment shares its passage. */
+  /** What the cursor is on, in words. */
+  function describePick(): string {
+    const { kind, thread, comment, document } = atCursor();
+    if (thread) return `thread #${thread.number}`;
+    return kind === "remark" ? "" : describePlace(comment?.comment ?? place(), document.review);
+  }
+
+  /** Answers the thread at the cursor, or edits the comment there. Anywhere else it starts a new comment. */
   function write(): Mode {
-    const { shown } = atCursor();
-    const open = shown?.kind === "comment" ? shown : newComment(shown?.comment ?? place());
-    return openBox(commenting, cursor.review, open, picked);
+    const { thread, comment } = atCursor();
+    if (!thread) return openBox(commenting, `Comment on ${describePick()}`, comment ?? newComment(place()), picked);
+    return openBox(commenting, `Answer in ${describePick()}`, answerTo(thread, controller.steps.comments), picked);
+  }
+
+  /** What the user has drafted at the cursor, if anything. */
+  function draft(): CommentEntry | undefined {
+    const { thread, comment } = atCursor();
+    return thread?.draft ? answerTo(thread, controller.steps.comments) : comment;
+  }
+
+  function pressEnter(): Mode | undefined {
+    const item = atCursor();
+    if (item.kind === "remark") contents.foldItem(item, !item.isFolded);
+    else if (item.file && item.row?.hidden && !anchor) {
+      item.document.repository?.expand(item.file, item.row, "all");
+      return undefined;
+    } else return write();
+    return mode;
+  }
+
+  function enterHint(): string {
+    const { kind, row, isFolded } = atCursor();
+    if (draft()) return "edit";
+    if (kind === "thread") return "answer";
+    if (kind === "remark") return isFolded ? "unfold" : "fold";
+    if (anchor) return "comment";
+    if (row?.hidden) return "show these lines";
+    return kind === "header" ? "comment on the file" : "comment";
   }
 
   const mode: Mode = {
     picked,
-    status: () => describePlace(atCursor().shown?.comment ?? place(), cursor.review),
+    status: () => describePick() || "above the document",
     handle(input, data) {
       const { name } = input;
-      const { shown } = atCursor();
+      const { kind, thread } = atCursor();
       const possibleAnchor = takesComments(atCursor()) ? atCursor() : undefined;
       if (name === "escape") return undefined;
       if (name === "char" && input.text === " ") {
+        if (thread) controller.dispatch(resolveThread(thread, !thread.resolved));
         anchor = anchor ? undefined : possibleAnchor;
         return mode;
       }
@@ -135,21 +188,25 @@ export function pickPassage(commenting: Commenting): Mode | undefined {
         move(MOVES[name]);
         return mode;
       }
+      if (name === "enter") return pressEnter();
+      if (kind === "remark") return mode;
       if ("text" in input) return write().handle(input, data);
-      if (shown?.kind !== "earlier") return name === "enter" || name === "note" ? write() : mode;
-      if (name !== "enter") return mode;
-      controller.dispatch(sendAgain(shown));
+      const drafted = name === "backspace" && draft();
+      if (!drafted) return name === "note" ? write() : mode;
+      controller.dispatch(removeComment(drafted, controller.steps.comments));
       return undefined;
     },
     hints() {
-      const { kind, shown } = atCursor();
-      const does = { earlier: "send again", comment: "edit", header: anchor ? "comment" : "comment on the file" };
-      return [
-        [keyLabel("enter"), does[kind as keyof typeof does] ?? "comment"],
+      const { thread } = atCursor();
+      const hints: (Hint | false | undefined)[] = [
+        [keyLabel("enter"), enterHint()],
         [pairLabel("up", "down"), anchor ? "extend" : "pick"],
-        ...(shown ? [] : [["space", anchor ? "drop the range" : "start a range"] as const]),
+        thread && ["space", thread.resolved ? "reopen" : "resolve"],
+        takesComments(atCursor()) && ["space", anchor ? "drop the range" : "start a range"],
+        draft() && [keyLabel("backspace"), "remove"],
         [keyLabel("escape"), "back"],
       ];
+      return hints.flatMap((hint) => (hint ? [hint] : []));
     },
   };
   view.reveal(picked().to);

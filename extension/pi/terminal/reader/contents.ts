@@ -1,91 +1,163 @@
-// What the reader holds: the documents' items, their comments, and which files are folded.
+// What the reader holds: the documents' items, their comments and threads, and what is folded.
 
+import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { DiffFile } from "../../../../shared/review/diff.ts";
 import { type FileState, firstFileState, isViewed, withViewed } from "../../../../shared/review/file-state.ts";
-import type { Review } from "../../../../shared/review/review.ts";
+import { isInReview } from "../../../../shared/review/places.ts";
+import { isLaterRound, type Review, reviewsOf } from "../../../../shared/review/review.ts";
+import { newComments, type ShownThread, shownThreads } from "../../../../shared/review/threads/shown.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
+import { keptWhile } from "../kit/markdown/block.ts";
 import type { TextLayout } from "../kit/text-layout.ts";
-import { commentPlacer } from "./comment-items.ts";
-import { documentItems, nameItem } from "./document-items.ts";
-import type { Item } from "./item.ts";
+import { notePlacer, type PlacedNote } from "./comment-items.ts";
+import { createDocument } from "./document.ts";
+import { type Document, type Item, isInFold } from "./item.ts";
+import { agentNotes, foldIdOf, type IsFolded, prefaceOf } from "./preface.ts";
+import { commentNote, threadNote } from "./thread-items.ts";
 
 export type FileItem = Item & { file: DiffFile };
 
 export interface Contents {
-  reviews: Review[];
+  documents: Document[];
+  reviews(): Review[];
+  /** Whether the marks of a later round are hidden. */
+  isClean: boolean;
   /** Every item, including the rows of folded files. */
   all(): Item[];
-  /** The items that can be scrolled to. Of a folded file, those are its header and its comments. */
+  /** The items that can be scrolled to. Of a folded file, those are its header, its comments and its threads. */
   shown(): Item[];
   headers(): FileItem[];
-  /** The lines that announce a later round. */
-  announcement(): string[];
-  stateOf(review: Review, file: DiffFile): FileState;
+  threadsOf(document: Document): ShownThread[];
+  stateOf(item: FileItem): FileState;
   /** Folds or unfolds the file that the item is in. */
-  fold(item: Item, folded: boolean): void;
+  foldFile(item: Item, folded: boolean): void;
+  /** Folds or unfolds an item that has a fold of its own. */
+  foldItem(item: Item, folded: boolean): void;
+  /** Starts to load the files that these items stand in for. */
+  load(items: Item[]): void;
   /** Drops the items, so that they are drawn anew in a new theme. */
   forget(): void;
 }
 
 export const isInFile = (item: Item | undefined): item is FileItem => item?.file !== undefined;
 
-export function createContents(reviews: Review[], controller: Controller, layout: TextLayout): Contents {
-  const fileStates = new Map<DiffFile, FileState>();
-  let built: ReturnType<typeof build> | undefined;
-  let all: { comments: unknown; items: Item[] } | undefined;
-  let shown: { of: Item[]; viewed: unknown; items: Item[] } | undefined;
+export function createContents(ask: Ask, controller: Controller, layout: TextLayout): Contents {
+  const { theme } = layout;
+  /** By the document's index and the file's line, since a file is a new object whenever it loads or expands. */
+  const fileStates = new Map<string, FileState>();
+  const itemFolds = new Map<string, boolean>();
+  const requested = new WeakSet<DiffFile>();
+  let fileFoldChanges = 0;
+  let itemFoldChanges = 0;
 
-  function stateOf(review: Review, file: DiffFile): FileState {
-    const viewed = isViewed(controller.steps.viewed, review, file);
-    const last = fileStates.get(file);
-    const state = last ? withViewed(last, file, viewed) : firstFileState(review, file, viewed);
-    fileStates.set(file, state);
+  const keyOf = ({ index }: Document, { line }: DiffFile): string => `${index} ${line}`;
+  const isFolded: IsFolded = (id, atFirst) => itemFolds.get(id) ?? atFirst;
+  const threadsOf = ({ review }: Document): ShownThread[] => shownThreads(review, controller.steps);
+
+  function stateOf(document: Document, file: DiffFile): FileState {
+    const viewed = isViewed(controller.steps.viewed, document.review, file);
+    const last = fileStates.get(keyOf(document, file));
+    const state = last ? withViewed(last, file, viewed) : firstFileState(document.review, file, viewed);
+    if (state !== last) fileStates.set(keyOf(document, file), state);
     return state;
   }
 
-  function build(): { headers: FileItem[]; announcement: string[]; withComments: ReturnType<typeof commentPlacer> } {
-    const items: Item[] = [];
-    const announcement = reviews.flatMap((review, at) => {
-      const own = documentItems(review, reviews.length > 1, (file) => stateOf(review, file), layout);
-      for (const part of at > 0 ? [nameItem(review, layout.theme), ...own.parts] : own.parts)
-        items.push(Object.assign(part, { review, order: items.length }));
-      return own.announcement;
-    });
-    const headers = items.filter(isInFile).filter(({ kind }) => kind === "header");
-    return { headers, announcement, withComments: commentPlacer(items, reviews, layout.theme) };
+  const said = isLaterRound(ask.questionnaire) ? ask.agentMessage : "";
+  const needs = { layout, loadTexts: ask.loadTexts, stateOf };
+  const documents = reviewsOf(ask.questionnaire).map((review, index) => createDocument(review, index, needs));
+
+  /** Returns the function that gives a document's items, with all that stands above and among them. */
+  function withNotes(document: Document): () => Item[] {
+    const own = (): Item[] => document.items(contents.isClean);
+    const placer = keptWhile(
+      () => [own()],
+      () => notePlacer(own(), document.review),
+    );
+    return () => {
+      const { review, index } = document;
+      const threads = threadsOf(document);
+      const inPlace = threads.filter(({ above }) => !above);
+      const comments = newComments([review], controller.steps.comments);
+      const { items, unplaced } = placer()([
+        ...inPlace.map((thread): PlacedNote => {
+          return [thread.place, threadNote(thread, review, isFolded(foldIdOf(thread), thread.folded), theme)];
+        }),
+        ...comments
+          .filter(({ comment }) => isInReview(comment, review))
+          .map((entry): PlacedNote => [entry.comment, commentNote(entry, review, theme)]),
+      ]);
+      const above = [
+        ...(index === 0 ? agentNotes(said, ask.questionnaire.looseReplies ?? [], isFolded, layout) : []),
+        ...prefaceOf(document, threads, { hasOther: documents.length > 1, isFolded }, theme),
+        ...unplaced,
+      ];
+      return above
+        .map((note): Item => ({ ...note, document, order: [index, -1, 0, 0], line: 0, lastLine: 0 }))
+        .concat(items);
+    };
   }
 
-  function made(): ReturnType<typeof build> {
-    built ??= build();
-    return built;
+  const showCommentedLines = keptWhile(
+    () => [controller.steps.comments],
+    () => {
+      for (const { review, repository } of documents) {
+        const threads = review.threads.flatMap(({ place, above }) => (above ? [] : place));
+        const comments = newComments([review], controller.steps.comments).map(({ comment }) => comment);
+        repository?.showPlaces([...threads, ...comments]);
+      }
+    },
+  );
+
+  function ownItems(): Item[][] {
+    showCommentedLines();
+    return documents.map((document) => document.items(contents.isClean));
   }
+
+  const itemsOfDocuments = documents.map(withNotes);
+  const all = keptWhile(
+    () => [...ownItems(), controller.steps.comments, controller.steps.resolved, itemFoldChanges],
+    () => ([] as Item[]).concat(...itemsOfDocuments.map((items) => items())),
+  );
+  const headers = keptWhile(ownItems, () =>
+    ownItems().flatMap((items) => items.filter((item): item is FileItem => item.kind === "header")),
+  );
+  const foldedFiles = keptWhile(
+    () => [headers(), controller.steps.viewed, fileFoldChanges],
+    () => new Set(headers().flatMap(({ document, file }) => (stateOf(document, file).folded ? file : []))),
+  );
+  const shown = keptWhile(
+    () => [all(), foldedFiles()],
+    () => {
+      const folded = foldedFiles();
+      return all().filter((item) => !(item.file && isInFold(item) && folded.has(item.file)));
+    },
+  );
 
   const contents: Contents = {
-    reviews,
-    all() {
-      const { comments } = controller.steps;
-      if (all?.comments !== comments) all = { comments, items: made().withComments(comments) };
-      return all.items;
+    documents,
+    reviews: () => documents.map(({ review }) => review),
+    isClean: false,
+    all,
+    shown,
+    headers,
+    threadsOf,
+    stateOf: ({ document, file }) => stateOf(document, file),
+    foldFile({ document, file }, folded) {
+      if (!file || stateOf(document, file).folded === folded) return;
+      fileStates.set(keyOf(document, file), { ...stateOf(document, file), folded });
+      fileFoldChanges++;
     },
-    shown() {
-      const of = contents.all();
-      const { viewed } = controller.steps;
-      if (shown?.of === of && shown.viewed === viewed) return shown.items;
-      const folded = new Set(made().headers.flatMap(({ review, file }) => (stateOf(review, file).folded ? file : [])));
-      shown = { of, viewed, items: of.filter(({ kind, file }) => kind !== "text" || !file || !folded.has(file)) };
-      return shown.items;
+    foldItem({ id = "", thread }, folded) {
+      itemFolds.set(thread ? foldIdOf(thread) : id, folded);
+      itemFoldChanges++;
     },
-    headers: () => made().headers,
-    announcement: () => made().announcement,
-    stateOf,
-    fold({ review, file }, folded) {
-      if (!file || stateOf(review, file).folded === folded) return;
-      fileStates.set(file, { ...stateOf(review, file), folded });
-      shown = undefined;
+    load(items) {
+      const files = items.flatMap(({ kind, file }) => (kind === "pending" && file && !requested.has(file) ? file : []));
+      for (const file of files) requested.add(file);
+      if (files.length > 0) for (const { repository } of documents) void repository?.load(files);
     },
     forget() {
-      built = undefined;
-      all = undefined;
+      for (const document of documents) document.forget();
     },
   };
   return contents;

@@ -3,15 +3,15 @@ import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { FileChanges } from "../../../../shared/review/changes/file-changes.ts";
 import { type DiffFile, type DiffRow, highestNumber, isCode } from "../../../../shared/review/diff.ts";
 import { type FileState, fileRemarks, sinceLastRound } from "../../../../shared/review/file-state.ts";
+import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { withMarks } from "../kit/marks.ts";
-import { hang, widthOf } from "../kit/wrap.ts";
+import { clip, hang, widthOf, wrap } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
-import { ROW_COLORS, rowPainter } from "./row-text.ts";
+import { ROW_COLORS, rowPainter, SIGNS } from "./row-text.ts";
 
-const SIGNS = { added: "+", removed: "-", context: " ", hunk: "", note: "\\" } as const;
 const BACKGROUNDS = { added: "toolSuccessBg", removed: "toolErrorBg" } as const;
 /** Below this, a row gives up its old number to have room for its text. */
 const TWO_NUMBERS_WIDTH = 50;
@@ -36,7 +36,8 @@ export function detailsOf(file: DiffFile, since: Part["change"], more: (string |
 }
 
 function headerLines(file: DiffFile, since: Part["change"], state: FileState, width: number, theme: Theme): string[] {
-  const hidden = state.folded && file.rows.length > 0 && `${count(file.rows.filter(isCode).length, "line")} folded`;
+  const code = state.folded ? file.rows.filter(isCode).length : 0;
+  const hidden = code > 0 && `${count(code, "line")} folded`;
   const details = detailsOf(file, since, [state.viewed && "✓ Viewed", hidden], theme);
   const lines = hang(
     state.folded ? "▸ " : "▾ ",
@@ -59,18 +60,45 @@ function rowLines(row: DiffRow, text: string, digits: number, width: number, the
   return lines.map((line) => theme.bg(BACKGROUNDS[kind], line + " ".repeat(Math.max(0, width - widthOf(line)))));
 }
 
+/** The heading of a gap repeats a line that is hidden, so a search leaves it out. */
+export function searchedText({ hidden, text }: DiffRow): string {
+  return hidden ? "" : text;
+}
+
+/** The row that stands for unchanged lines which the user can expand. */
+function gapLine(hidden: number, heading: string, width: number, theme: Theme): string {
+  const lines = theme.fg("mdLink", `⋯ ${count(hidden, "line")}`);
+  return clip(heading ? `${lines}  ${theme.fg("dim", heading)}` : lines, width);
+}
+
+/** What stands in place of the rows of a file that has not been loaded, or could not be. */
+function standIn(file: DiffFile, theme: Theme): Part {
+  const { line, error } = file;
+  const failure = error && `This file could not be loaded: ${oneLine(error)}. ${MOVE_KEYS.expand} tries again.`;
+  const render = (width: number): string[] =>
+    wrap(failure ? theme.fg("error", failure) : theme.fg("dim", "Loading…"), width);
+  return { kind: failure ? "remark" : "pending", file, line, lastLine: line, source: "", render };
+}
+
+/** `since` is how the file compares with the last round, and `round` has the rows that differ. */
 export function fileItems(
   file: DiffFile,
-  round: FileChanges | undefined,
+  { changes: round, since }: { changes?: FileChanges; since?: Part["change"] },
   state: () => FileState,
   theme: Theme,
 ): Part[] {
   const digits = file.unnumbered ? 0 : String(highestNumber(file)).length;
-  const since = round?.files.get(file);
   const items: Part[] = [];
 
-  function add(kind: Part["kind"], line: number, source: string, change: Part["change"], render: Part["render"]): void {
-    items.push({ kind, file, line, lastLine: line, source, change, render });
+  function add(
+    kind: Part["kind"],
+    line: number,
+    source: string,
+    change: Part["change"],
+    render: Part["render"],
+    row?: DiffRow,
+  ): void {
+    items.push({ kind, file, row, line, lastLine: line, source, change, render });
     const dropped = change === "removed" ? undefined : round?.dropped.get(line);
     if (!dropped) return;
     const texts = dropped.map(({ kind, text }) => `${SIGNS[kind]} ${text}`);
@@ -81,10 +109,15 @@ export function fileItems(
 
   const names = `${file.path} ${file.oldPath ?? ""}`;
   add("header", file.line, names, since, (width) => headerLines(file, since, state(), width, theme));
+  if (file.pending || file.error) return [...items, standIn(file, theme)];
   const paint = rowPainter(file, theme);
   for (const row of file.rows) {
-    const draw = (width: number): string[] => rowLines(row, paint(row), digits, width, theme);
-    add("text", row.line, row.text, round?.rows.has(row.line) ? "changed" : undefined, lastResult(draw));
+    const { hidden } = row;
+    const draw = (width: number): string[] =>
+      hidden
+        ? [gapLine(hidden.last - hidden.first + 1, row.text.replace(/^@@.*?@@ ?/, ""), width, theme)]
+        : rowLines(row, paint(row), digits, width, theme);
+    add("text", row.line, searchedText(row), round?.rows.has(row.line) ? "changed" : undefined, lastResult(draw), row);
   }
   return items;
 }

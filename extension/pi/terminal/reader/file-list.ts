@@ -1,6 +1,7 @@
 // The list of a diff's files, which typing filters.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { countComments, matchesFilter } from "../../../../shared/review/file-state.ts";
+import { openThreads } from "../../../../shared/review/threads/shown.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -34,9 +35,11 @@ export function listFiles(
   }
 
   /** The row with the cursor wraps, and the others are cut. */
-  function rowLines({ review, file, change }: FileItem, comments: number, isAt: boolean, width: number): string[] {
-    const mark = contents.stateOf(review, file).viewed ? theme.fg("success", "✓") : " ";
-    const details = detailsOf(file, change, [comments > 0 && count(comments, "comment")], theme);
+  function rowLines(item: FileItem, comments: number, threads: number, isAt: boolean, width: number): string[] {
+    const { file, change } = item;
+    const mark = contents.stateOf(item).viewed ? theme.fg("success", "✓") : " ";
+    const counts = [threads > 0 && count(threads, "open thread"), comments > 0 && count(comments, "comment")];
+    const details = detailsOf(file, change, counts, theme);
     const path = oneLine(file.path);
     if (!isAt) return [clip(`  ${mark} ${path} ${details}`, width)];
     return hang(`${theme.fg("accent", "›")} ${mark} `, `${theme.fg("accent", path)} ${details}`, width);
@@ -56,11 +59,18 @@ export function listFiles(
     },
     render(width, height) {
       const files = matching();
-      const counts = countComments(contents.reviews, Object.values(controller.steps.comments));
+      const comments = countComments(contents.reviews(), Object.values(controller.steps.comments));
+      const open = openThreads(contents.documents.flatMap(contents.threadsOf)).filter(({ above }) => !above);
+      const threads = countComments(
+        contents.reviews(),
+        open.map(({ place }) => place),
+      );
       const first = Math.max(0, Math.min(cursor - (height >> 1), files.length - height));
       const rows = files
         .slice(first, first + height)
-        .map((item, at) => rowLines(item, counts.get(item.file) ?? 0, first + at === cursor, width));
+        .map((item, at) =>
+          rowLines(item, comments.get(item.file) ?? 0, threads.get(item.file) ?? 0, first + at === cursor, width),
+        );
       page = Math.max(1, height - 1);
       const skipped = Math.max(0, rows.slice(0, cursor - first + 1).flat().length - height);
       return rows.flat().slice(skipped, skipped + height);

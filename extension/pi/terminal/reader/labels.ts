@@ -2,15 +2,19 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
 import { touches } from "../../../../shared/review/places.ts";
+import type { Place } from "../../../../shared/review/schema.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { keyLabel, pairLabel } from "../kit/bindings.ts";
 import { columns, widthOf } from "../kit/wrap.ts";
+import { roundLine } from "../round-lines.ts";
 import type { Hint } from "../wizard/kinds/view.ts";
 import type { Contents } from "./contents.ts";
 import { type Item, takesComments } from "./item.ts";
-import { currentFile } from "./moves.ts";
+import { currentFile, foldAtHand, openThreadItems } from "./moves.ts";
+import type { Progress } from "./progress.ts";
+import { THREAD_KEYS, threadAtHand } from "./thread-keys.ts";
 import type { Viewport } from "./viewport.ts";
 
 const CHANGE_MARKS = {
@@ -20,15 +24,22 @@ const CHANGE_MARKS = {
 } as const;
 
 /** The gutter's mark for a change since the last round. A diff always gets `~`, since its rows have their own `+` and `-`. */
-export function changeMark({ change, file }: Item, theme: Theme): string {
-  if (!change) return "  ";
+export function changeMark({ change, moved, file }: Item, theme: Theme): string {
+  if (!change) return moved ? `${theme.fg("mdLink", "↕")} ` : "  ";
   const [color, mark] = CHANGE_MARKS[file ? "changed" : change];
   return `${theme.fg(color, mark)} `;
 }
 
-export function isCommented(item: Item, { comments }: Steps): boolean {
-  if (!takesComments(item)) return item.kind === "comment";
-  return Object.values(comments).some((comment) => touches(comment, item.review, item));
+/** The gutter's mark for the passage of a comment that will be sent, or of an open thread. */
+export function passageMark(item: Item, { comments, resolved }: Steps, theme: Theme): string | undefined {
+  if (!takesComments(item)) return item.kind === "comment" ? theme.fg("accent", "▌") : undefined;
+  const { review } = item.document;
+  const away = new Set(review.threads.flatMap(({ id, above }) => (above ? id : [])));
+  const isOnItem = (place: Place): boolean => touches(place, review, item);
+  if (Object.entries(comments).some(([id, comment]) => !away.has(id) && isOnItem(comment)))
+    return theme.fg("accent", "▌");
+  const hasThread = review.threads.some(({ id, above, place }) => !above && !resolved[id] && isOnItem(place));
+  return hasThread ? theme.fg("dim", "▌") : undefined;
 }
 
 export function ruled(label: string, width: number, theme: Theme): string {
@@ -44,36 +55,76 @@ function endOf(path: string, width: number): string {
 
 function viewedCount(contents: Contents): string {
   const headers = contents.headers();
-  const viewed = headers.filter(({ review, file }) => contents.stateOf(review, file).viewed).length;
+  const viewed = headers.filter((header) => contents.stateOf(header).viewed).length;
   return `${viewed} of ${count(headers.length, "file")} viewed`;
 }
 
+/** Such as `thread 2 of 5` or `change 1 of 3`, if the user has gone to one. */
+function stopLabel(view: Viewport): string | undefined {
+  const target = view.target();
+  if (!target?.thread) return target?.stop;
+  const open = openThreadItems(view);
+  const nth = open.indexOf(target) + 1;
+  return nth > 0 ? `thread ${nth} of ${open.length}` : `${count(open.length, "open thread")}`;
+}
+
 /** The label of the rule above the text. It names the current file, whose header may have scrolled away. */
-export function positionLabel(contents: Contents, view: Viewport, status: string, width: number): string {
+export function positionLabel(
+  contents: Contents,
+  view: Viewport,
+  progress: Progress,
+  status: string,
+  width: number,
+): string {
   const header = currentFile(contents, view);
-  const { at, total } = view.progress();
-  const name = oneLine(header?.file.path ?? view.items()[view.here()]?.review.subject.name ?? "");
-  const nth = header && `file ${contents.headers().indexOf(header) + 1} of ${contents.headers().length}`;
-  const rest = [nth, status || view.target()?.stop || `${Math.floor((100 * at) / total)}%`].filter(Boolean).join(" · ");
+  const name = oneLine(header?.file.path ?? view.items()[view.here()]?.document.review.subject.name ?? "");
+  const rest = [
+    header?.file.entry?.isStagedText && "staged",
+    header && `file ${contents.headers().indexOf(header) + 1} of ${contents.headers().length}`,
+    contents.documents.at(-1)?.repository?.options.since && "since your review",
+    contents.isClean && "clean",
+    status || stopLabel(view) || `${progress.percent()}%`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   return `${endOf(name, Math.max(8, width - widthOf(rest) - 8))} · ${rest}`;
 }
 
 export const listPlace = (contents: Contents, status: string): string => `${viewedCount(contents)} · ${status}`;
 
+/** The hints for the thread that the user has gone to. */
+function threadHints(view: Viewport): (Hint | false)[] {
+  const thread = threadAtHand(view)?.thread;
+  if (!thread || !view.target()?.thread) return [];
+  return [
+    [THREAD_KEYS.resolve, thread.resolved ? "reopen" : "resolve"],
+    !thread.draft && !thread.resolved && [THREAD_KEYS.sendAgain, "send again"],
+    thread.sendsAgain && [THREAD_KEYS.sendAgain, "do not send"],
+  ];
+}
+
 /** The most useful hints come first, since a narrow terminal drops the last ones. */
 export function readingHints(contents: Contents, view: Viewport, isSearching: boolean): Hint[] {
   const header = currentFile(contents, view);
   const isDiff = contents.headers().length > 0;
-  const hasStops = contents.announcement().length > 0 && view.items().some(({ stop }) => stop);
-  const isFolded = header && contents.stateOf(header.review, header.file).folded;
+  const repository = contents.documents.at(-1)?.repository;
+  const hasRound = contents.reviews().some(({ round }) => round);
+  const hasStops = hasRound && view.items().some(({ stop }) => stop);
+  const hasThreads = contents.reviews().some(({ threads }) => threads.length > 0) && openThreadItems(view).length > 0;
+  const isOnThread = view.target()?.thread !== undefined;
   const hints: (Hint | false | undefined)[] = [
     [keyLabel("enter"), "answer"],
     isSearching && ["n/N", "match"],
-    hasStops && [`${MOVE_KEYS.nextChange}/${MOVE_KEYS.previousChange}`, "change"],
-    [keyLabel("note"), view.target()?.kind === "earlier" ? "pick it" : "comment"],
-    isFolded && [MOVE_KEYS.fold, "unfold"],
-    isDiff && !isSearching && [`${MOVE_KEYS.nextFile}/${MOVE_KEYS.previousFile}`, "file"],
+    hasThreads && [MOVE_KEYS.nextThread, "thread"],
+    [keyLabel("note"), isOnThread ? "write" : "comment"],
+    ...threadHints(view),
+    repository?.hasEarlier && [MOVE_KEYS.since, repository.options.since ? "all" : "since review"],
+    hasStops && !repository && [`${MOVE_KEYS.nextChange}/${MOVE_KEYS.previousChange}`, "change"],
+    foldAtHand(contents, view)?.isFolded && [MOVE_KEYS.fold, "unfold"],
+    (hasStops || contents.isClean) && !isDiff && [MOVE_KEYS.clean, contents.isClean ? "changes" : "clean"],
     header && [MOVE_KEYS.viewed, "viewed"],
+    view.ahead().some(({ row }) => row?.hidden) && [MOVE_KEYS.expand, "expand"],
+    isDiff && !isSearching && [`${MOVE_KEYS.nextFile}/${MOVE_KEYS.previousFile}`, "file"],
     isDiff && ["f", "files"],
     ["/", "search"],
     view.cut && [pairLabel("left", "right"), "sideways"],
@@ -88,19 +139,23 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
 /** The lines above a question's options. After the first question, there are none unless some text is unread. */
 export function summaryOf(
   contents: Contents,
-  view: Viewport,
+  progress: Progress,
   steps: Steps,
   { isFirst, hasLong }: { isFirst: boolean; hasLong: boolean },
   theme: Theme,
 ): string[] {
-  const { read, total } = view.progress();
-  const unread = hasLong && read < total && `${total - read} of ${count(total, "line")} unread`;
+  const { documents } = contents;
+  const unread = hasLong && progress.unread();
   const comments = Object.keys(steps.comments).length;
-  const round = isFirst && contents.reviews.some(({ round }) => round) ? contents.announcement() : [];
+  const round = (isFirst ? documents : []).flatMap(
+    (own) => roundLine(own.review, own.roundSummary(), contents.threadsOf(own), documents.length > 1) || [],
+  );
   if (!unread && !(isFirst && (hasLong || comments + round.length > 0))) return [];
+  const newReplies = documents.flatMap(contents.threadsOf).filter((one) => one.hasNewReply && !one.resolved).length;
   const parts = [
-    theme.fg(unread ? "warning" : "muted", unread || excerpt(contents.reviews.at(-1)?.subject.name ?? "", 40)),
+    theme.fg(unread ? "warning" : "muted", unread || excerpt(documents.at(-1)?.review.subject.name ?? "", 40)),
     contents.headers().length > 0 && theme.fg("muted", viewedCount(contents)),
+    newReplies > 0 && theme.fg("muted", `the agent replied in ${count(newReplies, "thread")}`),
     comments > 0 && theme.fg("muted", count(comments, "comment")),
   ];
   const key = `${theme.fg("muted", keyLabel("read"))} ${theme.fg("dim", "read")}`;

@@ -1,91 +1,38 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { highlightCode } from "@mariozechner/pi-coding-agent";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../../../scripts/property-runs.ts";
 import { blankDraft } from "../../../../shared/ask/draft.ts";
-import { describePlace } from "../../../../shared/review/report.ts";
-import { reviewsOf } from "../../../../shared/review/review.ts";
-import {
-  commentIn,
-  diffOf,
-  documentsWith,
-  reviewOf,
-  DIFF as SAMPLE_DIFF,
-  threadOf,
-} from "../../../../shared/review/testing.ts";
-import { roundSummaries } from "../dialogs/rounds.ts";
+import { commentIn, diffOf, reviewOf, threadOf } from "../../../../shared/review/testing.ts";
 import { inverse } from "../kit/text-box.ts";
 import { open, theme } from "../wizard/testing.ts";
+import {
+  APPROVE,
+  changes,
+  commentsOf,
+  DIFF,
+  DOWN,
+  documents,
+  END,
+  ENTER,
+  ESC,
+  HOME,
+  LEFT,
+  PICK,
+  PLAN,
+  READ,
+  REVISED,
+  RIGHT,
+  read,
+  SHIFT_DOWN,
+  THREADS,
+  thread,
+  UP,
+} from "./testing.ts";
 
-const ENTER = "\r";
-const ESC = "\x1b";
-const UP = "\x1b[A";
-const DOWN = "\x1b[B";
-const RIGHT = "\x1b[C";
-const LEFT = "\x1b[D";
-const PICK = "\x1bc";
-const READ = "\x1bv";
-const SHIFT_DOWN = "\x1b[1;2B";
-const HOME = "\x1b[H";
-const END = "\x1b[F";
-const APPROVE = { question: "Approve?", options: ["Approve", "Revise"] };
-
-const PLAN = `# Plan
-
-Keep the logs
-for 30 days.
-
-- one
-- two
-
-\`\`\`mermaid
-flowchart TD
-  a --> b
-\`\`\`
-
-| Step | Who |
-|---|---|
-| Copy | Ann |
-| Drop | Bob |
-
-\`\`\`ts
-retry(3);
-done();
-\`\`\`
-`;
-const REVISED = PLAN.replace("30 days", "7 days")
-  .replace("- two\n", "- two\n- a third step\n")
-  .replace("| Drop | Bob |\n", "")
-  .replace("retry(3)", "retry(5)")
-  .replace("a --> b", "a --> c");
-
-/** The shared sample, with a tab, wide characters and a deleted file. */
-const DIFF = `${SAMPLE_DIFF.replace("wait()", '\tlog("日本語")')}diff --git a/src/south.ts b/src/south.ts
-deleted file mode 100644
---- a/src/south.ts
-+++ /dev/null
-@@ -1 +0,0 @@
--check();
-`;
 const REVISED_DIFF = DIFF.replace("+retry(5)", "+retry(4)").replace(/diff --git a\/src\/south[\s\S]*/, "");
-
-function documents(file, fileText, earlierText, more = {}) {
-  const given = documentsWith(file, fileText, earlierText);
-  return { ...given, rounds: given.rounds?.map((round) => ({ ...round, ...more })) };
-}
-const read = (given, rows = 50) => open(APPROVE, rows, true, given);
-function commentsOf(ask) {
-  const [review] = reviewsOf(ask.questionnaire);
-  return Object.values(ask.state.comments).map((one) => `${describePlace(one, review)}|${one.quote}|${one.text}`);
-}
-const earlier = (line, quote, text, changed) => ({
-  id: `c${line}`,
-  comment: { source: "file", line, quote, text },
-  quote,
-  changed,
-});
-const COMMENTS = [earlier(4, "for 30 days.", "Too long", true), earlier(6, "- one", "Which one?", false)];
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -173,10 +120,10 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
   expect(screen()).not.toContain("left-pad");
 });
 
-test("a folded file starts open if it has an earlier comment", () => {
+test("a folded file starts open if it has a thread", () => {
   const threads = [threadOf({ ...commentIn(reviewOf("a.diff", DIFF), 16), text: "Why?" })];
   const { screen } = read(documents("a.diff", DIFF, DIFF, { threads }));
-  expect(screen()).toMatch(/"left-pad": 2 *\n.*↳ Earlier, unchanged: Why\?/);
+  expect(screen()).toMatch(/"left-pad": 2 *\n.*#1 Not changed.*\n.*You +Why\?/);
 });
 
 test("a word that starts with v marks no file, and is kept whole", () => {
@@ -198,45 +145,40 @@ test("a comment from the page above the screen does not move the text", () => {
   expect(screen()).toMatch(/row 0\n.*↳ First/);
 });
 
-test("a round is marked without colour, and ] stops at each change and earlier comment", async () => {
-  const given = documents("a.md", REVISED, PLAN, { threads: COMMENTS });
-  const { press, screen } = read(given);
-  const summary = "5 changes since your last review. Unchanged at 1 of your 2 comments.";
-  expect(screen()).toContain(summary);
-  expect(await roundSummaries(given)).toEqual([summary]);
-  const stops = Array.from({ length: 8 }, () => {
+test("a round is marked without colour, and ] stops at each change", () => {
+  const { press, screen } = read(documents("a.md", REVISED, PLAN));
+  expect(screen()).toContain("5 changes since your last review.");
+  const stops = Array.from({ length: 6 }, () => {
     press("]");
     return `${/a\.md · (.*?) ─/.exec(screen())[1]}: ${/›(.*)/.exec(screen())[1].trim().replace(/ +/g, " ")}`;
   });
   expect(stops).toEqual([
     "change 1 of 5: ~ Keep the logs for [-30-]{+7+} days.",
-    "earlier comment 1 of 2: ↳ Earlier, changed: Too long (was on “for 30 days.”)",
-    "earlier comment 2 of 2: ↳ Earlier, unchanged: Which one?",
     "change 2 of 5: + - a third step",
-    "change 3 of 5: ~ a --> [-b-]{+c+}",
+    expect.stringMatching(/^change 3 of 5: . a --> /),
     "change 4 of 5: - Drop Bob",
-    "change 5 of 5: ~ retry([-3-]{+5+});",
+    expect.stringMatching(/^change 5 of 5: . retry\(/),
     "change 1 of 5: ~ Keep the logs for [-30-]{+7+} days.",
   ]);
   press([ENTER]);
   expect(screen()).toMatch(/Approve\?\n \n 5 changes since/);
 });
 
-test("an earlier comment is sent only after Send again, and a changed line is quoted as it is now", () => {
-  const { ask, press, screen } = read(documents("a.md", REVISED, PLAN, { threads: COMMENTS }));
-  press([..."]]]", PICK]);
-  expect(commentsOf(ask)).toEqual([]);
-  press([ENTER]);
-  expect(screen()).toContain("↳ Which one? (to be sent again)");
-  press([..."]]]]", PICK, "x", ENTER]);
-  expect(commentsOf(ask)).toEqual(["line 6|- one|Which one?", "line 20|retry(5);|x"]);
+test("Clean shows the text without its marks, at the same place and with its comments", () => {
+  const above = "Filler.\n\n".repeat(40);
+  const { press, screen } = read(documents("a.md", above + REVISED + above, above + PLAN + above), 30);
+  press(["]", PICK, ..."Why", ENTER, "c"]);
+  expect(screen()).toMatch(/a\.md · clean[\s\S]*Keep the logs for 7 days\.\n.*↳ Why/);
+  expect(screen()).not.toMatch(/Bob|[~+] /);
+  press("c");
+  expect(screen()).toMatch(/\[-30-\]\{\+7\+\} days\.\n.*↳ Why/);
 });
 
-test("typing on an earlier comment or a removed block starts a comment there", () => {
-  const { ask, press } = read(documents("a.md", REVISED, PLAN, { threads: COMMENTS }));
-  press([..."]]]", PICK, ..."Still", ENTER, ..."]]]", PICK, ..."Why", ENTER]);
+test("a changed line is quoted as it is now, and a removed block takes a comment too", () => {
+  const { ask, press } = read(documents("a.md", REVISED, PLAN));
+  press(["]", PICK, "x", ENTER, ..."]]]", PICK, ..."Why", ENTER]);
   expect(commentsOf(ask)).toEqual([
-    "line 6|- one|Still",
+    "lines 3-4|Keep the logs … for 7 days.|x",
     expect.stringMatching(/^removed near line \d+\|Drop Bob\|Why$/),
   ]);
 });
@@ -257,18 +199,26 @@ test("a diff's round shows the rows and the files that have come and gone", () =
   expect(screen()).toContain("src/south.ts is no longer in the diff.");
 });
 
-test("no key in a document answers or sends, and no line overflows", () => {
+test("no key in a document answers or sends, and no line overflows", async () => {
   const given = [
     documents("a.md", PLAN),
     documents("a.diff", DIFF),
-    documents("a.md", REVISED, PLAN, { threads: COMMENTS, held: true }),
-    documents("a.diff", REVISED_DIFF, DIFF, { threads: COMMENTS }),
+    documents("a.md", REVISED, PLAN, { threads: THREADS, held: true }),
+    documents("a.diff", REVISED_DIFF, DIFF, { threads: THREADS }),
     { ...documents("a.diff", DIFF, DIFF), context: PLAN },
     documents("a.md", "\n", PLAN),
+    {
+      ...changes({ "a.md": [PLAN, REVISED], "b.md": [undefined, PLAN] }, { "a.md": [PLAN, `${PLAN}More`] }, [
+        thread(1, { source: "changes", path: "a.md", side: "new", line: 16 }, ["Why?", "```ts\nwhy(語);\n```"]),
+        thread(2, { source: "changes", path: "c.md" }, ["Old"], { above: "earlierReview" }),
+      ]),
+      agentMessage: PLAN,
+      looseReplies: [{ id: 9, text: "Done" }],
+    },
   ];
   const chords = [..."sargl"].map((letter) => `\x1b${letter}`);
   const key = fc.constantFrom(
-    ...[..."12y jknNpxvf[]/語", ENTER, ESC, "\t", "\n", "\x7f", "\x1b[200~1\r\x1b[201~", ...chords],
+    ...[..."12y jknNpxvf[]/語tTrscaeE", ENTER, ESC, "\t", "\n", "\x7f", "\x1b[200~1\r\x1b[201~", ...chords],
     ...[UP, DOWN, LEFT, RIGHT, PICK, PICK, PICK, SHIFT_DOWN, "\x1b[1;2A", HOME, END, "\x1b[5~", "\x1b[6~"],
   );
   const move = fc.tuple(
@@ -277,13 +227,14 @@ test("no key in a document answers or sends, and no line overflows", () => {
     fc.integer({ min: 30, max: 130 }),
     fc.integer({ min: 12, max: 50 }),
   );
-  const property = fc.property(
+  const property = fc.asyncProperty(
     fc.constantFrom(...given),
     fc.array(move, { maxLength: 40, size: "max" }),
-    (given, moves) => {
+    async (given, moves) => {
       const { ask, tui, wizard, press, screen } = read(given);
       for (const [pressed, gap, width, rows] of moves) {
         press([pressed], gap);
+        await nextTurn();
         tui.terminal.rows = 50;
         if (screen().includes("Other…")) press([READ]);
         tui.terminal.rows = rows;
@@ -295,5 +246,5 @@ test("no key in a document answers or sends, and no line overflows", () => {
       wizard.dispose();
     },
   );
-  fc.assert(property, { numRuns: scaled(60) });
+  await fc.assert(property, { numRuns: scaled(60) });
 });

@@ -1,7 +1,7 @@
-// The wizard's screen for a context or a file, where passages take comments.
+// The wizard's screen for a context, a file or a repository's changes, where passages take comments.
 import type { AutocompleteProvider, TUI } from "@mariozechner/pi-tui";
-import { moveFor } from "../../../../shared/review/moves.ts";
-import type { Review } from "../../../../shared/review/review.ts";
+import type { Ask } from "../../../../shared/ask/ask.ts";
+import { MOVE_KEYS, moveFor } from "../../../../shared/review/moves.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
 import { isInRun } from "../../../../shared/steps/run.ts";
 import { keyInProse } from "../kit/bindings.ts";
@@ -13,10 +13,12 @@ import { pickPassage } from "./commenting.ts";
 import { createContents } from "./contents.ts";
 import { listFiles } from "./file-list.ts";
 import type { Item } from "./item.ts";
-import { changeMark, isCommented, listPlace, positionLabel, readingHints, ruled, summaryOf } from "./labels.ts";
+import { changeMark, listPlace, passageMark, positionLabel, readingHints, ruled, summaryOf } from "./labels.ts";
 import type { Mode } from "./mode.ts";
-import { createMoves, toSection } from "./moves.ts";
+import { createMoves, foldAtHand, toSection } from "./moves.ts";
+import { createProgress } from "./progress.ts";
 import { createSearch, typeSearch } from "./search.ts";
+import { threadCommands } from "./thread-keys.ts";
 import { createViewport } from "./viewport.ts";
 
 export interface Reader {
@@ -41,21 +43,25 @@ const WIZARD_KEYS = ["help", "open"];
 const TO_QUESTION = ["enter", "escape", "tab", "read"];
 
 export function createReader(
-  reviews: Review[],
+  ask: Ask,
   controller: Controller,
   tui: TUI,
   layout: TextLayout,
   files: AutocompleteProvider,
 ): Reader {
   const { theme } = layout;
-  const hasRound = reviews.some(({ round }) => round?.hunks.length);
+  const contents = createContents(ask, controller, layout);
+  const reviews = contents.reviews();
+  const hasRound = reviews.some(({ round }) => round?.earlier);
   const isDiff = reviews.some(({ version }) => version.parts);
-  const contents = createContents(reviews, controller, layout);
-  const view = createViewport(contents, hasRound ? 4 : 2);
-  const search = createSearch(contents, view);
+  const progress = createProgress(contents);
+  const view = createViewport(contents, progress, hasRound ? 4 : 2);
+  const search = createSearch(contents, view, () => tui.requestRender());
   const moves = createMoves(contents, view, controller);
   let mode: Mode | undefined;
   let page = 10;
+
+  for (const { repository } of contents.documents) repository?.subscribe(() => tui.requestRender());
 
   const enter = (next: Mode | undefined): void => {
     mode = next;
@@ -74,21 +80,23 @@ export function createReader(
     shiftDown: () => toSection(view, 1),
     home: () => view.toEdge("home"),
     end: () => view.toEdge("end"),
-    note: () => enter(pickPassage({ view, controller, createBox: () => createTextBox(tui, theme, files) })),
+    note: () => enter(pickPassage({ contents, view, controller, createBox: () => createTextBox(tui, theme, files) })),
     other() {},
   };
 
   /** What a letter does, if it is a command here. The letters are those of a pager, and of the page. */
   function letterCommand(letter: string): (() => void) | undefined {
+    if (letter.length !== 1) return undefined;
     const commands: Record<string, (() => void) | undefined> = {
       " ": keys.pageDown,
       j: keys.down,
       k: keys.up,
       "/": () => enter(typeSearch(search, createTextBox(tui, theme))),
       ...(isDiff && { f: () => enter(listFiles(contents, view, controller, createTextBox(tui, theme), theme)) }),
+      ...(foldAtHand(contents, view) && { [MOVE_KEYS.fold]: moves.fold }),
+      ...threadCommands(view, controller),
       ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
-    if (letter.length !== 1) return undefined;
     const move = moveFor(letter, reviews);
     return commands[letter] ?? (move && moves[move]);
   }
@@ -99,6 +107,7 @@ export function createReader(
     // In the middle of other typing, a letter is text and never a command.
     const letter = name === "char" && !isInRun(controller.steps.run, typed.at, true) ? input.text : "";
     if (WIZARD_KEYS.includes(name) || letter === "?") return false;
+    search.stopWaiting();
     const command = letterCommand(letter) ?? keys[name];
     if (command) {
       controller.dispatch(letter.trim() ? { type: "command", text: letter, at: typed.at } : { type: "endRun" });
@@ -117,13 +126,14 @@ export function createReader(
   }
 
   function textLines(width: number, height: number): string[] {
+    search.catchUp();
     const { from = -1, to = -1 } = mode?.picked?.() ?? {};
     if (to >= 0) view.reveal(to, height);
     function gutter(item: Item, index: number, line: number): string {
       const isPicked = Math.min(from, to) <= index && index <= Math.max(from, to);
       const pointer = item === view.target() && line === 0 && theme.fg("muted", "›");
-      const comment = isCommented(item, controller.steps) && theme.fg("accent", "▌");
-      const mark = isPicked ? theme.fg("accent", "›") : comment || pointer || " ";
+      const passage = passageMark(item, controller.steps, theme);
+      const mark = isPicked ? theme.fg("accent", "›") : pointer || passage || " ";
       return `${mark} ${hasRound ? changeMark(item, theme) : ""}`;
     }
     return view.render(width, height, gutter).map(search.mark);
@@ -140,6 +150,7 @@ export function createReader(
     writing: () => mode?.writing?.(),
     scroll(lines) {
       if (!mode?.writing) mode = undefined;
+      search.stopWaiting();
       view.scroll(lines);
     },
     render(width, height, focused) {
@@ -153,11 +164,11 @@ export function createReader(
       const status = mode?.status?.();
       const place = mode?.render
         ? listPlace(contents, status ?? "")
-        : (status ?? positionLabel(contents, view, search.status(), width));
+        : (status ?? positionLabel(contents, view, progress, search.status(), width));
       return [...(hasRules ? [ruled(place, width, theme)] : []), ...lines, ...box];
     },
     hints: () => mode?.hints() ?? readingHints(contents, view, search.status() !== ""),
-    summary: (isFirst, hasLong) => summaryOf(contents, view, controller.steps, { isFirst, hasLong }, theme),
+    summary: (isFirst, hasLong) => summaryOf(contents, progress, controller.steps, { isFirst, hasLong }, theme),
     invalidate: contents.forget,
   };
   return reader;

@@ -1,12 +1,15 @@
 // The part of the documents that is on screen. Only that part is wrapped, so a long document scrolls quickly.
 import type { Contents } from "./contents.ts";
-import { type Item, indexIn } from "./item.ts";
+import { type Item, indexIn, isInFold } from "./item.ts";
+import type { Progress } from "./progress.ts";
 
 export interface Jump {
   /** Goes to the item's first line that holds what is looked for. */
   holds?: (line: string) => boolean;
-  /** How many lines to show above it. */
+  /** How many lines to show above it. A short screen shows fewer. */
   margin?: number;
+  /** Puts it in the middle of the screen. */
+  isCentred?: boolean;
 }
 
 export interface Viewport {
@@ -17,10 +20,10 @@ export interface Viewport {
   target(): Item | undefined;
   /** The items from `here` to the bottom of the screen. */
   ahead(): Item[];
+  /** The indexes of the first and the last item on screen. */
+  onScreen(): { first: number; last: number };
   /** Whether a drawing on screen is wider than the terminal. */
   readonly cut: boolean;
-  /** In source lines: the last line on screen, the furthest line that has been on screen, and the total. */
-  progress(): { at: number; read: number; total: number };
   scroll(lines: number): void;
   pan(columns: number): void;
   /** Scrolls to the item, and unfolds its file if the fold hides the item. */
@@ -31,6 +34,9 @@ export interface Viewport {
   /** `gutter` gives the `gutterWidth` columns before each line of an item. */
   render(width: number, height: number, gutter: (item: Item, index: number, line: number) => string): string[];
 }
+
+/** A file loads once it is this near to the screen. */
+const NEAR_ITEMS = 8;
 
 /** One drawn line: the index of its item, and its index among that item's lines. */
 interface Position {
@@ -51,10 +57,7 @@ function isBefore(a: Position, b: Position): boolean {
   return a.index < b.index || (a.index === b.index && a.line < b.line);
 }
 
-export function createViewport(contents: Contents, gutterWidth: number): Viewport {
-  const { reviews } = contents;
-  const lengths = reviews.map(({ version }) => version.text.split("\n").length);
-  const total = lengths.reduce((sum, length) => sum + length, 0);
+export function createViewport(contents: Contents, progress: Progress, gutterWidth: number): Viewport {
   let known: Item[] = [];
   let top: Position = { index: 0, line: 0 };
   let target: Item | undefined;
@@ -62,16 +65,21 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
   /** How many columns a wide drawing is moved sideways, and the most that any drawing on screen can be. */
   let offset = 0;
   let widest = 0;
-  let at = 0;
-  let read = 0;
+  /** Makes the last jump again, for as long as the user has not moved since. Files that load would push its aim away. */
+  let jumpAgain: (() => void) | undefined;
+  let reviews = contents.reviews();
 
   /** The same text stays at the top when a comment or a fold changes the items above it. */
   function items(): Item[] {
     const now = contents.shown();
+    if (now === known) return now;
     const atTop = known[top.index];
-    if (now !== known && atTop) top = { ...top, index: indexIn(now, atTop) };
-    if (now !== known && target) target = now[indexIn(now, target)];
+    if (atTop) top = { ...top, index: indexIn(now, atTop) };
+    target &&= now[indexIn(now, target)];
     known = now;
+    const hasLoaded = contents.reviews().some((review, at) => review !== reviews[at]);
+    reviews = contents.reviews();
+    if (hasLoaded) jumpAgain?.();
     return now;
   }
 
@@ -86,9 +94,19 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
     top = fills ? from(wanted, 0) : from(endOf(known.length - 1), 1 - size.height);
   }
 
-  function linesAbove(next: Item | undefined): number {
-    const before = lengths.slice(0, next && reviews.indexOf(next.review));
-    return before.reduce((sum, length) => sum + length, Math.max(0, (next?.line ?? 0) - 1));
+  /** Scrolling waits at a file that is loading, so that none is passed unseen. */
+  function beforePending(wanted: Position): Position {
+    if (wanted.index < top.index) {
+      const pending = known.slice(wanted.index, top.index + 1).findLastIndex(({ kind }) => kind === "pending");
+      return pending < 0 ? wanted : { index: wanted.index + pending, line: 0 };
+    }
+    const pending = known.slice(top.index + 1, wanted.index + 1).findIndex(({ kind }) => kind === "pending");
+    return pending < 0 ? wanted : { index: top.index + pending, line: 0 };
+  }
+
+  function onScreen(): { first: number; last: number } {
+    items();
+    return { first: top.index, last: from(top, size.height - 1).index };
   }
 
   function here(): number {
@@ -100,38 +118,41 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
     items,
     here,
     target: () => (items().length > 0 ? target : undefined),
-    ahead: () => items().slice(here(), from(top, size.height - 1).index + 1),
+    onScreen,
+    ahead: () => items().slice(here(), onScreen().last + 1),
     get cut(): boolean {
       return widest > 0;
     },
-    progress: () => ({ at, read, total }),
     scroll(by) {
       items();
       target = undefined;
-      moveTo(from(top, by));
+      jumpAgain = undefined;
+      moveTo(beforePending(from(top, by)));
     },
     pan(by) {
       offset = Math.max(0, Math.min(offset + by, widest));
     },
-    jump(item, { holds, margin = 0 } = {}) {
+    jump(item, { holds, margin = 0, isCentred } = {}) {
       if (!item) return;
-      if (item.kind === "text") contents.fold(item, false);
-      const index = indexIn(items(), item);
-      target = known[index];
-      moveTo(
-        from(
-          { index, line: holds ? Math.max(0, lines(index).findIndex(holds)) : 0 },
-          -Math.min(margin, size.height >> 2),
-        ),
-      );
+      if (isInFold(item) || item.thread) contents.foldFile(item, false);
+      jumpAgain = undefined;
+      target = items()[indexIn(items(), item)];
+      jumpAgain = () => {
+        const index = indexIn(known, target ?? item);
+        const line = holds ? Math.max(0, lines(index).findIndex(holds)) : 0;
+        moveTo(from({ index, line }, -(isCentred ? size.height >> 1 : Math.min(margin, size.height >> 2))));
+      };
+      jumpAgain();
     },
     toEdge(edge) {
-      const last = items().length - 1;
+      items();
       target = undefined;
-      moveTo(edge === "home" ? { index: 0, line: 0 } : endOf(last));
+      jumpAgain = () => moveTo(edge === "home" ? { index: 0, line: 0 } : endOf(known.length - 1));
+      jumpAgain();
     },
     reveal(index, height = size.height) {
       target = items()[index];
+      jumpAgain = undefined;
       const lowest = from(endOf(index), 1 - height);
       if (isBefore(top, lowest)) top = lowest;
       if (isBefore({ index, line: 0 }, top)) top = { index, line: 0 };
@@ -152,8 +173,9 @@ export function createViewport(contents: Contents, gutterWidth: number): Viewpor
           drawn.push(line.trim() || start + nth === 0 ? gutter(item, index, nth) + line : "");
       }
       if (widest === 0) offset = 0;
-      at = linesAbove(known[drawn.length > height ? index - 1 : index]);
-      read = Math.max(read, at);
+      const next = drawn.length > height ? index - 1 : index;
+      progress.note(known.slice(top.index, next), known[next]);
+      contents.load(known.slice(Math.max(0, top.index - NEAR_ITEMS), index + NEAR_ITEMS));
       return drawn.slice(0, height);
     },
   };

@@ -11,6 +11,7 @@ import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { keyInProse, keyLabel, pairLabel } from "../kit/bindings.ts";
 import type { TextBox } from "../kit/text-box.ts";
 import { clip, PAN_COLUMNS, type TextLayout, wrap } from "../kit/text-layout.ts";
+import { looseReplyLines } from "../reader/preface.ts";
 import type { Reader } from "../reader/reader.ts";
 import { completionHints, fitHints, hintsFor, withLeavingHints } from "./chrome.ts";
 import { type Fit, type Frame, frameOf } from "./frame.ts";
@@ -87,11 +88,14 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     },
   };
 
-  /** The agent's answer to Reply instead, on the screen that the ask opened at. */
+  /** The agent's answer to Reply instead, and its replies that no long document shows, on the screen that the ask opened at. */
   function replyOf({ steps, help, unsent }: Scene, width: number): string[] {
     const isFirst = !help && !unsent && !steps.prompt && screenAt(steps).first === screenAt(steps, firstStep).first;
-    if (!isFirst || !ask.afterReply || !ask.agentMessage) return [];
-    return [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), ""];
+    if (!isFirst) return [];
+    const loose = hasLong ? [] : (ask.questionnaire.looseReplies ?? []);
+    const replies = loose.flatMap((reply) => [...looseReplyLines(reply, width, theme), ""]);
+    if (!ask.afterReply || !ask.agentMessage) return replies;
+    return [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), "", ...replies];
   }
 
   function bodyOf({ steps, help, reader, unsent }: Scene, reply: string[], frame: Frame, room: number): Body {

@@ -3,10 +3,13 @@ import { stripVTControlCharacters } from "node:util";
 import { type ExtensionContext, initTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import { vi } from "vitest";
-import { createAsk } from "../../../../server/store/testing.ts";
+import type { AskLife } from "../../../../server/store/life.ts";
+import { asksInMemory, createAsk, WAITING_CALL } from "../../../../server/store/testing.ts";
+import type { Texts } from "../../../../server/store/texts.ts";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Questionnaire } from "../../../../shared/ask/question.ts";
 import { repairArguments } from "../../../../shared/repair/index.ts";
+import type { Documents } from "../../../../shared/review/review.ts";
 import { connectTerminal } from "../controller.ts";
 import { loadMarkdown } from "../kit/text-layout.ts";
 import { createWizard, type Wizard } from "./wizard.ts";
@@ -19,7 +22,7 @@ export const theme = {
   bold: (text) => `\x1b[1m${text}\x1b[22m`,
 } as Theme;
 
-interface Opened {
+export interface Opened {
   ask: Ask;
   tui: TUI;
   wizard: Wizard;
@@ -28,10 +31,21 @@ interface Opened {
   screen(width?: number): string;
 }
 
-/** `more` is what the core adds to the model's arguments, such as a file's text. */
-export function open(args: unknown, rows = 30, ready = true, more: Partial<Questionnaire> = {}): Opened {
+/** What the core adds to the model's arguments, such as a file's text. */
+export type Added = Partial<Questionnaire> & Documents & { texts?: Texts; agentMessage?: string };
+
+export function askWith(args: unknown, { texts, agentMessage = "", ...more }: Added = {}): AskLife {
   const questionnaire = { ...repairArguments(args), ...more };
-  const ask = createAsk(questionnaire, { hasRecap: questionnaire.questions.length > 1 });
+  const { stored } = createAsk(questionnaire, { hasRecap: questionnaire.questions.length > 1 });
+  const { changes, repository } = more;
+  const documents = { ...stored.documents(), changes, repository, agentMessage };
+  const ask = asksInMemory().hold({ ...stored, texts, documents: () => documents }, false);
+  ask.callStarted(WAITING_CALL);
+  return ask;
+}
+
+export function open(args: unknown, rows = 30, ready = true, more: Added = {}): Opened {
+  const ask = askWith(args, more);
   ask.setLink({
     url: "http://127.0.0.1:54321/#AbCdEfGhIjKlMn",
     forward: "ssh -L 54321:127.0.0.1:54321 me@build-host",

@@ -52,7 +52,7 @@ export function createWizard(
   const stepsWriting = createWriting(controller, tui, theme, files);
   const reviews = reviewsOf(ask.questionnaire);
   const inline = reviews.find((review) => !isLong(review));
-  const reader = reviews.length > 0 ? createReader(reviews, controller, tui, layout, files) : undefined;
+  const reader = reviews.length > 0 ? createReader(ask, controller, tui, layout, files) : undefined;
   const hasLong = reviews.some((review) => review !== inline);
   // After a send that was held back, a second Enter must land in the new text, and not on the answer.
   const held = reviews.some(({ round }) => round?.held);

@@ -10,6 +10,8 @@ export interface Block {
    * shown.
    */
   change?: BlockChange;
+  /** Set if it stood elsewhere in the last round. The `first` block of those that moved together says so. */
+  moved?: "first" | "rest";
   /** Its lines of the original text. */
   source: string;
   /** For an outline. */
@@ -29,6 +31,16 @@ export function lastResult<Result>(compute: (key: number) => Result): (key: numb
   return (key) => {
     if (last?.key !== key) last = { key, result: compute(key) };
     return last.result;
+  };
+}
+
+/** Keeps the result of `compute` for as long as all that it depends on stays the same. */
+export function keptWhile<Result>(dependencies: () => unknown[], compute: () => Result): () => Result {
+  let kept: { on: unknown[]; result: Result } | undefined;
+  return () => {
+    const on = dependencies();
+    if (!kept?.on.every((value, at) => value === on[at])) kept = { on, result: compute() };
+    return kept.result;
   };
 }
 

@@ -27,9 +27,18 @@ const CALLOUT_COLORS: Record<Callout, ThemeColor> = {
 /** Indents stop growing where they would leave less than this. */
 const MIN_WIDTH = 10;
 
-function locationOf({ data }: Nodes, { lines }: Context): Pick<Block, "line" | "lastLine" | "source" | "change"> {
-  const { line = 1, lastLine = line, change } = data ?? {};
-  return { line, lastLine, change, source: change === "removed" ? "" : lines.slice(line - 1, lastLine).join("\n") };
+function locationOf(
+  { data }: Nodes,
+  { lines }: Context,
+): Pick<Block, "line" | "lastLine" | "source" | "change" | "moved"> {
+  const { line = 1, lastLine = line, change, moved } = data ?? {};
+  return {
+    line,
+    lastLine,
+    change,
+    moved,
+    source: change === "removed" ? "" : lines.slice(line - 1, lastLine).join("\n"),
+  };
 }
 
 function around(block: Block, above: Block["render"], below: readonly string[] = []): Block {
@@ -105,7 +114,7 @@ function code(node: Code, context: Context): Block[] {
   // A drawn diagram cannot show what changed in it, so the changed lines of its source follow it.
   const blocks =
     node.lang === "mermaid"
-      ? [{ ...location, ...diagram(node.value, theme) }, ...lines.filter(({ change }) => change)]
+      ? [{ ...location, ...diagram(node.value, theme) }, ...lines.filter(({ change, moved }) => change ?? moved)]
       : lines;
   const { meta } = node;
   return blocks.map((block, at) =>
@@ -154,5 +163,8 @@ function blocksOf(node: Nodes, context: Context): Block[] {
 
 /** `lines` are those of the original text. */
 export function toBlocks(root: Root, lines: string[], theme: Theme, muted: boolean): Block[] {
-  return sequence(root.children, { theme, color: muted ? "muted" : undefined, lines }, true);
+  const blocks = sequence(root.children, { theme, color: muted ? "muted" : undefined, lines }, true);
+  return blocks.map((block) =>
+    block.moved === "first" ? around(block, () => [theme.fg("mdLink", "Moved here:")]) : block,
+  );
 }

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Code } from "mdast";
 import type { Piece } from "../../../../../shared/review/changes/words.ts";
+import { inverse } from "../text-box.ts";
 import { hang } from "../wrap.ts";
 import { type Block, lastResult } from "./block.ts";
 
@@ -25,16 +26,19 @@ export function removedLines(texts: string[], line: number, theme: Theme): Block
 export function withLineChanges(blocks: Block[], { data = {} }: Code, theme: Theme): Block[] {
   const { lineChanges, firstLine = 1 } = data;
   if (!lineChanges) return blocks;
+  // Brackets would read as part of the code. The line's old text stands above it.
+  const markCode = (piece: Piece): string =>
+    piece.mark === "added" && !data.plain ? inverse(theme.fg("toolDiffAdded", piece.text)) : markWords(piece, theme);
   return blocks.flatMap((block, at) => {
     const { line } = block;
-    const { change, pieces, above, below } = lineChanges.get(line - firstLine) ?? {};
+    const { change, moved, pieces, above, below } = lineChanges.get(line - firstLine) ?? {};
     const starts = blocks[at - 1]?.line !== line;
     const ends = blocks[at + 1]?.line !== line;
     const words = (width: number): string[] =>
-      hang(data.plain ? "" : "  ", pieces?.map((piece) => markWords(piece, theme)).join("") ?? "", width);
+      hang(data.plain ? "" : "  ", pieces?.map(markCode).join("") ?? "", width);
     return [
       ...(above && starts ? [removedLines(above, line, theme)] : []),
-      ...(pieces && !starts ? [] : [{ ...block, change, render: pieces ? lastResult(words) : block.render }]),
+      ...(pieces && !starts ? [] : [{ ...block, change, moved, render: pieces ? lastResult(words) : block.render }]),
       ...(below && ends ? [removedLines(below, line, theme)] : []),
     ];
   });

@@ -1,0 +1,59 @@
+// The words of a comment or a reply, with its code as code and its suggestion as a small diff.
+import { highlightCode, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import type { Review } from "../../../../shared/review/review.ts";
+import type { Comment, Place } from "../../../../shared/review/schema.ts";
+import { type CommentBlock, commentBlocks } from "../../../../shared/review/threads/code.ts";
+import { suggestionLines, suggestionRows } from "../../../../shared/review/threads/suggestion.ts";
+import { cleanText } from "../../../../shared/text/text.ts";
+import { ifTimeLeft } from "../kit/markdown/block.ts";
+import { inverse } from "../kit/text-box.ts";
+import { hang, wrap } from "../kit/wrap.ts";
+import { ROW_COLORS, SIGNS } from "./row-text.ts";
+
+export interface Words extends Pick<Comment, "text" | "replacement"> {
+  color?: ThemeColor;
+  /** The passage that a suggestion would replace, if the review still has it as it was. */
+  on?: { place: Place; review: Review };
+  /** Said in brackets after the text. */
+  remark?: string;
+}
+
+function blockLines(block: CommentBlock, { color }: Words, ending: string, width: number, theme: Theme): string[] {
+  if (block.type === "text") {
+    const spans = block.spans.map(({ text, isCode }) => {
+      const own = isCode ? "mdCode" : color;
+      return own ? theme.fg(own, text) : text;
+    });
+    return wrap(spans.join("") + ending, width);
+  }
+  const { language, lines } = block;
+  const highlighted = language ? ifTimeLeft(() => highlightCode(lines.join("\n"), language)) : undefined;
+  const code = highlighted ?? lines.map((line) => theme.fg("mdCodeBlock", line));
+  return hang("  ", code.join("\n"), width);
+}
+
+function suggestedLines(replacement: string, { on }: Words, width: number, theme: Theme): string[] {
+  const caption = replacement === "" ? "Suggestion: delete these lines" : "Suggestion:";
+  const replaced = on && suggestionLines(on.place, on.review)?.text;
+  const rows = suggestionRows(replacement, replaced).flatMap(({ kind, pieces }) => {
+    const paint = (part: string): string => theme.fg(ROW_COLORS[kind] ?? "toolDiffContext", part);
+    const text = pieces.map((piece) => (piece.mark ? inverse(paint(piece.text)) : paint(piece.text)));
+    return hang(paint(`${SIGNS[kind]} `), text.join(""), width);
+  });
+  return [...wrap(theme.fg("muted", caption), width), ...rows];
+}
+
+export function wordLines(words: Words, width: number, theme: Theme): string[] {
+  const { replacement } = words;
+  const blocks = commentBlocks(cleanText(words.text));
+  const remark = words.remark ? theme.fg("dim", `(${words.remark})`) : "";
+  const endsInText = replacement === undefined && blocks.at(-1)?.type === "text";
+  return [
+    ...blocks.flatMap((block, at) => {
+      const ending = remark && endsInText && at === blocks.length - 1 ? ` ${remark}` : "";
+      return blockLines(block, words, ending, width, theme);
+    }),
+    ...(replacement === undefined ? [] : suggestedLines(replacement, words, width, theme)),
+    ...(remark && !endsInText ? wrap(remark, width) : []),
+  ];
+}
