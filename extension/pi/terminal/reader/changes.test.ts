@@ -57,7 +57,7 @@ test("e shows more lines above or below a hunk, which take comments", async () =
   expect(screen()).toMatch(/row 90\n[\s\S]*row edited/);
   await type([PICK, UP, "x", ENTER, END, "e"]);
   expect(screen()).toMatch(/row 103\n[\s\S]*row 110\n/);
-  await type([END, PICK, "y", ENTER]);
+  await type([END, PICK, "y", ENTER, END]);
   expect(screen()).toContain("⋯ 77 lines");
   expect(commentsOf(ask)).toEqual(["a.txt:96|row 96|x", expect.stringMatching(/^a\.txt:(1\d\d)\|row \1\|y$/)]);
 });
