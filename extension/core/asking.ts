@@ -97,6 +97,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
         listed: settings.inbox && settings.page,
         hasRecap: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
         wait: host.wait,
+        noReplies: host.noReplies,
         path: version.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:
@@ -190,11 +191,11 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       asks.store.release(id);
       return undefined;
     }
-    const { context, file, changes } = stored.documents();
+    const { context, file, changes, replies } = stored.documents();
     const version = storedVersion(stored.documents(), path, stored.texts);
     const startedByUser = isStartedByUser(stored.state.wentOn);
     const origin = {
-      given: { questions: stored.questions, context, file, changes },
+      given: { questions: stored.questions, context, file, changes, replies },
       host,
       settings,
       version,

@@ -85,6 +85,8 @@ export interface Host {
   delivery: Delivery;
   /** What the ask stands for, if it is not a question that the agent asked. */
   wait?: Wait;
+  /** The result goes to an agent whose tool has no `replies` argument. */
+  noReplies?: true;
   /** False if there is no user to ask. */
   canAsk(settings: Settings): boolean;
   /** Why the model would never see an attached image, if it would not. */

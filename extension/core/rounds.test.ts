@@ -123,13 +123,14 @@ test("a result's details give the patch's own lines, in the patch's order", asyn
   expect(details.comments).toStrictEqual([
     {
       ...inFile,
+      id: 1,
       line: 4,
       lastLine: 5,
       inDiff: { path: "z", side: "new", line: 40, lastLine: 41 },
       quote: "one(); … two();",
     },
-    { ...inFile, line: 6, inDiff: { path: "a" }, quote: "a" },
-    { ...inFile, line: 9, inDiff: { path: "a", side: "new", line: 7 }, quote: "three();" },
+    { ...inFile, id: 2, line: 6, inDiff: { path: "a" }, quote: "a" },
+    { ...inFile, id: 3, line: 9, inDiff: { path: "a", side: "new", line: 7 }, quote: "three();" },
   ]);
 });
 
@@ -179,7 +180,7 @@ test("in a diff, a file stays Viewed unless it has changed, and a comment stays 
   write(diffOf({ d: [1, "}"] }), "x.diff");
   second.act(...NO);
   (await next()).act(...NO);
-  expect(await second.result()).toBe('1 -> no\nComment on "}" (c:1, no longer in the diff): "No."');
+  expect(await second.result()).toContain('1 -> no\nComment on "}" (c:1, no longer in the diff): "No." [#6]\n');
 });
 
 test("a send is held if the file has changed on disk, and the new text is a next round with the comments kept", async () => {
@@ -196,7 +197,7 @@ test("a send is held if the file has changed on disk, and the new text is a next
   expect(Object.values(second.ask.state.unsent)).toMatchObject([{ text: "How often?" }]);
   write(`${second.review.version.text.replaceAll("\n", "\r\n")}\r\n`);
   second.act(...YES);
-  expect(await first.result()).toBe('1 -> yes\nComment on "Drop the table." (line 7): "Later."');
+  expect(await first.result()).toContain('1 -> yes\nComment on "Drop the table." (line 7): "Later." [#1]\nTo ');
 });
 
 test.each([

@@ -27,6 +27,8 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
   const owned = new Set<string>();
   /** The asks whose copy on the disk is out of date, each with the reason. Their claim stays, so that no process uses it. */
   const unsaved = new Map<string, string>();
+  /** By session, the last number that this process gave to a thread. */
+  const lastNumbers = new Map<string, number>();
   const listeners: (() => void)[] = [];
   let retry: NodeJS.Timeout | undefined;
 
@@ -102,6 +104,13 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
       memory.delete(id);
       setUnsaved(id, undefined);
       attempt(() => disk.remove(id));
+    },
+    takeNumbers(state, count) {
+      const known = Math.max(state.lastNumber ?? 0, lastNumbers.get(state.agent) ?? 0);
+      const stored = state.sessionFile && attempt(() => disk.takeNumbers({ ...state, lastNumber: known }, count));
+      const last = stored || known + count;
+      lastNumbers.set(state.agent, last);
+      return last;
     },
     isOwned: (id) => owned.has(id) || (!unsaved.has(id) && attempt(() => disk.isOwned(id)) === true),
     claim({ state: { id, sessionFile } }) {

@@ -7,13 +7,16 @@ import { Index, LateRoute, Progress, Revisions, Unsent, Wait, WentOn } from "../
 import { Draft } from "../../shared/kinds/draft.ts";
 import type { AgentInfo } from "../../shared/protocol/messages.ts";
 import type { Repository } from "../../shared/review/repository/repository.ts";
-import { Comment, Comments, Resolved, SavedRound, Viewed } from "../../shared/review/schema.ts";
+import { Comment, Comments, Reply, Resolved, SavedRound, Viewed } from "../../shared/review/schema.ts";
 import type { Texts } from "./texts.ts";
 
 export const VERSION = 2;
 
 /** How long an ended ask is kept. */
 export const RETENTION_MS = 7 * 24 * 3600 * 1000;
+
+/** An id is also a folder's name, so nothing else may pass for one. A review's id has the same form. */
+export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}$/;
 
 export const StoredQuestion = Type.Unsafe<Question>(
   Type.Object({
@@ -59,6 +62,22 @@ export const SavedState = Type.Object({
   comments: Comments,
   viewed: Viewed,
   resolved: Resolved,
+  /** By the source of each of its documents, the id of the review in which it is a round. Absent if 0.3 stored it. */
+  reviews: Type.Optional(Type.Record(Type.String(), Type.String({ pattern: ASK_ID.source }))),
+  /** Which round of its review it is, from 1. Only a round that the user has answered moves the count on. */
+  round: Type.Optional(Type.Integer()),
+  /** The id of the ask that was the user's last round of that review. */
+  lastRound: Type.Optional(Type.String()),
+  /** By source, the earlier asks that could still be sent when it opened. Their comments join a later round. */
+  unsettled: Type.Optional(Type.Record(Type.String(), Type.Array(Type.String()))),
+  /** The thread's number of each comment that it has sent, by the comment's id. A number outlasts Take back. */
+  numbers: Type.Optional(Type.Record(Type.String(), Type.Integer())),
+  /** The highest number of a thread that it knows of. */
+  lastNumber: Type.Optional(Type.Integer()),
+  /** The numbers of the threads outside its own reviews to which its call replied. */
+  repliedTo: Type.Optional(Type.Array(Type.Integer())),
+  /** Its result goes to an agent that has no `replies` argument. */
+  noReplies: Type.Optional(Type.Literal(true)),
   unsent: Type.Record(Type.String(), Unsent),
   /** By the id of its entry in `unsent`. */
   displaced: Type.Record(Type.String(), Displaced),
@@ -112,7 +131,7 @@ export function withoutDiscarded(state: SavedState): SavedState {
   };
 }
 
-const StoredRepository = Type.Unsafe<Repository>(
+export const StoredRepository = Type.Unsafe<Repository>(
   Type.Object({
     base: Type.String(),
     summary: Type.String(),
@@ -122,7 +141,7 @@ const StoredRepository = Type.Unsafe<Repository>(
   }),
 );
 
-/** The part that may be large, and is written once. */
+/** The part that may be large, and is written once. On the disk, a review holds the versions and rounds among it. */
 export const StoredDocuments = Type.Object({
   context: Type.Optional(Type.String()),
   file: Type.Optional(Type.String()),
@@ -130,6 +149,9 @@ export const StoredDocuments = Type.Object({
   changes: Type.Optional(Type.String()),
   repository: Type.Optional(StoredRepository),
   rounds: Type.Optional(Type.Array(SavedRound)),
+  /** All of the call's replies, and those of them that belong to none of the ask's threads. */
+  replies: Type.Optional(Type.Array(Reply)),
+  looseReplies: Type.Optional(Type.Array(Reply)),
   agentMessage: Type.String(),
   afterReply: Type.Boolean(),
 });
@@ -167,17 +189,19 @@ export interface Store {
   read(id: string): StoredAsk | undefined;
   write(ask: StoredAsk): void;
   remove(id: string): void;
+  /** Reserves this many numbers for new threads in the ask's session, and returns the last of them. */
+  takeNumbers(state: SavedState, count: number): number;
   /** Whether a running process holds the ask. */
   isOwned(id: string): boolean;
 }
-
-/** An id is also a folder's name, so nothing else may pass for one. */
-export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}$/;
 
 /** The middle part of the id of each of this agent's asks. */
 export function agentTag(agent: string): string {
   return createHash("sha256").update(agent).digest("hex").slice(0, 8);
 }
+
+/** When an id was made, by `Date.now()`. */
+export const timeOf = (id: string): number => Number.parseInt(id, 36);
 
 /** Ids sort by time and show their agent, so a listing opens only the files that it needs. */
 export function newAskId(agent: string): string {

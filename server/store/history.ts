@@ -1,7 +1,7 @@
 // Which asks came before a call. A host with a transcript reads that from it, and any other from the store.
 import { join } from "node:path";
 import { createFileStore } from "./files.ts";
-import { agentTag, type StoredAsk } from "./format.ts";
+import { agentTag, type StoredAsk, timeOf } from "./format.ts";
 
 export interface EarlierCall {
   /** The id of its ask, or the whole ask if 0.2 or earlier saved it in the session. */
@@ -20,8 +20,11 @@ export interface History {
   interrupted?: string;
   /** Newest first. */
   earlier: EarlierCall[];
-  /** What the agent said before the call. After Reply instead, all that it has said since. */
-  agentMessage(afterReply: boolean): string;
+  /**
+   * What the agent said before the call. After Reply instead, all that it has said since. With `lastRound`, which is the
+   * id of an earlier ask, all that it has said since that ask opened.
+   */
+  agentMessage(afterReply: boolean, lastRound?: string): string;
   /** Ties an ask to the call. `tookOld`: the ask has taken over the drafts that were saved in the session. */
   record(id: string, tookOld: boolean): void;
 }
@@ -34,9 +37,6 @@ export interface Known {
   /** What the agent said before the call. */
   agentMessage?: string;
 }
-
-/** An id starts with the time at which it was made. */
-const timeOf = (id: string): number => Number.parseInt(id, 36);
 
 function idsIn(folder: string): string[] {
   try {

@@ -13,11 +13,13 @@ import type { Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema
 import type { AskState } from "../../shared/ask/state.ts";
 import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import type { Draft } from "../../shared/kinds/draft.ts";
+import { reportComments } from "../../shared/review/report.ts";
 import { nameOnDisk } from "../../shared/review/review.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { advancedState, deliveryOf, goesAhead, lateRefusal, saysSomething } from "./delivery.ts";
 import { endedState, overruledState, reopenedState, withLateEdits } from "./endings.ts";
 import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
+import { withNumbers } from "./reviews/numbers.ts";
 import { loadText } from "./texts.ts";
 
 /** What an ask knows of the tool call that waits on it. */
@@ -69,7 +71,7 @@ export interface AskLife extends Ask {
 export type Finding = "same" | "new" | "outdated" | Refusal;
 
 export interface LifeOptions {
-  store: Pick<Store, "read" | "write" | "remove">;
+  store: Pick<Store, "read" | "write" | "remove" | "takeNumbers">;
   /** Hears every event after the ask's own listeners, and also the events after the end. */
   announce?(event: LifeEvent): void;
   isHeld?: boolean;
@@ -199,13 +201,19 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     return holder === TERMINAL ? "in the terminal" : sender === TERMINAL ? "on the page" : "in another tab";
   }
 
+  /** Gives each comment the number of its thread. The numbers are saved with the ending. */
+  function withComments(outcome: Outcome): Outcome {
+    const numbered = withNumbers(stored, store);
+    stored = { ...stored, state: numbered };
+    const comments = reportComments(numbered.comments, stored.documents(), numbered.numbers);
+    return { ...outcome, comments, ...(numbered.noReplies && { noReplies: true }) };
+  }
+
   function outcomeFor(endRequest: EndRequest, author: Author): Outcome | Refusal {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
     if (isTerminalOnly(stored.state))
       return { reason: `Not sent: answer this in ${stored.state.info.host}'s terminal.` };
-    const outcome = outcomeOf(state, stored.documents(), endRequest, stored.images(), (step) =>
-      secretElsewhere(step, author),
-    );
+    const outcome = outcomeOf(state, endRequest, stored.images(), (step) => secretElsewhere(step, author));
     if ("reason" in outcome) return outcome;
     return (call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome)) ?? outcome;
   }
@@ -219,7 +227,10 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     if (documents.repository && saysSomething(outcome)) outcome.reviewed = documents.repository.summary;
     if (finding === "outdated") outcome.fileChanged = true;
     if (finding === "new") close({ status: "aborted", drafts: state.drafts, superseded: true }, author);
-    else close(outcome, author, outcome);
+    else {
+      const result = saysSomething(outcome) ? withComments(outcome) : outcome;
+      close(result, author, result);
+    }
     return undefined;
   }
 

@@ -13,11 +13,15 @@ import { loaded, newAskId, type SavedState, type StoredAsk } from "./format.ts";
 import type { History } from "./history.ts";
 import type { AskLife, LifeOptions } from "./life.ts";
 import { carryOver, type EarlierAsk } from "./restore/carry-over.ts";
-import { findRounds } from "./restore/rounds.ts";
+import type { SessionAsks } from "./reviews/find.ts";
+import { joinReviews } from "./reviews/join.ts";
 import type { Texts } from "./texts.ts";
 
 /** What the agent knows about an ask, and the store does not. It is stored again when the ask is resumed. */
-type Facts = Pick<SavedState, "agent" | "sessionFile" | "info" | "listed" | "hasRecap" | "path" | "lateRoute" | "wait">;
+type Facts = Pick<
+  SavedState,
+  "agent" | "sessionFile" | "info" | "listed" | "hasRecap" | "path" | "lateRoute" | "wait" | "noReplies"
+>;
 
 export interface Opening extends Pick<LifeOptions, "checkDisk"> {
   questionnaire: Questionnaire;
@@ -33,8 +37,6 @@ export interface Opening extends Pick<LifeOptions, "checkDisk"> {
 
 /** How many of a session's asks a new one looks through for drafts. */
 const RECENT_ASKS = 10;
-/** How many it looks through for the last round of its file. */
-const ROUND_ASKS = 100;
 
 function aboutOf({ file, fileText, context, repository }: Questionnaire): string | undefined {
   if (repository) return repository.summary;
@@ -68,7 +70,10 @@ function isSameAsk({ state, questions, documents }: StoredAsk, { questionnaire, 
   const sameNames = shown.file === questionnaire.file && shown.changes === questionnaire.changes;
   const sameText = sameNames && shown.context === questionnaire.context && isSameOnDisk(shown, questionnaire);
   const sameQuestions = JSON.stringify(questions) === JSON.stringify(questionnaire.questions);
-  return state.agent === facts.agent && !state.ended?.continued && sameText && sameQuestions;
+  // A call that repeats an ask may leave its replies out, but a new reply must be shown.
+  const hasNewReplies =
+    questionnaire.replies && JSON.stringify(shown.replies) !== JSON.stringify(questionnaire.replies);
+  return state.agent === facts.agent && !state.ended?.continued && sameText && sameQuestions && !hasNewReplies;
 }
 
 /**
@@ -131,52 +136,47 @@ function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
     });
 }
 
-/** An earlier ask whose documents cannot be read costs the marks of the round, and not the ask. */
-function roundsOf(asks: AgentAsks, opening: Opening): ReturnType<typeof findRounds> {
-  const { questionnaire, history, facts, unreadable } = opening;
-  const candidates = history.earlier
-    .slice(0, questionnaire.file ? ROUND_ASKS : questionnaire.context ? RECENT_ASKS : 0)
-    .flatMap(({ ask }) => (typeof ask === "string" && read(asks, opening, ask, () => false)) || []);
-  try {
-    return findRounds(candidates, questionnaire, facts.path);
-  } catch (error) {
-    unreadable(error);
-    return { rounds: [], viewed: {} };
-  }
+/** The session's asks, newest first. Each is read only once, and only when the search gets to it. */
+function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks {
+  const known = new Map<string, StoredAsk | undefined>();
+  return {
+    ids: opening.history.earlier.flatMap(({ ask }) => (typeof ask === "string" ? ask : [])),
+    read(id) {
+      if (!known.has(id))
+        known.set(
+          id,
+          read(asks, opening, id, () => false),
+        );
+      return known.get(id);
+    },
+  };
 }
 
 function openNew(asks: AgentAsks, opening: Opening): AskLife {
   const { questionnaire, history, facts } = opening;
-  const { questions, context, file, fileText, changes, repository } = questionnaire;
+  const { questions, timeout: _, ...given } = questionnaire;
+  const id = newAskId(facts.agent);
   const earlier = earlierAsks(asks, opening);
-  const { carried, images, emptied } = carryOver(earlier, questionnaire, opening.texts);
+  const session = sessionAsks(asks, opening);
+  const joined = joinReviews({ ...opening, id, documents: given, session, store: asks.store });
+  const { carried, images, emptied } = carryOver(earlier, questionnaire, joined.followDrafts);
   const inStore = emptied.filter(({ state }) => history.earlier.some(({ ask }) => ask === state.id));
-  const { rounds, viewed } = roundsOf(asks, opening);
   const afterReply = earlier[0]?.ask.state.ended?.replied === true;
-  const documents = {
-    context,
-    file,
-    fileText,
-    changes,
-    repository,
-    rounds,
-    afterReply,
-    agentMessage: history.agentMessage(afterReply),
-  };
+  const agentMessage = history.agentMessage(afterReply, joined.state.lastRound);
+  const documents = { ...given, ...joined.documents, afterReply, agentMessage };
   const state: SavedState = {
     ...carried,
     ...facts,
-    viewed,
-    resolved: {},
+    ...joined.state,
     about: aboutOf(questionnaire),
-    id: newAskId(facts.agent),
+    id,
     key: randomBytes(32).toString("base64"),
     askedAt: Date.now(),
     revisions: {},
     received: {},
     secrets: [],
   };
-  const stored = { state, questions, documents: () => documents, images: () => images, texts: opening.texts };
+  const stored = { state, questions, documents: () => documents, images: () => images, texts: joined.texts };
   asks.store.claim(stored);
   // In this order, a crash in between leaves the text in two asks and never in none.
   const ask = asks.hold(stored, false, opening.checkDisk);

@@ -1,11 +1,14 @@
-// An ended ask is kept for 7 days, and an open ask for as long as its session exists.
+// An ended ask is kept for 7 days, and an open ask for as long as its session exists. A review goes with its last ask.
 
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sweepEditing } from "./editing.ts";
-import { asksFolder, createFileStore, LaterVersionError } from "./files.ts";
+import { asksFolder, createFileStore } from "./files.ts";
 import { isUnderWay, RETENTION_MS, type SavedState } from "./format.ts";
+import { LaterVersionError } from "./json.ts";
+import { createReviewFiles } from "./reviews/files.ts";
+import { sweepNumbers } from "./reviews/numbers.ts";
 
 export function hasExpired(state: SavedState): boolean {
   const { ended, sessionFile, askedAt } = state;
@@ -15,7 +18,7 @@ export function hasExpired(state: SavedState): boolean {
   return Date.now() - (ended?.at ?? askedAt) > RETENTION_MS;
 }
 
-/** Deletes the asks that have expired. It yields after each ask, and never rejects. */
+/** Deletes the asks that have expired, with their reviews. It yields after each ask, and never rejects. */
 export async function sweepStore(privateFolder: string): Promise<void> {
   const store = createFileStore(privateFolder);
   const isOld = (id: string): boolean =>
@@ -49,5 +52,7 @@ export async function sweepStore(privateFolder: string): Promise<void> {
       // Another process removed it first, or the disk is read-only. The next sweep tries again.
     }
   }
+  await createReviewFiles(privateFolder).sweep((id) => existsSync(join(asksFolder(privateFolder), id)));
+  await sweepNumbers(privateFolder);
   await sweepEditing(privateFolder, store.list);
 }

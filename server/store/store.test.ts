@@ -329,7 +329,7 @@ describe("asking again", () => {
     const { act, result } = ask({ ...args, questions: [{ ...DROP, question: "Ready now?" }] }, { promptSince: true });
     expect(act()).toMatchObject({ drafts: [{ selected: [] }], restored: "" });
     act({ type: "useUnsent", id: Object.keys(act().unsent)[0] }, pick(1), NEXT, NEXT);
-    expect(await result()).toBe(`1 -> no\nComment on "the old rows" (line 3): ${JSON.stringify(long)}`);
+    expect(await result()).toContain(`1 -> no\nComment on "the old rows" (line 3): ${JSON.stringify(long)} [#1]`);
   });
 
   test("what was sent does not come back", () => {

@@ -21,6 +21,7 @@ const EMPTY_DISK: FileStore = {
   read: () => undefined,
   write() {},
   remove() {},
+  takeNumbers: () => 0,
   isOwned: () => false,
   isUnfinished: () => false,
   claim: () => undefined,

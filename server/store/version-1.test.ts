@@ -8,8 +8,11 @@ import { filesIn } from "../../shared/review/diff.ts";
 import { isViewed } from "../../shared/review/file-state.ts";
 import { reportComment } from "../../shared/review/report.ts";
 import { reviewsOf } from "../../shared/review/review.ts";
+import { createAgentStore } from "./agent-store.ts";
+import { createAgentAsks } from "./asks.ts";
 import { createFileStore } from "./files.ts";
-import { findRounds } from "./restore/rounds.ts";
+import { NO_HISTORY } from "./history.ts";
+import { FACTS, waitingAsk } from "./testing.ts";
 
 /** A copy of a recorded store. Its ids are newest first. */
 function recorded(name) {
@@ -49,14 +52,42 @@ test("Viewed stays on the same files", () => {
   expect(viewed.map(({ path }) => path)).toEqual(["migrations/0042_invoices.sql", "package.json"]);
 });
 
-test("a comment that is sent again stays tied to its thread, also if the round is found anew", () => {
-  const { store, ids } = recorded("patch-round-2");
-  const [second, first] = ids.map((id) => store.read(id));
-  const { file, fileText, rounds } = second.documents();
-  const [anew] = findRounds([first], { file, fileText }, first.state.path).rounds;
-  expect(anew.threads.map(({ id }) => id)).toEqual(rounds[0].threads.map(({ id }) => id));
-  const sentAgain = anew.threads.filter(({ id }) => second.state.comments[id]);
-  expect(sentAgain.map(({ messages }) => messages[0].text)).toEqual(["Keep this.", "Who used this?"]);
+/** Opens the next ask about the file of a recorded store's latest ask. */
+function nextAsk({ store, ids }) {
+  const { state, questions, documents } = store.read(ids[0]);
+  const { file, fileText } = documents();
+  const earlier = ids.map((ask) => ({ ask, promptSince: false, revised: false }));
+  return waitingAsk(createAgentAsks(createAgentStore(store, expect.unreachable)), {
+    questionnaire: { questions, file, fileText },
+    facts: { ...FACTS, agent: state.agent, path: state.path, sessionFile: true },
+    history: { ...NO_HISTORY, earlier },
+  });
+}
+
+const wordsOf = (threads) => threads.map(({ messages }) => messages.map(({ text }) => text));
+
+test.each(["plan-round-2", "patch-round-2"])("the review of %s goes on with its threads, drafts and ticks", (name) => {
+  const old = recorded(name);
+  const { state, documents } = old.store.read(old.ids[0]);
+  const before = documents().rounds[0].threads;
+  const next = old.store.read(nextAsk(old).id);
+  const { threads } = next.documents().rounds[0];
+  expect(wordsOf(threads)).toEqual(wordsOf(before));
+  expect(threads.map(({ number }) => number)).toEqual(before.map((_, at) => at + 1));
+  expect(Object.keys(next.state.comments)).toEqual(Object.keys(state.comments));
+  expect(next.state.viewed).toEqual(state.viewed);
+  expect(next.documents().rounds[0].earlierText).toBe(documents().rounds[0].earlierText);
+});
+
+test("a comment that 0.3 sent again joins its thread, and a new one starts its own", () => {
+  const old = recorded("patch-round-2");
+  const [first] = old.json(old.ids[0], "documents.json").rounds[0].comments.map(({ comment }) => comment);
+  const comments = [{ ...first, text: "And this?" }, first];
+  old.change(old.ids[0], "ask.json", { ended: { status: "answered", at: 1, replied: false, got: [], comments } });
+  const before = wordsOf(old.store.read(old.ids[0]).documents().rounds[0].threads);
+  const { threads } = nextAsk(old).questionnaire.rounds[0];
+  expect(wordsOf(threads)).toEqual([[first.text, first.text], ...before.slice(1), ["And this?"]]);
+  expect(new Set(threads.map(({ number }) => number)).size).toBe(threads.length);
 });
 
 test("an ask that is saved again is version 2, and reads the same beside its older files", () => {

@@ -51,7 +51,7 @@ const OldDocuments = Type.Object({
   ),
 });
 
-/** Gives the ask's reviews. It is called only for a diff, since it reads and parses the documents. */
+/** Gives the ask's reviews. It is called only where needed, since it reads and parses the documents. */
 type ReadReviews = () => Review[];
 
 function placeOf(old: Static<typeof OldPlace>, reviews: ReadReviews): Place {
@@ -76,9 +76,19 @@ function threadId(source: Source, index: number): string {
   return `cagain-${source}-${index}`;
 }
 
+/** A comment that repeats a thread of the ask's round was sent again. Any other starts a thread of its own. */
 function sentComments(sent: OldComment[], reviews: ReadReviews): Comments {
-  const counts: Record<Source, number> = { context: 0, file: 0, changes: 0 };
-  return Object.fromEntries(sent.map((old) => [threadId(old.source, counts[old.source]++), commentOf(old, reviews)]));
+  const comments: Comments = {};
+  for (const [index, old] of sent.entries()) {
+    const comment = commentOf(old, reviews);
+    const repeated = reviews()
+      .flatMap(({ threads }) => threads)
+      .find(
+        ({ id, place, messages }) => !comments[id] && place.quote === comment.quote && messages[0]?.text === old.text,
+      );
+    comments[repeated?.id ?? `csent-${old.source}-${index}`] = comment;
+  }
+  return comments;
 }
 
 /** A mark's key was the source and the line of the file's header. */
@@ -134,12 +144,13 @@ export function upgradeDocuments(old: unknown): object | undefined {
   if (!Value.Check(OldDocuments, old)) return undefined;
   const { context, file, fileText } = old;
   const documents = { context, file, fileText };
+  let number = 0;
   const rounds = old.rounds?.map(({ comments, ...round }) => ({
     ...round,
     threads: comments.map(({ comment, ...earlier }, index) => ({
       ...earlier,
       id: threadId(round.source, index),
-      number: index + 1,
+      number: ++number,
       place: placeOf(comment, () => reviewsOf(documents)),
       messages: [{ by: "user", text: comment.text, ask: "" }],
     })),

@@ -33,6 +33,8 @@ export interface Outcome {
   /** The question and the option that the user was on when they replied. */
   at?: { step: number; row?: number };
   comments?: ReportedComment[];
+  /** The agent has no `replies` argument, so the result must not point to it. */
+  noReplies?: true;
   /** The changes that the user has reviewed, such as `12 files, uncommitted changes on a1b2c3d`. */
   reviewed?: string;
   /** The ask has a file or changes, so a comment on the context must say so. */

@@ -3,9 +3,7 @@
 import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
 import { BLANK } from "../kinds/kind.ts";
-import { wordsIn } from "../review/comments.ts";
-import { reportComments } from "../review/report.ts";
-import type { Documents } from "../review/review.ts";
+import { wordsIn, writtenComments } from "../review/comments.ts";
 import { cleanText } from "../text/text.ts";
 import { askedSteps, positionOf } from "./asked.ts";
 import { choiceOf, hasAnswer, isPossible, lengthProblem, sealDrafts, sendProblem } from "./draft.ts";
@@ -44,10 +42,12 @@ function withLocal({ questions, drafts }: AskState, local: { index: number; draf
   });
 }
 
-/** `secretElsewhere` says where a question's secret is typed, if that is on another surface than the sender's. */
+/**
+ * `secretElsewhere` says where a question's secret is typed, if that is on another surface than the sender's. The
+ * outcome has no comments yet, since they get their numbers only once they go.
+ */
 export function outcomeOf(
   state: AskState,
-  documents: Documents,
   endRequest: EndRequest,
   images: Map<string, Image>,
   secretElsewhere: (step: number) => string | undefined,
@@ -59,13 +59,13 @@ export function outcomeOf(
     endRequest.type === "send" ? /^(?!reply |unsent |viewed |resolved )/ : /^comment /,
   );
   if (refusal) return refusal;
-  const comments = reportComments(state.comments, documents);
+  const comments = Object.values(writtenComments(state.comments));
   const message = endRequest.type === "reply" ? cleanText(endRequest.message) : "";
   const tooLong = lengthProblem(message, ...comments.map(wordsIn));
   if (tooLong) return { reason: tooLong };
   if (endRequest.type === "reply") {
     if (!message.trim()) return { reason: "Type a message first." };
-    return { status: "cancelled", drafts: state.drafts, message, at: endRequest.at, comments };
+    return { status: "cancelled", drafts: state.drafts, message, at: endRequest.at };
   }
   const asked = askedSteps(state);
   const drafts = withLocal(state, endRequest.local).map((draft, step) => (asked.includes(step) ? draft : BLANK));
@@ -77,5 +77,5 @@ export function outcomeOf(
   }
   const sealed = sealDrafts(drafts);
   const attached = sealed.flatMap((draft) => draft.images.flatMap(({ id }) => images.get(id) ?? []));
-  return { status: "answered", drafts: sealed, images: attached, comments };
+  return { status: "answered", drafts: sealed, images: attached };
 }

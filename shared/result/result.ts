@@ -72,10 +72,17 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
 export function commentLine(comment: ReportedComment, hasFile = false): string {
   const where = whereIs(comment, hasFile);
   const suggestion = comment.replacement === undefined ? "" : ` Replace with: ${JSON.stringify(comment.replacement)}`;
-  const text = JSON.stringify(comment.text) + suggestion;
+  const text = JSON.stringify(comment.text) + suggestion + (comment.id === undefined ? "" : ` [#${comment.id}]`);
   return isOnFile(comment)
     ? `Comment on file ${where}: ${text}`
     : `Comment on ${JSON.stringify(comment.quote)} (${where}): ${text}`;
+}
+
+/** The last line of a result that has comments. */
+function howToReply(comments: ReportedComment[]): string {
+  const { source } = comments.find((comment) => comment.source !== "context") ?? { source: "context" };
+  const example = JSON.stringify([{ id: comments[0]?.id, text: "…" }]);
+  return `To answer a comment, ask again with the same ${source} and replies: ${example}.`;
 }
 
 /** What the model gets, and what the session keeps. */
@@ -105,6 +112,7 @@ export function formatResult(questions: Question[], outcome: Outcome, labelOf = 
   lines.push(...comments.map((comment) => commentLine(comment, outcome.hasFile)));
   if (outcome.fileChanged) lines.push(reviewed ? CHANGES_DIFFER : FILE_DIFFERS);
   if (timeout < SHORT_TIMEOUT_MS) lines.push(`The timeout was ${timeout / 1000} s: its unit is milliseconds.`);
+  if (comments.length > 0 && !outcome.noReplies) lines.push(howToReply(comments));
   return {
     content: [
       { type: "text", text: lines.join("\n") },

@@ -40,7 +40,8 @@ test.each([
   [{ from: 7, quote: "retry(3)" }, '"retry(3)" (src/net.ts:11)'],
   [{ from: 6 }, '"check();" (src/net.ts:11, removed)'],
   [{ from: 9, to: 5 }, '"open(); … close();" (src/net.ts:10-13)'],
-  [{ from: 6, to: 9, side: "old" }, '"check(); … close();" (src/net.ts:11-12, removed)'],
+  [{ from: 6, to: 9, side: "old" }, '"check();" (src/net.ts:11, removed)'],
+  [{ from: 5, to: 6 }, '"check();" (src/net.ts:11, removed)'],
   [{ from: 4 }, '"open();" (src/net.ts:10)'],
   [{ from: 9, to: 17 }, '"close();" (src/net.ts:13)'],
   [{ from: 10 }, "file new.ts"],
@@ -49,6 +50,23 @@ test.each([
 ])("in a diff, %j is %s", (pointed, place) =>
   expect(lineFor({ file: "change.log", fileText: DIFF }, pointed)).toBe(`Comment on ${place}: "No."`),
 );
+
+test("in a series that changes a file twice, a comment says which commit it is on", () => {
+  const change = (path) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-a\n+b`;
+  const mail = (hash, ...paths) =>
+    [`From ${hash.repeat(40)} Mon Sep 17 00:00:00 2001\nSubject: x\n---`, ...paths.map(change), "-- \n2.40\n"].join(
+      "\n",
+    );
+  const series = { file: "series.patch", fileText: [mail("1", "a.ts", "b.ts"), mail("2", "a.ts")].join("\n") };
+  expect([9, 15, 27, 22].map((from) => lineFor(series, { from }))).toEqual([
+    'Comment on "b" (a.ts:1, commit 1111111): "No."',
+    'Comment on "b" (b.ts:1): "No."',
+    'Comment on "b" (a.ts:1, commit 2222222): "No."',
+    'Comment on file a.ts, commit 2222222: "No."',
+  ]);
+  const nameless = { file: "series.patch", fileText: [mail("0", "a.ts"), mail("0", "a.ts")].join("\n") };
+  expect(lineFor(nameless, { from: 21 })).toBe('Comment on "b" (a.ts:1, change 2 of this file): "No."');
+});
 
 test("in a plan, a comment gives its lines, and a long quote keeps both ends", () => {
   const context = "```mermaid\nflowchart LR\n  A --> B\n```";

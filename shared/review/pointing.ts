@@ -79,11 +79,18 @@ function sideOf(rows: DiffRow[], column: Side | undefined): Side {
   return has("added") || (column === "new" && has("context")) ? "new" : "old";
 }
 
+/** A place on the old side is reported as removed, so it starts and ends with a line that was. */
+function removedAmong(rows: DiffRow[]): DiffRow[] {
+  const isRemoved = ({ kind }: DiffRow): boolean => kind === "removed";
+  const removed = rows.slice(rows.findIndex(isRemoved), rows.findLastIndex(isRemoved) + 1);
+  return removed.filter((row) => row.old !== undefined);
+}
+
 function placeInFile(review: Review, file: DiffFile, { from, to = from, quote, side: column }: Pointed): Place {
   const code = file.rows.filter((row) => isCode(row) && from <= row.line && row.line <= to);
   const pointed = code.length > 0 ? code : [rowBeside(file, from) ?? []].flat();
   const side = sideOf(pointed, column);
-  const onSide = pointed.filter((row) => row[side] !== undefined);
+  const onSide = side === "old" ? removedAmong(pointed) : pointed.filter((row) => row.new !== undefined);
   // Blank lines at either end are left out.
   const filled = onSide.filter(({ text }) => text.trim());
   const rows = filled.length > 0 ? filled : onSide.slice(0, 1);

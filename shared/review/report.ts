@@ -1,11 +1,26 @@
 // A comment as the model, programs and the user are told of it. Unlike a place, this has the document's own lines.
 import { sortedComments, writtenComments } from "./comments.ts";
-import { isInReview, linesOf } from "./places.ts";
+import { fileOf, filesNamed, isInReview, linesOf } from "./places.ts";
 import { type Documents, type Review, reviewsOf } from "./review.ts";
 import type { Comment, Comments, Place, Side, Source } from "./schema.ts";
 
+/** The changed file that a comment is on, and that side's lines. A comment on the whole file has no `side`. */
+export interface InDiff {
+  path: string;
+  side?: Side;
+  line?: number;
+  lastLine?: number;
+  /** It is on the file's text in the index. */
+  staged?: true;
+  /** Where a patch changes the file several times: which time this is, from 1, and the commit if the patch names it. */
+  occurrence?: number;
+  commit?: string;
+}
+
 /** One of the `comments` in a result's `details`. That format is public. */
 export interface ReportedComment {
+  /** The number of its thread, which a reply names. Results of 0.3 have none. */
+  id?: number;
   source: Source;
   /**
    * Lines of that document, also if it is a patch. A repository's changes have no patch, so there they are those of
@@ -13,8 +28,7 @@ export interface ReportedComment {
    */
   line: number;
   lastLine?: number;
-  /** In a diff: the changed file, and that side's lines. A comment on the whole file has no `side`. `staged`: it is on the file's text in the index. */
-  inDiff?: { path: string; side?: Side; line?: number; lastLine?: number; staged?: true };
+  inDiff?: InDiff;
   /** The quote is text that an earlier round had. `line` is then where it stood, and `inDiff` is as it was. */
   gone?: true;
   quote: string;
@@ -22,10 +36,23 @@ export interface ReportedComment {
   /** A suggestion: the text that should replace those whole lines. */
   replacement?: string;
 }
-export type ReportedPlace = Omit<ReportedComment, "text" | "replacement">;
+export type ReportedPlace = Omit<ReportedComment, "id" | "text" | "replacement">;
 
 function range(line = 1, lastLine = line): Pick<ReportedPlace, "line" | "lastLine"> {
   return { line, ...(lastLine > line && { lastLine }) };
+}
+
+/** The line with which `git format-patch` and `git log` start a commit. */
+const COMMIT = /^(?:From|commit) ([\da-f]{7})[\da-f]*\b/gm;
+
+function inSeries(place: Place, review: Review | undefined): Pick<InDiff, "occurrence" | "commit"> {
+  const file = review && !review.version.repository && !place.gone && fileOf(place, review);
+  const namesakes = file ? filesNamed(review.version, file.path) : [];
+  if (!file || namesakes.length < 2) return {};
+  const above = review.version.files[0].text.filter(({ line }) => line < file.line);
+  const commit = above.flatMap(({ text }) => [...text.matchAll(COMMIT)]).at(-1)?.[1];
+  // With `--zero-commit`, every commit has the same name.
+  return { occurrence: namesakes.indexOf(file) + 1, ...(commit && commit !== "0000000" && { commit }) };
 }
 
 function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
@@ -37,7 +64,9 @@ function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
   return {
     source,
     ...range(line, lastLine),
-    ...(path !== undefined && { inDiff: { path, ...(side && { side }), ...numbers, ...staged } }),
+    ...(path !== undefined && {
+      inDiff: { path, ...(side && { side }), ...numbers, ...staged, ...inSeries(place, review) },
+    }),
     ...(gone && { gone }),
     quote,
   };
@@ -48,16 +77,32 @@ export function reportComment(comment: Comment, reviews: Review[]): ReportedComm
   return { ...reportPlace(comment, reviews), text, ...(replacement !== undefined && { replacement }) };
 }
 
-/** What a send tells of an ask's comments, in the order of its documents. */
-export function reportComments(comments: Comments, documents: Documents): ReportedComment[] {
+/** What a send tells of an ask's comments, in the order of its documents. `numbers` has their threads' numbers. */
+export function reportComments(
+  comments: Comments,
+  documents: Documents,
+  numbers: Record<string, number> = {},
+): ReportedComment[] {
   const written = writtenComments(comments);
   const reviews = Object.keys(written).length > 0 ? reviewsOf(documents) : [];
-  return sortedComments(written, reviews).map(([, comment]) => reportComment(comment, reviews));
+  const listedAbove = new Set(reviews.flatMap(({ threads }) => threads.flatMap(({ id, above }) => (above ? id : []))));
+  return sortedComments(written, reviews).map(([id, comment]) => {
+    // The place of a thread that is listed above the document is in an earlier version.
+    const reported = reportComment(listedAbove.has(id) ? { ...comment, gone: true } : comment, reviews);
+    return { id: numbers[id], ...reported };
+  });
 }
 
 /** Whether it is about a whole file of a diff. */
 export function isOnFile({ inDiff }: ReportedPlace): boolean {
   return inDiff !== undefined && !inDiff.side;
+}
+
+/** Tells a change of a file from its other changes in the same review. */
+function whichChange({ staged, commit, occurrence }: InDiff): string {
+  if (staged) return ", staged";
+  if (commit) return `, commit ${commit}`;
+  return occurrence ? `, change ${occurrence} of this file` : "";
 }
 
 /** Such as `lines 42-44` or `src/net.ts:11, removed`. `hasFile`: the ask has a file or changes, so the context must be named. */
@@ -67,11 +112,11 @@ export function whereIs({ source, line, lastLine, inDiff, gone }: ReportedPlace,
   const lines = hasFile && source === "context" ? `context ${numbers}` : numbers;
   if (!inDiff && source === "changes") return `commit message, ${lines}`;
   if (!inDiff) return gone ? `removed near ${lines}` : lines;
-  const staged = inDiff.staged ? ", staged" : "";
-  if (!inDiff.side) return inDiff.path + staged;
+  const which = whichChange(inDiff);
+  if (!inDiff.side) return inDiff.path + which;
   const removed = inDiff.side === "old" ? ", removed" : "";
   if (!inDiff.line) return `${inDiff.path}, ${lines} of the diff${removed}`;
-  return `${inDiff.path}:${inDiff.line}${inDiff.lastLine ? `-${inDiff.lastLine}` : ""}${removed}${staged}`;
+  return `${inDiff.path}:${inDiff.line}${inDiff.lastLine ? `-${inDiff.lastLine}` : ""}${removed}${which}`;
 }
 
 /** The same for a place. Without its review, a place in a file that has no line numbers gives only the path. */

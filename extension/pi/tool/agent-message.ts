@@ -15,20 +15,29 @@ function isReply(details: Fields): boolean {
   return details.status === "cancelled" && typeof details.message === "string";
 }
 
-/** The last thing that the agent said before the call. After Reply instead, all that it has said since. */
-export function agentMessageOf(branch: SessionEntry[], callId: string, afterReply: boolean): string {
+/**
+ * The last thing that the agent said before the call. After Reply instead, all that it has said since. With `lastRound`,
+ * all that it has said since that ask opened.
+ */
+export function agentMessageOf(
+  branch: SessionEntry[],
+  callId: string | undefined,
+  afterReply: boolean,
+  lastRound?: string,
+): string {
   const said: string[] = [];
+  const takesAll = afterReply || lastRound !== undefined;
   for (const entry of branch.toReversed()) {
-    if (resultsAt(entry).some(isReply)) break;
+    if (lastRound ? askOpenedAt(entry) === lastRound : resultsAt(entry).some(isReply)) break;
     if (entry.type !== "message") continue;
     const { message } = entry;
-    if (message.role === "user" && !afterReply) break;
+    if (message.role === "user" && !takesAll) break;
     if (message.role !== "assistant") continue;
     const call = message.content.findIndex((block) => block.type === "toolCall" && block.id === callId);
     const before = call < 0 ? message.content : message.content.slice(0, call);
     const text = textOf(before);
     if (text) said.unshift(text);
-    if (text && !afterReply) break;
+    if (text && !takesAll) break;
   }
   return said.join("\n\n");
 }

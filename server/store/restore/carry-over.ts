@@ -10,13 +10,12 @@ import type { Unsent } from "../../../shared/ask/schema.ts";
 import type { Draft } from "../../../shared/kinds/draft.ts";
 import { kindOf } from "../../../shared/kinds/index.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
-import { followPlaces } from "../../../shared/review/follow/follow.ts";
-import type { LoadedText } from "../../../shared/review/repository/repository.ts";
+import { cleanPlace, wordsIn } from "../../../shared/review/comments.ts";
 import { isSameOnDisk, nameOnDisk } from "../../../shared/review/review.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "../endings.ts";
 import { type Displaced, type SavedState, type StoredAsk, withoutDiscarded } from "../format.ts";
-import { loadText, type Texts } from "../texts.ts";
+import type { FollowDrafts } from "../reviews/drafts.ts";
 import { isUnchanged, matchQuestions } from "./match.ts";
 import { labelsOf, ownText, type Placed, placeAnswer, SECRET_GIVEN } from "./place.ts";
 
@@ -58,17 +57,12 @@ function replacesPending(ask: StoredAsk, next: Questionnaire): boolean {
 export function carryOver(
   earlier: EarlierAsk[],
   next: Questionnaire,
-  texts?: Texts,
+  followDrafts: FollowDrafts,
 ): { carried: Carried; images: Map<string, Image>; emptied: StoredAsk[] } {
   const { questions } = next;
   const carried: Carried = { ...blankDrafts(questions), displaced: {}, earlierAnswers: {} };
   const images = new Map<string, Image>();
   const isFree = (question: Question, step: number): boolean => !isTouched(question, carried.drafts[step] ?? BLANK);
-
-  function followFrom(ask: StoredAsk | undefined): ReturnType<typeof followPlaces> {
-    const read = (id: string): LoadedText => loadText(texts?.get(id) ? texts : ask?.texts, id);
-    return followPlaces(ask?.documents() ?? {}, next, read);
-  }
 
   function keep(unsent: Unsent, displaced?: Displaced): void {
     const id = `u${randomUUID()}`;
@@ -88,9 +82,9 @@ export function carryOver(
     if (!displaced) return false;
     if ("comment" in displaced) {
       const { comment, file } = displaced;
-      const passage = file === nameOnDisk(next) && followFrom(undefined)(comment);
-      if (passage) carried.comments[`c${randomUUID()}`] = { ...passage, text: comment.text };
-      return Boolean(passage);
+      const moved = file === nameOnDisk(next) && followDrafts(undefined)(comment);
+      if (moved) carried.comments[`c${randomUUID()}`] = moved;
+      return Boolean(moved);
     }
     const step = matchQuestions([displaced.question], questions, false).indexOf(0);
     const question = questions[step];
@@ -127,24 +121,23 @@ export function carryOver(
   function takeAll(from: EarlierAsk, matches: (number | undefined)[]): void {
     const { state } = from.ask;
     const documents = from.ask.documents();
-    const follow = followFrom(from.ask);
+    const follow = followDrafts(from.ask);
 
     takeAnswers(from, matches);
     for (const [id, comment] of Object.entries(state.comments)) {
-      const passage = follow(comment);
+      const moved = follow(comment, id);
       const reason = `Your comment on “${excerpt(comment.quote, 60)}”, a passage that is not here now`;
-      // The id is kept, since it ties a comment that is sent again to the earlier one.
-      if (passage)
-        carried.comments[id in carried.comments ? `c${randomUUID()}` : id] = { ...passage, text: comment.text };
-      else keep({ reason, text: comment.text }, { comment, file: nameOnDisk(documents) });
+      // The id is kept, since it ties an answer to its thread.
+      if (moved) carried.comments[id in carried.comments ? `c${randomUUID()}` : id] = moved;
+      else keep({ reason, text: wordsIn(comment) }, { comment, file: nameOnDisk(documents) });
     }
     if (carried.reply) keep({ reason: "An earlier reply", text: state.reply, into: { field: "reply" } });
     else carried.reply = state.reply;
     for (const [id, { into, forPrompt: _, ...entry }] of Object.entries(state.unsent)) {
       if (putBack(state.displaced[id])) continue;
-      const passage = into?.field === "comment" && follow(into.passage);
+      const moved = into?.field === "comment" && follow({ ...into.passage, text: "", ...into.suggestion }, into.id);
       const step = into && "step" in into ? matches.indexOf(into.step) : -1;
-      if (passage) keep({ ...entry, into: { field: "comment", passage } });
+      if (moved) keep({ ...entry, into: { ...into, passage: cleanPlace(moved) } });
       else if (into?.field === "reply") keep({ ...entry, into });
       else
         keep(into && "step" in into && step >= 0 ? { ...entry, into: { ...into, step } } : entry, state.displaced[id]);
@@ -164,7 +157,8 @@ export function carryOver(
     const cancelled = Object.values(state.unsent).flatMap(({ into }) =>
       into?.field === "comment" ? into.passage : [],
     );
-    return isLatest && [...Object.values(state.comments), ...cancelled].some(followFrom(ask));
+    const follow = isLatest && followDrafts(ask);
+    return follow && [...Object.values(state.comments), ...cancelled].some((place) => follow({ text: "", ...place }));
   }
 
   function matchesWith(ask: StoredAsk, isLatest: boolean): (number | undefined)[] {

@@ -88,6 +88,6 @@ export function continuityOf(before: Version, next: Version): Continuity {
     return { isAnew: haveLittleInCommon(before.text, next.text), keptFiles: new Set() };
   const pairs = [...pairFiles(earlier, files)];
   const keptFiles = new Set(pairs.flatMap(([file, old]) => (carriesOn(old, file) ? old : [])));
-  const hasBaseMoved = keptFiles.size < pairs.length;
+  const hasBaseMoved = keptFiles.size < pairs.length || before.repository?.base !== next.repository?.base;
   return { isAnew: keptFiles.size === 0 || (hasBaseMoved && 2 * keptFiles.size <= earlier.length), keptFiles };
 }

@@ -60,14 +60,14 @@ export function stepRound(before: Review, threads: Thread[], next: Review, isHel
     return !file || !continuity.keptFiles.has(file);
   }
   const { source } = next.subject;
-  const left = threads
-    .filter(isLeftBehind)
-    .map((thread): Thread => ({ ...thread, place: { ...thread.place, source }, above: "earlierReview" }));
+  // A plan can move between the context and a file.
+  const inNext = (thread: Thread): Thread => ({ ...thread, place: { ...thread.place, source } });
+  const left = threads.filter(isLeftBehind).map((thread): Thread => ({ ...thread, above: "earlierReview" }));
   const following = threads.filter((thread) => !isLeftBehind(thread));
   if (!continuity?.isAnew) {
     const round = nextRound(before, following, next);
-    return { ...round, threads: [...left, ...round.threads] };
+    return { ...round, threads: [...left, ...round.threads].map(inNext) };
   }
   const followed = following.length > 0 ? nextRound(before, following, next).threads : [];
-  return { source, earlierText: "", hunks: [], threads: [...left, ...followed], anew: true };
+  return { source, earlierText: "", hunks: [], threads: [...left, ...followed].map(inNext), anew: true };
 }
