@@ -7,6 +7,8 @@ import { describeError } from "../shared/text/excerpt.ts";
 
 const USAGE = `Usage: pi-ask-web COMMAND
 
+  review [CHANGES|FILE]   Review changes or a file in the tab, and print the result. CHANGES is uncommitted (the
+                          default), staged, branch, a commit or a range. Exits with 0 only for Approve.
   open                    Open the tab that shows every agent's questions. In a terminal, also print its link.
   setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
   mcp [--limit SECONDS]   Serve the tool to an MCP client on stdio. The limit is how long the client waits for a call.
@@ -17,11 +19,15 @@ function agentFolder(): string {
   return process.env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[\\/])/, homedir()) || join(homedir(), ".pi", "agent");
 }
 
+const isHelp = (arg: string): boolean => arg === "--help" || arg === "-h";
+
 const args = process.argv.slice(2);
 const command = args.join(" ");
 // Each command loads only its own code, since an agent may be waiting for it.
 try {
   if (command === "open") await (await import("./cli/open.ts")).openTab(agentFolder());
+  else if (args[0] === "review" && !args.some(isHelp))
+    process.exitCode = await (await import("./cli/review.ts")).runReview(agentFolder(), args.slice(1));
   else if (command === "hook claude") await (await import("./claude/hook.ts")).runHook(agentFolder());
   else if (command === "hook confirm") await (await import("./claude/confirm.ts")).runConfirmCommand(agentFolder());
   else if (command === "hook prompt") await (await import("./claude/prompt-hook.ts")).runPromptHook(agentFolder());
@@ -29,7 +35,7 @@ try {
   else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")
     await (await import("./cli/setup.ts")).setUpAgent(args.slice(1), fileURLToPath(import.meta.url));
-  else if (["", "help", "--help", "-h"].includes(command)) process.stdout.write(USAGE);
+  else if (["", "help"].includes(command) || args.some(isHelp)) process.stdout.write(USAGE);
   else throw new Error(`"${command}" is not a command. Try "pi-ask-web help".`);
 } catch (error) {
   process.stderr.write(`pi-ask-web: ${describeError(error)}\n`);

@@ -45,7 +45,9 @@ export async function startClaude(
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
     projects: { [host.cwd]: { hasTrustDialogAccepted: true } },
   };
-  writeFileSync(join(client.home, ".claude.json"), JSON.stringify(answered));
+  const config = join(client.home, ".claude.json");
+  const { mcpServers } = existsSync(config) ? JSON.parse(readFileSync(config, "utf8")) : { mcpServers: {} };
+  writeFileSync(config, JSON.stringify({ ...answered, mcpServers }));
   const command = client.command("claude", prompt ? [...args, prompt] : args, {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: DUMMY_KEY,

@@ -7,18 +7,18 @@ import { isAlive } from "../../server/record.ts";
 import { storedHistory } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
-import { formatResult } from "../../shared/result/result.ts";
+import { formatResult, textOf } from "../../shared/result/result.ts";
 import type { Delivery, Host } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
-import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
+import { hostOf } from "./host.ts";
 import { withLengthWarning } from "./long-text.ts";
 import { addPending } from "./pending.ts";
 import { takeReceipt } from "./receipts.ts";
-import { hasPromptHook } from "./registration.ts";
-import { endInHost, textOf, timedOut } from "./result.ts";
+import { endInHost, timedOut } from "./result.ts";
+import { hostApartFromDialogs, lateAnswerWaitsFor } from "./session.ts";
 import { forgetFinished } from "./stored.ts";
 import { conversationIn, followLines, watchCall } from "./transcript.ts";
 
@@ -46,10 +46,9 @@ function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Deci
 
 /** Undefined if nothing would deliver a late answer, as with the hooks that an earlier set-up wrote. */
 function lateDelivery({ noApproval }: Request): Delivery["late"] {
-  const hasMod = process.env.PI_ASK_WEB_MOD === "1";
-  if (!hasMod && !hasPromptHook()) return undefined;
+  const waitsFor = lateAnswerWaitsFor();
   // This process exits with its call. `late.ts` takes the answer from the store.
-  return { waitsFor: hasMod ? IDLE : NEXT_PROMPT, noApproval, deliver() {} };
+  return waitsFor ? { waitsFor, noApproval, deliver() {} } : undefined;
 }
 
 /** Aborts on Esc, at the hook's time limit and when Claude Code quits. */
@@ -126,6 +125,7 @@ export async function askBesideDialog(
       agentMessage: (afterReply) => (afterReply ? sinceReply : agentMessage),
       record: (ask) => late && quietly(() => addPending(folder, id, ask)),
     }),
+    forReview: () => hostApartFromDialogs(folder, host.session),
     warn,
     async present(shown, { callEnded }) {
       const ask = runtime.asks.held().find((held) => held === shown);

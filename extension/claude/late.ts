@@ -3,12 +3,12 @@
 import { json } from "node:stream/consumers";
 import { Type } from "typebox";
 import { Value } from "typebox/value";
+import { textOf } from "../../shared/result/result.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
 import { hostOf, NEXT_PROMPT } from "./host.ts";
 import { withPreviewWarning } from "./long-text.ts";
 import type { ModReply, ModRequest } from "./mod/hooks/register.ts";
-import { textOf } from "./result.ts";
 import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
 
 const Request = Type.Unsafe<ModRequest>(

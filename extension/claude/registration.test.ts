@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { scaled } from "../../scripts/property-runs.ts";
-import { claude } from "./registration.ts";
+import { settingsFile } from "./registration.ts";
 
 const COMMAND = { node: "C:\\Program Files\\node.exe", script: '/home/a "b" $(c)/dist/server/cli.js' };
 const MOVED = { node: "/usr/bin/node", script: "/opt/pi-ask-web/dist/server/cli.js" };
@@ -9,14 +9,14 @@ const THEIRS = { type: "command", command: "notify" };
 
 test("an empty file gets every hook, with each path as one argument", () => {
   const ours = { type: "command", command: COMMAND.node, args: [COMMAND.script, "hook", "claude"] };
-  expect(JSON.parse(claude.add("", COMMAND))).toMatchObject({
+  expect(JSON.parse(settingsFile.add("", COMMAND))).toMatchObject({
     hooks: {
       PermissionRequest: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
       PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
       UserPromptSubmit: [{ hooks: [{ ...ours, args: [COMMAND.script, "hook", "prompt"] }] }],
     },
   });
-  expect(claude.remove("")).toBe("");
+  expect(settingsFile.remove("")).toBe("");
 });
 
 test("adding twice changes nothing, a move replaces the hooks, and removing restores every byte", () => {
@@ -28,31 +28,32 @@ test("adding twice changes nothing, a move replaces the hooks, and removing rest
   const style = [fc.constantFrom("  ", "    ", "\t"), fc.constantFrom("\n", "\r\n")];
   const property = fc.property(settings, ...style, (value, indent, eol) => {
     const before = `${JSON.stringify(value, null, indent)}\n`.replaceAll("\n", eol);
-    const added = claude.add(before, COMMAND);
+    const added = settingsFile.add(before, COMMAND);
     expect(added).toBe(`${JSON.stringify(JSON.parse(added), null, indent)}\n`.replaceAll("\n", eol));
-    expect(claude.add(added, COMMAND)).toBe(added);
-    expect(JSON.parse(claude.add(added, MOVED))).toEqual(JSON.parse(claude.add(before, MOVED)));
-    expect(claude.remove(added)).toBe(before);
+    expect(settingsFile.add(added, COMMAND)).toBe(added);
+    expect(JSON.parse(settingsFile.add(added, MOVED))).toEqual(JSON.parse(settingsFile.add(before, MOVED)));
+    expect(settingsFile.remove(added)).toBe(before);
   });
   fc.assert(property, { numRuns: scaled(200) });
 });
 
 test("the hooks of 0.3 stay as they are, and gain the hook for late answers", () => {
-  const { UserPromptSubmit, ...hooks } = JSON.parse(claude.add("", COMMAND)).hooks;
-  expect(JSON.parse(claude.add(JSON.stringify({ hooks }), COMMAND))).toEqual({ hooks: { ...hooks, UserPromptSubmit } });
+  const { UserPromptSubmit, ...hooks } = JSON.parse(settingsFile.add("", COMMAND)).hooks;
+  expect(JSON.parse(settingsFile.add(JSON.stringify({ hooks }), COMMAND)).hooks).toEqual({
+    ...hooks,
+    UserPromptSubmit,
+  });
 });
 
 test("the user's hook stays if they put it in our group, also in a file of one line", () => {
-  const settings = JSON.parse(claude.add("", COMMAND));
+  const settings = JSON.parse(settingsFile.add("", COMMAND));
   settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);
   settings.hooks.UserPromptSubmit[0].hooks.push(THEIRS);
   settings.hooks.PermissionRequest.unshift({ hooks: [THEIRS] });
-  expect(JSON.parse(claude.remove(JSON.stringify(settings)))).toEqual({
-    hooks: {
-      PermissionRequest: [{ hooks: [THEIRS] }],
-      PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [THEIRS] }],
-      UserPromptSubmit: [{ hooks: [THEIRS] }],
-    },
+  expect(JSON.parse(settingsFile.remove(JSON.stringify(settings))).hooks).toEqual({
+    PermissionRequest: [{ hooks: [THEIRS] }],
+    PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [THEIRS] }],
+    UserPromptSubmit: [{ hooks: [THEIRS] }],
   });
 });
 
@@ -63,7 +64,7 @@ test.each([
   ['{"hooks":{"PostToolUse":{}}}', "at /hooks/PostToolUse"],
   ['{"hooks":{},"hooks":{}}', "more than once"],
 ])("refuses %j", (text, cause) => {
-  expect(() => claude.add(text, COMMAND)).toThrow(cause);
+  expect(() => settingsFile.add(text, COMMAND)).toThrow(cause);
 });
 
 const WRITE = '{ "matcher": "Write", "hooks": [{ "type": "command", "command": "true" }] }';
@@ -77,10 +78,10 @@ test.each([
   "{}",
   "{\n}\n",
 ])("set-up only inserts into %j, and removing gives the same bytes, also after a move", (before) => {
-  const added = claude.add(before, COMMAND);
+  const added = settingsFile.add(before, COMMAND);
   const { PermissionRequest, PostToolUse } = JSON.parse(added).hooks;
   for (const groups of [PermissionRequest, PostToolUse]) expect(groups.at(-1).hooks[0].command).toBe(COMMAND.node);
   for (const theirs of [WRITE, '["Read",   "Write"]']) expect(added.includes(theirs)).toBe(before.includes(theirs));
-  expect(claude.remove(added)).toBe(before);
-  expect(claude.remove(claude.add(added, MOVED))).toBe(before);
+  expect(settingsFile.remove(added)).toBe(before);
+  expect(settingsFile.remove(settingsFile.add(added, MOVED))).toBe(before);
 });

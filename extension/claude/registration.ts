@@ -1,14 +1,16 @@
-// `pi-ask-web setup claude`: our hooks in the user's settings.json, and our mod beside it.
+// `pi-ask-web setup claude`: our hooks in the user's settings.json, our mod beside it, and our MCP server.
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type JSONPath, type ParseError, parseTree } from "jsonc-parser";
+import type { JSONPath } from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
-import type { Command, Registration } from "../cli/registration.ts";
+import type { Command, ConfigFile, Registration } from "../cli/registration.ts";
+import { mcpServer, RULE, withoutRule, withRule } from "./mcp-registration.ts";
 import { installMod, removeMod } from "./mod-folder.ts";
+import { parseStrictly } from "./strict-json.ts";
 
 const DIALOGS = "AskUserQuestion|ExitPlanMode";
 
@@ -29,21 +31,8 @@ const Settings = Type.Object({
   ),
 });
 
-/** Claude Code skips a file that is not strict JSON, so hooks in it would never run. */
-function parse(text: string): unknown {
-  if (!text.trim()) return {};
-  try {
-    return JSON.parse(text);
-  } catch {
-    const errors: ParseError[] = [];
-    parseTree(text, errors, { disallowComments: true });
-    const line = text.slice(0, errors[0]?.offset).split("\n").length;
-    throw new Error(`It is not valid JSON at line ${line}. Claude Code allows no comments and no trailing commas`);
-  }
-}
-
 function read(text: string): Static<typeof Settings> {
-  const settings = parse(text);
+  const settings = parseStrictly(text);
   if (!Value.Check(Settings, settings)) {
     const place = Value.Errors(Settings, settings)[0]?.instancePath || "its top level";
     throw new Error(`It is not laid out as Claude Code's settings are, at ${place}`);
@@ -86,18 +75,24 @@ function withHook(text: string, event: Event, { node, script }: Command): string
   return withEntry(without(text, event), ["hooks", event], group);
 }
 
-const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+export const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 
-export const claude: Registration = {
-  name: "Claude Code",
-  file: () => join(configFolder(), "settings.json"),
-  add: (text, command) => EVENTS.reduce((all, event) => withHook(all, event, command), text.trim() ? text : "{}\n"),
-  remove: (text) => EVENTS.reduce(without, text),
+export const settingsFile: ConfigFile = {
+  path: () => join(configFolder(), "settings.json"),
+  add: (text, command) =>
+    withRule(EVENTS.reduce((all, event) => withHook(all, event, command), text.trim() ? text : "{}\n")),
+  remove: (text) => EVENTS.reduce(without, withoutRule(text)),
   describe: ({ node, script }) => [
     "PermissionRequest and PostToolUse hooks for AskUserQuestion and ExitPlanMode",
     "A UserPromptSubmit hook for late answers",
     `They run: ${node} ${script} hook`,
+    `The rule ${RULE}, which lets Claude ask through our MCP server without a permission prompt`,
   ],
+};
+
+export const claude: Registration = {
+  name: "Claude Code",
+  configs: [settingsFile, mcpServer],
   addFiles: (command) => installMod(configFolder(), command),
   removeFiles: () => removeMod(configFolder()),
 };
@@ -106,7 +101,7 @@ export const claude: Registration = {
 export function hasPromptHook(): boolean {
   try {
     // Unlike `readFileSync` with an encoding, a decoder drops a byte order mark.
-    const groups = read(new TextDecoder().decode(readFileSync(claude.file()))).hooks?.UserPromptSubmit ?? [];
+    const groups = read(new TextDecoder().decode(readFileSync(settingsFile.path()))).hooks?.UserPromptSubmit ?? [];
     return groups.some((group) => group.hooks.some(isOurs));
   } catch {
     return false;

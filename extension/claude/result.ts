@@ -1,7 +1,6 @@
 // What Claude Code really did with a call.
 import type { Ask } from "../../shared/ask/ask.ts";
 import type { Given } from "../../shared/ask/ending.ts";
-import type { Result } from "../../shared/result/result.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import { type Allowed, answerIn, type Decision, FEEDBACK } from "./events.ts";
@@ -13,11 +12,6 @@ export type CallResult =
 const SAID = /the user said:\n(.+)/s;
 /** Enough of a message to know it by. Claude Code may cut off the rest. */
 const START_CHARS = 60;
-
-/** Claude Code takes no images from us, so a result is only its text. */
-export function textOf({ content }: Result): string {
-  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
 
 /** Claude Code closed its dialog because the user was away. Whatever they had picked in it is not an answer. */
 export function timedOut(result: CallResult): boolean {

@@ -41,7 +41,7 @@ const AddedByHook = Type.Object({ type: Type.Literal("hook_additional_context") 
 /** A transcript grows to many megabytes, and only its end matters. */
 const TAIL_BYTES = 4_000_000;
 /** How the entries start that are written in the user's name: for a command, after Esc, or by our mod. */
-const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to )/;
+const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to |Review from the user)/;
 
 /** Gives a function that returns the whole lines that were added since its last call. It throws if the file is gone. */
 export function followLines(file: string): () => string[] {

@@ -28,10 +28,10 @@ function appended(text: string, container: Node, value: unknown, key?: string): 
   return insert(offset + 1, container.parent ? entry(margin) : eol + step + entry(step) + eol);
 }
 
-/** Appends `item` to the list at `path`, and adds whatever is missing of that path. */
-export function withEntry(text: string, path: string[], item: unknown): string {
+/** Puts `item` into the container at `path`, and adds whatever is missing of that path. `name` is its key in an object. */
+function withValue(text: string, path: string[], item: unknown, name?: string): string {
   let value = item;
-  let key: string | undefined;
+  let key = name;
   for (let depth = path.length; depth >= 0; depth--) {
     const container = nodeAt(text, path.slice(0, depth));
     if (container) return appended(text, container, value, key);
@@ -40,6 +40,13 @@ export function withEntry(text: string, path: string[], item: unknown): string {
   }
   throw new Error("It holds no JSON");
 }
+
+/** Appends `item` to the list at `path`. */
+export const withEntry = (text: string, path: string[], item: unknown): string => withValue(text, path, item);
+
+/** Adds the property at `path`, which must not be there yet. */
+export const withProperty = (text: string, path: string[], value: unknown): string =>
+  withValue(text, path.slice(0, -1), value, path.at(-1));
 
 /** Deletes the value at `path`, with its key and comma, and whatever was added only to hold it. */
 export function withoutEntry(text: string, path: JSONPath): string {

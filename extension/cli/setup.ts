@@ -18,23 +18,31 @@ function ownCommand(script: string): Command {
   return { node, script: realpathSync(script) };
 }
 
+const pathsOf = ({ configs }: Registration): string => configs.map((config) => config.path()).join(" and ");
+
 async function remove(registration: Registration): Promise<void> {
-  const file = registration.file();
-  const lines = (await editConfigFile(file, registration.remove)) ? [`Removed pi-ask-web from ${file}.`] : [];
+  const lines: string[] = [];
+  for (const config of registration.configs) {
+    if (await editConfigFile(config.path(), config.remove)) lines.push(`Removed pi-ask-web from ${config.path()}.`);
+  }
   const files = registration.removeFiles?.();
   if (files) lines.push(files);
-  print(lines.length > 0 ? `${lines.join("\n")} Restart ${registration.name}.` : `pi-ask-web is not in ${file}.`);
+  if (lines.length > 0) print(`${lines.join("\n")} Restart ${registration.name}.`);
+  else print(`pi-ask-web is not in ${pathsOf(registration)}.`);
 }
 
 async function add(registration: Registration, command: Command): Promise<void> {
-  const { name } = registration;
-  const file = registration.file();
-  const changed = await editConfigFile(file, (text) => registration.add(text, command));
-  if (changed) print(`Wrote to ${file}:`, ...registration.describe(command).map((line) => `  ${line}`));
+  const { name, configs } = registration;
+  let changed = false;
+  for (const config of configs) {
+    if (!(await editConfigFile(config.path(), (text) => config.add(text, command)))) continue;
+    changed = true;
+    print(`Wrote to ${config.path()}:`, ...config.describe(command).map((line) => `  ${line}`));
+  }
   const files = registration.addFiles?.(command);
   if (files) print(files);
   if (!changed && !files) {
-    print(`${name} is already set up in ${file}. Nothing changed.`);
+    print(`${name} is already set up in ${pathsOf(registration)}. Nothing changed.`);
     return;
   }
   print(`Restart ${name}. To undo this, run the same command with --remove.`);

@@ -38,13 +38,20 @@ export interface Surfaces {
   unreadable(host: Host, error: unknown): void;
 }
 
+interface StartOptions {
+  /** False if the caller opens the page itself. */
+  opensPage?: boolean;
+  /** If it fires while the subject is being read, no ask opens. */
+  stopped?: AbortSignal;
+}
+
 export interface Asking {
   /** Opens an ask, and waits for the call's outcome. Undefined if `aborted` fires before there is an ask. */
   call(given: Questionnaire, host: Host, settings: Settings, aborted: AbortSignal): Promise<Outcome | undefined>;
   /** Opens an ask on which no call waits. Gives an outcome only if this repeats an ask that the user has sent. */
   post(given: Questionnaire, host: Host, settings: Settings): Promise<Outcome | undefined>;
   /** Opens a review that the user has started. If an ask about the same subject is open already, it may give that ask. */
-  start(given: Questionnaire, host: Host, settings: Settings): Promise<AskLife>;
+  start(given: Questionnaire, host: Host, settings: Settings, options?: StartOptions): Promise<AskLife>;
   /** Takes over a stored ask that is open, or whose result is under way, unless another process holds it. */
   adopt(id: string, host: Host, settings: Settings): void;
   /** Takes over a stored answer that no host has been given yet, without showing its ask. */
@@ -255,15 +262,16 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
       leaveOpen(ask, origin, { why: "pending" }, true);
       return undefined;
     },
-    async start(given, host, settings) {
-      const origin = { ...(await originOf(given, host, settings)), startedByUser: true };
+    async start(given, host, settings, { opensPage = true, stopped } = {}) {
+      const origin = { ...(await originOf(given, host, settings, stopped)), startedByUser: true };
+      stopped?.throwIfAborted();
       const { path } = origin.version;
       const same = asks.held().findLast((ask) => !ask.signal.aborted && isAbout(ask.stored, path, given));
       // The model's own ask keeps its questions. A review of an older text gives way to a new one, with its drafts.
       const isOutdated = same && isStartedByUser(same.wentOn) && origins.get(same.id)?.version.check(true) !== "same";
       if (same && !isOutdated) return same;
       const ask = open(origin);
-      leaveOpen(ask, origin, { why: "started" }, true);
+      leaveOpen(ask, origin, { why: "started" }, opensPage);
       return ask;
     },
     adopt(id, host, settings) {

@@ -34,7 +34,7 @@ export interface Runtime {
    * Opens a review that the user has started, for a host that delivers late answers. Its result goes to the host like
    * one, and a cancel sends nothing. Gives the open ask. Rejects with the reason if the subject cannot be shown.
    */
-  startReview(subject: ReviewSubject, host: Host): Promise<AskLife>;
+  startReview(subject: ReviewSubject, host: Host, options?: { opensPage: boolean }): Promise<AskLife>;
   /** Takes over those of the session's asks that an earlier process left open or undelivered. */
   adopt(ids: string[], host: Host): Promise<void>;
   /**
@@ -44,6 +44,9 @@ export interface Runtime {
   collect(id: string, host: Host): Promise<LateAnswer | undefined>;
   /** The asks that are open or under way, and every change to them. */
   readonly asks: Pick<AgentAsks, "held" | "subscribe">;
+  /** Leaves a sent answer in the store, for another process to deliver. */
+  letGo(id: string): void;
+  readonly page: Omit<PageStatus, "reached">;
   /** The result of this ask is in the conversation. */
   delivered(id: string, host: Host): Promise<void>;
   /** The result that this ask's call returned never reached the conversation, so it goes as a late answer. */
@@ -104,6 +107,7 @@ export function createRuntime(folder: string): Runtime {
   /** The last ask, if it ended with Reply instead and the tab has yet to get the model's answer. */
   let replied: { id: string; host: Host } | undefined;
   let page: PageSurface | undefined;
+  const pageStatus = { isConnected: () => page?.isConnected() === true, expectsTab: () => page?.expectsTab() === true };
   let turns = 0;
   let nextSweep = 0;
 
@@ -146,7 +150,7 @@ export function createRuntime(folder: string): Runtime {
         )
         .catch(failed);
     });
-    return { reached, isConnected: () => page?.isConnected() === true, expectsTab: () => page?.expectsTab() === true };
+    return { reached, ...pageStatus };
   }
 
   const surfaces: Surfaces = {
@@ -201,8 +205,10 @@ export function createRuntime(folder: string): Runtime {
     return (await inTurn(call, aborted)) ?? { status: "aborted", drafts: [] };
   };
 
-  async function startReview(subject: ReviewSubject, host: Host): Promise<AskLife> {
-    const started = await withUser(host, (settings) => asking.start(questionnaireFor(subject), host, settings));
+  async function startReview(subject: ReviewSubject, host: Host, { opensPage = true } = {}): Promise<AskLife> {
+    const started = await withUser(host, (settings) =>
+      asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal }),
+    );
     if ("status" in started) throw new Error("The settings leave no place to show the review.");
     return started;
   }
@@ -246,6 +252,8 @@ export function createRuntime(folder: string): Runtime {
       }
     },
     asks,
+    letGo: asks.letGo,
+    page: pageStatus,
     settle,
     delivered: (id, host) => settle(id, host, (found) => found.advance({ stage: "delivered" })),
     undelivered: asking.undelivered,

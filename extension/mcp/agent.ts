@@ -2,6 +2,7 @@ import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Result } from "../../shared/result/result.ts";
+import { hostApartFromDialogs, sessionWithId } from "../claude/session.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
@@ -61,20 +62,26 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
   /** The host as it is between calls. */
   function hostOf(client: Client, session: string): Host {
     const late = client.codexThread ? codex.routeFor(client.codexThread) : repeats.routeFor(client.name);
-    return {
+    // Claude Code's mod or prompt hook delivers a late answer, and can take it only if this process does not hold it.
+    const claude = client.claudeSession
+      ? hostApartFromDialogs(folder, sessionWithId(session), ({ ask }) => queueMicrotask(() => runtime.letGo(ask)))
+      : undefined;
+    const host: Host = {
       name: client.name,
-      session: { id: session, cwd: process.cwd(), file: true },
+      session: claude?.session ?? { id: session, cwd: process.cwd(), file: true },
       asksIn: client.unattended ? "open tab" : "page",
-      delivery: { confirms: false, late },
+      delivery: claude?.delivery ?? { confirms: false, late },
       canAsk: () => true,
-      whyNoImages: () => undefined,
-      history: () => storedHistory(folder, session),
+      whyNoImages: claude?.whyNoImages ?? (() => undefined),
+      history: claude?.history ?? (() => storedHistory(folder, session)),
+      forReview: () => host,
       warn(message) {
         warnings.push(`pi-ask-web: ${message}`);
         process.stderr.write(`pi-ask-web: ${message}\n`);
       },
       async present() {},
     };
+    return host;
   }
 
   /** None of a long result is given, since the model could act on an approval without reading the comments. */
@@ -101,7 +108,7 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
     const call = calls.begin(client.promptAt);
     const questionnaire = repairArguments(args);
-    let session = client.codexThread;
+    let session = client.codexThread ?? client.claudeSession;
     if (!session) {
       ownSession ??= claimSession(folder, client.name, questionnaire.questions);
       session = ownSession.id;
@@ -110,7 +117,15 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     const host: Host = {
       ...idle,
       delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
-      history: () => call.history(session),
+      whyNoImages: () => undefined,
+      history(asked) {
+        const history = call.history(session);
+        function record(id: string, tookOld: boolean): void {
+          history.record(id, tookOld);
+          idle.history(asked).record(id, tookOld);
+        }
+        return { ...history, record };
+      },
       present(ask, presenting) {
         latest = ask;
         repeats.update();

@@ -2,6 +2,7 @@
 import { Type } from "typebox";
 import { Value } from "typebox/value";
 import { excerpt } from "../../shared/text/excerpt.ts";
+import { currentSessionId } from "../claude/session.ts";
 
 export interface Client {
   /** Shown on the page. */
@@ -16,8 +17,10 @@ export interface Client {
   needsForm: boolean;
   /** It shows a progress message to the user. */
   showsProgress: boolean;
-  /** Codex's id of the conversation. No other client names its conversation, or can be sent a message. */
+  /** Codex's id of the conversation. */
   codexThread?: string;
+  /** Claude Code's, in its terminal. No other client's conversation is known, or can be sent a message. */
+  claudeSession?: string;
   /** When the user last wrote to the model, by `Date.now()`. */
   promptAt?: number;
 }
@@ -63,7 +66,13 @@ function claudeCode({ form, limitMs }: Caller, env: NodeJS.ProcessEnv): Partial<
   const unattended = env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
   // After two minutes with no form, Claude Code moves the call to the background and tells the model to go on.
   const needsForm = form && !unattended;
-  return { name: "Claude Code", unattended, needsForm, limitMs: limitMs ?? (needsForm ? 27 * HOUR_MS : 120_000) };
+  return {
+    name: "Claude Code",
+    unattended,
+    needsForm,
+    limitMs: limitMs ?? (needsForm ? 27 * HOUR_MS : 120_000),
+    claudeSession: currentSessionId(env),
+  };
 }
 
 function traitsOf(caller: Caller, env: NodeJS.ProcessEnv): Partial<Client> {

@@ -25,6 +25,8 @@ export interface AgentAsks extends Asks {
   hold(ask: StoredAsk, resumed: boolean, checkDisk?: LifeOptions["checkDisk"]): AskLife;
   /** The ids of the last few asks whose ending this process has written, oldest first. */
   lastEnded(): string[];
+  /** Lets go of an ask that has ended, although its result is still under way. */
+  letGo(id: string): void;
   /** Lets go of every ask. They stay in the store as they are. */
   releaseAll(): void;
 }
@@ -104,6 +106,12 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
     has: (id) => store.read(id) !== undefined,
     subscribe: (listener) => listeners.push(listener),
     lastEnded: () => lastEnded,
+    letGo(id) {
+      const ask = held.get(id)?.ask;
+      if (!ask?.signal.aborted) return;
+      release(ask);
+      announce(ask, { type: "changed" });
+    },
     releaseAll() {
       for (const { ask } of [...held.values()]) {
         if (ask.signal.aborted) release(ask);

@@ -22,6 +22,8 @@ export interface Details {
   reviewed?: string;
   /** It is a review that the model did not ask for. */
   startedByUser?: true;
+  /** That review is of a text that has changed since. */
+  isOutdated?: true;
 }
 
 export interface Result {
@@ -135,4 +137,9 @@ export function withHeading(heading: string, { content, details }: Result): Resu
     part.type === "text" ? { ...part, text: part.text ? `${heading}\n${part.text}` : heading } : part,
   );
   return { content: headed, details };
+}
+
+/** For a host that takes no images. */
+export function textOf({ content }: Result): string {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
 }

@@ -3,7 +3,7 @@ import type { Outcome } from "../ask/ending.ts";
 import type { Question, Questionnaire } from "../ask/question.ts";
 import { nameOfChanges } from "../ask/started.ts";
 import { excerpt } from "../text/excerpt.ts";
-import { formatResult, type Result, withHeading } from "./result.ts";
+import { type Details, formatResult, type Result, withHeading } from "./result.ts";
 
 function subjectOf({ file, changes, context = "" }: Questionnaire): string {
   if (changes) return nameOfChanges(changes);
@@ -17,7 +17,7 @@ const labelOf = ({ header }: Question): string => `${header}:`;
 export function formatStartedReview(questionnaire: Questionnaire, outcome: Outcome): Result {
   const heading = `Review from the user, of ${subjectOf(questionnaire)}.`;
   const result = formatResult(questionnaire.questions, outcome, labelOf);
-  const details = { ...result.details, startedByUser: true } as const;
+  const details: Details = { ...result.details, startedByUser: true, ...(outcome.fileChanged && { isOutdated: true }) };
   if (outcome.message === undefined) return withHeading(heading, { ...result, details });
   // The usual text of Reply instead speaks of a cancelled question, and tells the model to ask it again.
   const comments = formatResult([], { ...outcome, status: "answered", message: undefined });

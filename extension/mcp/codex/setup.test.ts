@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { scaled } from "../../../scripts/property-runs.ts";
-import { codex } from "./setup.ts";
+import { codexConfig } from "./setup.ts";
 
 const COMMAND = { node: "C:\\Program Files\\node.exe", script: `/home/o'neil/my "tools"/é #1/cli.js` };
 const ours = (text) => parse(text, { integersAsBigInt: "asNeeded" }).mcp_servers["pi-ask-web"];
@@ -27,13 +27,13 @@ test("any file keeps every byte, a second run changes nothing, and removing give
     (top, parts, crlf, cut) => {
       const whole = (top + parts.join("")).replaceAll("\n", crlf ? "\r\n" : "\n");
       const text = cut ? whole.trimEnd() : whole;
-      const added = codex.add(text, COMMAND);
+      const added = codexConfig.add(text, COMMAND);
       expect(added.startsWith(text)).toBe(true);
       expect(ours(added)).toMatchObject({ command: COMMAND.node, args: [COMMAND.script, "mcp", "--limit", "2000000"] });
       if (text.includes("\r\n")) expect(added).not.toMatch(/[^\r]\n/);
-      expect(codex.add(added, COMMAND)).toBe(added);
-      expect(codex.remove(added)).toBe(text);
-      expect(codex.remove(text)).toBe(text);
+      expect(codexConfig.add(added, COMMAND)).toBe(added);
+      expect(codexConfig.remove(added)).toBe(text);
+      expect(codexConfig.remove(text)).toBe(text);
     },
   );
   fc.assert(property, { numRuns: scaled(200) });
@@ -58,7 +58,7 @@ PI_ASK_WEB_OPEN = "never"
 `;
 
 test("an entry that is there is brought up to date, with the user's own keys and comments", () => {
-  const added = codex.add(EDITED, COMMAND);
+  const added = codexConfig.add(EDITED, COMMAND);
   expect(ours(added)).toMatchObject({
     command: COMMAND.node,
     tool_timeout_sec: 2_000_000,
@@ -71,19 +71,19 @@ test("an entry that is there is brought up to date, with the user's own keys and
 });
 
 test("a comment beside a value that changes is kept", () => {
-  const added = codex.add('[mcp_servers.pi-ask-web]\n  command = "a # b" # my "node"\n', COMMAND);
+  const added = codexConfig.add('[mcp_servers.pi-ask-web]\n  command = "a # b" # my "node"\n', COMMAND);
   expect(added).toContain('node.exe" # my "node"\n');
   expect(ours(added).command).toBe(COMMAND.node);
 });
 
 test("removing takes the tables inside ours too, and leaves the next table its comment", () => {
-  expect(codex.remove(EDITED)).toBe(
+  expect(codexConfig.remove(EDITED)).toBe(
     '# Moved in May\n\n# About the other one\n[mcp_servers.other]\ncommand = "other"\n',
   );
 });
 
 test("invalid TOML is refused without quoting it", () => {
-  for (const edit of [codex.add, codex.remove])
+  for (const edit of [codexConfig.add, codexConfig.remove])
     expect(() => edit('a = 1\nkey = "sk-private', COMMAND)).toThrow(/^It is not valid TOML at line 2$/);
 });
 
@@ -93,5 +93,5 @@ test.each([
   'mcp_servers.pi-ask-web.command = "x"\n',
   '[[mcp_servers]]\ncommand = "x"\n',
 ])("a form that cannot take a table is refused: %s", (text) => {
-  expect(() => codex.add(text, COMMAND)).toThrow("Write each entry as [mcp_servers.NAME] first");
+  expect(() => codexConfig.add(text, COMMAND)).toThrow("Write each entry as [mcp_servers.NAME] first");
 });

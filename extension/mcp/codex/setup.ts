@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { TomlTable } from "smol-toml";
-import type { Command, Registration } from "../../cli/registration.ts";
+import type { Command, ConfigFile, Registration } from "../../cli/registration.ts";
 import { SETTING_VARIABLES } from "../../core/settings.ts";
 import { linesOf, readTable, removeTable, setInTable, type TablePath } from "./toml-table.ts";
 
@@ -34,9 +34,8 @@ function settingsFor({ node, script }: Command): TomlTable {
   };
 }
 
-export const codex: Registration = {
-  name: "Codex",
-  file: () => join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml"),
+export const codexConfig: ConfigFile = {
+  path: () => join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml"),
   add(text, command) {
     const given = readTable(text, TABLE)?.env_vars;
     const variables = [...new Set([...(Array.isArray(given) ? given : []), ...VARIABLES])];
@@ -50,3 +49,5 @@ export const codex: Registration = {
     "Codex now needs both paths to start. If either one moves, run this command again.",
   ],
 };
+
+export const codex: Registration = { name: "Codex", configs: [codexConfig] };

@@ -1,0 +1,72 @@
+// The Claude Code session of a process that gets no hook event: the MCP server, or a command that the user runs with `!`.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { storedHistory } from "../../server/store/history.ts";
+import type { Host, LateAnswer } from "../core/host.ts";
+import { quietly } from "../core/quietly.ts";
+import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
+import { addPending } from "./pending.ts";
+import { configFolder, hasPromptHook } from "./registration.ts";
+import { conversationIn, followLines } from "./transcript.ts";
+
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The id of the session in the terminal that has started this process. The variable goes stale in a process that
+ * outlives `/clear` or `/resume`, so the file that Claude Code keeps for its own process comes first.
+ */
+export function currentSessionId(env: NodeJS.ProcessEnv): string | undefined {
+  const { CLAUDE_CODE_ENTRYPOINT: entry, CLAUDE_CODE_SESSION_ID: atStart } = env;
+  if (entry !== "cli") return undefined;
+  const file = join(configFolder(), "sessions", `${process.ppid}.json`);
+  const current: unknown = ifReadable(() => JSON.parse(readFileSync(file, "utf8")).sessionId);
+  return typeof current === "string" ? current : atStart || undefined;
+}
+
+/** A new session has no transcript yet. It will be in the folder that is named after the working directory. */
+function transcriptOf(id: string): string {
+  const projects = join(configFolder(), "projects");
+  const inProject = (name: string): string => join(projects, name, `${id}.jsonl`);
+  const expected = inProject(process.cwd().replace(/[^a-zA-Z0-9]/g, "-"));
+  return [expected, ...(ifReadable(() => readdirSync(projects)) ?? []).map(inProject)].find(existsSync) ?? expected;
+}
+
+/** The session as its hooks describe it, so that the tab lists it as the same agent. */
+export function sessionWithId(id: string): Host["session"] {
+  const file = transcriptOf(id);
+  return { id, cwd: process.cwd(), file, task: ifReadable(() => conversationIn(followLines(file)()).task) };
+}
+
+/** What a late answer waits for. Undefined if nothing would deliver it, as with the hooks of an earlier set-up. */
+export function lateAnswerWaitsFor(): string | undefined {
+  if (process.env.PI_ASK_WEB_MOD === "1") return IDLE;
+  return hasPromptHook() ? NEXT_PROMPT : undefined;
+}
+
+/**
+ * Claude Code as the host of an ask that none of its dialogs stands behind. `late.ts` takes the answer from the store,
+ * once no process holds the ask. `sent` hears of the answer first.
+ */
+export function hostApartFromDialogs(
+  folder: string,
+  session: Host["session"],
+  sent: (answer: LateAnswer) => void = () => {},
+): Host {
+  const waitsFor = lateAnswerWaitsFor() ?? "you to copy it into Claude Code";
+  const host: Host = {
+    ...hostOf(session),
+    forReview: () => host,
+    delivery: { confirms: false, late: { waitsFor, deliver: sent } },
+    history: () => ({
+      ...storedHistory(folder, session.id),
+      record: (ask) => quietly(() => addPending(folder, session.id, ask)),
+    }),
+  };
+  return host;
+}

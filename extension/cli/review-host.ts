@@ -1,0 +1,67 @@
+// Who reads what `pi-ask-web review` prints: the user, or the agent in which they have run it with `!`.
+import { createHash } from "node:crypto";
+import { dirname, resolve } from "node:path";
+import { storedHistory } from "../../server/store/history.ts";
+import type { ReviewSubject } from "../../shared/ask/started.ts";
+import type { Host, LateAnswer } from "../core/host.ts";
+import { worktreeOf } from "../core/page/agent-info.ts";
+
+export interface Reader {
+  host: Host;
+  /** When it stops reading, by `performance.now()`, and what it is told then. The review stays open. */
+  limit?: { at: number; notice: string };
+}
+
+type Deliver = (answer: LateAnswer) => void;
+
+/** Claude Code moves a command to the background after this long, and never gives the model its later output. */
+const CLAUDE_LIMIT_MS = 120_000;
+/** Claude Code's clock starts before ours does, since it first starts a shell. */
+const MARGIN_MS = 10_000;
+
+/** `confirms`: once the result is printed, it has arrived. An agent has yet to pass it to its model. */
+function printingHost(folder: string, name: string, id: string, confirms: boolean, deliver: Deliver): Host {
+  return {
+    name,
+    session: { id, cwd: process.cwd(), task: "pi-ask-web review", file: true },
+    asksIn: "terminal",
+    // The user sees `waitsFor` only if this process is killed.
+    delivery: { confirms, late: { waitsFor: "you to copy it", deliver } },
+    canAsk: (settings) => settings.page,
+    whyNoImages: () => "The command prints only text.",
+    history: () => storedHistory(folder, id),
+    warn() {},
+    async present() {},
+  };
+}
+
+/** All runs in one worktree are one session, so that each is the next round of the last. */
+function ownSessionId(subject: ReviewSubject): string {
+  const place = "file" in subject ? dirname(resolve(subject.file)) : process.cwd();
+  return createHash("sha256")
+    .update(`review ${worktreeOf(place) ?? place}`)
+    .digest("hex")
+    .slice(0, 32);
+}
+
+async function claudeReader(folder: string, id: string, deliver: Deliver): Promise<Reader> {
+  const { hostApartFromDialogs, lateAnswerWaitsFor, sessionWithId } = await import("../claude/session.ts");
+  const limitMs = Number(process.env.BASH_DEFAULT_TIMEOUT_MS) || CLAUDE_LIMIT_MS;
+  const next = lateAnswerWaitsFor() ? "It will arrive as a message." : "They can paste it here when it is done.";
+  return {
+    host: hostApartFromDialogs(folder, sessionWithId(id), deliver),
+    limit: {
+      at: limitMs - Math.min(MARGIN_MS, limitMs / 4),
+      notice: `The user's review is still open in their tab. ${next} Nothing is approved yet.`,
+    },
+  };
+}
+
+/** `folder` is Pi's agent folder. `deliver` gets the review when the user sends it. */
+export async function findReader(folder: string, subject: ReviewSubject, deliver: Deliver): Promise<Reader> {
+  // A terminal that was opened from inside an agent has that agent's variables too.
+  const { CODEX_THREAD_ID: thread, CLAUDE_CODE_SESSION_ID: claude } = process.stdout.isTTY ? {} : process.env;
+  if (thread) return { host: printingHost(folder, "Codex", thread, false, deliver) };
+  if (claude) return claudeReader(folder, claude, deliver);
+  return { host: printingHost(folder, "Terminal", ownSessionId(subject), true, deliver) };
+}
