@@ -20,7 +20,7 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
   await commentOn(page, "Copy the rows.", "Which rows?");
   await page.screenshot({ path: "/tmp/team/pictures/start-1.png" });
   await page.reload();
-  await expect(page.getByText("Which rows?")).toBeVisible();
+  await seesReview(page, "Which rows?");
   first.type(KEY.ctrlC);
   expect(await first.exited).toMatchObject({ exitCode: 1 });
   await first.sees("Nothing was approved.");

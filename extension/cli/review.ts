@@ -37,6 +37,13 @@ function isFile(path: string): boolean {
   }
 }
 
+/** The core's errors are written for a model, which knows whether it has named a file or changes. */
+function explain({ message, cause }: Error, subject: ReviewSubject): never {
+  if (typeof cause === "string") throw new Error(cause);
+  const looksLikeFile = "changes" in subject && /[^.]\.\w+$/.test(subject.changes);
+  throw new Error(looksLikeFile ? `${message} No file has that name either.` : message);
+}
+
 /** Brings the tab in front of the user. Rejects if there is no way to reach them. */
 async function reachUser(runtime: Runtime, host: Host, stopped: AbortSignal): Promise<void> {
   const link = await runtime.link(host);
@@ -94,7 +101,7 @@ async function review(folder: string, runtime: Runtime, subject: ReviewSubject):
   }, POLL_MS);
   try {
     const shown = Promise.all([
-      runtime.startReview(subject, host, { opensPage: false }),
+      runtime.startReview(subject, host, { opensPage: false }).catch((error: Error) => explain(error, subject)),
       reachUser(runtime, host, stopped.signal),
     ]);
     return { ...(await Promise.race([ended, shown.then(() => ended)])), host };

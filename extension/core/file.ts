@@ -93,7 +93,7 @@ export function shownFile(path: string, text: string, bytes?: Buffer): ShownFile
   return file;
 }
 
-/** If the file cannot be shown, rejects with an error that tells the model why. */
+/** If the file cannot be shown, rejects with an error that tells the model why. Its `cause` is without advice. */
 export async function openFile(file: string, cwd: string): Promise<ShownFile> {
   try {
     const path = locateFile(file, cwd);
@@ -105,6 +105,7 @@ export async function openFile(file: string, cwd: string): Promise<ShownFile> {
       message === TOO_LARGE
         ? "Split it and ask about each part, or leave generated files out of a patch."
         : "Name a markdown, diff or text file, or put the text in context.";
-    throw new Error(`file ${JSON.stringify(excerpt(file, 200))} ${message}. ${advice}`);
+    const cause = `file ${JSON.stringify(excerpt(file, 200))} ${message}.`;
+    throw new Error(`${cause} ${advice}`, { cause });
   }
 }

@@ -72,11 +72,21 @@ export function createPageSurface(
   /** A user who asks for the link again, while the server starts, waits for the same one. */
   let linking: Promise<PageLink> | undefined;
 
+  /** A link that was asked for still waits for the server when an ask becomes the first reason. */
+  const forEveryHold: Pick<Hold, "reached" | "failed"> = {
+    reached(address) {
+      for (const { reached } of [...holds.values()]) reached(address);
+    },
+    failed(error) {
+      for (const { failed } of [...holds.values()]) failed(error);
+    },
+  };
+
   function holdFirst(): void {
     const first = REASONS.map((reason) => holds.get(reason)).find(Boolean);
     if (first === held) return;
     held = first;
-    if (first) client.hold(first);
+    if (first) client.hold({ ...first, ...forEveryHold });
     else client.release();
   }
 
