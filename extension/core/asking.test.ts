@@ -1,104 +1,16 @@
-// The whole life of an ask, against a fake host. The store is real, and no socket is opened.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// The whole life of an ask, against a fake host.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { createAsks } from "../../server/store/asks.ts";
-import { createFileStore } from "../../server/store/files.ts";
-import { storedHistory } from "../../server/store/history.ts";
+import { describe, expect, test } from "vitest";
+import { act, NEXT, NO, reply, world, write, YES } from "../../e2e/support/fake-agent.ts";
 import { createServe, describeStored } from "../../server/store/serve.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
-import { createController } from "../../shared/steps/controller.ts";
-import { createRuntime } from "./runtime.ts";
 
 const one = (question, rest = {}) => repairArguments({ questions: [question], ...rest });
 const NAME = one({ question: "Which name?" });
 const PORT = one({ question: "Which port?" });
 const PLAN = one({ question: "Go ahead?", type: "confirm" }, { file: "plan.md" });
-
-const NEXT = { type: "next" };
-const write = (text) => ({ type: "edit", field: "text", text, at: 0 });
-const YES = { type: "pick", row: 0 };
-const NO = { type: "pick", row: 1 };
-const reply = (text) => [{ type: "reply" }, { type: "editReply", text }, NEXT];
-
-/** Does what a user does on any surface. Returns the reason if the ask refused to end. */
-function act(ask, ...actions) {
-  let refusal;
-  const controller = createController(ask.state, crypto.randomUUID(), {
-    edit: ask.edit,
-    end(request) {
-      refusal = ask.end(request, "user");
-    },
-    changed() {},
-  });
-  for (const action of actions) controller.dispatch(action);
-  return refusal?.reason;
-}
-
-function world() {
-  for (const name of Object.keys(process.env)) if (/^(HERDR_|HC_|PI_ASK_WEB_)/.test(name)) vi.stubEnv(name, undefined);
-  const folder = mkdtempSync(join(tmpdir(), "ask-life-"));
-  writeFileSync(join(folder, "ask-web.json"), '{"page": false}');
-  const writePlan = (text) => writeFileSync(join(folder, "plan.md"), text);
-  writePlan("# Plan\n\nCopy the rows.");
-  const disk = createFileStore(join(folder, "ask-web"));
-  // The sweep that follows a first ask can still be writing its mark.
-  onTestFinished(() => vi.waitFor(() => rmSync(folder, { recursive: true, force: true })));
-
-  /** One process of the session. `late: null` makes a host that has no way to deliver a late answer. */
-  function startAgent({ confirms = true, late = {} } = {}) {
-    const runtime = createRuntime(folder);
-    onTestFinished(runtime.shutdown);
-    const presented = [];
-    const answers = [];
-    const hostWith = ({ promptAt = 0, ...delivery } = {}) => ({
-      name: "Fake",
-      session: { id: "session", cwd: folder, file: true },
-      asksIn: "client",
-      delivery: {
-        confirms,
-        late: late && { waitsFor: "a resume", deliver: (answer) => answers.push(answer), ...late },
-        ...delivery,
-      },
-      canAsk: () => true,
-      history: () => storedHistory(folder, "session", { promptAt }),
-      saidSince: () => "I went with the default.",
-      warn: expect.unreachable,
-      present: async (ask, { callEnded }) => void presented.push({ ask, callEnded }),
-    });
-    const host = hostWith();
-    async function call(questionnaire, options, signal) {
-      const outcome = runtime.ask(questionnaire, hostWith(options), signal);
-      return { outcome, ...(await vi.waitUntil(() => presented.shift(), { timeout: 20_000, interval: 2 })) };
-    }
-    /** A call whose time has run out. */
-    async function timeOut(questionnaire) {
-      const made = await call(questionnaire, { endsAt: performance.now() });
-      expect(await made.outcome).toMatchObject({ status: "timed_out" });
-      return made.ask;
-    }
-    return { runtime, host, hostWith, answers, call, timeOut };
-  }
-
-  const stateOf = ({ id }) => disk.read(id).state;
-  const filesOf = ({ id }) => {
-    const own = join(folder, "ask-web", "asks", id);
-    return readdirSync(own).flatMap((name) => (name.endsWith(".json") ? readFileSync(join(own, name), "utf8") : []));
-  };
-  return {
-    folder,
-    startAgent,
-    writePlan,
-    disk,
-    stateOf,
-    filesOf,
-    stageOf: (ask) => stateOf(ask).ended?.progress?.stage,
-    /** The ask as the server, or any other process, would find it. */
-    elsewhere: ({ id }) => createAsks(disk).find(id),
-  };
-}
 
 const openAsksOf = (runtime) => runtime.asks.held().filter(({ signal }) => !signal.aborted);
 const textOf = (result) => result.content[0].text;

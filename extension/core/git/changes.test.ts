@@ -1,27 +1,19 @@
 // What `changes` shows of real repositories. Every read also checks that nothing under `.git` was touched.
-import { chmodSync, lstatSync, mkdirSync, readdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { loadText } from "../../../server/store/texts.ts";
 import { readChanges } from "./changes.ts";
-import { repositoryAt, scratchFolder, scratchRepository } from "./testing.ts";
+import { gitFiles, repositoryAt, scratchFolder, scratchRepository } from "./testing.ts";
 
 const isPosix = process.platform !== "win32";
 const PNG = Buffer.concat([Buffer.from("89504e470d0a1a0a", "hex"), Buffer.alloc(40)]);
 
-function timesUnder(folder) {
-  return readdirSync(folder, { recursive: true }).map((name) => {
-    const { mtimeNs, size } = lstatSync(join(folder, name), { bigint: true });
-    return `${name} ${mtimeNs} ${size}`;
-  });
-}
-
 /** Each file as `path (remarks): old → new`. */
 async function shown(repository, changes = "uncommitted", cwd = repository.root) {
-  const gitFolder = repository.git("rev-parse", "--path-format=absolute", "--git-common-dir");
-  const before = timesUnder(gitFolder);
+  const before = gitFiles(repository);
   const { repository: found, texts } = await readChanges(changes, cwd);
-  expect(timesUnder(gitFolder)).toEqual(before);
+  expect(gitFiles(repository)).toEqual(before);
   const files = found.files.map(({ path, oldPath, old, next, status, unshown }) => {
     const name = `${oldPath ? `${oldPath} → ` : ""}${path}${status ? ` (${status})` : ""}`;
     const textOf = (side) => (side ? JSON.stringify(loadText(texts, side.id).text) : "none");

@@ -1,6 +1,6 @@
 // Scratch repositories for tests, with real git and none of the machine's settings.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { devNull, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
@@ -46,6 +46,15 @@ export function repositoryAt(root: string): ScratchRepository {
       return git("rev-parse", "HEAD");
     },
   };
+}
+
+/** The name, time and size of everything under `.git`. */
+export function gitFiles({ git }: ScratchRepository): string[] {
+  const folder = git("rev-parse", "--path-format=absolute", "--git-common-dir");
+  return readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => {
+    const { mtimeNs, size } = lstatSync(join(folder, name), { bigint: true });
+    return `${name} ${mtimeNs} ${size}`;
+  });
 }
 
 export function scratchRepository(...options: string[]): ScratchRepository {
