@@ -1,6 +1,8 @@
 // Plans, long questions and previews in the terminal.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { withoutNumbers } from "./support/comments.ts";
 import { startRpc } from "./support/rpc.ts";
 import { DROP, expect, one, test, visit } from "./support/test.ts";
 import { askInTui, KEY, openWizard } from "./support/tui.ts";
@@ -40,7 +42,7 @@ test("a plan opens at its top in the reader, whose comments are shared and sent"
   tui.type(enter);
   await tui.sees("○ Approve");
   tui.type("2", enter);
-  expect(await host.result()).toBe('1 -> Revise\nComment on "- step 2b" (line 9): "Not 2b, please"');
+  expect(withoutNumbers(await host.result())).toBe('1 -> Revise\nComment on "- step 2b" (line 9): "Not 2b, please"');
 });
 
 test("a diff is reviewed at 80 × 24, and a send is held when its file has changed", async ({ host }) => {
@@ -66,7 +68,7 @@ test("a diff is reviewed at 80 × 24, and a send is held when its file has chang
   tui.type(KEY.alt("v"), "]]");
   await tui.sees(/was \+ row 30\n.*~ +30 \+ dropAll/);
   tui.type(KEY.tab, "2", enter);
-  expect(await host.result()).toBe('1 -> Revise\nComment on "row 1 … row 2" (b.ts:1-2): "Merge these"');
+  expect(withoutNumbers(await host.result())).toBe('1 -> Revise\nComment on "row 1 … row 2" (b.ts:1-2): "Merge these"');
 });
 
 test("a command and ten bullets show the command with the options, and Ctrl+C cancels from the reader", async ({

@@ -112,8 +112,8 @@ test("a 0.2 session with comments on a file resumes whole", async ({ host, page 
   expect(textOf(host.requests[0].messages.at(-1))).toContain(
     [
       '1 -> Revise (note: "after the holidays")',
-      'Comment on "Copy the invoices into their own table." (line 3): "In batches of 500."',
-      'Comment on "Drop the old column the same evening." (line 7): "Keep it for a week."',
+      'Comment on "Copy the invoices into their own table." (line 3): "In batches of 500." [#1]',
+      'Comment on "Drop the old column the same evening." (line 7): "Keep it for a week." [#2]',
     ].join("\n"),
   );
 });

@@ -8,11 +8,12 @@ import type { Option, Question, QuestionType } from "../shared/kinds/question.ts
 import { repairArguments } from "../shared/repair/index.ts";
 import type { Answer } from "../shared/result/answer.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
+import type { ReportedComment as Comment } from "../shared/review/report.ts";
 import { describeError } from "../shared/text/excerpt.ts";
 import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 
-export type { Answer, Option, QuestionType };
+export type { Answer, Comment, Option, QuestionType };
 
 /** The tool's statuses, and `error` for invalid input or a dialog that failed. */
 export type AskStatus = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable" | "error";
@@ -37,6 +38,15 @@ export interface QuestionRequest extends QuestionInput {
   timeout?: number;
 }
 
+/** A document to show with the questions, as the tool's arguments of the same names give it. */
+export interface ReviewInput {
+  context?: string;
+  file?: string;
+  changes?: string;
+  /** Answers to the comments of an earlier call, by their `id`. */
+  replies?: readonly { id: number; text: string }[];
+}
+
 export interface QuestionsResult {
   status: AskStatus;
   /** The user cancelled, or the signal fired. */
@@ -45,10 +55,14 @@ export interface QuestionsResult {
   answers: Answer[];
   /** What the user replied instead. */
   message?: string;
+  /** The comments that the user has sent on the document. */
+  comments?: Comment[];
+  /** The file or the changes differ from what the user saw, so their answer is about the earlier text. */
+  outdated?: true;
   error?: string;
 }
 
-export interface QuestionResult extends Omit<QuestionsResult, "answers"> {
+export interface QuestionResult extends Omit<QuestionsResult, "answers" | "comments" | "outdated"> {
   /**
    * The chosen option's value or label, `yes` or `no`, or the user's text; for a multiselect or rank, a list of those.
    * Null unless the user sent an answer, and so for Skip and You decide too.
@@ -85,9 +99,16 @@ async function run(validate: () => Questionnaire, ctx: AskContext, signal?: Abor
     if (outcome.status === "unavailable") {
       return { status: "unavailable", cancelled: false, answers: [], error: "No user available: there is no UI." };
     }
-    const { status, message } = outcome;
+    const { status, message, comments = [], fileChanged } = outcome;
     const answers = answersOf(questionnaire.questions, outcome);
-    return { status, cancelled: status === "cancelled" || status === "aborted", answers, ...(message && { message }) };
+    return {
+      status,
+      cancelled: status === "cancelled" || status === "aborted",
+      answers,
+      ...(message && { message }),
+      ...(comments.length > 0 && { comments }),
+      ...(fileChanged && { outdated: true }),
+    };
   } catch (error) {
     return { status: "error", cancelled: false, answers: [], error: describeError(error) };
   }
@@ -98,8 +119,10 @@ export function askQuestions(
   questions: readonly QuestionInput[],
   ctx: AskContext,
   signal?: AbortSignal,
+  review?: ReviewInput,
 ): Promise<QuestionsResult> {
-  return run(() => repairArguments({ questions }), ctx, signal);
+  const { context, file, changes, replies } = review ?? {};
+  return run(() => repairArguments({ questions, context, file, changes, replies }), ctx, signal);
 }
 
 function preferFirst(question: Question): Question {

@@ -1,7 +1,9 @@
 // The page in WebKit and Firefox, by real keys and a real pointer.
+
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
+import { withoutNumbers } from "../support/comments.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
 import { DATABASE, DROP, example, expect, FEATURES, NOTES, one } from "../support/test.ts";
@@ -123,7 +125,9 @@ test("a passage that is selected with the mouse takes a comment", async ({ host,
   await shoot(tab, "comment");
   await tab.click(saying("label", "Revise"));
   await tab.click(button("Send"));
-  expect(await pi.result()).toBe('1 -> Revise\nComment on "the same evening" (line 17): "keep it for a week"');
+  expect(withoutNumbers(await pi.result())).toBe(
+    '1 -> Revise\nComment on "the same evening" (line 17): "keep it for a week"',
+  );
 });
 
 test("a diff is coloured, and a drag over its numbers takes a comment", async ({ host, tab }) => {

@@ -6,11 +6,13 @@ export default function caller(pi) {
   let controller: AbortController;
   pi.registerCommand("call", {
     handler: async (json, ctx) => {
-      const { one, many, broken } = JSON.parse(json);
+      const { one, many, review, broken } = JSON.parse(json);
       const fail = () => Promise.reject(new Error("no dialogs today"));
       const used = broken ? Object.create(ctx, { ui: { value: { ...ctx.ui, select: fail } } }) : ctx;
       controller = new AbortController();
-      const asked = many ? askQuestions(many, used, controller.signal) : askQuestion(one, used, controller.signal);
+      const asked = many
+        ? askQuestions(many, used, controller.signal, review)
+        : askQuestion(one, used, controller.signal);
       log("api", await asked);
     },
   });

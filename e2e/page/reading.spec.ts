@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import { ROOT } from "../../scripts/setup.mjs";
+import { withoutNumbers } from "../support/comments.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
 import {
@@ -91,7 +92,7 @@ test("a plan opens at its top, takes comments by mouse and keyboard, and they re
   await button(page, "Go ahead with this plan?").click();
   await expect(radio(page, "Revise")).toBeInViewport();
   await press(page, "2", "Enter");
-  expect((await host.result()).split("\n")).toEqual([
+  expect(withoutNumbers(await host.result()).split("\n")).toEqual([
     "1 -> Revise",
     'Comment on "the same evening" (line 17): "Keep it for a week."',
     expect.stringMatching(/^Comment on "\+ {2}return db\.invoices.*" \(line 28\): "1 query per order\? Batch it\."$/),
@@ -110,7 +111,9 @@ test("keys in a plan and in its comments never reach the answer", async ({ host,
   await press(page, "Control+Enter", "2", "Alt+g");
   await expect(page.locator(".thread .given")).toHaveText("2 days later");
   await press(page, "Enter", "Enter");
-  expect(await host.result()).toBe('1 -> Approve\nComment on "the same evening" (line 17): "2 days later"');
+  expect(withoutNumbers(await host.result())).toBe(
+    '1 -> Approve\nComment on "the same evening" (line 17): "2 days later"',
+  );
 });
 
 test("each ask keeps its scroll position", async ({ host, page }) => {
@@ -145,7 +148,11 @@ test.describe("by touch", () => {
     await button(page, "Reply instead").tap();
     await page.getByRole("textbox", { name: "Your message" }).fill("See my comment");
     await button(page, "Send reply").tap();
-    expect((await host.result()).split("\n").at(-1)).toBe('Comment on "new b é" (b.ts:1): "Why?"');
+    expect(
+      withoutNumbers(await host.result())
+        .split("\n")
+        .at(-1),
+    ).toBe('Comment on "new b é" (b.ts:1): "Why?"');
   });
 });
 

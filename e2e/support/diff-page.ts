@@ -1,5 +1,7 @@
 // The parts of a diff on the page, and what a reviewer does with them.
+
 import axe from "axe-core";
+import { withoutNumbers } from "./comments.ts";
 import { button, expect, press, radio, test } from "./test.ts";
 
 export const row = (page, text: string, side = "new") =>
@@ -19,7 +21,9 @@ export async function save(page, text: string) {
 export async function send(host, page, index = 0) {
   await radio(page, "Revise").click();
   await button(page, "Send").click();
-  return (await host.result(index)).split("\n").slice(1);
+  return withoutNumbers(await host.result(index))
+    .split("\n")
+    .slice(1);
 }
 
 export async function checkLooks(page, name: string, looks: ["light" | "dark", number][]) {

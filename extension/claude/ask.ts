@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
+import { timeOf } from "../../server/store/format.ts";
 import { storedHistory } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
@@ -16,6 +17,7 @@ import type { Decision, HookEvent, Request } from "./events.ts";
 import { hostOf } from "./host.ts";
 import { withLengthWarning } from "./long-text.ts";
 import { addPending } from "./pending.ts";
+import { howToReplyInText } from "./plan.ts";
 import { takeReceipt } from "./receipts.ts";
 import { endInHost, timedOut } from "./result.ts";
 import { hostApartFromDialogs, lateAnswerWaitsFor } from "./session.ts";
@@ -40,7 +42,7 @@ async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
 function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Decision | undefined {
   if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);
   if (outcome.status !== "cancelled") return undefined;
-  const text = textOf(formatResult(questionnaire.questions, outcome));
+  const text = [textOf(formatResult(questionnaire.questions, outcome)), ...howToReplyInText(outcome)].join("\n");
   return { behavior: "deny", message: withLengthWarning(text, outcome), interrupt: outcome.message === undefined };
 }
 
@@ -81,7 +83,7 @@ export async function askBesideDialog(
     return isOver || hasCall();
   });
   if (isOver) return undefined;
-  const { task, promptAt, agentMessage, sinceReply } = conversationIn(lines);
+  const { task, promptAt, agentMessage, sinceReply, saidSince } = conversationIn(lines);
   const late = lateDelivery(request);
   const runtime = createRuntime(folder);
   const stopped = stopSignal();
@@ -122,7 +124,10 @@ export async function askBesideDialog(
     delivery: { confirms: true, leaves: leaves.signal, late },
     history: () => ({
       ...storedHistory(folder, id, { promptAt }),
-      agentMessage: (afterReply) => (afterReply ? sinceReply : agentMessage),
+      agentMessage(afterReply, lastRound) {
+        if (lastRound) return saidSince(timeOf(lastRound));
+        return afterReply ? sinceReply : agentMessage;
+      },
       record: (ask) => late && quietly(() => addPending(folder, id, ask)),
     }),
     forReview: () => hostApartFromDialogs(folder, host.session),

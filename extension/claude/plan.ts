@@ -45,6 +45,13 @@ function feedbackLines({ custom, note }: Answer, { comments = [] }: Outcome): st
   ];
 }
 
+/** The closing line of a result that has comments. Claude's own tools take no `replies`, but its text is searched for them. */
+export function howToReplyInText({ comments = [] }: Outcome): string[] {
+  return comments
+    .slice(0, 1)
+    .map(({ id }) => `To answer a comment, start a paragraph with its number, as in "#${id}: …".`);
+}
+
 function whyNotApproved({ state }: Answer, { fileChanged }: Outcome): string {
   if (fileChanged) return "The plan changed after the user saw it, so it is not approved.";
   return state === "answered"
@@ -61,15 +68,18 @@ export function planRequest(input: PlanInput): Request {
     decide(sent) {
       const answer = toAnswer(question, 0, sent.drafts[0]);
       const feedback = feedbackLines(answer, sent);
-      const told = (first: string): string => withLengthWarning([first, ...feedback].join("\n"), sent);
+      const told = (...lines: string[]): string => withLengthWarning(lines.join("\n"), sent);
       const mode = !sent.fileChanged && QUESTION.options.find(({ label }) => label === answer.labels[0])?.value;
-      if (!mode) return { behavior: "deny", message: told(`${whyNotApproved(answer, sent)} Stay in plan mode.`) };
+      if (!mode) {
+        const verdict = `${whyNotApproved(answer, sent)} Stay in plan mode.`;
+        return { behavior: "deny", message: told(verdict, ...feedback, ...howToReplyInText(sent)) };
+      }
       return {
         behavior: "allow",
         updatedInput: {
           // Without `plan`, Claude Code reads the file. If that has changed, the user has been shown its new text.
           ...(shown.context && { plan: input.plan }),
-          [FEEDBACK]: feedback.length > 0 ? told("The user approved the plan with this feedback:") : "",
+          [FEEDBACK]: feedback.length > 0 ? told("The user approved the plan with this feedback:", ...feedback) : "",
         },
         // Without a mode, the mode from before plan mode would return, and it may be a wider one.
         updatedPermissions: [{ type: "setMode", mode, destination: "session" }],

@@ -88,6 +88,8 @@ export interface Conversation {
   agentMessage: string;
   /** All that it has said since the user's last Reply instead. */
   sinceReply: string;
+  /** All that it has said since this time, by `Date.now()`. */
+  saidSince(time: number): string;
 }
 
 export function conversationIn(lines: string[]): Conversation {
@@ -99,9 +101,10 @@ export function conversationIn(lines: string[]): Conversation {
     entry.isCompactSummary ? undefined : textsOf(entry).find((text) => !NOT_TYPED.test(text));
   const { timestamp } = entryOf(lines.findLast(isPrompt));
   const typed = typedIn(entryOf(lines.findLast((line) => isPrompt(line) && typedIn(entryOf(line)))));
-  function saidAfter(at: number): string {
+  function saidAfter(at: number, time = 0): string {
     const said = lines.slice(at + 1).filter((line) => line.includes('"type":"assistant"'));
-    return cleanText(said.map(entryOf).flatMap(textsOf).join("\n\n")).trim();
+    const entries = said.map(entryOf).filter((entry) => !(Date.parse(entry.timestamp ?? "") < time));
+    return cleanText(entries.flatMap(textsOf).join("\n\n")).trim();
   }
   const agentMessage = saidAfter(lines.findLastIndex(isUser));
   const replyAt = lines.findLastIndex(
@@ -113,6 +116,7 @@ export function conversationIn(lines: string[]): Conversation {
     promptAt: timestamp ? Date.parse(timestamp) : undefined,
     agentMessage,
     sinceReply: replyAt < 0 ? agentMessage : saidAfter(replyAt),
+    saidSince: (time) => saidAfter(-1, time),
   };
 }
 

@@ -83,16 +83,19 @@ function historyAfter(replaced: string | undefined, history: History): History {
   };
 }
 
-export function createAsking(asks: AgentAsks, surfaces: Surfaces): Asking {
+/** `hide` masks the user's secrets in what the agent has said. */
+export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: string) => text): Asking {
   const origins = new Map<string, Origin>();
 
   function open(origin: Origin): AskLife {
     const { given, host, settings, version } = origin;
-    const questionnaire = withVerdict({ ...given, ...version.documents });
+    const replies = given.replies?.map((reply) => ({ ...reply, text: hide(reply.text) }));
+    const questionnaire = withVerdict({ ...given, ...version.documents, replies });
+    const history = historyAfter(version.replaces, host.history(questionnaire));
     const { late } = host.delivery;
     const ask = openAsk(asks, {
       questionnaire,
-      history: historyAfter(version.replaces, host.history(questionnaire)),
+      history: { ...history, agentMessage: (...since) => hide(history.agentMessage(...since)) },
       texts: version.texts,
       checkDisk: checkNow(version),
       startedByUser: origin.startedByUser,

@@ -171,7 +171,7 @@ export function createRuntime(folder: string): Runtime {
     },
     unreadable: (host, error) => warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read"),
   };
-  const asking = createAsking(asks, surfaces);
+  const asking = createAsking(asks, surfaces, secrets.hide);
 
   asks.subscribe((ask, event) => {
     if (event.type !== "ended" || ask.stored.state.ended?.continued) return;

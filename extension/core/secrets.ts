@@ -1,5 +1,5 @@
 // The files through which the model gets secrets, so that no request or session holds one.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { markedProcess, processMark } from "../../server/store/owner.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
+import { mask, spellingsOf } from "./mask.ts";
 import { quietly } from "./quietly.ts";
 
 export interface SecretFiles {
@@ -14,6 +15,11 @@ export interface SecretFiles {
   store(questions: Question[], outcome: Outcome, failed: (error: unknown) => void): Outcome;
   /** Writes other private text for the model, and returns its path. Throws if it cannot. */
   write(name: string, text: string): string;
+  /**
+   * Masks each secret that has a file. The files of other processes count too, since Claude Code gets a secret through
+   * the MCP server and shows its plan through a hook.
+   */
+  hide<T>(value: T): T;
   /** Removes what killed agents left behind. Never rejects. */
   sweep(): Promise<void>;
   removeAll(): void;
@@ -21,6 +27,22 @@ export interface SecretFiles {
 
 /** How long to leave the secrets of a process that cannot be checked from this machine. */
 const OTHER_HOST_MS = 24 * 3600 * 1000;
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    // No secret has been given yet, or its agent has just exited.
+    return [];
+  }
+}
+
+function secretsIn(folder: string): string[] {
+  const secrets: string[] = [];
+  for (const name of namesIn(folder))
+    if (name.startsWith("secret-")) quietly(() => secrets.push(readFileSync(join(folder, name), "utf8")));
+  return secrets;
+}
 
 export function createSecretFiles(agentDir: string): SecretFiles {
   const root = join(agentDir, "ask-web-secrets");
@@ -64,6 +86,15 @@ export function createSecretFiles(agentDir: string): SecretFiles {
       const file = join(makeFolder(), name);
       writeFileSync(file, text, { mode: 0o600, flag: "wx" });
       return file;
+    },
+    hide(value) {
+      const spellings = namesIn(root)
+        .flatMap((folder) => secretsIn(join(root, folder)))
+        .flatMap(spellingsOf);
+      return mask(
+        value,
+        spellings.sort((a, b) => b.length - a.length),
+      );
     },
     async sweep() {
       const names = await readdir(root).catch(() => []);

@@ -3,8 +3,8 @@ import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechn
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
+import { spellingsOf } from "../core/mask.ts";
 import { quietly } from "../core/quietly.ts";
-import { spellingsOf } from "./tool/mask.ts";
 
 /** All that the runtime takes from Pi, besides the context of each ask. */
 export interface PiSession {

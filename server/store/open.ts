@@ -158,12 +158,12 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
   const id = newAskId(facts.agent);
   const earlier = earlierAsks(asks, opening);
   const session = sessionAsks(asks, opening);
-  const joined = joinReviews({ ...opening, id, documents: given, session, store: asks.store });
+  const afterReply = earlier[0]?.ask.state.ended?.replied === true;
+  const said = (lastRound?: string): string => history.agentMessage(afterReply, lastRound);
+  const joined = joinReviews({ ...opening, id, documents: given, session, said, store: asks.store });
   const { carried, images, emptied } = carryOver(earlier, questionnaire, joined.followDrafts);
   const inStore = emptied.filter(({ state }) => history.earlier.some(({ ask }) => ask === state.id));
-  const afterReply = earlier[0]?.ask.state.ended?.replied === true;
-  const agentMessage = history.agentMessage(afterReply, joined.state.lastRound);
-  const documents = { ...given, ...joined.documents, afterReply, agentMessage };
+  const documents = { ...given, ...joined.documents, afterReply };
   const state: SavedState = {
     ...carried,
     ...facts,

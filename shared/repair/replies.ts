@@ -1,6 +1,7 @@
 // Reads the model's replies to the user's comments. A reply whose thread cannot be told is kept without an id.
 import { LIMITS } from "../limits.ts";
 import type { Reply } from "../review/schema.ts";
+import { splitAtNumbers } from "../review/threads/prose.ts";
 import { asList } from "./containers.ts";
 import { ASK_KEYS, REPLY_KEYS } from "./keys.ts";
 import { leftovers, paragraphs, withLeftovers } from "./leftovers.ts";
@@ -8,8 +9,6 @@ import { ArgumentError, asId, asMarkdown, type Fields, isFields, isFiller, take 
 
 /** Such as `4`, `#4`, `[#4]` or `comment 4`. */
 const NUMBER = /^\[?(?:(?:comment|thread)[\s_-]?)?#?\s?(\d{1,9})\]?$/i;
-/** The number at the start of a line of text. Without `#`, it could be an item of a list. */
-const LEADING_NUMBER = /^(?:[-*] )?(?:re:? )?\[?#(\d{1,9})\b\]?(?:\s*[:.)–—-](?=\s))?\s*/i;
 
 /** The numbers that an id names. One reply may be meant for several threads. Empty if any part is no number. */
 function numbersIn(id: unknown): number[] {
@@ -26,17 +25,6 @@ function repliesTo(id: unknown, given: string): Reply[] {
   // The model may have named the comment in its own words, which the user can still make sense of.
   const name = isFiller(id) || id === 0 ? "" : [id].flat().map(asId).join(", ");
   return [{ text: name ? `${name}: ${text}` : text }];
-}
-
-/** Text in which each reply starts a line with its number. */
-function readText(text: string): Reply[] {
-  const replies: { id?: string; lines: string[] }[] = [{ lines: [] }];
-  for (const line of text.split("\n")) {
-    const [start = "", id] = LEADING_NUMBER.exec(line) ?? [];
-    if (id) replies.push({ id, lines: [] });
-    replies.at(-1)?.lines.push(line.slice(start.length));
-  }
-  return replies.flatMap(({ id, lines }) => repliesTo(id, lines.join("\n")));
 }
 
 /** `id` is the key under which the fields stood, if they did. */
@@ -56,7 +44,7 @@ function readItem(item: unknown): Reply[] {
     const isPair = item.length === 2 && typeof text === "string" && numbersIn(id).length > 0;
     return isPair ? repliesTo(id, text) : item.flatMap(readItem);
   }
-  if (!isFields(item)) return readText(asMarkdown(item));
+  if (!isFields(item)) return splitAtNumbers(asMarkdown(item)).flatMap(({ id, text }) => repliesTo(id, text));
   const entries = Object.entries(item);
   if (!entries.every(([key]) => NUMBER.test(key))) return readFields(item);
   return entries.flatMap(([id, value]) => readFields(isFields(value) ? value : { text: value }, id));

@@ -63,7 +63,8 @@ export function historyOf(
   return {
     interrupted,
     earlier: old ? [...earlier, { ...old, revised: old.revised && earlier.length === 0 }] : earlier,
-    agentMessage: (afterReply) => (callId ? agentMessageOf(branch, callId, afterReply) : ""),
+    agentMessage: (afterReply, lastRound) =>
+      callId || lastRound ? agentMessageOf(branch, callId, afterReply, lastRound) : "",
     // If the session cannot be written, Pi says so itself at its next message.
     record: (ask, took) =>
       quietly(() =>

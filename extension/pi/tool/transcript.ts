@@ -4,6 +4,7 @@ import { plainTitle } from "../../../shared/markdown/title.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { asText, type Fields, isFields } from "../../../shared/repair/values.ts";
 import { type Answer, describeAnswer } from "../../../shared/result/answer.ts";
+import { wordsIn } from "../../../shared/review/comments.ts";
 import { isOnFile, whereIs } from "../../../shared/review/report.ts";
 import { excerpt, oneLine } from "../../../shared/text/excerpt.ts";
 import { markHidden } from "../../../shared/text/hidden.ts";
@@ -76,6 +77,8 @@ function describePassage(stored: Record<string, unknown>, hasFile: boolean): str
         line: lineOf(diff.line),
         lastLine: lineOf(diff.lastLine),
         staged: diff.staged === true || undefined,
+        commit: excerpt(asText(diff.commit), 40),
+        occurrence: lineOf(diff.occurrence),
       }
     : undefined;
   const source = stored.source === "file" || stored.source === "changes" ? stored.source : "context";
@@ -128,9 +131,11 @@ function renderDetails(details: Fields, expanded: boolean, theme: Colors, args: 
   lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), onDisk]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
-    lines.push(
-      `On ${describePassage(comment, isFields(args) && Boolean(args.file || args.changes))}: ${theme.fg("accent", fit(asText(comment.text)))}`,
-    );
+    const passage = describePassage(comment, isFields(args) && Boolean(args.file || args.changes));
+    const replacement = typeof comment.replacement === "string" ? cleanText(comment.replacement) : undefined;
+    const words = wordsIn({ text: asText(comment.text), replacement });
+    const number = typeof comment.id === "number" ? theme.fg("dim", ` #${comment.id}`) : "";
+    lines.push(`On ${passage}: ${theme.fg("accent", fit(words))}${number}`);
   }
   const ending = ENDINGS.get(asText(details.status));
   if (isPending) lines.push(theme.fg("muted", "Asked without waiting. Nothing is approved yet."));

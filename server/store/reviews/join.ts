@@ -5,6 +5,7 @@ import { loadableIds } from "../../../shared/review/repository/repository.ts";
 import { changesSince } from "../../../shared/review/repository/since.ts";
 import { type Documents, hasDocument, type Review } from "../../../shared/review/review.ts";
 import type { Reply, SavedRound } from "../../../shared/review/schema.ts";
+import { repliesInProse } from "../../../shared/review/threads/prose.ts";
 import { withReplies } from "../../../shared/review/threads/round.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
 import { newAskId, type SavedState, type StoredAsk, type StoredDocuments } from "../format.ts";
@@ -20,6 +21,8 @@ export interface Joining extends Sources {
   facts: Pick<SavedState, "agent" | "path">;
   documents: Documents & { replies?: Reply[] };
   texts?: Texts;
+  /** What the agent has said before its call, or since the ask with this id. */
+  said(lastRound: string | undefined): string;
   unreadable(error: unknown): void;
 }
 
@@ -29,7 +32,7 @@ export interface Joined {
     SavedState,
     "viewed" | "resolved" | "reviews" | "round" | "lastRound" | "unsettled" | "lastNumber" | "repliedTo"
   >;
-  documents: Pick<StoredDocuments, "rounds" | "looseReplies">;
+  documents: Pick<StoredDocuments, "rounds" | "looseReplies" | "agentMessage">;
   texts?: Texts;
   followDrafts: FollowDrafts;
 }
@@ -88,8 +91,12 @@ export function joinReviews(joining: Joining): Joined {
     unsettled[review.subject.source] = next.unsettled;
     return next;
   });
+  const lastRound = joined.find((next) => next.lastRound)?.lastRound;
+  const agentMessage = joining.said(lastRound);
+  const inProse = lastRound ? repliesInProse(agentMessage) : [];
+  const allReplies = [...replies, ...inProse.filter((said) => !replies.some((reply) => reply.id === said.id))];
   const rounds = joined
-    .flatMap(({ round }) => (round ? { ...round, threads: withReplies(round.threads, replies, id) } : []))
+    .flatMap(({ round }) => (round ? { ...round, threads: withReplies(round.threads, allReplies, id) } : []))
     .reverse();
   const threads = rounds.flatMap((round) => round.threads);
   const recent = session.ids.slice(0, RECENT_ASKS).flatMap((earlier) => session.read(earlier) ?? []);
@@ -103,12 +110,12 @@ export function joinReviews(joining: Joining): Joined {
       resolved: Object.assign({}, ...joined.map(({ resolved }) => resolved)),
       reviews,
       round: joined[0]?.number,
-      lastRound: joined.find(({ lastRound }) => lastRound)?.lastRound,
+      lastRound,
       unsettled,
       lastNumber: Math.max(0, ...knownNumbers),
       repliedTo: looseReplies.flatMap((reply) => reply.id ?? []),
     },
-    documents: { rounds, ...(looseReplies.length > 0 && { looseReplies }) },
+    documents: { rounds, agentMessage, ...(looseReplies.length > 0 && { looseReplies }) },
     texts,
     followDrafts: draftFollower(documents, joining.texts, threads),
   };

@@ -1,6 +1,6 @@
-// Keeps the secrets that the user has given out of what other tools return.
+// Keeps the secrets that the user has given out of what other tools return, and out of what the agent is shown to have said.
 import { readFile, stat, writeFile } from "node:fs/promises";
-import { isFields } from "../../../shared/repair/values.ts";
+import { isFields } from "../../shared/repair/values.ts";
 
 const MASK = "[secret hidden]";
 /** Masking a shorter text would garble ordinary output, and show where it occurs. */
