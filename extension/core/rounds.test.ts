@@ -164,11 +164,11 @@ test("in a diff, a file stays Viewed unless it has changed, and a comment stays 
     first.act({ type: "viewed", id: viewedId(first.review, file), viewed: true });
   for (const from of [1, 5, 6, 9, 10, 16]) first.comment({ from });
   first.act(...NO);
-  const second = await ask(diffOf({ b: [1, "two(2);", "x", "}"], a: [7, "one();", "}"] }), "x.diff");
+  const second = await ask(diffOf({ b: [1, "two(2);", "x", "}"], a: [1, "one();", "}"] }), "x.diff");
   expect(second.ask.state.viewed).toEqual({ "file:1:a": true });
   expect(second.earlier()).toEqual([
     "a: unchanged",
-    "a:8: unchanged",
+    "a:2: unchanged",
     "b: changed",
     "b:1: changed",
     "b:2, no longer in the diff: changed",

@@ -49,7 +49,13 @@ export function placeOfFile(review: Review, file: DiffFile): Place {
 }
 
 /** The place of one side's lines, from the first row to the last. Without `quote`, the lines are quoted. */
-export function placeOfRows(review: Review, file: DiffFile, side: Side, rows: DiffRow[], quote?: string): Place {
+export function placeOfRows(
+  review: Review,
+  file: DiffFile,
+  side: Side,
+  rows: Pick<DiffRow, Side>[],
+  quote?: string,
+): Place {
   const line = rows[0]?.[side];
   const lastLine = rows.at(-1)?.[side];
   if (line === undefined || lastLine === undefined) return placeOfFile(review, file);

@@ -1,5 +1,6 @@
 // The shapes of a review that arrive on a socket or from a stored file. The page takes only their types.
 import { type Static, Type } from "typebox";
+import { Passage } from "./follow/schema.ts";
 
 const Line = Type.Integer({ minimum: 1 });
 
@@ -81,6 +82,8 @@ export const Thread = Type.Object({
   quote: Type.String(),
   /** Whether the passage has changed since the user's latest message. */
   changed: Type.Boolean(),
+  /** What following remembers of the passage. Absent while it is as the user's latest message found it. */
+  passage: Type.Optional(Passage),
   /** Oldest first. The first is always the user's. */
   messages: Type.Array(Message),
   /** Its last message is a reply that came with this round. */

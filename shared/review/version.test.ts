@@ -1,7 +1,7 @@
 // What the user reads of a context or a file.
 import { describe, expect, test } from "vitest";
 import { repairArguments } from "../repair/index.ts";
-import { isSameFile } from "./changes/file-changes.ts";
+import { isSameFile } from "./changes/pair-files.ts";
 import { filesIn } from "./diff.ts";
 import { remarksOn } from "./file.ts";
 import { reviewsOf } from "./review.ts";

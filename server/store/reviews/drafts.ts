@@ -1,5 +1,5 @@
 // Takes the comments that an earlier ask has not sent to the documents of a new ask.
-import { followPlaces } from "../../../shared/review/follow/follow.ts";
+import { followPlaces } from "../../../shared/review/follow/drafts.ts";
 import { isInReview } from "../../../shared/review/places.ts";
 import type { Documents } from "../../../shared/review/review.ts";
 import type { Comment, Place, Thread } from "../../../shared/review/schema.ts";

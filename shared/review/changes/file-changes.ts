@@ -1,8 +1,10 @@
 // What has changed in a diff since the last round, file by file.
 
 import { type DiffFile, type DiffPart, type DiffRow, filesIn, isCode } from "../diff.ts";
-import { marksOf, remarksOn } from "../file.ts";
-import { compareLines } from "./lines.ts";
+import { hasSameBase, linesOfBase } from "./base.ts";
+import { compareLines, type Lines } from "./lines.ts";
+import { isSameFile, pairFiles, rowKeys } from "./pair-files.ts";
+import { runsOf } from "./rows.ts";
 
 export interface FileChanges {
   /** The files that are new to the diff, or differ. The others are as the user last saw them. */
@@ -15,29 +17,34 @@ export interface FileChanges {
   gone: DiffFile[];
 }
 
-/** Line numbers are left out, since a change elsewhere moves them. */
-export function rowKeys({ rows }: DiffFile): string[] {
-  return rows.map(({ kind, text }) => (kind === "hunk" ? "@@" : `${kind} ${text}`));
+/** For each added or removed row: the lines of the base that its run of such rows replaces. */
+function replacedLines(file: DiffFile): Map<DiffRow, Lines> {
+  const bases = new Map(linesOfBase(file));
+  return new Map(
+    runsOf(file.rows).flatMap(({ removed, added }) => {
+      const rows = [...removed, ...added];
+      const from = (rows[0] && bases.get(rows[0])) ?? 0;
+      return rows.map((row): [DiffRow, Lines] => [row, [from, from + removed.length]]);
+    }),
+  );
 }
 
-export function isSameFile(a: DiffFile, b: DiffFile): boolean {
-  // All invalid bytes read alike, so only git's hashes can show that two files with such bytes are the same.
-  if (marksOf(b).bytes && (!b.index || a.index !== b.index)) return false;
-  const content = (file: DiffFile): string =>
-    JSON.stringify([remarksOn(file), file.rows.length > 0 ? rowKeys(file) : file.index]);
-  return content(a) === content(b);
-}
-
-/** Each new file with its earlier version. A series of commits names a file several times, and those pair up in order. */
-export function pairFiles(olds: DiffFile[], nexts: DiffFile[]): Map<DiffFile, DiffFile> {
-  const waiting = new Map<string, DiffFile[]>();
-  for (const old of olds) waiting.set(old.path, [...(waiting.get(old.path) ?? []), old]);
-  const pairs = new Map<DiffFile, DiffFile>();
-  for (const next of nexts) {
-    const old = waiting.get(next.path)?.shift();
-    if (old) pairs.set(next, old);
+/** What is compared of each row. The same edit at another place of the base is another edit. */
+function keysOf(old: DiffFile, next: DiffFile): [old: string[], next: string[]] {
+  if (!hasSameBase(old, next)) return [rowKeys(old), rowKeys(next)];
+  const replaced = new Map([...replacedLines(old), ...replacedLines(next)]);
+  // Runs of either round that touch each other are at one place, which is named by its first line.
+  const places = new Map<Lines, number>();
+  let place: Lines = [0, -1];
+  for (const lines of [...replaced.values()].sort(([a], [b]) => a - b)) {
+    place = lines[0] <= place[1] ? [place[0], Math.max(place[1], lines[1])] : lines;
+    places.set(lines, place[0]);
   }
-  return pairs;
+  function keysIn(file: DiffFile): string[] {
+    const keys = rowKeys(file);
+    return file.rows.map((row, at) => `${row.old ?? places.get(replaced.get(row) ?? [0, 0])} ${keys[at]}`);
+  }
+  return [keysIn(old), keysIn(next)];
 }
 
 /** After this long, the remaining files that differ are marked whole. */
@@ -54,7 +61,7 @@ export function fileChangesOf(earlierParts: DiffPart[], parts: DiffPart[]): File
     if (old && isSameFile(old, file)) continue;
     changes.files.set(file, old ? "changed" : "added");
     if (!old || performance.now() > until) continue;
-    for (const hunk of compareLines(rowKeys(old), rowKeys(file))) {
+    for (const hunk of compareLines(...keysOf(old, file))) {
       for (const row of file.rows.slice(hunk.next[0] - 1, hunk.next[1] - 1))
         if (isChange(row)) changes.rows.add(row.line);
       const dropped = old.rows.slice(hunk.old[0] - 1, hunk.old[1] - 1).filter(isChange);

@@ -184,7 +184,7 @@ test("in a diff, the files and rows that differ are marked, and those that are g
   const old = diffOf({ same: [1, "a"], edited: [1, "b", "c"], gone: [1, "d"] });
   const { fileChanges, summary } = round(
     old,
-    diffOf({ fresh: [1, "e"], same: [9, "a"], edited: [1, "b", "f"] }),
+    diffOf({ fresh: [1, "e"], same: [1, "a"], edited: [1, "b", "f"] }),
     "x.diff",
   );
   expect([...fileChanges.files].map(([{ path }, change]) => [path, change])).toEqual([

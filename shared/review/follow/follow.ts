@@ -1,193 +1,149 @@
-// Follows a comment's passage from one version to the next.
-import { isSameFile, pairFiles } from "../changes/file-changes.ts";
-import { compareLines, followLine, touches } from "../changes/lines.ts";
-import { cleanPlace, GAP } from "../comments.ts";
-import { type DiffFile, fileAt, filesIn } from "../diff.ts";
-import { type Lines, linesOf } from "../places.ts";
-import { placeAt, placeOfFile } from "../pointing.ts";
-import type { LoadedText } from "../repository/repository.ts";
-import { withTexts } from "../repository/with-texts.ts";
-import { type Documents, type Review, reviewsOf } from "../review.ts";
-import type { Place, Source } from "../schema.ts";
-import type { Version } from "../version.ts";
-import { type Found, holdsExactly, lettersOf } from "./quotes.ts";
+// Follows a comment's passage from one version of a review to the next.
+import { changeOf } from "../changes/pair-files.ts";
+import { cleanPlace } from "../comments.ts";
+import type { DiffFile } from "../diff.ts";
+import { placeAt, placeOfFile, placeOfRows } from "../pointing.ts";
+import type { Review } from "../review.ts";
+import type { Place, Side, Thread } from "../schema.ts";
+import { languageOfText } from "../version.ts";
+import { type Comparison, compareTexts } from "./comparison.ts";
+import { createFileFinder, type Files } from "./files.ts";
+import { createFileFollower, type FileFollower } from "./in-file.ts";
+import { type Found, followInText, lineNear, type Missing, passageAt, type Range, refindInText } from "./in-text.ts";
+import { createReading } from "./reading.ts";
 import type { Passage } from "./schema.ts";
-import { type Compared, type Comparison, replacementOf, type Scope, scopeOf } from "./scope.ts";
+import { textOf } from "./texts.ts";
+import { type Syntax, syntaxOf } from "./units.ts";
 
-export interface Follower {
-  /** Where the quote stands now, if it still does. */
-  find(place: Place): Place | undefined;
-  /** Where the passage is now, or what has taken its place. */
-  follow(place: Place, passage?: Passage): Followed;
-  /** For a document that opens as new: the passage is not looked for, but is remembered in case it comes back. */
-  setAside(place: Place, passage?: Passage): Followed;
+/** All that following reads and writes of a thread. The place is `gone` if the thread is to be listed above. */
+export type Tracked = Pick<Thread, "place" | "passage" | "changed">;
+
+export const rangeOf = ({ line = 1, lastLine = line }: Place): Range => [line, lastLine];
+
+function syntaxOfText({ subject, version }: Review): Syntax {
+  const language = languageOfText(version);
+  return version.parts || !language || language === "markdown" ? "prose" : syntaxOf(subject.name);
 }
 
-export interface Followed {
-  place: Place;
-  /** To be stored with the thread, and given to `follow` in the next round. */
-  passage: Passage;
-  /** False if the passage is gone, or it is not certain where it is. The place is then marked `gone`. */
-  inPlace: boolean;
-  /** Whether the passage's words differ from those at the comment. */
-  changed: boolean;
+/** A short stand-in for a long text. Two 32-bit FNV-1a hashes make a chance match unlikely enough. */
+function digestOf(text: string): string {
+  return [0x811c9dc5, 0x2c1b3c6d]
+    .map((seed) => {
+      let hash = seed;
+      for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+      return (hash >>> 0).toString(36);
+    })
+    .join("-");
 }
 
-const isWholeFile = ({ path, side }: Place): boolean => path !== undefined && !side;
+/** The passage of a comment on text that was already removed. It has changed if that text comes back. */
+function passageOfRemoved({ quote }: Place, syntax: Syntax): Passage {
+  const reading = createReading(textOf([{ line: 1, text: quote }]), syntax);
+  return { words: "", lost: { sought: [reading.spell(reading.wordsOn(0, 0))], wasUnique: true, changed: false } };
+}
 
-/** Takes places in the version `before` to the version that `review` shows. Without `before`, only quotes can be found. */
-export function createFollower(before: Version | undefined, review: Review): Follower {
-  const { version } = review;
+/** If the user has answered since the passage was deleted, its absence is what a later round is compared with. */
+function asAnswered(passage: Passage, changed: boolean): Passage {
+  return passage.lost?.changed && !changed ? { ...passage, words: "", lost: { ...passage.lost, changed } } : passage;
+}
+
+function asLost({ changed: hadChanged }: Tracked, place: Place, passage: Passage, missing?: Missing): Tracked {
+  const changed = hadChanged || missing?.why === "deleted";
+  const lost = missing ? { ...missing.lost, changed } : passage.lost;
+  return { place: cleanPlace({ ...place, gone: true }), passage: { ...passage, lost }, changed };
+}
+
+/** Whether a repository's file has the same two texts in both versions, which its ids tell without reading them. */
+function hasSameTexts({ old, next }: Files): boolean {
+  return old?.entry !== undefined && old.index === next?.index;
+}
+
+/** Gives the function that takes a thread from `before` to `review`. It reads only the files that it is asked about. */
+export function createFollower(before: Review, review: Review): (tracked: Tracked) => Tracked {
   const { source } = review.subject;
-  const earlierOf = pairFiles(filesIn(before?.parts), filesIn(version.parts));
-  const comparisons = new Map<DiffFile | undefined, Comparison>();
+  const filesOf = createFileFinder(before.version, review.version);
+  const fileFollowers = new Map<DiffFile | undefined, Map<DiffFile | undefined, FileFollower>>();
+  let ownText: Comparison | undefined;
 
-  function linesBefore(place: Place): Lines {
-    const { line = 1, lastLine = line } = place;
-    return before ? linesOf(place, before) : { line, lastLine };
+  function inOwnText(tracked: Tracked): Tracked {
+    const { place, changed } = tracked;
+    const syntax = syntaxOfText(review);
+    if (before.version.text === review.version.text && before.subject.source === source) return tracked;
+    ownText ??= compareTexts(
+      [textOf(before.version.files[0].text), textOf(review.version.files[0].text)],
+      [syntaxOfText(before), syntax],
+    );
+    const lines = rangeOf(place);
+    const atComment = (comparison: Comparison): Passage =>
+      place.gone ? passageOfRemoved(place, syntax) : passageAt(comparison.old, lines, place.quote, syntax === "prose");
+    const passage = asAnswered(tracked.passage ?? atComment(ownText), changed);
+    const result = place.gone ? refindInText(ownText, passage) : followInText(ownText, lines, passage);
+    if (!result || "why" in result)
+      return asLost(tracked, { source, line: lineNear(ownText, lines[0]), quote: place.quote }, passage, result);
+    const isChanged = result.words !== passage.words;
+    // A surface quotes a block as it is rendered. That quote is kept for as long as it is true.
+    const isRendered = place.quote !== placeAt(before, { from: lines[0], to: lines[1] }).quote;
+    const kept = isRendered && !changed && !place.gone ? place.quote : undefined;
+    const quote = isChanged ? undefined : (passage.selected ?? kept);
+    const [from, to] = result.lines;
+    return { place: placeAt(review, { from, to, quote }), passage: result.passage, changed: isChanged };
   }
 
-  /** `file` is undefined outside a diff's files, and `null` if the place's file has left the diff. */
-  function filesOf(place: Place): { old?: DiffFile; file?: DiffFile | null } {
-    const old = fileAt(before?.parts, linesBefore(place).line);
-    // A removed line of a renamed file goes by the old name.
-    const path = old?.path ?? place.path;
-    if (path === undefined) return {};
-    const own = filesIn(version.parts).filter((file) => file.path === path || (!old && file.oldPath === path));
-    return { old, file: own.find((file) => earlierOf.get(file) === old) ?? own[0] ?? null };
+  function onWholeFile({ place, passage }: Tracked, { old, next }: Files): Tracked {
+    const wordsOf = (file: DiffFile | undefined): string => (file ? digestOf(changeOf(file)) : "");
+    const words = passage?.words ?? wordsOf(old);
+    const now = next ? placeOfFile(review, next) : cleanPlace({ ...place, source, gone: true });
+    return { place: now, passage: { words }, changed: wordsOf(next) !== words };
   }
 
-  function comparisonOf(oldFile?: DiffFile, file?: DiffFile): Comparison {
-    const known = comparisons.get(file);
-    if (known) return known;
-    const isNewFile = file && !oldFile;
-    const old = scopeOf(isNewFile ? undefined : before, oldFile);
-    const next = scopeOf(version, file);
-    const comparison = { old, next, hunks: compareLines(old.keys, next.keys) };
-    comparisons.set(file, comparison);
-    return comparison;
+  function followerOf({ old, next }: Files): FileFollower {
+    const byNext = fileFollowers.get(old) ?? new Map<DiffFile | undefined, FileFollower>();
+    const follower = byNext.get(next) ?? createFileFollower(old, next);
+    fileFollowers.set(old, byNext.set(next, follower));
+    return follower;
   }
 
-  function compare(place: Place, oldFile?: DiffFile, file?: DiffFile): Compared {
-    const { old, next, hunks } = comparisonOf(oldFile, file);
-    const { line, lastLine } = linesBefore(place);
-    const from = line - old.first + 1;
-    const to = lastLine - old.first + 1;
-    const start = followLine(hunks, from);
-    const end = followLine(hunks, to);
-    const isUntouched = to <= old.lines.length && !hunks.some((hunk) => touches(hunk.old, from, to));
-    const now: [number, number] = [
-      typeof start === "number" ? start : start.next[0],
-      typeof end === "number" ? end : end.next[1] - 1,
-    ];
-    return { old, next, hunks, from, to, now, isUntouched };
+  function placeIn(file: DiffFile, side: Side, lines: Found["lines"], quote?: string): Place {
+    return placeOfRows(
+      review,
+      file,
+      side,
+      lines.map((line) => ({ [side]: line })),
+      quote,
+    );
   }
 
-  /** The place of some lines of a scope, on the side that `place` is on. */
-  function movedTo(place: Place, { first }: Scope, [from, to]: [number, number], quote?: string): Place {
-    const lines = { from: from + first - 1, to: to + first - 1 };
-    // Outside a diff the quote is rendered text, which only a surface could make anew.
-    if (quote !== undefined && !fileAt(version.parts, lines.from))
-      return cleanPlace({ source, line: lines.from, lastLine: lines.to, quote });
-    return placeAt(review, { ...lines, quote, side: place.side });
+  function inFile(tracked: Tracked, side: Side, files: Files): Tracked {
+    const { place, changed } = tracked;
+    const { old, next } = files;
+    const lines = rangeOf(place);
+    // A thread that is listed above goes by its file's present name, under which the next round looks for it.
+    const listed = {
+      ...place,
+      source,
+      ...(next && { path: next.path, occurrence: placeOfFile(review, next).occurrence }),
+    };
+    if (place.gone && (!next || hasSameTexts(files))) return { ...tracked, place: cleanPlace(listed) };
+    if (next && hasSameTexts(files)) return { ...tracked, place: placeIn(next, side, lines, place.quote) };
+    const follower = followerOf(files);
+    const atComment = (): Passage =>
+      place.gone
+        ? passageOfRemoved(place, syntaxOf((next ?? old)?.path ?? ""))
+        : follower.passageAt(side, lines, place.quote);
+    const passage = asAnswered(tracked.passage ?? atComment(), changed);
+    const result = place.gone ? follower.refind(passage) : follower.follow(side, lines, passage);
+    if (!result || "why" in result) return asLost(tracked, listed, passage, result);
+    if (!next) return asLost(tracked, listed, passage);
+    const hasSameWords = result.words === passage.words;
+    const quote = hasSameWords && result.lines[0] === result.lines[1] ? passage.selected : undefined;
+    const isChanged = !hasSameWords || result.removed !== (passage.removed ?? 0);
+    return { place: placeIn(next, result.side, result.lines, quote), passage: result.passage, changed: isChanged };
   }
 
-  /** A comment on text that is no longer there keeps its quote. In a changed file it keeps its whole place. */
-  function asGone(place: Place, line: number): Place {
-    const kept = place.path === undefined ? { line, quote: place.quote } : place;
-    return cleanPlace({ ...kept, source, gone: true });
-  }
-
-  function find(place: Place): Place | undefined {
-    if (place.gone) return asGone(place, compare(place).now[0]);
-    const { old: oldFile, file } = filesOf(place);
-    if (file === null) return undefined;
-    if (file && isWholeFile(place)) return placeOfFile(review, file);
-    const { old, next, from, now, isUntouched } = compare(place, oldFile, file);
-    if (isUntouched) return movedTo(place, next, now, place.quote);
-    const nearest = (places: Found[], line: number): Found | undefined =>
-      places.toSorted(([a], [b]) => Math.abs(a + 1 - line) - Math.abs(b + 1 - line))[0];
-    const inOld = old.search(place.quote);
-    const inNext = next.search(place.quote);
-    const own = nearest(inOld, from);
-    let found: Found | undefined;
-    if (!own) found = nearest(inNext, from);
-    // If the quote stands as often as before, the user's occurrence is found by counting.
-    else if (inOld.length === inNext.length) found = inNext[inOld.indexOf(own)];
-    // Otherwise it must be in the lines that replaced it, since any other occurrence is another passage.
-    else
-      found = nearest(
-        inNext.filter(([line]) => now[0] <= line + 1 && line + 1 <= now[1]),
-        now[0],
-      );
-    return found && movedTo(place, next, [found[0] + 1, found[1] + 1], place.quote);
-  }
-
-  /** Whether a passage reads the same at `found`, although its lines are not as they were. */
-  function readsTheSame(place: Place, found: Place, { old, next, from, to }: Compared): boolean {
-    const { line, lastLine } = linesOf(found, version);
-    const inOld = (lines: string[]): string[] => lines.slice(from - 1, to);
-    const inNext = (lines: string[]): string[] => lines.slice(line - next.first, lastLine - next.first + 1);
-    // A few selected words have not changed if only the words beside them have.
-    const isPart = !place.quote.includes(GAP) && lettersOf(place.quote) !== inOld(old.lines).map(lettersOf).join("");
-    if (isPart && found.side === place.side) return holdsExactly(inNext(next.lines), place.quote);
-    const flowing = (keys: string[]): string => keys.join(" ").replace(/\s+/g, " ");
-    return flowing(inOld(old.keys)) === flowing(inNext(next.keys));
-  }
-
-  function step(place: Place): Pick<Followed, "place" | "changed"> {
-    if (place.gone) {
-      const { old, next, now } = compare(place);
-      const isBack = next.search(place.quote).length > old.search(place.quote).length;
-      return { place: asGone(place, now[0]), changed: isBack };
-    }
-    const { old: oldFile, file } = filesOf(place);
-    if (file === null) return { place: asGone(place, 1), changed: true };
-    if (file && isWholeFile(place))
-      return { place: placeOfFile(review, file), changed: !oldFile || !isSameFile(oldFile, file) };
-    const compared = compare(place, oldFile, file);
-    const found = find(place);
-    if (found) return { place: found, changed: !compared.isUntouched && !readsTheSame(place, found, compared) };
-    const { line, isGone } = replacementOf(compared);
-    return { place: isGone ? asGone(place, line) : movedTo(place, compared.next, [line, line]), changed: true };
-  }
-
-  function follow(place: Place, passage: Passage = { words: place.quote }): Followed {
-    const next = step(place);
-    const changed = next.changed || next.place.quote !== passage.words;
-    return { place: next.place, passage, inPlace: !next.place.gone, changed };
-  }
-
-  function setAside(place: Place, passage: Passage = { words: place.quote }): Followed {
-    return { place: asGone(place, 1), passage, inPlace: false, changed: true };
-  }
-
-  return { find, follow, setAside };
-}
-
-/** Gives a function that finds a place of the old documents in the new ones. A plan may have moved between context and file. */
-export function followPlaces(
-  old: Documents,
-  next: Documents,
-  read?: (id: string) => LoadedText,
-): (place: Place) => Place | undefined {
-  const followers = new Map<Source, Follower[]>();
-  return (place) => {
-    const isOwn = ({ subject }: Review): boolean => subject.source === place.source;
-    if (!followers.has(place.source)) {
-      const whole = (version: Version): Version => (read ? withTexts(version, read) : version);
-      const earlier = reviewsOf(old).find(isOwn);
-      const before = earlier && whole(earlier.version);
-      const ownFirst = reviewsOf(next).toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
-      followers.set(
-        place.source,
-        ownFirst.map((review) => createFollower(before, { ...review, version: whole(review.version) })),
-      );
-    }
-    for (const follower of followers.get(place.source) ?? []) {
-      const found = follower.find(place);
-      if (found) return found;
-    }
-    return undefined;
+  return (tracked) => {
+    const { place } = tracked;
+    if (place.path === undefined) return inOwnText(tracked);
+    const files = filesOf(place);
+    return place.side ? inFile(tracked, place.side, files) : onWholeFile(tracked, files);
   };
 }

@@ -1,11 +1,12 @@
 // Finds a comment's quote in a document's source. A quote is rendered text, so it lacks the source's markup.
 import { GAP } from "../comments.ts";
+import { byPlace, type Word } from "./reading.ts";
 
 const withoutTargets = (text: string): string => text.replace(/\]\([^)\s]*\)/g, "").replace(/^[\s>]*\d+[.)] /, "");
-export const lettersOf = (text: string): string => withoutTargets(text).replace(/[^\p{L}\p{N}]+/gu, "");
+const lettersOf = (text: string): string => withoutTargets(text).replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** The indexes of the first and the last line of a quote. */
-export type Found = [first: number, last: number];
+type Found = [first: number, last: number];
 
 /** Gives a function that lists where a quote stands. Only letters and digits are compared. */
 export function searchIn(lines: string[]): (quote: string) => Found[] {
@@ -38,9 +39,46 @@ export function searchIn(lines: string[]): (quote: string) => Found[] {
   };
 }
 
-/** Whether the lines hold the quote as whole words, with its punctuation. `30` is not in `300`, nor `a < b` in `a <= b`. */
-export function holdsExactly(lines: string[], quote: string): boolean {
-  const tokens = (text: string): string =>
-    ` ${(text.replace(/[*_`~[\]\\]/g, "").match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[\p{L}\p{N}]+|\S/gu) ?? []).join(" ")} `;
-  return tokens(lines.map(withoutTargets).join(" ")).includes(tokens(quote));
+const hasLetters = ({ text }: Word): boolean => /[\p{L}\p{N}]/u.test(text);
+
+/** Leaves out what a reader of markdown does not see: the signs of emphasis and links, and the targets of links. */
+function renderedWords(words: Word[]): Word[] {
+  let isInTarget = false;
+  return words.filter(({ text }, at) => {
+    const wasInTarget = isInTarget;
+    isInTarget = isInTarget ? text !== ")" : text === "(" && words[at - 1]?.text === "]";
+    return !wasInTarget && !isInTarget && !/^[*_`~[\]\\|#]+$/.test(text);
+  });
+}
+
+/** The words in which `wanted` stands, if their spaces are left out. `30` is rather the word 30 than a part of 300. */
+function wordsHolding(words: Word[], wanted: string): Word[] {
+  const whole = words.map(({ text }) => text).join("");
+  const wordAt = words.flatMap(({ text }, index) => Array<number>(text.length).fill(index));
+  const starts: number[] = [];
+  for (let at = wanted ? whole.indexOf(wanted) : -1; at >= 0; at = whole.indexOf(wanted, at + 1)) starts.push(at);
+  const isEdge = (at: number): boolean => wordAt[at - 1] !== wordAt[at];
+  const start = starts.find((at) => isEdge(at) && isEdge(at + wanted.length)) ?? starts[0];
+  return start === undefined ? [] : words.slice(wordAt[start], (wordAt[start + wanted.length - 1] ?? 0) + 1);
+}
+
+/** The first and last of the words that a quote selects. Undefined if it quotes all of them, or is not found in them. */
+export function selectedIn(words: Word[], quote: string): [first: Word, last: Word] | undefined {
+  const rendered = renderedWords(words);
+  const [found] = [
+    wordsHolding(words, quote.replace(/\s+/g, "")),
+    wordsHolding(rendered, quote.replace(/[\s*`~[\]\\|#]+/g, "")),
+    wordsHolding(rendered.filter(hasLetters), quote.replace(/[^\p{L}\p{N}\p{M}_]+/gu, "")),
+  ].filter((held) => held.length > 0);
+  const first = found?.[0];
+  const last = found?.at(-1);
+  if (!first || !last) return undefined;
+  // No quote has the number or the box of its list item.
+  const before = rendered.filter((word) => byPlace(word, first) < 0);
+  const beforeText = before
+    .map(({ text }) => text)
+    .join("")
+    .replace(/^(?:1\.|-)[xX]?/, "");
+  const after = rendered.filter((word) => hasLetters(word) && byPlace(word, last) > 0);
+  return lettersOf(beforeText) || after.length > 0 ? [first, last] : undefined;
 }

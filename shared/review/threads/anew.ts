@@ -1,5 +1,5 @@
 // Whether a document is the next version of what the user reviewed, or other work that only has the same name.
-import { pairFiles } from "../changes/file-changes.ts";
+import { pairFiles } from "../changes/pair-files.ts";
 import { likeness, wordsOf } from "../changes/words.ts";
 import { type DiffFile, filesIn } from "../diff.ts";
 import type { Stretch } from "../file.ts";

@@ -1,0 +1,66 @@
+// Pairs the units that each version has exactly once.
+import { inOrder, type Match, uniqueItems } from "../sequences.ts";
+import { areUnpaired, type Pairing, pair, partnerOfParent, TELLING_LETTERS, weightOf } from "./pairing.ts";
+
+/** A run of unique units with this many letters is the same text wherever it stands. */
+const CERTAIN_LETTERS = 80;
+
+/** Matches that follow each other in both versions. */
+function runsOf(matches: Match[]): Match[][] {
+  const runs: Match[][] = [];
+  let last: Match | undefined;
+  for (const match of matches) {
+    if (last && match[0] === last[0] + 1 && match[1] === last[1] + 1) runs.at(-1)?.push(match);
+    else runs.push([match]);
+    last = match;
+  }
+  return runs;
+}
+
+function hasLetters({ old }: Pairing, run: Match[], wanted: number): boolean {
+  let letters = 0;
+  return run.some(([at]) => {
+    letters += weightOf(old[at]?.key ?? "");
+    return letters >= wanted;
+  });
+}
+
+/**
+ * Pairs them, and returns the short runs that seem to have moved. Such a run may be another passage that an edit has
+ * made equal, as when `timeout: 60` leaves one block of settings and appears in the next.
+ */
+export function pairUnique(pairing: Pairing): Match[][] {
+  const { old, next } = pairing;
+  const keysOf = (units: Pairing["old"]): string[] => units.map(({ key }) => key);
+  const matches = uniqueItems(keysOf(old), keysOf(next)).filter(([at]) => /[\p{L}\p{N}]/u.test(old[at]?.key ?? ""));
+  const isInOrder = new Uint8Array(old.length);
+  for (const [at] of inOrder(matches)) isInOrder[at] = 1;
+
+  function isCertain(run: Match[]): boolean {
+    const [oldAt = 0, nextAt = 0] = run[0] ?? [];
+    const leadsSection = old[oldAt + 1]?.parent === old[oldAt] && next[nextAt + 1]?.parent === next[nextAt];
+    const hasSameParent = old[oldAt]?.parent?.key === next[nextAt]?.parent?.key;
+    return (hasSameParent && (isInOrder[oldAt] === 1 || leadsSection)) || hasLetters(pairing, run, CERTAIN_LETTERS);
+  }
+
+  const strays: Match[][] = [];
+  for (const run of runsOf(matches)) {
+    if (isCertain(run)) for (const [oldAt, nextAt] of run) pair(pairing, oldAt, nextAt);
+    else strays.push(run);
+  }
+  return strays;
+}
+
+/** Pairs those of the short runs that nothing has replaced at their old place, if they are likely to be the same text. */
+export function pairStrays(pairing: Pairing, strays: Match[][]): void {
+  for (const run of strays) {
+    for (const [oldAt, nextAt] of run) {
+      const parent = partnerOfParent(pairing, oldAt);
+      const staysUnderParent = parent === pairing.next[nextAt]?.parent;
+      // If its parent is gone, it has probably gone too.
+      const wanted = parent?.key === "" ? TELLING_LETTERS : TELLING_LETTERS / 2;
+      if (areUnpaired(pairing, oldAt, nextAt) && (staysUnderParent || hasLetters(pairing, run, wanted)))
+        pair(pairing, oldAt, nextAt);
+    }
+  }
+}
