@@ -1,4 +1,4 @@
-// The comments of a review: their clean form, their order, and which of them a surface shows.
+// The comments of a review: their clean form and their order.
 import { cleanText } from "../text/text.ts";
 import { isInReview, linesOf } from "./places.ts";
 import type { Review } from "./review.ts";
@@ -87,41 +87,4 @@ export function sortedComments(comments: Comments, reviews: Review[] = []): [id:
 export interface CommentEntry {
   id: string;
   comment: Comment;
-}
-
-/** What a surface says about a thread. */
-export interface Earlier {
-  /** Whether the passage has changed since the comment was sent. */
-  state: "changed" | "unchanged";
-  /** What the comment quoted then. */
-  quote: string;
-  /** Such as `earlier comment 2 of 5`. */
-  label: string;
-}
-
-/** An `earlier` comment is only shown. Send again makes it a `comment`, which is sent and keeps its `earlier` field. */
-export type ShownComment =
-  (CommentEntry & { kind: "earlier"; earlier: Earlier }) | (CommentEntry & { kind: "comment"; earlier?: Earlier });
-
-function shownThreads({ threads }: Review): ShownComment[] {
-  return threads.map(({ id, place, messages, changed, quote }, index) => {
-    const comment = { ...place, text: messages.findLast(({ by }) => by === "user")?.text ?? "" };
-    const label = `earlier comment ${index + 1} of ${threads.length}`;
-    const earlier: Earlier = { state: changed ? "changed" : "unchanged", quote, label };
-    return { kind: "earlier", id, comment, earlier };
-  });
-}
-
-/**
- * Every comment to show: first the threads, then the comments that will be sent, in the order of their places.
- * `open` is the comment whose box is open, for a surface that draws the box in place even while it is empty.
- */
-export function shownComments(reviews: Review[], comments: Comments, open?: CommentEntry): ShownComment[] {
-  const current = open ? { [open.id]: { ...open.comment, text: "" }, ...comments } : comments;
-  const threads = reviews.flatMap(shownThreads);
-  const earlierById = new Map(threads.map(({ id, earlier }) => [id, earlier]));
-  const toSend = sortedComments(current, reviews).map(
-    ([id, comment]): ShownComment => ({ kind: "comment", id, comment, earlier: earlierById.get(id) }),
-  );
-  return [...threads.filter(({ id }) => !current[id]), ...toSend];
 }

@@ -104,9 +104,3 @@ export function describeRound(
   const summary = `${what} since your last review`;
   return held ? `Not sent: the file changed on disk. ${summary}` : summary;
 }
-
-/** For a round in which the passage of some thread is as it was. */
-export function describeUnchanged(threads: Thread[]): string {
-  const unchanged = threads.filter(({ changed }) => !changed).length;
-  return `Unchanged at ${unchanged} of your ${count(threads.length, "comment")}`.replace("1 of your 1 ", "your ");
-}

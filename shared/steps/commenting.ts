@@ -56,8 +56,7 @@ export function removeComment({ id, comment }: CommentEntry, comments: Comments)
 }
 
 /** Drafts the user's latest message once more, as their answer in the thread. */
-export function sendAgain(thread: Thread | CommentEntry): Action {
-  if ("comment" in thread) return write(thread.id, thread.comment);
+export function sendAgain(thread: Thread): Action {
   const { text = "", replacement } = latestFromUser(thread) ?? {};
   return write(thread.id, { ...thread.place, text, replacement });
 }

@@ -5,7 +5,9 @@ import { askedSteps } from "../../../../shared/ask/asked.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { bodyOf, hasPreviews, isLongList, titleOf } from "../../../../shared/ask/question.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
-import { reviewsOf } from "../../../../shared/review/review.ts";
+import { filesIn } from "../../../../shared/review/diff.ts";
+import type { Repository } from "../../../../shared/review/repository/repository.ts";
+import { type Review, reviewsOf } from "../../../../shared/review/review.ts";
 import { shownThreads } from "../../../../shared/review/threads/shown.ts";
 import { noticeOn } from "../../../../shared/review/version.ts";
 import { isDelegable } from "../../../../shared/steps/moving.ts";
@@ -13,12 +15,14 @@ import { progressOf, questionNotice } from "../../../../shared/steps/progress.ts
 import { recapLine, recapWarning } from "../../../../shared/steps/recap.ts";
 import { countRecommended } from "../../../../shared/steps/recommended.ts";
 import { current, type Steps } from "../../../../shared/steps/state.ts";
-import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
 import { roundLine } from "../round-lines.ts";
 import { VIEWS } from "./kinds/index.ts";
 import { type Paging, paged, type Row } from "./kinds/view.ts";
+import { describeFile } from "./pages.ts";
+import { agentTexts, threadsLabel } from "./threads.ts";
 
 const brief = (text: string): string => excerpt(text, 120);
 
@@ -33,6 +37,9 @@ function startOf(text: string, where: string): string {
     ? text
     : `${start}\n… The whole text has ${count(text.split("\n").length, "line")}. Read the rest ${where}.`;
 }
+
+const LISTED_FILES = 8;
+const READ_CHANGES = "Read the changes…";
 
 const UNMASKED_ROW: Row = ["Type it here, where it is not hidden…", "unmasked"];
 
@@ -73,20 +80,57 @@ export function questionTitle(steps: Steps, background: string[]): string {
   return [...parts, ...notices(steps)].filter(Boolean).join("\n\n");
 }
 
-/** The ask's context. The first question that is shown also gets the agent's answer to Reply instead. */
-export function backgroundOf(ask: Ask, steps: Steps, isFirst: boolean, rounds: (string | undefined)[]): string[] {
-  const reply = isFirst && ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
-  const reviews = reviewsOf(ask.questionnaire);
+const isCut = ({ version }: Review): boolean => startOf(version.text, "") !== version.text;
+
+/** A repository's changes are too long for a title, so it lists their files and says that it shows no code. */
+function changesBackground({ version: { parts, text } }: Review, { summary, notes }: Repository): string {
+  const files = filesIn(parts);
+  const listed = files.slice(0, LISTED_FILES).map((file) => `  ${brief(describeFile(file))}`);
+  const more = files.length - listed.length;
   return [
-    ...(isFirst ? reviews : []).map((review, at) =>
-      roundLine(review, rounds[at], shownThreads(review, steps), reviews.length > 1),
-    ),
+    oneLine([`${summary}.`, ...notes].join(" ")),
+    brief(text.split("\n")[0] ?? ""),
+    ...listed,
+    more > 0 && `  … and ${count(more, "more file")}`,
+    `Their code is not shown here. Pick “${READ_CHANGES}”, or use the page.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function documentBackground(review: Review): string[] {
+  const { subject, version } = review;
+  if (version.repository) return [changesBackground(review, version.repository)];
+  const where = subject.source === "file" ? `in ${subject.name}, or on the page` : "on the page";
+  return [noticeOn(subject, version), startOf(version.text, where)];
+}
+
+/**
+ * The ask's documents. The first question that is shown also gets what the agent has said, and `rounds`, which has what
+ * changed in each review.
+ */
+export function backgroundOf(ask: Ask, steps: Steps, isFirst: boolean, rounds: (string | undefined)[]): string[] {
+  const reviews = reviewsOf(ask.questionnaire);
+  const documents = reviews.flatMap(documentBackground);
+  if (!isFirst) return documents;
+  const reply = ask.afterReply && ask.agentMessage ? `The agent replied: ${ask.agentMessage}` : "";
+  return [
+    ...reviews.map((review, at) => roundLine(review, rounds[at], shownThreads(review, steps), reviews.length > 1)),
     startOf(reply, "on the page"),
-    ...reviews.flatMap(({ subject, version }) => [
-      noticeOn(subject, version),
-      startOf(version.text, subject.source === "file" ? `in ${subject.name}, or on the page` : "on the page"),
-    ]),
+    startOf(agentTexts(ask).join("\n"), "under Threads and comments"),
+    ...documents,
   ];
+}
+
+/** The rows that lead to what a title cannot hold. */
+export function reviewRows(ask: Ask, steps: Steps): Row[] {
+  const reading = reviewsOf(ask.questionnaire).flatMap((review): Row[] => {
+    if (review.version.repository) return [[READ_CHANGES, { read: review }]];
+    const name = review.subject.source === "file" ? excerpt(review.subject.name, 60) : "the context";
+    return isCut(review) || review.subject.source === "file" ? [[`Read ${name}…`, { read: review }]] : [];
+  });
+  const threads = threadsLabel(ask, steps);
+  return threads ? [...reading, [threads, "threads"]] : reading;
 }
 
 export function recapTitle(steps: Steps): string {
@@ -102,11 +146,12 @@ export function previewsTitle(steps: Steps): string {
     .join("\n\n");
 }
 
-/** `masks` is whether the dialogs can hide what is typed in them. */
-export function questionRows(steps: Steps, paging: Paging, masks: boolean): Row[] {
+/** `masks` is whether the dialogs can hide what is typed in them. `review` comes from `reviewRows`. */
+export function questionRows(steps: Steps, paging: Paging, masks: boolean, review: Row[]): Row[] {
   const { question, draft } = current(steps);
   const rows: (Row | false)[] = [
     ...(kindOf(question).local && !masks ? [UNMASKED_ROW] : VIEWS[question.type].rows(steps, paging)),
+    ...review,
     isLongList(question) && [`Filter… ${brief(steps.filter)}`.trim(), [{ type: "focus", field: "filter" }]],
     hasPreviews(question) && ["Show previews…", "previews"],
     !kindOf(question).local && [
@@ -122,7 +167,7 @@ export function questionRows(steps: Steps, paging: Paging, masks: boolean): Row[
   return rows.filter((row) => row !== false);
 }
 
-export function recapRows(steps: Steps, paging: Paging): Row[] {
+export function recapRows(steps: Steps, paging: Paging, review: Row[]): Row[] {
   const changes = askedSteps(steps).map((step, at): Row => {
     const { question, draft } = current(steps, step);
     const { note } = draft;
@@ -135,6 +180,7 @@ export function recapRows(steps: Steps, paging: Paging): Row[] {
     ["Send", [{ type: "next" }]],
     ...paged(changes, paging),
     ...accept,
+    ...review,
     ...noticeRows(steps),
     ["Back", [{ type: "escape" }]],
     ...ENDINGS,

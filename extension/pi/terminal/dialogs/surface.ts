@@ -1,8 +1,10 @@
+import { mayGoAhead } from "../../../../shared/ask/approval.ts";
 import type { Update } from "../../../../shared/ask/edits.ts";
 import { kindOf } from "../../../../shared/kinds/index.ts";
 import type { Action } from "../../../../shared/steps/actions.ts";
 import { fieldText, isMasked } from "../../../../shared/steps/choosing.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
+import { reduce } from "../../../../shared/steps/reduce.ts";
 import { isTextSelected } from "../../../../shared/steps/replacing.ts";
 import { current, type Field, lastStep, onRecap, restingField, type Steps } from "../../../../shared/steps/state.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
@@ -11,9 +13,19 @@ import { onDemand } from "../../../core/load.ts";
 import type { Showing } from "../showing.ts";
 import { guardDialogs } from "./guard.ts";
 import type { Row } from "./kinds/view.ts";
-import { backgroundOf, previewsTitle, questionRows, questionTitle, recapRows, recapTitle } from "./menus.ts";
+import {
+  backgroundOf,
+  previewsTitle,
+  questionRows,
+  questionTitle,
+  recapRows,
+  recapTitle,
+  reviewRows,
+} from "./menus.ts";
 import { showNotices } from "./notices.ts";
 import { createPrompts, type Prompts } from "./prompts.ts";
+import { createReading } from "./reading.ts";
+import { askAboutThreads, threadsLabel } from "./threads.ts";
 
 const loadRounds = onDemand(() => import("./rounds.ts"));
 
@@ -46,7 +58,7 @@ async function askAboutUnsent(controller: Controller, prompts: Prompts): Promise
     controller.dispatch({ type: action === "Use" ? "useUnsent" : "discardUnsent", id });
 }
 
-/** Asks through `prompts`, one after another, until `closed`. `rounds` says what changed since the last review. */
+/** Asks through `prompts`, one after another, until `closed`. `rounds` says what changed in each review. */
 export async function runDialogs(
   { ask, controller, closed, fold }: Pick<Showing, "ask" | "controller" | "closed" | "fold">,
   prompts: Prompts,
@@ -55,6 +67,7 @@ export async function runDialogs(
   const firstStep = controller.steps.step;
   const doneElsewhere = new Set<number>();
   const backgroundAt = (steps: Steps): string[] => backgroundOf(ask, steps, steps.step === firstStep, rounds);
+  const reading = createReading(ask, controller, prompts);
   let page = 0;
   controller.dispatch({ type: "separateLists" });
 
@@ -64,6 +77,13 @@ export async function runDialogs(
   function apply(...actions: Action[]): void {
     // A dialog that was closed for the user is not their Esc.
     for (const action of actions) if (!closed.aborted) controller.dispatch(action);
+  }
+
+  /** Applies actions that may send. An approval of changes that the dialogs have not shown is confirmed first. */
+  async function submit(...actions: Action[]): Promise<void> {
+    const after = actions.reduce(reduce, controller.steps);
+    const approves = after.endRequest === "send" && mayGoAhead(after.questions, after.drafts);
+    if (!approves || (await reading.confirmApproval())) apply(...actions);
   }
 
   /** Esc at the first question cancels, after asking if there is anything to lose. Without a call, Esc folds the ask. */
@@ -103,29 +123,33 @@ export async function runDialogs(
       isAnswer &&
       !steps.restored &&
       Object.keys(steps.unsent).length === 0 &&
-      !showsSecret(steps)
+      !showsSecret(steps) &&
+      !ask.questionnaire.repository &&
+      !threadsLabel(ask, steps)
     )
       return back();
     if (text !== undefined && (text || fieldText(controller.steps, field))) edit(text);
     const answers = field === "text" && kindOf(current(steps).question).input !== "several" && text?.trim();
-    apply(answers ? { type: "next" } : { type: "focus", field: null });
+    await submit(answers ? { type: "next" } : { type: "focus", field: null });
   }
 
   async function askForChoice(steps: Steps): Promise<void> {
     const paging = { page, size: prompts.pageSize() };
     const pointer = !onRecap(steps) && !prompts.masks && kindOf(current(steps).question).local ? [USE_THE_PAGE] : [];
     const choice = await (onRecap(steps)
-      ? prompts.choose(recapTitle(steps), recapRows(steps, paging))
+      ? prompts.choose(recapTitle(steps), recapRows(steps, paging, reviewRows(ask, steps)))
       : prompts.choose(
           questionTitle(steps, [...backgroundAt(steps), ...pointer]),
-          questionRows(steps, paging, prompts.masks),
+          questionRows(steps, paging, prompts.masks, reviewRows(ask, steps)),
         ));
     if (choice === "more") page++;
     else if (choice === "previews") await prompts.choose(previewsTitle(steps), [["Back", "back"]]);
     else if (choice === "unsent") await askAboutUnsent(controller, prompts);
     else if (choice === "unmasked") await askForText({ ...steps, field: "text" }, "text");
     else if (choice === undefined) back();
-    else if (choice !== "idle") apply(...choice);
+    else if (choice === "threads") await askAboutThreads(ask, controller, prompts);
+    else if (Array.isArray(choice)) await submit(...choice);
+    else if (choice !== "idle") await reading.read(choice.read);
   }
 
   while (!closed.aborted) {

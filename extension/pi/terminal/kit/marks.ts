@@ -7,3 +7,6 @@ export function withMarks(text: string, theme: Theme, paint = (part: string): st
     .map((part, at) => (at % 2 ? theme.fg("warning", part) : part && paint(part)))
     .join("");
 }
+
+/** What starts each kind of row in a diff. */
+export const SIGNS = { added: "+", removed: "-", context: " ", hunk: "", note: "\\" } as const;

@@ -1,19 +1,19 @@
 // The words of a comment or a reply, with its code as code and its suggestion as a small diff.
 import { highlightCode, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
-import type { Review } from "../../../../shared/review/review.ts";
-import type { Comment, Place } from "../../../../shared/review/schema.ts";
+import type { Comment } from "../../../../shared/review/schema.ts";
 import { type CommentBlock, commentBlocks } from "../../../../shared/review/threads/code.ts";
-import { suggestionLines, suggestionRows } from "../../../../shared/review/threads/suggestion.ts";
+import { suggestionRows } from "../../../../shared/review/threads/suggestion.ts";
 import { cleanText } from "../../../../shared/text/text.ts";
 import { ifTimeLeft } from "../kit/markdown/block.ts";
+import { SIGNS } from "../kit/marks.ts";
 import { inverse } from "../kit/text-box.ts";
 import { hang, wrap } from "../kit/wrap.ts";
-import { ROW_COLORS, SIGNS } from "./row-text.ts";
+import { ROW_COLORS } from "./row-text.ts";
 
 export interface Words extends Pick<Comment, "text" | "replacement"> {
   color?: ThemeColor;
-  /** The passage that a suggestion would replace, if the review still has it as it was. */
-  on?: { place: Place; review: Review };
+  /** The lines that its suggestion would replace, if they are known. */
+  replaced?: string;
   /** Said in brackets after the text. */
   remark?: string;
 }
@@ -32,9 +32,8 @@ function blockLines(block: CommentBlock, { color }: Words, ending: string, width
   return hang("  ", code.join("\n"), width);
 }
 
-function suggestedLines(replacement: string, { on }: Words, width: number, theme: Theme): string[] {
+function suggestedLines(replacement: string, { replaced }: Words, width: number, theme: Theme): string[] {
   const caption = replacement === "" ? "Suggestion: delete these lines" : "Suggestion:";
-  const replaced = on && suggestionLines(on.place, on.review)?.text;
   const rows = suggestionRows(replacement, replaced).flatMap(({ kind, pieces }) => {
     const paint = (part: string): string => theme.fg(ROW_COLORS[kind] ?? "toolDiffContext", part);
     const text = pieces.map((piece) => (piece.mark ? inverse(paint(piece.text)) : paint(piece.text)));

@@ -7,10 +7,10 @@ import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
 import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
-import { withMarks } from "../kit/marks.ts";
+import { SIGNS, withMarks } from "../kit/marks.ts";
 import { clip, hang, widthOf, wrap } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
-import { ROW_COLORS, rowPainter, SIGNS } from "./row-text.ts";
+import { ROW_COLORS, rowPainter } from "./row-text.ts";
 
 const BACKGROUNDS = { added: "toolSuccessBg", removed: "toolErrorBg" } as const;
 /** Below this, a row gives up its old number to have room for its text. */

@@ -9,7 +9,6 @@ import { ifTimeLeft, once } from "../kit/markdown/block.ts";
 import { withMarks } from "../kit/marks.ts";
 import { inverse } from "../kit/text-box.ts";
 
-export const SIGNS = { added: "+", removed: "-", context: " ", hunk: "", note: "\\" } as const;
 export const ROW_COLORS = {
   added: "toolDiffAdded",
   removed: "toolDiffRemoved",

@@ -6,7 +6,8 @@ import { isOnPlainLine } from "../../../../shared/review/places.ts";
 import { describePlace } from "../../../../shared/review/report.ts";
 import type { Review } from "../../../../shared/review/review.ts";
 import type { Comment, Message } from "../../../../shared/review/schema.ts";
-import { authorOf, latestFromUser, type ShownThread } from "../../../../shared/review/threads/shown.ts";
+import { authorOf, type ShownThread } from "../../../../shared/review/threads/shown.ts";
+import { replacedBy, suggestionLines } from "../../../../shared/review/threads/suggestion.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
 import { lastResult } from "../kit/markdown/block.ts";
@@ -43,7 +44,7 @@ function draftLines(comment: Comment, review: Review, remark: string, width: num
   const words = {
     text: truncate(comment.text, SHOWN_DRAFT),
     replacement: comment.replacement,
-    on: { place: comment, review },
+    replaced: comment.replacement === undefined ? undefined : suggestionLines(comment, review)?.text,
     remark,
   };
   return led(theme.fg("accent", "↳ "), "  ", width, (room) => wordLines({ ...words, color: "accent" }, room, theme));
@@ -70,12 +71,12 @@ function headingOf(thread: ShownThread, review: Review, theme: Theme): string {
 }
 
 function threadLines(thread: ShownThread, review: Review, width: number, theme: Theme): string[] {
-  const { above, changed, quote, place, messages, draft, sendsAgain } = thread;
+  const { above, changed, quote, messages, draft, sendsAgain } = thread;
   const bar = theme.fg("accent", "│ ");
   const isAsCommented = !above && !changed;
   const spoken = messages.flatMap((message) => {
-    const on = isAsCommented && message === latestFromUser(thread) ? { place, review } : undefined;
-    return spokenBy(message.by, width, theme, (room) => wordLines({ ...message, on }, room, theme));
+    const replaced = message.replacement === undefined ? undefined : replacedBy(message, thread, review);
+    return spokenBy(message.by, width, theme, (room) => wordLines({ ...message, replaced }, room, theme));
   });
   const was = theme.fg("dim", `Was on “${excerpt(quote, 200)}”`);
   const remark = sendsAgain ? "to be sent again" : "to be sent";

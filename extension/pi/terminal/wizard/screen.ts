@@ -29,6 +29,8 @@ export interface Scene {
   unsent: UnsentView | undefined;
   /** While the guard holds keys back, the key hints are hidden too. */
   guard: Guard["state"];
+  /** A send waits for git to confirm that the changes are still the same. */
+  isChecking: boolean;
   box: TextBox | undefined;
   focused: boolean;
 }
@@ -127,7 +129,8 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     return [...caption, ...box.render(width, room - caption.length, focused)];
   }
 
-  function frameFor({ steps, guard, unsent }: Scene, fit: Fit): Frame {
+  function frameFor({ steps: own, guard, unsent, isChecking }: Scene, fit: Fit): Frame {
+    const steps = isChecking ? { ...own, hint: "Checking the repository…" } : own;
     return frameOf(ask, { steps: unsent ? { ...steps, unsent: {}, restored: "" } : steps, guard }, size, fit, theme);
   }
 

@@ -104,6 +104,7 @@ export function createWizard(
       reader,
       unsent: unsent.isOpen ? unsent : undefined,
       guard: guard.state,
+      isChecking: controller.sending !== undefined,
       box: writing()?.box,
       focused: wizard.focused,
     };

@@ -1,8 +1,9 @@
+import type { Review } from "../../../../../shared/review/review.ts";
 import type { Action } from "../../../../../shared/steps/actions.ts";
 import type { Steps } from "../../../../../shared/steps/state.ts";
 
 /** What choosing a row does: it dispatches actions, or names a step that only stock dialogs have. */
-export type RowValue = Action[] | "more" | "previews" | "unsent" | "unmasked";
+export type RowValue = Action[] | "more" | "previews" | "unsent" | "unmasked" | "threads" | { read: Review };
 
 export type Row<T = RowValue> = readonly [label: string, value: T];
 
@@ -20,7 +21,7 @@ export interface View {
   guide?: string;
 }
 
-export function paged(rows: Row[], { page, size }: Paging): Row[] {
+export function paged<T>(rows: Row<T>[], { page, size }: Paging): Row<T | "more">[] {
   const pages = Math.ceil(rows.length / size);
   if (pages <= 1) return rows;
   return [...rows.slice((page % pages) * size).slice(0, size), [`More… (${(page % pages) + 1}/${pages})`, "more"]];
