@@ -137,6 +137,12 @@ export function hang(lead: string, text: string, width: number): string[] {
   return wrap(text, width - indent).map((line, at) => (at === 0 ? lead : " ".repeat(indent)) + line);
 }
 
+/** Wraps a line of code, and indents its continuation lines a little further than the line itself. */
+export function codeLine(styled: string, indent: number, width: number): string[] {
+  const hanging = Math.min(indent + 2, width >> 1);
+  return wrap(styled, width, width - hanging).map((line, at) => (at ? " ".repeat(hanging) : "") + line);
+}
+
 /**
  * Cuts a line to `width` by Pi's own measure. Every line passes through here last, since Pi crashes on a line wider
  * than the terminal.

@@ -1,5 +1,5 @@
 // The words of a comment or a reply, with its code as code and its suggestion as a small diff.
-import { highlightCode, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import { highlightCode, type Theme } from "@mariozechner/pi-coding-agent";
 import type { Comment } from "../../../../shared/review/schema.ts";
 import { type CommentBlock, commentBlocks } from "../../../../shared/review/threads/code.ts";
 import { suggestionRows } from "../../../../shared/review/threads/suggestion.ts";
@@ -11,19 +11,15 @@ import { hang, wrap } from "../kit/wrap.ts";
 import { ROW_COLORS } from "./row-text.ts";
 
 export interface Words extends Pick<Comment, "text" | "replacement"> {
-  color?: ThemeColor;
   /** The lines that its suggestion would replace, if they are known. */
   replaced?: string;
   /** Said in brackets after the text. */
   remark?: string;
 }
 
-function blockLines(block: CommentBlock, { color }: Words, ending: string, width: number, theme: Theme): string[] {
+function blockLines(block: CommentBlock, ending: string, width: number, theme: Theme): string[] {
   if (block.type === "text") {
-    const spans = block.spans.map(({ text, isCode }) => {
-      const own = isCode ? "mdCode" : color;
-      return own ? theme.fg(own, text) : text;
-    });
+    const spans = block.spans.map(({ text, isCode }) => (isCode ? theme.fg("mdCode", text) : text));
     return wrap(spans.join("") + ending, width);
   }
   const { language, lines } = block;
@@ -50,7 +46,7 @@ export function wordLines(words: Words, width: number, theme: Theme): string[] {
   return [
     ...blocks.flatMap((block, at) => {
       const ending = remark && endsInText && at === blocks.length - 1 ? ` ${remark}` : "";
-      return blockLines(block, words, ending, width, theme);
+      return blockLines(block, ending, width, theme);
     }),
     ...(replacement === undefined ? [] : suggestedLines(replacement, words, width, theme)),
     ...(remark && !endsInText ? wrap(remark, width) : []),

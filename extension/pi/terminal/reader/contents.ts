@@ -86,11 +86,9 @@ export function createContents(ask: Ask, controller: Controller, layout: TextLay
           .filter(({ comment }) => isInReview(comment, review))
           .map((entry): PlacedNote => [entry.comment, commentNote(entry, review, theme)]),
       ]);
-      const above = [
-        ...(index === 0 ? agentNotes(said, ask.questionnaire.looseReplies ?? [], isFolded, layout) : []),
-        ...prefaceOf(document, threads, { hasOther: documents.length > 1, isFolded }, theme),
-        ...unplaced,
-      ];
+      const fromAgent = index === 0 ? agentNotes(said, ask.questionnaire.looseReplies ?? [], isFolded, layout) : [];
+      const preface = prefaceOf(document, threads, { hasOther: documents.length > 1, isFolded, fromAgent }, theme);
+      const above = [...preface, ...unplaced];
       return above
         .map((note): Item => ({ ...note, document, order: [index, -1, 0, 0], line: 0, lastLine: 0 }))
         .concat(items);

@@ -8,7 +8,7 @@ import { oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { SIGNS, withMarks } from "../kit/marks.ts";
-import { clip, hang, widthOf, wrap } from "../kit/wrap.ts";
+import { clip, codeLine, hang, widthOf, wrap } from "../kit/wrap.ts";
 import type { Part } from "./item.ts";
 import { ROW_COLORS, rowPainter } from "./row-text.ts";
 
@@ -54,10 +54,15 @@ function rowLines(row: DiffRow, text: string, digits: number, width: number, the
   const numbers = width < TWO_NUMBERS_WIDTH ? [row.new ?? row.old] : [row.old, row.new];
   const margin = digits > 0 ? numbers.map((number) => `${String(number ?? "").padStart(digits)} `).join("") : "";
   const sign = SIGNS[kind] && `${SIGNS[kind]} `;
-  if (kind !== "added" && kind !== "removed") return hang(theme.fg("dim", margin + sign), text, width);
-  // The text has its syntax colours, so the margin and the background show the change.
-  const lines = hang(theme.fg(ROW_COLORS[kind], margin + theme.bold(sign)), text, width);
-  return lines.map((line) => theme.bg(BACKGROUNDS[kind], line + " ".repeat(Math.max(0, width - widthOf(line)))));
+  const lead = margin + sign;
+  const pieces = codeLine(text, row.text.search(/[^ ]|$/), width - lead.length);
+  if (kind !== "added" && kind !== "removed")
+    return pieces.map((piece, at) => (at === 0 ? theme.fg("dim", lead) : " ".repeat(lead.length)) + piece);
+  // Not every theme has these backgrounds, so a bar in the margin marks the lines that continue a changed row.
+  return pieces.map((piece, at) => {
+    const line = theme.fg(ROW_COLORS[kind], at === 0 ? margin + theme.bold(sign) : "│ ".padStart(lead.length)) + piece;
+    return theme.bg(BACKGROUNDS[kind], line + " ".repeat(Math.max(0, width - widthOf(line))));
+  });
 }
 
 /** The heading of a gap repeats a line that is hidden, so a search leaves it out. */

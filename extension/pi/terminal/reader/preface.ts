@@ -51,7 +51,7 @@ function saidNote(said: string, isFolded: IsFolded, layout: TextLayout): Note {
   return { kind: "remark", id: "said", isFolded: folded, source: said, render: lastResult(render) };
 }
 
-/** The agent's words that belong to no thread. They stand above all documents. */
+/** The agent's words that belong to no thread. They stand above the first document. */
 export function agentNotes(said: string, replies: Reply[], isFolded: IsFolded, layout: TextLayout): Note[] {
   const loose = replies.map((reply, at): Note => {
     const render = lastResult((width) => looseReplyLines(reply, width, layout.theme));
@@ -90,7 +90,7 @@ export function foldIdOf({ id, folded, draft }: ShownThread): string {
 export function prefaceOf(
   document: Document,
   threads: ShownThread[],
-  { hasOther, isFolded }: { hasOther: boolean; isFolded: IsFolded },
+  { hasOther, isFolded, fromAgent }: { hasOther: boolean; isFolded: IsFolded; fromAgent: Note[] },
   theme: Theme,
 ): Note[] {
   const { review, index } = document;
@@ -107,6 +107,7 @@ export function prefaceOf(
   return [
     ...(index > 0 ? [nameNote(document, theme)] : []),
     ...remarks,
+    ...fromAgent,
     ...threadsAbove(document, threads, isFolded, theme),
   ];
 }

@@ -112,7 +112,7 @@ test("Viewed folds a file but not its comments, and goes on to the next file", (
   const { ask, press, screen } = read(documents("a.diff", DIFF));
   press([PICK, DOWN, DOWN, ..."Why", ENTER, "v", "v"]);
   expect(ask.state.viewed).toEqual({ "file:1:src/net.ts": true, "file:1:package-lock.json": true });
-  expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 6 lines folded.*\n.*↳ Why \(src\/net\.ts:10\)/);
+  expect(screen()).toMatch(/▸ src\/net\.ts.*✓ Viewed · 6 lines folded.*\n.*↳ Why \(net\.ts:10\)/);
   press("px");
   expect(screen()).toContain("left-pad");
   press("xpv");

@@ -19,6 +19,8 @@ export const ROW_COLORS = {
 
 /** A longer run of changed rows is compared this many rows at a time, so that no key waits for all of it. */
 const COMPARED_ROWS = 40;
+/** Where more than this share of a row has changed, words in inverse would only make it hard to read. */
+const MOST_MARKED = 0.5;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a highlighter's output is made of them
 const STYLE = /\x1b\[([\d;:]*)m/;
@@ -76,7 +78,11 @@ function wordFinder({ rows }: DiffFile): (row: DiffRow) => Piece[] | undefined {
       for (const row of [...slice.removed, ...slice.added]) sliceOf.set(row, compared);
     }
   }
-  return (row) => sliceOf.get(row)?.().get(row);
+  return (row) => {
+    const pieces = sliceOf.get(row)?.().get(row);
+    const marked = pieces?.reduce((sum, { text, mark }) => sum + (mark ? text.trim().length : 0), 0) ?? 0;
+    return marked > MOST_MARKED * row.text.trim().length ? undefined : pieces;
+  };
 }
 
 /** The characters of a line from `from` up to `to`, in their colours. */
@@ -99,7 +105,8 @@ export function rowPainter(file: DiffFile, theme: Theme): (row: DiffRow) => stri
     const color = ROW_COLORS[row.kind];
     const paint = (text: string): string => withMarks(text, theme, (part) => (color ? theme.fg(color, part) : part));
     // Syntax colours would mislead beside a mark: what looks like a comment may end at the hidden character.
-    const own = hasMarks(row.text) ? undefined : tokens()(row);
+    // A removed row stays red throughout, so that a green string in it cannot look added.
+    const own = hasMarks(row.text) || row.kind === "removed" ? undefined : tokens()(row);
     let end = 0;
     const pieces = (words()(row) ?? [{ text: row.text }]).map(({ text, mark }: Piece) => {
       end += text.length;

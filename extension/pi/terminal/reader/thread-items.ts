@@ -2,10 +2,10 @@
 // column of names, so nothing that the agent writes can pass for the user's words.
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { CommentEntry } from "../../../../shared/review/comments.ts";
-import { isOnPlainLine } from "../../../../shared/review/places.ts";
+import { fileOf, isOnPlainLine } from "../../../../shared/review/places.ts";
 import { describePlace } from "../../../../shared/review/report.ts";
 import type { Review } from "../../../../shared/review/review.ts";
-import type { Comment, Message } from "../../../../shared/review/schema.ts";
+import type { Comment, Message, Place } from "../../../../shared/review/schema.ts";
 import { authorOf, type ShownThread } from "../../../../shared/review/threads/shown.ts";
 import { replacedBy, suggestionLines } from "../../../../shared/review/threads/suggestion.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
@@ -40,6 +40,12 @@ export function spokenBy(
   return led(bar + name, bar + " ".repeat(NAME_COLUMNS), width, draw);
 }
 
+/** Says only what the note's own position does not show. Inside its file, it needs no folders. */
+function whereIs(place: Place, review: Review): string {
+  if (isOnPlainLine(place)) return "";
+  return describePlace(place, review).slice(fileOf(place, review) ? (place.path ?? "").lastIndexOf("/") + 1 : 0);
+}
+
 function draftLines(comment: Comment, review: Review, remark: string, width: number, theme: Theme): string[] {
   const words = {
     text: truncate(comment.text, SHOWN_DRAFT),
@@ -47,20 +53,19 @@ function draftLines(comment: Comment, review: Review, remark: string, width: num
     replaced: comment.replacement === undefined ? undefined : suggestionLines(comment, review)?.text,
     remark,
   };
-  return led(theme.fg("accent", "↳ "), "  ", width, (room) => wordLines({ ...words, color: "accent" }, room, theme));
+  return led(theme.fg("accent", "↳ "), "  ", width, (room) => wordLines(words, room, theme));
 }
 
 export function commentNote(entry: CommentEntry, review: Review, theme: Theme): Note {
   const { id, comment } = entry;
-  const render = (width: number): string[] =>
-    draftLines(comment, review, isOnPlainLine(comment) ? "" : describePlace(comment, review), width, theme);
+  const render = (width: number): string[] => draftLines(comment, review, whereIs(comment, review), width, theme);
   return { kind: "comment", id, comment: entry, source: comment.text, render: lastResult(render) };
 }
 
 function headingOf(thread: ShownThread, review: Review, theme: Theme): string {
   const { number, status, place, above, resolved, ignored, hasNewReply } = thread;
   // The lines of a passage that is not in the document would point at other text.
-  const where = above ? place.path : !isOnPlainLine(place) && describePlace(place, review);
+  const where = above ? place.path : whereIs(place, review);
   const color = ignored ? "warning" : "muted";
   const parts = [
     `${theme.bold(`#${number}`)} ${theme.fg(color, resolved ? `✓ ${status}` : status)}`,

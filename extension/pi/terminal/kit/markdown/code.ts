@@ -10,18 +10,12 @@ import {
 import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { hasMarks } from "../../../../../shared/text/hidden.ts";
 import { withMarks } from "../marks.ts";
-import { columns, widthOf, wrap } from "../wrap.ts";
+import { codeLine, columns, widthOf, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, once } from "./block.ts";
 
 /** Plain text usually gets one block for each line. Beyond this many lines, only the parts that have changed do. */
 const MAX_PLAIN_BLOCKS = 60_000;
 const DIFF_COLORS = { added: "toolDiffAdded", removed: "toolDiffRemoved", header: "dim" } as const;
-
-/** Wraps a line of code, and indents its continuation lines a little further than the line itself. */
-export function codeLine(styled: string, indent: number, width: number): string[] {
-  const hanging = Math.min(indent + 2, width >> 1);
-  return wrap(styled, width, width - hanging).map((line, at) => (at ? " ".repeat(hanging) : "") + line);
-}
 
 /** A line of a drawing, with a mark at each edge that cuts it. */
 function drawingLine(text: string, offset: number, width: number, theme: Theme): string {

@@ -5,9 +5,8 @@ import { hideLabels, missingLabels, showLabels } from "../../../../../shared/mar
 import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../../shared/text/text.ts";
-import { clip, wrap } from "../wrap.ts";
+import { clip, codeLine, wrap } from "../wrap.ts";
 import { type Block, ifTimeLeft, once } from "./block.ts";
-import { codeLine } from "./code.ts";
 
 const COLORS: Partial<Record<Role, ThemeColor>> = { border: "dim", edge: "accent", edgeLabel: "muted" };
 
