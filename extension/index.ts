@@ -1,5 +1,5 @@
 // Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import {
@@ -104,6 +104,7 @@ export default function askWeb(pi: ExtensionAPI): void {
   let toolName: string | undefined;
   let agent: Promise<PiAgent> | undefined;
   let starting = false;
+  let runs = 0;
   let updateReported = false;
   let checks: CallChecks | undefined;
   /** The arguments of the calls that the model is writing, as text. Pi keeps only what it could parse of them. */
@@ -115,10 +116,12 @@ export default function askWeb(pi: ExtensionAPI): void {
       state.secrets = [...spellings, ...(state.secrets ?? [])].sort((a, b) => b.length - a.length);
   }
 
+  const mask = <T>(value: T): T => (state.secrets ? loadSynchronous().mask(value, state.secrets) : value);
+
   async function load(): Promise<PiAgent> {
     // Before the import: a `require` during the import could get a shared module that is only half loaded.
     loadSynchronous();
-    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide })).catch(explain);
+    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide, mask })).catch(explain);
     return agent;
   }
   state.extension = load;
@@ -272,11 +275,9 @@ export default function askWeb(pi: ExtensionAPI): void {
 
   // The output of the user's own `!` commands passes no hook before the session has it, but the model's copy does.
   pi.on("context", ({ messages }) => {
-    const { secrets } = state;
-    if (!secrets) return undefined;
-    const { mask } = loadSynchronous();
+    if (!state.secrets) return undefined;
     return {
-      messages: messages.map((message) => (message.role === "bashExecution" ? mask(message, secrets) : message)),
+      messages: messages.map((message) => (message.role === "bashExecution" ? mask(message) : message)),
     };
   });
 
@@ -291,7 +292,21 @@ export default function askWeb(pi: ExtensionAPI): void {
 
   pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
-  pi.on("agent_end", async () => (await ifLoaded())?.agentStopped());
+  async function listAsIdle(ctx: ExtensionContext): Promise<void> {
+    if (!ctx.hasUI || !toolName || !existsSync(join(getAgentDir(), "ask-web"))) return;
+    const run = runs;
+    const { hasTab } = await import("../server/quick-look.ts");
+    const loaded = hasTab(getAgentDir()) && (await load());
+    if (loaded && run === runs) await loaded.listAsIdle(ctx);
+  }
+
+  pi.on("agent_start", () => void runs++);
+
+  pi.on("agent_end", async (_event, ctx) => {
+    // Nothing waits for this. If it fails, the tab only does not list the agent.
+    listAsIdle(ctx).catch(() => {});
+    (await ifLoaded())?.agentStopped();
+  });
 
   pi.on("session_shutdown", async () => {
     if (state.extension === load) state.extension = undefined;

@@ -6,12 +6,14 @@ import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import { isAbout, openAsk } from "../../server/store/open.ts";
+import { isUnwrittenWait } from "../../server/store/waits.ts";
 import { withVerdict } from "../../shared/ask/approval.ts";
 import { hasSecret } from "../../shared/ask/edits.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import type { WentOn } from "../../shared/ask/schema.ts";
 import { isStartedByUser } from "../../shared/ask/started.ts";
+import { isIdle } from "../../shared/ask/wait.ts";
 import { formatLateAnswer } from "../../shared/result/late.ts";
 import { formatStartedReview } from "../../shared/result/started.ts";
 import { type Call, createCall } from "./call.ts";
@@ -87,11 +89,22 @@ function historyAfter(replaced: string | undefined, history: History): History {
 export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: string) => text): Asking {
   const origins = new Map<string, Origin>();
 
+  /** What ties each wait to its session. It is done when the user first writes in the wait. */
+  const unrecorded = new Map<string, () => void>();
+
+  /** A wait continues no earlier ask. */
+  function historyFor({ host, version }: Origin, questionnaire: Questionnaire): History {
+    const history = host.history(questionnaire);
+    if (!host.wait) return historyAfter(version.replaces, history);
+    const record = (id: string): void => void unrecorded.set(id, () => host.history(questionnaire).record(id, false));
+    return { ...history, interrupted: undefined, earlier: [], record };
+  }
+
   function open(origin: Origin): AskLife {
     const { given, host, settings, version } = origin;
     const replies = given.replies?.map((reply) => ({ ...reply, text: hide(reply.text) }));
     const questionnaire = withVerdict({ ...given, ...version.documents, replies });
-    const history = historyAfter(version.replaces, host.history(questionnaire));
+    const history = historyFor(origin, questionnaire);
     const { late } = host.delivery;
     const ask = openAsk(asks, {
       questionnaire,
@@ -219,7 +232,10 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: 
   asks.subscribe((ask, event) => {
     const origin = origins.get(ask.id);
     if (!origin) return;
-    const { wentOn, ended } = ask.stored.state;
+    const { wentOn, ended, sessionFile } = ask.stored.state;
+    const isWritten = !isUnwrittenWait(ask.stored);
+    if (isWritten && sessionFile) unrecorded.get(ask.id)?.();
+    if (isWritten || ask.signal.aborted) unrecorded.delete(ask.id);
     if (event.type === "reopened") leaveOpen(ask, origin, { why: "left", ...wentOn, returned: undefined });
     else if (event.type === "ended" && event.outcome.superseded && wentOn) {
       const next = nextRound(ask, origin);
@@ -272,8 +288,11 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: 
       const same = asks.held().findLast((ask) => !ask.signal.aborted && isAbout(ask.stored, path, given));
       // The model's own ask keeps its questions. A review of an older text gives way to a new one, with its drafts.
       const isOutdated = same && isStartedByUser(same.wentOn) && origins.get(same.id)?.version.check(true) !== "same";
-      if (same && !isOutdated) return same;
+      // Only the tab shows an idle agent, so its ask gives way to a review of that message too.
+      const idle = same && isIdle(same.stored.state) ? same : undefined;
+      if (same && !isOutdated && !idle) return same;
       const ask = open(origin);
+      idle?.abort();
       leaveOpen(ask, origin, { why: "started" }, opensPage);
       return ask;
     },

@@ -6,10 +6,12 @@ import { type AgentAsks, createAgentAsks } from "../../server/store/asks.ts";
 import { createFileStore } from "../../server/store/files.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import { sweepStore } from "../../server/store/retention.ts";
+import { isUnwrittenWait } from "../../server/store/waits.ts";
 import type { PageLink } from "../../shared/ask/ask.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { questionnaireFor, type ReviewSubject } from "../../shared/ask/started.ts";
+import { isIdle } from "../../shared/ask/wait.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createAsking, type Surfaces } from "./asking.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
@@ -63,8 +65,15 @@ export interface Runtime {
   agentStopped(): void;
   /** The page's link, for a user who asks for it. Rejects with the reason if there is none. */
   link(host: Host): Promise<PageLink>;
-  /** Lists the agent as waiting on another extension's dialog, until `closed`. */
-  showDialog(title: string, host: Host, closed: AbortSignal): Promise<void>;
+  /**
+   * Shows the permission prompt or dialog that `host.wait` names, until it ends or `closed` fires. It starts no server,
+   * and takes an answer only if the settings allow that. Undefined if it was never shown.
+   */
+  showWait(questionnaire: Questionnaire, host: Host, closed?: AbortSignal): Promise<Outcome | undefined>;
+  /** Lists an agent that has stopped, with its last message, unless it has gone on by then. It starts no server. */
+  showIdle(message: string, host: Host, isStillIdle: () => boolean): Promise<AskLife | undefined>;
+  /** The agent has got a prompt. What the user was writing to it moves to Unsent. */
+  endIdle(): void;
   /** Deletes expired asks, and the secret files that killed agents left. Never rejects. */
   cleanUp(): Promise<void>;
   /** An ask that can be answered late stays open for its session. Any other is aborted. */
@@ -141,7 +150,8 @@ export function createRuntime(folder: string): Runtime {
     const reached = new Promise<boolean>((settled) => {
       function failed(error: unknown): void {
         const hasTerminal = host.asksIn === "terminal" || host.asksIn === "client";
-        warnOnce(host, `No page${hasTerminal ? ", so answer in the terminal" : ""}: ${describeError(error)}.`);
+        if (!host.wait)
+          warnOnce(host, `No page${hasTerminal ? ", so answer in the terminal" : ""}: ${describeError(error)}.`);
         settled(false);
       }
       loadPage(settings)
@@ -156,14 +166,14 @@ export function createRuntime(folder: string): Runtime {
   const surfaces: Surfaces = {
     showOnPage(ask, host, settings, opensPage) {
       showOnPage(ask, host, settings, opensPage);
-      host.list?.(ask, settings);
+      if (!ask.stored.state.wait) host.list?.(ask, settings);
     },
     showWaiting(ask, host, settings, { ended: callEnded }) {
       const status = showOnPage(ask, host, settings, true);
       const agent = host.name.toLowerCase();
       const blockPane = (): Promise<boolean> => herdr.block(agent, callEnded);
       const presented = host.present(ask, { settings, page: status, callEnded, blockPane });
-      herdr.showInSidebar(ask, agent, callEnded);
+      if (!host.wait) herdr.showInSidebar(ask, agent, callEnded);
       return presented.catch((error: unknown) => {
         if (!status.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
         host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
@@ -174,7 +184,7 @@ export function createRuntime(folder: string): Runtime {
   const asking = createAsking(asks, surfaces, secrets.hide);
 
   asks.subscribe((ask, event) => {
-    if (event.type !== "ended" || ask.stored.state.ended?.continued) return;
+    if (event.type !== "ended" || ask.stored.state.ended?.continued || ask.stored.state.wait) return;
     replied = latestHost && event.outcome.message !== undefined ? { id: ask.id, host: latestHost } : undefined;
   });
 
@@ -211,6 +221,17 @@ export function createRuntime(folder: string): Runtime {
     );
     if ("status" in started) throw new Error("The settings leave no place to show the review.");
     return started;
+  }
+
+  /** Undefined if nobody could be told of a wait. Warnings about the settings are left for the next question. */
+  async function settingsForWait(host: Host): Promise<Settings | undefined> {
+    const { settings } = await loadSettings(folder);
+    latestHost ??= host;
+    return settings.page && host.canAsk(settings) ? settings : undefined;
+  }
+
+  function endIdle(): void {
+    for (const held of asks.held()) if (isIdle(held.stored.state)) held.answeredInHost([]);
   }
 
   async function settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void> {
@@ -289,13 +310,25 @@ export function createRuntime(folder: string): Runtime {
       if (!surface) throw new Error('The setting "page" is false, so there is no tab.');
       return surface.link(host, settings);
     },
-    async showDialog(title, host, closed) {
-      const { settings } = await loadSettings(folder);
-      if (host.canAsk(settings)) (await loadPage(settings))?.showDialog(title, host, settings, closed);
+    async showWait(given, host, closed) {
+      const settings = await settingsForWait(host);
+      if (!settings || !host.wait) return undefined;
+      const wait = settings.permissions === "answer" ? host.wait : { ...host.wait, terminalOnly: true as const };
+      const aborted = closed ? AbortSignal.any([closed, stopped.signal]) : stopped.signal;
+      return asking.call(given, { ...host, wait }, settings, aborted);
     },
+    async showIdle(message, host, isStillIdle) {
+      const settings = await settingsForWait(host);
+      if (!settings) return undefined;
+      const idle = await asking.start(questionnaireFor({ message }), { ...host, wait: { kind: "idle" } }, settings);
+      if (!isStillIdle() || stopped.signal.aborted) endIdle();
+      return idle;
+    },
+    endIdle,
     cleanUp,
     async shutdown() {
-      for (const held of asks.held()) if (!held.stored.state.lateRoute) quietly(held.abort);
+      for (const held of asks.held())
+        if (!held.stored.state.lateRoute || isUnwrittenWait(held.stored)) quietly(held.abort);
       asks.releaseAll();
       stopped.abort();
       secrets.removeAll();

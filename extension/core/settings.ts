@@ -21,6 +21,8 @@ export interface Settings {
   /** Whether Pi in print or JSON mode asks in a connected tab. */
   headless: boolean;
   bell: boolean;
+  /** Whether the tab only lists permission prompts and other extensions' dialogs, or can answer them too. */
+  permissions: "list" | "answer";
   /** Where a user who is away is told that an agent waits: a URL to post to, or a command's arguments. */
   notify: string | string[] | undefined;
   /** Seconds without a key or click before that happens. */
@@ -112,6 +114,7 @@ const RULES: { [Name in keyof Settings]: Rule<Settings[Name]> } = {
   rpc: SWITCH,
   headless: { ...SWITCH, fallback: false },
   bell: SWITCH,
+  permissions: oneOf("list", "answer"),
   notify: { fallback: undefined, expected: "an https:// or http:// address, or a list of arguments", read: readNotify },
   notifyAfter: { fallback: 60, expected: "seconds, from 0 to 86400", read: (value) => numberUpTo(86_400, value) },
   toolName: {

@@ -4,7 +4,10 @@ import type { Questionnaire } from "../../shared/ask/question.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
 import { piHost } from "./host.ts";
+import { createIdleListing } from "./idle.ts";
 import { openTab } from "./open-tab.ts";
+import type { DialogValue, OtherDialog } from "./other-dialogs/dialog.ts";
+import { showOtherDialog } from "./other-dialogs/show.ts";
 import type { LeftOver } from "./resume/left-over.ts";
 import { hideSecrets, type PiSession } from "./session.ts";
 import { createTerminal } from "./terminal/terminal.ts";
@@ -21,15 +24,20 @@ export interface PiAgent
   expectCall(ctx: ExtensionContext): Promise<void>;
   openTab(ctx: ExtensionContext): Promise<void>;
   openMenu(ctx: ExtensionContext): Promise<void>;
-  /** Another extension's dialog waits for the user, until `closed`. */
-  showDialog(title: string, ctx: ExtensionContext, closed: AbortSignal): Promise<void>;
+  /** Shows another extension's dialog in the tab. Gives a value only if the user answered there first. */
+  showDialog(dialog: OtherDialog, ctx: ExtensionContext): Promise<{ value: DialogValue } | undefined>;
+  /** The agent has stopped while a tab is connected. */
+  listAsIdle(ctx: ExtensionContext): Promise<void>;
   /** Takes over the session's asks from an earlier process, or from before a reload. */
   resume(leftOver: LeftOver, ctx: ExtensionContext, isReload: boolean): Promise<void>;
 }
 
 export function createPiAgent(session?: PiSession): PiAgent {
   const runtime = createRuntime(getAgentDir());
-  const terminal = createTerminal(runtime.asks, session?.typing ?? { at: 0 });
+  // A wait stands for something that the terminal shows already.
+  const held: Runtime["asks"]["held"] = () => runtime.asks.held().filter(({ stored }) => !stored.state.wait);
+  const terminal = createTerminal({ held, subscribe: runtime.asks.subscribe }, session?.typing ?? { at: 0 });
+  const listAsIdle = session && createIdleListing(runtime, session, (ctx) => toolCallsIn(ctx).hostOf(ctx));
   let toolCalls: ToolCalls | undefined;
 
   function toolCallsIn(ctx: ExtensionContext): ToolCalls {
@@ -56,10 +64,12 @@ export function createPiAgent(session?: PiSession): PiAgent {
         lastMessage: lastMessageOf(ctx.sessionManager.getBranch()),
         start: (subject) => runtime.startReview(subject, toolCallsIn(ctx).hostOf(ctx)),
       }),
-    showDialog(title, ctx, closed) {
-      const forReview = session && (() => toolCallsIn(ctx).hostOf(ctx));
-      return runtime.showDialog(title, { ...piHost(terminal, ctx, session), forReview }, closed);
+    async showDialog(dialog, ctx) {
+      if (!session) return undefined;
+      const host = { ...piHost(terminal, ctx, session), forReview: () => toolCallsIn(ctx).hostOf(ctx) };
+      return showOtherDialog(runtime, host, session.mask, dialog);
     },
+    listAsIdle: async (ctx) => listAsIdle?.(ctx),
     agentStopped: runtime.agentStopped,
     resume: (leftOver, ctx, isReload) => toolCallsIn(ctx).resume(leftOver, isReload),
     noteWhatWasSaid: runtime.noteWhatWasSaid,

@@ -13,6 +13,8 @@ export interface PiSession {
   typing: { at: number };
   /** Has these texts masked in the results of every later tool call. */
   hide(spellings: string[]): void;
+  /** A copy of a JSON value with those texts masked. */
+  mask<T>(value: T): T;
 }
 
 export function hideSecrets(session: PiSession, { questions }: Questionnaire, { drafts }: Outcome): void {

@@ -9,6 +9,7 @@ import { agentTag } from "../store/format.ts";
 import { type AskLife, createLife } from "../store/life.ts";
 import { hasExpired } from "../store/retention.ts";
 import { createServe, describeStored, newsOf, snapshotOf } from "../store/serve.ts";
+import { needsLinkToAll } from "../store/waits.ts";
 
 /** A page, with what its link opens. */
 export interface Viewer {
@@ -34,7 +35,7 @@ const LISTED_ASKS = 50;
 const LAST_ASKS = 3;
 
 function maySee(page: Viewer, { stored: { state } }: AskLife): boolean {
-  return page.agent === state.agent || (page.all && state.listed);
+  return (page.agent === state.agent && !needsLinkToAll(state)) || (page.all && state.listed);
 }
 
 function tell(page: Viewer, ask: AskLife, message: AgentMessage): void {

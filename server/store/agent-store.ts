@@ -2,10 +2,11 @@ import { describeError } from "../../shared/text/excerpt.ts";
 import { keepsDrafts } from "./endings.ts";
 import type { FileStore } from "./files.ts";
 import { isUnderWay, type Store, type StoredAsk } from "./format.ts";
+import { isUnwrittenWait } from "./waits.ts";
 
 /**
- * The store as an agent uses it. An ask that has no session file is kept in memory. So is an ask that the disk refuses,
- * until a later try succeeds.
+ * The store as an agent uses it. An ask that has no session file is kept in memory, and so is a wait in which the user
+ * has written nothing. An ask that the disk refuses stays there until a later try succeeds.
  */
 export interface AgentStore extends Store {
   /** Makes this process the ask's owner. Returns the id of the process that already is, if there is one. */
@@ -60,6 +61,7 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
   function save(ask: StoredAsk): void {
     const { id } = ask.state;
     try {
+      if (ask.state.wait && owned.has(id)) disk.claim(id);
       disk.write(ask);
       memory.delete(id);
       setUnsaved(id, undefined);
@@ -84,6 +86,17 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
     if (isLastChance || Object.keys(state.unsent).length === 0) attempt(() => disk.remove(id));
   }
 
+  function removeFromDisk(id: string): void {
+    setUnsaved(id, undefined);
+    attempt(() => disk.remove(id));
+  }
+
+  /** Each kind has its own room, so that an agent's many waits do not push out an ask that holds text. */
+  function forgetOldest(isOfKind: (ask: StoredAsk) => boolean): void {
+    const spare = [...memory].filter(([id, ask]) => isOfKind(ask) && !owned.has(id) && !unsaved.has(id));
+    for (const [oldest] of spare.slice(0, -KEPT_IN_MEMORY)) memory.delete(oldest);
+  }
+
   function close(): void {
     saveAgain();
     for (const id of [...unsaved.keys()]) {
@@ -96,14 +109,14 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
     read: (id) => memory.get(id) ?? disk.read(id),
     write(ask) {
       memory.set(ask.state.id, ask);
-      if (ask.state.sessionFile) save(ask);
-      const spare = [...memory.keys()].filter((id) => !owned.has(id) && !unsaved.has(id));
-      for (const oldest of spare.slice(0, -KEPT_IN_MEMORY)) memory.delete(oldest);
+      if (ask.state.sessionFile && isUnwrittenWait(ask)) removeFromDisk(ask.state.id);
+      else if (ask.state.sessionFile) save(ask);
+      forgetOldest(isUnwrittenWait);
+      forgetOldest((kept) => !isUnwrittenWait(kept));
     },
     remove(id) {
       memory.delete(id);
-      setUnsaved(id, undefined);
-      attempt(() => disk.remove(id));
+      removeFromDisk(id);
     },
     takeNumbers(state, count) {
       const known = Math.max(state.lastNumber ?? 0, lastNumbers.get(state.agent) ?? 0);
@@ -113,8 +126,9 @@ export function createAgentStore(disk: FileStore, failed: (error: unknown) => vo
       return last;
     },
     isOwned: (id) => owned.has(id) || (!unsaved.has(id) && attempt(() => disk.isOwned(id)) === true),
-    claim({ state: { id, sessionFile } }) {
-      const rival = sessionFile ? attempt(() => disk.claim(id)) : undefined;
+    claim(ask) {
+      const { id, sessionFile } = ask.state;
+      const rival = sessionFile && !isUnwrittenWait(ask) ? attempt(() => disk.claim(id)) : undefined;
       if (!rival) owned.add(id);
       return rival;
     },

@@ -7,6 +7,7 @@ import type { AgentStore } from "./agent-store.ts";
 import { isUnderWay, loaded, type Store, type StoredAsk } from "./format.ts";
 import { type AskLife, createLife, type LifeEvent, type LifeOptions } from "./life.ts";
 import { summaryOf } from "./restore/summary.ts";
+import { isUnwrittenWait } from "./waits.ts";
 
 export interface Asks {
   /** Undefined if there is no such ask, or another process holds it. Throws if its files cannot be read. */
@@ -82,7 +83,8 @@ export function createAgentAsks(store: AgentStore): AgentAsks {
     const holding = held.get(id);
     let subject = ask;
     if (event.type === "ended" || event.type === "changed") {
-      lastEnded = [...lastEnded.filter((other) => other !== id), id].slice(-LAST_ENDED);
+      if (!isUnwrittenWait(ask.stored))
+        lastEnded = [...lastEnded.filter((other) => other !== id), id].slice(-LAST_ENDED);
       if (holding && !isUnderWay(ask.stored.state)) release(ask);
     } else if (holding && event.type === "cleared") release(ask);
     else if (holding && event.type === "reopened") subject = hold(ask.stored, true, holding.checkDisk);

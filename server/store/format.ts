@@ -16,7 +16,7 @@ export const VERSION = 2;
 export const RETENTION_MS = 7 * 24 * 3600 * 1000;
 
 /** An id is also a folder's name, so nothing else may pass for one. A review's id has the same form. */
-export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}$/;
+export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}(?:-p)?$/;
 
 export const StoredQuestion = Type.Unsafe<Question>(
   Type.Object({
@@ -195,6 +195,8 @@ export interface Store {
   isOwned(id: string): boolean;
 }
 
+export const isPermissionId = (id: string): boolean => id.endsWith("-p");
+
 /** The middle part of the id of each of this agent's asks. */
 export function agentTag(agent: string): string {
   return createHash("sha256").update(agent).digest("hex").slice(0, 8);
@@ -203,7 +205,8 @@ export function agentTag(agent: string): string {
 /** When an id was made, by `Date.now()`. */
 export const timeOf = (id: string): number => Number.parseInt(id, 36);
 
-/** Ids sort by time and show their agent, so a listing opens only the files that it needs. */
-export function newAskId(agent: string): string {
-  return [Date.now().toString(36).padStart(9, "0"), agentTag(agent), randomBytes(6).toString("hex")].join("-");
+/** Ids sort by time, show their agent and mark a permission prompt, so a listing opens only the files that it needs. */
+export function newAskId(agent: string, wait?: Wait): string {
+  const id = [Date.now().toString(36).padStart(9, "0"), agentTag(agent), randomBytes(6).toString("hex")].join("-");
+  return wait?.kind === "permission" ? `${id}-p` : id;
 }

@@ -1,7 +1,7 @@
 // Which asks came before a call. A host with a transcript reads that from it, and any other from the store.
 import { join } from "node:path";
 import { createFileStore } from "./files.ts";
-import { agentTag, type StoredAsk, timeOf } from "./format.ts";
+import { agentTag, isPermissionId, type StoredAsk, timeOf } from "./format.ts";
 
 export interface EarlierCall {
   /** The id of its ask, or the whole ask if 0.2 or earlier saved it in the session. */
@@ -54,7 +54,7 @@ function idsIn(folder: string): string[] {
 export function storedHistory(folder: string, session: string, { promptAt, agentMessage = "" }: Known = {}): History {
   const tag = `-${agentTag(session)}-`;
   const earlier = idsIn(folder)
-    .filter((id) => id.includes(tag))
+    .filter((id) => id.includes(tag) && !isPermissionId(id))
     .map((ask, age) => {
       const promptSince = promptAt === undefined || promptAt > timeOf(ask);
       return { ask, promptSince, revised: age === 0 && !promptSince };

@@ -11,7 +11,6 @@ import { mergeEdits } from "../../shared/ask/merge.ts";
 import { outcomeOf, type Refusal } from "../../shared/ask/outcome.ts";
 import type { Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
-import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import type { Draft } from "../../shared/kinds/draft.ts";
 import { reportComments } from "../../shared/review/report.ts";
 import { nameOnDisk } from "../../shared/review/review.ts";
@@ -21,6 +20,7 @@ import { endedState, overruledState, reopenedState, withLateEdits } from "./endi
 import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
 import { withNumbers } from "./reviews/numbers.ts";
 import { loadText } from "./texts.ts";
+import { dialogRefusal } from "./waits.ts";
 
 /** What an ask knows of the tool call that waits on it. */
 export interface WaitingCall {
@@ -211,11 +211,10 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
 
   function outcomeFor(endRequest: EndRequest, author: Author): Outcome | Refusal {
     if (over.signal.aborted) return { reason: "These questions have already ended." };
-    if (isTerminalOnly(stored.state))
-      return { reason: `Not sent: answer this in ${stored.state.info.host}'s terminal.` };
     const outcome = outcomeOf(state, endRequest, stored.images(), (step) => secretElsewhere(step, author));
     if ("reason" in outcome) return outcome;
-    return (call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome)) ?? outcome;
+    const tooLate = call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome);
+    return dialogRefusal(stored, outcome) ?? tooLate ?? outcome;
   }
 
   function conclude(outcome: Outcome | Refusal, finding: Finding, author: Author): Refusal | undefined {

@@ -155,7 +155,7 @@ function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks {
 function openNew(asks: AgentAsks, opening: Opening): AskLife {
   const { questionnaire, history, facts } = opening;
   const { questions, timeout: _, ...given } = questionnaire;
-  const id = newAskId(facts.agent);
+  const id = newAskId(facts.agent, facts.wait);
   const earlier = earlierAsks(asks, opening);
   const session = sessionAsks(asks, opening);
   const afterReply = earlier[0]?.ask.state.ended?.replied === true;

@@ -14,6 +14,7 @@ import { keepsDrafts, shortTitle } from "./endings.ts";
 import type { Ended } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
 import { loadText } from "./texts.ts";
+import { isUnwrittenWait } from "./waits.ts";
 
 /** One connection of a tab. */
 export interface Page {
@@ -64,6 +65,7 @@ function endingOf(ask: AskLife, ended: Ended): EndedAsk {
     drafts,
     unsent,
     hadSecret: hasSecret(ask.questions),
+    isStored: !isUnwrittenWait(ask.stored),
   };
 }
 

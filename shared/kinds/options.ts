@@ -6,7 +6,7 @@ import type { Question } from "./question.ts";
 
 export const WITH_OPTIONS = {
   choices: (question) => question.options,
-  offersOther: () => true,
+  offersOther: (question) => !question.optionsOnly,
   blank: () => BLANK,
   isComplete: ({ selected, other, text, images }) =>
     selected.length > 0 || (other && (text.trim() !== "" || images.length > 0)),

@@ -33,6 +33,8 @@ export interface Question {
   /** Prefilled text; on a confirm, `yes` or `no`, the recommended one. */
   default?: string;
   allow_custom?: boolean;
+  /** It has no Other, because it stands for a dialog that takes only its own options. The model cannot set this. */
+  optionsOnly?: true;
   /** It is asked only while this holds. */
   when?: When;
   /** Its position from 1 in the model's own list, where that is not its position among the questions asked. */

@@ -63,6 +63,8 @@ export interface EndedAsk {
   isLate: boolean;
   /** It asked for a secret, so stray typing must not be kept. */
   hadSecret: boolean;
+  /** False for a wait in which the user wrote nothing. Its ending is shown only if the wait was on screen. */
+  isStored: boolean;
   /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */
   tooLate?: boolean;
   /** When it ended, by the agent's clock. */

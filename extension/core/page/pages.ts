@@ -3,6 +3,7 @@ import type { PageListener } from "../../../server/client/page-sockets.ts";
 import type { AgentAsks } from "../../../server/store/asks.ts";
 import type { AskLife } from "../../../server/store/life.ts";
 import { createServe, describeStored, newsOf, type Page, snapshotOf } from "../../../server/store/serve.ts";
+import { needsLinkToAll } from "../../../server/store/waits.ts";
 import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
@@ -15,8 +16,6 @@ export interface Pages extends PageListener {
   identify(agent: string): void;
   /** Shows an open ask until it ends. `noImages` says why no image can be attached, if none can. */
   show(ask: AskLife, cwd: string, noImages?: string): void;
-  /** Lists the agent as waiting on another extension's dialog, or no longer. An ask whose call waits comes first. */
-  setDialog(dialog: { title: string; info: AgentInfo } | undefined): void;
   /** Shows the model's answer to an ask's Reply instead. */
   setProse(ask: string, text: string): void;
   /** Says where in Herdr the agent is. It holds for later asks too, until it is said again. */
@@ -48,16 +47,18 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
   let agent: string | undefined;
   /** Absent before the first ask, and once the process is exiting. */
   let info: AgentInfo | undefined;
-  let dialog: string | undefined;
   let prose: Extract<AgentMessage, { type: "prose" }> | undefined;
 
-  function broadcast(message: AgentMessage | undefined): void {
-    for (const page of pages) if (message) page.send(message);
+  const maySee = (page: Page, ask: AskLife): boolean => page.all === true || !needsLinkToAll(ask.stored.state);
+  const shownTo = (page: Page): Shown[] => [...shown.values()].filter(({ ask }) => maySee(page, ask));
+
+  /** `about` is the ask that the message tells of, if it tells of one. */
+  function broadcast(message: AgentMessage | undefined, about?: AskLife): void {
+    for (const page of pages) if (message && (!about || maySee(page, about))) page.send(message);
   }
 
-  function agentMessage(): AgentMessage | undefined {
-    const callWaits = [...shown.values()].some(({ ask }) => ask.hasCall);
-    return info && { type: "agent", info, open: [...shown.keys()], dialog: callWaits ? undefined : dialog };
+  function describeAgent(to: Iterable<Page> = pages): void {
+    for (const page of to) if (info) page.send({ type: "agent", info, open: shownTo(page).map(({ ask }) => ask.id) });
   }
 
   const askMessage = ({ ask, noImages }: Shown): AgentMessage => ({
@@ -66,10 +67,10 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
   });
 
   /** A file that cannot be read is reported when an ask needs it, and not here. */
-  function withAsk(id: string, use: (ask: AskLife) => void, missing?: () => void): void {
+  function withAsk(page: Page, id: string, use: (ask: AskLife) => void, missing?: () => void): void {
     quietly(() => {
       const ask = asks.find(id);
-      if (ask && ask.stored.state.agent === agent) use(ask);
+      if (ask && ask.stored.state.agent === agent && maySee(page, ask)) use(ask);
       else if (!asks.has(id)) missing?.();
     });
   }
@@ -86,7 +87,7 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
 
   function receive(page: Page, message: PageMessage): void {
     const { ask: id } = message;
-    const images = shown.get(id)?.images;
+    const images = shownTo(page).find(({ ask }) => ask.id === id)?.images;
     if (message.type === "focus") actions.focus();
     else if (message.type === "review") void startReview(page, id, message.changes);
     else if (message.type === "fetch")
@@ -97,7 +98,7 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
       if (reason) page.send({ type: "refused", ask: id, reason });
     } else {
       const alreadyCleared = (): void => void (message.type === "clear" && page.send({ type: "cleared", ask: id }));
-      withAsk(id, (ask) => serve(page, ask, message), alreadyCleared);
+      withAsk(page, id, (ask) => serve(page, ask, message), alreadyCleared);
     }
   }
 
@@ -108,10 +109,10 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
     if (ask.stored.state.agent !== agent) return;
     // An ask that this process holds is shown again by `show`.
     const isUnheldAndOpen = event.type === "reopened" && !asks.held().includes(ask);
-    broadcast(isUnheldAndOpen ? describeStored(ask) : newsOf(ask, event));
+    broadcast(isUnheldAndOpen ? describeStored(ask) : newsOf(ask, event), ask);
     if (event.type !== "ended" || !shown.delete(ask.id)) return;
     if (event.outcome.interrupted) info = undefined;
-    broadcast(agentMessage());
+    describeAgent();
   });
 
   return {
@@ -120,9 +121,10 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
       visitors.add(page.id);
       // The server cannot tell of an ask that ended after the page had joined it, that is held, or that is not on the disk.
       const ended = new Set([...asks.lastEnded(), ...asks.held().map(({ id }) => id)]);
-      for (const id of ended) withAsk(id, (ask) => ask.stored.state.ended && page.send(describeStored(ask)));
-      for (const message of [prose, agentMessage(), ...[...shown.values()].map(askMessage)])
-        if (message) page.send(message);
+      for (const id of ended) withAsk(page, id, (ask) => ask.stored.state.ended && page.send(describeStored(ask)));
+      if (prose) page.send(prose);
+      describeAgent([page]);
+      for (const entry of shownTo(page)) page.send(askMessage(entry));
       if (asks.store.problem()) page.send(savingMessage());
     },
     left(page) {
@@ -144,13 +146,8 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
       const entry = { ask, images: createImages(ask, cwd), noImages };
       shown.set(ask.id, entry);
       info = { ...ask.stored.state.info, pane: info?.pane };
-      broadcast(agentMessage());
-      broadcast(askMessage(entry));
-    },
-    setDialog(next) {
-      dialog = next?.title;
-      if (next && shown.size === 0) info = { ...next.info, pane: info?.pane };
-      broadcast(agentMessage());
+      describeAgent();
+      broadcast(askMessage(entry), ask);
     },
     setProse(ask, text) {
       prose = { type: "prose", ask, text };
@@ -158,7 +155,7 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
     },
     setPane(pane) {
       info &&= { ...info, pane };
-      broadcast(agentMessage());
+      describeAgent();
     },
     connected: () => [...pages],
     visitors: () => [...visitors],

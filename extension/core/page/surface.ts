@@ -9,7 +9,6 @@ import { goToPane } from "../herdr/gui.ts";
 import { labelsOf } from "../herdr/pane.ts";
 import type { Host } from "../host.ts";
 import type { Settings } from "../settings.ts";
-import { agentInfoOf } from "./agent-info.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
 import { type Links, linksOf, NO_REPLY, REPLY_MS } from "./links.ts";
 import { createOpener } from "./opener.ts";
@@ -29,10 +28,8 @@ export interface PageSurface {
   /** Has the server ready while the model writes its call, until `turnEnded`. */
   expect(host: Host, settings: Settings): void;
   turnEnded(): void;
-  /** Puts a held ask on the page, and gives it its link once there is a server. */
+  /** Puts a held ask on the page, and gives it its link once there is a server. A wait starts none, and has no link. */
   show(ask: AskLife, showing: Showing): void;
-  /** Lists the agent as waiting in its terminal until `closed`, whenever a server runs. It starts none. */
-  showDialog(title: string, host: Host, settings: Settings, closed: AbortSignal): void;
   /** Shows the model's answer to an ask's Reply instead. */
   showProse(ask: string, text: string): void;
   /** The link, for a user who asks for it. It starts the server if need be. */
@@ -45,7 +42,7 @@ export interface PageSurface {
 }
 
 /** Why the agent needs the server. Of several reasons, the first in this list is the one that the client holds. */
-const REASONS = ["ask", "link", "look", "call", "dialog"] as const;
+const REASONS = ["ask", "link", "look", "call", "wait"] as const;
 type Reason = (typeof REASONS)[number];
 
 export function createPageSurface(
@@ -171,7 +168,8 @@ export function createPageSurface(
   }
 
   asks.subscribe((changed, event) => {
-    const held = asks.held();
+    if (!asks.held().some(({ stored }) => stored.state.wait)) release("wait");
+    const held = asks.held().filter(({ stored }) => !stored.state.wait);
     const wasShown = showings.has(changed);
     for (const ask of showings.keys()) if (!held.includes(ask)) showings.delete(ask);
     if (!wasShown) return;
@@ -193,24 +191,19 @@ export function createPageSurface(
       const { host, settings, opensPage } = showing;
       if (!asks.held().includes(ask)) {
         // An answer that an earlier process left can be handed over before this runs. Tabs hear of it once they join.
-        if (!opensPage) void hasTab(host, settings);
+        if (!opensPage && !host.wait) void hasTab(host, settings);
         return;
       }
       pages.identify(host.session.id);
       if (!ask.signal.aborted) pages.show(ask, host.session.cwd, host.whyNoImages());
       namePane();
+      if (ask.stored.state.wait) {
+        hold("wait", host, settings, { starts: false });
+        showing.settled(false);
+        return;
+      }
       showings.set(ask, showing);
       hold("ask", host, settings, { ask: ask.id, reached: giveLinks, failed: showing.failed });
-    },
-    showDialog(title, host, settings, closed) {
-      if (closed.aborted) return;
-      pages.setDialog({ title, info: agentInfoOf(host) });
-      namePane();
-      hold("dialog", host, settings, { starts: false });
-      closed.addEventListener("abort", () => {
-        pages.setDialog(undefined);
-        release("dialog");
-      });
     },
     showProse: pages.setProse,
     link(host, settings) {
