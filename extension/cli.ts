@@ -31,6 +31,10 @@ try {
   else if (command === "hook claude") await (await import("./claude/hook.ts")).runHook(agentFolder());
   else if (command === "hook confirm") await (await import("./claude/confirm.ts")).runConfirmCommand(agentFolder());
   else if (command === "hook prompt") await (await import("./claude/prompt-hook.ts")).runPromptHook(agentFolder());
+  else if (command === "hook stop") await (await import("./claude/stop-hook.ts")).runStopHook(agentFolder());
+  else if (command === "hook idle") await (await import("./claude/idle.ts")).runIdleCommand(agentFolder());
+  else if (command === "hook permission")
+    await (await import("./claude/permission/wait.ts")).runPermissionCommand(agentFolder());
   else if (command === "hook mod") await (await import("./claude/late.ts")).runModCommand(agentFolder());
   else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")

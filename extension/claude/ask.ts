@@ -14,7 +14,7 @@ import { quietly } from "../core/quietly.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
-import { hostOf } from "./host.ts";
+import { hostOf, stopSignal } from "./host.ts";
 import { withLengthWarning } from "./long-text.ts";
 import { addPending } from "./pending.ts";
 import { howToReplyInText } from "./plan.ts";
@@ -51,13 +51,6 @@ function lateDelivery({ noApproval }: Request): Delivery["late"] {
   const waitsFor = lateAnswerWaitsFor();
   // This process exits with its call. `late.ts` takes the answer from the store.
   return waitsFor ? { waitsFor, noApproval, deliver() {} } : undefined;
-}
-
-/** Aborts on Esc, at the hook's time limit and when Claude Code quits. */
-function stopSignal(): AbortSignal {
-  const stopped = new AbortController();
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopped.abort());
-  return stopped.signal;
 }
 
 /** Resolves to nothing if the user did not end the ask on the page. Claude's own dialog then decides. */

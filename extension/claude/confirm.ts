@@ -1,13 +1,15 @@
 // Claude Code takes a hook's output only when the hook exits, and can ignore it without a word, as it does if its own
 // dialog was answered first. So a second process outlives the hook, sees what the model got, and records that.
-import { spawn } from "node:child_process";
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
 import { approves } from "../../server/store/delivery.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Progress } from "../../shared/ask/schema.ts";
+import { detach } from "./detach.ts";
 import type { Decision, HookEvent } from "./events.ts";
+import { followCalls, type Verdict } from "./permission/calls.ts";
+import { givenFor, wasUsed } from "./permission/verdict.ts";
 import { takeReceipt } from "./receipts.ts";
 import { type CallResult, endInHost, follows, givenIn, timedOut } from "./result.ts";
 import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
@@ -32,6 +34,14 @@ interface Decided extends Call {
   decision: Decision;
 }
 
+/** The hook has returned a decision on a permission prompt. */
+interface Permitted extends Call {
+  type: "permission";
+  decision: Decision;
+  /** The id of the tool call. */
+  call: string;
+}
+
 /** The hook was told to stop, and Claude's own dialog may still be open. */
 interface Stopped extends Call {
   type: "dialog";
@@ -49,7 +59,7 @@ interface Message extends Watched {
   heading: string;
 }
 
-export type Job = Decided | Stopped | Message;
+export type Job = Decided | Permitted | Stopped | Message;
 
 const POLL_MS = 50;
 /** A result is written only once the user's own hooks have finished, which can take this long. */
@@ -57,22 +67,7 @@ const GIVE_UP_MS = 600_000;
 /** A prompt that another hook has blocked is never written, so the wait for one is shorter. */
 const PROMPT_MS = 60_000;
 
-/** Starts a command, hands it stdin and exits. Esc kills all that descends from the hook, which the command then does not. */
-const LAUNCHER = `
-  const options = { detached: true, stdio: ["pipe", "ignore", "ignore"], windowsHide: true };
-  const child = require("node:child_process").spawn(process.execPath, process.argv.slice(1), options);
-  child.unref();
-  process.stdin.pipe(child.stdin);`;
-
-/** Never rejects, since the decision must reach Claude Code even if this fails. */
-export function startConfirming(job: Job): Promise<unknown> {
-  return new Promise((resolve) => {
-    const args = ["-e", LAUNCHER, process.argv[1] ?? "", "hook", "confirm"];
-    const launcher = spawn(process.execPath, args, { stdio: ["pipe", "ignore", "ignore"], windowsHide: true });
-    launcher.on("error", resolve).on("exit", resolve);
-    launcher.stdin.on("error", resolve).end(JSON.stringify(job));
-  }).catch(() => {});
-}
+export const startConfirming = (job: Job): Promise<unknown> => detach("confirm", job);
 
 /** Calls `look` until it finds something. It is called once more after Claude Code has exited. */
 async function poll<T>(claude: number, ms: number, look: () => T | undefined): Promise<T | "exited" | "unknown"> {
@@ -132,6 +127,25 @@ async function confirmDecision(folder: string, job: Decided): Promise<void> {
   });
 }
 
+async function confirmPermission(folder: string, job: Permitted): Promise<void> {
+  const newLines = followLines(job.event.transcript_path);
+  const callsIn = followCalls(job.event);
+  const latest = (): Verdict | undefined => callsIn(newLines()).find(({ id }) => id === job.call)?.verdict;
+  function record(verdict: Verdict | string): Promise<void> {
+    return changeAsk(folder, job.event.session_id, job.ask, (ask) => {
+      if (typeof verdict === "string" || verdict.type === "unknown") advanceTaken(ask, "handed_over");
+      else if (wasUsed(job.decision, verdict)) advanceTaken(ask, "delivered");
+      else ask.overrule(givenFor(verdict));
+    });
+  }
+  const first = await poll(job.claude, GIVE_UP_MS, latest);
+  await record(first);
+  if (typeof first === "string" || first.type !== "allowed" || first.by || job.decision.behavior !== "allow") return;
+  // The command has started. Only its result says whose Yes that was, and so whether a rule from the page was saved.
+  const last = await poll(job.claude, GIVE_UP_MS, () => (latest() === first ? undefined : latest()));
+  if (typeof last !== "string" && !wasUsed(job.decision, last)) await record(last);
+}
+
 async function followDialog(folder: string, job: Stopped): Promise<void> {
   // The hook holds the ask until it exits, and may have ended it by then.
   while (isAlive(job.hook)) await delay(POLL_MS);
@@ -165,6 +179,7 @@ async function confirmMessage(folder: string, job: Message): Promise<void> {
 /** `folder` is Pi's agent folder. */
 export async function confirm(folder: string, job: Job): Promise<void> {
   if (job.type === "decision") await confirmDecision(folder, job);
+  else if (job.type === "permission") await confirmPermission(folder, job);
   else if (job.type === "dialog") await followDialog(folder, job);
   else await confirmMessage(folder, job);
   forgetFinished(folder);

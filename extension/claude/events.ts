@@ -28,6 +28,9 @@ export const PlanInput = Type.Object({
 });
 export type PlanInput = Static<typeof PlanInput>;
 
+/** The tools whose permission prompt is a question to the user. */
+export const DIALOG_TOOLS = ["AskUserQuestion", "ExitPlanMode"];
+
 export const HookEvent = Type.Object({
   hook_event_name: Type.String(),
   session_id: Type.String(),
@@ -39,6 +42,8 @@ export const HookEvent = Type.Object({
   tool_use_id: Type.Optional(Type.String()),
   tool_name: Type.String(),
   tool_input: Type.Record(Type.String(), Type.Unknown()),
+  /** The rules that the user could add with their Yes. */
+  permission_suggestions: Type.Optional(Type.Array(Type.Unknown())),
 });
 export type HookEvent = Static<typeof HookEvent>;
 
@@ -46,8 +51,8 @@ export type HookEvent = Static<typeof HookEvent>;
 export type Decision =
   | {
       behavior: "allow";
-      updatedInput: object;
-      updatedPermissions?: { type: "setMode"; mode: string; destination: "session" }[];
+      updatedInput?: object;
+      updatedPermissions?: object[];
     }
   /** The model gets `message` as the tool's error. `interrupt` also ends its turn, as Esc does. */
   | { behavior: "deny"; message: string; interrupt?: boolean };

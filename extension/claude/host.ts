@@ -20,3 +20,10 @@ export function hostOf(session: Host["session"]): Host {
     async present() {},
   };
 }
+
+/** Aborts on Esc, at the hook's time limit and when Claude Code quits. */
+export function stopSignal(): AbortSignal {
+  const stopped = new AbortController();
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopped.abort());
+  return stopped.signal;
+}

@@ -1,6 +1,5 @@
 // `pi-ask-web setup claude`: our hooks in the user's settings.json, our mod beside it, and our MCP server.
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { JSONPath } from "jsonc-parser";
@@ -8,17 +7,18 @@ import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
 import type { Command, ConfigFile, Registration } from "../cli/registration.ts";
+import { DIALOG_TOOLS } from "./events.ts";
 import { mcpServer, RULE, withoutRule, withRule } from "./mcp-registration.ts";
 import { installMod, removeMod } from "./mod-folder.ts";
+import { configFolder } from "./status.ts";
 import { parseStrictly } from "./strict-json.ts";
-
-const DIALOGS = "AskUserQuestion|ExitPlanMode";
 
 const HOOKS = {
   // The default would end the wait after 10 minutes. This is 23 days, close to the longest that a timer can hold.
-  PermissionRequest: { args: ["hook", "claude"], matcher: DIALOGS, timeout: 2_000_000 },
-  PostToolUse: { args: ["hook", "claude"], matcher: DIALOGS, timeout: 30 },
+  PermissionRequest: { args: ["hook", "claude"], matcher: undefined, timeout: 2_000_000 },
+  PostToolUse: { args: ["hook", "claude"], matcher: DIALOG_TOOLS.join("|"), timeout: 30 },
   UserPromptSubmit: { args: ["hook", "prompt"], matcher: undefined, timeout: 30 },
+  Stop: { args: ["hook", "stop"], matcher: undefined, timeout: 30 },
 };
 type Event = keyof typeof HOOKS;
 const EVENTS = Object.keys(HOOKS) as Event[];
@@ -27,7 +27,9 @@ const Hook = Type.Object({ args: Type.Optional(Type.Array(Type.Unknown())) });
 const Groups = Type.Array(Type.Object({ hooks: Type.Array(Hook) }));
 const Settings = Type.Object({
   hooks: Type.Optional(
-    Type.Partial(Type.Object({ PermissionRequest: Groups, PostToolUse: Groups, UserPromptSubmit: Groups })),
+    Type.Partial(
+      Type.Object({ PermissionRequest: Groups, PostToolUse: Groups, UserPromptSubmit: Groups, Stop: Groups }),
+    ),
   ),
 });
 
@@ -75,16 +77,14 @@ function withHook(text: string, event: Event, { node, script }: Command): string
   return withEntry(without(text, event), ["hooks", event], group);
 }
 
-export const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
-
 export const settingsFile: ConfigFile = {
   path: () => join(configFolder(), "settings.json"),
   add: (text, command) =>
     withRule(EVENTS.reduce((all, event) => withHook(all, event, command), text.trim() ? text : "{}\n")),
   remove: (text) => EVENTS.reduce(without, withoutRule(text)),
   describe: ({ node, script }) => [
-    "PermissionRequest and PostToolUse hooks for AskUserQuestion and ExitPlanMode",
-    "A UserPromptSubmit hook for late answers",
+    "PermissionRequest and PostToolUse hooks for questions, plans and permission prompts",
+    "A UserPromptSubmit hook for late answers, and a Stop hook that lists an idle session",
     `They run: ${node} ${script} hook`,
     `The rule ${RULE}, which lets Claude ask through our MCP server without a permission prompt`,
   ],

@@ -32,9 +32,12 @@ const Entry = Type.Partial(
     message: Type.Object({ content: Type.Union([Type.String(), Type.Array(Block)]) }),
     toolUseResult: Type.Unknown(),
     attachment: Type.Unknown(),
+    permissionDecision: Type.Unknown(),
+    toolUseId: Type.Unknown(),
+    call: Type.Unknown(),
   }),
 );
-type Entry = Static<typeof Entry>;
+export type Entry = Static<typeof Entry>;
 
 const AddedByHook = Type.Object({ type: Type.Literal("hook_additional_context") });
 
@@ -63,7 +66,7 @@ export function followLines(file: string): () => string[] {
 }
 
 /** A line that is cut off, or of a kind that we do not know, reads as an empty entry. */
-function entryOf(line = ""): Entry {
+export function entryOf(line = ""): Entry {
   try {
     const entry: unknown = JSON.parse(line);
     return Value.Check(Entry, entry) ? entry : {};
@@ -73,7 +76,7 @@ function entryOf(line = ""): Entry {
 }
 
 /** Reads only real messages. Claude Code also logs copies, which have no timestamp and may come before the original. */
-function blocksOf({ type, message }: Entry): Block[] {
+export function blocksOf({ type, message }: Entry): Block[] {
   if (type !== "user" && type !== "assistant") return [];
   return typeof message?.content === "string" ? [{ type: "text", text: message.content }] : (message?.content ?? []);
 }
@@ -133,6 +136,15 @@ export function hasMessage(lines: string[], text: string, since: number): boolea
   return entries.some((entry) => {
     const isPrompt = entry.type === "user" && textsOf(entry).some((said) => said.includes(text));
     return (isPrompt || Value.Check(AddedByHook, entry.attachment)) && Date.parse(entry.timestamp ?? "") >= since;
+  });
+}
+
+/** Whether the user has typed a prompt, or the model has said anything, after `since`. */
+export function hasGoneOn(lines: string[], since: number): boolean {
+  const entries = lines.filter((line) => /"type":"(?:user|assistant)"/.test(line)).map(entryOf);
+  return entries.some((entry) => {
+    const isTyped = !entry.isMeta && textsOf(entry).some((text) => !NOT_TYPED.test(text));
+    return (entry.type === "assistant" || isTyped) && Date.parse(entry.timestamp ?? "") > since;
   });
 }
 

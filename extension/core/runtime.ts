@@ -315,12 +315,12 @@ export function createRuntime(folder: string): Runtime {
       if (!settings || !host.wait) return undefined;
       const wait = settings.permissions === "answer" ? host.wait : { ...host.wait, terminalOnly: true as const };
       const aborted = closed ? AbortSignal.any([closed, stopped.signal]) : stopped.signal;
-      return asking.call(given, { ...host, wait }, settings, aborted);
+      return asking.call(secrets.hide(given), { ...host, wait }, settings, aborted);
     },
     async showIdle(message, host, isStillIdle) {
       const settings = await settingsForWait(host);
       if (!settings) return undefined;
-      const idle = await asking.start(questionnaireFor({ message }), { ...host, wait: { kind: "idle" } }, settings);
+      const idle = await asking.start(questionnaireFor({ message: secrets.hide(message) }), { ...host, wait: { kind: "idle" } }, settings);
       if (!isStillIdle() || stopped.signal.aborted) endIdle();
       return idle;
     },

@@ -14,3 +14,7 @@ export const isHostDialog = ({ wait }: WithWait): boolean => wait?.kind === "per
 
 /** The tab lists it and shows it, but takes no answer for it. */
 export const isTerminalOnly = ({ wait }: WithWait): boolean => wait?.terminalOnly === true;
+
+/** What the ending of a permission prompt holds as the answer that the user gave in the terminal. */
+export const ALLOWED = "Allowed";
+export const DENIED = "Denied";

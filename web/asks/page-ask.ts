@@ -3,6 +3,7 @@ import { keyOf, partsOf } from "../../shared/ask/edits.ts";
 import { unsentIdOf } from "../../shared/ask/merge.ts";
 import type { Edit, EndRequest, WentOn } from "../../shared/ask/schema.ts";
 import { textsIn } from "../../shared/ask/unsent.ts";
+import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
@@ -35,7 +36,7 @@ export interface PageAsk {
   readonly hasEnded: ReadonlySignal<boolean>;
   readonly steps: Steps;
   readonly sending: ReadonlySignal<Sending>;
-  /** It is an ask from Earlier, which is only read. */
+  /** It is only read: an ask from Earlier, or a wait that only its terminal can answer. */
   readonly isReadOnly: boolean;
   /** Nothing may change while a send is on its way. */
   readonly locked: boolean;
@@ -72,7 +73,7 @@ export function createPageAsk(
   agent: string,
   snapshot: AskSnapshot,
   post: PageAsk["send"],
-  { isReadOnly = false } = {},
+  { isReadOnly = isTerminalOnly(snapshot) } = {},
 ): PageAsk {
   const { id, questions, key } = snapshot;
   /** The agent has sent this ask on the present connection, and has not gone since. */

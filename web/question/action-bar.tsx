@@ -87,6 +87,16 @@ export function ActionBar({
   const bar = useFloatingBar();
   const press = (type: "next" | "skip" | "delegate") => () => dispatch({ type });
   const isReading = useIsInDocument();
+  const { wait } = ask.snapshot;
+  // A wait has no model's question behind it, which could be skipped or left to the model.
+  const canPass = !onRecap(steps) && !wait;
+  if (wait?.terminalOnly) {
+    return (
+      <footer ref={bar} class="actions">
+        {children}
+      </footer>
+    );
+  }
   return (
     <footer ref={bar} class="actions">
       {children}
@@ -94,9 +104,11 @@ export function ActionBar({
         <button class="quiet" onClick={() => dispatch({ type: "cancel" })}>
           Cancel
         </button>
-        <button class="quiet" onClick={() => dispatch({ type: "reply" })}>
-          Reply instead
-        </button>
+        {(!wait || wait.kind === "permission") && (
+          <button class="quiet" onClick={() => dispatch({ type: "reply" })}>
+            Reply instead
+          </button>
+        )}
         <button class="quiet keys" onClick={showKeys}>
           Keys <Key name="?" />
         </button>
@@ -107,8 +119,8 @@ export function ActionBar({
             Back
           </button>
         )}
-        {!onRecap(steps) && <button onClick={press("skip")}>Skip</button>}
-        {!onRecap(steps) && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
+        {canPass && <button onClick={press("skip")}>Skip</button>}
+        {canPass && isDelegable(steps) && <button onClick={press("delegate")}>You decide</button>}
         <button
           class={isReading ? "primary without-key" : "primary"}
           aria-busy={ask.locked || ask.attaching.value > 0}

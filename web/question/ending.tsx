@@ -9,6 +9,7 @@ import { Copyable, copyText } from "../controls/copyable.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
 import { Words } from "../controls/words.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
+import { waitHeadline } from "./wait-ending.ts";
 
 export type Headline = [mark: string, title: string, detail: string];
 
@@ -37,6 +38,8 @@ export function endingHeadline(ending: Ending): Headline {
   const late = tooLate ? "What you sent here came too late and was not used." : "";
   const notApproved = `${late} Nothing was approved.`.trim();
   const mark = isUnderWay(ending) ? "→" : "✓";
+  const ofWait = waitHeadline(ending, host);
+  if (ofWait) return ofWait;
   if (tab.prose.value[id]) return ["✓", `${host} replied`, "It has not asked again. Continue in its terminal."];
   if (held) return ["–", "Not sent", "What you reviewed has changed on disk, so you are asked again."];
   if (replied) {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { bodyOf, hasPreviews, titleOf } from "../../shared/ask/question.ts";
+import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
 import { questionNotice } from "../../shared/steps/progress.ts";
 import { canUndo } from "../../shared/steps/replacing.ts";
@@ -27,20 +28,22 @@ export function SingleQuestion({ ask }: { ask: PageAsk }): VNode {
   const { Answer, keys, guide } = VIEWS[question.type];
   const dir = dirOf(titleOf(question));
   const said = questionNotice(ask.steps) || PASSED[draft.state] || guide;
+  const heading = (
+    <h1 id="heading" tabIndex={-1} dir={dir}>
+      <Title text={titleOf(question)} />
+    </h1>
+  );
+  if (isTerminalOnly(ask.snapshot)) return <div class="question">{heading}</div>;
   return (
     <fieldset class="question" dir={dir}>
-      <legend>
-        <h1 id="heading" tabIndex={-1} dir={dir}>
-          <Title text={titleOf(question)} />
-        </h1>
-      </legend>
+      <legend>{heading}</legend>
       <RichText text={bodyOf(question)} />
       <RichText text={question.context} />
       {said && <p class="aside">{said}</p>}
       <div class={split ? "answer split" : "answer"}>
         <Answer ask={ask} />
         {split && <Preview ask={ask} />}
-        {!kindOf(question).local && <Extras ask={ask} />}
+        {!kindOf(question).local && (ask.snapshot.wait?.kind !== "dialog" || draft.note) && <Extras ask={ask} />}
       </div>
       <p class="aside guide keyboard">
         {keys(ask.steps)}

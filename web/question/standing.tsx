@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import type { WentOn } from "../../shared/ask/schema.ts";
 import { isStartedByUser } from "../../shared/ask/started.ts";
+import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
@@ -84,6 +85,15 @@ function bannerFor(ask: PageAsk): VNode | null {
       <div class="banner">
         <p role="alert">
           <strong>These questions have ended.</strong> What you type now is kept in Unsent.
+        </p>
+      </div>
+    );
+  }
+  if (isTerminalOnly(ask.snapshot)) {
+    return (
+      <div class="banner calm">
+        <p role="status">
+          <strong>Answer this in {host}'s terminal.</strong>
         </p>
       </div>
     );

@@ -21,6 +21,7 @@ export async function showOtherDialog(
     // A dialog cannot be answered after Pi has quit, and may ask for a password, so nothing of it is saved.
     session: { ...piHost.session, file: undefined },
     wait: { kind: "dialog", ...(dialog.kind === "reported" && { terminalOnly: true }) },
+    delivery: { confirms: true },
     whyNoImages: () => "This dialog takes no images.",
     async present(ask) {
       answerInHost = (value) =>
@@ -29,5 +30,11 @@ export async function showOtherDialog(
   };
   const outcome = await runtime.showWait(questionnaireOf(dialog, mask), host, closed.signal);
   const isFromPage = outcome?.status === "cancelled" || (outcome?.status === "answered" && !outcome.inHost);
-  return outcome && isFromPage ? { value: valueFor(dialog, outcome) } : undefined;
+  if (!isFromPage) return undefined;
+  // The extension gets the value in this very tick.
+  runtime.asks
+    .held()
+    .find(({ id }) => id === outcome.ask)
+    ?.advance({ stage: "delivered" });
+  return { value: valueFor(dialog, outcome) };
 }

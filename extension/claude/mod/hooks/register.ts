@@ -74,6 +74,14 @@ async function pendingAsks($: Claude, folder: string, session: string): Promise<
   return entries.filter(({ name }) => name.endsWith(suffix)).map(({ name }) => name.slice(0, -suffix.length));
 }
 
+/** Reads the mark that `pending.ts` leaves while the user can reply in the tab. */
+function isListedAsIdle($: Claude, folder: string, session: string): Promise<boolean> {
+  return $.fs.read(`${folder}/claude-idle/${encodeURIComponent(session)}`).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** Those of the asks that the user has sent since this was last called for them. */
 async function newlySent($: Claude, folder: string, asks: string[]): Promise<string[]> {
   const sent: string[] = [];
@@ -103,11 +111,12 @@ async function deliver($: Claude): Promise<boolean> {
   wasInterrupted = false;
   const session = await $.session.id();
   const folder = await privateFolder($, paths);
+  const isListed = await isListedAsIdle($, folder, session);
   const pending = await pendingAsks($, folder, session);
   const sent = await newlySent($, folder, pending);
   if (sent.length > 0 && holds) await run($, paths, { session, asks: sent, action: "hold" });
   else if (sent.length > 0) await submit($, paths, session, sent);
-  return pending.length > 0 || session === endedSession;
+  return isListed || pending.length > 0 || session === endedSession;
 }
 
 /** Looks for an answer shortly, and goes on looking only while the session is idle and has an open ask. */

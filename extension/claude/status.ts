@@ -1,0 +1,24 @@
+// Reads the file in which each running Claude Code says what it is doing. The file is not documented, so it only ever
+// adds to what the transcript says.
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+export const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
+export interface Status {
+  /** It changes at `/clear` and `/resume`. */
+  session: string;
+  /** `waiting` while a dialog is open, and otherwise `busy` or `idle`. */
+  status: string;
+}
+
+/** `claude` is its process id. Undefined if the file is missing, half written or of another shape. */
+export function statusOf(claude: number): Status | undefined {
+  try {
+    const { sessionId, status } = JSON.parse(readFileSync(join(configFolder(), "sessions", `${claude}.json`), "utf8"));
+    return typeof sessionId === "string" && typeof status === "string" ? { session: sessionId, status } : undefined;
+  } catch {
+    return undefined;
+  }
+}
