@@ -19,9 +19,12 @@ export default function caller(pi) {
   pi.registerCommand("call-abort", { handler: async () => controller.abort() });
   pi.registerCommand("dialog", {
     handler: async (json, ctx) => {
-      const [kind, title] = JSON.parse(json);
-      await ctx.ui[kind](title, kind === "select" ? ["OK"] : "");
+      const [kind, title, detail = kind === "select" ? ["OK"] : ""] = JSON.parse(json);
+      log("dialog", (await ctx.ui[kind](title, detail)) ?? null);
     },
+  });
+  pi.registerCommand("dialog-source", {
+    handler: async (_, { ui }) => log("source", [ui.select, ui.confirm, ui.input].join()),
   });
   pi.registerCommand("new-when-blocked", {
     handler: async (_, ctx) => {

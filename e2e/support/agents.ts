@@ -7,6 +7,7 @@ import { ROOT } from "../../scripts/setup.mjs";
 import { isAlive } from "../../server/record.ts";
 import { type Host, type Launch, until } from "./host.ts";
 import { startRpc } from "./rpc.ts";
+import { startTerminal } from "./tui.ts";
 
 export const COMMAND = join(ROOT, "dist", "server", "cli.js");
 export const CODE_LINK = /^http:\/\/127\.0\.0\.1:\d+\/#once-[A-Za-z0-9]{14}$/;
@@ -19,6 +20,10 @@ export async function askIn(host: Host, project: string, args: object, launch: L
   pi.askAs(args);
   return { pi, link: await pi.link() };
 }
+
+/** Starts the server as `pi-ask-web open` does, and gives the link to all agents. */
+export const openLink = (host: Host, env = host.env) =>
+  startTerminal(host, { args: [COMMAND, "open"], cwd: host.cwd, env }).link();
 
 /** A process whose parent is suspended stays as a zombie, which `isAlive` counts. */
 function runs(pid: number) {

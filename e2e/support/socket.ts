@@ -50,7 +50,8 @@ export async function joinSocket(link: string, page = "socket") {
   write({ type: "proof", proof });
   const { own } = await next("welcome");
 
-  const send = (message) => write({ ...message, agent: own });
+  let agent = own;
+  const send = (message) => write({ ...message, agent });
   let count = 0;
   function edit(ask: string, ...changes) {
     const revision = `${page}/${++count}`;
@@ -62,13 +63,28 @@ export async function joinSocket(link: string, page = "socket") {
     send({ type: "ticket", ask, request: randomId() });
     return (await next("ticket")).ticket;
   }
-  const end = (ask: string, given: string) =>
-    send({ type: "end", ask, ticket: given, endRequest: { type: "send", seen, local: [] } });
+  const end = (ask: string, given: string, endRequest: object = { type: "send", local: [] }) =>
+    send({ type: "end", ask, ticket: given, endRequest: { seen, ...endRequest } });
   return {
     socket,
     agent: own,
     send,
     next,
+    /** Takes the next ask of any agent, and talks to that agent from then on. */
+    async nextAsk() {
+      const message = await next("ask");
+      agent = message.agent;
+      return message.ask;
+    },
+    /** Takes the messages up to the first ending of this ask for which `holds` does. */
+    async ending(ask: string, holds = (_ended) => true) {
+      for (;;) {
+        const { ended } = await next("ended");
+        if (ended.id === ask && holds(ended)) return ended;
+      }
+    },
+    /** The messages of this type that have not been taken. */
+    unread: (type: string) => inbox.filter((message) => message?.type === type),
     edit,
     ticket,
     end,

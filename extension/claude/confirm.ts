@@ -142,7 +142,10 @@ async function confirmPermission(folder: string, job: Permitted): Promise<void> 
   await record(first);
   if (typeof first === "string" || first.type !== "allowed" || first.by || job.decision.behavior !== "allow") return;
   // The command has started. Only its result says whose Yes that was, and so whether a rule from the page was saved.
-  const last = await poll(job.claude, GIVE_UP_MS, () => (latest() === first ? undefined : latest()));
+  const last = await poll(job.claude, GIVE_UP_MS, () => {
+    const verdict = latest();
+    return verdict === first ? undefined : verdict;
+  });
   if (typeof last !== "string" && !wasUsed(job.decision, last)) await record(last);
 }
 

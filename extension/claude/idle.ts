@@ -4,13 +4,10 @@ import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { hasTab } from "../../server/quick-look.ts";
 import { isAlive } from "../../server/record.ts";
-import { storedHistory } from "../../server/store/history.ts";
 import { isUnwrittenWait } from "../../server/store/waits.ts";
-import type { Host } from "../core/host.ts";
-import { quietly } from "../core/quietly.ts";
 import { createRuntime } from "../core/runtime.ts";
-import { hostOf, IDLE } from "./host.ts";
-import { addPending, unmarkIdle } from "./pending.ts";
+import { unmarkIdle } from "./pending.ts";
+import { hostApartFromDialogs } from "./session.ts";
 import { statusOf } from "./status.ts";
 import type { Stopped } from "./stop-hook.ts";
 import { forgetFinished } from "./stored.ts";
@@ -24,7 +21,7 @@ async function listAsIdle(folder: string, stopped: Stopped): Promise<void> {
   const { session: id, cwd, transcript: file, message, since, claude } = stopped;
   const newLines = followLines(file);
   const lines = newLines();
-  const { task, promptAt } = conversationIn(lines);
+  const { task } = conversationIn(lines);
   const runtime = createRuntime(folder);
   const sent = new AbortController();
   let wasIdle = false;
@@ -43,15 +40,7 @@ async function listAsIdle(folder: string, stopped: Stopped): Promise<void> {
     return isSameSession && runtime.asks.held().some(({ stored }) => hasTabNow || !isUnwrittenWait(stored));
   }
 
-  const host: Host = {
-    ...hostOf({ id, cwd, task, file }),
-    delivery: { confirms: true, late: { waitsFor: IDLE, deliver: () => sent.abort() } },
-    history: () => ({
-      ...storedHistory(folder, id, { promptAt }),
-      record: (ask) => quietly(() => addPending(folder, id, ask)),
-    }),
-    forReview: () => host,
-  };
+  const host = hostApartFromDialogs(folder, { id, cwd, task, file }, () => sent.abort());
   try {
     if (!isWorking(lines)) await runtime.showIdle(message, host, () => true);
     while (!sent.signal.aborted && isWanted()) {

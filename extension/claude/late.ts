@@ -3,6 +3,8 @@
 import { json } from "node:stream/consumers";
 import { Type } from "typebox";
 import { Value } from "typebox/value";
+import type { SavedState } from "../../server/store/format.ts";
+import { isIdle } from "../../shared/ask/wait.ts";
 import { textOf } from "../../shared/result/result.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
@@ -42,8 +44,13 @@ async function takeAnswers(folder: string, session: string, ids: string[]): Prom
   return { text, asks };
 }
 
+const isOpenAndIdle = (state: SavedState | undefined): boolean => state !== undefined && !state.ended && isIdle(state);
+
 /** The text that the hook adds to a prompt, which is empty if no answer waits. */
 export async function contextForPrompt(folder: string, session: string, asks: string[]): Promise<string> {
+  // An idle agent's ask that the user has taken back has no process that would see this prompt.
+  for (const id of asks.filter((ask) => isOpenAndIdle(storedState(folder, ask))))
+    await changeAsk(folder, session, id, (ask) => ask.answeredInHost([]));
   forgetFinished(folder);
   const { text } = await takeAnswers(folder, session, asks);
   return withPreviewWarning(text);

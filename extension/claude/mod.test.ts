@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 
 const SENT = { ended: { at: 1, progress: { stage: "sent" } } };
 
-async function startMod({ isInteractive = true, asks = {} } = {}) {
+async function startMod({ isInteractive = true, asks = {}, isListedAsIdle = false } = {}) {
   vi.resetModules();
   const { register } = await import("./mod/hooks/register.ts");
   const hooks = {};
@@ -19,8 +19,12 @@ async function startMod({ isInteractive = true, asks = {} } = {}) {
     clock: { after: (_, run) => timers.push(run) },
     fs: {
       list: async () => Object.keys(world.asks).map((id) => ({ name: `${id}.one` })),
-      read: async (path) =>
-        JSON.stringify(path === "/mod/paths.json" ? { home: "/home" } : world.asks[path.split("/").at(-2)]),
+      async read(path) {
+        if (path.endsWith("/claude-idle/one") && isListedAsIdle) return "1";
+        const content = path === "/mod/paths.json" ? { home: "/home" } : world.asks[path.split("/").at(-2)];
+        if (!content) throw new Error("ENOENT");
+        return JSON.stringify(content);
+      },
     },
     process: {
       async run(_, { stdin }) {
@@ -55,6 +59,14 @@ test("an open ask is watched without a process, and its answer is submitted when
   mod.asks.a = SENT;
   await mod.tick();
   expect(mod).toMatchObject({ actions: ["take"], prompts: ["Late answer"] });
+});
+
+test("a session that the tab lists as idle is watched before it has a stored ask", async () => {
+  const mod = await startMod({ isListedAsIdle: true });
+  await mod.tick();
+  mod.asks.a = SENT;
+  await mod.tick();
+  expect(mod.prompts).toEqual(["Late answer"]);
 });
 
 test("nothing is taken while a dialog is open, in another session or without a user", async () => {

@@ -11,9 +11,10 @@ test("an empty file gets every hook, with each path as one argument", () => {
   const ours = { type: "command", command: COMMAND.node, args: [COMMAND.script, "hook", "claude"] };
   expect(JSON.parse(settingsFile.add("", COMMAND))).toMatchObject({
     hooks: {
-      PermissionRequest: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
+      PermissionRequest: [{ hooks: [ours] }],
       PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [ours] }],
       UserPromptSubmit: [{ hooks: [{ ...ours, args: [COMMAND.script, "hook", "prompt"] }] }],
+      Stop: [{ hooks: [{ ...ours, args: [COMMAND.script, "hook", "stop"] }] }],
     },
   });
   expect(settingsFile.remove("")).toBe("");
@@ -37,23 +38,24 @@ test("adding twice changes nothing, a move replaces the hooks, and removing rest
   fc.assert(property, { numRuns: scaled(200) });
 });
 
-test("the hooks of 0.3 stay as they are, and gain the hook for late answers", () => {
-  const { UserPromptSubmit, ...hooks } = JSON.parse(settingsFile.add("", COMMAND)).hooks;
-  expect(JSON.parse(settingsFile.add(JSON.stringify({ hooks }), COMMAND)).hooks).toEqual({
-    ...hooks,
-    UserPromptSubmit,
-  });
+test("the hooks of 0.3 gain permission prompts, late answers and idle sessions", () => {
+  const { hooks } = JSON.parse(settingsFile.add("", COMMAND));
+  const onlyDialogs = { ...hooks.PermissionRequest[0], matcher: "AskUserQuestion|ExitPlanMode" };
+  const old = { PermissionRequest: [onlyDialogs], PostToolUse: hooks.PostToolUse };
+  expect(JSON.parse(settingsFile.add(JSON.stringify({ hooks: old }), COMMAND)).hooks).toEqual(hooks);
 });
 
 test("the user's hook stays if they put it in our group, also in a file of one line", () => {
   const settings = JSON.parse(settingsFile.add("", COMMAND));
   settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);
   settings.hooks.UserPromptSubmit[0].hooks.push(THEIRS);
+  settings.hooks.Stop[0].hooks.push(THEIRS);
   settings.hooks.PermissionRequest.unshift({ hooks: [THEIRS] });
   expect(JSON.parse(settingsFile.remove(JSON.stringify(settings))).hooks).toEqual({
     PermissionRequest: [{ hooks: [THEIRS] }],
     PostToolUse: [{ matcher: "AskUserQuestion|ExitPlanMode", hooks: [THEIRS] }],
     UserPromptSubmit: [{ hooks: [THEIRS] }],
+    Stop: [{ hooks: [THEIRS] }],
   });
 });
 

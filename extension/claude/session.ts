@@ -1,12 +1,13 @@
 // The Claude Code session of a process that gets no hook event: the MCP server, or a command that the user runs with `!`.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { storedHistory } from "../../server/store/history.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
 import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
 import { addPending } from "./pending.ts";
-import { configFolder, hasPromptHook } from "./registration.ts";
+import { hasPromptHook } from "./registration.ts";
+import { configFolder, statusOf } from "./status.ts";
 import { conversationIn, followLines } from "./transcript.ts";
 
 function ifReadable<T>(read: () => T): T | undefined {
@@ -24,9 +25,7 @@ function ifReadable<T>(read: () => T): T | undefined {
 export function currentSessionId(env: NodeJS.ProcessEnv): string | undefined {
   const { CLAUDE_CODE_ENTRYPOINT: entry, CLAUDE_CODE_SESSION_ID: atStart } = env;
   if (entry !== "cli") return undefined;
-  const file = join(configFolder(), "sessions", `${process.ppid}.json`);
-  const current: unknown = ifReadable(() => JSON.parse(readFileSync(file, "utf8")).sessionId);
-  return typeof current === "string" ? current : atStart || undefined;
+  return statusOf(process.ppid)?.session ?? (atStart || undefined);
 }
 
 /** A new session has no transcript yet. It will be in the folder that is named after the working directory. */

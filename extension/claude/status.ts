@@ -10,14 +10,16 @@ export interface Status {
   /** It changes at `/clear` and `/resume`. */
   session: string;
   /** `waiting` while a dialog is open, and otherwise `busy` or `idle`. */
-  status: string;
+  status?: string;
 }
 
 /** `claude` is its process id. Undefined if the file is missing, half written or of another shape. */
 export function statusOf(claude: number): Status | undefined {
   try {
     const { sessionId, status } = JSON.parse(readFileSync(join(configFolder(), "sessions", `${claude}.json`), "utf8"));
-    return typeof sessionId === "string" && typeof status === "string" ? { session: sessionId, status } : undefined;
+    return typeof sessionId === "string"
+      ? { session: sessionId, status: typeof status === "string" ? status : undefined }
+      : undefined;
   } catch {
     return undefined;
   }

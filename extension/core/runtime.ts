@@ -320,7 +320,11 @@ export function createRuntime(folder: string): Runtime {
     async showIdle(message, host, isStillIdle) {
       const settings = await settingsForWait(host);
       if (!settings) return undefined;
-      const idle = await asking.start(questionnaireFor({ message: secrets.hide(message) }), { ...host, wait: { kind: "idle" } }, settings);
+      const idle = await asking.start(
+        questionnaireFor({ message: secrets.hide(message) }),
+        { ...host, wait: { kind: "idle" } },
+        settings,
+      );
       if (!isStillIdle() || stopped.signal.aborted) endIdle();
       return idle;
     },

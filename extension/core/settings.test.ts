@@ -23,6 +23,7 @@ const DEFAULTS = {
   rpc: true,
   headless: false,
   bell: true,
+  permissions: "list",
   notifyAfter: 60,
   toolName: "ask_user",
 };
