@@ -96,17 +96,6 @@ test('with "answer", the tab allows and denies equal prompts in turn, and widens
   const last = await nextPrompt();
   expect(last.title).toBe("Run touch never?");
   tab.end(last.id, await tab.ticket(last.id), { type: "cancel" });
-  await new Promise((r) => setTimeout(r, 3000));
-  console.log(
-    JSON.stringify(tab.unread("ended")),
-    claude
-      .transcripts()
-      .split("\n")
-      .filter((l) => !l.includes("api-request"))
-      .slice(-8)
-      .join("\n"),
-    claude.transcripts().match(/"permissionDecision":{[^}]*}/g),
-  ); //DEBUG
   await tab.ending(last.id, isDelivered);
   await claude.lacks(DIALOG);
   expect(has(host, "never")).toBe(false);

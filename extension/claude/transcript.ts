@@ -33,6 +33,7 @@ const Entry = Type.Partial(
     toolUseResult: Type.Unknown(),
     attachment: Type.Unknown(),
     permissionDecision: Type.Unknown(),
+    toolDenialBeforeRun: Type.Unknown(),
     toolUseId: Type.Unknown(),
     call: Type.Unknown(),
   }),

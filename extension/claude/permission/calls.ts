@@ -31,11 +31,16 @@ function hasInput(called: unknown, asked: HookEvent["tool_input"]): boolean {
   return isFields(called) && Object.entries(called).every(([name, value]) => isDeepStrictEqual(asked[name], value));
 }
 
-function resultVerdict({ permissionDecision }: Entry, isError: boolean, content: unknown, earlier?: Verdict): Verdict {
+function resultVerdict(
+  { permissionDecision, toolDenialBeforeRun }: Entry,
+  isError: boolean,
+  content: unknown,
+  earlier?: Verdict,
+): Verdict {
   const { decision, source } = isFields(permissionDecision) ? permissionDecision : {};
   const by = String(source).startsWith("user") ? "user" : "other";
   if (decision === "accept" || !isError || earlier?.type === "allowed") return { type: "allowed", by };
-  if (decision === "reject") return { type: "denied", message: String(content) };
+  if (decision === "reject" || toolDenialBeforeRun === true) return { type: "denied", message: String(content) };
   return earlier ?? { type: "unknown" };
 }
 
