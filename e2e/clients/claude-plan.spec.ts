@@ -49,18 +49,25 @@ test("comments reach the model with a revision and with an approval, and the mod
   const { client, link } = await setUpClaude(host);
   await page.setViewportSize({ width: 1440, height: 800 });
   await page.goto(link);
-  const turns = [ENTER, ...presentPlan(PLAN), ...presentPlan(REVISED)];
+  const [write, present] = presentPlan(REVISED);
+  const explain = (request) => ({ ...write(request), text: "#1: A week it is.\n\nLet me edit the plan." });
+  const turns = [ENTER, ...presentPlan(PLAN), explain, { ...present, text: "I have updated it." }];
   const claude = await startClaude(host, client, turns, { args: ["--permission-mode", "acceptEdits"] });
   await reviewing(page, "the same evening");
   await comment(page, "Drop the old column", "Keep it for a week.");
   await page.screenshot({ path: info.outputPath("plan.png") });
   await send(page, "No, keep planning");
   expect(await claude.result(2)).toMatch(
-    /^The user did not approve the plan\. Stay in plan mode\.\nComment on ".*the same evening.*" \(line 5\): "Keep it for a week\."/,
+    /^The user did not approve the plan\. Stay in plan mode\.\nComment on ".*the same evening.*" \(line 5\): "Keep it for a week\." \[#1\]\nTo answer a comment, start a paragraph/,
   );
 
   await reviewing(page, "a week later");
-  await expect(page.getByText("since your last review")).toBeVisible();
+  await expect(page.getByText("1 change since your last review")).toBeVisible();
+  await expect(page.locator(".thread.sent")).toContainText(/Keep it for a week\..*Agent.*A week it is\./);
+  await page.getByText("What the agent said since").click();
+  await expect(page.locator("details", { hasText: "What the agent said since" })).toContainText(
+    /A week it is\.\s*Let me edit the plan\.\s*I have updated it\./,
+  );
   await comment(page, "Drop the old column", "Tell support first.");
   await page.screenshot({ path: info.outputPath("round.png") });
   await send(page, "Yes, manually approve edits");
