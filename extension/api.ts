@@ -8,12 +8,15 @@ import type { Option, Question, QuestionType } from "../shared/kinds/question.ts
 import { repairArguments } from "../shared/repair/index.ts";
 import type { Answer } from "../shared/result/answer.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
-import type { ReportedComment as Comment } from "../shared/review/report.ts";
+import type { ReportedComment } from "../shared/review/report.ts";
 import { describeError } from "../shared/text/excerpt.ts";
 import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";
 
-export type { Answer, Comment, Option, QuestionType };
+export type { Answer, Option, QuestionType };
+
+/** A comment that the user has sent. `id` is the number of its thread. */
+export type Comment = ReportedComment & { id: number };
 
 /** The tool's statuses, and `error` for invalid input or a dialog that failed. */
 export type AskStatus = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable" | "error";
@@ -106,7 +109,7 @@ async function run(validate: () => Questionnaire, ctx: AskContext, signal?: Abor
       cancelled: status === "cancelled" || status === "aborted",
       answers,
       ...(message && { message }),
-      ...(comments.length > 0 && { comments }),
+      ...(comments.length > 0 && { comments: comments.map(({ id = 0, ...comment }) => ({ id, ...comment })) }),
       ...(fileChanged && { outdated: true }),
     };
   } catch (error) {
