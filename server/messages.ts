@@ -64,8 +64,8 @@ export type ForAgent =
   | { type: "left"; socket: number; tabDueMs: number }
   /** A newer copy of the record, with the token of a tab that has joined. */
   | { type: "record"; record: ServerRecord }
-  /** The server has heard that this agent no longer waits. */
-  | { type: "idle" }
+  /** The reply to each `state`. While the agent waits, the server will not exit. */
+  | { type: "heard"; waiting: boolean }
   /** The server exits, so that this agent can start its newer build. */
   | { type: "takeOver" };
 

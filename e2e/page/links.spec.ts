@@ -2,11 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
+import { writeRecord } from "../../server/record.ts";
 import { askIn, CODE_LINK, COMMAND, kill, liveServer, rows, waitingList } from "../support/agents.ts";
 import { fakeCommand } from "../support/herdr.ts";
 import { fixture, until } from "../support/host.ts";
 import { run } from "../support/install.ts";
-import { isServing, linkToAll } from "../support/socket.ts";
+import { isServing, joinSocket, linkToAll } from "../support/socket.ts";
 import { button, DROP, expect, heading, NOTES, one, test, visit } from "../support/test.ts";
 
 test.skip(process.platform !== "linux", "Elsewhere the system browser is real.");
@@ -56,6 +57,23 @@ test("another host name and a noisy NODE_OPTIONS still give one server, which re
   const before = new URL(first.link);
   const after = new URL(await first.pi.link());
   expect([after.port === before.port, after.hash === before.hash]).toEqual([true, false]);
+});
+
+test("an agent that asks while its server exits gives out only the next server's link", async ({ host }) => {
+  const { pi, link } = await askIn(host, "shop", one(NOTES));
+  const tab = await joinSocket(link);
+  await pi.answer("done");
+  await pi.idle();
+  // The server stops between recording its exit and closing its sockets.
+  const { pid, file, port, build } = await liveServer(host);
+  process.kill(pid, "SIGSTOP");
+  writeRecord(file, { port, build, tab: false, tokens: {} });
+  pi.askAs(one(DROP));
+  await pi.dialog();
+  await pi.request({ type: "get_state" });
+  await kill(pid);
+  expect(await pi.link()).not.toBe(link);
+  tab.socket.terminate();
 });
 
 test("a one-agent link receives nothing of another agent's asks, endings or unsent text", async ({

@@ -45,6 +45,10 @@ interface Connected extends Dialled {
   key: string;
   record: ServerRecord;
   since: number;
+  /** How many `state` messages the server has yet to answer. */
+  unheard: number;
+  /** The server has heard that this agent waits. Until then it may be exiting, and its links with it. */
+  stays: boolean;
 }
 
 /** How often an agent that starts no server looks for one. */
@@ -72,9 +76,17 @@ export function createClient(listener: PageListener): Client {
     if (from !== server) return;
     if (message.type === "left") tabDueAt = Date.now() + message.tabDueMs;
     if (message.type === "record") from.record = message.record;
-    else if (message.type === "idle") needed = held?.starts === true;
+    else if (message.type === "heard") heard(from, message.waiting);
     else if (message.type === "takeOver") needed = true;
     else pages.take(message);
+  }
+
+  function heard(by: Connected, waiting: boolean): void {
+    by.unheard--;
+    if (!waiting) needed = held?.starts === true;
+    if (!waiting || by.unheard > 0 || by.stays) return;
+    by.stays = true;
+    held?.reached(addressOf(by));
   }
 
   function forget(): Dialled | undefined {
@@ -107,7 +119,9 @@ export function createClient(listener: PageListener): Client {
     const waiting = held?.starts === true;
     needed ||= waiting;
     to.send({ type: "state", waiting, ask: held?.ask, linger, url });
-    held?.reached(addressOf(to));
+    to.unheard++;
+    to.stays &&= waiting;
+    if (to.stays || !waiting) held?.reached(addressOf(to));
   }
 
   async function reach(wanted: Hold, copy: ServerRecord | undefined): Promise<void> {
@@ -121,7 +135,8 @@ export function createClient(listener: PageListener): Client {
       if (held) timer = setTimeout(connect, held.starts ? 0 : LOOK_MS).unref();
       return;
     }
-    const reached = { ...dialled, key: keyOf(wanted), record: dialled.welcome.record, since: performance.now() };
+    const { record } = dialled.welcome;
+    const reached = { ...dialled, key: keyOf(wanted), record, since: performance.now(), unheard: 0, stays: false };
     server = reached;
     tabDueAt = Date.now() + dialled.welcome.tabDueMs;
     reached.listen(

@@ -116,7 +116,8 @@ export function createRouter(options: RouterOptions): Router {
       agent.waiting = waiting;
       linger = message.linger;
       tokens.update(id, ask ? { ask, waiting } : { waiting: false });
-      if (!waiting) agent.send({ type: "idle" });
+      // A server that has recorded its exit can no longer promise to stay.
+      if (!waiting || record.current.running) agent.send({ type: "heard", waiting });
     }
     report();
   }
