@@ -9,7 +9,7 @@ import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from
 import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
-import { askAndAnswer, bytesLoaded, openLink, secondAsk, sendToRequest } from "./bench/latency.ts";
+import { askAndAnswer, bytesLoaded, openLink, openLinkWithStored, secondAsk, sendToRequest } from "./bench/latency.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
@@ -81,6 +81,13 @@ test("opening the link", async ({ browser }) => {
   report("↳ opening the socket, until the ask arrives", [results.ours.socket]);
   report("↳ fonts, layout and paint", column(results, "layout"));
   report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 150_000);
+});
+
+test("opening the list", async ({ browser }) => {
+  const { 20: few, 2000: many } = await interleave(5, ["20", "2000"], (stored) =>
+    openLinkWithStored(Number(stored), browser),
+  );
+  report("Link opened to first question with 2,000 stored asks, against 20, ms", [many.time, few.time], 1.1 * few.time);
 });
 
 function reportProfile({ script, layout }: { script: number; layout: number }) {

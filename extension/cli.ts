@@ -10,6 +10,7 @@ const USAGE = `Usage: pi-ask-web COMMAND
   review [CHANGES|FILE]   Review changes or a file in the tab, and print the result. CHANGES is uncommitted (the
                           default), staged, branch, a commit or a range. Exits with 0 only for Approve.
   open                    Open the tab that shows every agent's questions. In a terminal, also print its link.
+  notify                  Send a test notification, as the setting "notify" says.
   setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
   mcp [--limit SECONDS]   Serve the tool to an MCP client on stdio. The limit is how long the client waits for a call.
 `;
@@ -28,6 +29,7 @@ try {
   if (command === "open") await (await import("./cli/open.ts")).openTab(agentFolder());
   else if (args[0] === "review" && !args.some(isHelp))
     process.exitCode = await (await import("./cli/review.ts")).runReview(agentFolder(), args.slice(1));
+  else if (command === "notify") await (await import("./cli/notify.ts")).sendTestNotification(agentFolder());
   else if (command === "hook claude") await (await import("./claude/hook.ts")).runHook(agentFolder());
   else if (command === "hook confirm") await (await import("./claude/confirm.ts")).runConfirmCommand(agentFolder());
   else if (command === "hook prompt") await (await import("./claude/prompt-hook.ts")).runPromptHook(agentFolder());

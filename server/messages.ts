@@ -26,6 +26,10 @@ export const Ping = Type.Object({ type: Type.Literal("ping") });
 
 export const ToAgent = Type.Object({ agent: Id });
 
+/** A notification's link. Its token opens one of the agent's asks, until a time by `Date.now()`. */
+const OneAskLink = Type.Object({ token: Id, ask: Id, until: Type.Number() });
+export type OneAskLink = Static<typeof OneAskLink>;
+
 /** `socket` is the server's number for one connection of a page. */
 export const FromAgent = Type.Union([
   Type.Object({ type: Type.Literal("to"), socket: Type.Integer(), message: Type.Object({}) }),
@@ -40,6 +44,7 @@ export const FromAgent = Type.Union([
   }),
   /** A one-use code for one of this agent's two tokens. */
   Type.Object({ type: Type.Literal("code"), code: Id, all: Type.Boolean() }),
+  Type.Object({ type: Type.Literal("allow"), link: OneAskLink }),
   /** The user has asked for a link, so the server stays until a tab opens it. */
   Type.Object({ type: Type.Literal("invite") }),
 ]);
@@ -58,8 +63,8 @@ export interface Welcome {
 }
 
 export type ForAgent =
-  /** `all`: the page's link opens every agent. */
-  | { type: "joined"; socket: number; page: string; all: boolean }
+  /** `all`: the page's link opens every agent. `only`: it opens that ask alone. */
+  | { type: "joined"; socket: number; page: string; all: boolean; only?: string }
   | { type: "from"; socket: number; message: unknown }
   | { type: "left"; socket: number; tabDueMs: number }
   /** A newer copy of the record, with the token of a tab that has joined. */

@@ -1,21 +1,15 @@
 import "./styles/index.css";
-import { effect } from "@preact/signals";
 import { render } from "preact";
 import { tab } from "./asks/this-tab.ts";
 import { App } from "./frame/app.tsx";
 import { watchForNews } from "./frame/attention.ts";
+import { keepPlaceInHistory } from "./frame/history.ts";
+import { reportActivity } from "./input/activity.ts";
 import { ignoreSecondClicks } from "./input/clicks.ts";
+import { isInSearch } from "./input/focus.ts";
 import { keepLateTyping } from "./input/late-typing.ts";
 
-// The history entry holds what outlasts a reload.
-const pages = [...(history.state?.pages ?? []), tab.connection.page];
-tab.news.value = history.state?.news;
-effect(() => {
-  const shown = tab.shown.value;
-  const place = shown && { agent: shown.agent, shown: shown.snapshot.id };
-  history.replaceState({ ...history.state, ...place, news: tab.news.value, pages }, "");
-});
-
+keepPlaceInHistory();
 // A link to another server on the same port differs only in its fragment, which does not load a page.
 addEventListener("hashchange", () => location.reload());
 // Back from sleep or another tab, where timers ran slowly.
@@ -25,6 +19,7 @@ addEventListener("pagehide", () => {
   for (const ask of tab.asks.value) ask.dropped();
 });
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (isInSearch()) return;
   if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.screen.typedAt = performance.now();
 });
 // Edge and Chrome do not put a tab to sleep while it holds a lock. A sleeping tab would miss the next ask.
@@ -32,5 +27,6 @@ navigator.locks?.request("pi-ask-web", { mode: "shared" }, () => new Promise(() 
 ignoreSecondClicks();
 keepLateTyping(tab);
 watchForNews();
+reportActivity(tab.connection);
 
 render(<App />, document.getElementById("app") ?? document.body);

@@ -5,8 +5,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
+import { storeEarlierAsks } from "../support/earlier.ts";
 import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
+import { linkToAll } from "../support/socket.ts";
 import { countBytes, heading, listening, openPage, visit } from "../support/test.ts";
 import { KEY, startTui } from "../support/tui.ts";
 import { type Name, now, questionnaire, SUBJECTS, withHost } from "./subjects.ts";
@@ -185,5 +187,16 @@ export function openLink(name: "floor" | "ours", browser: Browser) {
     await once(blank.listen(0, "127.0.0.1"), "listening");
     host.stops.push(() => blank.close());
     return load(browser, `http://127.0.0.1:${blank.address().port}`);
+  });
+}
+
+/** The same for the link to all agents, which has the list, with so many earlier asks in the store. */
+export function openLinkWithStored(stored: number, browser: Browser) {
+  return withHost(async (host) => {
+    storeEarlierAsks(host.home, stored);
+    const pi = startRpc(host);
+    pi.ask(questionnaire());
+    const link = await pi.link();
+    return load(browser, linkToAll(host, link));
   });
 }

@@ -28,7 +28,7 @@ export function createDisk() {
     write: (ask) => isAlive() && files.set(ask.state.id, { ...ask, state: JSON.stringify(ask.state) }),
     remove: (id) => files.delete(id),
     list: () => [...files.keys()].reverse(),
-    isUnfinished: () => true,
+    listUnfinished: () => [...files.keys()],
     isOwned: (id) => owned.has(id),
     claim: (id) => void (isAlive() && owned.add(id)),
     release: (id) => isAlive() && owned.delete(id),

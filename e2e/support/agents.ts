@@ -14,6 +14,9 @@ export const CODE_LINK = /^http:\/\/127\.0\.0\.1:\d+\/#once-[A-Za-z0-9]{14}$/;
 
 export const waitingList = (page: Page) => page.getByRole("navigation", { name: "Waiting" });
 export const rows = (page: Page) => waitingList(page).locator("ol > li");
+/** The heading of each agent that has such rows. */
+export const listedAgents = (page: Page) => waitingList(page).locator(".agent h3");
+export const earlierRows = (page: Page) => page.getByRole("region", { name: "Earlier" }).getByRole("listitem");
 
 export async function askIn(host: Host, project: string, args: object, launch: Launch = {}) {
   const pi = startRpc(host, { project, ...launch });

@@ -87,6 +87,8 @@ const SWEEP_MS = 24 * 3600 * 1000;
 /** Loaded apart from the rest, so that the host's own question never waits for it. */
 const loadPageSurface = onDemand(() => import("./page/surface.ts"));
 
+const loadNotifier = onDemand(() => import("./notify/notifier.ts"));
+
 /** Gives a function that runs each task after the one before. If `signal` fires first, the task never runs. */
 function createQueue(): <T>(task: () => Promise<T>, signal: AbortSignal) => Promise<T | undefined> {
   let tail: Promise<unknown> = Promise.resolve();
@@ -111,6 +113,8 @@ export function createRuntime(folder: string): Runtime {
   const asks = createAgentAsks(createAgentStore(createFileStore(privateFolder), cannotSave));
   const stopped = new AbortController();
   const warned = new Set<string>();
+  /** The asks that will be notified if the user stays away. A repeated call does not start their time again. */
+  const watched = new WeakSet<AskLife>();
   /** The host of the latest call, which shows the warnings that belong to no call. */
   let latestHost: Host | undefined;
   /** The last ask, if it ended with Reply instead and the tab has yet to get the model's answer. */
@@ -163,13 +167,30 @@ export function createRuntime(folder: string): Runtime {
     return { reached, ...pageStatus };
   }
 
+  function notifyIfAway(ask: AskLife, host: Host, settings: Settings): void {
+    const { notify: target, notifyAfter, url } = settings;
+    if (!target || isIdle(ask.stored.state) || ask.stored.state.notified || watched.has(ask)) return;
+    watched.add(ask);
+    async function link(): Promise<string | undefined> {
+      const surface = url ? await loadPage(settings) : undefined;
+      return ask.signal.aborted ? undefined : surface?.linkToOne(ask, host, settings);
+    }
+    const notifying = { target, afterMs: notifyAfter * 1000, privateFolder, link, stopped: stopped.signal };
+    loadNotifier()
+      .then(({ notifyWhenAway }) => notifyWhenAway(ask, notifying))
+      .catch((error: unknown) => warnOnce(host, describeError(error), "notify"));
+  }
+
   const surfaces: Surfaces = {
     showOnPage(ask, host, settings, opensPage) {
       showOnPage(ask, host, settings, opensPage);
       if (!ask.stored.state.wait) host.list?.(ask, settings);
+      // Any other ask without a call has had its wait already, or was opened by the user.
+      if (ask.wentOn?.why === "pending" && opensPage) notifyIfAway(ask, host, settings);
     },
     showWaiting(ask, host, settings, { ended: callEnded }) {
       const status = showOnPage(ask, host, settings, true);
+      notifyIfAway(ask, host, settings);
       const agent = host.name.toLowerCase();
       const blockPane = (): Promise<boolean> => herdr.block(agent, callEnded);
       const presented = host.present(ask, { settings, page: status, callEnded, blockPane });

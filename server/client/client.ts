@@ -1,7 +1,7 @@
 // An agent's connection to the server. It finds or starts the server when needed, and replaces a server that dies
 // while an ask waits.
 import { CODE_PREFIX } from "../../shared/protocol/constants.ts";
-import type { ForAgent } from "../messages.ts";
+import type { ForAgent, OneAskLink } from "../messages.ts";
 import { newToken } from "../new-token.ts";
 import type { AgentEntry, ServerRecord } from "../record.ts";
 import type { Dialled } from "./dial.ts";
@@ -19,6 +19,8 @@ export interface Address {
   newCode(all: boolean): string;
   /** Keeps the server up for a while, for a tab that the user is about to open. */
   invite(): void;
+  /** Makes a notification's link work on this server. */
+  allow(link: OneAskLink): void;
 }
 
 export interface Hold extends Wanted {
@@ -112,7 +114,16 @@ export function createClient(listener: PageListener): Client {
       return code;
     }
     const invite = (): void => server?.send({ type: "invite" });
-    return { port: record.port, tokens, lostPort, tabReturns: tabReturns && pages.count() === 0, newCode, invite };
+    const allow = (link: OneAskLink): void => server?.send({ type: "allow", link });
+    return {
+      port: record.port,
+      tokens,
+      lostPort,
+      tabReturns: tabReturns && pages.count() === 0,
+      newCode,
+      invite,
+      allow,
+    };
   }
 
   function report(to: Connected, { linger, url }: Hold): void {

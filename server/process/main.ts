@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
+import { noteTabActivity } from "../activity.ts";
 import { DIST } from "../build.ts";
 import type { Launch } from "../messages.ts";
 import { readRecord, removeOldRecords, type ServerRecord } from "../record.ts";
@@ -57,6 +58,7 @@ async function serve({ protocol, file, build, port: setting, replaces }: Launch)
     archive: createArchive(createFileStore(dirname(file))),
     changed: watchLifetime(() => exit(record.current.tab ? {} : { tokens: {} })),
     retire: exit,
+    noteActivity: () => noteTabActivity(dirname(file)),
     setForward(url) {
       forward = url && port === setting ? new URL(url) : undefined;
     },

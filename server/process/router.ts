@@ -3,8 +3,10 @@ import { Value } from "typebox/value";
 import { CLOSE } from "../../shared/protocol/constants.ts";
 import { createAssembler } from "../../shared/protocol/frames.ts";
 import type { ServerNews } from "../../shared/protocol/messages.ts";
+import { ServerRequest } from "../../shared/protocol/page-messages.ts";
 import { isNewer } from "../build.ts";
 import { type ForAgent, FromAgent, type Identity, ToAgent, type Welcome } from "../messages.ts";
+import { createGate, type Gate } from "../one-ask.ts";
 import type { Build } from "../record.ts";
 import type { Archive, Viewer } from "./archive.ts";
 import type { Presence } from "./lifetime.ts";
@@ -24,12 +26,17 @@ export interface RouterOptions {
   /** Exits, so that a newer build can take over. */
   retire(): void;
   setForward(url: string | undefined): void;
+  /** The user has pressed a key or clicked in a tab. */
+  noteActivity(): void;
 }
 
 interface PageSocket extends Peer, Access {
   page: string;
   /** The agents that have said anything on this socket. */
   heard: Set<string>;
+  viewer: Viewer;
+  /** Set if its link opens only one ask. It guards the archive, and the ask's agent has a gate of its own. */
+  gate?: Gate;
 }
 
 interface Agent extends Peer {
@@ -44,8 +51,35 @@ const ARCHIVE_CHARS = 4_000_000;
 const LOST_PORT_MS = 60_000;
 /** An agent that has not greeted a new page by then is suspended or busy, so the page gets its asks from the store. */
 const GREETING_MS = 800;
+const EXPIRY_CHECK_MS = 1000;
 /** A killed process closes its sockets a moment before it counts as dead, and until then it still holds its asks. */
 const DYING_MS = 100;
+
+/** Closes a page's socket if its link has run out. Says whether it did. */
+function closeIfExpired({ only, close }: PageSocket): boolean {
+  const hasExpired = only !== undefined && Date.now() >= only.until;
+  if (hasExpired) close(CLOSE.badToken);
+  return hasExpired;
+}
+
+function pageSocketOf(peer: Peer, id: string, access: Access): PageSocket {
+  const gate = access.only && createGate(access.only.ask, id);
+  const viewer: Viewer = {
+    id,
+    agent: access.session,
+    all: access.all,
+    send(message) {
+      const passed = gate ? gate.outgoing(message) : message;
+      if (passed && !closeIfExpired(page)) peer.send({ ...passed, agent: message.agent });
+    },
+  };
+  const page = { ...peer, ...access, page: id, heard: new Set<string>(), viewer, gate };
+  return page;
+}
+
+function joined(socket: number, { page, all, only }: PageSocket): ForAgent {
+  return { type: "joined", socket, page, all, only: only?.ask };
+}
 
 export function createRouter(options: RouterOptions): Router {
   const { build, record, tokens, archive } = options;
@@ -62,7 +96,6 @@ export function createRouter(options: RouterOptions): Router {
 
   const sees = (page: PageSocket, agent: string): boolean => page.agent === agent || page.all;
   const tell = (page: PageSocket, news: ServerNews): void => page.send(news);
-  const viewer = ({ page, session, all, send }: PageSocket): Viewer => ({ id: page, agent: session, all, send });
   const sessionOf = (agent: string): string => tokens.entries.get(agent)?.session ?? agent;
   const isRunning = (agent: string): boolean => agents.has(agent) || away.has(agent);
   const isWaiting = (): boolean => tabs.invited || [...agents.values()].some(({ waiting }) => waiting);
@@ -71,7 +104,8 @@ export function createRouter(options: RouterOptions): Router {
   function report(): void {
     if (linger === undefined) return;
     const isDue = pages.size > 0 || tabs.returning;
-    const tab = isDue || tabs.anyDropped;
+    // A notification's page shows no later ask, so the next server need not wait for it.
+    const tab = [...pages.values()].some(({ only }) => !only) || tabs.returning || tabs.anyDropped;
     if (tab !== record.current.tab) record.save({ tab });
     options.changed({ waiting: isWaiting(), tabOpen: isDue || (tabs.anyDropped && agents.size > 0), linger });
     const successor = [...agents.values()].find((agent) => givesWayTo(agent.build));
@@ -84,7 +118,7 @@ export function createRouter(options: RouterOptions): Router {
     const watchers = [...pages.values()].filter((page) => sees(page, agent));
     for (const page of watchers) tell(page, { type: "gone", agent });
     setTimeout(() => {
-      for (const page of watchers) if (!isRunning(agent)) archive.agentGone(viewer(page), sessionOf(agent));
+      for (const page of watchers) if (!isRunning(agent)) archive.agentGone(page.viewer, sessionOf(agent));
     }, DYING_MS).unref();
   }
 
@@ -95,19 +129,28 @@ export function createRouter(options: RouterOptions): Router {
     } catch {
       // Closing the socket would only make the page send it again.
     }
-    if (message) archive.receive(viewer(page), sessionOf(agent), message, [...pages.values()].map(viewer));
+    if (!message || page.gate?.admits(message) === false) return;
+    const viewers = [...pages.values()].map(({ viewer }) => viewer);
+    archive.receive(page.viewer, sessionOf(agent), message, viewers);
+  }
+
+  async function serveRequest(page: PageSocket, message: ServerRequest): Promise<void> {
+    if (message.type === "activity") return options.noteActivity();
+    const before = page.only ? undefined : await archive.search(page.viewer, message.search, message.before);
+    tell(page, { type: "earlier", request: message.request, before });
   }
 
   function fromAgent(id: string, agent: Agent, message: FromAgent): void {
     if (message.type === "to" || message.type === "drop") {
       const page = pages.get(message.socket);
-      if (!page || !sees(page, id)) return;
+      if (!page || !sees(page, id) || closeIfExpired(page)) return;
       page.heard.add(id);
       if (message.type === "drop") page.close(CLOSE.invalid);
       else page.forward({ ...message.message, agent: id });
       return;
     }
     if (message.type === "code") tokens.addCode(message.code, id, message.all);
+    else if (message.type === "allow") tokens.addOneAskLink(message.link, id);
     else if (message.type === "invite") tabs.invite();
     else {
       const { waiting, ask } = message;
@@ -124,17 +167,18 @@ export function createRouter(options: RouterOptions): Router {
 
   function addPage(peer: Peer, id: string, access: Access): PeerListener {
     const socket = ++sockets;
-    const page: PageSocket = { ...peer, ...access, page: id, heard: new Set() };
+    const page = pageSocketOf(peer, id, access);
+    const { only } = access;
+    const expiry = only && setInterval(closeIfExpired, EXPIRY_CHECK_MS, page).unref();
     const isNews = !usedTokens.has(access.token) || !record.current.tab;
     pages.set(socket, page);
-    tabs.joined(id);
-    archive.greet(viewer(page));
+    if (!only) tabs.joined(id);
+    archive.greet(page.viewer);
     const running = [...tokens.entries.keys()].filter((agent) => isRunning(agent) && sees(page, agent));
     tell(page, { type: "welcome", build: build.id, own: access.agent, all: access.all, agents: running });
-    for (const [name, agent] of agents)
-      if (sees(page, name)) agent.send({ type: "joined", socket, page: id, all: page.all });
+    for (const [name, agent] of agents) if (sees(page, name)) agent.send(joined(socket, page));
     const greeting = setTimeout(() => {
-      for (const agent of running) if (!page.heard.has(agent)) archive.speakFor(viewer(page), sessionOf(agent));
+      for (const agent of running) if (!page.heard.has(agent)) archive.speakFor(page.viewer, sessionOf(agent));
     }, GREETING_MS).unref();
     report();
     // Any agent may have to restore a deleted record, which must then name this tab and its token.
@@ -142,6 +186,8 @@ export function createRouter(options: RouterOptions): Router {
     usedTokens.add(access.token);
     return {
       received(message) {
+        if (closeIfExpired(page)) return;
+        if (Value.Check(ServerRequest, message)) return void serveRequest(page, message);
         if (!Value.Check(ToAgent, message)) throw new Error("no agent named");
         const agent = sees(page, message.agent) ? agents.get(message.agent) : undefined;
         if (agent) agent.forward({ type: "from", socket, message });
@@ -149,10 +195,11 @@ export function createRouter(options: RouterOptions): Router {
       },
       left(how) {
         clearTimeout(greeting);
+        clearInterval(expiry);
         pages.delete(socket);
         forArchive.forget(socket);
         // A stalled socket can close long after its tab has dialled again.
-        if (how !== "closed" && ![...pages.values()].some((other) => other.page === id)) tabs.dropped(id);
+        if (how !== "closed" && !only && ![...pages.values()].some((other) => other.page === id)) tabs.dropped(id);
         for (const [name, agent] of agents)
           if (sees(page, name)) agent.send({ type: "left", socket, tabDueMs: tabs.dueMs });
         report();
@@ -169,8 +216,7 @@ export function createRouter(options: RouterOptions): Router {
     const agent: Agent = { ...peer, build: identity.build, waiting: false };
     agents.set(id, agent);
     away.delete(id);
-    for (const [socket, page] of pages)
-      if (sees(page, id)) agent.send({ type: "joined", socket, page: page.page, all: page.all });
+    for (const [socket, page] of pages) if (sees(page, id)) agent.send(joined(socket, page));
     const lostPort = performance.now() - started < LOST_PORT_MS ? options.lostPort : undefined;
     agent.send({
       type: "welcome",

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
+import { ONE_ASK_MS } from "../../shared/protocol/constants.ts";
 import { tokenName } from "../../shared/protocol/proof.ts";
-import type { Identity } from "../messages.ts";
+import type { Identity, OneAskLink } from "../messages.ts";
 import { newToken } from "../new-token.ts";
 import { type AgentEntry, isAlive, type ServerRecord } from "../record.ts";
 
@@ -10,6 +11,8 @@ export interface Access {
   agent: string;
   session: string;
   all: boolean;
+  /** Set for a notification's link. */
+  only?: Omit<OneAskLink, "token">;
 }
 
 /** What a page may prove that it knows: a token, or a one-use code for one. */
@@ -27,6 +30,7 @@ export interface TokenStore {
   enrol(identity: Identity, isConnected: (agent: string) => boolean): string;
   update(agent: string, changes: Pick<AgentEntry, "pid" | "ask" | "waiting">): void;
   addCode(code: string, agent: string, all: boolean): void;
+  addOneAskLink(link: OneAskLink, agent: string): void;
   /** Finds a token or code by its `tokenName`. */
   byName(name: string): Promise<Pass | undefined>;
 }
@@ -96,6 +100,16 @@ export function createTokenStore(
       const pass = { secret: code, access: accessOf(agent, entry, all), use };
       passes.set(pass, tokenName(code));
       setTimeout(() => passes.delete(pass), CODE_MS);
+    },
+    addOneAskLink({ token, ask, until }, agent) {
+      const entry = entries.get(agent);
+      if (!entry || [...passes.keys()].some(({ secret }) => secret === token)) return;
+      const only = { ask, until: Math.min(until, Date.now() + ONE_ASK_MS) };
+      const access = { token, agent, session: entry.session, all: false, only };
+      // A timer stands still while the machine sleeps, so the clock decides, and the timer only frees the memory.
+      const pass = { secret: token, access, use: () => Date.now() < only.until };
+      passes.set(pass, tokenName(token));
+      setTimeout(() => passes.delete(pass), ONE_ASK_MS).unref();
     },
     async byName(name) {
       const all = [...passes.keys()];

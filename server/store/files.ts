@@ -25,8 +25,8 @@ export interface FileStore extends Store {
   release(id: string): void;
   /** The ids of all asks, newest first. */
   list(): string[];
-  /** Whether the ask is open, or has a result under way. It reads no file. */
-  isUnfinished(id: string): boolean;
+  /** The ids of the asks that are open, or have a result under way. It may also name some that are gone. */
+  listUnfinished(): string[];
 }
 
 const FILES = {
@@ -36,8 +36,6 @@ const FILES = {
   texts: "texts.bin",
   textIndex: "texts.json",
 };
-/** An empty file, which marks the few asks that must be listed however old they are. */
-const UNFINISHED = "unfinished";
 const Questions = Type.Object({ questions: Type.Array(StoredQuestion) });
 const StoredIndex = Type.Object({ index: Type.Unsafe<TextIndex>(Type.Array(Type.Unknown())) });
 const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() });
@@ -51,6 +49,16 @@ export const asksFolder = (privateFolder: string): string => join(privateFolder,
 export function createFileStore(privateFolder: string): FileStore {
   const root = asksFolder(privateFolder);
   const reviews = createReviewFiles(privateFolder);
+  /** It has an empty file for each of the few asks that must be listed however old they are. */
+  const unfinished = join(privateFolder, "unfinished");
+
+  function markUnfinished(id: string): void {
+    if (existsSync(join(unfinished, id))) return;
+    mkdirSync(unfinished, { recursive: true, mode: 0o700 });
+    writeFileSync(join(unfinished, id), "", { mode: 0o600 });
+  }
+
+  const markFinished = (id: string): void => rmSync(join(unfinished, id), { force: true });
 
   function folderOf(id: string): string {
     if (!ASK_ID.test(id)) throw new Error("that is not the id of an ask");
@@ -91,10 +99,10 @@ export function createFileStore(privateFolder: string): FileStore {
     if (texts) add(FILES.textIndex, () => ({ index: writeTexts(join(folder, FILES.texts), texts) }));
     for (const id of imageIds(state)) add(imageFile(id), () => images().get(id));
     const isUnfinished = !state.ended || isUnderWay(state);
-    if (isUnfinished && !present.includes(UNFINISHED)) writeFileSync(join(folder, UNFINISHED), "", { mode: 0o600 });
+    if (isUnfinished) markUnfinished(state.id);
     // Written after the files that it names, so that a kill leaves either the old state or the new one complete.
     writeJson(join(folder, FILES.state), state);
-    if (!isUnfinished && present.includes(UNFINISHED)) rmSync(join(folder, UNFINISHED));
+    if (!isUnfinished) markFinished(state.id);
     const used = imageIds(state).map(imageFile);
     for (const name of present) if (name.startsWith("image-") && !used.includes(name)) rmSync(join(folder, name));
   }
@@ -108,6 +116,7 @@ export function createFileStore(privateFolder: string): FileStore {
       // A damaged ask does not say which reviews it has a round in, so all are searched.
     }
     rmSync(folder, { recursive: true, force: true });
+    markFinished(id);
     reviews.removeRounds(id, state && Object.values(state.reviews ?? {}));
   }
 
@@ -116,7 +125,7 @@ export function createFileStore(privateFolder: string): FileStore {
     write,
     remove,
     takeNumbers: (state, count) => takeStoredNumbers(privateFolder, state, count),
-    isUnfinished: (id) => existsSync(join(folderOf(id), UNFINISHED)),
+    listUnfinished: () => (existsSync(unfinished) ? readdirSync(unfinished) : []),
     isOwned: (id) => ownerOf(folderOf(id)) !== undefined,
     claim: (id) => claim(makeFolder(id)),
     release: (id) => release(folderOf(id)),

@@ -89,6 +89,8 @@ export const SavedState = Type.Object({
   step: Type.Optional(Index),
   /** Absent for a question. */
   wait: Type.Optional(Wait),
+  /** The user has been sent its one notification. */
+  notified: Type.Optional(Type.Literal(true)),
   lateRoute: Type.Optional(LateRoute),
   wentOn: Type.Optional(WentOn),
   /** Absent while the ask is open, also after its agent was killed. */

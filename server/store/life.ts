@@ -41,6 +41,10 @@ export interface AskLife extends Ask {
   /** This process holds it, as its agent. */
   readonly isHeld: boolean;
   readonly hasCall: boolean;
+  /** When the user last did something in it, by `Date.now()`. 0 if they have not, in this process. */
+  readonly touchedAt: number;
+  /** Records that the user is about to be notified. False if they have been already, or if the ask has ended. */
+  markNotified(): boolean;
   callStarted(call: WaitingCall): void;
   /** No call waits any longer, and the ask stays open. Also notes what the agent has said since. */
   goOn(wentOn: WentOn): void;
@@ -97,6 +101,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
   let questionnaire: Ask["questionnaire"] | undefined;
   let call: WaitingCall | undefined;
   let link: PageLink | undefined;
+  let touchedAt = 0;
   if (first.state.ended) over.abort();
 
   function surfaceState(saved: SavedState): AskState {
@@ -173,6 +178,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
   }
 
   function touch(step = stored.state.step): void {
+    touchedAt = Date.now();
     if (call?.postpone()) emit({ type: "call" });
     if (step !== stored.state.step) note({ step }, { type: "step" });
   }
@@ -287,6 +293,9 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
       await nextTurn();
       return ids.map((text) => loadText(stored.texts, text));
     },
+    get touchedAt(): number {
+      return touchedAt;
+    },
     subscribe(listener) {
       if (!over.signal.aborted) listeners.add(listener);
       return () => listeners.delete(listener);
@@ -308,6 +317,11 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     setLink(value) {
       link = value;
       emit({ type: "link" });
+    },
+    markNotified() {
+      if (over.signal.aborted || stored.state.notified) return false;
+      save({ ...stored.state, notified: true });
+      return true;
     },
     callStarted(started) {
       call = started;

@@ -15,12 +15,15 @@ import type { Ended } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
 import { loadText } from "./texts.ts";
 import { isUnwrittenWait } from "./waits.ts";
+import { verdictOf } from "./verdict.ts";
 
 /** One connection of a tab. */
 export interface Page {
   id: string;
   /** Its link opens every agent. */
   all?: boolean;
+  /** Its link opens this ask alone, so it is no tab in which a later ask would show. */
+  only?: string;
   send(message: AgentMessage): void;
 }
 
@@ -47,7 +50,7 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
 
 function endingOf(ask: AskLife, ended: Ended): EndedAsk {
   const { state } = ask.stored;
-  const { id, info, about, key, unsent, wait, lateRoute, wentOn } = state;
+  const { id, info, about, askedAt, round, key, unsent, wait, lateRoute, wentOn } = state;
   const { status, at, by, got, replied, held, tooLate, continued } = ended;
   // What an agent said that it waits for no longer holds once it has let go of the ask.
   const isStale = ended.progress?.stage === "sent" && !ask.isHeld && !ended.progress.lasts;
@@ -58,6 +61,9 @@ function endingOf(ask: AskLife, ended: Ended): EndedAsk {
     id,
     title: titleOf(ask),
     about,
+    askedAt,
+    round,
+    verdict: verdictOf(ended),
     wait,
     info,
     key,
@@ -73,6 +79,18 @@ function endingOf(ask: AskLife, ended: Ended): EndedAsk {
 export function describeStored(ask: AskLife): AgentMessage {
   const { ended, info } = ask.stored.state;
   return ended ? { type: "ended", ended: endingOf(ask, ended) } : { type: "stored", info, ask: snapshotOf(ask) };
+}
+
+/** An ended ask in full. Comments that were sent have left its drafts, or may have been changed there since. */
+function describeInFull(ask: AskLife, ended: Ended): AgentMessage {
+  const snapshot = { ...snapshotOf(ask), comments: ended.comments ?? {} };
+  return { type: "read", snapshot, ended: endingOf(ask, ended) };
+}
+
+/** The reply to a message about an ask that has been cleared, has expired, or was only in a dead agent's memory. */
+export function describeMissing({ type, ask }: PageMessage): AgentMessage | undefined {
+  if (type === "clear") return { type: "cleared", ask };
+  return type === "read" || type === "dismiss" ? { type: "missing", ask } : undefined;
 }
 
 /** What every page that may see the ask is told about this event, if anything. */
@@ -156,7 +174,7 @@ export function createServe(): Serve {
     const [pending] = [...checking].find(([, id]) => id === ask.id) ?? [];
     if (pending && message.type === "ticket") return void pending.then(() => serve(page, ask, message));
     // The page has missed the ending, as it does if the agent dies just after writing it.
-    if (ask.signal.aborted && (message.type === "ticket" || message.type === "end"))
+    if (ask.signal.aborted && (message.type === "ticket" || message.type === "end" || message.type === "dismiss"))
       return page.send(describeStored(ask));
     switch (message.type) {
       case "edit":
@@ -175,6 +193,10 @@ export function createServe(): Serve {
         return ask.setSecrets(page.id, message.steps);
       case "dismiss":
         return ask.dismiss(page.id);
+      case "read": {
+        const { ended } = ask.stored.state;
+        return ended ? page.send(describeInFull(ask, ended)) : undefined;
+      }
       case "takeBack":
         return ask.takeBack();
       case "discard":

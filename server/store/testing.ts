@@ -23,7 +23,7 @@ const EMPTY_DISK: FileStore = {
   remove() {},
   takeNumbers: () => 0,
   isOwned: () => false,
-  isUnfinished: () => false,
+  listUnfinished: () => [],
   claim: () => undefined,
   release() {},
   list: () => [],

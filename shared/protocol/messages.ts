@@ -67,8 +67,13 @@ export interface EndedAsk {
   isStored: boolean;
   /** This replaces a page's ending, since the host had already taken an answer from its own dialog. */
   tooLate?: boolean;
-  /** When it ended, by the agent's clock. */
+  /** When it was asked and when it ended, by the agent's clock. */
+  askedAt: number;
   at: number;
+  /** Which round of its review it was, from 1. Absent if it had no document. */
+  round?: number;
+  /** What the model got, in a few words. Empty if it got nothing from the user. */
+  verdict: string;
   /** What the model got: the answers, the comments, or the message of Reply instead. */
   got: { title: string; text: string }[];
   replied: boolean;
@@ -91,6 +96,10 @@ export type AgentMessage =
   | { type: "stored"; info: AgentInfo; ask: AskSnapshot; suspended?: true }
   | { type: "ended"; ended: EndedAsk }
   | { type: "cleared"; ask: string }
+  /** The reply to `read`. The snapshot's comments are those that were sent. */
+  | { type: "read"; snapshot: AskSnapshot; ended: EndedAsk }
+  /** The reply to `read` or `dismiss`, if the ask is in neither the store nor its agent's memory. */
+  | { type: "missing"; ask: string }
   /** The reply to a page's `review`: the ask that shows the changes, or why there is none. */
   | { type: "review"; request: string; ask?: string; error?: string }
   | AskMessage;
@@ -109,7 +118,10 @@ export type AskMessage = { ask: string } & (
 
 /** What the server itself says to a page. `own` is the agent of its link, and `agents` are those that are running. */
 export type ServerNews =
-  { type: "welcome"; build: string; own: string; all: boolean; agents: string[] } | { type: "gone"; agent: string };
+  | { type: "welcome"; build: string; own: string; all: boolean; agents: string[] }
+  | { type: "gone"; agent: string }
+  /** Follows the asks that a page's `earlier` has found. `before` is where to go on, unless the store has no more. */
+  | { type: "earlier"; request: string; before?: string };
 
 /** What a page hears. */
 export type ServerMessage = (AgentMessage & { agent: string }) | ServerNews;

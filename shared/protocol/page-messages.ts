@@ -19,7 +19,8 @@ export const PageMessage = Type.Union([
   about("secrets", { steps: Type.Array(Index, { maxItems: LIMITS.questions }) }),
   /** For an open ask on which no call waits. */
   about("dismiss", {}),
-  /** These three are for an ask that has ended. */
+  /** These four are for an ask that has ended. `read` asks for its questions and documents. */
+  about("read", {}),
   about("takeBack", {}),
   about("discard", { id: UnsentId }),
   about("clear", {}),
@@ -34,3 +35,16 @@ export const PageMessage = Type.Union([
   about("fetch", { kind: Type.Enum(["file", "attachment"]), source: Type.String() }),
 ]);
 export type PageMessage = Static<typeof PageMessage>;
+
+/** Which earlier asks a page wants: those that have every word of `text`, and only one session's if it is named. */
+export const Search = Type.Object({ text: Type.String({ maxLength: 500 }), session: Type.Optional(Id) });
+export type Search = Static<typeof Search>;
+
+/** What a page says to the server itself. */
+export const ServerRequest = Type.Union([
+  /** The user has pressed a key or clicked. */
+  Type.Object({ type: Type.Literal("activity") }),
+  /** Asks for the next stored asks that match, among those older than the ask `before`. */
+  Type.Object({ type: Type.Literal("earlier"), request: Id, search: Search, before: Type.Optional(Id) }),
+]);
+export type ServerRequest = Static<typeof ServerRequest>;

@@ -21,7 +21,7 @@ export interface Ending extends ReportedEnding {
 
 /** The asks that have ended, and the text of the user's that each still holds. */
 export interface Endings {
-  /** Newest first. */
+  /** The last that this tab heard of comes first. */
   readonly all: ReadonlySignal<Ending[]>;
   /** Adds or updates one, and delivers the edits that it has not received. `ask` is what this tab held of it. */
   record(agent: string, reported: ReportedEnding, ask: PageAsk | undefined): Ending;
@@ -35,12 +35,16 @@ export interface Endings {
   clear(ending: Ending): void;
 }
 
-const KEPT_ENDINGS = 100;
 /** Where 0.2 kept a tab's undelivered drafts. They are listed until the user clears them. */
 const OLD_PREFIX = "pi-ask-web:unsent:2:";
 
 export function holdsText({ unsent = {}, drafts, undelivered }: Ending): boolean {
   return Object.keys(unsent).length > 0 || Boolean(drafts || undelivered?.text);
+}
+
+/** Whether it belongs in Earlier. An idle agent or a prompt in which the user wrote nothing leaves nothing behind. */
+export function isKept(ending: Ending): boolean {
+  return ending.isStored !== false || holdsText(ending);
 }
 
 export function createEndings(
@@ -71,9 +75,7 @@ export function createEndings(
         ask && (unsaved.length > 0 || !key) ? { edits: unsaved, text: ask.copy() } : known?.undelivered;
       const isOpen = !key || (undelivered?.edits.length ?? 0) > 0;
       const ending = { ...reported, agent, byYou, tooLate, undelivered: isOpen ? undelivered : undefined };
-      all.value = known
-        ? all.value.map((other) => (other === known ? ending : other))
-        : [ending, ...all.value].slice(0, KEPT_ENDINGS);
+      all.value = known ? all.value.map((other) => (other === known ? ending : other)) : [ending, ...all.value];
       const edits = [...(undelivered?.edits ?? []), ...(key ? readOutbox(id, key) : [])];
       if (edits.length > 0) send(agent, { type: "edit", ask: id, edits });
       return ending;

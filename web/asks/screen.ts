@@ -1,5 +1,7 @@
 // Which ask a tab shows. Keys go to whatever is on screen, so nothing takes the screen from under the user's typing.
 import { type Signal, signal } from "@preact/signals";
+import { isIdle, isTerminalOnly } from "../../shared/ask/wait.ts";
+import { sessionOf } from "../../shared/protocol/session.ts";
 import type { Ending } from "./endings.ts";
 import type { PageAsk } from "./page-ask.ts";
 
@@ -12,6 +14,8 @@ export interface Choices {
   isRunning(agent: string): boolean;
   /** How the ask that was last on screen ended. */
   ending(): Ending | undefined;
+  /** The user reads an earlier ask, which no open ask may push aside. */
+  isCovered(): boolean;
 }
 
 export interface Screen {
@@ -21,6 +25,8 @@ export interface Screen {
   /** The user chose the ask on screen, so their next keys are meant for it. */
   readonly chosen: boolean;
   choose(ask: PageAsk): void;
+  /** Takes the ask off the screen, which the user wants for something else. It returns at the next `fill`. */
+  setAside(): void;
   /** Runs `leave` now or, while the user types, as soon as they pause or choose another ask. */
   whenQuiet(leave: () => void): void;
   /** Runs `act` now, unless the user is typing. */
@@ -43,9 +49,13 @@ const THINKING_MS = 10_000;
 /** How long the screen waits for the ask that replaces one. It never comes if it has ended while the tab was offline. */
 const REPLACING_MS = 5000;
 
-export function createScreen({ asks, waiting, isRunning, ending }: Choices): Screen {
+/** An idle agent and a prompt that only the terminal can answer are listed, and leave the screen to questions. */
+export const takesScreen = ({ snapshot }: PageAsk): boolean => !isIdle(snapshot) && !isTerminalOnly(snapshot);
+
+export function createScreen({ asks, waiting, isRunning, ending, isCovered }: Choices): Screen {
   const shown = signal<PageAsk | undefined>(undefined);
   let chosen: PageAsk | undefined;
+  let aside: PageAsk | undefined;
   let leaving: (() => void) | undefined;
   /** The agent whose next ask takes the screen, and the asks that were there before that one. */
   let replacing: { agent: string; known: PageAsk[]; until: number } | undefined;
@@ -56,6 +66,25 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
 
   function findSuccessor(): PageAsk | undefined {
     return waiting().find((ask) => ask.agent === replacing?.agent && !replacing.known.includes(ask));
+  }
+
+  /** The oldest ask on which a call waits, or else the oldest without one. */
+  function nextQuestion(): PageAsk | undefined {
+    const questions = waiting().filter(takesScreen);
+    return questions.find((ask) => !ask.wentOn.value) ?? questions[0];
+  }
+
+  /** After the user has written to an agent in their own words, its next message is the answer that they wait for. */
+  function findResponse(): PageAsk | undefined {
+    const last = ending();
+    if (!last?.byYou || !(last.replied || (isIdle(last) && last.status === "answered"))) return undefined;
+    return waiting().find((ask) => isIdle(ask.snapshot) && sessionOf(ask.agent) === sessionOf(last.agent));
+  }
+
+  /** Such a message came by itself, so a question may take its place until the user starts to answer it. */
+  function givesWay(ask: PageAsk): boolean {
+    const isUntouched = ask.copy() === "" && untilQuiet(QUIET_MS) <= 0;
+    return !takesScreen(ask) && ask !== chosen && isUntouched && nextQuestion() !== undefined;
   }
 
   function leaveNow(): void {
@@ -81,9 +110,15 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
       return;
     }
     leaveNow();
-    if (shown.value) return;
+    if (isCovered() || (shown.value && !givesWay(shown.value))) return;
+    const returning = asks().find((ask) => ask === aside);
+    aside = undefined;
+    if (returning) {
+      screen.choose(returning);
+      return;
+    }
     const successor = findSuccessor();
-    const next = successor ?? preferred ?? waiting().find((ask) => !ask.wentOn.value) ?? waiting()[0];
+    const next = successor ?? preferred ?? nextQuestion() ?? findResponse();
     const delay = delayBefore(next, successor !== undefined);
     if (delay > 0) timer = setTimeout(fill, delay);
     else {
@@ -101,8 +136,14 @@ export function createScreen({ asks, waiting, isRunning, ending }: Choices): Scr
     choose(ask) {
       leaveNow();
       replacing = undefined;
+      aside = undefined;
       chosen = ask;
       shown.value = ask;
+    },
+    setAside() {
+      leaveNow();
+      aside = shown.value ?? aside;
+      shown.value = undefined;
     },
     whenQuiet(leave) {
       knownAtEnding ??= asks();

@@ -1,7 +1,7 @@
 /** Storage can be full, or denied in a frame. What is in memory still works then. */
-export function withStorage<T>(use: (storage: Storage) => T): T | undefined {
+export function withStorage<T>(use: (storage: Storage) => T, which = (): Storage => localStorage): T | undefined {
   try {
-    return use(localStorage);
+    return use(which());
   } catch {
     return undefined;
   }

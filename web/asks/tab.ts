@@ -2,11 +2,14 @@ import { batch, computed, effect, type ReadonlySignal, type Signal, signal } fro
 import { isStartedByUser } from "../../shared/ask/started.ts";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
-import { createEndings, type Ending, type Endings, holdsText, type ReportedEnding } from "./endings.ts";
+import { createEarlier, type Earlier } from "./earlier.ts";
+import { createEndings, type Ending, type Endings, holdsText, isKept, type ReportedEnding } from "./endings.ts";
+import { isAskedOfUser } from "./groups.ts";
+import { createOpened, type OpenedAsk } from "./opened.ts";
 import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
 import { createPageAsk, type Holder, type PageAsk } from "./page-ask.ts";
 import { createReviewRequests, type ReviewRequests } from "./review-requests.ts";
-import { createScreen, type Screen } from "./screen.ts";
+import { createScreen, type Screen, takesScreen } from "./screen.ts";
 
 /** What this tab knows, across all the agents that its link opens. */
 export interface Tab {
@@ -18,10 +21,12 @@ export interface Tab {
   readonly asks: ReadonlySignal<PageAsk[]>;
   /** Those that a running agent holds. */
   readonly waiting: ReadonlySignal<PageAsk[]>;
-  /** The running agents that wait on another extension's dialog, each with its title. */
-  readonly dialogs: ReadonlySignal<[agent: string, title: string][]>;
+  /** Those of them that count as waiting for the user. An idle agent does not. */
+  readonly needed: ReadonlySignal<PageAsk[]>;
   /** By agent: why it cannot save its asks, if it cannot. */
   readonly saveProblems: ReadonlySignal<Record<string, string | undefined>>;
+  /** The tab has heard from every agent that ran when it opened, or has stopped waiting for that. */
+  readonly hasSettled: ReadonlySignal<boolean>;
   /** The link opens every agent. */
   readonly listsAll: ReadonlySignal<boolean>;
   /** By ask: the model's answer to Reply instead, if it then did not ask again. */
@@ -34,9 +39,16 @@ export interface Tab {
   readonly ending: ReadonlySignal<Ending | undefined>;
   readonly endings: Endings;
   readonly reviewRequests: ReviewRequests;
+  readonly earlier: Earlier;
+  /** The earlier ask that has the main pane. No open ask is shown meanwhile. */
+  readonly opened: ReadonlySignal<OpenedAsk | undefined>;
+  openEarlier(ending: Pick<Ending, "agent" | "id">): void;
+  closeEarlier(): void;
   choose(ask: PageAsk): void;
-  /** Ends an ask on which no call waits. */
+  /** Ends an ask on which no call waits. It stays listed until the store or its agent says that it has ended. */
   dismiss(ask: PageAsk): void;
+  /** Deletes an ended ask from the store and from this browser. */
+  clear(ending: Ending): void;
   /** Opens an ask again whose answer has not been delivered, and shows it. */
   takeBack(ending: Ending): void;
 }
@@ -48,6 +60,8 @@ export interface TabOptions {
   lastAsk?: string;
   /** The ids that this tab had before it was reloaded. */
   earlierPages?: string[];
+  /** The link is a notification's, so its ask takes the screen whatever kind it is. */
+  isOneAsk?: boolean;
   /** The server is of another build than the one that this page came from. */
   outdated(): void;
 }
@@ -63,21 +77,24 @@ function isJustStarted({ wentOn, age }: AskSnapshot): boolean {
   return isStartedByUser(wentOn) && !wentOn?.returned && age < STARTED_MS;
 }
 
-export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outdated }: TabOptions): Tab {
+export function createTab(options: TabOptions): Tab {
+  const { connect, lastAgent, lastAsk, earlierPages = [], isOneAsk, outdated } = options;
   const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
   const asks = signal<PageAsk[]>([]);
   const isRunning = (agent: string): boolean => running.value.includes(agent);
   const waiting = computed(() => asks.value.filter((ask) => ask.isHeld.value && isRunning(ask.agent)));
-  const dialogTitles = signal<Record<string, string>>({});
-  const dialogs = computed(() => Object.entries(dialogTitles.value).filter(([, title]) => title));
+  const needed = computed(() => waiting.value.filter(isAskedOfUser));
   const saveProblems = signal<Record<string, string | undefined>>({});
+  const hasSettled = signal(false);
   const listsAll = signal(false);
   const prose = signal<Record<string, string>>({});
   const news = signal<string | undefined>(undefined);
   const isThisTab = (page?: string): boolean => page === connection.page || earlierPages.includes(page ?? "");
   const endings = createEndings(isThisTab, (agent, message) => connection.send(agent, message));
   const reviewRequests = createReviewRequests((agent, message) => connection.send(agent, message));
+  const earlier = createEarlier(endings.all, (message) => connection.request(message));
+  const opened = createOpened((agent, message) => connection.send(agent, message));
   const endingId = signal<string | undefined>(undefined);
   const ending = computed(() => endings.all.value.find(({ id }) => id === endingId.value));
   const screen = createScreen({
@@ -85,6 +102,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     waiting: () => waiting.value,
     ending: () => ending.value,
     isRunning,
+    isCovered: () => opened.current.value !== undefined,
   });
   const { shown } = screen;
   let first: { build: string; agent: string } | undefined;
@@ -100,21 +118,23 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
       reviewRequests.forget();
       screen.unlessTyping(() => choose(requested));
     }
-    const own = unheard && (find(lastAsk) ?? waiting.value.find((ask) => ask.agent === first?.agent));
+    const isOwn = (ask: PageAsk): boolean => ask.agent === first?.agent && takesScreen(ask);
+    const own = unheard && (find(lastAsk) ?? waiting.value.find(isOwn));
     if (unheard && unheard.size > 0 && !own) return;
     if (unheard) {
       // What ended before this tab was opened is no news beside an ask, unless it holds text of the user's.
-      const last = endings.all.value.find(({ agent }) => agent === first?.agent);
-      if (last && ((waiting.value.length === 0 && !own) || holdsText(last))) endingId.value = last.id;
+      const last = endings.all.value.find((one) => one.agent === first?.agent && isKept(one));
+      if (last && ((!waiting.value.some(takesScreen) && !own) || holdsText(last))) endingId.value = last.id;
     }
     unheard = undefined;
-    screen.fill(own);
+    hasSettled.value = true;
+    screen.fill(isOneAsk ? asks.value[0] : own);
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
     const ask = find(reported.id);
     const isOverruled = reported.tooLate && endings.all.value.some(({ id, byYou }) => id === reported.id && byYou);
-    endings.record(agent, reported, ask);
+    const recorded = endings.record(agent, reported, ask);
     if (isOverruled && (shown.value || endingId.value !== reported.id)) news.value = reported.id;
     if (!ask) return;
     const { status, by, held, continued } = reported;
@@ -123,7 +143,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
       const successor = screen.clear(held === true || continued === true);
       if (successor) ask.passOn(successor);
       endingId.value = reported.id;
-    } else if (status !== "answered" && !by && !continued) news.value = reported.id;
+    } else if (status !== "answered" && !by && !continued && isKept(recorded)) news.value = reported.id;
   }
 
   /** An ask that ends under the user's fingers stays until they pause. Its edits meanwhile go to its Unsent. */
@@ -137,14 +157,30 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
   }
 
   /** Nobody has said how this ask ended. */
-  const unknownEnding = ({ agent, snapshot: { id, title } }: PageAsk): ReportedEnding => ({
+  const unknownEnding = ({ agent, askedAt, snapshot: { id, title, wait } }: PageAsk): ReportedEnding => ({
     id,
     title,
+    askedAt,
+    wait,
+    isStored: wait ? false : undefined,
     info: agents.value[agent],
   });
 
+  /** A prompt or an idle agent's message that cannot be answered late goes with its agent. */
+  function dropWaitsOfGoneAgents(): void {
+    const isOver = ({ agent, snapshot }: PageAsk): boolean =>
+      snapshot.wait !== undefined && !snapshot.lateRoute && !isRunning(agent);
+    for (const ask of asks.value.filter(isOver)) hearEnding(ask.agent, unknownEnding(ask));
+  }
+
+  function closeEarlier(): void {
+    opened.close();
+    showNext();
+  }
+
   function choose(ask: PageAsk): void {
     if (!asks.value.includes(ask) || ask === shown.value) return;
+    opened.close();
     screen.choose(ask);
     endingId.value = undefined;
   }
@@ -165,7 +201,7 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     const returns = takingBack === snapshot.id || (!shown.value && endingId.value === snapshot.id);
     endings.forget(snapshot.id);
     ask.catchUp(snapshot, holder);
-    if (takingBack === snapshot.id) choose(ask);
+    if (takingBack === snapshot.id || opened.current.value?.id === snapshot.id) choose(ask);
     else if (returns) screen.fill(ask);
     if (returns) takingBack = undefined;
     if (!known && isJustStarted(snapshot)) screen.unlessTyping(() => choose(ask));
@@ -176,7 +212,6 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
       agents.value = { ...agents.value, [agent]: message.info };
     switch (message.type) {
       case "agent":
-        dialogTitles.value = { ...dialogTitles.value, [agent]: message.dialog ?? "" };
         if (!isRunning(agent)) running.value = [...running.value, agent];
         for (const ask of waiting.value)
           if (ask.agent === agent && !message.open.includes(ask.snapshot.id)) hearEnding(agent, unknownEnding(ask));
@@ -197,6 +232,17 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
         if (ask) finish(agent, unknownEnding(ask));
         endings.forget(message.ask);
         removeFromOutbox(message.ask);
+        if (opened.current.value?.id === message.ask) opened.close();
+        break;
+      }
+      case "read":
+        endings.record(agent, message.ended, undefined);
+        opened.arrived(message.snapshot);
+        break;
+      case "missing": {
+        const dismissed = find(message.ask);
+        if (dismissed) finish(agent, { ...unknownEnding(dismissed), by: connection.page });
+        opened.missing(message.ask);
         break;
       }
       case "prose": {
@@ -217,6 +263,8 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
           endings.saved(message.ask, message.revisions);
         }
         find(message.ask)?.take(message);
+        if (message.type === "texts" && opened.current.value?.id === message.ask)
+          opened.current.value.ask?.take(message);
     }
   }
 
@@ -225,7 +273,9 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
       running.value = message.agents;
       reviewRequests.lost();
       listsAll.value = message.all;
-      dialogTitles.value = {};
+      earlier.reconnected();
+      opened.askAgain();
+      dropWaitsOfGoneAgents();
       saveProblems.value = {};
       if (first && first.build !== message.build) outdated();
       if (first) return;
@@ -238,9 +288,11 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     } else if (message.type === "gone") {
       reviewRequests.lost(message.agent);
       running.value = running.value.filter((agent) => agent !== message.agent);
-      dialogTitles.value = { ...dialogTitles.value, [message.agent]: "" };
+      opened.askAgain();
       for (const ask of asks.value) if (ask.agent === message.agent) ask.agentGone();
-    } else fromAgent(message.agent, message);
+      dropWaitsOfGoneAgents();
+    } else if (message.type === "earlier") earlier.fetched(message.request, message.before);
+    else fromAgent(message.agent, message);
     // The asks from the store come before the welcome.
     if (first) showNext();
   }
@@ -262,8 +314,9 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     running,
     asks,
     waiting,
-    dialogs,
+    needed,
     saveProblems,
+    hasSettled,
     listsAll,
     prose,
     news,
@@ -272,12 +325,21 @@ export function createTab({ connect, lastAgent, lastAsk, earlierPages = [], outd
     ending,
     endings,
     reviewRequests,
+    earlier,
+    opened: opened.current,
+    openEarlier: ({ agent, id }) =>
+      batch(() => {
+        screen.setAside();
+        opened.open(agent, id);
+        if (news.value === id) news.value = undefined;
+      }),
+    closeEarlier: () => batch(closeEarlier),
     choose,
-    dismiss(ask) {
-      if (!connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id })) return;
-      // The store's answer may never come, since the ask may have been only in its agent's memory.
-      finish(ask.agent, { ...unknownEnding(ask), by: connection.page });
-      showNext();
+    dismiss: (ask) => connection.send(ask.agent, { type: "dismiss", ask: ask.snapshot.id }),
+    clear(cleared) {
+      endings.clear(cleared);
+      // The store says when one of its asks is gone. Nobody does for an ending that only this tab had.
+      if (!cleared.key && opened.current.value?.id === cleared.id) batch(closeEarlier);
     },
     takeBack({ agent, id }) {
       if (connection.send(agent, { type: "takeBack", ask: id })) takingBack = id;

@@ -2,7 +2,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 import { CLOSE, PROTOCOL } from "../../shared/protocol/constants.ts";
 import { createFrameReader, toFrames } from "../../shared/protocol/frames.ts";
 import type { ServerMessage } from "../../shared/protocol/messages.ts";
-import type { PageMessage } from "../../shared/protocol/page-messages.ts";
+import type { PageMessage, ServerRequest } from "../../shared/protocol/page-messages.ts";
 import { proofsOf, randomId, tokenName } from "../../shared/protocol/proof.ts";
 
 /** `offline` is retrying; `gone` has been for long, or its token was refused, and it still retries. */
@@ -17,6 +17,8 @@ export interface Connection {
   readonly expired: ReadonlySignal<boolean>;
   /** Sends now or never: false when offline. */
   send(agent: string, message: PageMessage): boolean;
+  /** The same, for a message to the server itself. */
+  request(message: ServerRequest): boolean;
   retry(): void;
 }
 
@@ -117,16 +119,19 @@ export function openConnection(
     };
   }
 
+  function sendNow(message: object): boolean {
+    if (state.value === "online") write(message);
+    return state.value === "online";
+  }
+
   if (token) connect();
 
   return {
     page,
     state,
     expired,
-    send(agent, message) {
-      if (state.value === "online") write({ ...message, agent });
-      return state.value === "online";
-    },
+    send: (agent, message) => sendNow({ ...message, agent }),
+    request: sendNow,
     retry() {
       if (state.value === "offline" || state.value === "gone") connect();
     },

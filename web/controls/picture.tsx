@@ -70,7 +70,7 @@ interface Props {
 /** An image from the agent's machine, or its name and path with the reason why it is not shown. */
 export function Picture({ kind, source, alt, captioned }: Props): VNode {
   const ask = tab.shown.peek();
-  const [{ url, error }, setLoaded] = useState<LoadedPicture>({});
+  const [{ url, error }, setLoaded] = useState<LoadedPicture>(ask ? {} : { error: "shown only while its ask is open" });
   useLayoutEffect(() => void ask?.pictures.load(kind, source).then(setLoaded), []);
   const name = alt || source;
   if (url) {

@@ -1,25 +1,38 @@
+import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { holdsText } from "../asks/endings.ts";
+import { takesScreen } from "../asks/screen.ts";
 import { tab } from "../asks/this-tab.ts";
+import { isOneAskLink } from "../connection/link.ts";
 import { Wizard } from "../question/wizard.tsx";
+import { EarlierAsk } from "./earlier-ask.tsx";
+import { List } from "./list/list.tsx";
 import { Notice } from "./notice.tsx";
 import { TopBar } from "./top-bar.tsx";
-import { WaitingList } from "./waiting-list.tsx";
+
+/** A link to all agents has the list from the start, so that another agent's first ask moves nothing. */
+function needsList(): boolean {
+  if (isOneAskLink) return false;
+  const hasOthers = tab.asks.value.some((ask) => ask !== tab.shown.value);
+  const isNext = tab.asks.value.length === 1 && tab.waiting.value.some(takesScreen);
+  const hasUnsent = tab.endings.all.value.some((ending) => ending !== tab.ending.value && holdsText(ending));
+  return tab.listsAll.value || (hasOthers && !isNext) || hasUnsent || tab.opened.value !== undefined;
+}
 
 export function App(): VNode {
   const ask = tab.shown.value;
-  const agents = tab.agents.value;
-  const hasOthers =
-    tab.asks.value.some((other) => other !== ask) && (tab.asks.value.length > 1 || !tab.waiting.value[0]);
-  const hasUnsent = tab.endings.all.value.some((ending) => ending !== tab.ending.value && holdsText(ending));
-  // A link to all agents has the list from the start, so that another agent's first ask moves nothing.
-  const hasList = tab.listsAll.value || hasOthers || hasUnsent || tab.dialogs.value.length > 0;
+  const opened = tab.opened.value;
+  const earlier = opened && tab.endings.all.value.find(({ id }) => id === opened.id);
+  const last = tab.ending.value;
+  const info = opened ? earlier?.info : (tab.agents.value[ask?.agent ?? last?.agent ?? ""] ?? last?.info);
+  const hasList = useComputed(needsList).value;
   return (
     <>
-      {hasList && <WaitingList />}
+      {hasList && <List />}
       <div class="column">
-        <TopBar info={agents[ask?.agent ?? tab.ending.value?.agent ?? ""] ?? tab.ending.value?.info} />
-        {ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />}
+        <TopBar info={info} />
+        {opened && <EarlierAsk key={opened.id} opened={opened} ending={earlier} />}
+        {!opened && (ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />)}
       </div>
     </>
   );

@@ -1,6 +1,7 @@
 // How a tab in the background says that agents wait: its title, its icon and desktop notifications.
 
 import { effect, signal } from "@preact/signals";
+import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import { shorten } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { withStorage } from "../asks/storage.ts";
@@ -26,23 +27,16 @@ function icon(count: number): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-/** An ask, or another extension's dialog. */
-interface Waiter {
-  id: string;
-  agent: string;
-  title: string;
-  ask?: PageAsk;
-}
-
-function notify({ id, agent, title, ask }: Waiter): Notification | undefined {
+function notify(ask: PageAsk): Notification | undefined {
+  const { id, title } = ask.snapshot;
   if (!notifying.peek() || (document.hasFocus() && !document.hidden)) return undefined;
   try {
-    const heading = `${tab.agents.peek()[agent]?.project} ${ask ? "asks" : "waits in its terminal"}`;
+    const heading = `${tab.agents.peek()[ask.agent]?.project} ${isTerminalOnly(ask.snapshot) ? "waits in its terminal" : "asks"}`;
     // The tag makes it one notification, however many tabs are open.
     const notification = new Notification(heading, { body: title, tag: id });
     notification.onclick = () => {
       focus();
-      if (ask) tab.choose(ask);
+      tab.choose(ask);
     };
     return notification;
   } catch {
@@ -55,22 +49,17 @@ function notify({ id, agent, title, ask }: Waiter): Notification | undefined {
 export function watchForNews(): void {
   const told = new Map<string, Notification | undefined>();
   effect(() => {
-    const asks = tab.waiting.value.map((ask) => ({
-      id: ask.snapshot.id,
-      agent: ask.agent,
-      title: ask.snapshot.title,
-      ask,
-    }));
-    const dialogs = tab.dialogs.value.map(([agent, title]) => ({ id: agent + title, agent, title }));
-    const waiting: Waiter[] = tab.connection.state.value === "gone" ? [] : [...asks, ...dialogs];
-    const first = waiting.find(({ ask }) => ask && ask === tab.shown.value) ?? waiting[0];
-    const info = tab.agents.value[first?.agent ?? tab.ending.value?.agent ?? ""];
+    const waiting = tab.connection.state.value === "gone" ? [] : tab.needed.value;
+    const first = waiting.find((ask) => ask === tab.shown.value) ?? waiting[0];
+    const info = tab.agents.value[first?.agent ?? tab.shown.value?.agent ?? tab.ending.value?.agent ?? ""];
     const where =
       [info?.project, info?.branch, shorten(info?.session ?? "", 24)].filter(Boolean).join(" · ") || "Questions";
-    document.title = first ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${first.title}` : where;
+    document.title = first
+      ? `${waiting.length > 1 ? `(${waiting.length}) ` : ""}❓ ${where} — ${first.snapshot.title}`
+      : where;
     document.querySelector("link[rel=icon]")?.setAttribute("href", icon(waiting.length));
-    for (const one of waiting) if (!told.has(one.id)) told.set(one.id, notify(one));
-    const listed = [...tab.asks.value.map((ask) => ask.snapshot), ...dialogs];
+    for (const ask of waiting) if (!told.has(ask.snapshot.id)) told.set(ask.snapshot.id, notify(ask));
+    const listed = tab.asks.value.map((ask) => ask.snapshot);
     for (const [id, notification] of told) {
       if (listed.some((one) => one.id === id)) continue;
       notification?.close();

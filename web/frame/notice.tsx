@@ -3,15 +3,25 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { CODE_PREFIX } from "../../shared/protocol/constants.ts";
+import { takesScreen } from "../asks/screen.ts";
 import { tab } from "../asks/this-tab.ts";
+import { isOneAskLink } from "../connection/link.ts";
 import { takeFocus } from "../input/focus.ts";
 import { EndingDetails, endingHeadline, type Headline } from "../question/ending.tsx";
 
 const NEW_LINK = "For a new link, press Alt+O in Pi, or run pi-ask-web open.";
 
+const ONE_ASK_OVER: Headline = [
+  "–",
+  "This link no longer works",
+  "A notification's link opens one ask, for an hour at most, until that ask has ended.",
+];
+
 function currentHeadline(): Headline {
   const { ending, connection } = tab;
   const state = connection.state.value;
+  if (isOneAskLink && !ending.value && (state === "badLink" || tab.hasSettled.value || connection.expired.value))
+    return ONE_ASK_OVER;
   if (state === "badLink" && location.hash.startsWith(`#${CODE_PREFIX}`))
     return ["!", "This link has been used", `It opens one tab, within a minute. ${NEW_LINK}`];
   if (state === "badLink")
@@ -19,14 +29,16 @@ function currentHeadline(): Headline {
   if (ending.value) return endingHeadline(ending.value);
   if (connection.expired.value) return ["–", "This link has expired", ""];
   if (state === "gone") return ["–", "Not connected", ""];
-  const [agent, title] = (state === "online" && tab.dialogs.value[0]) || [];
-  if (agent && title) return ["!", `${tab.agents.value[agent]?.project} waits in its terminal`, title];
-  return ["…", state === "online" ? "No question right now" : "Connecting", ""];
+  const prompt = state === "online" && tab.needed.value.find((ask) => !takesScreen(ask));
+  if (prompt) return ["!", `${tab.agents.value[prompt.agent]?.project} waits in its terminal`, prompt.snapshot.title];
+  return ["…", state === "online" && !isOneAskLink ? "No question right now" : "Connecting", ""];
 }
 
 function whatNext(): string {
   const { state, expired } = tab.connection;
-  if (state.value === "online" && tab.waiting.value.length > 0) return "The next ask appears once you stop typing.";
+  if (isOneAskLink) return tab.ending.value ? "This link shows no further asks. You can close this tab." : "";
+  if (state.value === "online" && tab.waiting.value.some(takesScreen))
+    return "The next ask appears once you stop typing.";
   if (state.value === "online") return "Waiting for the next question. Keep this tab open to see it here.";
   if (state.value === "badLink" || state.value === "connecting") return "";
   if (expired.value) return `You can close this tab. ${NEW_LINK}`;

@@ -3,9 +3,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { textToCopy } from "../../shared/result/answer.ts";
-import { type Ending, holdsText } from "../asks/endings.ts";
+import { shorten } from "../../shared/text/text.ts";
+import { type Ending, holdsText, isKept } from "../asks/endings.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
+import { isOneAskLink } from "../connection/link.ts";
 import { Copyable, copyText } from "../controls/copyable.tsx";
+import { Modal } from "../controls/modal.tsx";
 import { UnsentList } from "../controls/unsent-list.tsx";
 import { Words } from "../controls/words.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
@@ -87,7 +90,49 @@ export function SaveProblem({ agent }: { agent: string }): VNode | null {
   );
 }
 
-export function EndingDetails({ ending }: { ending: Ending }): VNode {
+/** Deletes the ask. It asks first if text that the user has not sent would go with it. */
+function ClearButton({ ending }: { ending: Ending }): VNode {
+  const [isAsking, setAsking] = useState(false);
+  const isOffline = ending.key !== undefined && tab.connection.state.value !== "online";
+  function clear(): void {
+    setAsking(false);
+    tab.clear(ending);
+  }
+  return (
+    <>
+      <button
+        class="quiet clear"
+        title="Delete this ask and all its text"
+        disabled={isOffline}
+        onClick={holdsText(ending) ? () => setAsking(true) : clear}
+      >
+        Clear
+      </button>
+      {isAsking && (
+        <Modal title="Delete your unsent text?" onClose={() => setAsking(false)}>
+          <p>This ask holds text of yours that was never sent. Clear deletes it for good.</p>
+          <div class="ways-on">
+            <button disabled={isOffline} onClick={clear}>
+              Delete
+            </button>
+            <button class="primary" onClick={() => setAsking(false)}>
+              Keep it
+            </button>
+          </div>
+        </Modal>
+      )}
+    </>
+  );
+}
+
+/** `listed` is what it lists of all that the model got, if the rest is shown elsewhere. */
+export function EndingDetails({
+  ending,
+  listed = ending.got ?? [],
+}: {
+  ending: Ending;
+  listed?: Ending["got"];
+}): VNode {
   const { got = [], unsent = {}, drafts, undelivered } = ending;
   const prose = tab.prose.value[ending.id];
   // Clear would delete an answer that the model is yet to get.
@@ -117,9 +162,9 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
       {Object.keys(unsent).length > 0 && (
         <UnsentList unsent={unsent} onDiscard={isOnline ? (id) => tab.endings.discard(ending, id) : undefined} />
       )}
-      {got.length > 0 && (
+      {listed.length > 0 && (
         <dl class="scroller card" tabIndex={0} aria-label={isUnderWay(ending) ? "What you sent" : "What the model got"}>
-          {got.map(({ title, text }, at) => (
+          {listed.map(({ title, text }, at) => (
             <div key={at}>
               <Words as="dt" class="aside" text={title} />
               <Words as="dd" class="given" text={text} />
@@ -128,39 +173,37 @@ export function EndingDetails({ ending }: { ending: Ending }): VNode {
         </dl>
       )}
       <div class="ending-buttons">
-        {isWaiting && (
+        {isWaiting && !isOneAskLink && (
           <button disabled={!isOnline} onClick={() => tab.takeBack(ending)}>
             Take back
           </button>
         )}
         {got.length > 0 && <CopyAnswer got={got} />}
-        {!isWaiting && (
-          <button
-            class="quiet clear"
-            title="Delete this ask and all its text now"
-            disabled={ending.key !== undefined && !isOnline}
-            onClick={() => tab.endings.clear(ending)}
-          >
-            Clear
-          </button>
-        )}
+        {!isWaiting && !isOneAskLink && isKept(ending) && <ClearButton ending={ending} />}
       </div>
     </div>
   );
 }
 
-/** The same in a line, above the ask that followed. It is open if it holds text that would otherwise be missed. */
+/** On a smaller screen, an open ending would push the waiting question out of sight. */
+const ROOM_FOR_BOTH = "(min-width: 680px) and (min-height: 600px)";
+
+/** The same in a line, above the ask that followed. It says so if it holds text, and with room it then starts open. */
 export function LastEnding({ ending }: { ending: Ending }): VNode | null {
   const [mark, title, detail] = endingHeadline(ending);
   const isDismissed = ending.status === undefined || ending.status === "aborted";
   // Decided once, since opening or closing later would move the question below it.
-  const [open] = useState((holdsText(ending) || ending.tooLate) && (!ending.byYou || isDismissed));
+  const [open] = useState(
+    (holdsText(ending) || ending.tooLate) && (!ending.byYou || isDismissed) && matchMedia(ROOM_FOR_BOTH).matches,
+  );
   if (ending.continued && ending.status === "aborted" && !holdsText(ending)) return null;
   return (
-    <details class="fold" open={open}>
+    <details class="fold last-ending" open={open}>
       <summary>
         {mark === "✓" && "✓ "}
-        {title}: <Words text={ending.title} />
+        {title}: <Words text={shorten(ending.title, 80)} />
+        {holdsText(ending) && <span class="tag warning">Unsent text</span>}
+        {ending.tooLate && <span class="tag warning">Too late</span>}
       </summary>
       <p class="aside">{detail}</p>
       <EndingDetails ending={ending} />

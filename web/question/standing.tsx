@@ -6,6 +6,7 @@ import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
+import { isOneAskLink } from "../connection/link.ts";
 import { Copyable } from "../controls/copyable.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
 import { SaveProblem } from "./ending.tsx";
@@ -76,6 +77,10 @@ function bannerFor(ask: PageAsk): VNode | null {
   const host = hostName(ask.agent);
   const connection = tab.connection.state.value;
   const wentOn = ask.wentOn.value;
+  if (isOneAskLink && tab.connection.expired.value) {
+    const advice = "Answer in the terminal, or in your own tab. What you typed is kept.";
+    return <Unreachable ask={ask} heading="This link no longer works." advice={advice} />;
+  }
   if (connection !== "online") {
     const heading = connection === "gone" ? `${host} is gone.` : `${host} cannot be reached. Reconnecting…`;
     return <Unreachable ask={ask} heading={heading} advice="What you typed is kept here." />;

@@ -25,7 +25,7 @@ import { StepList } from "./step-list.tsx";
  * What the agent said before it asked. Unless it is a reply to the user, it starts folded and is parsed only when
  * opened.
  */
-function AgentMessage({ text, snapshot }: { text: string; snapshot: AskSnapshot }): VNode {
+export function AgentMessage({ text, snapshot }: { text: string; snapshot: AskSnapshot }): VNode {
   const isReply = snapshot.afterReply;
   const heading = isReply ? "The agent's reply" : "What the agent said before asking";
   const [opened, setOpened] = useState(isReply);

@@ -2,7 +2,7 @@ import { Value } from "typebox/value";
 import type { PageListener } from "../../../server/client/page-sockets.ts";
 import type { AgentAsks } from "../../../server/store/asks.ts";
 import type { AskLife } from "../../../server/store/life.ts";
-import { createServe, describeStored, newsOf, type Page, snapshotOf } from "../../../server/store/serve.ts";
+import { createServe, describeMissing, describeStored, newsOf, type Page, snapshotOf } from "../../../server/store/serve.ts";
 import { needsLinkToAll } from "../../../server/store/waits.ts";
 import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
@@ -97,8 +97,9 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
       if (images) page.send({ type: "attached", ask: id, id: message.id });
       if (reason) page.send({ type: "refused", ask: id, reason });
     } else {
-      const alreadyCleared = (): void => void (message.type === "clear" && page.send({ type: "cleared", ask: id }));
-      withAsk(page, id, (ask) => serve(page, ask, message), alreadyCleared);
+      const reply = describeMissing(message);
+      const ifMissing = (): void => reply && page.send(reply);
+      withAsk(page, id, (ask) => serve(page, ask, message), ifMissing);
     }
   }
 
@@ -118,7 +119,7 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
   return {
     joined(page) {
       pages.add(page);
-      visitors.add(page.id);
+      if (!page.only) visitors.add(page.id);
       // The server cannot tell of an ask that ended after the page had joined it, that is held, or that is not on the disk.
       const ended = new Set([...asks.lastEnded(), ...asks.held().map(({ id }) => id)]);
       for (const id of ended) withAsk(page, id, (ask) => ask.stored.state.ended && page.send(describeStored(ask)));
@@ -157,7 +158,7 @@ export function createPages(asks: AgentAsks, actions: AgentActions): Pages {
       info &&= { ...info, pane };
       describeAgent();
     },
-    connected: () => [...pages],
+    connected: () => [...pages].filter(({ only }) => !only),
     visitors: () => [...visitors],
   };
 }

@@ -11,6 +11,7 @@ import type { Host } from "../host.ts";
 import type { Settings } from "../settings.ts";
 import { forwardCommand, overSsh } from "./browser.ts";
 import { type Links, linksOf, NO_REPLY, REPLY_MS } from "./links.ts";
+import { createOneAskLinks } from "./one-ask-links.ts";
 import { createOpener } from "./opener.ts";
 import { createPages } from "./pages.ts";
 
@@ -34,6 +35,8 @@ export interface PageSurface {
   showProse(ask: string, text: string): void;
   /** The link, for a user who asks for it. It starts the server if need be. */
   link(host: Host, settings: Settings): Promise<PageLink>;
+  /** A link through `url` that opens only this ask, for a notification. It keeps a server up until the ask ends. */
+  linkToOne(ask: AskLife, host: Host, settings: Settings): Promise<string | undefined>;
   /** Whether a tab would show this agent's ask. It starts no server. */
   hasTab(host: Host, settings: Settings): Promise<boolean>;
   isConnected(): boolean;
@@ -42,7 +45,7 @@ export interface PageSurface {
 }
 
 /** Why the agent needs the server. Of several reasons, the first in this list is the one that the client holds. */
-const REASONS = ["ask", "link", "look", "call", "wait"] as const;
+const REASONS = ["ask", "link", "look", "notified", "call", "wait"] as const;
 type Reason = (typeof REASONS)[number];
 
 export function createPageSurface(
@@ -60,6 +63,7 @@ export function createPageSurface(
   });
   const client = createClient(pages);
   const opener = createOpener(pages);
+  const oneAskLinks = createOneAskLinks(() => release("notified"));
   const holds = new Map<Reason, Hold>();
   /** The held asks that are on the page. */
   const showings = new Map<AskLife, Showing & { url?: string }>();
@@ -93,8 +97,12 @@ export function createPageSurface(
     const owner = inbox ? undefined : session;
     pages.identify(session);
     forReview = host.forReview ?? forReview;
+    function reached(address: Address): void {
+      oneAskLinks.register(address);
+      more.reached?.(address);
+    }
     // By default a failure is not reported. It happens again for the next ask, which reports it.
-    holds.set(reason, { folder, port, linger, url, session, owner, starts: true, reached() {}, failed() {}, ...more });
+    holds.set(reason, { folder, port, linger, url, session, owner, starts: true, failed() {}, ...more, reached });
     holdFirst();
   }
 
@@ -214,6 +222,13 @@ export function createPageSurface(
         linking = undefined;
       });
       return linking;
+    },
+    linkToOne(ask, host, settings) {
+      const link = oneAskLinks.add(ask, settings);
+      // This makes the client report again, even if its hold stays the same, and the link is registered then.
+      held = undefined;
+      hold("notified", host, settings);
+      return link;
     },
     hasTab,
     isConnected,
