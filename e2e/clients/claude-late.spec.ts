@@ -1,6 +1,8 @@
 // Asks that outlive Claude Code's call, and the two ways in which their answers reach the model.
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { earlierRows } from "../support/agents.ts";
 import {
   asked,
   askUserQuestion,
@@ -151,7 +153,9 @@ test("a repeated call waits on the same ask, or returns the answer that was sent
   await claude.prompt("Thanks.", { text: "Done." });
   await claude.sees("Done.");
   expect(claude.lateAnswers()).toEqual([]);
-  await expect(page.getByRole("region", { name: "Earlier" }).locator("summary")).toHaveText([/^Delivered/]);
+  await expect(earlierRows(page)).toHaveCount(1);
+  await earlierRows(page).click();
+  await expect(page.getByRole("main")).toContainText("Delivered.");
 });
 
 test("with the hooks of 0.3 an ask ends at Claude's timeout, and set-up then adds what a late answer needs", async ({

@@ -1,6 +1,8 @@
 // Claude Code's ExitPlanMode, in the tab and in its own dialog at once.
+
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { earlierRows } from "../support/agents.ts";
 import {
   holdDecisions,
   keptText,
@@ -95,10 +97,7 @@ test("comments reach the model with a revision and with an approval, and the mod
     /Preview.{0,80}holds 2 comments.{0,40}read the whole saved file/,
   );
   await claude.sees("accept edits on");
-  const earlier = page.getByRole("region", { name: "Earlier" }).locator("summary");
-  await expect(
-    earlier.filter({ hasText: /^Delivered · my-project · Claude Code.*Move invoices: Go ahead/ }),
-  ).toHaveCount(3);
+  await expect(earlierRows(page).filter({ hasText: /^my-project.*Move invoices: Go ahead.*Round \d/ })).toHaveCount(3);
 });
 
 test("feedback or an approval in the terminal closes the plan in the tab, and Skip approves nothing", async ({

@@ -1,6 +1,8 @@
 // Claude Code's AskUserQuestion, in the tab and in its own dialog at once.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { earlierRows } from "../support/agents.ts";
 import {
   asked,
   askUserQuestion,
@@ -69,11 +71,7 @@ test("the tab answers first: choices, Other, a note, Skip, You decide, Reply ins
   await claude.lacks(DIALOG);
   await claude.prompt("Never mind.");
   expect(await claude.result(2)).toContain("The tool use was rejected");
-  await expect(page.getByRole("region", { name: "Earlier" }).locator("summary")).toHaveText([
-    /^Cancelled ·/,
-    /^Reply sent/,
-    /^Delivered/,
-  ]);
+  await expect(earlierRows(page).locator(".verdict")).toHaveText(["Cancelled", /^Replied: /, /^Postgres/]);
   expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toMatch(/127\.0\.0\.1:\d+\/#/);
 });
 

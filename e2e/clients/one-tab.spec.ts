@@ -1,4 +1,4 @@
-import { rows } from "../support/agents.ts";
+import { listedAgents, rows } from "../support/agents.ts";
 import { askUserQuestion, claudeQuestion, startClaude } from "../support/claude.ts";
 import { createClientHome } from "../support/clients.ts";
 import { createCodex } from "../support/codex.ts";
@@ -22,7 +22,7 @@ test("one tab answers Pi, Claude Code and Codex in turn", async ({ host, page })
   await expect(rows(page)).toHaveText([/Pi/, /Claude Code/]);
   codex.turns.push(callsTool(one(RUNNER)), callsTool(one(DATABASE)));
   codex.start();
-  await expect(rows(page)).toHaveText([/Pi/, /Claude Code/, /Codex · [\da-f]{8}(?!#)/]);
+  await expect(listedAgents(page)).toHaveText([/Pi/, /Claude Code/, /Codex · [\da-f]{8}(?!#)/]);
 
   async function answer({ question }, label: string) {
     await expect(heading(page, question)).toBeVisible();

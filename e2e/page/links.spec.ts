@@ -97,7 +97,7 @@ test("a one-agent link receives nothing of another agent's asks, endings or unse
   await page.getByRole("textbox").fill("A private thought");
   await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
   await blog.pi.answer(null);
-  await expect(waitingList(page)).toContainText("unsent text");
+  await expect(waitingList(page)).toContainText("Unsent text");
   blog.pi.askAs(one({ question: "Which theme?" }));
   await expect(rows(page)).toHaveCount(2);
   await kill(blog.pi.child.pid);

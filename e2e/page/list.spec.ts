@@ -1,8 +1,9 @@
 // What the list says about each agent.
-import axe from "axe-core";
+
 import { ROOT } from "../../scripts/setup.mjs";
-import { askIn, COMMAND, kill, liveServer, rows, waitingList } from "../support/agents.ts";
+import { askIn, COMMAND, earlierRows, kill, listedAgents, liveServer, rows, waitingList } from "../support/agents.ts";
 import { fixture } from "../support/host.ts";
+import { look } from "../support/look.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
 import {
@@ -21,18 +22,6 @@ import {
 } from "../support/test.ts";
 import { startTerminal } from "../support/tui.ts";
 
-async function look(page, info, name: string) {
-  for (const width of [1280, 360]) {
-    for (const colorScheme of ["light", "dark"]) {
-      await page.setViewportSize({ width, height: 720 });
-      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      await page.screenshot({ path: info.outputPath(`${name}-${width}-${colorScheme}.png`) });
-    }
-    await page.evaluate(axe.source);
-    expect((await page.evaluate(() => axe.run())).violations).toEqual([]);
-  }
-}
-
 test("another agent's ask and timeout move no button, and the timeout is announced at every width", async ({
   host,
   page,
@@ -50,10 +39,8 @@ test("another agent's ask and timeout move no button, and the timeout is announc
   await second.request({ type: "set_session_name", name: "Tidy the schema" });
   // The model's ask would stay open after its timeout. An API caller's ends.
   second.prompt(`/call ${JSON.stringify({ one: { ...DROP, timeout: 600_000 } })}`);
-  await expect(rows(page)).toHaveText([
-    /shop.*Pi · Prompt 0#\w{6}Which/,
-    /shop.*\d+:\d\d leftPi · Tidy the schema#\w{6}Drop/,
-  ]);
+  await expect(listedAgents(page)).toHaveText([/shop #\w{6}Pi · Prompt 0/, /shop #\w{6}Pi · Tidy the schema/]);
+  await expect(rows(page)).toHaveText([/Which database\?now/, /Drop the users table\?\d+:\d\d left/]);
   await expect(waitingList(phone)).toContainText("Waiting 2");
   expect(await places()).toEqual(before);
   await page.screenshot({ path: info.outputPath("two.png") });
@@ -64,7 +51,7 @@ test("another agent's ask and timeout move no button, and the timeout is announc
   await expect(button(page, "Timed out: shop")).toBeVisible();
   await look(page, info, "news");
   await button(page, "Timed out: shop").click();
-  await expect(waitingList(page).getByRole("button", { name: "Clear" })).toBeVisible();
+  await expect(button(page, "Clear")).toBeVisible();
   await page.screenshot({ path: info.outputPath("unfolded.png") });
 });
 
@@ -115,14 +102,13 @@ test("a stalled send is marked, and a prose answer to Reply instead is shown", a
   await page.getByRole("dialog").getByRole("textbox").fill("Why do you ask?");
   await page.keyboard.press("Enter");
   await button(page, "Pi replied: shop").click();
-  await expect(waitingList(page).getByRole("region", { name: "The agent's reply" })).toHaveText(
-    "Because the schema changed.",
-  );
+  await expect(page.getByRole("region", { name: "The agent's reply" })).toHaveText("Because the schema changed.");
+  await button(page, "Back").click();
   await expect(heading(page, DROP.question)).toBeVisible();
   await button(page, "Skip").click();
   await expect(heading(page, "Delivered")).toBeVisible();
   await page.reload();
-  await expect(waitingList(page)).toContainText(/Delivered · blog.*Pi replied · shop/);
+  await expect(earlierRows(page)).toHaveText([/blog.*Skipped/, /shop.*Replied: Why do you ask/]);
   await look(page, info, "prose");
 });
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { DESCRIPTION, PARAMETERS } from "../../extension/core/tool.ts";
-import { CODE_LINK, kill, rows } from "../support/agents.ts";
+import { CODE_LINK, earlierRows, kill, rows } from "../support/agents.ts";
 import { fakeCommand } from "../support/herdr.ts";
 import { LINK, LINK_MS, until } from "../support/host.ts";
 import { startMcp } from "../support/mcp.ts";
@@ -231,7 +231,7 @@ test("typing across a client's limit arrives whole as one ask, and none of it re
   await page.keyboard.type("done\n");
   expect(await answered).toBe(`1 -> "${typed}done"`);
   expect(timeouts).toBeGreaterThanOrEqual(Math.floor(TYPING_MS / 5000));
-  await expect(page.getByRole("region", { name: "Earlier" }).locator("details")).toHaveCount(1);
+  await expect(earlierRows(page)).toHaveCount(1);
   await shows(page, { question: "Which title?" });
   await page.keyboard.type("Crux\n");
   expect(await other).toBe('1 -> "Crux"');

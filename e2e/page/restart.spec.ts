@@ -107,6 +107,7 @@ test("text from a tab that closed offline is delivered by another, and Unsent su
   tui.kill("SIGKILL");
   await tui.exited;
   await button(page, "Clear").click();
+  await button(page, "Delete").click();
   await expect(heading(page, "No question right now")).toBeVisible();
   expect(storedText(host)).not.toContain("from the");
 });
