@@ -513,7 +513,7 @@ describe("the files", () => {
     for (let count = 0; count < 60; count++) ask({ questions: [NAME] }, { promptSince: true }).act(NEXT, NEXT);
     const heard = [];
     createArchive(createFileStore(folder)).greet({ all: true, send: (message) => heard.push(message) });
-    expect(heard).toHaveLength(51);
+    expect(heard).toHaveLength(21);
     expect(heard[0]).toMatchObject({ type: "stored", ask: { id: killed.id } });
   });
 
