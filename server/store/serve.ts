@@ -14,8 +14,8 @@ import { keepsDrafts, shortTitle } from "./endings.ts";
 import type { Ended } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
 import { loadText } from "./texts.ts";
-import { isUnwrittenWait } from "./waits.ts";
 import { verdictOf } from "./verdict.ts";
+import { isUnwrittenWait } from "./waits.ts";
 
 /** One connection of a tab. */
 export interface Page {

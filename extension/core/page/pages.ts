@@ -2,7 +2,14 @@ import { Value } from "typebox/value";
 import type { PageListener } from "../../../server/client/page-sockets.ts";
 import type { AgentAsks } from "../../../server/store/asks.ts";
 import type { AskLife } from "../../../server/store/life.ts";
-import { createServe, describeMissing, describeStored, newsOf, type Page, snapshotOf } from "../../../server/store/serve.ts";
+import {
+  createServe,
+  describeMissing,
+  describeStored,
+  newsOf,
+  type Page,
+  snapshotOf,
+} from "../../../server/store/serve.ts";
 import { needsLinkToAll } from "../../../server/store/waits.ts";
 import type { AgentInfo, AgentMessage } from "../../../shared/protocol/messages.ts";
 import { PageMessage } from "../../../shared/protocol/page-messages.ts";
