@@ -257,6 +257,22 @@ describe("which review a document is in", () => {
     expect(conversations(rewritten.ask)).toEqual(["#1 earlierReview: Start again."]);
   });
 
+  test("a thread on the context that came with a file is listed above the file once that context is gone", async () => {
+    const { call } = await afterFirstRound();
+    const withContext = about({ file: "plan.md", context: "It takes two weeks." });
+    const { ask } = await call(withContext);
+    act(ask, writeComment(newComment({ source: "context", line: 1, quote: "two weeks" }), "Too long."), NO, NEXT);
+    const same = await call(withContext);
+    expect(reviewsOf(same.ask.questionnaire).map(({ threads }) => threads.length)).toEqual([1, 1]);
+    act(same.ask, NO, NEXT);
+    for (const next of [about({ file: "plan.md", context: "Here is my new plan." }), about(), withContext]) {
+      const later = await call(next);
+      expect(conversations(later.ask)).toEqual(["#2 earlierReview: Too long.", "#1 at 5: Why three?"]);
+      expect(reviewsOf(later.ask.questionnaire).flatMap(({ threads }) => threads)).toHaveLength(2);
+      act(later.ask, NO, NEXT);
+    }
+  });
+
   const lines = (name) => Array.from({ length: 30 }, (_, at) => `${name}(${at + 1});\n`).join("");
   const COMMENT = { path: "a.ts", side: "new", line: 5, quote: "retry(3);", text: "Why three?" };
 

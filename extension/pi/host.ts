@@ -56,7 +56,7 @@ export function piHost(
     delivery,
     canAsk: (settings) => (ctx.hasUI ? settings.rpc || isTui(ctx) : settings.headless),
     whyNoImages: () => whyNoImages(ctx),
-    history: (questionnaire) => (pi ? historyOf(pi, ctx, callId, questionnaire) : NO_HISTORY),
+    history: (questionnaire) => (session ? historyOf(session, ctx, callId, questionnaire) : NO_HISTORY),
     saidSince: (ask) => saidSince(sessionManager.getBranch(), ask),
     warn: (message) => warn(ctx, message),
     preload: (settings) => loadTerminal(ctx, settings),

@@ -109,6 +109,7 @@ export function createFileStore(privateFolder: string): FileStore {
 
   function remove(id: string): void {
     const folder = folderOf(id);
+    if (!existsSync(folder)) return;
     let state: SavedState | undefined;
     try {
       state = read(id)?.state;

@@ -52,7 +52,7 @@ function asksOn(
 }
 
 export function historyOf(
-  pi: PiSession["pi"],
+  { pi, mask }: PiSession,
   ctx: ExtensionContext,
   callId: string | undefined,
   questionnaire: Questionnaire,
@@ -64,7 +64,7 @@ export function historyOf(
     interrupted,
     earlier: old ? [...earlier, { ...old, revised: old.revised && earlier.length === 0 }] : earlier,
     agentMessage: (afterReply, lastRound) =>
-      callId || lastRound ? agentMessageOf(branch, callId, afterReply, lastRound) : "",
+      callId || lastRound ? mask(agentMessageOf(branch, callId, afterReply, lastRound)) : "",
     // If the session cannot be written, Pi says so itself at its next message.
     record: (ask, took) =>
       quietly(() =>

@@ -128,7 +128,8 @@ function renderDetails(details: Fields, expanded: boolean, theme: Colors, args: 
   });
   const reviewed = asText(details.reviewed) || asked?.changes;
   const onDisk = reviewed ? `Changes: ${reviewed}` : asked?.file && `File: ${asked.file}`;
-  lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), onDisk]));
+  const replies = (asked?.replies ?? []).map(({ id, text }) => `Reply${id ? ` to #${id}` : ""}: ${text}`);
+  lines.unshift(...quoted([markHidden(withPlainLineEnds(asked?.context ?? "")), onDisk, ...replies]));
   if (shown.length < answers.length) lines.push(theme.fg("muted", `… ${answers.length - shown.length} more`));
   for (const comment of Array.isArray(details.comments) ? details.comments.filter(isFields) : []) {
     const passage = describePassage(comment, isFields(args) && Boolean(args.file || args.changes));

@@ -3,7 +3,7 @@ import { isLong, type Review } from "../../../shared/review/review.ts";
 import type { Reply, Source } from "../../../shared/review/schema.ts";
 import { isMostlyTheSame } from "../../../shared/review/threads/anew.ts";
 import type { StoredAsk } from "../format.ts";
-import { hasArrived, roundIn, type StoredRound } from "./rounds.ts";
+import { hasArrived, reviewIdIn, roundIn, type StoredRound } from "./rounds.ts";
 
 export interface SessionAsks {
   /** Newest first. */
@@ -43,7 +43,8 @@ function* recentDocuments({ session, taken }: Search): Generator<{ ask: StoredAs
     if (!ask) continue;
     const { reviews } = ask.state;
     for (const source of ["context", "file"] as const) {
-      if (reviews && (!reviews[source] || taken.includes(reviews[source]))) continue;
+      if (reviews && !reviews[source]) continue;
+      if (taken.includes(reviewIdIn(ask, source))) continue;
       count++;
       yield { ask, source };
     }
@@ -81,11 +82,9 @@ function lastAlike(review: Review, search: Search): StoredRound | undefined {
 
 /** The newest round of the review that `found` is in. Its document may have had another source or name by then. */
 function newestRound(found: StoredRound, { session }: Search): StoredRound | undefined {
-  const { id, reviews } = found.ask.state;
-  const review = reviews?.[found.review.subject.source];
-  for (const newer of review ? session.ids.slice(0, session.ids.indexOf(id)) : []) {
+  for (const newer of session.ids.slice(0, session.ids.indexOf(found.ask.state.id))) {
     const ask = session.read(newer);
-    const source = (["context", "file"] as const).find((each) => ask?.state.reviews?.[each] === review);
+    const source = (["context", "file"] as const).find((each) => ask?.state.reviews?.[each] === found.reviewId);
     if (ask && source) return roundIn(ask, source);
   }
   return found;

@@ -1,10 +1,7 @@
 // Makes a new ask the next round of the review of each of its documents, or the first round of a new review.
-
 import { wordsIn } from "../../../shared/review/comments.ts";
-import { loadableIds } from "../../../shared/review/repository/repository.ts";
-import { changesSince } from "../../../shared/review/repository/since.ts";
-import { type Documents, hasDocument, type Review } from "../../../shared/review/review.ts";
-import type { Reply, SavedRound } from "../../../shared/review/schema.ts";
+import { type Documents, hasDocument } from "../../../shared/review/review.ts";
+import type { Reply, SavedRound, Source, Thread } from "../../../shared/review/schema.ts";
 import { repliesInProse } from "../../../shared/review/threads/prose.ts";
 import { withReplies } from "../../../shared/review/threads/round.ts";
 import { excerpt } from "../../../shared/text/excerpt.ts";
@@ -13,7 +10,7 @@ import type { Texts } from "../texts.ts";
 import { draftFollower, type FollowDrafts } from "./drafts.ts";
 import { findLastRound } from "./find.ts";
 import { type NextRound, roundAfter, type Sources } from "./next-round.ts";
-import { hasArrived, wholeReviews } from "./rounds.ts";
+import { hasArrived, roundIn, type StoredRound, wholeReviews } from "./rounds.ts";
 
 export interface Joining extends Sources {
   /** The new ask's id. */
@@ -42,16 +39,15 @@ const RECENT_ASKS = 10;
 
 const FIRST_ROUND: NextRound = { viewed: {}, resolved: {}, number: 1, unsettled: [] };
 
-/** The new version's texts, and those that the user last reviewed instead, so that the ask alone can show both. */
-function withEarlierTexts(texts: Texts, { version }: Review, round: SavedRound, earlier: Texts): Texts {
-  if (!version.repository || !round.earlierText) return texts;
-  const own = new Set(texts.keys());
-  const wanted = new Set(changesSince(JSON.parse(round.earlierText), version.repository).entries.flatMap(loadableIds));
-  // They are read now, since the user may clear the earlier ask while this one is only in memory.
-  const added = new Map(
-    [...earlier.keys()].flatMap((id) => (wanted.has(id) && !own.has(id) ? [[id, earlier.get(id)]] : [])),
-  );
-  return { keys: () => [...own, ...added.keys()], get: (id) => added.get(id) ?? texts.get(id) };
+function withMore(texts: Texts, more: Map<string, Buffer> | undefined): Texts {
+  if (!more) return texts;
+  return { keys: () => new Set([...texts.keys(), ...more.keys()]), get: (id) => more.get(id) ?? texts.get(id) };
+}
+
+/** The context that came with the last round of a file or of changes, unless the new ask continues it too. */
+function contextLeftBy({ ask }: StoredRound, taken: string[]): StoredRound | undefined {
+  const context = roundIn(ask, "context");
+  return context && !taken.includes(context.reviewId) ? context : undefined;
 }
 
 /** The start of the comment that was last sent under this number. */
@@ -64,41 +60,50 @@ function commentNumbered(number: number | undefined, recent: StoredAsk[]): strin
   return undefined;
 }
 
-export function joinReviews(joining: Joining): Joined {
-  const { id, facts, session, documents } = joining;
+/** The next round for each document, by its source. A file or the changes come before the context. */
+function nextRounds(joining: Joining): Map<Source, NextRound> {
+  const { facts, session, documents, texts } = joining;
   const { replies = [] } = documents;
-  const reviews: Record<string, string> = {};
-  const unsettled: Record<string, string[]> = {};
-  let { texts } = joining;
-
-  function join(review: Review): NextRound {
-    try {
-      const last = findLastRound(review, { session, path: facts.path, replies, taken: Object.values(reviews) });
-      const next = last ? roundAfter(last, review, joining) : FIRST_ROUND;
-      if (texts && next.round && last?.ask.texts) texts = withEarlierTexts(texts, review, next.round, last.ask.texts);
-      return next;
-    } catch (error) {
-      // An earlier ask that cannot be read costs the round, and not the new ask.
-      joining.unreadable(error);
-      return FIRST_ROUND;
-    }
+  const reviews = hasDocument(documents) ? wholeReviews(documents, texts).toReversed() : [];
+  const taken: string[] = [];
+  try {
+    const lastRounds = reviews.map((review) => {
+      const last = findLastRound(review, { session, path: facts.path, replies, taken });
+      if (last) taken.push(last.reviewId);
+      return last;
+    });
+    return new Map(
+      reviews.map((review, at) => {
+        const last = lastRounds[at];
+        const next = last ? roundAfter(last, review, joining, contextLeftBy(last, taken)) : FIRST_ROUND;
+        return [review.subject.source, next];
+      }),
+    );
+  } catch (error) {
+    // An earlier ask that cannot be read costs the round, and not the new ask.
+    joining.unreadable(error);
+    return new Map(reviews.map(({ subject }) => [subject.source, FIRST_ROUND]));
   }
+}
 
-  // A file or the changes go before the context, which usually only introduces them.
-  const joined = (hasDocument(documents) ? wholeReviews(documents, texts).toReversed() : []).map((review) => {
-    const next = join(review);
-    reviews[review.subject.source] = next.review ?? newAskId(facts.agent);
-    unsettled[review.subject.source] = next.unsettled;
-    return next;
-  });
+export function joinReviews(joining: Joining): Joined {
+  const { id, facts, session, documents, texts } = joining;
+  const { replies = [] } = documents;
+  const bySource = [...nextRounds(joining)];
+  const joined = bySource.map(([, next]) => next);
   const lastRound = joined.find((next) => next.lastRound)?.lastRound;
   const agentMessage = joining.said(lastRound);
   const inProse = lastRound ? repliesInProse(agentMessage) : [];
   const allReplies = [...replies, ...inProse.filter((said) => !replies.some((reply) => reply.id === said.id))];
-  const rounds = joined
-    .flatMap(({ round }) => (round ? { ...round, threads: withReplies(round.threads, allReplies, id) } : []))
-    .reverse();
-  const threads = rounds.flatMap((round) => round.threads);
+  const threads: Thread[] = [];
+  const rounds: SavedRound[] = [];
+  for (const round of joined.flatMap((next) => next.round ?? [])) {
+    // A context can return after its threads have moved to the file that it came with.
+    const own = round.threads.filter((thread) => !threads.some(({ number }) => number === thread.number));
+    const answered = withReplies(own, allReplies, id);
+    threads.push(...answered);
+    rounds.unshift({ ...round, threads: answered });
+  }
   const recent = session.ids.slice(0, RECENT_ASKS).flatMap((earlier) => session.read(earlier) ?? []);
   const looseReplies = replies
     .filter((reply) => !threads.some(({ number }) => number === reply.id))
@@ -108,15 +113,15 @@ export function joinReviews(joining: Joining): Joined {
     state: {
       viewed: Object.assign({}, ...joined.map(({ viewed }) => viewed)),
       resolved: Object.assign({}, ...joined.map(({ resolved }) => resolved)),
-      reviews,
+      reviews: Object.fromEntries(bySource.map(([source, { review }]) => [source, review ?? newAskId(facts.agent)])),
       round: joined[0]?.number,
       lastRound,
-      unsettled,
+      unsettled: Object.fromEntries(bySource.map(([source, { unsettled }]) => [source, unsettled])),
       lastNumber: Math.max(0, ...knownNumbers),
       repliedTo: looseReplies.flatMap((reply) => reply.id ?? []),
     },
     documents: { rounds, agentMessage, ...(looseReplies.length > 0 && { looseReplies }) },
-    texts,
-    followDrafts: draftFollower(documents, joining.texts, threads),
+    texts: texts && withMore(texts, joined[0]?.earlierTexts),
+    followDrafts: draftFollower(documents, texts, threads),
   };
 }

@@ -1,5 +1,7 @@
 // What a review brings from its last round to a new ask: its threads, its marks of change, and what the user has ticked.
 import { nextRound, stillViewed } from "../../../shared/review/follow/next-round.ts";
+import { loadableIds, type Repository } from "../../../shared/review/repository/repository.ts";
+import { changesSince } from "../../../shared/review/repository/since.ts";
 import { isLong, type Review } from "../../../shared/review/review.ts";
 import type { Reply, Resolved, SavedRound, Thread, Viewed } from "../../../shared/review/schema.ts";
 import { stepRound, withReplies } from "../../../shared/review/threads/round.ts";
@@ -13,6 +15,8 @@ export interface NextRound {
   review?: string;
   /** Absent if there is nothing to mark and no thread. */
   round?: SavedRound;
+  /** For changes: the texts that the user last reviewed where those differ, so that the new ask alone can show both. */
+  earlierTexts?: Map<string, Buffer>;
   viewed: Viewed;
   resolved: Resolved;
   /** These three are as in an ask's state. */
@@ -57,12 +61,36 @@ function withRepliesSince(threads: Thread[], last: StoredAsk, { session }: Sourc
   }, threads);
 }
 
-export function roundAfter(last: StoredRound, next: Review, sources: Sources): NextRound {
+/** A resolved thread stays until the round is sent, so that the user can still open it again. */
+function remainingThreads(round: StoredRound, { store }: Sources): Thread[] {
+  const { state } = round.ask;
+  return threadsAfter(round, store).filter(({ id }) => !(hasArrived(state) && state.resolved[id]));
+}
+
+/** They are read now, since the user may clear the earlier ask while the new one is only in memory. */
+function textsOnlyIn(earlier: Repository, now: Repository, { texts }: StoredAsk): Map<string, Buffer> {
+  const shown = new Set(now.files.flatMap(loadableIds));
+  const found = new Map<string, Buffer>();
+  for (const id of changesSince(earlier, now).entries.flatMap(loadableIds)) {
+    const bytes = !shown.has(id) && texts?.get(id);
+    if (bytes) found.set(id, bytes);
+  }
+  return found;
+}
+
+/**
+ * `context` came with the last round, and the new ask has another or none. Its threads would then be nowhere, so they
+ * are listed above this document.
+ */
+export function roundAfter(last: StoredRound, next: Review, sources: Sources, context?: StoredRound): NextRound {
   const { state } = last.ask;
   const before = last.review;
   const { source } = before.subject;
-  // A resolved thread stays until the round is sent, so that the user can still open it again.
-  const open = threadsAfter(last, sources.store).filter(({ id }) => !(hasArrived(state) && state.resolved[id]));
+  const onContext = context ? remainingThreads(context, sources) : [];
+  const open = [
+    ...remainingThreads(last, sources),
+    ...onContext.map((thread): Thread => ({ ...thread, above: "earlierReview" })),
+  ];
   const isHeld = state.ended?.held === true && source !== "context";
   const step = stepRound(before, open, next, isHeld);
 
@@ -81,9 +109,11 @@ export function roundAfter(last: StoredRound, next: Review, sources: Sources): N
   // A few lines that the model repeats above its questions are not worth "Nothing changed".
   const isWorthShowing = threads.length > 0 || (!round.anew && (isLong(next) || round.hunks.length > 0));
   const lastRound = wasAnswered ? state.id : (state.lastRound ?? state.id);
+  const { repository } = next.version;
   return {
     review: step.anew ? undefined : state.reviews?.[source],
     round: isWorthShowing ? round : undefined,
+    earlierTexts: repository && reviewed?.repository && textsOnlyIn(reviewed.repository, repository, last.ask),
     viewed: stillViewed(before, state.viewed, next),
     resolved: Object.fromEntries(threads.flatMap(({ id }) => (state.resolved[id] ? [[id, true]] : []))),
     number: step.anew ? 1 : (state.round ?? (before.round ? 2 : 1)) + Number(wasAnswered),

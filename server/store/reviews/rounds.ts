@@ -12,6 +12,7 @@ import { numbered } from "./numbers.ts";
 export interface StoredRound {
   ask: StoredAsk;
   review: Review;
+  reviewId: string;
 }
 
 /** Following a passage needs the whole texts of a repository's files. They are read when they are first used. */
@@ -24,7 +25,12 @@ export function wholeReviews(documents: Documents, texts: Texts | undefined): Re
 
 export function roundIn(ask: StoredAsk, source: Source): StoredRound | undefined {
   const review = wholeReviews(ask.documents(), ask.texts).find(({ subject }) => subject.source === source);
-  return review && { ask, review };
+  return review && { ask, review, reviewId: reviewIdIn(ask, source) };
+}
+
+/** An ask of 0.3 names no review, so each of its documents stands for one. */
+export function reviewIdIn({ state }: StoredAsk, source: Source): string {
+  return state.reviews?.[source] ?? `${state.id} ${source}`;
 }
 
 /** The user has judged its version, whether or not their answer has gone. */
