@@ -1,42 +1,13 @@
 // A plan that is commented on, revised and asked about again.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import axe from "axe-core";
 import { ROOT } from "../../scripts/setup.mjs";
+import { withoutNumbers } from "../support/comments.ts";
+import { checkLooks, comment, send } from "../support/reading.ts";
 import { button, DATABASE, DROP, example, expect, listening, openPage, press, radio, test } from "../support/test.ts";
 
 const REVIEW = example("plan");
 const textOf = (name: string) => readFileSync(join(ROOT, "examples", name), "utf8");
-
-/** Selects from the start of `from` to the end of `to`. With `afterFrom`, it starts at the end of `from`. */
-function select(page, from: string, to = from, afterFrom = false) {
-  return page.evaluate(
-    (wanted) => {
-      const walker = document.createTreeWalker(document.querySelector(".document-body"), NodeFilter.SHOW_TEXT);
-      function edge(words, atEnd) {
-        while (!walker.currentNode.data?.includes(words)) if (!walker.nextNode()) throw new Error(`No ${words}`);
-        return [walker.currentNode, walker.currentNode.data.lastIndexOf(words) + (atEnd ? words.length : 0)];
-      }
-      const start = edge(wanted.from, wanted.afterFrom);
-      const end = edge(wanted.to, true);
-      end[0].parentElement.scrollIntoView({ block: "center" });
-      getSelection().setBaseAndExtent(...start, ...end);
-    },
-    { from, to, afterFrom },
-  );
-}
-
-async function comment(page, text: string, ...selection) {
-  await select(page, ...selection);
-  await page.locator("button.comment.primary").click();
-  await page.keyboard.type(text);
-  await press(page, "Enter");
-}
-
-async function send(page, choice: string) {
-  await radio(page, choice).click();
-  await button(page, "Send").click();
-}
 
 test("a second round marks what changed and which comments were ignored, and a file that changes holds the send", async ({
   host,
@@ -50,7 +21,7 @@ test("a second round marks what changed and which comments were ignored, and a f
   await comment(page, "Merge these.", "Add the table", "invoices_dual_write");
   await comment(page, "Which one?", "last night's backup");
   await send(page, "Revise");
-  expect((await host.result()).split("\n")).toEqual([
+  expect(withoutNumbers(await host.result()).split("\n")).toEqual([
     "1 -> Revise",
     'Comment on "a way back" (line 4): "Sure?"',
     expect.stringMatching(
@@ -74,18 +45,10 @@ test("a second round marks what changed and which comments were ignored, and a f
   await page.evaluate(() => scrollTo(0, 0));
   await press(page, "[");
   await expect(page.getByText("Until step 5")).toBeInViewport();
-  for (const [colorScheme, width] of [
+  await checkLooks(page, "round", [
     ["light", 1440],
     ["dark", 360],
-  ] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.setViewportSize({ width, height: 900 });
-    await page.screenshot({ path: test.info().outputPath(`round-${width}.png`), fullPage: true });
-    await page.evaluate(axe.source);
-    expect(
-      await page.evaluate(async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes[0].html])),
-    ).toEqual([]);
-  }
+  ]);
 
   await button(page, "Send again").first().click();
   await comment(page, "Good.", "batches of", ", at night");
@@ -104,7 +67,7 @@ test("a second round marks what changed and which comments were ignored, and a f
   await expect(page.getByText("Not sent: the file changed on disk")).toBeVisible();
   await expect(page.locator(".thread.sent")).toHaveCount(4);
   await send(page, "Approve");
-  expect((await host.result(1)).split("\n")).toEqual([
+  expect(withoutNumbers(await host.result(1)).split("\n")).toEqual([
     "1 -> Approve",
     'Comment on "a way back" (line 4): "Sure?"',
     'Comment on "batches of 1,000, at night" (line 17): "Good."',
@@ -141,7 +104,7 @@ test("a short context takes a comment by the button, and is folded above later q
   await page.getByRole("button", { name: "Why?" }).click();
   await expect(page.locator(".thread", { hasText: "Why?" })).toBeInViewport();
   await press(page, "Enter", "2", "Enter", "Enter");
-  expect(await host.result()).toBe(
+  expect(withoutNumbers(await host.result())).toBe(
     '1 -> SQLite\n2 -> no\nComment on "archive 7 days" (line 1): "Too short."\nComment on "Or not" (line 3): "Why?"',
   );
 });
@@ -167,5 +130,5 @@ test("a long plan is drawn to its end, where new text that is too long to format
   await expect(page.getByRole("heading", { name: "Step 399" })).toBeInViewport();
   await comment(page, "Why?", "row 300;");
   await send(page, "Revise");
-  expect(await host.result(1)).toBe('1 -> Revise\nComment on "row 300;" (line 1102): "Why?"');
+  expect(withoutNumbers(await host.result(1))).toBe('1 -> Revise\nComment on "row 300;" (line 1102): "Why?"');
 });

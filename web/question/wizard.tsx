@@ -4,6 +4,7 @@ import { hasPreviews } from "../../shared/ask/question.ts";
 import type { AskSnapshot } from "../../shared/protocol/messages.ts";
 import { hasDocument, isLaterRound, isLong, reviewsOf } from "../../shared/review/review.ts";
 import { SAID_SINCE } from "../../shared/review/threads/shown.ts";
+import { isLongText } from "../../shared/review/version.ts";
 import { listAt, onRecap } from "../../shared/steps/state.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { tab } from "../asks/this-tab.ts";
@@ -22,15 +23,16 @@ import { Status } from "./status.tsx";
 import { StepList } from "./step-list.tsx";
 
 /**
- * What the agent said before it asked. Unless it is a reply to the user, it starts folded and is parsed only when
- * opened.
+ * What the agent said before it asked. It starts folded and is parsed only when opened, unless it is a reply to the
+ * user, or is short and may answer their comments.
  */
 export function AgentMessage({ text, snapshot }: { text: string; snapshot: AskSnapshot }): VNode {
   const isReply = snapshot.afterReply;
   const heading = isReply ? "The agent's reply" : "What the agent said before asking";
-  const [opened, setOpened] = useState(isReply);
+  const startsOpen = isReply || (isLaterRound(snapshot) && !isLongText(text));
+  const [opened, setOpened] = useState(startsOpen);
   return (
-    <details class="fold" open={isReply} onToggle={() => setOpened(true)}>
+    <details class="fold" open={startsOpen} onToggle={() => setOpened(true)}>
       <summary>{isLaterRound(snapshot) ? SAID_SINCE : heading}</summary>
       {opened && <RichText text={text} />}
     </details>

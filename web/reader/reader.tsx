@@ -2,7 +2,7 @@
 
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { sortedComments, wordsIn } from "../../shared/review/comments.ts";
@@ -40,19 +40,38 @@ export function Reviews({ ask, reviews }: { ask: PageAsk; reviews: Review[] }): 
   );
 }
 
+/** Whether the question of this step has yet to scroll into view. */
+function useIsQuestionBelow(step: number): boolean {
+  const [isBelow, setBelow] = useState(false);
+  useLayoutEffect(() => {
+    // The observed area reaches far above the screen, and ends above the action bar.
+    const area = { root: document, rootMargin: "1000000px 0px -120px" };
+    const observer = new IntersectionObserver((entries) => setBelow(entries.at(-1)?.isIntersecting === false), area);
+    const heading = document.getElementById("heading");
+    if (heading) observer.observe(heading);
+    return () => observer.disconnect();
+  }, [step]);
+  return isBelow;
+}
+
 /** The bar above Send. It has a button that goes to the question, and the list of the comments that will be sent. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value, reviewsOf(ask.snapshot));
-  const question = ask.snapshot.questions[useComputed(() => ask.steps.step).value];
+  const step = useComputed(() => ask.steps.step).value;
+  const question = ask.snapshot.questions[step];
+  const isQuestionBelow = useIsQuestionBelow(step);
   return (
-    <div class="reading-bar">
+    <div class={isQuestionBelow ? "reading-bar above-question" : "reading-bar"}>
       <button class="quiet to-question" onClick={() => toQuestion(ask.steps)}>
         <span aria-hidden="true">↓</span>
         <Words text={question ? plainTitle(titleOf(question)) : "Review your answers"} />
       </button>
       {comments.length > 0 && (
         <details class="comments">
-          <summary>{count(comments.length, "comment")} to send</summary>
+          <summary>
+            {count(comments.length, "comment")}
+            <span> to send</span>
+          </summary>
           <ul>
             {comments.map(([id, comment]) => (
               <li key={id}>

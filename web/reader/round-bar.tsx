@@ -32,7 +32,7 @@ function Arrows({ noun, keys: [previous, next], go }: ArrowsProps): VNode {
   return (
     <>
       <button
-        class="quiet"
+        class="quiet previous"
         data-key={previous}
         aria-label={`Previous ${noun}`}
         title={`Previous ${noun} (${previous})`}

@@ -116,7 +116,7 @@ function Editor({ commenting, entry, label, where, lines }: PartProps): VNode {
   );
 }
 
-function Written({ commenting: { boxes, backToText }, entry, where, lines }: PartProps): VNode {
+function Written({ commenting: { ask, boxes, backToText }, entry, where, lines }: PartProps): VNode {
   const { text, replacement } = entry.comment;
   function remove(): void {
     boxes.remove(entry);
@@ -127,12 +127,16 @@ function Written({ commenting: { boxes, backToText }, entry, where, lines }: Par
       <CommentWords text={text} replacement={replacement} replaced={lines?.text} />
       <div class="thread-buttons">
         <bdi class="thread-where">{where}</bdi>
-        <button class="quiet link" onClick={() => boxes.open(entry)}>
-          Edit
-        </button>
-        <button class="quiet" onClick={remove}>
-          Remove
-        </button>
+        {!ask.isReadOnly && (
+          <>
+            <button class="quiet link" onClick={() => boxes.open(entry)}>
+              Edit
+            </button>
+            <button class="quiet" onClick={remove}>
+              Remove
+            </button>
+          </>
+        )}
       </div>
     </div>
   );

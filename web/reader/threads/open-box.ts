@@ -30,9 +30,9 @@ interface SavedBox {
   suggests: boolean;
 }
 
-function beforeReload({ snapshot, steps }: PageAsk, source: Source): OpenBox | undefined {
+function beforeReload({ snapshot, steps, isReadOnly }: PageAsk, source: Source): OpenBox | undefined {
   const saved: SavedBox | undefined = history.state?.box;
-  if (saved?.ask !== snapshot.id || saved.place.source !== source) return undefined;
+  if (isReadOnly || saved?.ask !== snapshot.id || saved.place.source !== source) return undefined;
   const { id, place, suggests } = saved;
   return { id, comment: steps.comments[id] ?? { ...place, text: "" }, suggests };
 }
@@ -57,6 +57,7 @@ export function useBoxes(ask: PageAsk, source: Source): Boxes {
   }
 
   function replace(next: OpenBox | undefined): void {
+    if (ask.isReadOnly) return;
     const closing = current.value && closeComment(current.value, ask.steps.comments);
     set(next);
     if (closing) ask.dispatch(closing);

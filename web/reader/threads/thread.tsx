@@ -2,9 +2,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { describePlace } from "../../../shared/review/report.ts";
+import type { Review } from "../../../shared/review/review.ts";
 import type { Message } from "../../../shared/review/schema.ts";
 import { authorOf, type ShownThread } from "../../../shared/review/threads/shown.ts";
 import { replacedBy } from "../../../shared/review/threads/suggestion.ts";
+import type { Action } from "../../../shared/steps/actions.ts";
 import { answerTo, resolveThread, sendAgain, writeComment } from "../../../shared/steps/commenting.ts";
 import { Words } from "../../controls/words.tsx";
 import { Icon } from "../../diff/labels.tsx";
@@ -37,6 +39,11 @@ interface Props {
   thread: ShownThread;
 }
 
+/** A thread that is listed above the document has no lines in it, so it names only its file. */
+function whereOf({ above, place }: ShownThread, review: Review): string {
+  return above ? (place.path ?? "") : describePlace(place, review);
+}
+
 function Messages({ commenting: { review }, thread }: Props): ComponentChildren {
   const { messages, hasNewReply } = thread;
   return messages.map((message, index) => {
@@ -52,23 +59,22 @@ function Messages({ commenting: { review }, thread }: Props): ComponentChildren 
 
 export function ThreadView({ commenting, thread }: Props): VNode {
   const { ask, review, boxes } = commenting;
-  const { id, number, place, above, draft, resolved, sendsAgain } = thread;
+  const { id, number, above, draft, resolved, sendsAgain } = thread;
   const card = useRef<HTMLElement>(null);
   /** The user's own folding, which lasts until the thread is resolved or opened again. */
   const [wanted, setWanted] = useState<{ folded: boolean; resolved: boolean }>();
   const isEditing = boxes.current?.id === id;
   const folded = !isEditing && (wanted?.resolved === resolved ? wanted.folded : thread.folded);
   const answer = answerTo(thread, draft ? { [id]: draft } : {});
-  const hasAnswer = isEditing || (draft !== undefined && !sendsAgain);
-  const where = above ? describePlace(place) : describePlace(place, review);
+  const hasAnswer = isEditing || (draft !== undefined && (!sendsAgain || ask.isReadOnly));
 
   /** The pressed button goes away, so the thread takes the focus. */
-  function act(action: Parameters<typeof ask.dispatch>[0]): void {
+  function act(action: Action): void {
     card.current?.focus({ preventScroll: true });
     ask.dispatch(action);
   }
 
-  const resolveButton = (
+  const resolveButton = !ask.isReadOnly && (
     <button class={resolved ? "quiet link" : undefined} onClick={() => act(resolveThread(thread, !resolved))}>
       {resolved ? "Reopen" : "Resolve"}
     </button>
@@ -95,7 +101,7 @@ export function ThreadView({ commenting, thread }: Props): VNode {
         {folded ? (
           <Words class="thread-gist" text={thread.messages[0]?.text || thread.quote} />
         ) : (
-          <bdi class="thread-where">{above ? `was at ${where}` : where}</bdi>
+          <bdi class="thread-where">{whereOf(thread, review)}</bdi>
         )}
         {folded && resolveButton}
       </div>
@@ -104,7 +110,7 @@ export function ThreadView({ commenting, thread }: Props): VNode {
           {thread.quote && <Words as="q" text={thread.quote} />}
           <Messages commenting={commenting} thread={thread} />
           {hasAnswer && (
-            <MessageView by="user" tag="Not sent yet">
+            <MessageView by="user" tag={ask.isReadOnly ? undefined : "Not sent yet"}>
               <Draft
                 commenting={commenting}
                 entry={answer}
@@ -113,7 +119,7 @@ export function ThreadView({ commenting, thread }: Props): VNode {
               />
             </MessageView>
           )}
-          {!isEditing && (
+          {!isEditing && !ask.isReadOnly && (
             <div class="thread-buttons thread-foot">
               {!draft && <button onClick={() => boxes.open(answer)}>Answer</button>}
               {!draft && <button onClick={() => act(sendAgain(thread))}>Send again</button>}
