@@ -2,6 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { createRepository } from "../scripts/demo-project.ts";
+import { revise } from "../scripts/demo-rounds.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { rows } from "./support/agents.ts";
 import { askUserQuestion, claudeQuestion, startClaude } from "./support/claude.ts";
@@ -9,10 +11,11 @@ import { createClientHome } from "./support/clients.ts";
 import { createCodex } from "./support/codex.ts";
 import { callsTool } from "./support/codex-model.ts";
 import { call } from "./support/host.ts";
+import { send } from "./support/reading.ts";
 import { startRpc } from "./support/rpc.ts";
 import { linkToAll } from "./support/socket.ts";
 import { savePicture } from "./support/terminal-picture.ts";
-import { button, example, expect, one, radio, test, visit } from "./support/test.ts";
+import { button, example, expect, one, test, visit } from "./support/test.ts";
 import { startTui } from "./support/tui.ts";
 
 const image = (name: string) => join(ROOT, "docs", "images", `${name}.png`);
@@ -33,10 +36,21 @@ function inProject(host, project: string, branch: string) {
 }
 
 test("the page", async ({ host, page }) => {
-  inProject(host, "billing", "invoices-table");
+  const billing = join(host.folder, "billing");
+  mkdirSync(billing);
+  createRepository(billing);
   const pi = startRpc(host, { project: "billing", args: ["--name", "Invoices"] });
-  pi.askAs(example("diff"));
+  pi.askAs(example("changes"));
   await visit(page, linkToAll(host, await pi.link()));
+  await page.locator(".diff-tree").getByText("invoices.ts", { exact: true }).click();
+  await page.locator(".diff-row", { hasText: "invoices_read_table" }).locator(".diff-numbers").first().click();
+  await page.keyboard.type("Why a second flag, and not `invoices_dual_write`?\n");
+  await send(page, "Revise");
+  await pi.idle();
+  revise(billing, "changes", 1, await pi.result());
+  const text = "Reads can switch only once the backfill is done, which is a day after the writes.";
+  pi.askAs({ ...example("changes"), replies: [{ id: 1, text }] });
+  await expect(page.getByText(text)).toBeAttached();
 
   const shop = inProject(host, "storefront", "fix/checkout-total");
   const claudeHome = await createClientHome(shop);
@@ -52,9 +66,9 @@ test("the page", async ({ host, page }) => {
   codex.start();
   await expect(rows(page)).toHaveCount(3);
 
-  await page.locator(".diff-tree").getByText("invoices.ts", { exact: true }).click();
-  await page.locator(".diff-row", { hasText: "invoices_read_table" }).locator(".diff-numbers").first().click();
-  await page.keyboard.type("Log which path we took, so that we can compare them.\n");
+  await button(page, "Answer").click();
+  await page.keyboard.type("Good. Log which path we took, so that we can compare them.\n");
+  await page.locator(".thread").evaluate((thread) => thread.scrollIntoView({ block: "center" }));
   await page.mouse.move(0, 0);
   await page.screenshot({ path: image("page") });
 });
@@ -79,8 +93,7 @@ test("the wizard", async ({ host, page }) => {
   host.turns[0].wait = host
     .result()
     .then(() => copyFileSync(join(cwd, "examples", "plan-revised.md"), join(cwd, "examples", "plan.md")));
-  await radio(page, "Revise").click();
-  await button(page, "Send").click();
+  await send(page, "Revise");
   await tui.sees("since your last review");
   await tui.sees(/Who switches[\s\S]*enter answer/);
   // The page's content policy would refuse the picture's styles.

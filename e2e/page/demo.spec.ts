@@ -4,7 +4,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { LINK, until } from "../support/host.ts";
-import { DROP, expect, press, test, visit } from "../support/test.ts";
+import { comment, select, send } from "../support/reading.ts";
+import { button, DROP, expect, listening, press, test, visit } from "../support/test.ts";
 import { KEY, startTerminal } from "../support/tui.ts";
 
 function attempt(call) {
@@ -35,13 +36,6 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
   await tui.sees(
     /I received:[\s\S]*1 -> SQLite\s+2 -> \["Sign-in","Waiting lists"\]\s+3 -> yes\s+4 -> "crux-booking-api"[\s\S]*Ctrl\+D/,
   );
-  tui.type("plan", KEY.enter);
-  for (const choice of ["Revise", "Approve"]) {
-    await page.getByRole("radio", { name: choice }).click();
-    await page.getByRole("button", { name: /^Send(:|$)/ }).click();
-    if (choice === "Revise") await expect(page.getByText("6 changes since your last review")).toBeVisible();
-  }
-  await tui.sees(/1 -> Approve[\s\S]*Ctrl\+D/);
   tui.type("later", KEY.enter);
   await tui.sees("I have done the rest of the work.");
   await page.getByRole("radio", { name: "Six years" }).click();
@@ -55,6 +49,53 @@ test("in a terminal, the page takes all four types and Pi shows the answers", as
   tui.type("\x04");
   expect((await tui.exited).exitCode).toBe(0);
   expect(readdirSync(host.home)).toEqual(before);
+});
+
+test("it plays three rounds of a plan, and reviews the changes of a scratch repository", async ({ host, page }) => {
+  const statuses = page.locator(".thread-status");
+  const tui = startTerminal(host, { args: START, cwd: ROOT, env: host.env }, 100, 50);
+  await visit(page, await tui.link());
+  tui.type(KEY.ctrlC);
+  await tui.sees(/Cancelled by the user[\s\S]*Ctrl\+D/);
+  tui.type("plan", KEY.enter);
+  await expect(page.getByText("Write to both places")).toBeVisible();
+  await listening(page);
+  await comment(page, "Why not a view?", "a way back");
+  await select(page, "for a day");
+  await button(page, "Suggest").click();
+  await page.getByRole("textbox", { name: "Suggested lines" }).fill("4. Compare both for a week.");
+  await comment(page, "Move these too.", "Credit notes");
+  await send(page, "Revise");
+  await expect(statuses).toHaveText([
+    "Not changed, and the agent replied",
+    "Changed, and the agent replied",
+    "Not changed, and no reply",
+  ]);
+  await listening(page);
+  await button(page, "Clean").click();
+  await expect(page.locator(".document-body")).toContainText(/both for a week\.[\s\S]*Rolling back/, {
+    useInnerText: true,
+  });
+  await button(page, "Resolve").nth(1).click();
+  await button(page, "Send again").last().click();
+  await send(page, "Revise");
+  await expect(statuses).toHaveText(["Not changed, and the agent replied", "Not changed, and the agent replied"]);
+  await page.screenshot({ path: test.info().outputPath("third-round.png"), fullPage: true });
+  await send(page, "Approve");
+  await tui.sees(/1 -> Approve[\s\S]*Ctrl\+D/);
+
+  tui.type("changes", KEY.enter);
+  await page.locator(".diff-tree").getByText("backfill.ts").click();
+  await page.locator(".diff-row", { hasText: "const MAX_LAG_MS" }).locator(".diff-numbers").click();
+  await button(page, "Suggest").click();
+  await page.getByRole("textbox", { name: "Suggested lines" }).fill("const MAX_LAG_MS = 500;");
+  await send(page, "Revise");
+  await expect(statuses).toHaveText(["Changed, and the agent replied"]);
+  await expect(page.getByText("1 file changed since your last review")).toBeVisible();
+  await send(page, "Commit");
+  await tui.sees(/1 -> Commit[\s\S]*Ctrl\+D/);
+  tui.type("\x04");
+  expect((await tui.exited).exitCode).toBe(0);
 });
 
 test("with no terminal, it asks a file's questions, and prints the link and the result", async ({ host, page }) => {
