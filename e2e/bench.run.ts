@@ -12,6 +12,7 @@ import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink, openLinkWithStored, secondAsk, sendToRequest } from "./bench/latency.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
+import { endOfTurn, hookTimes } from "./bench/waits.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
 import { test } from "./support/test.ts";
 
@@ -147,6 +148,23 @@ test("Claude Code", async ({ browser }) => {
   const { question, plan, floor } = await dialogToTab(browser);
   report("Claude Code's dialog to its question in an open tab, ms", [question, floor], floor + 150);
   report("The same for a plan, ms", [plan, floor], floor + 150);
+});
+
+test("the end of a turn", async () => {
+  const results = await interleave(5, ["floor", "ours"], endOfTurn);
+  report("End of the first turn of a Pi that never asks, ms", column(results, "first"), results.floor.first + 2);
+  report("End of each later turn, ms", column(results, "later"), results.floor.later + 2);
+  report("Processes and sockets that it starts", [results.ours.started], 0);
+});
+
+test("each hook of Claude Code", async () => {
+  const alone = await hookTimes(false);
+  const row = (measure: string, results, name: string) => report(measure, [results[name].time, results.floor.time]);
+  row("Claude Code's hook at a prompt, against starting Node, ms", alone, "prompt");
+  row("Its hook at a permission prompt, ms", alone, "permission");
+  row("Its hook after a question or plan, ms", alone, "afterQuestion");
+  row("Its hook at the end of a turn, ms", alone, "stop");
+  row("The same with a tab, ms", await hookTimes(true), "stop");
 });
 
 test("the store", async () => {

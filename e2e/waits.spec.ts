@@ -117,7 +117,7 @@ test("by default a dialog is listed where Pi reports it, and nothing on the sock
 test('with "answer", the first of the tab and the terminal answers a dialog, also after a reload', async ({ host }) => {
   const tab = await joinSocket(await openLink(host));
   const tui = startTui(host, { ...WITH_CALLER, settings: { permissions: "answer" } });
-  await until(() => host.probed("started")[0]);
+  await until(() => host.probed("ready")[0]);
   async function run(command: string) {
     tui.type(KEY.paste(command));
     await tui.sees(command.slice(0, 16));
@@ -151,7 +151,7 @@ test('with "answer", the first of the tab and the terminal answers a dialog, als
   expect(await tab.ending(confirm.id)).toMatchObject({ by: "terminal", got: [{ text: "No" }] });
 
   await run("/probe-reload");
-  await until(() => host.probed("started")[1]);
+  await until(() => host.probed("ready")[1]);
   await tui.sees(/Reloaded/);
   const input = await open("input", "Which password?", "");
   await tab.answer(input.id, text("correct horse"), choice());

@@ -4,6 +4,8 @@ import { log } from "./probe.ts";
 
 export default function caller(pi) {
   let controller: AbortController;
+  // This comes after every extension's `session_start`. The old Pi takes commands before then.
+  pi.on("resources_discover", () => log("ready", true));
   pi.registerCommand("call", {
     handler: async (json, ctx) => {
       const { one, many, review, broken } = JSON.parse(json);
