@@ -65,7 +65,7 @@ export const WORST: Record<string, (size: number) => { args: object; paste?: str
  * An extension that records the longest gap between its timer's ticks. It starts at the end of the call, so repair is
  * included.
  */
-const watcher = (file: string) => `
+export const watcher = (file: string) => `
   import { writeFileSync } from "node:fs";
   let timer;
   export default (pi) => pi.on("message_end", ({ message }) => {

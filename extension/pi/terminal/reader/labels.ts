@@ -113,10 +113,10 @@ export function readingHints(contents: Contents, view: Viewport, isSearching: bo
   const hasThreads = contents.reviews().some(({ threads }) => threads.length > 0) && openThreadItems(view).length > 0;
   const isOnThread = view.target()?.thread !== undefined;
   const hints: (Hint | false | undefined)[] = [
-    [keyLabel("enter"), "answer"],
+    [keyLabel("enter"), isOnThread ? "question" : "answer"],
     isSearching && ["n/N", "match"],
     hasThreads && [MOVE_KEYS.nextThread, "thread"],
-    [keyLabel("note"), isOnThread ? "write" : "comment"],
+    [keyLabel("note"), isOnThread ? "answer" : "comment"],
     ...threadHints(view),
     repository?.hasEarlier && [MOVE_KEYS.since, repository.options.since ? "all" : "since review"],
     hasStops && !repository && [`${MOVE_KEYS.nextChange}/${MOVE_KEYS.previousChange}`, "change"],
