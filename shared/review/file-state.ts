@@ -19,16 +19,24 @@ export function isViewed(viewed: Viewed, review: Review, file: DiffFile): boolea
 /** A staged text mostly repeats the working file above it. */
 const startsFolded = (file: DiffFile): boolean => isLockFile(file) || file.entry?.isStagedText === true;
 
+/** Each of thousands of Viewed files asks whether it has a thread. */
+const threadedFiles = new WeakMap<Review, Set<DiffFile | undefined>>();
+
+function filesWithThreads(review: Review): Set<DiffFile | undefined> {
+  const files =
+    threadedFiles.get(review) ??
+    new Set(review.threads.filter(({ above }) => !above).map(({ place }) => fileOf(place, review)));
+  threadedFiles.set(review, files);
+  return files;
+}
+
 /**
  * A Viewed file, a lock file and a staged text start folded. A file with a thread starts open even so, because it may
  * have stayed Viewed only since the model ignored its comment.
  */
 export function firstFileState(review: Review, file: DiffFile, viewed: boolean): FileState {
   const folds = viewed || startsFolded(file);
-  return {
-    viewed,
-    folded: folds && !review.threads.some(({ place, above }) => !above && fileOf(place, review) === file),
-  };
+  return { viewed, folded: folds && !filesWithThreads(review).has(file) };
 }
 
 /** A fold that the user chose holds until the file's Viewed mark changes. Until then this returns `state` itself. */

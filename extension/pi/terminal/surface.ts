@@ -1,4 +1,5 @@
 // Shows one ask in the terminal: in the wizard where that can run, and otherwise in stock dialogs.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
@@ -22,15 +23,22 @@ export function loadTerminal(ctx: ExtensionContext, settings: Settings): Promise
   return usesWizard(ctx, settings) ? loadWizard() : loadDialogs();
 }
 
+const prepared = new WeakSet<Ask>();
+
 /** Loads all the code that this ask needs. `askInTerminal` then shows it before the next key is read. */
 export async function prepareAsk(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<void> {
   await loadTerminal(ctx, settings);
   if (!usesWizard(ctx, settings)) return;
   const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
+  // Storing, comparing and drawing thousands of files each take a while, so Pi gets a turn between them.
+  const takesTurns = ask.questionnaire.repository !== undefined && !prepared.has(ask);
+  if (takesTurns) await nextTurn();
   const reviews = reviewsOf(ask.questionnaire);
   // The reader needs the parser whatever its text.
   await loadMarkdown(reviews.length > 0 ? undefined : texts);
   await loadRounds(reviews);
+  if (takesTurns) await nextTurn();
+  prepared.add(ask);
 }
 
 /** Resolves when the showing closes. Rejects if even the stock dialogs fail. */

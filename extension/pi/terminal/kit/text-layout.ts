@@ -66,7 +66,8 @@ const preparedRounds = new WeakMap<Round, PreparedDocument>();
  */
 export async function loadRounds(reviews: Review[]): Promise<void> {
   for (const review of reviews)
-    if (parser && review.round) preparedRounds.set(review.round, await parser.prepareRound(review));
+    if (parser && review.round && !preparedRounds.has(review.round))
+      preparedRounds.set(review.round, await parser.prepareRound(review));
 }
 
 /** The link alone on its lines, every piece of it clickable. */

@@ -43,22 +43,21 @@ export const isInFile = (item: Item | undefined): item is FileItem => item?.file
 
 export function createContents(ask: Ask, controller: Controller, layout: TextLayout): Contents {
   const { theme } = layout;
-  /** By the document's index and the file's line, since a file is a new object whenever it loads or expands. */
-  const fileStates = new Map<string, FileState>();
+  /** For each document, by the file's line, since a file is a new object whenever it loads or expands. */
+  const fileStates = reviewsOf(ask.questionnaire).map(() => new Map<number, FileState>());
   const itemFolds = new Map<string, boolean>();
   const requested = new WeakSet<DiffFile>();
   let fileFoldChanges = 0;
   let itemFoldChanges = 0;
 
-  const keyOf = ({ index }: Document, { line }: DiffFile): string => `${index} ${line}`;
   const isFolded: IsFolded = (id, atFirst) => itemFolds.get(id) ?? atFirst;
   const threadsOf = ({ review }: Document): ShownThread[] => shownThreads(review, controller.steps);
 
   function stateOf(document: Document, file: DiffFile): FileState {
     const viewed = isViewed(controller.steps.viewed, document.review, file);
-    const last = fileStates.get(keyOf(document, file));
+    const last = fileStates[document.index]?.get(file.line);
     const state = last ? withViewed(last, file, viewed) : firstFileState(document.review, file, viewed);
-    if (state !== last) fileStates.set(keyOf(document, file), state);
+    if (state !== last) fileStates[document.index]?.set(file.line, state);
     return state;
   }
 
@@ -142,7 +141,7 @@ export function createContents(ask: Ask, controller: Controller, layout: TextLay
     stateOf: ({ document, file }) => stateOf(document, file),
     foldFile({ document, file }, folded) {
       if (!file || stateOf(document, file).folded === folded) return;
-      fileStates.set(keyOf(document, file), { ...stateOf(document, file), folded });
+      fileStates[document.index]?.set(file.line, { ...stateOf(document, file), folded });
       fileFoldChanges++;
     },
     foldItem({ id = "", thread }, folded) {
