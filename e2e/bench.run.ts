@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { whyNoClients } from "../scripts/clients.ts";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
+import { changesInPi } from "./bench/changes-in-pi.ts";
 import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { framesIn, openDiff } from "./bench/diff.ts";
@@ -207,6 +208,14 @@ for (const name of Object.keys(WORST)) {
     report(`${name}: a key in old Pi, ms`, [old.piKey], 50);
   });
 }
+
+test("5,000 changed files in the wizard", async () => {
+  for (const line of ["current", "old"] as const) {
+    const { first, second } = await changesInPi(line);
+    report(`5,000 changed files: ${line} Pi held while they open and are searched, ms`, [first], 100);
+    report("↳ in the next round", [second], 100);
+  }
+});
 
 test("install", async () => {
   const floor = await install(RELEASE);

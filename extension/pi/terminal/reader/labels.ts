@@ -2,7 +2,6 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { MOVE_KEYS } from "../../../../shared/review/moves.ts";
 import { touches } from "../../../../shared/review/places.ts";
-import type { Place } from "../../../../shared/review/schema.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
 import { excerpt, oneLine } from "../../../../shared/text/excerpt.ts";
 import { count } from "../../../../shared/text/text.ts";
@@ -30,16 +29,18 @@ export function changeMark({ change, moved, file }: Item, theme: Theme): string 
   return `${theme.fg(color, mark)} `;
 }
 
-/** The gutter's mark for the passage of a comment that will be sent, or of an open thread. */
-export function passageMark(item: Item, { comments, resolved }: Steps, theme: Theme): string | undefined {
-  if (!takesComments(item)) return item.kind === "comment" ? theme.fg("accent", "▌") : undefined;
+/** Whether the item is a comment that will be sent, or part of its passage. */
+export function isCommented(item: Item, { comments }: Steps): boolean {
+  if (!takesComments(item)) return item.kind === "comment";
   const { review } = item.document;
-  const away = new Set(review.threads.flatMap(({ id, above }) => (above ? id : [])));
-  const isOnItem = (place: Place): boolean => touches(place, review, item);
-  if (Object.entries(comments).some(([id, comment]) => !away.has(id) && isOnItem(comment)))
-    return theme.fg("accent", "▌");
-  const hasThread = review.threads.some(({ id, above, place }) => !above && !resolved[id] && isOnItem(place));
-  return hasThread ? theme.fg("dim", "▌") : undefined;
+  const isAbove = (id: string): boolean => review.threads.some((thread) => thread.id === id && thread.above);
+  return Object.entries(comments).some(([id, comment]) => touches(comment, review, item) && !isAbove(id));
+}
+
+export function hasOpenThread(item: Item, { resolved }: Steps): boolean {
+  const { review } = item.document;
+  if (!takesComments(item)) return false;
+  return review.threads.some(({ id, above, place }) => !above && !resolved[id] && touches(place, review, item));
 }
 
 export function ruled(label: string, width: number, theme: Theme): string {

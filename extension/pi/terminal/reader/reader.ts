@@ -13,7 +13,16 @@ import { pickPassage } from "./commenting.ts";
 import { createContents } from "./contents.ts";
 import { listFiles } from "./file-list.ts";
 import type { Item } from "./item.ts";
-import { changeMark, listPlace, passageMark, positionLabel, readingHints, ruled, summaryOf } from "./labels.ts";
+import {
+  changeMark,
+  hasOpenThread,
+  isCommented,
+  listPlace,
+  positionLabel,
+  readingHints,
+  ruled,
+  summaryOf,
+} from "./labels.ts";
 import type { Mode } from "./mode.ts";
 import { createMoves, foldAtHand, toSection } from "./moves.ts";
 import { createProgress } from "./progress.ts";
@@ -132,8 +141,9 @@ export function createReader(
     function gutter(item: Item, index: number, line: number): string {
       const isPicked = Math.min(from, to) <= index && index <= Math.max(from, to);
       const pointer = item === view.target() && line === 0 && theme.fg("muted", "›");
-      const passage = passageMark(item, controller.steps, theme);
-      const mark = isPicked ? theme.fg("accent", "›") : pointer || passage || " ";
+      const comment = isCommented(item, controller.steps) && theme.fg("accent", "▌");
+      const thread = hasOpenThread(item, controller.steps) && theme.fg("dim", "▌");
+      const mark = isPicked ? theme.fg("accent", "›") : comment || pointer || thread || " ";
       return `${mark} ${hasRound ? changeMark(item, theme) : ""}`;
     }
     return view.render(width, height, gutter).map(search.mark);
