@@ -26,6 +26,9 @@ export function pairEqualGaps(pairing: Pairing): void {
     if (to - from < gap.olds[1] - gap.olds[0]) continue;
     const matches = equalRun(pairing, gap, 1).concat(equalRun(pairing, gap, -1));
     if (matches.length < to - from) continue;
+    // Of several closing braces in a row, the old one is the one with its indentation.
+    const isShifted = ([old, next]: Match): number => Number(pairing.old[old]?.indent !== pairing.next[next]?.indent);
+    if (to - from > gap.olds[1] - gap.olds[0]) matches.sort((a, b) => isShifted(a) - isShifted(b));
     for (const [old, next] of matches) if (areUnpaired(pairing, old, next)) pair(pairing, old, next);
   }
 }
