@@ -95,16 +95,18 @@ export function replay(edits: Edit[]): Outcome[] {
     const before = reviewOf(edit.path, edit.old.join("\n"));
     const commented = edit.old.flatMap((line, at) => (at % 5 === 4 && line.trim() ? at : []));
     const threads = commented.map((at) => threadOf(commentIn(before, at + 1)));
-    return nextRound(before, threads, reviewOf(edit.path, edit.next.join("\n"))).threads.map(({ place, above }, nth) => {
-      const at = commented[nth];
-      const expected = survivors[at];
-      const found = above ? undefined : place.line - 1;
-      const covers = (line: number) => found <= line && line < (place.lastLine ?? place.line);
-      let verdict: Outcome["verdict"] = "no survivor";
-      if (expected !== undefined) verdict = above ? "above" : covers(expected) ? "in place" : "misplaced";
-      // The thread of an edited or deleted line may be on a new line, but never on what another line has become.
-      else if (!above && !place.lastLine && survivors.includes(found)) verdict = "misplaced";
-      return { edit, at, expected, found, verdict };
-    });
+    return nextRound(before, threads, reviewOf(edit.path, edit.next.join("\n"))).threads.map(
+      ({ place, above }, nth) => {
+        const at = commented[nth];
+        const expected = survivors[at];
+        const found = above ? undefined : place.line - 1;
+        const covers = (line: number) => found <= line && line < (place.lastLine ?? place.line);
+        let verdict: Outcome["verdict"] = "no survivor";
+        if (expected !== undefined) verdict = above ? "above" : covers(expected) ? "in place" : "misplaced";
+        // The thread of an edited or deleted line may be on a new line, but never on what another line has become.
+        else if (!above && !place.lastLine && survivors.includes(found)) verdict = "misplaced";
+        return { edit, at, expected, found, verdict };
+      },
+    );
   });
 }

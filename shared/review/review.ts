@@ -99,7 +99,7 @@ export function describeRound(
   let what = "Nothing changed";
   if (changes > 0) what = noun === "change" ? count(changes, noun) : `${count(changes, noun)} changed`;
   else if (hasInvalidBytes) what = "Only invalid bytes or spacing can have changed";
-  else if (hunks.length > 0) what = "Only spacing or line numbers changed";
+  else if (hunks.length > 0) what = "Only spacing or numbering changed";
   else if (earlier) what = "Only line endings or git's colours changed";
   const summary = `${what} since your last review`;
   return held ? `Not sent: the file changed on disk. ${summary}` : summary;

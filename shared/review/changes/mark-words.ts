@@ -26,7 +26,7 @@ declare module "mdast" {
   }
 }
 
-type Placed = Piece & Pick<Word, "node">;
+export type Placed = Piece & Pick<Word, "node">;
 
 /** The new words in pieces, with the removed ones between them. A piece never spans two nodes. */
 export function merged(olds: Word[], nexts: Word[]): Placed[] {
@@ -47,16 +47,18 @@ export function merged(olds: Word[], nexts: Word[]): Placed[] {
     }
   }
 
-  nexts.forEach(({ text, node }, at) => {
+  nexts.forEach(({ text, style = "", node }, at) => {
     takeRemoved(node ?? nexts[at - 1]?.node ?? nexts[at + 1]?.node);
     // A space that both versions have, between two changes, joins them into one phrase.
     const joins =
       !differs[at] && !text.trim() && (removed[old - 1] || differs[at - 1]) && (removed[old + 1] || differs[at + 1]);
     const isAdded = differs[at] || joins;
     if (joins && replaced) replaced.text += text;
+    // A word that only has another emphasis is marked as new, and is not struck out beside itself.
+    const isRestyled = !differs[at] && (olds[old]?.style ?? "") !== style;
     if (!differs[at]) old++;
     if (!isAdded) replaced = undefined;
-    const mark = isAdded ? ("added" as const) : undefined;
+    const mark = isAdded || isRestyled ? ("added" as const) : undefined;
     const last = pieces.at(-1);
     if (last && last.node === node && last.mark === mark) last.text += text;
     else pieces.push({ text, mark, node });
@@ -80,6 +82,17 @@ export function markInline(block: Parents, pieces: Placed[]): void {
   function replaceIn(parent: Parents): void {
     const children = parent.children.flatMap((child): Nodes[] => {
       const own = byNode.get(child);
+      // A link's own pieces are its target, which a surface draws after it. Only an old target has to be added.
+      if (own && child.type === "link") {
+        replaceIn(child);
+        return [
+          child,
+          ...nodesFor(
+            child,
+            own.filter(({ mark }) => mark === "removed"),
+          ),
+        ];
+      }
       if (own && child.type !== "tableCell") return nodesFor(child as PhrasingContent, own);
       if (own)
         return [

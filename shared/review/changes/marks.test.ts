@@ -3,7 +3,7 @@ import { visit } from "unist-util-visit";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { scaled } from "../../../scripts/property-runs.ts";
 import { diffOf, reviewOf } from "../testing.ts";
-import { prepareDocument, prepareRound } from "./prepare.ts";
+import { prepareClean, prepareDocument, prepareRound } from "./prepare.ts";
 
 // With the clocks stopped, a busy machine cannot make a comparison run out of time.
 beforeEach(() => void vi.useFakeTimers({ toFake: ["Date", "performance"] }));
@@ -25,12 +25,19 @@ function blocksIn({ parts }) {
   const blocks = [];
   for (const root of parts.filter(({ type }) => type === "root"))
     visit(root, (node) => {
-      if (/^(paragraph|heading|tableRow)$/.test(node.type)) blocks.push([node.data.change, inline(node)]);
+      if (/^(paragraph|heading|tableRow)$/.test(node.type))
+        blocks.push([node.data.change, inline(node), node.data.moved]);
       if (node.type !== "code") return;
       node.value.split("\n").forEach((text, at) => {
-        const { change = node.data.change, pieces, above = [], below = [] } = node.data.lineChanges?.get(at) ?? {};
+        const {
+          change = node.data.change,
+          moved,
+          pieces,
+          above = [],
+          below = [],
+        } = node.data.lineChanges?.get(at) ?? {};
         const removed = (lines) => lines.map((line) => ["removed", line]);
-        blocks.push(...removed(above), [change, pieces?.map(piece).join("") ?? text], ...removed(below));
+        blocks.push(...removed(above), [change, pieces?.map(piece).join("") ?? text, moved], ...removed(below));
       });
     });
   return blocks;
@@ -38,8 +45,8 @@ function blocksIn({ parts }) {
 
 const marked = (...versions) =>
   blocksIn(round(...versions))
-    .filter(([change]) => change)
-    .map((block) => block.join(": "));
+    .filter(([change, , moved]) => change || moved)
+    .map(([change, text, moved]) => `${[moved && `moved ${moved}`, change].filter(Boolean).join(", ")}: ${text}`);
 
 test.each([
   [
@@ -69,12 +76,17 @@ test.each([
   ["an item", "- one\n- two\n- three", "- one\n- three", ["removed: [-two-]"]],
   ["a row", "a | b\n-|-\nx | 1\ny | 2", "a | b\n-|-\nx | 1", ["removed: y | 2"]],
   ["an emptied cell", "a | b\n-|-\n| long name | 1 |", "a | b\n-|-\n| long name | |", ["changed: long name | [-1-]"]],
-  ["code", "```\nretry(3);\nend();\n```", "```\nretry(5);\n```", ["changed: retry([-3-]{+5+});", "removed: end();"]],
+  [
+    "code",
+    "```\nretry(3);\nend();\n```",
+    "```\nretry(5);\n```",
+    ["removed: retry(3);", "removed: end();", "changed: retry({+5+});"],
+  ],
   [
     "a link's target",
     "See [the docs](https://a.example) now please.",
     "See [the docs](https://b.example) now please.",
-    ["changed: See [-the docs-]{+the docs+} now please."],
+    ["changed: See the docs[- (https://a.example)-] now please."],
   ],
   [
     "a definition under a changed block",
@@ -83,15 +95,108 @@ test.each([
     ["changed: Keep it [-30-]{+7+} days.", "changed: [a]: https://[-a-]{+b+}.example"],
   ],
   ["a fence's language", "```sh\nls\n```", "```js\nls\n```", ["changed: [-```sh-]{+```js+}"]],
+  ["emphasis", "Do not drop it.", "Do **not** drop it.", ["changed: Do {+not+} drop it."]],
+  ["a link's title", 'See [it](/a "old").', 'See [it](/a "new").', ["changed: See it[- (/a, old)-]."]],
+  [
+    "a link that is gone",
+    "See [the docs](/a) now.",
+    "See the docs now.",
+    ["changed: See {+the+} {+docs+}[- (/a)-] now."],
+  ],
+  ["a heading's level", "## Rollout", "### Rollout", ["changed: Rollout"]],
+  ["a year in a heading", "## 2024 roadmap", "## 2025 roadmap", ["changed: [-2024-]{+2025+} roadmap"]],
+  ["the step that a sentence names", "Step 3 is slow.", "Step 4 is slow.", ["changed: Step [-3-]{+4+} is slow."]],
+  ["a number in a first column", "a | b\n-|-\n30 | days", "a | b\n-|-\n7 | days", ["changed: [-30-]{+7+} | days"]],
+  ["a column's alignment", "a | b\n-|-\nx | 1", "a  | b\n-|-:\nx | 1", ["changed: a | b"]],
+  ["indentation in code", "```\nif a:\n  b()\n```", "```\nif a:\nb()\n```", ["removed:   b()", "changed: b()"]],
+  [
+    "a fence's language beside a new line",
+    "```sh\nls\n```",
+    "```js\nls \n```",
+    ["changed: [-```sh-]{+```js+}", "removed: ls", "changed: ls{+ +}"],
+  ],
   ["a ticked box", "- [ ] Ship it", "- [x] Ship it", ["changed: Ship it"]],
   ["Japanese", "ログは三十日間保存する。", "ログは七日間保存する。", ["changed: ログは[-三十-]{+七+}日間保存する。"]],
 ])("a change of %s is marked", (_, old, next, expected) => expect(marked(old, next)).toEqual(expected));
+
+test.each([
+  ["a list", (steps) => steps.map((step, at) => `${at + 1}. ${step}`).join("\n")],
+  ["numbered headings", (steps) => steps.map((step, at) => `## ${at + 1}. ${step}`).join("\n\n")],
+  ["named steps", (steps) => steps.map((step, at) => `### Step ${at + 1}: ${step}`).join("\n\n")],
+  ["bold steps", (steps) => steps.map((step, at) => `**Phase ${at + 1}:** ${step}`).join("\n\n")],
+  ["subsections", (steps) => steps.map((step, at) => `### 2.${at + 1} ${step}`).join("\n\n")],
+  ["a table", (steps) => `| # | What |\n|-|-|\n${steps.map((step, at) => `| ${at + 1} | ${step} |`).join("\n")}`],
+])("a new first step in %s is the only change", (_, planOf) => {
+  const steps = ["Copy the rows", "Check the counts", "Switch the readers", "Drop the table"];
+  const versions = [planOf(steps), planOf(["Take a backup", ...steps])];
+  expect(marked(...versions)).toEqual([expect.stringMatching(/^added: .*Take a backup$/)]);
+  expect(round(...versions).summary).toBe("1 change since your last review");
+});
+
+test.each([
+  [
+    "a paragraph",
+    "Keep the **old\nrows** for `30\ndays`, then [drop\nthem](/a).",
+    "Keep the\n**old rows** for `30 days`,\nthen [drop them](/a).",
+  ],
+  ["an item", "- Keep the old rows\n  for a month.", "* Keep the old\n  rows for a month."],
+  ["a quote", "> Keep the old rows\n> for a month.", "> Keep the old\n> rows for a month."],
+  ["Japanese", "ログは三十日間\n保存する。", "ログは\n三十日間保存する。"],
+  ["a table", "|a|b|\n|-|-:|\n|long|1|", "| a    |   b |\n| ---- | --: |\n| long |   1 |"],
+  ["a table's rule", "|a|b|\n|-|-|\n|x|1|", "|a|b|\n| --- | --- |\n|x|1|"],
+])("laying out %s anew is no change", (_, old, next) => {
+  expect([marked(old, next), round(old, next).changes]).toEqual([[], []]);
+});
+
+test("of two swapped sections that end alike, one is marked as moved, with its own changes", () => {
+  const section = (name, ...lines) => [`## ${name}`, ...lines, "Run the tests."].join("\n\n");
+  const api = section("API", "Add the endpoint.", "Version it.", "Document each field.", "Tell the clients.");
+  const old = [section("Cache", "Keep entries for 30 days.", "Warm it at night."), api].join("\n\n");
+  const next = [api, section("Cache", "Keep entries for 7 days.")].join("\n\n");
+  expect(marked(old, next)).toEqual([
+    "moved first: Cache",
+    "moved rest, changed: Keep entries for [-30-]{+7+} days.",
+    "removed: [-Warm it at night.-]",
+    "moved rest: Run the tests.",
+  ]);
+  expect(round(old, next).summary).toBe("3 changes since your last review");
+});
+
+test("a rewritten block of code is its old lines and then its new ones, and has a clean form", () => {
+  const fenced = (...lines) => ["```", "start()", ...lines, "```"].join("\n");
+  const versions = [
+    fenced("const tokens = Number(a);", "return tokens;"),
+    fenced("local tokens = tonumber(a)", "return tokens"),
+  ];
+  expect(marked(...versions)).toEqual([
+    "removed: const tokens = Number(a);",
+    "removed: return tokens;",
+    "changed: {+local+} tokens = {+tonumber+}(a)",
+    "changed: return tokens",
+  ]);
+  expect(round(...versions).changes).toEqual([3]);
+  expect(blocksIn(prepareClean(inNextRound(...versions))).filter(([change]) => change)).toEqual([]);
+});
+
+test("a function that moved is marked as moved, and a short line that comes back elsewhere is not", () => {
+  const body = (name, ...lines) => [`function ${name}() {`, `  prepare("${name}");`, ...lines, "}"];
+  const long = body("load", "  open();", "  read();", "  close();");
+  const old = [...body("save"), ...long, ...body("one", "  stop();"), ...body("two")];
+  const next = [...long, ...body("save"), ...body("one"), ...body("two", "  stop();")];
+  expect(marked(old.join("\n"), next.join("\n"), "a.js")).toEqual([
+    "moved first: function save() {",
+    'moved rest:   prepare("save");',
+    "moved rest: }",
+    "removed:   stop();",
+    "added:   stop();",
+  ]);
+});
 
 test("the summary counts the changes, and says when there are none", () => {
   const summaries = ["a\n\nb", "a\n\n\nb", "c\n\na\n\nb\n\nd"].map((text) =>
     round("a\n\nb", text).summary.replace(" since your last review", ""),
   );
-  expect(summaries).toEqual(["Nothing changed", "Only spacing or line numbers changed", "2 changes"]);
+  expect(summaries).toEqual(["Nothing changed", "Only spacing or numbering changed", "2 changes"]);
 });
 
 const FORMS = {
@@ -198,13 +303,21 @@ test("in a diff, the files and rows that differ are marked, and those that are g
   ]);
 });
 
+test("in a diff, an edit that has moved to an equal block is marked at its new place", () => {
+  const patchAt = (line) =>
+    `--- a/x.yml\n+++ b/x.yml\n@@ -${line},2 +${line},2 @@\n retries: 3\n-timeout: 30\n+timeout: 60`;
+  const { fileChanges } = round(patchAt(2), patchAt(12), "x.diff");
+  expect([...fileChanges.rows]).toEqual([5, 6]);
+  expect([...fileChanges.dropped.values()].flat().map(({ text }) => text)).toEqual(["timeout: 30", "timeout: 60"]);
+});
+
 test("the prose around a diff in a context is marked too", () => {
   const context = (days) =>
     `Intro.\n\n\`\`\`diff\n${diffOf({ a: [1, ..."abcdefghijkl"] })}\n\`\`\`\n\nKeep it for ${days} days.`;
   const prepared = round(context(30), context(7), "");
   expect(blocksIn(prepared)).toEqual([
-    [undefined, "Intro."],
-    ["changed", "Keep it for [-30-]{+7+} days."],
+    [undefined, "Intro.", undefined],
+    ["changed", "Keep it for [-30-]{+7+} days.", undefined],
   ]);
   expect([prepared.parts.map(({ type }) => type), prepared.changes]).toEqual([["root", "file", "root"], [21]]);
 });

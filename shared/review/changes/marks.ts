@@ -2,22 +2,21 @@
 // marked, and the blocks' own words say how.
 import type { Code, Parents, PhrasingContent, Root, RootContent } from "mdast";
 import { codeNode } from "../../markdown/code.ts";
-import { type Block, blocksOf, type Word, wordsIn } from "./blocks.ts";
-import { groupsOf } from "./groups.ts";
+import { type Block, blocksOf, formOf, textOf, wordsIn } from "./blocks.ts";
+import { type Group, groupsOf } from "./groups.ts";
 import type { Hunk } from "./lines.ts";
-import { markInline, merged } from "./mark-words.ts";
-import { pairUp } from "./pair.ts";
+import { markInline, merged, type Placed } from "./mark-words.ts";
+import { type BlockPair, pairBlocks } from "./pair-blocks.ts";
 import type { Piece } from "./words.ts";
 
 export type BlockChange = "added" | "changed" | "removed";
 
-/** Of the blocks that were moved together, the `first` gets the label. */
-export type Moved = "first" | "rest";
+export type Moved = NonNullable<BlockPair["moved"]>;
 
 export interface LineChange {
   change?: "added" | "changed";
   moved?: Moved;
-  /** A changed line's text, with its removed words in between. */
+  /** A changed line's text, with its new words marked. Only plain text has its removed words in between. */
   pieces?: Piece[];
   /** The lines that stood above it, and below it, in the last round. */
   above?: string[];
@@ -63,28 +62,36 @@ function lineChangeOf({ node, code }: Block): LineChange {
   return change;
 }
 
-const textOf = (block: Block): string =>
-  block.code?.text ??
-  wordsIn(block)
-    .map(({ text }) => text)
-    .join("");
+/** Code is shown as a diff is, with old lines above new ones. Text that is too long to format has its words marked. */
+function isByLine({ node }: Block): boolean {
+  return node.type === "code" && !node.data?.plain;
+}
 
-/** Each removed block alone, except that lines of the same code stay together. */
-function runsOf(blocks: Block[]): Block[][] {
-  const runs: Block[][] = [];
-  for (const block of blocks) {
-    if (runs.at(-1)?.[0]?.node === block.node) runs.at(-1)?.push(block);
-    else runs.push([block]);
-  }
-  return runs;
+/** Whether it is a line of code that is new or edited. */
+function isMarkedCode(block: Block | undefined): boolean {
+  return (
+    block?.code !== undefined && (block.node as Code).data?.lineChanges?.get(block.code.index)?.change !== undefined
+  );
+}
+
+function mark(block: Block, marks: Pick<LineChange, "change" | "moved"> & { pieces?: Placed[] }): void {
+  const { pieces, ...own } = marks;
+  const { node } = block;
+  if (block.code) Object.assign(lineChangeOf(block), marks);
+  else node.data = { ...node.data, ...own };
+  if (pieces && "children" in node) markInline(node, pieces);
+}
+
+function placeBetween(above: Block | undefined, below: Block | undefined): Omit<Insertion, "node"> {
+  const isInside = above && above.top === below?.top && above.node.type !== "tableRow";
+  return isInside ? { parent: above.parent, after: above.node } : { after: above?.top };
 }
 
 /** Shows a removed run between two blocks of the new text. Lines of code join their neighbour, and need no node. */
 function showRemoved(run: Block[], above: Block | undefined, below: Block | undefined): Insertion[] {
   const first = run[0];
   const texts = run.map(textOf);
-  const inside = above && above.top === below?.top && above.node.type !== "tableRow";
-  const place = inside ? { parent: above.parent, after: above.node } : { after: above?.top };
+  const place = placeBetween(above, below);
   if (first?.node.type === "tableRow" && above?.node.type === "tableRow")
     return [{ node: first.node, parent: above.parent, after: above.node }];
   if (above?.code && (above.node === below?.node || (first?.code?.index ?? 0) > 0)) {
@@ -94,9 +101,10 @@ function showRemoved(run: Block[], above: Block | undefined, below: Block | unde
   }
   if (first?.node.type !== "code")
     return [{ node: { type: "paragraph", children: [{ type: "removedWords", value: texts.join("") }] }, ...place }];
-  if (!below?.code || texts.length === first.node.value.split("\n").length)
-    return [{ node: codeNode(texts, "", 1), ...place }];
-  lineChangeOf(below).above = texts;
+  const isWhole = texts.length === first.node.value.split("\n").length;
+  if (!below?.code || (isWhole && !isMarkedCode(below))) return [{ node: codeNode(texts, "", 1), ...place }];
+  const change = lineChangeOf(below);
+  change.above = (change.above ?? []).concat(texts);
   return [];
 }
 
@@ -107,15 +115,44 @@ function showTyped(was: string, is: string): RootContent {
   return { type: "paragraph", children, data: { change: is ? "changed" : "removed" } };
 }
 
-/** Without `words`, the block is new. Returns false if it only continues a run of new lines of code. */
-function markBlock(block: Block, words?: [old: Word[], next: Word[]]): boolean {
-  const { node, code } = block;
-  const change = words ? "changed" : "added";
-  const pieces = words && merged(...words);
-  if (code) Object.assign(lineChangeOf(block), { change, pieces });
-  else node.data = { ...node.data, change };
-  if (pieces && "children" in node) markInline(node, pieces);
-  return !code || Boolean(words) || (node as Code).data?.lineChanges?.get(code.index - 1)?.change !== "added";
+/** What these lines say, without the padding of a table's rule and the signs of an empty line in a quote. */
+function typedIn({ lines }: ParsedText, [from, to]: Hunk["old"]): string {
+  const plain = (line: string): string =>
+    /^[\s|:>-]*$/.test(line) ? line.replace(/[\s>]/g, "").replace(/-+/g, "-") : line;
+  return lines
+    .slice(from - 1, to - 1)
+    .map(plain)
+    .join("\n")
+    .trim();
+}
+
+const labelOf = ({ node }: Block): string => (node.type === "code" && (node.meta || node.lang)) || "";
+
+/** The old blocks that are not shown as part of a new one, in runs, each with the index of the new block below it. */
+function removedRuns(groups: Group[], pairs: BlockPair[], indexes: Map<Block, number>): [run: Block[], at: number][] {
+  const byOld = new Map(pairs.map((pair) => [pair.old, pair]));
+  const runs: [Block[], number][] = [];
+  for (const { olds, start } of groups) {
+    /** Below the last block that has stayed, and below the last that has stayed or moved. */
+    let inPlace = start;
+    let at = start;
+    for (const old of olds) {
+      const pair = byOld.get(old);
+      const index = pair && (indexes.get(pair.next) ?? 0);
+      if (index !== undefined && pair && !(isByLine(pair.next) && isMarkedCode(pair.next))) {
+        at = index + 1;
+        if (!pair.moved) inPlace = at;
+        continue;
+      }
+      // What was removed from a section that has moved is shown at the section's new place.
+      if (pair) at = pair.moved === "first" ? (index ?? at) : pair.moved ? at : inPlace;
+      else if (old.node.type === "heading") at = inPlace;
+      const [run, runAt] = runs.at(-1) ?? [];
+      if (run?.[0]?.node === old.node && runAt === at) run.push(old);
+      else runs.push([[old], at]);
+    }
+  }
+  return runs;
 }
 
 function insertAll(root: Root, insertions: Insertion[]): void {
@@ -130,49 +167,60 @@ function insertAll(root: Root, insertions: Insertion[]): void {
 export function markChanges(old: ParsedText, next: ParsedText, hunks: Hunk[]): number[] {
   const until = performance.now() + BUDGET_MS;
   const inTime = (): boolean => performance.now() < until;
-  const sourceOf = ({ lines }: ParsedText, from: number, to: number): string => lines.slice(from - 1, to).join("\n");
   const all = blocksOf(next.root);
+  const indexes = new Map(all.map((block, at) => [block, at]));
+  const groups = groupsOf(hunks, blocksOf(old.root), all);
+  const pairs = pairBlocks(groups, inTime);
   const changes: number[] = [];
   const insertions: Insertion[] = [];
+  const relabelled = new Set<RootContent>();
 
   /** `at` is the index of the new block below the change. */
-  function add(added: Insertion[], at: number): void {
+  function add(added: Insertion[], at: number, counts = true): void {
     const line = all[at - 1]?.lastLine ?? all[0]?.line ?? 1;
     for (const { node } of added) node.data = { change: "removed", ...node.data, line, lastLine: line };
     insertions.push(...added);
-    changes.push(line);
+    if (counts) changes.push(line);
   }
 
-  for (const { hunks: own, olds, nexts, start } of groupsOf(hunks, blocksOf(old.root), all)) {
+  function markPair({ old: was, next: is, hasSameKey }: BlockPair): boolean {
+    const sourceOf = ({ lines }: ParsedText, { line, lastLine }: Block): string =>
+      lines.slice(line - 1, lastLine).join("\n");
+    if (sourceOf(old, was) === sourceOf(next, is) || (hasSameKey && formOf(was) === formOf(is))) return false;
+    // Out of time, the old text counts as one word.
+    const pieces = merged(inTime() ? wordsIn(was) : [{ text: textOf(was), key: "\n" }], wordsIn(is));
+    mark(is, { change: "changed", pieces: isByLine(is) ? pieces.filter((piece) => piece.mark !== "removed") : pieces });
+    return true;
+  }
+
+  function markLabel({ old: was, next: is }: BlockPair): void {
+    if (!isByLine(was) || !isByLine(is) || labelOf(was) === labelOf(is) || relabelled.has(is.node)) return;
+    relabelled.add(is.node);
+    const at = (indexes.get(is) ?? 0) - (is.code?.index ?? 0);
+    add([{ node: showTyped(`\`\`\`${labelOf(was)}`, `\`\`\`${labelOf(is)}`), ...placeBetween(all[at - 1], is) }], at);
+  }
+
+  const byNext = new Map(pairs.map((pair) => [pair.next, pair]));
+  for (const { hunks: own, olds, nexts, start } of groups) {
     for (const hunk of olds.length + nexts.length === 0 ? own : []) {
-      const was = sourceOf(old, hunk.old[0], hunk.old[1] - 1).trim();
-      const is = sourceOf(next, hunk.next[0], hunk.next[1] - 1).trim();
+      const was = typedIn(old, hunk.old);
+      const is = typedIn(next, hunk.next);
       if (was !== is) add([{ node: showTyped(was, is), after: all[start - 1]?.top }], start);
     }
-    const wordsFor = (blocks: Block[]): Word[][] => blocks.map((block) => (inTime() ? wordsIn(block) : []));
-    const oldWords = wordsFor(olds);
-    const nextWords = wordsFor(nexts);
-    const textsOf = (list: Word[][]): string[][] => list.map((words) => words.map(({ text }) => text));
-    let oldFrom = 0;
-    let nextFrom = 0;
-    for (const [oldAt, nextAt] of [
-      ...pairUp(textsOf(oldWords), textsOf(nextWords), inTime),
-      [olds.length, nexts.length] as const,
-    ]) {
-      const at = start + nextFrom;
-      for (const run of runsOf(olds.slice(oldFrom, oldAt))) add(showRemoved(run, all[at - 1], all[at]), at);
-      for (const block of nexts.slice(nextFrom, nextAt)) if (markBlock(block)) changes.push(block.line);
-      const was = olds[oldAt];
-      const is = nexts[nextAt];
-      if (was && is && sourceOf(old, was.line, was.lastLine) !== sourceOf(next, is.line, is.lastLine)) {
-        // Out of time, the old text counts as one word.
-        markBlock(is, [(inTime() && oldWords[oldAt]) || [{ text: textOf(was), key: "\n" }], nextWords[nextAt] ?? []]);
-        changes.push(is.line);
-      }
-      oldFrom = oldAt + 1;
-      nextFrom = nextAt + 1;
+    for (const [at, block] of nexts.entries()) {
+      const pair = byNext.get(block);
+      if (!pair) mark(block, { change: "added" });
+      else if (pair.moved) mark(block, { moved: pair.moved });
+      else markLabel(pair);
+      const isMarked = !pair || markPair(pair);
+      // Lines of code that were replaced together are one change.
+      const continuesRun =
+        nexts[at - 1]?.node === block.node && isMarkedCode(nexts[at - 1]) && (!pair || isByLine(block));
+      if (pair?.moved === "first" || (isMarked && !continuesRun)) changes.push(block.line);
     }
   }
+  for (const [run, at] of removedRuns(groups, pairs, indexes))
+    add(showRemoved(run, all[at - 1], all[at]), at, !(run[0]?.code && isMarkedCode(all[at])));
   insertAll(next.root, insertions);
   return changes.sort((a, b) => a - b);
 }

@@ -13,6 +13,7 @@ import { type FileChanges, fileChangesOf } from "./file-changes.ts";
 import { compareLines, type Hunk } from "./lines.ts";
 import { markChanges, type ParsedText } from "./marks.ts";
 import { changedSections } from "./sections.ts";
+import { spanningMoves } from "./spans.ts";
 
 export interface PreparedDocument {
   /** One tree, or for a diff its files with a tree for each text between them. */
@@ -50,19 +51,24 @@ function linesWithGaps(stretches: Stretch[]): string[] {
   return lines;
 }
 
-/** Parses as much of the earlier version's own text as is needed to mark `whole`, the new one. */
-function earlierText(earlier: Version, isDiff: boolean, whole: Root, hunks: Hunk[]): ParsedText {
+/**
+ * Parses as much of the earlier version's own text as is needed to mark the new one. A diff comes without `found`,
+ * since the hunks of its round are those of its whole text.
+ */
+function earlierText(earlier: Version, next: ParsedText, found?: Hunk[]): ParsedText & { hunks: Hunk[] } {
+  const isDiff = !found;
   // A text that is no diff any more is compared with all that it was.
   const stretches = isDiff ? earlier.files[0].text : [{ line: 1, text: earlier.text }];
   const language = isDiff ? languageOfText(earlier) : earlier.language;
   const lines = linesWithGaps(stretches);
+  const hunks = spanningMoves(found ?? compareLines(lines, next.lines), lines, next.lines);
   // A section alone lacks the definitions of its links, so a short text that has some is parsed whole.
   const needsWhole = earlier.text.length <= LONG_CHARS && /^ {0,3}\[[^\]\n]{1,200}\]:/m.test(earlier.text);
   const allowance = createAllowance(EARLIER_SECONDS);
-  const children = (isDiff || needsWhole ? stretches : changedSections(whole, hunks, lines)).flatMap(
+  const children = (isDiff || needsWhole ? stretches : changedSections(next.root, hunks, lines)).flatMap(
     (part) => treeOf(part, language, "plain" in part && part.plain ? createAllowance(0) : allowance).children,
   );
-  return { root: { type: "root", children }, lines };
+  return { root: { type: "root", children }, lines, hunks };
 }
 
 /** Gives each block of the marked tree back to the part that it came from. A removed block goes with the one above it. */
@@ -96,8 +102,7 @@ function* stagesOf({ version, round }: Review, allowance: Allowance): Generator<
   // All the stretches of a diff's own text are marked as one tree.
   const whole: Root = { type: "root", children: parts.flatMap((part) => (part.type === "root" ? part.children : [])) };
   const lines = linesWithGaps(own.text);
-  const old = earlierText(earlier, diff !== undefined, whole, round.hunks);
-  const hunks = diff ? compareLines(old.lines, lines) : round.hunks;
+  const { hunks, ...old } = earlierText(earlier, { root: whole, lines }, diff ? undefined : round.hunks);
   yield;
   const changes = markChanges(old, { root: whole, lines }, hunks);
   handBack(whole, parts);

@@ -119,3 +119,15 @@ export function uniqueItems<Item>(old: Item[], next: Item[]): Match[] {
   for (const [at, partner] of partners.entries()) if (partner >= 0) found.push([at, partner]);
   return found;
 }
+
+/** Matches that follow each other in both versions. */
+export function runsOf(matches: Match[]): Match[][] {
+  const runs: Match[][] = [];
+  let last: Match | undefined;
+  for (const match of matches) {
+    if (last && match[0] === last[0] + 1 && match[1] === last[1] + 1) runs.at(-1)?.push(match);
+    else runs.push([match]);
+    last = match;
+  }
+  return runs;
+}

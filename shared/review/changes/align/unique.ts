@@ -1,21 +1,9 @@
 // Pairs the units that each version has exactly once.
-import { inOrder, type Match, uniqueItems } from "../sequences.ts";
+import { inOrder, type Match, runsOf, uniqueItems } from "../sequences.ts";
 import { areUnpaired, type Pairing, pair, partnerOfParent, TELLING_LETTERS, weightOf } from "./pairing.ts";
 
 /** A run of unique units with this many letters is the same text wherever it stands. */
 const CERTAIN_LETTERS = 80;
-
-/** Matches that follow each other in both versions. */
-function runsOf(matches: Match[]): Match[][] {
-  const runs: Match[][] = [];
-  let last: Match | undefined;
-  for (const match of matches) {
-    if (last && match[0] === last[0] + 1 && match[1] === last[1] + 1) runs.at(-1)?.push(match);
-    else runs.push([match]);
-    last = match;
-  }
-  return runs;
-}
 
 function hasLetters({ old }: Pairing, run: Match[], wanted: number): boolean {
   let letters = 0;
