@@ -50,7 +50,7 @@ export function createGate(ask: string, page: string): Gate {
     const isOwn = ended.by === page;
     if (!wasShown && !isOwn) return undefined;
     isOpen = false;
-    allowed = allowed === READING ? [] : AFTER_THE_END;
+    allowed = isHostDialog(ended) ? [] : AFTER_THE_END;
     // With another page's id, this one could pass for the sender.
     const by = isOwn || !ended.by || ended.by === TERMINAL ? ended.by : "another tab";
     const got = isOwn ? ended.got : [];

@@ -67,6 +67,8 @@ export async function joinSocket(link: string, page = "socket") {
     send({ type: "end", ask, ticket: given, endRequest: { seen, ...endRequest } });
   return {
     socket,
+    /** The messages that have not been taken. */
+    inbox,
     agent: own,
     send,
     next,

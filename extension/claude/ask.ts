@@ -15,6 +15,7 @@ import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
 import type { Decision, HookEvent, Request } from "./events.ts";
 import { hostOf, stopSignal } from "./host.ts";
+import { keepWarning } from "./kept-warning.ts";
 import { withLengthWarning } from "./long-text.ts";
 import { addPending } from "./pending.ts";
 import { howToReplyInText } from "./plan.ts";
@@ -125,6 +126,7 @@ export async function askBesideDialog(
     }),
     forReview: () => hostApartFromDialogs(folder, host.session),
     warn,
+    warnOnReturn: (message) => keepWarning(folder, message),
     async present(shown, { callEnded }) {
       const ask = runtime.asks.held().find((held) => held === shown);
       if (!ask) return;

@@ -101,6 +101,8 @@ export interface Host {
   forReview?(): Host;
   /** Never throws. */
   warn(message: string): void;
+  /** For a warning that arises while the user is away, if they might never see what `warn` does with it. */
+  warnOnReturn?(message: string): void;
   /** Loads the code that `present` will need. */
   preload?(settings: Settings): Promise<unknown>;
   /** Shows the ask in the host's own way while a call waits on it. Rejects if it cannot. */

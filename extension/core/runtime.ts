@@ -86,7 +86,6 @@ const SWEEP_MS = 24 * 3600 * 1000;
 
 /** Loaded apart from the rest, so that the host's own question never waits for it. */
 const loadPageSurface = onDemand(() => import("./page/surface.ts"));
-
 const loadNotifier = onDemand(() => import("./notify/notifier.ts"));
 
 /** Gives a function that runs each task after the one before. If `signal` fires first, the task never runs. */
@@ -124,7 +123,7 @@ export function createRuntime(folder: string): Runtime {
   let turns = 0;
   let nextSweep = 0;
 
-  function warnOnce(host: Host | undefined, message: string, topic = message): void {
+  function warnOnce(host: Pick<Host, "warn"> | undefined, message: string, topic = message): void {
     if (!warned.has(topic)) host?.warn(message);
     warned.add(topic);
   }
@@ -178,7 +177,7 @@ export function createRuntime(folder: string): Runtime {
     const notifying = { target, afterMs: notifyAfter * 1000, privateFolder, link, stopped: stopped.signal };
     loadNotifier()
       .then(({ notifyWhenAway }) => notifyWhenAway(ask, notifying))
-      .catch((error: unknown) => warnOnce(host, describeError(error), "notify"));
+      .catch((error: unknown) => warnOnce({ warn: host.warnOnReturn ?? host.warn }, describeError(error), "notify"));
   }
 
   const surfaces: Surfaces = {

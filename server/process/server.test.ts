@@ -300,3 +300,22 @@ test("a tab that dropped counts as open while an agent runs, and one that was cl
   await agent.close();
   await soon(() => expect(open()).toBe(false));
 });
+
+test("a notification's link is closed after an hour, whatever its agent asked for, and then opens nothing", async () => {
+  const { agent, openPage, port } = await start();
+  onTestFinished(() => vi.useRealTimers());
+  agent.send({ type: "allow", link: { token: "ask-token", ask: "ask", until: Number.MAX_SAFE_INTEGER } });
+  const { connection } = await openPage("ask-token");
+  await soon(() => expect(agent.heard).toContainEqual(expect.objectContaining({ type: "joined", only: "ask" })));
+  vi.setSystemTime(Date.now() + 3600_000);
+  connection.send("a", { type: "ticket", ask: "ask", request: "too late" });
+  await soon(() => expect(connection.expired.value).toBe(true));
+  expect(agent.types()).not.toContain("from");
+  const origin = `http://127.0.0.1:${port}`;
+  const later = openConnection(
+    "ask-token",
+    () => new WebSocket(`ws://127.0.0.1:${port}/socket`, { origin }),
+    expect.unreachable,
+  );
+  await soon(() => expect(later.state.value).toBe("badLink"));
+});

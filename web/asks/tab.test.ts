@@ -91,3 +91,38 @@ test("a sentence that is typed across an edit of its ask is whole in the new ask
   expect([tab.shown.value.snapshot.id, edited.state.drafts[1].text]).toEqual([edited.id, "Anna, but not before March"]);
   expect(asks.find(first.id).stored.state.unsent).toEqual({});
 });
+
+function openAsk(id: string, more = {}) {
+  const { state } = createAsk(repairArguments({ question: "Name?" }), { hasRecap: false });
+  return { ...state, id, key: "key", remaining: null, age: 20_000, ...more };
+}
+
+test("a dismissed ask stays listed until that has arrived, since a dead tunnel looks like a live one", () => {
+  const { tab, hear } = openTab();
+  hear({ type: "stored", ask: openAsk("ask") });
+  tab.dismiss(tab.asks.value[0]);
+  expect(tab.asks.value).toHaveLength(1);
+  hear({ type: "missing", ask: "ask" });
+  expect([tab.asks.value, tab.endings.all.value]).toMatchObject([[], [{ byYou: true }]]);
+});
+
+test("an idle agent is not counted, a prompt is, neither takes the screen, and both go with their agent", () => {
+  const { tab, hear } = openTab();
+  hear({ type: "welcome", own: "a", agents: ["a"] });
+  hear({ type: "ask", ask: openAsk("idle", { wait: { kind: "idle" } }) });
+  hear({ type: "ask", ask: openAsk("prompt", { wait: { kind: "permission", terminalOnly: true } }) });
+  expect([tab.needed.value.map(({ snapshot }) => snapshot.id), tab.shown.value]).toEqual([["prompt"], undefined]);
+  hear({ type: "gone" });
+  expect([tab.asks.value, tab.earlier.rows.value, tab.news.value]).toEqual([[], [], undefined]);
+});
+
+test("a new ask does not push an earlier one aside, and the ask that was on screen returns after it", () => {
+  const { tab, hear } = openTab();
+  hear({ type: "welcome", own: "a", agents: ["a"] });
+  hear({ type: "ask", ask: openAsk("first") });
+  tab.openEarlier({ agent: "a", id: "earlier" });
+  hear({ type: "ask", ask: openAsk("older", { age: 60_000 }) });
+  expect(tab.shown.value).toBeUndefined();
+  tab.closeEarlier();
+  expect(tab.shown.value?.snapshot.id).toBe("first");
+});

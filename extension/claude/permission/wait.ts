@@ -11,6 +11,7 @@ import { createRuntime } from "../../core/runtime.ts";
 import { startConfirming } from "../confirm.ts";
 import type { Decision, HookEvent } from "../events.ts";
 import { hostOf, stopSignal } from "../host.ts";
+import { keepWarning } from "../kept-warning.ts";
 import { claimCall, isClaimed } from "../receipts.ts";
 import { statusOf } from "../status.ts";
 import { conversationIn, followLines } from "../transcript.ts";
@@ -104,6 +105,7 @@ export async function showPrompt(folder: string, prompt: Prompt, canDecide: bool
     ...hostOf({ id, cwd: event.cwd, task, file }),
     wait: { kind: "permission", tool, ...(!isAnswerable && { terminalOnly: true }) },
     history: () => ({ ...NO_HISTORY, agentMessage: () => (event.agent_id ? "" : agentMessage) }),
+    warnOnReturn: (message) => keepWarning(folder, message),
     async present(ask, { callEnded }) {
       // This timer also keeps the process alive, which the page's socket does not.
       const timer = setInterval(check, POLL_MS, ask);
