@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
-import { openLink } from "./support/agents.ts";
+import { askIn, openLink } from "./support/agents.ts";
 import { call, fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, joinSocket } from "./support/socket.ts";
 import { saved, storedText, storeFolder } from "./support/store.ts";
-import { expect, one, test } from "./support/test.ts";
-import { KEY, startTui } from "./support/tui.ts";
+import { DATABASE, DROP, expect, one, test } from "./support/test.ts";
+import { KEY, openWizard, startTui } from "./support/tui.ts";
 
 const WITH_CALLER = { extensions: [ROOT, fixture("caller")] };
 const text = (value: string) => ({ field: "text", of: 0, value });
@@ -188,4 +188,17 @@ test('with "answer", a dialog works without a server, when ours dies, and our ow
   process.kill(host.servers()[0].pid, "SIGKILL");
   await pi.answer("still here");
   await expect.poll(() => host.probed("dialog")).toEqual(["B", "still here"]);
+});
+
+test("the wizard says how many other agents wait, and an idle one is not among them", async ({ host }) => {
+  const tui = await openWizard(host, one(DATABASE), { cols: 80, rows: 24 });
+  const tab = await joinSocket(await tui.link());
+  await tab.nextAsk();
+  expect(tui.screen()).not.toContain("waiting");
+  const { pi } = await askIn(host, "shop", one(DROP));
+  await tab.nextAsk();
+  await tui.sees("─ 1 other agent waiting ─");
+  await pi.answer("No");
+  expect((await tab.nextAsk()).wait).toEqual({ kind: "idle" });
+  await tui.lacks("waiting");
 });

@@ -1,5 +1,5 @@
 // Pi loads this file at every start, and each further file costs time: everything else waits until it is needed.
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import {
@@ -63,6 +63,14 @@ async function needsCleanUp(): Promise<boolean> {
     stat(join(getAgentDir(), "ask-web", "asks", "swept")).catch(() => undefined),
   ]);
   return secrets.length > 0 || (swept !== undefined && Date.now() - swept.mtimeMs > 24 * 3600 * 1000);
+}
+
+/** A server takes this word out of its record when it exits. Loading a file to check more would slow every Pi. */
+async function mayHaveServer(): Promise<boolean> {
+  const folder = join(getAgentDir(), "ask-web");
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.startsWith("server-"));
+  const records = await Promise.all(names.map((name) => readFile(join(folder, name), "utf8").catch(() => "")));
+  return records.some((record) => record.includes('"running"'));
 }
 
 function calledSinceLastPrompt(ctx: ExtensionContext, name: string): boolean {
@@ -293,8 +301,9 @@ export default function askWeb(pi: ExtensionAPI): void {
   pi.on("turn_end", async () => (await ifLoaded())?.turnEnded());
 
   async function listAsIdle(ctx: ExtensionContext): Promise<void> {
-    if (!ctx.hasUI || !toolName || !existsSync(join(getAgentDir(), "ask-web"))) return;
+    if (!ctx.hasUI || !toolName) return;
     const run = runs;
+    if (!(await mayHaveServer())) return;
     const { hasTab } = await import("../server/quick-look.ts");
     const loaded = hasTab(getAgentDir()) && (await load());
     if (loaded && run === runs) await loaded.listAsIdle(ctx);

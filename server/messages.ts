@@ -42,6 +42,8 @@ export const FromAgent = Type.Union([
     linger: Type.Number({ minimum: 0 }),
     url: Type.Optional(Type.String()),
   }),
+  /** Whether the agent has an ask that the tab counts as waiting. */
+  Type.Object({ type: Type.Literal("needsUser"), needsUser: Type.Boolean() }),
   /** A one-use code for one of this agent's two tokens. */
   Type.Object({ type: Type.Literal("code"), code: Id, all: Type.Boolean() }),
   Type.Object({ type: Type.Literal("allow"), link: OneAskLink }),
@@ -71,6 +73,8 @@ export type ForAgent =
   | { type: "record"; record: ServerRecord }
   /** The reply to each `state`. While the agent waits, the server will not exit. */
   | { type: "heard"; waiting: boolean }
+  /** How many other sessions need the user. It is sent when that number changes. */
+  | { type: "others"; count: number }
   /** The server exits, so that this agent can start its newer build. */
   | { type: "takeOver" };
 

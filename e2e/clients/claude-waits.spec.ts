@@ -1,12 +1,13 @@
 // Claude Code's permission prompts, and a Claude Code that has stopped, in the tab.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { kill, liveServer } from "../support/agents.ts";
+import { kill, liveServer, rows, waitingList } from "../support/agents.ts";
 import { holdDecisions, removeMod, setUpClaude, startClaude } from "../support/claude.ts";
 import { call, type Host, until } from "../support/host.ts";
+import { look } from "../support/look.ts";
 import { choice, joinSocket } from "../support/socket.ts";
 import { saved, storedText } from "../support/store.ts";
-import { expect, test } from "../support/test.ts";
+import { button, expect, heading, listening, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
 
 const DIALOG = /Do you want to (proceed|make this edit|create)/;
@@ -216,4 +217,44 @@ test("without the mod nothing could wake Claude Code, so it is not listed as idl
   await claude.sees("Done.");
   await claude.prompt("Go on.", runs("touch next"));
   expect((await tab.nextAsk()).wait.kind).toBe("permission");
+});
+
+test("the page shows a whole command and an edit, and says that a late No did not stop the command", async ({
+  host,
+  page,
+}, info) => {
+  const { client, link } = await setUpClaude(host);
+  const release = holdDecisions(client);
+  await page.goto(link);
+  const notes = join(host.cwd, "notes.txt");
+  writeFileSync(notes, "one\ntwo\nthree\n");
+  const command = `touch "a\u200bb" && echo ${"a-long-argument ".repeat(20)}&& touch end`;
+  const claude = await startClaude(host, client, [
+    call({ file_path: notes }, "Read"),
+    call({ file_path: notes, old_string: "two", new_string: "2" }, "Edit"),
+  ]);
+  await expect(rows(page)).toHaveText([/Edit notes\.txt.*Waits in its terminal/]);
+  await expect(waitingList(page)).toContainText("Waiting 1");
+  await rows(page).getByRole("button").click();
+  await expect(page.getByRole("main")).toContainText("-two");
+  await expect(page.getByRole("radio")).toHaveCount(0);
+  await expect(button(page, "Send")).toHaveCount(0);
+  await look(page, info, "listed");
+
+  writeFileSync(join(host.home, "ask-web.json"), JSON.stringify({ permissions: "answer" }));
+  claude.turns.push(call({ command, description: "Make two files" }, "Bash"));
+  claude.type(KEY.enter);
+  await expect(page.getByRole("main")).toContainText(command.replace("\u200b", "‹U+200B›"));
+  await listening(page);
+  await look(page, info, "answer");
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.getByRole("radio", { name: /^No/ }).click();
+  await button(page, "Send").click();
+  await expect(heading(page, "Sent")).toBeVisible();
+  claude.type(KEY.enter);
+  await until(() => has(host, "end"));
+  await release();
+  await expect(heading(page, "Allowed in the terminal")).toBeVisible();
+  await expect(page.getByRole("main")).toContainText("came too late and was not used. The command ran.");
+  await look(page, info, "too-late", [1280]);
 });

@@ -38,6 +38,8 @@ export interface Client {
   /** Stays connected until `release`. A later call replaces this hold. */
   hold(hold: Hold): void;
   release(): void;
+  /** Says whether this agent has an ask that the tab counts as waiting. */
+  setNeedsUser(needsUser: boolean): void;
   /** Whether a tab has lost its connection so recently that it is likely to come back. */
   expectsTab(): boolean;
   close(): Promise<void>;
@@ -61,7 +63,8 @@ const MAX_PAUSE_MS = 5000;
 
 const keyOf = ({ folder, port, owner, session }: Wanted): string => JSON.stringify([folder, port, owner, session]);
 
-export function createClient(listener: PageListener): Client {
+/** `othersChanged` hears how many other agents need the user. */
+export function createClient(listener: PageListener, othersChanged: (count: number) => void = () => {}): Client {
   const stopped = new AbortController();
   const pages = createPageSockets(listener, (message) => server?.send(message));
   let held: Hold | undefined;
@@ -69,6 +72,7 @@ export function createClient(listener: PageListener): Client {
   let server: Connected | undefined;
   /** Tabs may believe that this agent waits, or need its newer server. So it reconnects even with nothing held. */
   let needed = false;
+  let needsUser = false;
   let reaching = false;
   let earlyDeaths = 0;
   let tabDueAt = 0;
@@ -79,6 +83,7 @@ export function createClient(listener: PageListener): Client {
     if (message.type === "left") tabDueAt = Date.now() + message.tabDueMs;
     if (message.type === "record") from.record = message.record;
     else if (message.type === "heard") heard(from, message.waiting);
+    else if (message.type === "others") othersChanged(message.count);
     else if (message.type === "takeOver") needed = true;
     else pages.take(message);
   }
@@ -95,6 +100,7 @@ export function createClient(listener: PageListener): Client {
     const old = server;
     server = undefined;
     pages.clear();
+    othersChanged(0);
     return old;
   }
 
@@ -154,6 +160,7 @@ export function createClient(listener: PageListener): Client {
       (message) => route(reached, message),
       () => lost(reached),
     );
+    if (needsUser) reached.send({ type: "needsUser", needsUser });
     connect();
   }
 
@@ -182,6 +189,10 @@ export function createClient(listener: PageListener): Client {
       held = undefined;
       // Without a server, a reconnect that is due still has to run.
       if (server || !needed) connect();
+    },
+    setNeedsUser(value) {
+      if (value !== needsUser) server?.send({ type: "needsUser", needsUser: value });
+      needsUser = value;
     },
     expectsTab: () => pages.count() === 0 && Date.now() < tabDueAt,
     async close() {

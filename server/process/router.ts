@@ -43,6 +43,9 @@ interface Agent extends Peer {
   send(message: ForAgent | Welcome): void;
   build: Build;
   waiting: boolean;
+  needsUser: boolean;
+  /** How many other sessions need the user, as this agent was last told. */
+  others: number;
 }
 
 /** For all unfinished messages to the archive together. A longer edit stays in its tab until the agent is back. */
@@ -101,7 +104,17 @@ export function createRouter(options: RouterOptions): Router {
   const isWaiting = (): boolean => tabs.invited || [...agents.values()].some(({ waiting }) => waiting);
   const givesWayTo = (other: Build): boolean => isNewer(other, build) && away.size === 0 && !isWaiting();
 
+  function tellOfOthers(): void {
+    const needing = new Set([...agents].filter(([, agent]) => agent.needsUser).map(([id]) => sessionOf(id)));
+    for (const [id, agent] of agents) {
+      const count = needing.size - Number(needing.has(sessionOf(id)));
+      if (count !== agent.others) agent.send({ type: "others", count });
+      agent.others = count;
+    }
+  }
+
   function report(): void {
+    tellOfOthers();
     if (linger === undefined) return;
     const isDue = pages.size > 0 || tabs.returning;
     // A notification's page shows no later ask, so the next server need not wait for it.
@@ -151,6 +164,7 @@ export function createRouter(options: RouterOptions): Router {
     }
     if (message.type === "code") tokens.addCode(message.code, id, message.all);
     else if (message.type === "allow") tokens.addOneAskLink(message.link, id);
+    else if (message.type === "needsUser") agent.needsUser = message.needsUser;
     else if (message.type === "invite") tabs.invite();
     else {
       const { waiting, ask } = message;
@@ -213,7 +227,7 @@ export function createRouter(options: RouterOptions): Router {
       return { received() {}, left() {} };
     }
     const id = tokens.enrol(identity, (agent) => agents.has(agent));
-    const agent: Agent = { ...peer, build: identity.build, waiting: false };
+    const agent: Agent = { ...peer, build: identity.build, waiting: false, needsUser: false, others: 0 };
     agents.set(id, agent);
     away.delete(id);
     for (const [socket, page] of pages) if (sees(page, id)) agent.send(joined(socket, page));

@@ -323,6 +323,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
       save({ ...stored.state, notified: true });
       return true;
     },
+    othersChanged: () => emit({ type: "others" }),
     callStarted(started) {
       call = started;
       if (stored.state.wentOn) note({ wentOn: undefined }, { type: "call" });

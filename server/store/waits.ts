@@ -1,9 +1,8 @@
 // The store's rules for an ask that stands for a permission prompt, another extension's dialog or an idle agent.
 import { isApproval } from "../../shared/ask/approval.ts";
-import { hasDrafts } from "../../shared/ask/draft.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Refusal } from "../../shared/ask/outcome.ts";
-import { isHostDialog, isIdle, isTerminalOnly } from "../../shared/ask/wait.ts";
+import { isHostDialog, isIdle, isTerminalOnly, isWrittenIn } from "../../shared/ask/wait.ts";
 import { writtenComments } from "../../shared/review/comments.ts";
 import type { SavedState, StoredAsk } from "./format.ts";
 
@@ -13,7 +12,7 @@ import type { SavedState, StoredAsk } from "./format.ts";
  */
 export function isUnwrittenWait({ questions, state }: StoredAsk): boolean {
   if (!state.wait || state.ended?.progress || state.ended?.tooLate) return false;
-  return !hasDrafts(questions, state) && Object.keys(state.unsent).length === 0;
+  return !isWrittenIn(questions, state);
 }
 
 /** A link to one agent can be in another program's hands, so it cannot prompt an agent that the link to all lists. */

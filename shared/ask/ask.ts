@@ -17,7 +17,7 @@ export const TERMINAL: Author = "terminal";
 export type AskEvent =
   | { type: "updates"; updates: Update[] }
   /** `call`: a call has started or stopped waiting, its timeout has moved, or the agent has said something since. */
-  | { type: "call" | "link" | "step" | "secrets" }
+  | { type: "call" | "link" | "others" | "step" | "secrets" }
   | { type: "ended"; outcome: Outcome; author?: Author };
 
 /** How to reach the page. It is only ever drawn or notified, never stored or sent to the model. */
@@ -27,6 +27,8 @@ export interface PageLink {
   forward: string;
   /** Whether to show that command unasked. It can be wrongly false, so the command must be reachable anyway. */
   overSsh: boolean;
+  /** How many other agents wait for the user on that page. The event `others` says that this has changed. */
+  othersWaiting(): number;
   /** Opens the page at the user's request. False if there is nothing to open it with. */
   open(): Promise<boolean>;
 }
@@ -80,6 +82,7 @@ export interface Ask {
   /** Lets go of the ask because the process is exiting. It stays open in the store. */
   interrupt(): void;
   setLink(link: PageLink): void;
+  othersChanged(): void;
   /** Listeners run synchronously, and are dropped after `ended`. Returns the function that drops one sooner. */
   subscribe(listener: (event: AskEvent) => void): () => void;
 }

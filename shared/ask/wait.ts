@@ -1,5 +1,7 @@
 // What an agent waits for. Most asks are the agent's own questions. The others stand for something in its terminal.
-import type { Wait } from "./schema.ts";
+import { type AskDrafts, hasDrafts } from "./draft.ts";
+import type { Question } from "./question.ts";
+import type { Unsent, Wait } from "./schema.ts";
 
 /** A stored ask, a snapshot or an ending. One without `wait` is a question. */
 interface WithWait {
@@ -14,6 +16,11 @@ export const isHostDialog = ({ wait }: WithWait): boolean => wait?.kind === "per
 
 /** The tab lists it and shows it, but takes no answer for it. */
 export const isTerminalOnly = ({ wait }: WithWait): boolean => wait?.terminalOnly === true;
+
+/** A wait is stored only while this holds. */
+export function isWrittenIn(questions: Question[], state: AskDrafts & { unsent: Record<string, Unsent> }): boolean {
+  return hasDrafts(questions, state) || Object.keys(state.unsent).length > 0;
+}
 
 /** What the ending of a permission prompt holds as the answer that the user gave in the terminal. */
 export const ALLOWED = "Allowed";

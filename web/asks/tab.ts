@@ -1,5 +1,6 @@
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { isStartedByUser } from "../../shared/ask/started.ts";
+import { isWrittenIn } from "../../shared/ask/wait.ts";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { createEarlier, type Earlier } from "./earlier.ts";
@@ -73,8 +74,8 @@ const OPENING_MS = 1000;
 const STARTED_MS = 10_000;
 
 /** The next round after a held send is not started by the user, and takes its own ask's place. */
-function isJustStarted({ wentOn, age }: AskSnapshot): boolean {
-  return isStartedByUser(wentOn) && !wentOn?.returned && age < STARTED_MS;
+function isJustStarted({ wentOn, age, wait }: AskSnapshot): boolean {
+  return !wait && isStartedByUser(wentOn) && !wentOn?.returned && age < STARTED_MS;
 }
 
 export function createTab(options: TabOptions): Tab {
@@ -166,10 +167,11 @@ export function createTab(options: TabOptions): Tab {
     info: agents.value[agent],
   });
 
-  /** A prompt or an idle agent's message that cannot be answered late goes with its agent. */
+  /** A wait goes with its agent, unless it can be answered late. For that it must be stored, and so be written in. */
   function dropWaitsOfGoneAgents(): void {
-    const isOver = ({ agent, snapshot }: PageAsk): boolean =>
-      snapshot.wait !== undefined && !snapshot.lateRoute && !isRunning(agent);
+    const lasts = ({ snapshot, steps }: PageAsk): boolean =>
+      snapshot.lateRoute !== undefined && isWrittenIn(steps.questions, steps);
+    const isOver = (ask: PageAsk): boolean => ask.snapshot.wait !== undefined && !lasts(ask) && !isRunning(ask.agent);
     for (const ask of asks.value.filter(isOver)) hearEnding(ask.agent, unknownEnding(ask));
   }
 

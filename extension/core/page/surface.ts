@@ -2,7 +2,7 @@ import { type Address, createClient, type Hold } from "../../../server/client/cl
 import type { AgentAsks } from "../../../server/store/asks.ts";
 import type { AskLife } from "../../../server/store/life.ts";
 import type { PageLink } from "../../../shared/ask/ask.ts";
-import type { ReviewSubject } from "../../../shared/ask/started.ts";
+import { isStartedByUser, type ReviewSubject } from "../../../shared/ask/started.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { herdrPane } from "../herdr/environment.ts";
 import { goToPane } from "../herdr/gui.ts";
@@ -61,7 +61,11 @@ export function createPageSurface(
       return startReview({ changes }, forReview());
     },
   });
-  const client = createClient(pages);
+  const client = createClient(pages, (count) => {
+    if (count === others) return;
+    others = count;
+    for (const ask of showings.keys()) ask.othersChanged();
+  });
   const opener = createOpener(pages);
   const oneAskLinks = createOneAskLinks(() => release("notified"));
   const holds = new Map<Reason, Hold>();
@@ -69,6 +73,8 @@ export function createPageSurface(
   const showings = new Map<AskLife, Showing & { url?: string }>();
   const told = new Set<string>();
   let held: Hold | undefined;
+  /** How many other agents need the user. */
+  let others = 0;
   let forReview: Host["forReview"];
   /** A user who asks for the link again, while the server starts, waits for the same one. */
   let linking: Promise<PageLink> | undefined;
@@ -130,7 +136,14 @@ export function createPageSurface(
 
   function pageLink(links: Links, port: number, host: Host, settings: Settings): PageLink {
     const open = (): Promise<boolean> => opener.openNow(links, settings).catch((error) => notOpened(host, error));
-    return { url: links.shown, forward: forwardCommand(port), overSsh: overSsh() && !links.forwarded, open };
+    const othersWaiting = (): number => others;
+    return {
+      url: links.shown,
+      forward: forwardCommand(port),
+      overSsh: overSsh() && !links.forwarded,
+      open,
+      othersWaiting,
+    };
   }
 
   /** Holds the server for as long as `use` takes. The timer also keeps the process alive, which the socket does not. */
@@ -175,7 +188,12 @@ export function createPageSurface(
     }
   }
 
+  function sayIfUserIsNeeded(): void {
+    client.setNeedsUser(asks.held().some((ask) => !ask.signal.aborted && !isStartedByUser(ask.wentOn)));
+  }
+
   asks.subscribe((changed, event) => {
+    sayIfUserIsNeeded();
     if (!asks.held().some(({ stored }) => stored.state.wait)) release("wait");
     const held = asks.held().filter(({ stored }) => !stored.state.wait);
     const wasShown = showings.has(changed);
@@ -205,6 +223,7 @@ export function createPageSurface(
       pages.identify(host.session.id);
       if (!ask.signal.aborted) pages.show(ask, host.session.cwd, host.whyNoImages());
       namePane();
+      sayIfUserIsNeeded();
       if (ask.stored.state.wait) {
         hold("wait", host, settings, { starts: false });
         showing.settled(false);

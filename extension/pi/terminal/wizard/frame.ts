@@ -3,6 +3,7 @@ import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../../shared/ask/ask.ts";
 import type { Guard } from "../../../../shared/steps/guard.ts";
 import type { Steps } from "../../../../shared/steps/state.ts";
+import { count } from "../../../../shared/text/text.ts";
 import { keyLabel } from "../kit/bindings.ts";
 import { clip, linkLines, wrap } from "../kit/text-layout.ts";
 import { widthOf } from "../kit/wrap.ts";
@@ -44,6 +45,17 @@ function linkOf({ link }: Ask, width: number, theme: Theme): string[] {
   return linkLines(link.url, width, theme).map((line) => line + chord);
 }
 
+/** A rule of this width. If other agents wait and there is room, it says so, which takes no line from the question. */
+function ruleOf({ link }: Ask, width: number, theme: Theme): string {
+  const others = link?.othersWaiting() ?? 0;
+  const notices = others > 0 ? [` ${count(others, "other agent")} waiting `, ` +${others} waiting `] : [];
+  const notice = notices.find(({ length }) => length + 2 <= width);
+  if (!notice) return theme.fg("border", "─".repeat(width));
+  return (
+    theme.fg("border", "─".repeat(width - notice.length - 1)) + theme.fg("warning", notice) + theme.fg("border", "─")
+  );
+}
+
 /** The top rule with the header and the link in it. Nothing if they do not fit. */
 function ruleWithHeader(ask: Ask, steps: Steps, width: number, theme: Theme): string | undefined {
   const start = `${theme.fg("border", "──")} ${placeAndClock(steps, ask.remaining(), theme)} `;
@@ -51,7 +63,7 @@ function ruleWithHeader(ask: Ask, steps: Steps, width: number, theme: Theme): st
   const link = linkOf(ask, Math.max(1, room - 3), theme);
   if (link.length > 1 || room < 0) return undefined;
   const end = link[0] ? ` ${link[0]} ` : "";
-  return start + theme.fg("border", "─".repeat(Math.max(0, room - widthOf(end)))) + end;
+  return start + ruleOf(ask, Math.max(0, room - widthOf(end)), theme) + end;
 }
 
 export function frameOf(
@@ -84,7 +96,7 @@ export function frameOf(
         ...(height >= TALL && fit !== "reader" ? stepsLine(steps, width, theme) : []),
         ...gap,
       ];
-  const rule = oneLine ? [clip(oneLine, fullWidth)] : roomy ? [theme.fg("border", "─".repeat(fullWidth))] : [];
+  const rule = oneLine ? [clip(oneLine, fullWidth)] : roomy ? [ruleOf(ask, fullWidth, theme)] : [];
   const top = rule.length + head.length;
   return {
     fit,

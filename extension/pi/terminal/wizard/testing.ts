@@ -50,6 +50,7 @@ export function open(args: unknown, rows = 30, ready = true, more: Added = {}): 
     url: "http://127.0.0.1:54321/#AbCdEfGhIjKlMn",
     forward: "ssh -L 54321:127.0.0.1:54321 me@build-host",
     overSsh: true,
+    othersWaiting: () => 0,
     open: async () => false,
   });
   const tui = { terminal: { rows, columns: 80 }, requestRender() {} } as TUI;
