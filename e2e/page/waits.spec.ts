@@ -34,7 +34,7 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   await page.getByRole("main").getByRole("textbox").fill("And the printer");
   pi.prompt();
   await expect(heading(page, "Pi has gone on")).toBeVisible();
-  await expect(page.getByRole("main")).toContainText("And the printer");
+  await expect(page.getByRole("main").getByLabel("What you wrote")).toHaveValue("And the printer");
   await look(page, info, "gone-on", [1280]);
   await expect(rows(page)).toHaveText([/Understood\..*Idle/]);
   pi.child.kill("SIGKILL");

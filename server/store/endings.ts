@@ -9,6 +9,7 @@ import { correction, keepInUnsent, wasReceived, withReceipt, withUpdate } from "
 import { type Question, titleOf } from "../../shared/ask/question.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
 import { leftoverId, subjectOf, textsIn, unsentChange } from "../../shared/ask/unsent.ts";
+import { isIdle } from "../../shared/ask/wait.ts";
 import { BLANK } from "../../shared/kinds/kind.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
 import { describeAnswer } from "../../shared/result/answer.ts";
@@ -87,8 +88,9 @@ function withTextPlaced(ask: StoredAsk, outcome: Outcome): SavedState {
       state,
     );
   if (status !== "cancelled" && !inHost) return state;
+  const inTerminal = isIdle(state) ? "not sent before the agent went on" : "not part of your answer in the terminal";
   const { unsent } = textsIn(questions, state).reduce<SavedState>(
-    (all, text) => moveToUnsent(questions, all, text, inHost ? "not part of your answer in the terminal" : "cancelled"),
+    (all, text) => moveToUnsent(questions, all, text, inHost ? inTerminal : "cancelled"),
     state,
   );
   return { ...state, ...blankDrafts(questions), viewed: state.viewed, resolved: state.resolved, unsent };
