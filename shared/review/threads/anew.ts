@@ -11,6 +11,7 @@ const SAMPLE_CHARS = 30_000;
 const FEW_WORDS = 12;
 /** The share of the shorter text's phrases below which two texts have little in common. */
 const LITTLE = 0.15;
+const COMPARED_FILES = 50;
 
 function wordsIn(text: string): string[] {
   const sample = text.length > 2 * SAMPLE_CHARS ? `${text.slice(0, SAMPLE_CHARS)} ${text.slice(-SAMPLE_CHARS)}` : text;
@@ -59,19 +60,32 @@ function hasSameBase(earlier: DiffFile, next: DiffFile): boolean | undefined {
   return a && b ? a.startsWith(b) || b.startsWith(a) : undefined;
 }
 
-/** False if the earlier change to the file has been committed, so that `next` shows only what came after it. */
+/** For a file whose base may have moved. False if its earlier change has been committed, so that `next` shows only what came after. */
 function carriesOn(earlier: DiffFile, next: DiffFile): boolean {
-  const isSameBase = hasSameBase(earlier, next);
-  if (isSameBase) return true;
   // After a rebase or a pull the base is another, but the same lines are still added and removed.
   const before = changedLines(earlier);
   const now = changedLines(next);
   const signed = ({ added, removed }: typeof now): Set<string> =>
     new Set([...added.map((line) => `+${line}`), ...removed.map((line) => `-${line}`)]);
   if (sharedPart(signed(before), signed(now)) >= 0.5) return true;
-  if (isSameBase === false) return false;
+  if (hasSameBase(earlier, next) === false) return false;
   const base = linesWithWords(next.oldText);
   return !before.added.some((line) => base.has(line));
+}
+
+/** Reading a file's texts is slow, so if the base has moved under many files, the rest go the way of most of the first. */
+function keptAmong(pairs: [next: DiffFile, earlier: DiffFile][]): Set<DiffFile> {
+  const kept = new Set<DiffFile>();
+  const verdicts: boolean[] = [];
+  for (const [next, earlier] of pairs) {
+    let isKept = hasSameBase(earlier, next) === true;
+    if (!isKept && verdicts.length < COMPARED_FILES) {
+      isKept = carriesOn(earlier, next);
+      verdicts.push(isKept);
+    } else if (!isKept) isKept = 2 * verdicts.filter(Boolean).length > verdicts.length;
+    if (isKept) kept.add(earlier);
+  }
+  return kept;
 }
 
 export interface Continuity {
@@ -87,7 +101,7 @@ export function continuityOf(before: Version, next: Version): Continuity {
   if (earlier.length === 0 || files.length === 0)
     return { isAnew: haveLittleInCommon(before.text, next.text), keptFiles: new Set() };
   const pairs = [...pairFiles(earlier, files)];
-  const keptFiles = new Set(pairs.flatMap(([file, old]) => (carriesOn(old, file) ? old : [])));
+  const keptFiles = keptAmong(pairs);
   const hasBaseMoved = keptFiles.size < pairs.length || before.repository?.base !== next.repository?.base;
   return { isAnew: keptFiles.size === 0 || (hasBaseMoved && 2 * keptFiles.size <= earlier.length), keptFiles };
 }
