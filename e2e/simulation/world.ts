@@ -29,6 +29,7 @@ export function createDisk() {
     remove: (id) => files.delete(id),
     list: () => [...files.keys()].reverse(),
     listUnfinished: () => [...files.keys()],
+    takeNumbers: ({ lastNumber = 0 }, count) => lastNumber + count,
     isOwned: (id) => owned.has(id),
     claim: (id) => void (isAlive() && owned.add(id)),
     release: (id) => isAlive() && owned.delete(id),

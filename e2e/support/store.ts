@@ -6,17 +6,19 @@ export const storeFolder = (host: Host) => join(host.home, "ask-web", "asks");
 
 /** The contents of every file in the private store. */
 export function storedText(host: Host): string {
-  const folder = storeFolder(host);
-  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
-  const read = (name: string) => {
+  const folders = [storeFolder(host), join(host.home, "ask-web", "reviews")].filter((folder) => existsSync(folder));
+  const paths = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => join(folder, name)),
+  );
+  const read = (path: string) => {
     try {
-      return readFileSync(join(folder, name), "utf8");
+      return readFileSync(path, "utf8");
     } catch {
       // A folder, or a temporary file that has just been renamed.
       return "";
     }
   };
-  return names.map(read).join("\n");
+  return paths.map(read).join("\n");
 }
 
 export const saved = (host: Host, text: string) => until(() => storedText(host).includes(text), `${text} to be saved`);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { carryOver } from "../../../server/store/restore/carry-over.ts";
+import { draftFollower } from "../../../server/store/reviews/drafts.ts";
 import { repairArguments } from "../../../shared/repair/index.ts";
 import { oldDrafts } from "./old-drafts.ts";
 import { keysOf } from "./old-entries.ts";
@@ -12,7 +13,8 @@ const entry = (data) => ({ type: "custom", customType: "ask-web-drafts", data })
 
 function restore(questions, branch) {
   const questionnaire = repairArguments({ questions });
-  const { carried } = carryOver([oldDrafts(branch, questionnaire) ?? []].flat(), questionnaire);
+  const earlier = [oldDrafts(branch, questionnaire) ?? []].flat();
+  const { carried } = carryOver(earlier, questionnaire, draftFollower(questionnaire, undefined, []));
   return { ...carried, unsent: Object.values(carried.unsent).map(({ text }) => text) };
 }
 
