@@ -1,0 +1,102 @@
+// Reviews of a repository with the real clients: started by the user with `!`, or asked for by Claude through MCP.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { COMMAND } from "../support/agents.ts";
+import { setUpClaude, startClaude } from "../support/claude.ts";
+import { createClientHome } from "../support/clients.ts";
+import { createCodex } from "../support/codex.ts";
+import { call, until } from "../support/host.ts";
+import { openTab } from "../support/open-tab.ts";
+import { createRepository } from "../support/repository.ts";
+import { commentOn, seesReview, sendVerdict } from "../support/review-command.ts";
+import { expect, heading, test } from "../support/test.ts";
+import { KEY } from "../support/tui.ts";
+
+const TOOL = "mcp__pi-ask-web__ask_user";
+const ASK_FOR_REVIEW = { changes: "uncommitted", questions: [{ question: "Commit?", options: ["Approve", "Revise"] }] };
+
+const countIn = (client, text: string) => JSON.stringify(client.requests.at(-1) ?? "").split(text).length - 1;
+
+async function runReview(tui) {
+  tui.type("!");
+  await tui.sees(/^\s*!/m);
+  tui.type(`node ${COMMAND} review`);
+  await tui.sees(/cli\.js\s+review/);
+  await tui.lacks("Pasting");
+  tui.type(KEY.enter);
+}
+
+test("in Claude Code the output is the review, and a review past its limit arrives as a message", async ({ host, page }) => {
+  const { setRetries } = createRepository(host);
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, [], { env: { BASH_DEFAULT_TIMEOUT_MS: "20000" } });
+  await claude.sees("Understood.");
+  await runReview(claude);
+  await seesReview(page, "retry(3)");
+  await commentOn(page, "retry(3)", "Why three?");
+  await sendVerdict(page, "Revise");
+  await until(() => countIn(claude, "Why three?"), "the review");
+  await expect(heading(page, "Handed over")).toBeVisible();
+  console.log(claude.screen().trim());
+
+  setRetries(5);
+  await runReview(claude);
+  await seesReview(page, "retry(5)");
+  await until(() => countIn(claude, "It will arrive as a message."), "the command to leave");
+  await page.screenshot({ path: "/tmp/team/pictures/start-4.png" });
+  await sendVerdict(page, "Approve");
+  await expect(heading(page, "Delivered")).toBeVisible();
+  await until(() => countIn(claude, "Verdict: Approve"), "the late review");
+  console.log(claude.screen().trim());
+  expect(countIn(claude, "Review from the user")).toBe(2);
+  expect(claude.transcripts()).not.toMatch(/127\.0\.0\.1:\d+\/#|moved to the background/);
+});
+
+test("after set-up Claude asks for a review with no permission prompt, as its present session", async ({ host, page }) => {
+  createRepository(host);
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, []);
+  await claude.sees("Understood.");
+  claude.type("/clear");
+  await claude.sees(/\/clear/);
+  claude.type(KEY.enter);
+  await claude.lacks("Understood.");
+
+  await claude.prompt("Check the retries", call({ ...ASK_FOR_REVIEW, timeout: 3000 }, TOOL));
+  await seesReview(page, "retry(3)");
+  await expect(page.getByRole("banner")).toContainText("Check the retries");
+  expect(await claude.result()).toContain("Timed out");
+  await sendVerdict(page, "Revise");
+  // Only the mod of the session after /clear can deliver it.
+  await expect(heading(page, "Delivered")).toBeVisible();
+  await until(() => claude.lateAnswers().length === 1, "the late answer");
+
+  claude.kill("SIGKILL");
+  await claude.exited;
+  await client.setUp("claude", "--remove");
+  for (const file of [".claude.json", ".claude/settings.json"])
+    expect(readFileSync(join(client.home, file), "utf8")).not.toMatch(/cli\.js|mcp__pi-ask-web/);
+});
+
+test("in Codex the output goes with the next message", async ({ host, page }) => {
+  createRepository(host);
+  const client = await createClientHome(host);
+  const codex = await createCodex(host, client);
+  await openTab(host, page);
+  const tui = codex.start();
+  await tui.sees("Understood.");
+  await runReview(tui);
+  await seesReview(page, "retry(3)");
+  await sendVerdict(page, "Revise");
+  await tui.sees("Verdict: Revise");
+  console.log(tui.screen().trim());
+  await expect(page.getByText("Codex was given your answer")).toBeVisible();
+  tui.type("Go on.");
+  await tui.sees("Go on.");
+  await expect(async () => {
+    tui.type(KEY.enter);
+    await expect.poll(() => countIn(codex, "Review from the user"), { timeout: 2000 }).toBe(1);
+  }).toPass();
+});
