@@ -21,7 +21,9 @@ async function pick(tui, entry: string) {
   tui.type(KEY.down.repeat(steps), KEY.enter);
 }
 
-test("a review of the changes opens on both surfaces, outlives a reload and a kill, and arrives once", async ({ host }) => {
+test("a review of the changes opens on both surfaces, outlives a reload and a kill, and arrives once", async ({
+  host,
+}) => {
   createRepository(host);
   const first = startTui(host, { args: ["Go."], cols: 80, rows: 24 });
   await first.sees("Understood.");
@@ -55,7 +57,9 @@ test("a review of the changes opens on both surfaces, outlives a reload and a ki
   expect(host.blocked()).not.toContain(true);
 });
 
-test("a cancelled review sends nothing, one that cannot open says why, and the last message takes a reply", async ({ host }) => {
+test("a cancelled review sends nothing, one that cannot open says why, and the last message takes a reply", async ({
+  host,
+}) => {
   const { git } = createRepository(host);
   host.turns.push({ text: "I kept the cache." });
   const tui = startTui(host, { args: ["Go."], settings: { page: false }, cols: 80, rows: 24 });

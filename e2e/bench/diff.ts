@@ -14,8 +14,8 @@ import { interleave, questionnaire, withHost } from "./subjects.ts";
 import { medianOf, pageKey, painted, profiledKey, SETTLE_MS, timedPage } from "./timing.ts";
 
 /** It changes 79 files. */
-const COMMIT = "ffb471b";
-const FIRST_CHANGE = '"clientKind": "git"';
+export const COMMIT = "ffb471b";
+export const FIRST_CHANGE = '"clientKind": "git"';
 const DIFIT = "difit@2.2.7";
 export const SCREEN = { width: 1440, height: 900 };
 const PRESSES = 20;
@@ -29,7 +29,13 @@ function askAbout(host: Host, diff: string) {
   return pi.link();
 }
 
-async function startDifit(host: Host, folder: string) {
+/** Gives a folder in which `startDifit` finds it. */
+export async function installDifit({ folder }: Host) {
+  await run("npm", ["install", "--prefix", folder, "--ignore-scripts", DIFIT], folder);
+  return folder;
+}
+
+export async function startDifit(host: Host, folder: string) {
   const port = await freePort();
   const program = join(folder, "node_modules", "difit", "dist", "cli", "index.js");
   const args = [program, COMMIT, "--host", "127.0.0.1", "--port", String(port), "--no-open"];
@@ -61,8 +67,8 @@ async function firstChange(browser: Browser, url: string, row: string) {
 
 /** From the start of navigation to the frame with the first changed line, each time from a new server. */
 export function openDiff(rounds: number, browser: Browser) {
-  return withHost(async ({ folder }) => {
-    await run("npm", ["install", "--prefix", folder, "--ignore-scripts", DIFIT], folder);
+  return withHost(async (installed) => {
+    const folder = await installDifit(installed);
     const { stdout: diff } = await run("git", ["diff", `${COMMIT}^`, COMMIT], ROOT);
     return interleave(rounds, ["ours", "peer"], (name) =>
       withHost(async (host) =>

@@ -20,13 +20,15 @@ const countIn = (client, text: string) => JSON.stringify(client.requests.at(-1) 
 async function runReview(tui) {
   tui.type("!");
   await tui.sees(/^\s*!/m);
-  tui.type(`node ${COMMAND} review`);
-  await tui.sees(/cli\.js\s+review/);
-  await tui.lacks("Pasting");
+  tui.type(`${process.execPath} ${COMMAND} review`);
+  await tui.sees(/r\s*e\s*v\s*i\s*e\s*w\s*\n(\s*\n|──)/);
   tui.type(KEY.enter);
 }
 
-test("in Claude Code the output is the review, and a review past its limit arrives as a message", async ({ host, page }) => {
+test("in Claude Code the output is the review, and a review past its limit arrives as a message", async ({
+  host,
+  page,
+}) => {
   const { setRetries } = createRepository(host);
   const { client, link } = await setUpClaude(host);
   await page.goto(link);
@@ -45,6 +47,11 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   await seesReview(page, "retry(5)");
   await until(() => countIn(claude, "It will arrive as a message."), "the command to leave");
   await page.screenshot({ path: "/tmp/team/pictures/start-4.png" });
+  // No process holds the review now, so the change is found only when the approval is about to be delivered.
+  setRetries(7);
+  await sendVerdict(page, "Approve");
+  await seesReview(page, "retry(7)");
+  expect(countIn(claude, "Verdict: Approve")).toBe(0);
   await sendVerdict(page, "Approve");
   await expect(heading(page, "Delivered")).toBeVisible();
   await until(() => countIn(claude, "Verdict: Approve"), "the late review");
@@ -53,7 +60,10 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   expect(claude.transcripts()).not.toMatch(/127\.0\.0\.1:\d+\/#|moved to the background/);
 });
 
-test("after set-up Claude asks for a review with no permission prompt, as its present session", async ({ host, page }) => {
+test("after set-up Claude asks for a review with no permission prompt, as its present session", async ({
+  host,
+  page,
+}) => {
   createRepository(host);
   const { client, link } = await setUpClaude(host);
   await page.goto(link);
@@ -88,6 +98,7 @@ test("in Codex the output goes with the next message", async ({ host, page }) =>
   const tui = codex.start();
   await tui.sees("Understood.");
   await runReview(tui);
+  setTimeout(() => console.log(tui.screen()), 5000);
   await seesReview(page, "retry(3)");
   await sendVerdict(page, "Revise");
   await tui.sees("Verdict: Revise");

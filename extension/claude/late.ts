@@ -8,9 +8,10 @@ import { isIdle } from "../../shared/ask/wait.ts";
 import { textOf } from "../../shared/result/result.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { startConfirming } from "./confirm.ts";
-import { hostOf, NEXT_PROMPT } from "./host.ts";
+import { NEXT_PROMPT } from "./host.ts";
 import { withPreviewWarning } from "./long-text.ts";
 import type { ModReply, ModRequest } from "./mod/hooks/register.ts";
+import { hostApartFromDialogs, sessionWithId } from "./session.ts";
 import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
 
 const Request = Type.Unsafe<ModRequest>(
@@ -24,7 +25,9 @@ const Request = Type.Unsafe<ModRequest>(
 async function takeAnswers(folder: string, session: string, ids: string[]): Promise<ModReply> {
   const since = Date.now();
   const runtime = createRuntime(folder);
-  const host = hostOf({ id: session, cwd: process.cwd() });
+  // An approval whose document has changed returns to the user as a new ask, which must outlive this process.
+  const lasting = hostApartFromDialogs(folder, sessionWithId(session));
+  const host = { ...lasting, delivery: { ...lasting.delivery, confirms: true } };
   const taken: { ask: string; text: string }[] = [];
   for (const ask of ids) {
     const answer = await runtime.collect(ask, host);
@@ -33,7 +36,10 @@ async function takeAnswers(folder: string, session: string, ids: string[]): Prom
     // If the disk has refused to record that the answer was taken, every later prompt would take it again.
     if (result && stageOf(storedState(folder, ask)) === "confirming") taken.push({ ask, text: textOf(result) });
   }
+  const returned = runtime.asks.held().filter((ask) => !ask.signal.aborted);
   await runtime.shutdown();
+  // The tabs hear of these asks when a process of their session has joined the server and left again.
+  for (const { id } of returned) await changeAsk(folder, session, id, () => {});
   const asks = taken.map(({ ask }) => ask);
   const text = taken.map((answer) => answer.text).join("\n\n");
   const transcript = asks[0] && storedState(folder, asks[0])?.sessionFile;

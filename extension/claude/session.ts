@@ -5,8 +5,9 @@ import { storedHistory } from "../../server/store/history.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
 import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
+import { RULE } from "./mcp-registration.ts";
 import { addPending } from "./pending.ts";
-import { hasPromptHook } from "./registration.ts";
+import { hasPromptHook, settingsFile } from "./registration.ts";
 import { configFolder, statusOf } from "./status.ts";
 import { conversationIn, followLines } from "./transcript.ts";
 
@@ -48,6 +49,11 @@ export function lateAnswerWaitsFor(): string | undefined {
   return hasPromptHook() ? NEXT_PROMPT : undefined;
 }
 
+/** Set-up writes this rule with the MCP server, and the settings are far smaller than the file of the servers. */
+function hasOurTool(): boolean {
+  return ifReadable(() => readFileSync(settingsFile.path(), "utf8").includes(`"${RULE}"`)) === true;
+}
+
 /**
  * Claude Code as the host of an ask that none of its dialogs stands behind. `late.ts` takes the answer from the store,
  * once no process holds the ask. `sent` hears of the answer first.
@@ -60,6 +66,7 @@ export function hostApartFromDialogs(
   const waitsFor = lateAnswerWaitsFor() ?? "you to copy it into Claude Code";
   const host: Host = {
     ...hostOf(session),
+    noReplies: hasOurTool() ? undefined : true,
     forReview: () => host,
     delivery: { confirms: false, late: { waitsFor, deliver: sent } },
     history: () => ({

@@ -27,6 +27,7 @@ function printingHost(folder: string, name: string, id: string, confirms: boolea
     asksIn: "terminal",
     // The user sees `waitsFor` only if this process is killed.
     delivery: { confirms, late: { waitsFor: "you to copy it", deliver } },
+    noReplies: true,
     canAsk: (settings) => settings.page,
     whyNoImages: () => "The command prints only text.",
     history: () => storedHistory(folder, id),

@@ -120,7 +120,8 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: 
         listed: settings.inbox && settings.page,
         hasRecap: settings.review === "always" || (settings.review === "batch" && given.questions.length > 1),
         wait: host.wait,
-        noReplies: host.noReplies,
+        // The agent answers comments on its own message in its next message.
+        noReplies: host.noReplies || (origin.startedByUser && version.path === undefined) || undefined,
         path: version.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:
