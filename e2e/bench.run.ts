@@ -11,6 +11,7 @@ import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink, openLinkWithStored, secondAsk, sendToRequest } from "./bench/latency.ts";
+import { createLargeRepository, piHeldByReview, reviewCommit, reviewLargeRepository } from "./bench/review-command.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { endOfTurn, hookTimes } from "./bench/waits.ts";
@@ -117,6 +118,23 @@ test("opening a diff", async ({ browser }) => {
   const measure = "Link opened to the first changed line of 79 files, with difit as the peer, ms";
   report(measure, column(results, "time"), results.peer.time / 4);
 });
+
+test("the review command", async ({ browser }) => {
+  const results = await reviewCommit(5, browser);
+  const measure = "The command to the first changed line of 79 files, with difit as the peer, ms";
+  report(measure, column(results, "time"), results.peer.time / 4);
+  report("↳ until it prints its link", column(results, "link"));
+});
+
+test("a large repository", ({ browser }) =>
+  withHost(async (host) => {
+    createLargeRepository(host);
+    const { large, commit, git } = await reviewLargeRepository(3, browser, host);
+    const measure = "The command to the first of 3,000 changed files in 50,000, against git alone, ms";
+    report(measure, [large.time, git.time], 2 * commit.time + git.time);
+    const { pi } = await interleave(3, ["pi"], () => piHeldByReview(host));
+    report("Pi held while it opens that review, ms", [pi.held], 100);
+  }));
 
 test("a large diff", async ({ browser }) => {
   const { small, large } = await interleave(2, ["small", "large"], (size) => framesIn(size, browser));

@@ -1,18 +1,19 @@
 // How soon `pi-ask-web review` shows a change, against difit, and how long a large review holds Pi.
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
 import { COMMAND } from "../support/agents.ts";
-import { fixture, type Host, until } from "../support/host.ts";
+import type { Host } from "../support/host.ts";
 import { createRepository } from "../support/repository.ts";
 import { expect } from "../support/test.ts";
-import { KEY, startTerminal, startTui } from "../support/tui.ts";
+import { KEY, startTerminal } from "../support/tui.ts";
 import { COMMIT, FIRST_CHANGE, installDifit, SCREEN, startDifit } from "./diff.ts";
 import { interleave, now, withHost } from "./subjects.ts";
 import { painted, SETTLE_MS } from "./timing.ts";
+import { watcher } from "./worst-inputs.ts";
 
 const FILES = 50_000;
 const CHANGED_FILES = 3000;
@@ -88,16 +89,27 @@ export function reviewLargeRepository(rounds: number, browser: Browser, { cwd }:
 }
 
 /** The longest that Pi is held from the menu's Enter until the wizard shows the changes. */
-export async function piHeldByReview(host: Host) {
-  const tui = startTui(host, { extensions: [ROOT, fixture("clock")], args: ["Go."] });
-  await tui.sees("Understood.");
-  tui.type(KEY.alt("r"));
-  await tui.sees("Start a review");
-  await pause(SETTLE_MS);
-  const from = now();
-  tui.type(KEY.enter);
-  await tui.sees(ADDED_LINE);
-  await tui.link();
-  await pause(SETTLE_MS);
-  return { from, until };
+export function piHeldByReview({ cwd }: Host) {
+  return withHost(async (host) => {
+    const log = join(host.folder, "held.txt");
+    const extension = join(host.folder, "watcher.ts");
+    writeFileSync(extension, watcher(log));
+    const tui = startTerminal(host, { ...host.command({ extensions: [ROOT, extension], args: ["Go."] }), cwd });
+    await tui.sees("Understood.");
+    tui.type(KEY.alt("r"));
+    await tui.sees("Start a review");
+    tui.type(KEY.esc);
+    await tui.lacks("Start a review");
+    // The watcher starts anew at each message, so loading the extension for the menu is left out.
+    host.turns.push({ text: "Ready." });
+    tui.type("Go on.", KEY.enter);
+    await tui.sees("Ready.");
+    tui.type(KEY.alt("r"));
+    await tui.sees("Start a review");
+    tui.type(KEY.enter);
+    await tui.sees(ADDED_LINE);
+    await tui.link();
+    await pause(SETTLE_MS);
+    return { held: Number(readFileSync(log, "utf8")) };
+  });
 }

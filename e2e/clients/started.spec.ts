@@ -20,7 +20,7 @@ const countIn = (client, text: string) => JSON.stringify(client.requests.at(-1) 
 async function runReview(tui) {
   tui.type("!");
   await tui.sees(/^\s*!/m);
-  tui.type(`${process.execPath} ${COMMAND} review`);
+  tui.type(KEY.paste(`${process.execPath} ${COMMAND} review`));
   await tui.sees(/r\s*e\s*v\s*i\s*e\s*w\s*\n(\s*\n|──)/);
   tui.type(KEY.enter);
 }
@@ -98,16 +98,13 @@ test("in Codex the output goes with the next message", async ({ host, page }) =>
   const tui = codex.start();
   await tui.sees("Understood.");
   await runReview(tui);
-  setTimeout(() => console.log(tui.screen()), 5000);
   await seesReview(page, "retry(3)");
   await sendVerdict(page, "Revise");
   await tui.sees("Verdict: Revise");
   console.log(tui.screen().trim());
   await expect(page.getByText("Codex was given your answer")).toBeVisible();
-  tui.type("Go on.");
+  tui.type(KEY.paste("Go on."));
   await tui.sees("Go on.");
-  await expect(async () => {
-    tui.type(KEY.enter);
-    await expect.poll(() => countIn(codex, "Review from the user"), { timeout: 2000 }).toBe(1);
-  }).toPass();
+  tui.type(KEY.enter);
+  await expect.poll(() => countIn(codex, "Review from the user")).toBe(1);
 });

@@ -1,5 +1,5 @@
 // The Claude Code session of a process that gets no hook event: the MCP server, or a command that the user runs with `!`.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { storedHistory } from "../../server/store/history.ts";
 import type { Host, LateAnswer } from "../core/host.ts";

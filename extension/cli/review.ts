@@ -89,7 +89,8 @@ async function review(folder: string, runtime: Runtime, subject: ReviewSubject):
     });
   }
   const reader: Reader = await findReader(folder, subject, deliver);
-  const host = { ...reader.host, warn };
+  // This process prints one review, so the tab must not start another in it.
+  const host = { ...reader.host, warn, forReview: undefined };
   const { limit } = reader;
   watchForCancel(runtime, () => end({ type: "not sent" }));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => end({ type: "not sent" }));

@@ -5,6 +5,7 @@ import { batchProblem } from "../../shared/ask/accept.ts";
 import { changesBetween, hasSecret, keyOf, type Update, withChange } from "../../shared/ask/edits.ts";
 import type { Refusal } from "../../shared/ask/outcome.ts";
 import type { Change, Edit } from "../../shared/ask/schema.ts";
+import { isStartedByUser } from "../../shared/ask/started.ts";
 import type { AskState } from "../../shared/ask/state.ts";
 import { TICKET_MS } from "../../shared/protocol/constants.ts";
 import type { AgentMessage, AskSnapshot, EndedAsk } from "../../shared/protocol/messages.ts";
@@ -67,6 +68,7 @@ function endingOf(ask: AskLife, ended: Ended): EndedAsk {
     wait,
     info,
     key,
+    ...(isStartedByUser(wentOn) && { startedByUser: true }),
     ...how,
     drafts,
     unsent,

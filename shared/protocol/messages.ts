@@ -61,6 +61,8 @@ export interface EndedAsk {
   progress?: Progress;
   /** It ended after the agent had gone on without it. */
   isLate: boolean;
+  /** It is a review that the agent did not ask for. */
+  startedByUser?: true;
   /** It asked for a secret, so stray typing must not be kept. */
   hadSecret: boolean;
   /** False for a wait in which the user wrote nothing. Its ending is shown only if the wait was on screen. */

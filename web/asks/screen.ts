@@ -81,6 +81,13 @@ export function createScreen({ asks, waiting, isRunning, ending, isCovered }: Ch
     return waiting().find((ask) => isIdle(ask.snapshot) && sessionOf(ask.agent) === sessionOf(last.agent));
   }
 
+  /** The next round of an approval that was not sent. No process may hold it, as with Claude Code's late answers. */
+  function findReturned(): PageAsk | undefined {
+    const last = ending();
+    if (!last?.held) return undefined;
+    return asks().findLast((ask) => ask.wentOn.value?.returned && sessionOf(ask.agent) === sessionOf(last.agent));
+  }
+
   /** Such a message came by itself, so a question may take its place until the user starts to answer it. */
   function givesWay(ask: PageAsk): boolean {
     const isUntouched = ask.copy() === "" && untilQuiet(QUIET_MS) <= 0;
@@ -118,7 +125,7 @@ export function createScreen({ asks, waiting, isRunning, ending, isCovered }: Ch
       return;
     }
     const successor = findSuccessor();
-    const next = successor ?? preferred ?? nextQuestion() ?? findResponse();
+    const next = successor ?? preferred ?? findReturned() ?? nextQuestion() ?? findResponse();
     const delay = delayBefore(next, successor !== undefined);
     if (delay > 0) timer = setTimeout(fill, delay);
     else {

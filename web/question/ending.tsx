@@ -47,7 +47,8 @@ export function endingHeadline(ending: Ending): Headline {
   if (held) return ["–", "Not sent", "What you reviewed has changed on disk, so you are asked again."];
   if (replied) {
     const where = info?.hidesProse ? ` If ${host} answers without asking, read that in its terminal.` : "";
-    const detail = `${progressOf(ending, host, "your reply")} Your answers wait until the agent asks again.${where}`;
+    const kept = " Your answers wait until the agent asks again.";
+    const detail = `${progressOf(ending, host, "your reply")}${ending.startedByUser ? "" : kept}${where}`;
     return [mark, byYou ? "Reply sent" : "Replied elsewhere", late || detail];
   }
   switch (status) {
@@ -63,6 +64,7 @@ export function endingHeadline(ending: Ending): Headline {
     default:
       if (byYou || (by && !tooLate)) return ["–", "Dismissed", notApproved];
       if (continued) return ["–", "Asked again", "What you wrote has moved to the new questions."];
+      if (ending.startedByUser) return ["–", "This review was stopped", notApproved];
       return ["–", "These questions have ended", status ? notApproved : `${host} stopped before it said how.`];
   }
 }
@@ -154,7 +156,9 @@ export function EndingDetails({
       ) : (
         drafts && (
           <div>
-            <p class="aside">Not sent, and kept for when the agent asks again</p>
+            <p class="aside">
+              Not sent, and kept for when {ending.startedByUser ? "you start this review" : "the agent asks"} again
+            </p>
             <Copyable text={drafts} />
           </div>
         )

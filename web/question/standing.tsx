@@ -51,7 +51,7 @@ const FILE_IS_GONE =
 
 function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
-  const heading = `${host} ${WHAT_HAPPENED[why]}.`;
+  const heading = `${host} ${WHAT_HAPPENED[why === "started" && !ask.isHeld.value ? "left" : why]}.`;
   const heldAdvice = why === "timed_out" || why === "left" ? "You can still send one." : "";
   const usualAdvice = ask.isHeld.value ? heldAdvice : lateAdvice(ask);
   const whyReturned = ask.snapshot.changes ? CHANGES_ARE_GONE : FILE_IS_GONE;

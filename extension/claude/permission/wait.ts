@@ -13,6 +13,7 @@ import type { Decision, HookEvent } from "../events.ts";
 import { hostOf, stopSignal } from "../host.ts";
 import { keepWarning } from "../kept-warning.ts";
 import { claimCall, isClaimed } from "../receipts.ts";
+import { hostApartFromDialogs } from "../session.ts";
 import { statusOf } from "../status.ts";
 import { conversationIn, followLines } from "../transcript.ts";
 import { type Call, followCalls, openAt, transcriptOf } from "./calls.ts";
@@ -103,6 +104,7 @@ export async function showPrompt(folder: string, prompt: Prompt, canDecide: bool
 
   const host: Host = {
     ...hostOf({ id, cwd: event.cwd, task, file }),
+    forReview: () => hostApartFromDialogs(folder, host.session),
     wait: { kind: "permission", tool, ...(!isAnswerable && { terminalOnly: true }) },
     history: () => ({ ...NO_HISTORY, agentMessage: () => (event.agent_id ? "" : agentMessage) }),
     warnOnReturn: (message) => keepWarning(folder, message),
