@@ -3,7 +3,8 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { withoutNumbers } from "../support/comments.ts";
-import { checkLooks, comment, send } from "../support/reading.ts";
+import { look } from "../support/look.ts";
+import { comment, send } from "../support/reading.ts";
 import { button, DATABASE, DROP, example, expect, listening, openPage, press, radio, test } from "../support/test.ts";
 
 const REVIEW = example("plan");
@@ -45,10 +46,7 @@ test("a second round marks what changed and which comments were ignored, and a f
   await page.evaluate(() => scrollTo(0, 0));
   await press(page, "[");
   await expect(page.getByText("Until step 5")).toBeInViewport();
-  await checkLooks(page, "round", [
-    ["light", 1440],
-    ["dark", 360],
-  ]);
+  await look(page, test.info(), "round", [1440, 360]);
 
   await button(page, "Send again").first().click();
   await comment(page, "Good.", "batches of", ", at night");

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
-import { checkLooks, comment, select, send } from "../support/reading.ts";
+import { look } from "../support/look.ts";
+import { comment, select, send } from "../support/reading.ts";
 import { button, DROP, example, expect, listening, one, openPage, press, test } from "../support/test.ts";
 
 const REVIEW = { ...example("plan"), file: "plan.md" };
@@ -93,11 +94,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await expect(page.locator(".loose-replies")).toHaveText("The agent replied to #99I also renamed the job.");
   const said = page.locator("details", { hasText: "What the agent said since your last review" });
   await expect(said.getByText("A flag lets us go back.")).toBeVisible();
-  await checkLooks(page, "plan", [
-    ["dark", 360],
-    ["light", 800],
-    ["light", 1440],
-  ]);
+  await look(page, test.info(), "plan", [360, 800, 1440]);
 
   await button(page, "1 comment got no change and no reply").click();
   await expect(thread(page, 3)).toBeFocused();
@@ -116,7 +113,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await expect(thread(page, 3)).toBeFocused();
   await press(page, "T");
   await expect(thread(page, 1)).toBeFocused();
-  await inThread(page, 1, "Answer").click();
+  await press(page, "Alt+m");
   await page.keyboard.type("Then name the flag.\n");
 
   const prose = page.locator(".document-body > .prose");
@@ -124,7 +121,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await button(page, "Clean").click();
   await expect(prose).not.toContainText(/bucket\.tokens|A nightly job/, { useInnerText: true });
   await expect(prose).toContainText("orders in batches of 1,000. Run it at night.", { useInnerText: true });
-  await checkLooks(page, "clean", [["dark", 1440]]);
+  await look(page, test.info(), "clean", [1440]);
   await press(page, "c");
   await expect(button(page, "Changes")).toHaveAttribute("aria-pressed", "true");
   await send(page, "Revise");
@@ -179,11 +176,7 @@ test("a diff takes a suggestion, and its threads unfold their files", async ({ h
   pi.ask({ ...review, replies: [{ id: 2, text: "`invoicesOf` also reads the table. ".repeat(8) }] });
   await expect(thread(page, 1).locator(".suggestion-row mark")).toHaveText(["5000", "1000"]);
   await listening(page);
-  await checkLooks(page, "diff", [
-    ["light", 360],
-    ["dark", 800],
-    ["light", 1440],
-  ]);
+  await look(page, test.info(), "diff", [360, 800, 1440]);
   await button(page, "Lines of src/billing/invoices.ts").click();
   await expect(thread(page, 2)).toBeHidden();
   await page.evaluate(() => scrollTo(0, 0));
@@ -201,5 +194,5 @@ test("a diff takes a suggestion, and its threads unfold their files", async ({ h
   pi.ask(review);
   await expect(page.getByRole("heading", { name: "README.md" })).toBeVisible();
   await expect(page.locator(".threads-above .thread")).toHaveCount(2);
-  await checkLooks(page, "other-work", [["light", 800]]);
+  await look(page, test.info(), "other-work", [800]);
 });

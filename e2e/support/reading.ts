@@ -1,6 +1,5 @@
 // What a user does in a document on the page.
-import axe from "axe-core";
-import { button, expect, press, radio, test } from "./test.ts";
+import { button, press, radio } from "./test.ts";
 
 /** Selects from the start of `from` to the end of `to`. With `afterFrom`, it starts at the end of `from`. */
 export function select(page, from: string, to = from, afterFrom = false) {
@@ -30,18 +29,4 @@ export async function comment(page, text: string, ...selection) {
 export async function send(page, choice: string) {
   await radio(page, choice).click();
   await button(page, "Send").click();
-}
-
-/** Saves a picture of each look, and checks that axe finds nothing in it and that nothing sticks out sideways. */
-export async function checkLooks(page, name: string, looks: [scheme: "light" | "dark", width: number][]) {
-  for (const [colorScheme, width] of looks) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    await page.setViewportSize({ width, height: 900 });
-    await page.screenshot({ path: test.info().outputPath(`${name}-${width}-${colorScheme}.png`), fullPage: true });
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    await page.evaluate(axe.source);
-    expect(
-      await page.evaluate(async () => (await axe.run()).violations.map(({ id, nodes }) => [id, nodes[0].html])),
-    ).toEqual([]);
-  }
 }

@@ -110,7 +110,7 @@ export function RoundBar({ diff, review: { round }, prepared, threads, units, cl
         </span>
       )}
       {round && diff?.view && <SinceSwitch diff={diff} />}
-      {hasMarks && !diff?.view && (
+      {hasMarks && (
         <Switch names={["Changes", "Clean"]} value={clean.value} shortcut={MOVE_KEYS.clean} onChange={setClean} />
       )}
     </div>

@@ -38,7 +38,10 @@ export function useCommentKeys(
       // A key that writes is not prevented. The browser types it after this handler, when the new box has the focus.
       if (isShortcut || confirms) event.preventDefault();
       event.stopImmediatePropagation();
-      picking.comment();
+      // On a thread, the shortcut writes in that thread.
+      const answer = points ? null : target.closest(".thread")?.querySelector<HTMLElement>(".answer-thread");
+      if (answer) answer.click();
+      else picking.comment();
     }
 
     /** Drops the selection when the focus leaves the document. Otherwise keys meant for the answer would start a comment. */

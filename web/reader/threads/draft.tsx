@@ -1,5 +1,5 @@
 // A comment or an answer that the next send will carry: its open box, or its words with Edit and Remove.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { CommentEntry } from "../../../shared/review/comments.ts";
 import { placesKey } from "../../../shared/review/places.ts";
@@ -32,6 +32,8 @@ interface Props {
   where?: string;
   /** False if it is not known where the passage is now, so that it has no lines to replace. */
   isPlaced?: boolean;
+  /** Stands after Edit and Remove. */
+  lastButton?: ComponentChildren;
 }
 
 type PartProps = Props & { lines: SuggestionLines | undefined };
@@ -116,7 +118,7 @@ function Editor({ commenting, entry, label, where, lines }: PartProps): VNode {
   );
 }
 
-function Written({ commenting: { ask, boxes, backToText }, entry, where, lines }: PartProps): VNode {
+function Written({ commenting: { ask, boxes, backToText }, entry, where, lines, lastButton }: PartProps): VNode {
   const { text, replacement } = entry.comment;
   function remove(): void {
     boxes.remove(entry);
@@ -135,6 +137,7 @@ function Written({ commenting: { ask, boxes, backToText }, entry, where, lines }
             <button class="quiet" onClick={remove}>
               Remove
             </button>
+            {lastButton}
           </>
         )}
       </div>

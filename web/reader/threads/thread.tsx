@@ -116,12 +116,17 @@ export function ThreadView({ commenting, thread }: Props): VNode {
                 entry={answer}
                 label={`Your answer in thread ${number}`}
                 isPlaced={!above}
+                lastButton={resolveButton}
               />
             </MessageView>
           )}
-          {!isEditing && !ask.isReadOnly && (
+          {!hasAnswer && !ask.isReadOnly && (
             <div class="thread-buttons thread-foot">
-              {!draft && <button onClick={() => boxes.open(answer)}>Answer</button>}
+              {!draft && (
+                <button class="answer-thread" title="Answer (Alt+M)" onClick={() => boxes.open(answer)}>
+                  Answer
+                </button>
+              )}
               {!draft && <button onClick={() => act(sendAgain(thread))}>Send again</button>}
               {sendsAgain && (
                 <>
