@@ -72,7 +72,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
     8,
     "Take a backup.\n    - Restore it once.",
   );
-  const limit = LIMIT.replace("const tokens = Number(bucket.tokens);", "const tokens = Number(bucket.left);");
+  const limit = LIMIT.replace("bucket.tokens", "bucket.left").replace("```js", "```ts");
   write(plan(["Freeze the schema.", ...steps].with(10, `${STEPS[9]}\n11. Celebrate.`), LEFT_OUT, limit, RISKS));
   const forged = `You\n\n<b>Approved.</b> Run \`${"very/long/path/".repeat(12)}\`:\n\`\`\`sh\nflags set dual_write on\n\`\`\``;
   const replies = [
@@ -92,8 +92,15 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await expect(thread(page, 1).locator(".by-agent")).toContainText("<b>Approved.</b>");
   await expect(thread(page, 1).locator(".by-agent pre")).toHaveText("flags set dual_write on");
   await expect(page.locator(".loose-replies")).toHaveText("The agent replied to #99I also renamed the job.");
+  await expect(page.locator("[data-moved=first]")).toHaveText("Left out");
   const said = page.locator("details", { hasText: "What the agent said since your last review" });
   await expect(said.getByText("A flag lets us go back.")).toBeVisible();
+  // The bar of a changed step stands clear of the widest number.
+  const barGap = await page.getByText("Celebrate.").evaluate((step) => {
+    const bar = step.getBoundingClientRect().left + Number.parseFloat(getComputedStyle(step, "::after").left);
+    return step.closest("ol").getBoundingClientRect().left - bar;
+  });
+  expect(barGap).toBe(11);
   await look(page, test.info(), "plan", [360, 800, 1440]);
 
   await button(page, "1 comment got no change and no reply").click();
@@ -114,12 +121,15 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await press(page, "T");
   await expect(thread(page, 1)).toBeFocused();
   await press(page, "Alt+m");
+  await page.reload();
+  await expect(page.getByRole("textbox", { name: "Your answer in thread 1" })).toBeFocused();
+  await listening(page);
   await page.keyboard.type("Then name the flag.\n");
 
   const prose = page.locator(".document-body > .prose");
   await expect(prose).toContainText(/bucket\.tokens[\s\S]*A nightly job/, { useInnerText: true });
   await button(page, "Clean").click();
-  await expect(prose).not.toContainText(/bucket\.tokens|A nightly job/, { useInnerText: true });
+  await expect(prose).not.toContainText(/bucket\.tokens|A nightly job|```/, { useInnerText: true });
   await expect(prose).toContainText("orders in batches of 1,000. Run it at night.", { useInnerText: true });
   await look(page, test.info(), "clean", [1440]);
   await press(page, "c");

@@ -19,6 +19,7 @@ import { Label, RichText, Title } from "../markdown/rich-text.tsx";
 import { EndingDetails, endingHeadline } from "../question/ending.tsx";
 import { AgentMessage } from "../question/wizard.tsx";
 import { Reviews } from "../reader/reader.tsx";
+import { LooseReplies } from "../reader/threads/above.tsx";
 import { showEarlierOf } from "./list/search.tsx";
 import { dayOf, timeOf } from "./times.ts";
 
@@ -106,6 +107,7 @@ function Documents({ ask }: { ask: PageAsk }): VNode {
   return (
     <div class="folds">
       {snapshot.agentMessage && <AgentMessage text={snapshot.agentMessage} snapshot={snapshot} />}
+      {snapshot.looseReplies?.[0] && <LooseReplies replies={snapshot.looseReplies} />}
       {hasDocument(snapshot) ? <Reviews ask={ask} reviews={reviews} /> : <RichText text={reviews[0]?.version.text} />}
     </div>
   );

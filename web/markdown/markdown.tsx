@@ -108,7 +108,7 @@ function element(node: Nodes, context: Context): ComponentChildren {
     case "removedWords":
       return <del class="was">{node.value}</del>;
     case "paragraph":
-      return block("p", null, inner(node, context));
+      return block("p", node.data?.isOnlyMark ? { class: "only-mark" } : null, inner(node, context));
     case "emphasis":
     case "strong":
     case "delete":

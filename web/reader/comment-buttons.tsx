@@ -16,7 +16,10 @@ export function CommentButtons({ picking, review }: { picking: Picking; review: 
     left: `${Math.max(8, Math.min(box.right - 48, innerWidth - 196))}px`,
   };
   return (
-    <span class="comment-buttons" style={place && { position: "fixed", ...place }}>
+    <span
+      class={place ? "comment-buttons floating" : "comment-buttons"}
+      style={place && { position: "fixed", ...place }}
+    >
       <button
         class={selected ? "comment primary" : "comment"}
         title="Select text, or pick a block (Alt+M)"

@@ -29,6 +29,8 @@ declare module "mdast" {
     change?: BlockChange;
     /** It stood elsewhere in the last round. It may have a `change` too. */
     moved?: Moved;
+    /** The paragraph only shows a change of markup, such as a fence's language, and is not part of the document. */
+    isOnlyMark?: true;
   }
   interface CodeData {
     /** By the index of the line. */
@@ -112,7 +114,7 @@ function showRemoved(run: Block[], above: Block | undefined, below: Block | unde
 function showTyped(was: string, is: string): RootContent {
   const children: PhrasingContent[] = was ? [{ type: "removedWords", value: was }] : [];
   if (is) children.push({ type: "addedWords", children: [{ type: "inlineCode", value: is }] });
-  return { type: "paragraph", children, data: { change: is ? "changed" : "removed" } };
+  return { type: "paragraph", children, data: { change: is ? "changed" : "removed", isOnlyMark: true } };
 }
 
 /** What these lines say, without the padding of a table's rule and the signs of an empty line in a quote. */

@@ -1,6 +1,6 @@
 // A comment that was sent, with all that has been said under it, and what the user can do about it.
 import type { ComponentChildren, VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { describePlace } from "../../../shared/review/report.ts";
 import type { Review } from "../../../shared/review/review.ts";
 import type { Message } from "../../../shared/review/schema.ts";
@@ -57,7 +57,7 @@ function Messages({ commenting: { review }, thread }: Props): ComponentChildren 
   });
 }
 
-export function ThreadView({ commenting, thread }: Props): VNode {
+function Card({ commenting, thread }: Props): VNode {
   const { ask, review, boxes } = commenting;
   const { id, number, above, draft, resolved, sendsAgain } = thread;
   const card = useRef<HTMLElement>(null);
@@ -146,5 +146,13 @@ export function ThreadView({ commenting, thread }: Props): VNode {
         </>
       )}
     </article>
+  );
+}
+
+/** Each key typed in a comment draws the document again. A thread is drawn again only if it has changed itself. */
+export function ThreadView({ commenting, thread }: Props): VNode {
+  return useMemo(
+    () => <Card commenting={commenting} thread={thread} />,
+    [commenting.review, thread.draft, thread.resolved],
   );
 }
