@@ -203,6 +203,11 @@ test("a diff takes a suggestion, and its threads unfold their files", async ({ h
   writeFileSync(join(host.cwd, "change.diff"), "--- a/README.md\n+++ b/README.md\n@@ -1 +1 @@\n-Shop\n+The shop\n");
   pi.ask(review);
   await expect(page.getByRole("heading", { name: "README.md" })).toBeVisible();
-  await expect(page.locator(".threads-above .thread")).toHaveCount(2);
+  await expect(thread(page, 1)).toBeHidden();
+  await page.getByText("2 open threads from an earlier review").click();
+  await inThread(page, 1, "Resolve").click();
+  await expect(page.getByText("1 open thread from an earlier review")).toBeVisible();
+  await inThread(page, 2, "Messages of thread #2").click();
+  await expect(thread(page, 2).locator(".thread-author b")).toHaveText(["You", "Agent", "You"]);
   await look(page, test.info(), "other-work", [800]);
 });
