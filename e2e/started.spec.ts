@@ -31,7 +31,6 @@ test("a review of the changes opens on both surfaces, outlives a reload and a ki
   await pick(first, "Review the uncommitted changes");
   await first.sees("retry(3)");
   await first.sees("esc fold");
-  console.log(first.screen());
   first.type(KEY.esc);
   await first.sees("1 open ask: Your review of the uncommitted changes");
   first.type("/reload");
@@ -50,7 +49,6 @@ test("a review of the changes opens on both surfaces, outlives a reload and a ki
   await page.answer(ask.id, REVISE);
   await until(() => reviewsSent(host)[0], "the review");
   await second.sees("Review from you");
-  console.log(second.screen());
   expect(reviewsSent(host)).toEqual([
     expect.stringMatching(/^Review from the user, of the uncommitted changes\.\nVerdict: Revise\nReviewed: 1 file/),
   ]);
@@ -72,11 +70,9 @@ test("a cancelled review sends nothing, one that cannot open says why, and the l
   git("checkout", "net.ts");
   await pick(tui, "Review the uncommitted changes");
   await tui.sees("no file differs");
-  console.log(tui.screen());
 
   await pick(tui, "Review Pi's last message");
   await tui.listening();
-  console.log(tui.screen());
   tui.type("Drop it.", KEY.enter);
   await until(() => reviewsSent(host)[0], "the review");
   expect(host.requests).toHaveLength(2);

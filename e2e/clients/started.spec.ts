@@ -40,13 +40,11 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   await sendVerdict(page, "Revise");
   await until(() => countIn(claude, "Why three?"), "the review");
   await expect(heading(page, "Handed over")).toBeVisible();
-  console.log(claude.screen().trim());
 
   setRetries(5);
   await runReview(claude);
   await seesReview(page, "retry(5)");
   await until(() => countIn(claude, "It will arrive as a message."), "the command to leave");
-  await page.screenshot({ path: "/tmp/team/pictures/start-4.png" });
   // No process holds the review now, so the change is found only when the approval is about to be delivered.
   setRetries(7);
   await sendVerdict(page, "Approve");
@@ -55,7 +53,6 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   await sendVerdict(page, "Approve");
   await expect(heading(page, "Delivered")).toBeVisible();
   await until(() => countIn(claude, "Verdict: Approve"), "the late review");
-  console.log(claude.screen().trim());
   expect(countIn(claude, "Review from the user")).toBe(2);
   expect(claude.transcripts()).not.toMatch(/127\.0\.0\.1:\d+\/#|moved to the background/);
 });
@@ -101,7 +98,6 @@ test("in Codex the output goes with the next message", async ({ host, page }) =>
   await seesReview(page, "retry(3)");
   await sendVerdict(page, "Revise");
   await tui.sees("Verdict: Revise");
-  console.log(tui.screen().trim());
   await expect(page.getByText("Codex was given your answer")).toBeVisible();
   tui.type(KEY.paste("Go on."));
   await tui.sees("Go on.");

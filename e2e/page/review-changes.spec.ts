@@ -30,7 +30,6 @@ test("the link to all agents reviews a listed agent's changes, and a link to tha
   await button(page, "Review the branch").click();
   await seesReview(page, "retry(3)");
   await commentOn(page, "retry(3)", "Why three?");
-  await page.screenshot({ path: "/tmp/team/pictures/start-6.png" });
   await sendVerdict(page, "Revise");
   const isReview = (text: string) => text.startsWith("Review from the user, of the changes on this branch.");
   expect(await until(() => host.requests.at(-1).messages.map(textOf).find(isReview))).toContain('"Why three?"');

@@ -18,13 +18,11 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
   await page.goto(await first.link());
   await seesReview(page, "Copy the rows.");
   await commentOn(page, "Copy the rows.", "Which rows?");
-  await page.screenshot({ path: "/tmp/team/pictures/start-1.png" });
   await page.reload();
   await seesReview(page, "Which rows?");
   first.type(KEY.ctrlC);
   expect(await first.exited).toMatchObject({ exitCode: 1 });
   await first.sees("Nothing was approved.");
-  await page.screenshot({ path: "/tmp/team/pictures/start-2.png" });
 
   const second = start();
   await second.sees("in the tab that you have open");
@@ -39,8 +37,6 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
   expect(await third.exited).toMatchObject({ exitCode: 1 });
   await third.sees(/Review from the user, of the file "plan.md"\.\nVerdict: Revise\nComment on "Copy the rows."/);
   await expect(heading(page, "Delivered")).toBeVisible();
-  await page.screenshot({ path: "/tmp/team/pictures/start-3.png" });
-  console.log(third.screen().trim());
 });
 
 test("in a script it opens the browser once, prints no link, and exits with 0 only for Approve", async ({
@@ -75,6 +71,8 @@ test("an error exits with 2, says why, and prints nothing on stdout", async ({ h
   for (const [args, reason] of [
     [["plan.md"], /no browser or tab/],
     [["empty.md"], /"empty.md" is empty\.\n$/],
+    [[], /cannot open: .* is not in a git repository/],
+    [["plna.md"], /No file has that name either/],
     [["plan.md", "staged"], /Usage/],
     [["--output=x"], /Usage/],
   ] as const) {

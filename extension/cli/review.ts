@@ -37,9 +37,8 @@ function isFile(path: string): boolean {
   }
 }
 
-/** The core's errors are written for a model, which knows whether it has named a file or changes. */
-function explain({ message, cause }: Error, subject: ReviewSubject): never {
-  if (typeof cause === "string") throw new Error(cause);
+/** A mistyped path is taken for a revision, so the error must speak of both. */
+function explain({ message }: Error, subject: ReviewSubject): never {
   const looksLikeFile = "changes" in subject && /[^.]\.\w+$/.test(subject.changes);
   throw new Error(looksLikeFile ? `${message} No file has that name either.` : message);
 }

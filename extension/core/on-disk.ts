@@ -85,7 +85,8 @@ export async function readFromDisk(
   try {
     return changesVersion(changes, await (await loadGit()).readChanges(changes, cwd, signal));
   } catch (error) {
-    throw new Error(`changes ${JSON.stringify(excerpt(changes, 200))} cannot be shown: ${(error as Error).message}.`);
+    const cause = `${(error as Error).message}.`;
+    throw new Error(`changes ${JSON.stringify(excerpt(changes, 200))} cannot be shown: ${cause}`, { cause });
   }
 }
 

@@ -238,7 +238,11 @@ export function createRuntime(folder: string): Runtime {
   async function startReview(subject: ReviewSubject, host: Host, { opensPage = true } = {}): Promise<AskLife> {
     const started = await withUser(host, (settings) =>
       asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal }),
-    );
+    ).catch((error: unknown) => {
+      // The message is written for a model, and names the tool's arguments. The user needs only the cause.
+      const cause = error instanceof Error ? error.cause : undefined;
+      throw typeof cause === "string" ? new Error(`The review cannot open: ${cause}`) : error;
+    });
     if ("status" in started) throw new Error("The settings leave no place to show the review.");
     return started;
   }

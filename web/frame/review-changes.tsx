@@ -15,7 +15,7 @@ export function ReviewChanges({ agent }: { agent: string }): VNode | null {
   const request = last.value?.agent === reviewer ? last.value : undefined;
   const isOffline = tab.connection.state.value !== "online";
   return (
-    <div class="review-changes">
+    <>
       <button class="quiet" disabled={isOffline} onClick={() => start(reviewer, "uncommitted")}>
         Review changes
       </button>
@@ -27,6 +27,6 @@ export function ReviewChanges({ agent }: { agent: string }): VNode | null {
       <p class="aside" role="status">
         {request && (request.error ?? "Opening your review…")}
       </p>
-    </div>
+    </>
   );
 }
