@@ -6,7 +6,7 @@ import { watchForNews } from "./frame/attention.ts";
 import { keepPlaceInHistory } from "./frame/history.ts";
 import { reportActivity } from "./input/activity.ts";
 import { ignoreSecondClicks } from "./input/clicks.ts";
-import { isInSearch } from "./input/focus.ts";
+import { isInList } from "./input/focus.ts";
 import { keepLateTyping } from "./input/late-typing.ts";
 
 keepPlaceInHistory();
@@ -19,7 +19,7 @@ addEventListener("pagehide", () => {
   for (const ask of tab.asks.value) ask.dropped();
 });
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-  if (isInSearch()) return;
+  if (isInList()) return;
   if ((key.length === 1 || key === "Backspace") && !ctrlKey && !metaKey) tab.screen.typedAt = performance.now();
 });
 // Edge and Chrome do not put a tab to sleep while it holds a lock. A sleeping tab would miss the next ask.

@@ -4,7 +4,7 @@ import { storeEarlierAsks } from "../support/earlier.ts";
 import { look } from "../support/look.ts";
 import { linkToAll } from "../support/socket.ts";
 import { saved, storedText } from "../support/store.ts";
-import { button, DROP, expect, heading, NOTES, one, radio, test, visit } from "../support/test.ts";
+import { button, DROP, expect, heading, NOTES, one, press, radio, test, visit } from "../support/test.ts";
 
 const search = (page) => page.getByRole("searchbox", { name: "Search Earlier" });
 const listBar = (page) => waitingList(page).getByRole("button", { name: /^Waiting/ });
@@ -94,6 +94,10 @@ test("on a phone, unsent text stays behind the waiting ask, and Clear asks befor
   await expect(page.getByRole("main")).toContainText("Unsent text");
 
   await waitingList(page).getByRole("button", { name: "Waiting 1 · Earlier" }).click();
+  // The list covers the ask, so these keys must not answer it.
+  await press(page, "y", "Enter", "Enter", "Escape");
+  await expect(radio(page, "Yes")).not.toBeChecked();
+  await listBar(page).click();
   await earlierRows(page).click();
   await button(page, "Clear").click();
   await page.keyboard.press("Enter");

@@ -2,7 +2,7 @@
 
 import { textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
-import { openLink, rows, waitingList } from "../support/agents.ts";
+import { idleRows, openLink, waitingList } from "../support/agents.ts";
 import { fixture } from "../support/host.ts";
 import { look } from "../support/look.ts";
 import { startRpc } from "../support/rpc.ts";
@@ -19,10 +19,10 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   host.turns.push({ text: MESSAGE }, { text: "The lexer is fixed." });
   const pi = startRpc(host, { project: "shop" });
   pi.prompt("Fix the parser.");
-  await expect(rows(page)).toHaveText([/Should I fix the lexer too\?.*Idle/]);
+  await expect(idleRows(page)).toHaveText([/Should I fix the lexer too\?.*Idle/]);
   await expect(waitingList(page)).toContainText("Waiting 0");
   await expect(heading(page, "No question right now")).toBeVisible();
-  await rows(page).getByRole("button").click();
+  await idleRows(page).getByRole("button").click();
   await listening(page);
   await look(page, info, "idle");
   await page.setViewportSize({ width: 1280, height: 720 });
@@ -36,9 +36,9 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   await expect(heading(page, "Pi has gone on")).toBeVisible();
   await expect(page.getByRole("main").getByLabel("What you wrote")).toHaveValue("And the printer");
   await look(page, info, "gone-on", [1280]);
-  await expect(rows(page)).toHaveText([/Understood\..*Idle/]);
+  await expect(idleRows(page)).toHaveText([/Understood\..*Idle/]);
   pi.child.kill("SIGKILL");
-  await expect(rows(page)).toHaveCount(0);
+  await expect(idleRows(page)).toHaveCount(0);
 });
 
 test("another extension's dialog is shown as it is, and offers only what it can take", async ({ host, page }, info) => {

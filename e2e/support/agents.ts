@@ -13,8 +13,10 @@ export const COMMAND = join(ROOT, "dist", "server", "cli.js");
 export const CODE_LINK = /^http:\/\/127\.0\.0\.1:\d+\/#once-[A-Za-z0-9]{14}$/;
 
 export const waitingList = (page: Page) => page.getByRole("navigation", { name: "Waiting" });
-export const rows = (page: Page) => waitingList(page).locator("ol > li");
-/** The heading of each agent that has such rows. */
+/** The rows of the open asks, without those of idle agents. */
+export const rows = (page: Page) => waitingList(page).locator("ol > li:not(.idle)");
+export const idleRows = (page: Page) => waitingList(page).locator("ol > li.idle");
+/** The heading of each agent that has a row. */
 export const listedAgents = (page: Page) => waitingList(page).locator(".agent h3");
 export const earlierRows = (page: Page) => page.getByRole("region", { name: "Earlier" }).getByRole("listitem");
 

@@ -6,9 +6,9 @@ import type { ServerNews } from "../../shared/protocol/messages.ts";
 import { ServerRequest } from "../../shared/protocol/page-messages.ts";
 import { isNewer } from "../build.ts";
 import { type ForAgent, FromAgent, type Identity, ToAgent, type Welcome } from "../messages.ts";
-import { createGate, type Gate } from "../one-ask.ts";
 import type { Build } from "../record.ts";
-import type { Archive, Viewer } from "./archive.ts";
+import type { Archive } from "./archive.ts";
+import { closeIfExpired, joined, type PageSocket, pageSocketOf } from "./joined-page.ts";
 import type { Presence } from "./lifetime.ts";
 import type { OwnRecord } from "./own-record.ts";
 import type { Peer, PeerListener, Router } from "./socket.ts";
@@ -30,15 +30,6 @@ export interface RouterOptions {
   noteActivity(): void;
 }
 
-interface PageSocket extends Peer, Access {
-  page: string;
-  /** The agents that have said anything on this socket. */
-  heard: Set<string>;
-  viewer: Viewer;
-  /** Set if its link opens only one ask. It guards the archive, and the ask's agent has a gate of its own. */
-  gate?: Gate;
-}
-
 interface Agent extends Peer {
   send(message: ForAgent | Welcome): void;
   build: Build;
@@ -57,32 +48,6 @@ const GREETING_MS = 800;
 const EXPIRY_CHECK_MS = 1000;
 /** A killed process closes its sockets a moment before it counts as dead, and until then it still holds its asks. */
 const DYING_MS = 100;
-
-/** Closes a page's socket if its link has run out. Says whether it did. */
-function closeIfExpired({ only, close }: PageSocket): boolean {
-  const hasExpired = only !== undefined && Date.now() >= only.until;
-  if (hasExpired) close(CLOSE.badToken);
-  return hasExpired;
-}
-
-function pageSocketOf(peer: Peer, id: string, access: Access): PageSocket {
-  const gate = access.only && createGate(access.only.ask, id);
-  const viewer: Viewer = {
-    id,
-    agent: access.session,
-    all: access.all,
-    send(message) {
-      const passed = gate ? gate.outgoing(message) : message;
-      if (passed && !closeIfExpired(page)) peer.send({ ...passed, agent: message.agent });
-    },
-  };
-  const page = { ...peer, ...access, page: id, heard: new Set<string>(), viewer, gate };
-  return page;
-}
-
-function joined(socket: number, { page, all, only }: PageSocket): ForAgent {
-  return { type: "joined", socket, page, all, only: only?.ask };
-}
 
 export function createRouter(options: RouterOptions): Router {
   const { build, record, tokens, archive } = options;

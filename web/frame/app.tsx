@@ -6,6 +6,7 @@ import { tab } from "../asks/this-tab.ts";
 import { isOneAskLink } from "../connection/link.ts";
 import { Wizard } from "../question/wizard.tsx";
 import { EarlierAsk } from "./earlier-ask.tsx";
+import { coversPane } from "./list/folding.ts";
 import { List } from "./list/list.tsx";
 import { Notice } from "./notice.tsx";
 import { TopBar } from "./top-bar.tsx";
@@ -29,7 +30,7 @@ export function App(): VNode {
   return (
     <>
       {hasList && <List />}
-      <div class="column">
+      <div class="column" inert={hasList && coversPane.value}>
         <TopBar info={info} />
         {opened && <EarlierAsk key={opened.id} opened={opened} ending={earlier} />}
         {!opened && (ask ? <Wizard key={ask.snapshot.id} ask={ask} /> : <Notice />)}

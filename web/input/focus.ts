@@ -2,15 +2,17 @@ import { isLongList } from "../../shared/ask/question.ts";
 import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { current, onRecap, type Steps } from "../../shared/steps/state.ts";
 
-/** Whether the keys go to the list's search box. They are then for no ask. */
-export const isInSearch = (): boolean => document.activeElement?.id === "search";
+/** Whether the keys are for the list and not for an ask: its search box has the focus, or it covers the ask. */
+export function isInList(): boolean {
+  return document.activeElement?.id === "search" || document.querySelector("#app > [inert]") !== null;
+}
 
 /**
  * Focuses the element, unless the page is in a frame without the focus. That would take the keyboard from the page
- * around it. Nor does it take the focus from the search box, since the rest of the search would become an answer.
+ * around it. Nor does it take the focus from the list, since the rest of a search would become an answer.
  */
 export function takeFocus(element: HTMLElement | null, preventScroll = false): void {
-  if (!element || element === document.activeElement || isInSearch() || (self !== top && !document.hasFocus())) return;
+  if (!element || element === document.activeElement || isInList() || (self !== top && !document.hasFocus())) return;
   element.focus({ preventScroll });
   if (element instanceof HTMLTextAreaElement) element.setSelectionRange(element.value.length, element.value.length);
 }

@@ -4,7 +4,7 @@ import { effect, untracked } from "@preact/signals";
 import { hasSecret } from "../../shared/ask/edits.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import type { Tab } from "../asks/tab.ts";
-import { isInSearch } from "./focus.ts";
+import { isInList } from "./focus.ts";
 import { isText } from "./keyboard.ts";
 
 const AFTER_ENTER = "Typed after Enter had sent your answer. Shift+Enter starts a new line";
@@ -32,7 +32,7 @@ export function noteSentByEnter(ask: string): void {
 
 /** The ask that gets the keys. If it asked for a secret, the keys could be that secret, and nothing gets them. */
 function targetIn({ shown, ending, opened }: Tab): Pick<Typed, "agent" | "ask"> | undefined {
-  if (opened.peek() || isInSearch()) return undefined;
+  if (opened.peek() || isInList()) return undefined;
   const sending = shown.peek();
   if (sending) {
     const { id, questions } = sending.snapshot;

@@ -6,12 +6,13 @@ import { isTextSelected } from "../../shared/steps/replacing.ts";
 import { attachFiles } from "../asks/attach.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { guardLastSpot } from "./clicks.ts";
-import { followSteps, isInDocument, keepFocusInDocument, showSelection, toQuestion } from "./focus.ts";
+import { followSteps, isInDocument, isInList, keepFocusInDocument, showSelection, toQuestion } from "./focus.ts";
 import { buttonFor, isText, meaningInDocument, meaningOf, TEXT_BOX } from "./keyboard.ts";
 import { noteSentByEnter } from "./late-typing.ts";
 import { useScrollPosition } from "./use-scroll-position.ts";
 
 const LINE_PX = 40;
+const TYPING = ["keydown", "keyup", "beforeinput", "paste"];
 
 function guardedKey({ key }: KeyboardEvent): GuardedKey {
   if (key === "ArrowUp" || key === "ArrowDown" || key === "Tab") return "wake";
@@ -32,7 +33,10 @@ export function useInput(ask: PageAsk, typedAt: number | undefined, showKeys: ()
     const on = <Name extends keyof DocumentEventMap>(
       name: Name,
       listener: (event: DocumentEventMap[Name]) => void,
-    ): void => document.addEventListener(name, listener, { signal: listening.signal });
+    ): void => {
+      const ifMeant: typeof listener = (event) => !(TYPING.includes(name) && isInList()) && listener(event);
+      document.addEventListener(name, ifMeant, { signal: listening.signal });
+    };
     const covered = (): boolean =>
       !ask.steps.prompt && [...document.body.children].some((child) => child.matches("dialog[open]"));
     const guard = createGuard(typedAt ?? 0, (held) => {

@@ -69,7 +69,7 @@ function AskRow({ ask, info }: { ask: PageAsk; info: AgentInfo | undefined }): V
     tab.choose(ask);
   }
   return (
-    <li>
+    <li class={isIdle(snapshot) ? "idle" : undefined}>
       <button
         class={isAskedOfUser(ask) && !isGone ? "row needed" : "row"}
         aria-current={isShown || undefined}

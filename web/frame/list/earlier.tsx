@@ -16,6 +16,9 @@ import { openEarlier } from "./search.tsx";
 
 const { earlier } = tab;
 
+/** About as much of a verdict as a row has room for. */
+const VERDICT_CHARS = 20;
+
 /** Branches and tasks can be the same, or differ only in a part that is cut off. The end of the session's id cannot. */
 export function Twin({ session, task = "" }: { session: string; task?: string }): VNode | null {
   const tag = session.slice(-6);
@@ -37,9 +40,10 @@ function verdictOf(ending: Ending): string {
   return status === "timed_out" && verdict ? `${title}: ${verdict}` : title;
 }
 
-/** The part of the user's words in which the search has found something, unless the verdict shows that already. */
+/** The part of the user's words in which the search has found something, unless the row shows that already. */
 function matchIn(ending: Ending, verdict: string): string | undefined {
-  const words = wordsOf(earlier.search.value.text).filter((word) => !fold(verdict.slice(0, 30)).includes(word));
+  const inRow = fold([ending.info?.project, ending.about, ending.title, verdict.slice(0, VERDICT_CHARS)].join("\n"));
+  const words = wordsOf(earlier.search.value.text).filter((word) => !inRow.includes(word));
   for (const text of words.length > 0 ? usersTexts(ending) : []) {
     const parts = text.split(/\s+/);
     const at = parts.findIndex((part) => words.some((word) => fold(part).includes(word)));

@@ -16,6 +16,9 @@ wideScreen.addEventListener("change", () => {
 
 export const isUnfolded = computed(() => (isWide.value ? isBeside.value : isOver.value));
 
+/** The list hides the main pane, which must then take no keys. */
+export const coversPane = computed(() => !isWide.value && isOver.value);
+
 export function setUnfolded(unfolded: boolean): void {
   if (!isWide.value) isOver.value = unfolded;
   else {

@@ -8,7 +8,7 @@ import { tab } from "../../asks/this-tab.ts";
 import { endingHeadline } from "../../question/ending.tsx";
 import { AgentGroup, sendProblem } from "./agents.tsx";
 import { EarlierList } from "./earlier.tsx";
-import { isUnfolded, leaveList, setUnfolded } from "./folding.ts";
+import { coversPane, isUnfolded, leaveList, setUnfolded } from "./folding.ts";
 import { SearchBox } from "./search.tsx";
 
 const SWITCH_KEYS: Record<string, number> = { j: 1, k: -1 };
@@ -32,6 +32,17 @@ function switchAsk(event: KeyboardEvent): void {
   const next = asks.at(((tab.shown.value ? asks.indexOf(tab.shown.value) : -1) + by) % asks.length);
   leaveList();
   if (next) tab.choose(next);
+}
+
+function closeOnEscape(event: KeyboardEvent): void {
+  if (event.key !== "Escape" || !coversPane.value) return;
+  event.stopImmediatePropagation();
+  leaveList();
+}
+
+/** Some buttons do not take the focus, and the search box would keep the keys that follow them. */
+function leaveOnPressOutside({ target }: PointerEvent): void {
+  if (!(target as Element).closest(".waiting")) leaveList();
 }
 
 /** What happened to an ask that was not on screen. It has a place of its own, so that it moves nothing. */
@@ -97,8 +108,11 @@ function Bar(): VNode {
 
 export function List(): VNode {
   useLayoutEffect(() => {
-    addEventListener("keydown", switchAsk, true);
-    return () => removeEventListener("keydown", switchAsk, true);
+    const listening = new AbortController();
+    for (const listener of [switchAsk, closeOnEscape])
+      addEventListener("keydown", listener, { capture: true, signal: listening.signal });
+    addEventListener("pointerdown", leaveOnPressOutside, { capture: true, signal: listening.signal });
+    return () => listening.abort();
   }, []);
   return (
     <nav class={isUnfolded.value ? "waiting unfolded" : "waiting"} aria-label="Waiting">

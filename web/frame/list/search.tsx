@@ -33,14 +33,14 @@ export function SearchBox(): VNode {
   }, [search]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    // The ask on screen listens on the document, and would take these keys for its answer.
-    event.stopPropagation();
     const [first] = earlier.rows.value;
     if (event.isComposing) return;
     if (event.key === "Enter" && first && search.text) openEarlier(first);
     else if (event.key === "ArrowDown") document.querySelector<HTMLElement>("#earlier .row")?.focus();
     else return;
     event.preventDefault();
+    // The box has lost the focus by now, so the ask on screen would take this key too.
+    event.stopPropagation();
   }
 
   return (
@@ -55,8 +55,6 @@ export function SearchBox(): VNode {
         value={search.text}
         onInput={(event) => earlier.setSearch({ session, text: event.currentTarget.value })}
         onKeyDown={onKeyDown}
-        onKeyUp={(event) => event.stopPropagation()}
-        onPaste={(event) => event.stopPropagation()}
       />
       {session && (
         <button class="only-agent" title="Show every agent's" onClick={() => earlier.setSearch({ text: search.text })}>
