@@ -145,6 +145,7 @@ test.describe("by touch", () => {
     await button(page, "Comment").tap();
     await page.getByText("new b").tap();
     await box(page).fill("Why?");
+    await page.locator(".to-question").tap();
     await button(page, "Reply instead").tap();
     await page.getByRole("textbox", { name: "Your message" }).fill("See my comment");
     await button(page, "Send reply").tap();
