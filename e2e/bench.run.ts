@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import { whyNoClients } from "../scripts/clients.ts";
 import { askAgain, withTwentyWaiting } from "./bench/agents.ts";
 import { changesInPi } from "./bench/changes-in-pi.ts";
+import { framesInManyFiles, movesInChanges } from "./bench/changes-on-page.ts";
 import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { framesIn, openDiff } from "./bench/diff.ts";
@@ -142,6 +143,21 @@ test("a large diff", async ({ browser }) => {
   report("A key in a comment there, ms", [large.key, small.key], 2 * small.key);
   reportProfile(large);
   report("Finding text there, ms", [large.find], 300);
+});
+
+test("changes on the page", async ({ browser }) => {
+  const { moves } = await interleave(3, ["moves"], () => movesInChanges(browser));
+  report("Expanding a hunk, ms", [moves.expand], 100);
+  report("Switching to Since my last review, ms", [moves.since], 100);
+  report("Finding text in 20,000 lines that are not loaded, ms", [moves.find], 300);
+});
+
+test("5,000 files on the page", async ({ browser }) => {
+  const { small, many } = await interleave(2, ["small", "many"], (size) =>
+    size === "small" ? framesIn(size, browser) : framesInManyFiles(browser),
+  );
+  report("A frame of scrolling in 5,000 files, ms", [many.scroll, small.scroll], 2 * small.scroll);
+  report("A key in a comment there, ms", [many.key, small.key], 2 * small.key);
 });
 
 test("a large diff in the terminal", async () => {

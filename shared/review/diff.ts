@@ -42,8 +42,21 @@ export function filesIn(parts: DiffPart[] = []): DiffFile[] {
   return parts.filter((part) => part.type === "file");
 }
 
+/** The last part that starts at or above the line. It is a binary search, since there can be 5,000 files. */
+export function partAt(parts: DiffPart[] | undefined, line: number): DiffPart | undefined {
+  let from = 0;
+  let to = parts?.length ?? 0;
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if ((parts?.[middle]?.line ?? 0) <= line) from = middle + 1;
+    else to = middle;
+  }
+  return parts?.[from - 1];
+}
+
 export function fileAt(parts: DiffPart[] | undefined, line: number): DiffFile | undefined {
-  return filesIn(parts).find((file) => file.line <= line && line <= file.lastLine);
+  const part = partAt(parts, line);
+  return part?.type === "file" && line <= part.lastLine ? part : undefined;
 }
 
 export function isCode({ kind }: DiffRow): boolean {

@@ -63,14 +63,13 @@ function findLines(place: Place, version: Version): Lines {
 }
 
 /** Each key typed in a comment places all comments again, and a file can have thousands of rows. */
-const foundLines = new WeakMap<Place, { version: Version; lines: Lines }>();
+const foundLines = new WeakMap<Version, WeakMap<Place, Lines>>();
 
 /** The lines of the view on which a place is drawn. */
 export function linesOf(place: Place, version: Version): Lines {
-  const known = foundLines.get(place);
-  if (known?.version === version) return known.lines;
-  const lines = findLines(place, version);
-  foundLines.set(place, { version, lines });
+  const known = foundLines.get(version) ?? new WeakMap<Place, Lines>();
+  const lines = known.get(place) ?? findLines(place, version);
+  foundLines.set(version, known.set(place, lines));
   return lines;
 }
 

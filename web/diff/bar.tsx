@@ -23,9 +23,17 @@ export function TreeButton({ diff }: { diff: DiffState }): VNode {
     });
   }
   return (
-    <button class="quiet diff-files" aria-expanded={isShown} title="Show or hide the files" onClick={toggle}>
+    <button
+      class="quiet diff-files"
+      aria-label={count(files, "file")}
+      aria-expanded={isShown}
+      title="Show or hide the files"
+      onClick={toggle}
+    >
       <Icon name="tree" />
-      {count(files, "file")}
+      <span>
+        {files.toLocaleString("en")} <span class="diff-word">{files === 1 ? "file" : "files"}</span>
+      </span>
     </button>
   );
 }
@@ -58,7 +66,8 @@ function Progress({ diff }: { diff: DiffState }): VNode {
       <span class="diff-progress" hidden={files.length === 0}>
         <progress aria-hidden="true" max={files.length} value={diff.viewed.value.size} />
         <span>
-          {diff.viewed.value.size} / {files.length} <span class="diff-word">viewed</span>
+          {diff.viewed.value.size.toLocaleString("en")} / {files.length.toLocaleString("en")}{" "}
+          <span class="diff-word">viewed</span>
         </span>
       </span>
     </>

@@ -5,8 +5,9 @@ import { filesIn } from "../../shared/review/diff.ts";
 import { matchesFilter } from "../../shared/review/file-state.ts";
 import { parseDiff } from "../../shared/review/patch/parse.ts";
 import { blocksOf, CHUNK_ROWS, rowsIn } from "./chunks.ts";
-import { spansOf } from "./colours.ts";
-import { inFolders } from "./folders.ts";
+import { piecesOf, spansOf } from "./colours.ts";
+import { inFolders, treeRows } from "./folders.ts";
+import { createSearch, matchesIn, patternFor } from "./search.ts";
 
 const fileOf = (path: string, rows: string[]) =>
   filesIn(parseDiff(`--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n${rows.join("\n")}\n`))[0];
@@ -54,6 +55,37 @@ test("changed words are marked to the end of a run that fills many chunks", () =
   ]);
 });
 
+test("an indent is marked only where nothing else in the row has changed", () => {
+  expect(colours("a.txt", ["-  keep this line", "+    keep this line"]).flat()).toEqual([
+    "words-removed   ",
+    "words-added     ",
+  ]);
+  expect(colours("a.txt", ["-  keep this old line", "+    keep this new line"]).flat()).toEqual([
+    "words-removed old",
+    "words-added new",
+  ]);
+});
+
+test("a piece of a row has the names of all the spans that cover it", () => {
+  expect(
+    piecesOf("abcde", [
+      ["x", 0, 3],
+      ["y", 2, 4],
+    ]),
+  ).toEqual([{ text: "ab", name: "x" }, { text: "c", name: "x y" }, { text: "d", name: "y" }, { text: "e" }]);
+});
+
+test("the search takes its text literally, in any case, and finds paths, rows and the text between files", () => {
+  const parts = parseDiff(
+    "Fix A.b(\n\n--- a/a.b(c\n+++ b/a.b(c\n@@ -1,2 +1,2 @@ a.b(\n axb(\n-a.B(1)\n+É a.b(2) A.B(3)\n",
+  );
+  const linesWith = (text: string) => createSearch(patternFor(text))(parts, ({ rows }) => rows);
+  expect(linesWith("a.b(")).toEqual([1, 3, 7, 8]);
+  expect(linesWith("é")).toEqual([8]);
+  expect(linesWith("[\\-^")).toEqual([]);
+  expect(matchesIn("İ a.b(2) A.B(3)", patternFor("a.b(")).map(([, from]) => from)).toEqual([2, 9]);
+});
+
 test("the tree joins lone folders, and keeps a file that a series of commits names twice", () => {
   const files = ["src/net/a.ts", "top.md", "src/net/tls/b.ts", "src/net/a.ts"].map((path) => fileOf(path, ["+a"]));
   const names = (entries) => entries.map((entry) => entry.path ?? { [entry.name]: names(entry.entries) });
@@ -61,5 +93,6 @@ test("the tree joins lone folders, and keeps a file that a series of commits nam
     { "src/net": ["src/net/a.ts", { tls: ["src/net/tls/b.ts"] }, "src/net/a.ts"] },
     "top.md",
   ]);
+  expect(treeRows(inFolders(files), new Set(["src/net/tls/"])).map(({ depth }) => depth)).toEqual([0, 1, 1, 1, 0]);
   expect(files.filter((file) => matchesFilter(file, "B.ts net"))).toEqual([files[2]]);
 });

@@ -114,7 +114,7 @@ export function Contents({ diff, file }: Props): VNode {
   }
   if (file.entry?.unshown === "image") {
     return (
-      <LazyLines key={file.index} class="diff-pending" {...lines} height={PICTURES_PX}>
+      <LazyLines key={file.index} class="diff-images" {...lines} height={PICTURES_PX}>
         <Pictures diff={diff} file={file} />
       </LazyLines>
     );

@@ -104,7 +104,7 @@ export function FileView({ diff, file, onComment }: Props): VNode {
           onClick={toggleViewed}
         >
           <Icon name="tick" />
-          <span class="diff-word">Viewed</span>
+          <span>Viewed</span>
         </button>
       </div>
       <div

@@ -83,10 +83,13 @@ export function Files({ diff, prepared, drawText, onComment }: FilesProps): VNod
     () => new Map(parts.map((part, at) => [part, part.type === "root" && drawText(part, at)])),
     [parts],
   );
-  const { version } = diff.review.value;
+  const { subject, version } = diff.review.value;
   const shown = diff.view ? [...parts.filter(({ type }) => type === "root"), ...filesIn(version.parts)] : parts;
   return (
     <>
+      <p class="diff-summary" data-extra>
+        {version.repository?.summary ?? <bdi>{subject.name}</bdi>}
+      </p>
       {version.repository?.notes.map((note) => (
         <p key={note} class="document-notice" role="note" data-extra>
           {note}

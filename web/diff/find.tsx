@@ -5,6 +5,7 @@ import { type DiffRow, fileAt } from "../../shared/review/diff.ts";
 import { type Direction, nextChange } from "../../shared/review/moves.ts";
 import { count } from "../../shared/text/text.ts";
 import { isComposing } from "../input/keyboard.ts";
+import { anchorAt } from "./anchor.ts";
 import { Icon } from "./labels.tsx";
 import { drawLine, focusFiles, lineOfElement, topRow } from "./scrolling.ts";
 import { createSearch, patternFor } from "./search.ts";
@@ -52,6 +53,7 @@ async function show(diff: DiffState, line: number): Promise<void> {
   await Promise.resolve();
   const match = element?.querySelector(file?.line === line ? "h2" : ".is-match") ?? element;
   match?.scrollIntoView({ block: "center" });
+  anchorAt(element);
 }
 
 function describe(lines: number[], found: number | undefined, { isDone, failures }: Peeked): string {
@@ -146,7 +148,7 @@ export function Find({ diff }: { diff: DiffState }): VNode {
     // The box is drawn in a microtask, and must have the focus before the next key.
     queueMicrotask(() => {
       const box = holder.current?.querySelector("input");
-      box?.focus();
+      box?.focus({ preventScroll: true });
       box?.select();
     });
   }

@@ -6,13 +6,16 @@ import type { DiffFile } from "../../shared/review/diff.ts";
 export const ROW_PX = 20;
 export const FRAME_PX = 54;
 export const PICTURES_PX = 300;
+/** A hunk's row is this many rows high if it has buttons. */
+const EXPANDER_ROWS = 1.4;
 /** A guess at the unchanged lines and hunk headers of a file that has not been loaded. */
 const UNKNOWN_ROWS = 14;
 
 export function rowsHigh(runs: Run[], sideBySide: boolean): number {
   const changed = ({ removed, added }: Run): number =>
     sideBySide ? Math.max(removed.length, added.length) : removed.length + added.length;
-  return runs.reduce((total, run) => total + changed(run) + run.others.length, 0);
+  const others = (run: Run): number => (run.others[0]?.hidden ? EXPANDER_ROWS : run.others.length);
+  return runs.reduce((total, run) => total + changed(run) + others(run), 0);
 }
 
 /** The rows of a file in one column. */

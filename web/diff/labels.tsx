@@ -34,7 +34,8 @@ export function Icon({ name, label }: { name: keyof typeof ICONS; label?: string
 export function Counts({ added, removed }: Pick<DiffFile, "added" | "removed">): VNode {
   return (
     <span class="diff-counts">
-      {added > 0 && <span class="is-added">+{added}</span>} {removed > 0 && <span class="is-deleted">−{removed}</span>}
+      {added > 0 && <span class="is-added">+{added.toLocaleString("en")}</span>}{" "}
+      {removed > 0 && <span class="is-deleted">−{removed.toLocaleString("en")}</span>}
     </span>
   );
 }

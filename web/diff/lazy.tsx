@@ -49,8 +49,11 @@ export function Lazy({ class: name, height, kept, scroller, children }: Props): 
     return () => observer.disconnect();
   }, []);
   const state = isNear ? "is-near" : kept ? "is-kept" : "is-far";
+  // Chromium does not hold the screen still in a frame in which a box on screen gets another estimate.
+  const estimate = useRef(height);
+  if (state === "is-far") estimate.current = height;
   return (
-    <div ref={box} class={`lazy ${name} ${state}`} style={{ containIntrinsicBlockSize: `auto ${height}px` }}>
+    <div ref={box} class={`lazy ${name} ${state}`} style={{ containIntrinsicBlockSize: `auto ${estimate.current}px` }}>
       {state !== "is-far" && children}
     </div>
   );

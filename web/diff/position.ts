@@ -5,7 +5,19 @@ import type { DiffFile, DiffRow } from "../../shared/review/diff.ts";
 import type { ViewOptions } from "../../shared/review/repository/view.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { forgetScrollPosition } from "../input/use-scroll-position.ts";
-import { barOf, drawLine, edgeOf, firstBelow, HEADER_PX, lineOfElement, sectionAt, topRow } from "./scrolling.ts";
+import { holdStill } from "./anchor.ts";
+import {
+  alignTo,
+  barOf,
+  drawLine,
+  edgeOf,
+  firstBelow,
+  HEADER_PX,
+  lineOfElement,
+  sectionAt,
+  topElement,
+  topRow,
+} from "./scrolling.ts";
 import type { DiffState } from "./state.ts";
 
 interface Position {
@@ -27,7 +39,10 @@ function positionIn(diff: DiffState): Position | undefined {
   const rows = diff.files.peek().find(({ line }) => line === file)?.rows ?? [];
   const row = element && rows.find(({ line, old, new: next }) => line >= lineOfElement(element) && (old ?? next));
   if (!element || !row) return { file, offset: top - edge };
-  return { file, row: { old: row.old, new: row.new }, offset: element.getBoundingClientRect().top - edge };
+  // A hunk's own row has no numbers, so the row under it stands in.
+  const { top: rowTop, bottom } = element.getBoundingClientRect();
+  const offset = (row.line === lineOfElement(element) ? rowTop : bottom) - edge;
+  return { file, row: { old: row.old, new: row.new }, offset };
 }
 
 async function returnTo(diff: DiffState, position: Position | undefined): Promise<void> {
@@ -45,7 +60,7 @@ async function returnTo(diff: DiffState, position: Position | undefined): Promis
   const row = listed()?.rows.find((each) => (each[side] ?? 0) >= number);
   const element = await drawLine(diff, (row ?? first).line);
   const offset = row ? position.offset : Math.max(-1, position.offset - (position.row ? HEADER_PX : 0));
-  if (element) scrollBy(0, element.getBoundingClientRect().top - edgeOf(diff) - offset);
+  alignTo(diff, element, offset);
 }
 
 /** Keeps the top row where it is across a change of layout or of the view's options. */
@@ -112,7 +127,8 @@ const REST_MS = 150;
 export function usePosition(diff: DiffState, ask: PageAsk): void {
   useLayoutEffect(() => {
     const bar = barOf(diff);
-    if (!bar) return undefined;
+    const body = diff.body.current;
+    if (!bar || !body) return undefined;
     const measure = (): void => {
       diff.measures.value = { width: bar.offsetWidth, column: columnWidth(bar) };
     };
@@ -143,7 +159,9 @@ export function usePosition(diff: DiffState, ask: PageAsk): void {
       }, REST_MS);
     }
     addEventListener("scroll", onScroll);
+    const letGo = holdStill(body, () => topElement(diff));
     return () => {
+      letGo();
       observer.disconnect();
       clearTimeout(resting);
       removeEventListener("scroll", onScroll);

@@ -1,7 +1,8 @@
 // Scrolls to a file or a line of the diff, which may first have to be loaded and drawn.
-import { type DiffFile, fileAt } from "../../shared/review/diff.ts";
+import { type DiffFile, fileAt, partAt } from "../../shared/review/diff.ts";
 import { type Direction, nextChange, nextStop } from "../../shared/review/moves.ts";
 import { blockAt } from "../../shared/review/places.ts";
+import { anchorAt } from "./anchor.ts";
 import type { DiffState } from "./state.ts";
 
 /** The page's top bar, under which the document's bar sticks. */
@@ -48,15 +49,20 @@ export function topRow(diff: DiffState): HTMLElement | undefined {
   return [...rows].find((row) => !row.closest("[hidden]") && row.getBoundingClientRect().bottom > top);
 }
 
+/** The top row, or the current file while its start shows. */
+export function topElement(diff: DiffState): HTMLElement | undefined {
+  const section = sectionAt(diff, diff.current.peek());
+  const isScrolledInto = section && section.getBoundingClientRect().top < edgeOf(diff) - HEADER_PX;
+  return (isScrolledInto && topRow(diff)) || section;
+}
+
 /** Preact draws in a microtask, which a change of a signal has queued before this one. */
 const redrawn = (): Promise<void> => Promise.resolve();
 
 /** Loads and draws what is at this line, and gives the row, the file or the block of text that holds it. */
 export async function drawLine(diff: DiffState, line: number): Promise<HTMLElement | undefined> {
-  const file =
-    fileAt(diff.review.peek().version.parts, line) ??
-    diff.files.peek().findLast((each) => each.pending && each.line <= line);
-  if (file?.pending && line > file.line) await diff.view?.load([file]);
+  const part = partAt(diff.review.peek().version.parts, line);
+  if (part?.type === "file" && !part.rows[0] && line > part.line) await diff.view?.load([part]);
   const { rows = [] } = fileAt(diff.review.peek().version.parts, line) ?? {};
   // The line may be hidden now, as after a reload that follows an expansion.
   diff.target.value = rows[0] && line >= rows[0].line ? (rows.find((row) => row.line >= line)?.line ?? line) : line;
@@ -70,15 +76,15 @@ export function drawNext(diff: DiffState, lines: number[], direction: Direction)
   const target = diff.target.peek();
   const box = diff.body.current?.querySelector(`[data-line="${target}"]:not(.is-context)`)?.getBoundingClientRect();
   const isAtTarget = box && box.top > 0 && box.top < innerHeight;
-  const section = sectionAt(diff, diff.current.peek());
-  const top = section && section.getBoundingClientRect().top < edgeOf(diff) - HEADER_PX ? topRow(diff) : section;
+  const top = topElement(diff);
   const here = isAtTarget ? target : (top ? lineOfElement(top) : 0) - 0.5;
   return drawLine(diff, nextChange(lines, direction, (line) => line - here) ?? target);
 }
 
-function toTop(diff: DiffState, { line }: DiffFile): void {
-  const section = sectionAt(diff, line);
-  if (section) scrollBy(0, section.getBoundingClientRect().top - edgeOf(diff) + 1);
+/** Scrolls so that the element starts this far below the bar. By default a file's top border is just under the bar. */
+export function alignTo(diff: DiffState, element: Element | undefined, offset = -1): void {
+  if (element) scrollBy(0, element.getBoundingClientRect().top - edgeOf(diff) - offset);
+  anchorAt(element);
 }
 
 export async function goTo(diff: DiffState, file: DiffFile | undefined): Promise<void> {
@@ -87,7 +93,7 @@ export async function goTo(diff: DiffState, file: DiffFile | undefined): Promise
   diff.current.value = file.line;
   focusFiles(diff);
   await redrawn();
-  toTop(diff, file);
+  alignTo(diff, sectionAt(diff, file.line));
 }
 
 export function goBy(diff: DiffState, direction: Direction): void {
@@ -100,5 +106,5 @@ export function goBy(diff: DiffState, direction: Direction): void {
 /** Call this before a file folds. If the user has scrolled into the file, its header would otherwise leave the screen. */
 export function keepHeader(diff: DiffState, file: DiffFile): void {
   const section = sectionAt(diff, file.line);
-  if (section && section.getBoundingClientRect().top < edgeOf(diff)) toTop(diff, file);
+  if (section && section.getBoundingClientRect().top < edgeOf(diff)) alignTo(diff, section);
 }

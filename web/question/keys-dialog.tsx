@@ -17,6 +17,8 @@ const KEYS = [
   ["t T c", "In a document, go to the next or previous open thread, or switch between Changes and Clean"],
   ["n p /", "In a diff, go to the next or previous file, or filter the files"],
   ["v x s", "In a diff, mark the file Viewed, fold it, or switch the layout"],
+  ["e E a", "In changes from git, expand the hunk or the whole file, or switch to Since my last review"],
+  ["Ctrl+F ⌘F", "Find. In a long diff, press it twice for the browser's own"],
   ["Alt+G F9", "Go to the review"],
   ["Tab", "Reach the buttons and the step list, where ← → move"],
   ["?", "This list"],

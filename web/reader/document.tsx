@@ -88,7 +88,7 @@ export function DocumentView({ ask, review: first, leads }: { ask: PageAsk; revi
     <section class={clean.value ? `${kindClass} clean` : kindClass} aria-label={name}>
       <div class="document-bar">
         {diff && <TreeButton diff={diff} />}
-        <span class="document-name" title={name}>
+        <span class={picking.picked.value ? "document-name is-picking" : "document-name"} title={name}>
           {picking.picked.value ? "Pick a passage: ↑ ↓ and Enter, or tap it. Shift picks more" : <bdi>{name}</bdi>}
         </span>
         {!picking.picked.value && <span class="way-out keyboard">Enter goes to the question</span>}

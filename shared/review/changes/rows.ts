@@ -27,6 +27,14 @@ export function runsOf(rows: DiffRow[]): Run[] {
   return runs;
 }
 
+/** A marked indent is a large block of colour, which would draw the eye away from the words that changed. */
+function withPlainIndent(pieces: Piece[]): Piece[] {
+  const [first, ...others] = pieces;
+  const indent = first?.mark && /^\s+/.exec(first.text)?.[0];
+  if (!first || !indent) return pieces;
+  return [{ text: indent }, { ...first, text: first.text.slice(indent.length) }, ...others].filter(({ text }) => text);
+}
+
 /** The rows of a run that are versions of each other, in pieces with the changed words marked. */
 export function changedWords({ removed, added }: Run): Map<DiffRow, Piece[]> {
   const pieces = new Map<DiffRow, Piece[]>();
@@ -40,7 +48,10 @@ export function changedWords({ removed, added }: Run): Map<DiffRow, Piece[]> {
     const next = nexts[pair[1]];
     if (!old || !next) continue;
     const [before, after] = compareWords(old.text, next.text);
-    pieces.set(old, before).set(next, after);
+    const onlyIndent = old.text.trimStart() === next.text.trimStart();
+    pieces
+      .set(old, onlyIndent ? before : withPlainIndent(before))
+      .set(next, onlyIndent ? after : withPlainIndent(after));
   }
   return pieces;
 }

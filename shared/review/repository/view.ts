@@ -181,7 +181,7 @@ export function createRepositoryView(first: Review, loadTexts: LoadTexts): Repos
       // Another call may have loaded the file meanwhile, and the surface has drawn that object.
       const unfilled = batch.filter((slot) => needsLoading(slot) && byLine.has(slot.file.line));
       for (const slot of unfilled) Object.assign(slot, byLine.get(slot.file.line));
-      if (unfilled.length > 0 && under === options) publish();
+      if (unfilled.length > 0 && slotsFor(under) === slotsFor(options)) publish();
     }
   }
 
