@@ -1,6 +1,7 @@
 // The Claude Code session of a process that gets no hook event: the MCP server, or a command that the user runs with `!`.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { timeOf } from "../../server/store/format.ts";
 import { storedHistory } from "../../server/store/history.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
@@ -43,6 +44,10 @@ export function sessionWithId(id: string): Host["session"] {
   return { id, cwd: process.cwd(), file, task: ifReadable(() => conversationIn(followLines(file)()).task) };
 }
 
+function saidSince({ file }: Host["session"], time: number): string | undefined {
+  return typeof file === "string" ? ifReadable(() => conversationIn(followLines(file)()).saidSince(time)) : undefined;
+}
+
 /** What a late answer waits for. Undefined if nothing would deliver it, as with the hooks of an earlier set-up. */
 export function lateAnswerWaitsFor(): string | undefined {
   if (process.env.PI_ASK_WEB_MOD === "1") return IDLE;
@@ -71,6 +76,7 @@ export function hostApartFromDialogs(
     delivery: { confirms: false, late: { waitsFor, deliver: sent } },
     history: () => ({
       ...storedHistory(folder, session.id),
+      agentMessage: (_, lastRound) => (lastRound && saidSince(session, timeOf(lastRound))) || "",
       record: (ask) => quietly(() => addPending(folder, session.id, ask)),
     }),
   };

@@ -80,6 +80,16 @@ test("the task is the session's name or else the last prompt, and the message is
   expect(conversationIn(lines.slice(0, 1)).task).toBe("Older");
 });
 
+test("all that the model has said since a time is kept, across its calls and the user's prompts", () => {
+  const lines = [
+    line("assistant", 1, "Before."),
+    line("assistant", 5, "Why?"),
+    result("edit", 6),
+    line("user", 7, "Go"),
+  ];
+  expect(conversationIn([...lines, line("assistant", 8, "Done.")]).saidSince(4)).toBe("Why?\n\nDone.");
+});
+
 test("after Reply instead, all that the model has said since is kept, across its other calls", () => {
   const reply = result("ask", 1, { is_error: true, content: 'The user replied instead: "Why?"' });
   const lines = [said("Before."), reply, said("It is nearer."), result("read", 2), said("So:")];

@@ -120,11 +120,12 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
       whyNoImages: () => undefined,
       history(asked) {
         const history = call.history(session);
+        const ofSession = idle.history(asked);
         function record(id: string, tookOld: boolean): void {
           history.record(id, tookOld);
-          idle.history(asked).record(id, tookOld);
+          ofSession.record(id, tookOld);
         }
-        return { ...history, record };
+        return { ...history, agentMessage: ofSession.agentMessage, record };
       },
       present(ask, presenting) {
         latest = ask;
