@@ -66,7 +66,6 @@ test("comments reach the model with a revision and with an approval, and the mod
   await reviewing(page, "a week later");
   await expect(page.getByText("1 change since your last review")).toBeVisible();
   await expect(page.locator(".thread.sent")).toContainText(/Keep it for a week\..*Agent.*A week it is\./);
-  await page.getByText("What the agent said since").click();
   await expect(page.locator("details", { hasText: "What the agent said since" })).toContainText(
     /A week it is\.\s*Let me edit the plan\.\s*I have updated it\./,
   );

@@ -87,6 +87,28 @@ test("after set-up Claude asks for a review with no permission prompt, as its pr
     expect(readFileSync(join(client.home, file), "utf8")).not.toMatch(/cli\.js|mcp__pi-ask-web/);
 });
 
+test("Claude replies to a comment on its changes, and what it said besides is shown", async ({ host, page }, info) => {
+  const { setRetries } = createRepository(host);
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  function revise() {
+    setRetries(5);
+    return {
+      text: "I looked at the logs.",
+      ...call({ ...ASK_FOR_REVIEW, replies: [{ id: 1, text: "Now five." }] }, TOOL),
+    };
+  }
+  const claude = await startClaude(host, client, [call(ASK_FOR_REVIEW, TOOL), revise]);
+  await seesReview(page, "retry(3)");
+  await commentOn(page, "retry(3)", "Why three?");
+  await sendVerdict(page, "Revise");
+  expect(await claude.result()).toContain('(net.ts:3): "Why three?" [#1]');
+  await seesReview(page, "retry(5)");
+  await expect(page.locator(".thread.sent")).toContainText(/Changed, and the agent replied.*Why three\?.*Now five\./);
+  await expect(page.getByText("I looked at the logs.")).toBeVisible();
+  await page.screenshot({ path: info.outputPath("round.png") });
+});
+
 test("in Codex the output goes with the next message", async ({ host, page }) => {
   createRepository(host);
   const client = await createClientHome(host);
