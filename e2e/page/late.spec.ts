@@ -76,7 +76,7 @@ test("keys that are typed across an abort, or on the agent's reply, go to Unsent
 }) => {
   const shop = await askIn(host, "shop", one(NOTES));
   await visit(page, linkToAll(host, shop.link));
-  await askIn(host, "blog", one({ question: "Which title?" }));
+  const blog = await askIn(host, "blog", one({ question: "Which title?" }));
   await expect(rows(page)).toHaveCount(2);
 
   await page.keyboard.type("do not ");
@@ -93,6 +93,9 @@ test("keys that are typed across an abort, or on the agent's reply, go to Unsent
 
   await rows(page).getByText("Which title?").click();
   await expect(box(page, "Which title?")).toHaveValue("");
+  // The link to all agents would go on to the idle agent's message, which has a box for the keys.
+  await page.goto("about:blank");
+  await visit(page, blog.link);
   host.turns.push({ text: "Because the feed needs one." });
   await button(page, "Reply instead").click();
   await page.keyboard.type("Why?\n");

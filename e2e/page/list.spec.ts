@@ -66,7 +66,7 @@ test("another extension's dialog is listed and counted once a server runs, and s
   const dialog = await pi.dialog();
   expect(host.servers()).toEqual([]);
   await page.goto(await startTerminal(host, { args: [COMMAND, "open"], cwd: host.cwd, env: host.env }).link());
-  await expect(rows(page)).toHaveText([/shop.*Allow rm -rf build\?Waits in its terminal/]);
+  await expect(rows(page)).toHaveText([/shop.*Allow rm -rf build\?nowWaits in its terminal/]);
   await expect(waitingList(page)).toContainText("Waiting 1");
   await expect(page).toHaveTitle(/❓ shop.*Allow rm/);
   await look(page, info, "dialog");
