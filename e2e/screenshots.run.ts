@@ -69,6 +69,7 @@ test("the page", async ({ host, page }) => {
   await button(page, "Answer").click();
   await page.keyboard.type("Good. Log which path we took, so that we can compare them.\n");
   await page.locator(".thread").evaluate((thread) => thread.scrollIntoView({ block: "center" }));
+  await page.evaluate(() => document.activeElement.blur());
   await page.mouse.move(0, 0);
   await page.screenshot({ path: image("page") });
 });

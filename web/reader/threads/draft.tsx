@@ -80,7 +80,7 @@ function Editor({ commenting, entry, label, where, lines }: PartProps): VNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys that close its box
     <div ref={root} class="draft" onKeyDown={onKeyDown}>
       {suggests && (
-        <div class="suggestion">
+        <div class="suggestion" spellcheck={false}>
           <div class="suggestion-title">
             Edit the lines as you want them <span class="keyboard">· Ctrl+Enter saves</span>
           </div>
