@@ -102,7 +102,9 @@ function reasonForNoChange({ diff, file }: Props): string | undefined {
 export function Contents({ diff, file }: Props): VNode {
   const lines = { diff, line: file.line + 1, lastLine: file.line + 1 };
   if (file.error !== undefined) {
-    return <Failure diff={diff} reason={file.error} onRetry={async () => diff.view?.load([file])} />;
+    // Files usually fail for one reason, so all of them are tried again.
+    const retry = async (): Promise<void> => diff.view?.load(diff.files.peek().filter(({ error }) => error));
+    return <Failure diff={diff} reason={file.error} onRetry={retry} />;
   }
   if (file.pending) {
     const height = heightOfRows(file, false);
