@@ -12,6 +12,7 @@ import { framesIn, openDiff } from "./bench/diff.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink, openLinkWithStored, secondAsk, sendToRequest } from "./bench/latency.ts";
+import { history, replay } from "./bench/replay.ts";
 import { createLargeRepository, piHeldByReview, reviewCommit, reviewLargeRepository } from "./bench/review-command.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
@@ -249,6 +250,17 @@ test("5,000 changed files in the wizard", async () => {
     report(`5,000 changed files: ${line} Pi held while they open and are searched, ms`, [first], 100);
     report("↳ in the next round", [second], 100);
   }
+});
+
+test("threads in real histories", () => {
+  const verdicts = replay(history()).map(({ verdict }) => verdict);
+  const [inPlace, above, misplaced] = ["in place", "above", "misplaced"].map(
+    (wanted) => verdicts.filter((verdict) => verdict === wanted).length,
+  );
+  const surviving = inPlace + above + misplaced;
+  report("Threads on surviving lines", [surviving]);
+  report("↳ listed above the document, of which 1% may be", [above], surviving / 100);
+  report("↳ on another line", [misplaced], 0);
 });
 
 test("install", async () => {

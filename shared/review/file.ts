@@ -39,10 +39,21 @@ export interface ChangedFile extends VersionFile {
   entry?: Entry;
 }
 
+/** Each thread of a file asks for its lines, and a file can have megabytes. */
+const splitStretches = new WeakMap<Stretch, string[]>();
+
+export function linesOfStretch(stretch: Stretch): string[] {
+  const lines = splitStretches.get(stretch) ?? stretch.text.split("\n");
+  splitStretches.set(stretch, lines);
+  return lines;
+}
+
 /** Those of the lines from `first` to `last` that are not in a gap. */
 export function linesIn(stretches: Stretch[], first: number, last: number): string[] {
-  return stretches.flatMap(({ line, text }) =>
-    line > last ? [] : text.split("\n", last - line + 1).slice(Math.max(0, first - line)),
+  return stretches.flatMap((stretch) =>
+    stretch.line > last
+      ? []
+      : linesOfStretch(stretch).slice(Math.max(0, first - stretch.line), last - stretch.line + 1),
   );
 }
 

@@ -10,6 +10,9 @@ export interface Hunk {
   next: Lines;
 }
 
+/** Texts with this many lines in all are first divided at a sample of them, since indexing every line is slow. */
+const SAMPLED_LINES = 10_000;
+
 /** Words that stand once in each text are matched first, so that a code fence or a `}` cannot win over a sentence. */
 function isAnchor(line: string): boolean {
   return /[\p{L}\p{N}]/u.test(line) && !/^\s*(?:```|~~~)/.test(line);
@@ -59,6 +62,27 @@ function anchors(olds: string[], nexts: string[]): Match[] {
   return inOrder(uniqueItems(olds, nexts).filter(([at]) => isAnchor(olds[at] ?? "")));
 }
 
+/** The anchors among about one line in sixteen. A line is picked by its text, so both sides pick the same ones. */
+function sampledAnchors(olds: string[], nexts: string[]): Match[] {
+  function sampleOf(lines: string[]): number[] {
+    const picked: number[] = [];
+    lines.forEach((line, index) => {
+      let hash = line.length;
+      for (let at = line.length - 1; at >= 0; at -= 3) hash = Math.imul(hash + line.charCodeAt(at), 0x9e3779b1);
+      if (hash >>> 28 === 1) picked.push(index);
+    });
+    return picked;
+  }
+  if (olds.length + nexts.length < SAMPLED_LINES) return [];
+  const old = sampleOf(olds);
+  const next = sampleOf(nexts);
+  const found = anchors(
+    old.map((at) => olds[at] ?? ""),
+    next.map((at) => nexts[at] ?? ""),
+  );
+  return found.map(([a, b]) => [old[a] ?? 0, next[b] ?? 0]);
+}
+
 /** Empty lines would match by chance, and lines that the other side lacks would only slow the search down. */
 function commonLines(olds: string[], nexts: string[], reach: number): Match[] {
   function candidates(own: string[], other: string[]): { indexes: number[]; lines: string[] } {
@@ -97,7 +121,8 @@ function linesIn(lines: string[], [from, to]: Lines): string[] {
 /** The same two texts always give the same hunks, and the time grows only with their length. */
 export function compareLines(old: string[], next: string[]): Hunk[] {
   const whole = narrowed(old, next, { old: [1, old.length + 1], next: [1, next.length + 1] });
-  const coarse = whole ? divided(old, next, whole, anchors) : [];
+  const parts = whole ? divided(old, next, whole, sampledAnchors) : [];
+  const coarse = parts.flatMap((hunk) => divided(old, next, hunk, anchors));
   const reach = reachFor(
     coarse.reduce((sum, hunk) => sum + hunk.old[1] - hunk.old[0] + hunk.next[1] - hunk.next[0], 0),
   );

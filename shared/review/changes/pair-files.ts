@@ -2,6 +2,7 @@
 import type { DiffFile } from "../diff.ts";
 import { marksOf } from "../file.ts";
 import { areOtherHashes } from "./base.ts";
+import { sharedPart } from "./phrases.ts";
 
 /** Line numbers are left out, since a change elsewhere moves them. */
 export function rowKeys({ rows }: DiffFile): string[] {
@@ -11,7 +12,9 @@ export function rowKeys({ rows }: DiffFile): string[] {
 /** All that a file shows, with the place of each hunk. A repository's file is known by the ids of its texts. */
 export function changeOf(file: DiffFile): string {
   const { path, oldPath, status, mode, oldMode, binary, lineEnds, index, entry, rows } = file;
-  const shown = rows.map((row) => [row.kind, row.text, row.old, row.new]);
+  // The empty lines at the end of a patch are often cut off, so they only show while the file is not the last.
+  const end = rows.findLastIndex(({ kind, text }) => kind !== "context" || text.trim()) + 1;
+  const shown = rows.slice(0, end).map((row) => [row.kind, row.text, row.old, row.new]);
   return JSON.stringify([
     path,
     oldPath,
@@ -33,15 +36,6 @@ export function isSameFile(a: DiffFile, b: DiffFile): boolean {
   return changeOf(a) === changeOf(b);
 }
 
-/** The share of the lines with words that both have, of those that the longer one has. */
-export function sharedLines(a: string[], b: string[]): number {
-  const [inA, inB] = [a, b].map(
-    (lines) => new Set(lines.map((line) => line.trim()).filter((line) => /[\p{L}\p{N}]/u.test(line))),
-  );
-  if (!inA?.size || !inB?.size) return 0;
-  return [...inA].filter((line) => inB.has(line)).length / Math.max(inA.size, inB.size);
-}
-
 /** A staged text is never the next version of a working file. */
 const keyOf = ({ entry }: DiffFile, name: string): string => `${entry?.isStagedText ? "staged" : ""}\n${name}`;
 
@@ -56,13 +50,14 @@ function groupedBy(files: DiffFile[], nameOf: (file: DiffFile) => string | undef
 
 /** A series of commits changes one path several times. A commit may have been added or dropped, so their rows decide. */
 function pairInSeries(olds: DiffFile[], nexts: DiffFile[]): [next: DiffFile, old: DiffFile][] {
-  const changedRows = (file: DiffFile): string[] => rowKeys(file).filter((key) => /^(?:added|removed) /.test(key));
+  const changedRows = (file: DiffFile): Set<string> =>
+    new Set(rowKeys(file).filter((key) => /^(?:added|removed) .*\w/.test(key)));
   const nextRows = nexts.map(changedRows);
   const offers = olds.flatMap((old, oldAt) => {
     const rows = changedRows(old);
     return nexts.map((next, at) => {
       const isAtSamePlace = olds.length === nexts.length && at === oldAt;
-      return { old, next, score: sharedLines(rows, nextRows[at] ?? []) + (isAtSamePlace ? 0.01 : 0) };
+      return { old, next, score: sharedPart(rows, nextRows[at] ?? new Set()) + (isAtSamePlace ? 0.01 : 0) };
     });
   });
   const taken = new Set<DiffFile>();

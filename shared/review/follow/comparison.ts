@@ -34,14 +34,16 @@ function keptFrom(matches: Match[], olds: Word[], nexts: Word[]): Kept {
 }
 
 /** Leaves out the matches that are not in a run. A formatter may add or drop a comma inside one. */
-function inRuns(matches: Match[]): Match[] {
+function inRuns(matches: Match[], olds: Word[]): Match[] {
   const runs: Match[][] = [];
   for (const [at, match] of matches.entries()) {
     const [old = -Infinity, next = 0] = matches[at - 1] ?? [];
     if (match[0] - old + match[1] - next <= 3) runs.at(-1)?.push(match);
     else runs.push([match]);
   }
-  return runs.filter((run) => run.length >= RUN_WORDS).flat();
+  return runs
+    .filter((run) => run.length >= RUN_WORDS && run.some(([at]) => /\p{L}/u.test(olds[at]?.text ?? "")))
+    .flat();
 }
 
 export function compareTexts([oldText, nextText]: [Text, Text], [oldSyntax, nextSyntax]: [Syntax, Syntax]): Comparison {
@@ -82,8 +84,11 @@ export function compareTexts([oldText, nextText]: [Text, Text], [oldSyntax, next
   function regrouped(unit: number): Kept {
     const around = editedAround(old, unit);
     const olds = around.flatMap(old.wordsIn);
-    const nexts = editedAt(around, unit).flatMap(next.wordsIn);
-    const all = [...keptFrom(inRuns(matchesOf(olds, nexts)), olds, nexts)];
+    const candidates = editedAt(around, unit);
+    // If one of them is equal to it, then `align` had a reason not to pair the two.
+    if (candidates.some((at) => next.units[at]?.key === old.units[unit]?.key)) return new Map();
+    const nexts = candidates.flatMap(next.wordsIn);
+    const all = [...keptFrom(inRuns(matchesOf(olds, nexts), olds), olds, nexts)];
     const own = all.filter(([word]) => word.unit === unit);
     const targets = new Set(own.map(([, word]) => word.unit));
     const isSplit = targets.size > 1 && [...targets].every((at) => oldOf[at] === UNPAIRED || oldOf[at] === unit);

@@ -8,9 +8,8 @@ import { type Documents, type Review, reviewsOf } from "../review.ts";
 import type { Place } from "../schema.ts";
 import { createFileFinder } from "./files.ts";
 import { createFollower, rangeOf } from "./follow.ts";
-import type { Range } from "./in-text.ts";
 import { searchIn } from "./quotes.ts";
-import { textOf } from "./texts.ts";
+import { type Range, textOf } from "./texts.ts";
 
 type Finder = (place: Place) => Place | undefined;
 

@@ -1,12 +1,13 @@
 // Finds the file that a place is in, in both versions of a diff.
-import { pairFiles, sharedLines } from "../changes/pair-files.ts";
+import { pairFiles } from "../changes/pair-files.ts";
+import { phrasesOf, sampledWords, sharedPart } from "../changes/phrases.ts";
 import { type DiffFile, filesIn } from "../diff.ts";
 import { pathOn } from "../file.ts";
 import type { Place } from "../schema.ts";
 import type { Version } from "../version.ts";
 
-/** A file that was renamed and edited at once is looked for among this many new files, and keeps this much of its lines. */
-const MAX_CANDIDATES = 20;
+/** A file that was renamed and edited at once is looked for among this many new files, and keeps this much of its text. */
+const MAX_CANDIDATES = 10;
 const MAX_CANDIDATE_BYTES = 300_000;
 const RENAMED_SHARE = 0.5;
 
@@ -25,7 +26,10 @@ function fileNamedBy({ path, side, occurrence = 1 }: Place, files: DiffFile[]): 
   return own.find(({ entry }, at) => (entry ? Number(entry.isStagedText ?? false) : at) === occurrence - 1);
 }
 
-const linesOf = ({ text }: DiffFile): string[] => text.flatMap((stretch) => stretch.text.split("\n"));
+function phrasesIn({ text }: DiffFile): Set<string> {
+  return new Set(phrasesOf(sampledWords(text.map((stretch) => stretch.text).join("\n"))));
+}
+
 const sizeOf = ({ entry }: DiffFile): number => entry?.next?.size ?? 0;
 
 export function createFileFinder(before: Version | undefined, version: Version): (place: Place) => Files {
@@ -33,9 +37,15 @@ export function createFileFinder(before: Version | undefined, version: Version):
   const nexts = filesIn(version.parts);
   const earlierOf = pairFiles(olds, nexts);
   const laterOf = new Map([...earlierOf].map(([next, old]) => [old, next]));
-  const fresh = nexts.filter(
-    (file) => (file.status === "added" || file.oldPath) && !earlierOf.has(file) && !file.entry?.isStagedText,
-  );
+  /** The files that have got a name which no file had in the last round. */
+  const fresh = nexts.filter((file) => {
+    const earlier = earlierOf.get(file);
+    const isNew = earlier
+      ? earlier.status === "deleted" && file.status !== "deleted"
+      : file.status === "added" || file.oldPath;
+    return isNew && !file.entry?.isStagedText;
+  });
+  const phrases = new Map<DiffFile, Set<string>>();
   const renamed = new Map<DiffFile, DiffFile | undefined>();
 
   /** Git shows a rename that is not staged, or one of a new file, as one file that is gone and one that is new. */
@@ -45,14 +55,13 @@ export function createFileFinder(before: Version | undefined, version: Version):
       .filter((file) => sizeOf(file) <= MAX_CANDIDATE_BYTES)
       .sort((a, b) => distance(a) - distance(b))
       .slice(0, MAX_CANDIDATES);
-    const lines = candidates.length > 0 ? linesOf(old) : [];
-    // A patch shows only some lines of a changed file, and all of a new one.
     function shareIn(file: DiffFile): number {
-      const own = new Set(lines);
-      return sharedLines(
-        lines,
-        old.entry || old.status === "added" ? linesOf(file) : linesOf(file).filter((line) => own.has(line)),
-      );
+      const [own = new Set<string>(), other = own] = [old, file].map((each) => {
+        if (!phrases.has(each)) phrases.set(each, phrasesIn(each));
+        return phrases.get(each);
+      });
+      // A small new file is not the large one that it was taken out of.
+      return other.size * 4 < own.size ? 0 : sharedPart(own, other);
     }
     const [best, second] = candidates.map((file) => ({ file, share: shareIn(file) })).sort((a, b) => b.share - a.share);
     return best && best.share >= RENAMED_SHARE && best.share - (second?.share ?? 0) > 0.1 ? best.file : undefined;

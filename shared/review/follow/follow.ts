@@ -6,13 +6,14 @@ import { placeAt, placeOfFile, placeOfRows } from "../pointing.ts";
 import type { Review } from "../review.ts";
 import type { Place, Side, Thread } from "../schema.ts";
 import { languageOfText } from "../version.ts";
-import { type Comparison, compareTexts } from "./comparison.ts";
+import type { Comparison } from "./comparison.ts";
+import { createComparer } from "./excerpts.ts";
 import { createFileFinder, type Files } from "./files.ts";
 import { createFileFollower, type FileFollower } from "./in-file.ts";
-import { type Found, followInText, lineNear, type Missing, passageAt, type Range, refindInText } from "./in-text.ts";
+import { type Found, followInText, lineNear, type Missing, passageAt, refindInText } from "./in-text.ts";
 import { createReading } from "./reading.ts";
 import type { Passage } from "./schema.ts";
-import { textOf } from "./texts.ts";
+import { type Range, textOf } from "./texts.ts";
 import { type Syntax, syntaxOf } from "./units.ts";
 
 /** All that following reads and writes of a thread. The place is `gone` if the thread is to be listed above. */
@@ -63,20 +64,21 @@ export function createFollower(before: Review, review: Review): (tracked: Tracke
   const { source } = review.subject;
   const filesOf = createFileFinder(before.version, review.version);
   const fileFollowers = new Map<DiffFile | undefined, Map<DiffFile | undefined, FileFollower>>();
-  let ownText: Comparison | undefined;
+  let compareOwnText: ((lines: Range) => Comparison) | undefined;
 
   function inOwnText(tracked: Tracked): Tracked {
     const { place, changed } = tracked;
     const syntax = syntaxOfText(review);
     if (before.version.text === review.version.text && before.subject.source === source) return tracked;
-    ownText ??= compareTexts(
+    compareOwnText ??= createComparer(
       [textOf(before.version.files[0].text), textOf(review.version.files[0].text)],
       [syntaxOfText(before), syntax],
     );
     const lines = rangeOf(place);
-    const atComment = (comparison: Comparison): Passage =>
-      place.gone ? passageOfRemoved(place, syntax) : passageAt(comparison.old, lines, place.quote, syntax === "prose");
-    const passage = asAnswered(tracked.passage ?? atComment(ownText), changed);
+    const ownText = compareOwnText(lines);
+    const atComment = (): Passage =>
+      place.gone ? passageOfRemoved(place, syntax) : passageAt(ownText.old, lines, place.quote, syntax === "prose");
+    const passage = asAnswered(tracked.passage ?? atComment(), changed);
     const result = place.gone ? refindInText(ownText, passage) : followInText(ownText, lines, passage);
     if (!result || "why" in result)
       return asLost(tracked, { source, line: lineNear(ownText, lines[0]), quote: place.quote }, passage, result);
@@ -131,7 +133,7 @@ export function createFollower(before: Review, review: Review): (tracked: Tracke
         ? passageOfRemoved(place, syntaxOf((next ?? old)?.path ?? ""))
         : follower.passageAt(side, lines, place.quote);
     const passage = asAnswered(tracked.passage ?? atComment(), changed);
-    const result = place.gone ? follower.refind(passage) : follower.follow(side, lines, passage);
+    const result = place.gone ? follower.refind(lines, passage) : follower.follow(side, lines, passage);
     if (!result || "why" in result) return asLost(tracked, listed, passage, result);
     if (!next) return asLost(tracked, listed, passage);
     const hasSameWords = result.words === passage.words;

@@ -1,11 +1,14 @@
 // Follows a passage in one file of a diff. It changes sides when the model removes it, or restores what it had removed.
+import { hasSameBase } from "../changes/base.ts";
 import { compareLines, followLine, type Hunk } from "../changes/lines.ts";
 import type { DiffFile } from "../diff.ts";
+import { linesIn } from "../file.ts";
 import type { Side } from "../schema.ts";
-import { type Comparison, compareTexts } from "./comparison.ts";
-import { type Found, followInText, type Missing, passageAt, type Range, refindInText } from "./in-text.ts";
+import type { Comparison } from "./comparison.ts";
+import { createComparer } from "./excerpts.ts";
+import { type Found, followInText, type Missing, passageAt, refindInText } from "./in-text.ts";
 import type { Passage } from "./schema.ts";
-import { textOf, textsOf } from "./texts.ts";
+import { type Range, textsOf } from "./texts.ts";
 import { syntaxOf } from "./units.ts";
 
 export interface FoundInFile extends Found {
@@ -17,7 +20,8 @@ export interface FoundInFile extends Found {
 export interface FileFollower {
   passageAt(side: Side, lines: Range, quote: string): Passage;
   follow(side: Side, lines: Range, passage: Passage): FoundInFile | Missing;
-  refind(passage: Passage): FoundInFile | undefined;
+  /** `lines` are where the passage last was. */
+  refind(lines: Range, passage: Passage): FoundInFile | undefined;
 }
 
 /** For each line of a range on one side: the same line on the other side, if the change has left it alone. */
@@ -31,7 +35,7 @@ function counterpartsIn(file: DiffFile | undefined): Counterparts {
       return rows?.map((row) => (side === "old" ? row.new : row.old)) ?? [];
     }
     if (!hunks) {
-      const forwards = compareLines(textOf(file.oldText).lines, textOf(file.text).lines);
+      const forwards = compareLines(linesIn(file.oldText, 1, Infinity), linesIn(file.text, 1, Infinity));
       hunks = { old: forwards, new: forwards.map(({ old, next }) => ({ old: next, next: old })) };
     }
     const own = hunks[side];
@@ -45,14 +49,15 @@ const rangeOf = (lines: (number | undefined)[]): Range => [lines[0] ?? 0, lines.
 
 /** Either file is absent if its version does not have it. */
 export function createFileFollower(old: DiffFile | undefined, next: DiffFile | undefined): FileFollower {
-  const comparisons: Partial<Record<Side, Comparison>> = {};
+  const comparers: Partial<Record<Side, (lines: Range) => Comparison>> = {};
   const inOld = counterpartsIn(old);
   const inNext = counterpartsIn(next);
+  const mayBeHidden = old && next && !next.entry && next.status !== "added" && !hasSameBase(old, next);
 
-  function comparisonOf(side: Side): Comparison {
+  function comparisonOf(side: Side, lines: Range): Comparison {
     const syntax = syntaxOf((next ?? old)?.path ?? "");
-    comparisons[side] ??= compareTexts(textsOf(old, next, side), [old ? syntaxOf(old.path) : syntax, syntax]);
-    return comparisons[side];
+    comparers[side] ??= createComparer(textsOf(old, next, side), [old ? syntaxOf(old.path) : syntax, syntax]);
+    return comparers[side](lines);
   }
 
   /** Lines of the old side of which none is removed any more are shown, and reported, as lines of the new side. */
@@ -65,28 +70,28 @@ export function createFileFollower(old: DiffFile | undefined, next: DiffFile | u
   }
 
   function follow(side: Side, lines: Range, passage: Passage): FoundInFile | Missing {
-    const result = followInText(comparisonOf(side), lines, passage);
+    const result = followInText(comparisonOf(side, lines), lines, passage, mayBeHidden);
     if (!("why" in result)) return side === "old" ? onItsSide(result) : { ...result, side, removed: 0 };
     const counterparts = inOld(side, lines);
     // Removed lines that have left the diff are back in the file.
     if (side === "old") return { ...result, why: "deleted" };
     if (counterparts.length === 0 || countAbsent(counterparts) > 0) return result;
     // These are lines of the base. Either the diff removes them now, or it does not show them and they are as they were.
-    const inBase = followInText(comparisonOf("old"), rangeOf(counterparts), passage);
+    const inBase = followInText(comparisonOf("old", rangeOf(counterparts)), rangeOf(counterparts), passage);
     if ("why" in inBase) return { ...result, why: "unknown" };
     const found = onItsSide(inBase);
-    return found.side === "old" && result.why === "unknown" ? result : found;
+    return found.side === "old" && result.why === "deleted" ? found : result;
   }
 
   return {
     follow,
     passageAt(side, lines, quote) {
-      const passage = passageAt(comparisonOf(side).old, lines, quote, false);
+      const passage = passageAt(comparisonOf(side, lines).old, lines, quote, false);
       return side === "old" ? { ...passage, removed: countAbsent(inOld(side, lines)) } : passage;
     },
-    refind(passage) {
+    refind(lines, passage) {
       const side = passage.removed ? "old" : "new";
-      const found = refindInText(comparisonOf(side), passage);
+      const found = refindInText(comparisonOf(side, lines), passage);
       return found && (side === "old" ? onItsSide(found) : { ...found, side, removed: 0 });
     },
   };

@@ -6,9 +6,7 @@ import { findLost, rememberLost } from "./lost.ts";
 import { selectedIn } from "./quotes.ts";
 import { edgeOf, type Reading, type Step, type Word, wordsBetween } from "./reading.ts";
 import type { Lost, Passage } from "./schema.ts";
-
-/** The numbers of a passage's first and last line in its file. */
-export type Range = [line: number, lastLine: number];
+import type { Range } from "./texts.ts";
 
 export interface Found {
   lines: Range;
@@ -87,8 +85,23 @@ function followEmpty({ old, next, nextOf }: Comparison, line: number): number | 
   return found === undefined ? undefined : next.numbers[found];
 }
 
-/** `lines` are the passage's lines in the old text. */
-export function followInText(comparison: Comparison, lines: Range, passage: Passage): Found | Missing {
+/** Whether the unit above the passage, or the one below it, is still beside it. */
+function keepsNeighbour({ nextOf }: Comparison, words: Word[], carried: Word[]): boolean {
+  return ([-1, 1] as const).some(
+    (step) => nextOf[edgeOf(words, step).unit + step] === edgeOf(carried, step).unit + step,
+  );
+}
+
+/**
+ * `lines` are the passage's lines in the old text. `mayBeHidden`: the new text has gaps of which nothing is known, so
+ * what looks like the passage at another place may be a copy of it.
+ */
+export function followInText(
+  comparison: Comparison,
+  lines: Range,
+  passage: Passage,
+  mayBeHidden = false,
+): Found | Missing {
   const { old, next, nextOf } = comparison;
   const words = wordsAt(old, lines, passage.skipped);
   if (words.length === 0) {
@@ -99,7 +112,7 @@ export function followInText(comparison: Comparison, lines: Range, passage: Pass
   }
   const carried = carry(comparison, words, passage);
   const found = foundAt(comparison, carried, passage);
-  if (found) return found;
+  if (found && (!mayBeHidden || keepsNeighbour(comparison, words, carried))) return found;
   const isThere = carried.length > 0 && next.spell(carried) === old.spell(words);
   const isDoubtful = words.some(({ unit }) => nextOf[unit] === DOUBTFUL);
   return { why: isThere || isDoubtful ? "unknown" : "deleted", lost: rememberLost(old, words, passage.words) };

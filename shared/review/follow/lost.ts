@@ -64,7 +64,8 @@ export function findLost({ old, next, oldOf }: Comparison, lost: Lost): Word[] {
       Math.abs((base ?? 0) - (lost.base ?? base ?? 0)) > 1 || !(parent === lost.parent || parentIsGone);
     const agreeing = Number(before === lost.before) + Number(after === lost.after);
     const isTelling = all.length === 1 && lost.wasUnique && weightOfWords(words) >= TELLING_LETTERS / 2;
-    return isElsewhere || !words.some(isNew) || (agreeing === 0 && !isTelling) ? [] : { words, agreeing };
+    const wanted = isTelling ? 0 : lost.wasUnique ? 1 : 2;
+    return isElsewhere || !words.some(isNew) || agreeing < wanted ? [] : { words, agreeing };
   });
   const [best, second] = candidates.sort((a, b) => b.agreeing - a.agreeing);
   return best && best.agreeing !== second?.agreeing ? best.words : [];

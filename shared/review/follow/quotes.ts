@@ -64,6 +64,7 @@ function wordsHolding(words: Word[], wanted: string): Word[] {
 
 /** The first and last of the words that a quote selects. Undefined if it quotes all of them, or is not found in them. */
 export function selectedIn(words: Word[], quote: string): [first: Word, last: Word] | undefined {
+  if (quote.includes(GAP)) return undefined;
   const rendered = renderedWords(words);
   const [found] = [
     wordsHolding(words, quote.replace(/\s+/g, "")),

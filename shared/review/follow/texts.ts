@@ -1,9 +1,12 @@
 // The lines in which a passage is followed. A patch has only some of a file's lines, and the rest get stand-ins.
 import { hasSameBase, linesOfBase } from "../changes/base.ts";
 import type { DiffFile } from "../diff.ts";
-import type { Stretch } from "../file.ts";
+import { linesOfStretch, type Stretch } from "../file.ts";
 import type { Side } from "../schema.ts";
 import { UNKNOWN } from "./units.ts";
+
+/** The numbers of a passage's first and last line in its file. */
+export type Range = [line: number, lastLine: number];
 
 export interface Text {
   lines: string[];
@@ -20,10 +23,9 @@ export function textOf(stretches: Stretch[]): Text {
       text.lines.push(UNKNOWN);
       text.numbers.push(0);
     }
-    for (const [at, line] of stretch.text.split("\n").entries()) {
-      text.lines.push(line);
-      text.numbers.push(stretch.line + at);
-    }
+    const lines = linesOfStretch(stretch);
+    text.lines = text.lines.concat(lines);
+    text.numbers = text.numbers.concat(lines.map((_, at) => stretch.line + at));
   }
   return text;
 }

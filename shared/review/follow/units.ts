@@ -38,6 +38,8 @@ const NARROWEST_WRAP = 30;
 const MAX_WRAPPED_LINES = 12;
 /** Headings stand outside all indented lines: `#` has this depth plus one. */
 const HEADING_DEPTH = -7;
+/** Puts a unit just outside or just inside the others that have its indentation. */
+const NEAR = 0.5;
 
 function firstCellOf(line = ""): string | undefined {
   return /^\s*\|([^|]*)\|/.exec(line)?.[1]?.trim();
@@ -68,7 +70,7 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
   /** Without `depth`, no unit can stand under it. */
   function add(text: string, tie: Tie, depth?: number, setting = ""): TextUnit {
     const flows = depth === undefined;
-    while (!flows && (parents.at(-1)?.depth ?? -Infinity) >= depth) parents.pop();
+    while (!flows && (parents.at(-1)?.depth ?? NaN) >= depth) parents.pop();
     const unit = { key: text, tie, indent, parent: parents.at(-1)?.unit, row, pieces: [text], flows, setting };
     units.push(unit);
     if (!flows) parents.push({ unit, depth });
@@ -87,7 +89,7 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
     const isContinued = CLOSES.test(text) || /[,([{\\]$/.test(last?.key ?? "");
     const setting = syntax === "indented" && !isContinued ? String(indent) : "";
     // The line that closes a block belongs to that block.
-    const depth = indent === 0 && INI_SECTION.test(text) ? -1 : indent + (CLOSES.test(text) ? 0.5 : 0);
+    const depth = indent === 0 && INI_SECTION.test(text) ? -1 : indent + (CLOSES.test(text) ? NEAR : 0);
     add(text, last ? tieOfCode(text, last) : TIE.none, depth, setting);
     above = "other";
   }
@@ -110,21 +112,23 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
 
   function addProse(text: string, tie: Tie, setting = ""): void {
     const marker = markerOf(text);
+    // A comment after an empty line, such as `# staging`, heads the lines below it.
+    const heads = setting !== "" && above === "blank";
     const last = above === "prose" && marker === undefined ? units.at(-1) : undefined;
     const body = last ? text : withoutStepNumber(text.slice(marker?.length));
     const [first = "", ...others] = body.replace(/\s+/g, " ").split(BETWEEN_SENTENCES);
     if (last) continueParagraph(last, first, setting);
     else {
       lists = [...lists.filter((open) => open < indent), ...(marker ? [indent] : [])];
-      add(marker ? `${/\d/.test(marker) ? "1." : "-"} ${first}` : first, tie, indent, setting);
+      add(marker ? `${/\d/.test(marker) ? "1." : "-"} ${first}` : first, tie, indent - (heads ? NEAR : 0), setting);
     }
     for (const sentence of others) add(sentence, TIE.firm, undefined, setting);
     above = "prose";
   }
 
   function addMarkdown(text: string): void {
-    const isUnderHeading = (parents.at(-1)?.depth ?? 0) < -1;
-    const tie = isUnderHeading ? TIE.firm : above === "blank" ? TIE.weak : TIE.plain;
+    // A block that is repeated could belong with the block above it as well as with the block below it.
+    const tie = TIE.weak;
     const [heading, signs = ""] = /^(#{1,6})\s+/.exec(text) ?? [];
     const opening = FENCE.exec(text)?.[0];
     const closes = mayBeFenced && opening === text && above !== "blank";
@@ -132,7 +136,8 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
     if (!closes) fence = opening;
     if (heading)
       add(`${signs} ${withoutStepNumber(text.slice(heading.length))}`, TIE.none, HEADING_DEPTH + signs.length);
-    else if (opening) add(text, tie, indent - 0.5);
+    // A fence is the same whatever its label, and so are the lines that stand under it.
+    else if (opening) add(text, tie, indent - NEAR).key = opening;
     else if (text.startsWith("|")) add(plainRow(lines, row, text), tie, indent);
     else addProse(text, tie);
     if (heading || opening || text.startsWith("|")) above = "other";
@@ -159,11 +164,10 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
     indent = line.length - line.trimStart().length;
     if (text === "") above = "blank";
     else if (text.startsWith(UNKNOWN)) {
-      parents.length = 0;
       fence = undefined;
       mayBeFenced = true;
       above = "blank";
-      add(text, TIE.none, Infinity);
+      add(text, TIE.none, -Infinity);
     } else if (fence) addFenced(text, fence);
     else if (syntax === "prose") addMarkdown(text);
     else addSource(text);

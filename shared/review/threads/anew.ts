@@ -1,41 +1,24 @@
 // Whether a document is the next version of what the user reviewed, or other work that only has the same name.
 import { pairFiles } from "../changes/pair-files.ts";
-import { likeness, wordsOf } from "../changes/words.ts";
+import { phrasesOf, sampledWords, sharedPart } from "../changes/phrases.ts";
+import { likeness } from "../changes/words.ts";
 import { type DiffFile, filesIn } from "../diff.ts";
 import type { Stretch } from "../file.ts";
 import type { Version } from "../version.ts";
 
-/** Two texts are compared by this much of their start and of their end. */
-const SAMPLE_CHARS = 30_000;
 /** Marks on a text with fewer words are easy to read, however much of it has changed. */
 const FEW_WORDS = 12;
 /** The share of the shorter text's phrases below which two texts have little in common. */
 const LITTLE = 0.15;
 const COMPARED_FILES = 50;
 
-function wordsIn(text: string): string[] {
-  const sample = text.length > 2 * SAMPLE_CHARS ? `${text.slice(0, SAMPLE_CHARS)} ${text.slice(-SAMPLE_CHARS)}` : text;
-  return wordsOf(sample).filter((word) => /[\p{L}\p{N}]/u.test(word));
-}
-
-/** Any two texts in one language share many words, so runs of three are compared. */
-function phrasesOf(words: string[]): string[] {
-  return words.map((_, at) => words.slice(at, at + 3).join(" "));
-}
-
 /** For documents that have no name to tie them together, such as two contexts. */
 export function isMostlyTheSame(a: string, b: string): boolean {
-  return likeness(phrasesOf(wordsIn(a)), phrasesOf(wordsIn(b))) >= 0.5;
-}
-
-/** How much of the smaller set the larger one has too. A text that has only grown or shrunk thus scores 1. */
-function sharedPart(a: Set<string>, b: Set<string>): number {
-  const [smaller, larger] = a.size < b.size ? [a, b] : [b, a];
-  return [...smaller].filter((item) => larger.has(item)).length / Math.max(1, smaller.size);
+  return likeness(phrasesOf(sampledWords(a)), phrasesOf(sampledWords(b))) >= 0.5;
 }
 
 function haveLittleInCommon(a: string, b: string): boolean {
-  const texts = [wordsIn(a), wordsIn(b)];
+  const texts = [sampledWords(a), sampledWords(b)];
   if (texts.every((words) => words.length < FEW_WORDS)) return false;
   const [first = [], second = []] = texts.map(phrasesOf);
   return sharedPart(new Set(first), new Set(second)) < LITTLE;

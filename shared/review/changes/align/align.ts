@@ -34,6 +34,8 @@ export function align(olds: Unit[], nexts: Unit[], { guesses = false } = {}): Al
   pairByPlace(["firm", "plain"]);
   pairStrays(pairing, strays);
   pairByPlace(["firm", "plain", "weak"]);
+  // The parents of some strays have only now been paired.
+  pairStrays(pairing, strays);
   reworded.pairElsewhere();
   pairByPlace(["firm", "plain", "weak"]);
 

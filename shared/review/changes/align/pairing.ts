@@ -92,8 +92,11 @@ export function weightOf(text: string): number {
 /** A unit with fewer letters, such as `return;`, is often written again elsewhere, so it is not known by its text alone. */
 export const TELLING_LETTERS = 20;
 
-/** The partner of the unit's parent. It is the `EDGE` if the parent has none, and undefined if there is no parent. */
-export function partnerOfParent({ old, next, nextOf }: Pairing, at: number): Unit | undefined {
-  const parent = old[at]?.parent;
-  return parent && (next[nextOf[old.lastIndexOf(parent, at)] ?? UNPAIRED] ?? EDGE);
+/** Whether the new unit stands under the old one's parent, either directly or inside something new such as a `try`. */
+export function isUnderSameParent({ old, next, nextOf, oldOf }: Pairing, oldAt: number, nextAt: number): boolean {
+  const parent = old[oldAt]?.parent;
+  const wanted = parent && (next[nextOf[old.lastIndexOf(parent, oldAt)] ?? UNPAIRED] ?? EDGE);
+  let found = next[nextAt]?.parent;
+  while (found && oldOf[next.lastIndexOf(found, nextAt)] === UNPAIRED) found = found.parent;
+  return found === wanted;
 }

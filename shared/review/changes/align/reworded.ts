@@ -5,9 +5,9 @@ import {
   DOUBTFUL,
   type Gap,
   gapsOf,
+  isUnderSameParent,
   type Pairing,
   pair,
-  partnerOfParent,
   type Run,
   TELLING_LETTERS,
   TIE,
@@ -16,7 +16,7 @@ import {
 } from "./pairing.ts";
 
 /** The less its place says about a unit, the more alike its partner must be. */
-const LEAST_LIKENESS = { alone: 0.34, enclosed: 0.5, beside: 0.6, elsewhere: 0.75 };
+const LEAST_LIKENESS = { alone: 0.42, enclosed: 0.5, beside: 0.6, elsewhere: 0.75 };
 /** A partner must be this much more alike than the next best. */
 const MARGIN = 0.08;
 /** In a larger gap, a unit is compared only with those within `REACH` of its own place. */
@@ -34,7 +34,8 @@ interface Offer {
   old: number;
   next: number;
   likeness: number;
-  least: number;
+  /** It is alike enough to be paired, and not only to be a rival. */
+  isEnough: boolean;
 }
 
 function bagOf(text: string): Bag {
@@ -52,7 +53,7 @@ function likenessOf(a: Bag, b: Bag): number {
   for (const [word, times] of a.counts) shared += word.length * Math.min(times, b.counts.get(word) ?? 0);
   const shorter = Math.min(a.letters, b.letters);
   // A sentence that has only grown or shrunk is still that sentence.
-  const contained = shorter >= TELLING_LETTERS / 2 ? (0.7 * shared) / shorter : 0;
+  const contained = shorter >= TELLING_LETTERS / 2 && shared >= 0.75 * shorter ? (0.7 * shared) / shorter : 0;
   return shared === 0 ? 0 : Math.max((2 * shared) / (a.letters + b.letters), contained);
 }
 
@@ -71,7 +72,7 @@ function clearBest(offers: Offer[], margin: number): Offer[] {
     return clear;
   }
   const ofNexts = winners("next");
-  return [...winners("old")].filter((offer) => ofNexts.has(offer) && offer.likeness >= offer.least);
+  return [...winners("old")].filter((offer) => ofNexts.has(offer) && offer.isEnough);
 }
 
 /** Whether both are such as `timeout: 30` and `timeout: 60`. */
@@ -145,9 +146,9 @@ export function createReworded(pairing: Pairing, strays: Match[]): Reworded {
             // If every line of a run was edited, the one at the same place wins a tie.
             const bonus = hasSameSize && oldAt - from === nextAt - nextFrom ? MARGIN : 0;
             const isTelling = isAlone || bagAt(old, oldAt).letters >= TELLING_LETTERS;
-            const isKnown = isTelling || partnerOfParent(pairing, oldAt) === next[nextAt]?.parent;
+            const isKnown = isTelling || isUnderSameParent(pairing, oldAt, nextAt);
             const score = likeness < 1 ? Math.min(0.999, likeness + 1.01 * bonus * likeness) : 1 + 2 * bonus;
-            return [{ old: oldAt, next: nextAt, likeness: score, least: isKnown ? least : Infinity }];
+            return [{ old: oldAt, next: nextAt, likeness: score, isEnough: isKnown && likeness >= least }];
           }),
     );
   }
@@ -181,7 +182,7 @@ export function createReworded(pairing: Pairing, strays: Match[]): Reworded {
     const offers = olds.flatMap((oldAt) =>
       nexts.flatMap((nextAt): Offer[] => {
         const likeness = likenessAt(oldAt, nextAt);
-        return likeness < least - MARGIN ? [] : [{ old: oldAt, next: nextAt, likeness, least }];
+        return likeness < least - MARGIN ? [] : [{ old: oldAt, next: nextAt, likeness, isEnough: likeness >= least }];
       }),
     );
     // Equal units that are still unpaired are repeated ones, which only their neighbours can tell apart.

@@ -1,9 +1,13 @@
 // Pairs the units that each version has exactly once.
 import { inOrder, type Match, runsOf, uniqueItems } from "../sequences.ts";
-import { areUnpaired, type Pairing, pair, partnerOfParent, TELLING_LETTERS, weightOf } from "./pairing.ts";
+import { areUnpaired, isUnderSameParent, type Pairing, pair, TELLING_LETTERS, type Unit, weightOf } from "./pairing.ts";
 
 /** A run of unique units with this many letters is the same text wherever it stands. */
 const CERTAIN_LETTERS = 80;
+
+function leadsSection({ old, next }: Pairing, oldAt: number, nextAt: number): boolean {
+  return old[oldAt + 1]?.parent === old[oldAt] && next[nextAt + 1]?.parent === next[nextAt];
+}
 
 function hasLetters({ old }: Pairing, run: Match[], wanted: number): boolean {
   let letters = 0;
@@ -24,11 +28,20 @@ export function pairUnique(pairing: Pairing): Match[][] {
   const isInOrder = new Uint8Array(old.length);
   for (const [at] of inOrder(matches)) isInOrder[at] = 1;
 
+  const isUnique = new Set(matches.flatMap(([at]) => (old[at + 1]?.parent === old[at] ? old[at] : [])));
+
+  /** Parents that read alike, such as `database:`, are the same only if they stand under the same parent too. */
+  function areSame(a: Unit | undefined, b: Unit | undefined): boolean {
+    return a?.key === b?.key && (!a || isUnique.has(a) || areSame(a.parent, b?.parent));
+  }
+
   function isCertain(run: Match[]): boolean {
     const [oldAt = 0, nextAt = 0] = run[0] ?? [];
-    const leadsSection = old[oldAt + 1]?.parent === old[oldAt] && next[nextAt + 1]?.parent === next[nextAt];
-    const hasSameParent = old[oldAt]?.parent?.key === next[nextAt]?.parent?.key;
-    return (hasSameParent && (isInOrder[oldAt] === 1 || leadsSection)) || hasLetters(pairing, run, CERTAIN_LETTERS);
+    const hasSameParent = areSame(old[oldAt]?.parent, next[nextAt]?.parent);
+    return (
+      (hasSameParent && (isInOrder[oldAt] === 1 || leadsSection(pairing, oldAt, nextAt))) ||
+      hasLetters(pairing, run, CERTAIN_LETTERS)
+    );
   }
 
   const strays: Match[][] = [];
@@ -43,10 +56,8 @@ export function pairUnique(pairing: Pairing): Match[][] {
 export function pairStrays(pairing: Pairing, strays: Match[][]): void {
   for (const run of strays) {
     for (const [oldAt, nextAt] of run) {
-      const parent = partnerOfParent(pairing, oldAt);
-      const staysUnderParent = parent === pairing.next[nextAt]?.parent;
-      // If its parent is gone, it has probably gone too.
-      const wanted = parent?.key === "" ? TELLING_LETTERS : TELLING_LETTERS / 2;
+      const staysUnderParent = isUnderSameParent(pairing, oldAt, nextAt);
+      const wanted = leadsSection(pairing, oldAt, nextAt) ? TELLING_LETTERS / 2 : TELLING_LETTERS;
       if (areUnpaired(pairing, oldAt, nextAt) && (staysUnderParent || hasLetters(pairing, run, wanted)))
         pair(pairing, oldAt, nextAt);
     }
