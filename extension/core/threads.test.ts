@@ -160,6 +160,22 @@ describe("a review outlives a round that ends", () => {
     expect(conversations((await call(about())).ask)).toHaveLength(2);
   });
 
+  test("with a held send in an ask that is older than the last round: that round's threads stay", async () => {
+    const { call, timeOut, runtime, writePlan } = await afterFirstRound();
+    const late = await timeOut(about());
+    act(late, NO, NEXT);
+    writePlan(`Intro.\n\n${PLAN}`);
+    const { ask } = await call(about());
+    act(ask, onLine(ask, 9, "Wait."), NO, NEXT);
+    late.takeBack();
+    act(
+      runtime.asks.held().find(({ id }) => id === late.id),
+      NEXT,
+    );
+    const held = await vi.waitUntil(() => runtime.asks.held().find(({ id }) => id !== late.id));
+    expect(conversations(held)).toEqual(["#1 at 7: Why three?", "#2 at 9: Wait."]);
+  });
+
   test("with a send that lost to the host's own dialog: its comments start no thread", async () => {
     const { call } = await afterFirstRound();
     const { ask } = await call(about());
@@ -247,6 +263,11 @@ describe("which review a document is in", () => {
     const { ask } = await call(about());
     expect(conversations(ask)).toEqual(["#1 at 5: Why three?", "#2 at 7: Wait."]);
     expect(threadsOf(ask).map(({ place }) => place.source)).toEqual(["file", "file"]);
+  });
+
+  test("a message in which the agent quotes its plan is no round of that plan", async () => {
+    const { runtime, host } = await afterFirstRound();
+    expect(conversations(await runtime.startReview({ message: PLAN }, host))).toEqual([]);
   });
 
   test("a context that is rewritten after comments still lists them", async () => {

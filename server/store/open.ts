@@ -9,7 +9,7 @@ import { type Documents, isSameOnDisk } from "../../shared/review/review.ts";
 import { excerpt } from "../../shared/text/excerpt.ts";
 import type { AgentAsks } from "./asks.ts";
 import { reopenedState } from "./endings.ts";
-import { loaded, newAskId, type SavedState, type StoredAsk } from "./format.ts";
+import { loaded, newAskId, type SavedState, type StoredAsk, timeOf } from "./format.ts";
 import type { History } from "./history.ts";
 import type { AskLife, LifeOptions } from "./life.ts";
 import { carryOver, type EarlierAsk } from "./restore/carry-over.ts";
@@ -136,18 +136,17 @@ function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
     });
 }
 
-/** The session's asks, newest first. Each is read only once, and only when the search gets to it. */
+/** Each ask is read only once, and only when the search gets to it. */
 function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks {
+  const ids = opening.history.earlier.flatMap(({ ask }) => (typeof ask === "string" ? ask : []));
   const known = new Map<string, StoredAsk | undefined>();
   return {
-    ids: opening.history.earlier.flatMap(({ ask }) => (typeof ask === "string" ? ask : [])),
+    // A history starts with the ask that the new one replaces, but a later round may have opened since that one.
+    ids: ids.sort((a, b) => timeOf(b) - timeOf(a)),
     read(id) {
-      if (!known.has(id))
-        known.set(
-          id,
-          read(asks, opening, id, () => false),
-        );
-      return known.get(id);
+      const ask = known.has(id) ? known.get(id) : read(asks, opening, id, () => false);
+      known.set(id, ask);
+      return ask;
     },
   };
 }

@@ -19,6 +19,8 @@ export interface Search {
   replies: Reply[];
   /** The reviews that the new ask's other document continues, by their ids. */
   taken: string[];
+  /** Its context is then a message of the agent's, which may quote a file but does not replace it. */
+  startedByUser?: boolean;
 }
 
 /** A document is compared with this many others, in at most this many asks. */
@@ -70,6 +72,7 @@ function lastAlike(review: Review, search: Search): StoredRound | undefined {
       openNumbers(ask, source).some((open) => search.replies.some(({ id }) => id === open));
     // Two files can be alike because they follow one template.
     if (own === "file" && source === "file" && !isRepliedTo()) continue;
+    if (own === "context" && source === "file" && search.startedByUser) continue;
     const text = source === "file" ? ask.documents().fileText : ask.documents().context;
     if (text && isMostlyTheSame(text, review.version.saved)) return roundIn(ask, source);
     if (own !== "context" || source !== "context" || rewritten) continue;

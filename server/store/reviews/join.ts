@@ -1,4 +1,5 @@
 // Makes a new ask the next round of the review of each of its documents, or the first round of a new review.
+import { isHostDialog } from "../../../shared/ask/wait.ts";
 import { wordsIn } from "../../../shared/review/comments.ts";
 import { type Documents, hasDocument } from "../../../shared/review/review.ts";
 import type { Reply, SavedRound, Source, Thread } from "../../../shared/review/schema.ts";
@@ -15,7 +16,8 @@ import { hasArrived, roundIn, type StoredRound, wholeReviews } from "./rounds.ts
 export interface Joining extends Sources {
   /** The new ask's id. */
   id: string;
-  facts: Pick<SavedState, "agent" | "path">;
+  facts: Pick<SavedState, "agent" | "path" | "wait">;
+  startedByUser?: boolean;
   documents: Documents & { replies?: Reply[] };
   texts?: Texts;
   /** What the agent has said before its call, or since the ask with this id. */
@@ -62,13 +64,14 @@ function commentNumbered(number: number | undefined, recent: StoredAsk[]): strin
 
 /** The next round for each document, by its source. A file or the changes come before the context. */
 function nextRounds(joining: Joining): Map<Source, NextRound> {
-  const { facts, session, documents, texts } = joining;
+  const { facts, session, documents, texts, startedByUser } = joining;
   const { replies = [] } = documents;
-  const reviews = hasDocument(documents) ? wholeReviews(documents, texts).toReversed() : [];
+  // A permission prompt shows a command or an edit, which is no version of anything that the user reviews.
+  const reviews = hasDocument(documents) && !isHostDialog(facts) ? wholeReviews(documents, texts).toReversed() : [];
   const taken: string[] = [];
   try {
     const lastRounds = reviews.map((review) => {
-      const last = findLastRound(review, { session, path: facts.path, replies, taken });
+      const last = findLastRound(review, { session, path: facts.path, replies, taken, startedByUser });
       if (last) taken.push(last.reviewId);
       return last;
     });
