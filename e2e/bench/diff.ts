@@ -17,7 +17,7 @@ import { medianOf, pageKey, painted, profiledKey, SETTLE_MS, timedPage } from ".
 export const COMMIT = "ffb471b";
 export const FIRST_CHANGE = '"clientKind": "git"';
 const DIFIT = "difit@2.2.7";
-const SCREEN = { width: 1440, height: 900 };
+export const SCREEN = { width: 1440, height: 900 };
 const PRESSES = 20;
 /** Only the last line of a large diff has it. */
 export const RARE_TEXT = "reconcileLedger";
