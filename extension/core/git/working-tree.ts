@@ -25,6 +25,8 @@ interface Dirty {
 }
 
 const NAMED_IN_NOTE = 5;
+/** Starting thousands of these in one go would hold the agent's event loop. */
+const STATS_AT_ONCE = 200;
 
 const isLarge = ({ stats }: Dirty): boolean => stats?.isFile() === true && stats.size > LIMITS.changedFileBytes;
 
@@ -33,13 +35,15 @@ async function dirtyFiles(top: string, { files }: Status): Promise<Dirty[]> {
   // A rename that is not staged is two files here.
   checkFiles(Math.ceil(dirty.length / 2), dirty.length);
   const folder = Buffer.from(top + sep);
-  return Promise.all(
-    dirty.map(async ([path, { isGone, inIndex }]): Promise<Dirty> => {
-      const absolute = Buffer.concat([folder, Buffer.from(path, "latin1")]);
-      const stats = isGone ? undefined : await lstat(absolute, { bigint: true }).catch(() => undefined);
-      return { path, inIndex, stats };
-    }),
-  );
+  async function look([path, { isGone, inIndex }]: [string, FileStatus]): Promise<Dirty> {
+    const absolute = Buffer.concat([folder, Buffer.from(path, "latin1")]);
+    const stats = isGone ? undefined : await lstat(absolute, { bigint: true }).catch(() => undefined);
+    return { path, inIndex, stats };
+  }
+  const found: Dirty[] = [];
+  for (let start = 0; start < dirty.length; start += STATS_AT_ONCE)
+    found.push(...(await Promise.all(dirty.slice(start, start + STATS_AT_ONCE).map(look))));
+  return found;
 }
 
 /** Makes the private index hold what the working tree has. Git applies its filters and line-ending settings. */
