@@ -103,6 +103,12 @@ function createQueue(): <T>(task: () => Promise<T>, signal: AbortSignal) => Prom
     });
 }
 
+/** An error about a subject is written for a model, and names the tool's arguments. The user needs only its cause. */
+function explainToUser(error: unknown): never {
+  const cause = error instanceof Error ? error.cause : undefined;
+  throw typeof cause === "string" ? new Error(`The review cannot open: ${cause}`) : error;
+}
+
 /** `folder` is Pi's agent folder, which holds the settings and our private files for every host. */
 export function createRuntime(folder: string): Runtime {
   const inTurn = createQueue();
@@ -236,12 +242,11 @@ export function createRuntime(folder: string): Runtime {
   };
 
   async function startReview(subject: ReviewSubject, host: Host, { opensPage = true } = {}): Promise<AskLife> {
-    const started = await withUser(host, (settings) =>
-      asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal }),
-    ).catch((error: unknown) => {
-      // The message is written for a model, and names the tool's arguments. The user needs only the cause.
-      const cause = error instanceof Error ? error.cause : undefined;
-      throw typeof cause === "string" ? new Error(`The review cannot open: ${cause}`) : error;
+    const started = await withUser(host, (settings) => {
+      const opening = asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal });
+      // The code loads while git runs. A failure shows when the ask needs that code.
+      void Promise.allSettled([host.preload?.(settings), loadPage(settings)]);
+      return opening.catch(explainToUser);
     });
     if ("status" in started) throw new Error("The settings leave no place to show the review.");
     return started;
