@@ -13,9 +13,24 @@ export interface Lines {
   lastLine: number;
 }
 
+/** By both their names. All threads are placed again whenever one of thousands of files loads. */
+const filesByName = new WeakMap<Version, Map<string, DiffFile[]>>();
+
+function indexOfNames(version: Version): Map<string, DiffFile[]> {
+  const known = filesByName.get(version);
+  if (known) return known;
+  const index = new Map<string, DiffFile[]>();
+  for (const file of filesIn(version.parts)) {
+    const { path, oldPath = path } = file;
+    for (const name of oldPath === path ? [path] : [path, oldPath]) index.set(name, [...(index.get(name) ?? []), file]);
+  }
+  filesByName.set(version, index);
+  return index;
+}
+
 /** A series of commits can change one path several times, and several files can be copies of one. */
-export function filesNamed({ parts }: Version, path: string, side?: Side): DiffFile[] {
-  return filesIn(parts).filter((file) => pathOn(file, side) === path);
+export function filesNamed(version: Version, path: string, side?: Side): DiffFile[] {
+  return (indexOfNames(version).get(path) ?? []).filter((file) => pathOn(file, side) === path);
 }
 
 /** Surfaces ask for the key of every file at each frame, and finding one looks through all files. */
@@ -44,9 +59,9 @@ function fileWith({ path = "", side, occurrence = 1, gone }: Place, version: Ver
   if (!version.repository) return gone ? filesNamed(version, path)[0] : filesNamed(version, path, side)[occurrence - 1];
   const isOfOccurrence = (entry?: Entry): boolean => (entry?.isStagedText ? 2 : 1) === occurrence;
   const hasOldName = side === "old" && !gone;
-  const renamed = version.repository.files.find(
-    (entry) => hasOldName && entry.oldPath === path && isOfOccurrence(entry),
-  );
+  const renamed = hasOldName
+    ? version.repository.files.find((entry) => entry.oldPath === path && isOfOccurrence(entry))
+    : undefined;
   return filesNamed(version, renamed?.path ?? path).find(({ entry }) => isOfOccurrence(entry));
 }
 

@@ -129,3 +129,16 @@ test("a file that cannot be loaded says why, counts as unread, and loads at the 
   await type([READ, "e"]);
   expect(screen()).toMatch(/1 \+ b/);
 });
+
+test("a file that was only renamed is read once its header has been on screen", async () => {
+  const { type, screen } = await review(changes({ "b.txt": [lines("row"), lines("row"), { oldPath: "a.txt" }] }));
+  await type([ENTER]);
+  expect(screen()).toMatch(/uncommitted · 0 of 1 file viewed/);
+});
+
+test("a staged text that has left the changes is not taken for its file", async () => {
+  const working = { "a.txt": ["a\n", "b\n"] };
+  const staged = ["a\n", "c\n", { path: "a.txt", isStagedText: true }];
+  const { screen } = await review(changes(working, { ...working, staged }));
+  expect(screen()).toContain("The staged text of a.txt is no longer in the diff.");
+});

@@ -94,7 +94,8 @@ export function createDocument(first: Review, index: number, { layout, loadTexts
 
     const end = items.at(-1)?.lastLine ?? 1;
     const gone = (fileChanges?.gone ?? []).map((file): Part => {
-      const said = `${oneLine(file.path)} is no longer in the diff. ${countsOf(file, theme)}`;
+      const name = `${file.entry?.isStagedText ? "The staged text of " : ""}${oneLine(file.path)}`;
+      const said = `${name} is no longer in the diff. ${countsOf(file, theme)}`;
       return { ...remark(said.trimEnd(), "warning", theme), line: end, lastLine: end, change: "removed" };
     });
     for (const item of ordered(document, Number.POSITIVE_INFINITY, gone)) items.push(item);

@@ -15,8 +15,9 @@ export interface Progress {
 
 function endsFile({ kind, file, row }: Item): boolean {
   if (!file || file.pending || file.error) return false;
-  if (file.rows.length === 0) return kind === "header";
-  return row !== undefined && row === file.rows.findLast((each) => each.kind !== "hunk");
+  // A file that was only renamed has no row but its gap.
+  const last = file.rows.findLast((each) => each.kind !== "hunk");
+  return last ? row === last : kind === "header";
 }
 
 export function createProgress(contents: Contents): Progress {

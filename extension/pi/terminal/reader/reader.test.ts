@@ -164,6 +164,22 @@ test("a round is marked without colour, and ] stops at each change", () => {
   expect(screen()).toMatch(/Approve\?\n \n 5 changes since/);
 });
 
+test("a moved section says so, with its own change, and a changed line of code stands whole under its old text", () => {
+  const first = "## Copy\n\nCopy every row at night.\n\nCheck the counts twice.\n\n";
+  const second = "## Switch\n\nOne.\n\nTwo more.\n\nThree more.\n\n```ts\nconst limit = retry(3);\n```\n\n";
+  const moved = second.replace("(3)", "(5)") + first.replace("twice", "once");
+  const { press, screen } = read(documents("a.md", moved, first + second), 60);
+  expect(screen()).toMatch(/- +const limit = retry\(3\);\n +~ +const limit = retry\(5\);/);
+  expect(screen()).toMatch(
+    /↕ Moved here:\n +↕ Copy\n\s+↕ Copy every row.*\s+~ Check the counts \[-twice-\]\{\+once\+\}/,
+  );
+  const total = Number(/(\d+) changes since/.exec(screen())[1]);
+  press("]".repeat(total));
+  expect(screen()).toContain(`change ${total} of ${total}`);
+  press("c");
+  expect(screen()).not.toMatch(/Moved|↕|retry\(3/);
+});
+
 test("Clean shows the text without its marks, at the same place and with its comments", () => {
   const above = "Filler.\n\n".repeat(40);
   const { press, screen } = read(documents("a.md", above + REVISED + above, above + PLAN + above), 30);

@@ -4,7 +4,7 @@ import { askedSteps } from "../../../../shared/ask/asked.ts";
 import { hasDrafts } from "../../../../shared/ask/draft.ts";
 import { titleOf } from "../../../../shared/ask/question.ts";
 import { plainTitle } from "../../../../shared/markdown/title.ts";
-import { sortedComments } from "../../../../shared/review/comments.ts";
+import { sortedComments, wordsIn } from "../../../../shared/review/comments.ts";
 import { reportComment, whereIs } from "../../../../shared/review/report.ts";
 import type { Review } from "../../../../shared/review/review.ts";
 import { recapLine, recapWarning } from "../../../../shared/steps/recap.ts";
@@ -54,7 +54,7 @@ export function recapBody(steps: Steps, reviews: Review[], width: number, layout
   }
   for (const [, comment] of sortedComments(steps.comments, reviews)) {
     const place = comment.path ? whereIs(reportComment(comment, reviews)) : `“${excerpt(comment.quote, 30)}”`;
-    lines.push(clip(`  ${theme.fg("muted", place)} ${theme.fg("accent", excerpt(comment.text, 200))}`, width));
+    lines.push(clip(`  ${theme.fg("muted", place)} ${theme.fg("accent", excerpt(wordsIn(comment), 200))}`, width));
   }
   return { lines, focus, targets };
 }
