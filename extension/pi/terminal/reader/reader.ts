@@ -27,7 +27,7 @@ import type { Mode } from "./mode.ts";
 import { createMoves, foldAtHand, toSection } from "./moves.ts";
 import { createProgress } from "./progress.ts";
 import { createSearch, typeSearch } from "./search.ts";
-import { threadCommands } from "./thread-keys.ts";
+import { continuesWord, threadCommands } from "./thread-keys.ts";
 import { createViewport } from "./viewport.ts";
 
 export interface Reader {
@@ -114,7 +114,9 @@ export function createReader(
     const { name } = input;
     const typed = { at: performance.now(), inDocument: true };
     // In the middle of other typing, a letter is text and never a command.
-    const letter = name === "char" && !isInRun(controller.steps.run, typed.at, true) ? input.text : "";
+    const { run } = controller.steps;
+    const isAlone = name === "char" && !isInRun(run, typed.at, true) && !continuesWord(run, input.text, typed.at);
+    const letter = isAlone ? input.text : "";
     if (WIZARD_KEYS.includes(name) || letter === "?") return false;
     search.stopWaiting();
     const command = letterCommand(letter) ?? keys[name];

@@ -94,12 +94,15 @@ test("an answer is drafted in its thread, s leaves it alone, and Backspace moves
   expect(Object.values(ask.state.unsent)).toMatchObject([{ text: "still too long" }]);
 });
 
-test.each(["right", "so what", "true"])("the stray words %j change no thread, and are kept whole", (words) => {
-  const { ask, press } = withThreads();
-  press([...words, HOME]);
-  expect([ask.state.resolved, ask.state.comments]).toEqual([{}, {}]);
-  expect(Object.values(ask.state.unsent)).toMatchObject([{ text: words }]);
-});
+test.each(["right", "so what", "true", "scrap it", "r u sure"])(
+  "the stray words %j change no thread, and are kept whole",
+  (words) => {
+    const { ask, press } = withThreads();
+    press([...words, HOME]);
+    expect([ask.state.resolved, ask.state.comments]).toEqual([{}, {}]);
+    expect(Object.values(ask.state.unsent)).toMatchObject([{ text: words }]);
+  },
+);
 
 test("what the page resolves, answers and suggests shows here, and typing keeps the suggestion", () => {
   const { ask, press, screen } = withThreads();
