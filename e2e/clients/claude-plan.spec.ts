@@ -96,7 +96,9 @@ test("comments reach the model with a revision and with an approval, and the mod
     /Preview.{0,80}holds 2 comments.{0,40}read the whole saved file/,
   );
   await claude.sees("accept edits on");
-  await expect(earlierRows(page).filter({ hasText: /^my-project.*Move invoices: Go ahead.*Round \d/ })).toHaveCount(3);
+  await expect(
+    earlierRows(page).filter({ hasText: /^my-project.*Move invoices: Go ahead.*comments?\s*Round \d/ }),
+  ).toHaveCount(3);
 });
 
 test("feedback or an approval in the terminal closes the plan in the tab, and Skip approves nothing", async ({
