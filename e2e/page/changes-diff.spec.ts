@@ -104,6 +104,7 @@ test("changes expand, hide whitespace, show images, and compare with the last re
   await press(page, "a");
   await expect(page.locator(".diff-title h2")).toHaveText(["a/net.ts", "e/undone.txt", "f/huge.log"]);
   await expect(page.locator(".diff-row.is-removed")).toHaveText(["wait(5);", "edited"]);
+  await expect(row(page, "step(34);")).toBeVisible();
   await expect(row(page, "step(37);")).toContainText("Unused?");
   await checkLooks(page, "since", [
     ["light", 800],

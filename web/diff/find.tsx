@@ -5,9 +5,8 @@ import { type DiffRow, fileAt } from "../../shared/review/diff.ts";
 import { type Direction, nextChange } from "../../shared/review/moves.ts";
 import { count } from "../../shared/text/text.ts";
 import { isComposing } from "../input/keyboard.ts";
-import { anchorAt } from "./anchor.ts";
 import { Icon } from "./labels.tsx";
-import { drawLine, focusFiles, lineOfElement, topRow } from "./scrolling.ts";
+import { drawLine, focusFiles, jumpTo, lineOfElement, redrawn, topRow } from "./scrolling.ts";
 import { createSearch, patternFor } from "./search.ts";
 import type { DiffState } from "./state.ts";
 
@@ -49,11 +48,9 @@ async function show(diff: DiffState, line: number): Promise<void> {
   if (diff.found.peek() !== line) return;
   const file = fileAt(diff.review.peek().version.parts, line);
   if (file && line > file.line) diff.setFolded(file, false);
-  // The unfolding is drawn in a microtask.
-  await Promise.resolve();
+  await redrawn();
   const match = element?.querySelector(file?.line === line ? "h2" : ".is-match") ?? element;
-  match?.scrollIntoView({ block: "center" });
-  anchorAt(element);
+  if (element) await jumpTo(element, () => match?.scrollIntoView({ block: "center" }));
 }
 
 function describe(lines: number[], found: number | undefined, { isDone, failures }: Peeked): string {

@@ -6,7 +6,7 @@ import type { Lines } from "../../shared/review/places.ts";
 import type { DiffState } from "./state.ts";
 
 /** How far beyond the screen a part counts as near. */
-const NEAR_PX = 600;
+export const NEAR_PX = 600;
 
 interface Props {
   class: string;
@@ -32,21 +32,33 @@ function isInUse(element: Element): boolean {
   return element.querySelector(".threads, [data-picked], :focus") !== null;
 }
 
+/** One for each part that scrolls with the page. */
+const checks = new Set<() => void>();
+
+/** Draws what a jump has brought near. The observers would do that only after a frame with empty boxes. */
+export function drawNear(): void {
+  for (const check of checks) check();
+}
+
 export function Lazy({ class: name, height, kept, scroller, children }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
     const element = box.current;
     if (!element) return undefined;
-    // The observer first reports after a frame has been painted, which would show an empty box.
-    setNear(isNearNow(element));
+    const check = (): void => void (isNearNow(element) && setNear(true));
+    check();
+    if (!scroller) checks.add(check);
     const observer = new IntersectionObserver(
       (entries) => setNear(entries.at(-1)?.isIntersecting === true || isInUse(element)),
       // In a frame, the margin applies only if the root is named.
       { root: (scroller && element.closest(scroller)) || document, rootMargin: `${NEAR_PX}px` },
     );
     observer.observe(element);
-    return () => observer.disconnect();
+    return () => {
+      checks.delete(check);
+      observer.disconnect();
+    };
   }, []);
   const state = isNear ? "is-near" : kept ? "is-kept" : "is-far";
   // Chromium does not hold the screen still in a frame in which a box on screen gets another estimate.

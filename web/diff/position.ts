@@ -6,6 +6,7 @@ import type { ViewOptions } from "../../shared/review/repository/view.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
 import { forgetScrollPosition } from "../input/use-scroll-position.ts";
 import { holdStill } from "./anchor.ts";
+import { drawNear, NEAR_PX } from "./lazy.tsx";
 import {
   alignTo,
   barOf,
@@ -149,8 +150,11 @@ export function usePosition(diff: DiffState, ask: PageAsk): void {
     observer.observe(bar);
 
     let resting: ReturnType<typeof setTimeout> | undefined;
+    let lastTop = scrollY;
     function onScroll(): void {
       if (isResized()) return;
+      if (Math.abs(scrollY - lastTop) > NEAR_PX) drawNear();
+      lastTop = scrollY;
       followScroll(diff);
       clearTimeout(resting);
       resting = setTimeout(() => {

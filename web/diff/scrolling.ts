@@ -3,6 +3,7 @@ import { type DiffFile, fileAt, partAt } from "../../shared/review/diff.ts";
 import { type Direction, nextChange, nextStop } from "../../shared/review/moves.ts";
 import { blockAt } from "../../shared/review/places.ts";
 import { anchorAt } from "./anchor.ts";
+import { drawNear } from "./lazy.tsx";
 import type { DiffState } from "./state.ts";
 
 /** The page's top bar, under which the document's bar sticks. */
@@ -57,7 +58,7 @@ export function topElement(diff: DiffState): HTMLElement | undefined {
 }
 
 /** Preact draws in a microtask, which a change of a signal has queued before this one. */
-const redrawn = (): Promise<void> => Promise.resolve();
+export const redrawn = (): Promise<void> => Promise.resolve();
 
 /** Loads and draws what is at this line, and gives the row, the file or the block of text that holds it. */
 export async function drawLine(diff: DiffState, line: number): Promise<HTMLElement | undefined> {
@@ -81,10 +82,18 @@ export function drawNext(diff: DiffState, lines: number[], direction: Direction)
   return drawLine(diff, nextChange(lines, direction, (line) => line - here) ?? target);
 }
 
+/** Runs `scroll` twice, since what the first scroll brings near is then drawn, and may move the element. */
+export async function jumpTo(element: Element, scroll: () => void): Promise<void> {
+  scroll();
+  drawNear();
+  await redrawn();
+  scroll();
+  anchorAt(element);
+}
+
 /** Scrolls so that the element starts this far below the bar. By default a file's top border is just under the bar. */
 export function alignTo(diff: DiffState, element: Element | undefined, offset = -1): void {
-  if (element) scrollBy(0, element.getBoundingClientRect().top - edgeOf(diff) - offset);
-  anchorAt(element);
+  if (element) void jumpTo(element, () => scrollBy(0, element.getBoundingClientRect().top - edgeOf(diff) - offset));
 }
 
 export async function goTo(diff: DiffState, file: DiffFile | undefined): Promise<void> {

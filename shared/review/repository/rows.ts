@@ -4,7 +4,7 @@ import type { DiffRow } from "../diff.ts";
 import type { FileLines, SideLines } from "./lines.ts";
 
 /** The unchanged lines that are shown around a change, as in git. */
-const CONTEXT = 3;
+export const CONTEXT = 3;
 /** A hunk's own row would take as much room as this many lines, so they are shown. */
 const SMALLEST_GAP = 2;
 

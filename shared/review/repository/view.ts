@@ -7,7 +7,7 @@ import { listsOf, unloadedFile } from "./files.ts";
 import { linesOfFile, stretchesOf, type Text } from "./lines.ts";
 import { type Entry, isSameContent, keyOf, type LoadedText, type LoadTexts, loadableIds } from "./repository.ts";
 import { compareWithEarlier } from "./round.ts";
-import { allRowsOf, type Revealed, shownRowsOf } from "./rows.ts";
+import { allRowsOf, CONTEXT, type Revealed, shownRowsOf } from "./rows.ts";
 
 export interface ViewOptions {
   /** Shows only what has changed since the user's last review. */
@@ -72,6 +72,7 @@ function batchesOf(slots: Slot[]): Slot[][] {
 export function createRepositoryView(first: Review, loadTexts: LoadTexts): RepositoryView {
   const { repository } = first.version;
   const { round } = first;
+  const threadPlaces = new Set(first.threads.map(({ place }) => place));
   const listeners = new Set<() => void>();
   /** By id. They are kept for the files on screen, so that a switch has little to load. */
   const texts = new Map<string, Promise<LoadedText | undefined>>();
@@ -239,11 +240,15 @@ export function createRepositoryView(first: Review, loadTexts: LoadTexts): Repos
     showPlaces(places) {
       const before = commented;
       commented = new Map();
-      for (const { source, path, occurrence, side, line, lastLine, gone } of places) {
+      for (const place of places) {
+        const { source, path, occurrence, side, line, lastLine, gone } = place;
         if (source !== first.subject.source || path === undefined) continue;
         const renamed = side === "old" ? repository?.files.find(({ oldPath }) => oldPath === path) : undefined;
         const key = keyOf({ path: renamed?.path ?? path, isStagedText: occurrence ? true : undefined });
-        const lines = side && line && !gone ? [{ side, first: line, last: lastLine ?? line }] : [];
+        // A thread comes with the lines around it. A new comment does not, since rows would move as its box opens.
+        const around = threadPlaces.has(place) ? CONTEXT : 0;
+        const lines =
+          side && line && !gone ? [{ side, first: Math.max(1, line - around), last: (lastLine ?? line) + around }] : [];
         commented.set(key, [...(commented.get(key) ?? []), ...lines]);
       }
       const differs = (key: string): boolean => JSON.stringify(before.get(key)) !== JSON.stringify(commented.get(key));
