@@ -103,8 +103,8 @@ export interface Host {
   warn(message: string): void;
   /** For a warning that arises while the user is away, if they might never see what `warn` does with it. */
   warnOnReturn?(message: string): void;
-  /** Loads the code that `present` will need. */
-  preload?(settings: Settings): Promise<unknown>;
+  /** Loads the code that `present` will need, and with `hasDocument` also the code that shows a document. */
+  preload?(settings: Settings, hasDocument?: boolean): Promise<unknown>;
   /** Shows the ask in the host's own way while a call waits on it. Rejects if it cannot. */
   present(ask: AskLife, presenting: Presenting): Promise<void>;
   /** Tells the user of an ask, or of an answer under way, that has come to be held with no call waiting on it. */

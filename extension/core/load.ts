@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+
 let last: Promise<unknown> = Promise.resolve();
 
 /**
@@ -14,4 +16,12 @@ export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
     });
     return loaded;
   };
+}
+
+/** Runs each load in a later turn of the event loop. Several in one go would keep the agent from reading keys. */
+export async function loadInTurns(loads: (() => unknown)[]): Promise<void> {
+  for (const load of loads) {
+    await nextTurn();
+    await load();
+  }
 }

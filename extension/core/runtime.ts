@@ -16,7 +16,7 @@ import { describeError } from "../../shared/text/excerpt.ts";
 import { createAsking, type Surfaces } from "./asking.ts";
 import { createHerdrStatus } from "./herdr/status.ts";
 import type { Host, LateAnswer, PageStatus } from "./host.ts";
-import { onDemand } from "./load.ts";
+import { loadInTurns, onDemand } from "./load.ts";
 import type { PageSurface } from "./page/surface.ts";
 import { quietly } from "./quietly.ts";
 import { createSecretFiles } from "./secrets.ts";
@@ -245,7 +245,7 @@ export function createRuntime(folder: string): Runtime {
     const started = await withUser(host, (settings) => {
       const opening = asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal });
       // The code loads while git runs. A failure shows when the ask needs that code.
-      void Promise.allSettled([host.preload?.(settings), loadPage(settings)]);
+      loadInTurns([() => host.preload?.(settings, true), () => loadPage(settings)]).catch(() => {});
       return opening.catch(explainToUser);
     });
     if ("status" in started) throw new Error("The settings leave no place to show the review.");

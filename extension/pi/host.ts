@@ -5,7 +5,7 @@ import { alertUser, holdBlocked } from "./blocked.ts";
 import { isTui } from "./lines.ts";
 import { historyOf } from "./resume/history.ts";
 import type { PiSession } from "./session.ts";
-import { loadTerminal } from "./terminal/surface.ts";
+import { loadReader, loadTerminal } from "./terminal/surface.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import { saidSince } from "./tool/agent-message.ts";
 import { warn } from "./warn.ts";
@@ -59,7 +59,7 @@ export function piHost(
     history: (questionnaire) => (session ? historyOf(session, ctx, callId, questionnaire) : NO_HISTORY),
     saidSince: (ask) => saidSince(sessionManager.getBranch(), ask),
     warn: (message) => warn(ctx, message),
-    preload: (settings) => loadTerminal(ctx, settings),
+    preload: (settings, hasDocument) => (hasDocument ? loadReader : loadTerminal)(ctx, settings),
     present(ask, presenting) {
       const { settings, callEnded } = presenting;
       if (pi && ctx.hasUI) holdBlocked(ask, pi.events, callEnded);

@@ -5,7 +5,7 @@ import type { Ask } from "../../../shared/ask/ask.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
 import { reviewsOf } from "../../../shared/review/review.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
-import { onDemand } from "../../core/load.ts";
+import { loadInTurns, onDemand } from "../../core/load.ts";
 import type { Settings } from "../../core/settings.ts";
 import { isTui } from "../lines.ts";
 import { warn } from "../warn.ts";
@@ -21,6 +21,11 @@ const usesWizard = (ctx: ExtensionContext, settings: Settings): boolean => setti
 /** Loads ahead the code that every ask needs. */
 export function loadTerminal(ctx: ExtensionContext, settings: Settings): Promise<unknown> {
   return usesWizard(ctx, settings) ? loadWizard() : loadDialogs();
+}
+
+/** The same, with the parser that the wizard's reader needs. */
+export function loadReader(ctx: ExtensionContext, settings: Settings): Promise<void> {
+  return loadInTurns([() => loadTerminal(ctx, settings), () => usesWizard(ctx, settings) && loadMarkdown()]);
 }
 
 const prepared = new WeakSet<Ask>();
