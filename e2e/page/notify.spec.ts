@@ -1,15 +1,17 @@
 // Calling back a user who is away.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { askIn, COMMAND, kill, liveServer, waitingList } from "../support/agents.ts";
-import { poll, until } from "../support/host.ts";
+import { askIn, COMMAND, earlierRows, kill, liveServer, waitingList } from "../support/agents.ts";
+import { call, LINK_MS, poll, until } from "../support/host.ts";
 import { startHttpsProxy } from "../support/https-proxy.ts";
 import { run } from "../support/install.ts";
 import { freePort } from "../support/program.ts";
 import { startReceiver } from "../support/receiver.ts";
+import { createRepository } from "../support/repository.ts";
 import { startRpc } from "../support/rpc.ts";
-import { isServing } from "../support/socket.ts";
+import { isServing, joinSocket } from "../support/socket.ts";
 import { button, DATABASE, DROP, expect, heading, NOTES, one, test, visit } from "../support/test.ts";
+import { startTui } from "../support/tui.ts";
 
 test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true, ignoreHTTPSErrors: true });
 
@@ -119,4 +121,48 @@ test("the command sends a test, and says what is wrong if it cannot", async ({ h
   expect(received).toMatchObject([{ title: "A test from pi-ask-web" }]);
   close();
   await expect(command()).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining("ECONNREFUSED") });
+});
+
+test("from Pi's terminal, the link to a review of changes reads only its files, and Earlier keeps them", async ({
+  host,
+  page,
+}) => {
+  const { url: notify, received } = await receiverFor(host);
+  const port = await freePort();
+  const { git, write } = createRepository(host);
+  write("secret.txt", "Not part of the change");
+  git("add", "secret.txt");
+  git("commit", "--quiet", "-m", "Add a file");
+  host.turns.push(call(one({ question: "Ship it?", type: "confirm" }, { changes: "uncommitted" })));
+  const settings = { port, url: `http://127.0.0.1:${port}`, notify, notifyAfter: 1 };
+  const tui = startTui(host, { settings, args: ["Review."] });
+  const link = (await until(() => received[0], "a notification", LINK_MS)).headers.click;
+
+  const reader = await joinSocket(link);
+  const { id } = await reader.nextAsk();
+  reader.send({ type: "review", ask: id, changes: "branch" });
+  reader.send({
+    type: "texts",
+    ask: id,
+    request: "other",
+    ids: [git("rev-parse", "HEAD:secret.txt"), "../../secret.txt"],
+  });
+  expect((await reader.next("texts")).texts).toEqual([{ error: expect.any(String) }, { error: expect.any(String) }]);
+  expect(reader.inbox.filter((message) => message?.type === "review")).toEqual([]);
+
+  await visit(page, link);
+  await expect(page.getByRole("main")).toContainText("retry(3)");
+  await page.getByText("No", { exact: true }).tap();
+  await button(page, "Send").tap();
+  expect(await host.result()).toContain("1 -> no");
+
+  const [{ tokens }] = host.servers();
+  tui.kill("SIGKILL");
+  await page.goto("about:blank");
+  await page.goto(`${settings.url}/#${Object.values(tokens)[0].all}`);
+  await waitingList(page)
+    .getByRole("button", { name: /^Waiting/ })
+    .tap();
+  await earlierRows(page).tap();
+  await expect(page.getByRole("main")).toContainText(/You answeredNo.*retry\(1\).*retry\(3\)/s);
 });

@@ -116,7 +116,7 @@ function More(): VNode {
   else if (rows === 0) status = earlier.hasMore.value ? "Searching…" : "Nothing matches.";
   return (
     <div ref={end} class="more">
-      <p role="status">{status}</p>
+      <p aria-live="polite">{status}</p>
       {earlier.hasMore.value && rows >= EARLIER_BATCH && (
         <button class="quiet" onClick={earlier.showMore}>
           Show more
