@@ -6,6 +6,8 @@ import { type Syntax, UNKNOWN } from "./units.ts";
 
 /** A text with more characters than this is long. */
 const LONG_CHARS = 100_000;
+/** A shorter line costs as much to read. */
+const LEAST_LINE_CHARS = 20;
 /** An excerpt has whole pages of this many lines, so passages that are near each other share one. */
 const PAGE_LINES = 60;
 /** This many lines on either side of a passage's start are looked for among the added lines, to find where it has moved. */
@@ -56,7 +58,9 @@ function movedTo([old, next]: [Text, Text], hunks: Hunk[], first: number): Lines
 /** Gives the function that compares as much of two texts as is needed for some lines of the old one. */
 export function createComparer(texts: [Text, Text], syntaxes: [Syntax, Syntax]): (lines: Range) => Comparison {
   const [old, next] = texts;
-  const isLong = texts.some(({ lines }) => lines.reduce((sum, line) => sum + line.length, 0) > LONG_CHARS);
+  const isLong = texts.some(
+    ({ lines }) => lines.reduce((sum, line) => sum + Math.max(line.length, LEAST_LINE_CHARS), 0) > LONG_CHARS,
+  );
   const hunks = isLong ? compareLines(old.lines, next.lines) : [];
   const known = new Map<string, Comparison>();
 

@@ -1,4 +1,7 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { scaled } from "../../../scripts/property-runs.ts";
+import { prepareDocument } from "../changes/prepare.ts";
 import { filesIn } from "../diff.ts";
 import { viewedId } from "../places.ts";
 import { placeAt } from "../pointing.ts";
@@ -73,6 +76,7 @@ describe("in a plan", () => {
       "- Copy\n- Notify the team\n- Ship",
       "above, changed",
     ],
+    ["one other word in a short line", 3, "Copy.\n\nUse Postgres.", "Copy.\n\nUse Redis.", "3, changed"],
     ["a sentence added to its paragraph", 1, "Retry.\n\nEnd.", "Retry.\nThen stop.\n\nEnd.", "1-2, changed"],
     [
       "a number that wrapping put first",
@@ -129,6 +133,15 @@ describe("in a plan", () => {
     expect(nextRound(without, [{ ...lost, changed: false }], whole).threads.map(describeThread)).toEqual([
       "3, changed",
     ]);
+  });
+
+  test("a thread goes to its suggestion when that is applied, however different it is", () => {
+    const [old, next] = ["Drop the table.", "Archive all rows."].map((step) =>
+      reviewOf("plan.md", `- Copy\n- ${step}\n- Ship`),
+    );
+    const thread = threadOf({ ...placeAt(old, { from: 2 }), text: "" });
+    thread.messages[0].replacement = "- Archive all rows.";
+    expect(nextRound(old, [thread], next).threads.map(describeThread)).toEqual(["2, changed"]);
   });
 
   test("a draft is found only while its quote stands at its own passage", () => {
@@ -190,6 +203,44 @@ test("in a very long file, a thread follows its line through a far move, and not
   expect(followIn("a.ts", 42, ...texts.slice(0, 3))).toEqual(["11998, changed", "above, changed"]);
   expect(followIn("a.ts", 43, ...texts.slice(0, 3))).toEqual(["11999", "above, changed"]);
   expect(followIn("a.ts", 6003, ...texts)).toEqual(["5999", "5999", "6003"]);
+});
+
+test("in any two texts, a thread is on lines that exist, and in an untouched part of the text it has not changed", () => {
+  const signs = [
+    "",
+    "",
+    "-",
+    "1.",
+    "2. Go.",
+    "# A",
+    "```",
+    "```js",
+    "> b c",
+    "| 1 | a |",
+    "|-|-|",
+    "//",
+    "// d. e",
+    "}",
+    "  f(",
+    "。",
+    " * ",
+  ];
+  const lines = fc.array(fc.constantFrom(...signs), { maxLength: 14 });
+  const names = fc.constantFrom("a.md", "a.ts", "a.py");
+  fc.assert(
+    fc.property(names, lines, lines, fc.nat(15), fc.nat(3), (name, olds, nexts, line, more) => {
+      const texts = [olds, nexts].map((own) => ["Keep this line.", "", "# Rest", ...own].join("\n"));
+      const [before, next] = texts.map((text) => reviewOf(name, text));
+      const threads = [{ from: 1 }, { from: line + 3, to: line + 3 + more }].map((pointed) =>
+        threadOf({ ...placeAt(before, pointed), text: "" }),
+      );
+      const [first, { place }] = nextRound(before, threads, next).threads;
+      expect(describeThread(first)).toBe("1");
+      if (texts[0] !== texts[1]) expect(place.lastLine ?? place.line).toBeLessThanOrEqual(nexts.length + 3);
+      expect(prepareDocument(reviewOf(name, texts[1], texts[0])).summary).toMatch(/since your last review$/);
+    }),
+    { numRuns: scaled(1000) },
+  );
 });
 
 describe("in a patch", () => {

@@ -7,6 +7,7 @@ import type { Review } from "../review.ts";
 import type { Place, Side, Thread } from "../schema.ts";
 import { languageOfText } from "../version.ts";
 import type { Comparison } from "./comparison.ts";
+import { digestOf } from "./digest.ts";
 import { createComparer } from "./excerpts.ts";
 import { createFileFinder, type Files } from "./files.ts";
 import { createFileFollower, type FileFollower } from "./in-file.ts";
@@ -17,7 +18,7 @@ import { type Range, textOf } from "./texts.ts";
 import { type Syntax, syntaxOf } from "./units.ts";
 
 /** All that following reads and writes of a thread. The place is `gone` if the thread is to be listed above. */
-export type Tracked = Pick<Thread, "place" | "passage" | "changed">;
+export type Tracked = Pick<Thread, "place" | "passage" | "changed"> & { suggestion?: string };
 
 export const rangeOf = ({ line = 1, lastLine = line }: Place): Range => [line, lastLine];
 
@@ -26,25 +27,25 @@ function syntaxOfText({ subject, version }: Review): Syntax {
   return version.parts || !language || language === "markdown" ? "prose" : syntaxOf(subject.name);
 }
 
-/** A short stand-in for a long text. Two 32-bit FNV-1a hashes make a chance match unlikely enough. */
-function digestOf(text: string): string {
-  return [0x811c9dc5, 0x2c1b3c6d]
-    .map((seed) => {
-      let hash = seed;
-      for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-      return (hash >>> 0).toString(36);
-    })
-    .join("-");
+function spelled(text: string, syntax: Syntax): string {
+  const reading = createReading(textOf([{ line: 1, text }]), syntax);
+  return reading.spell(reading.wordsOn(0, Infinity));
 }
 
 /** The passage of a comment on text that was already removed. It has changed if that text comes back. */
 function passageOfRemoved({ quote }: Place, syntax: Syntax): Passage {
-  const reading = createReading(textOf([{ line: 1, text: quote }]), syntax);
-  return { words: "", lost: { sought: [reading.spell(reading.wordsOn(0, 0))], wasUnique: true, changed: false } };
+  return { words: "", lost: { sought: [spelled(quote, syntax)], wasUnique: true, changed: false } };
 }
 
-/** If the user has answered since the passage was deleted, its absence is what a later round is compared with. */
-function asAnswered(passage: Passage, changed: boolean): Passage {
+/** A thread's passage. At its first round, `atComment` reads that from the version on which the user commented. */
+function passageOf(
+  { place, passage, changed, suggestion }: Tracked,
+  syntax: Syntax,
+  atComment: () => Passage,
+): Passage {
+  if (!passage && place.gone) return passageOfRemoved(place, syntax);
+  if (!passage) return { ...atComment(), ...(suggestion && { suggested: spelled(suggestion, syntax) }) };
+  // If the user has answered since the passage was deleted, a later round is compared with its absence.
   return passage.lost?.changed && !changed ? { ...passage, words: "", lost: { ...passage.lost, changed } } : passage;
 }
 
@@ -76,9 +77,7 @@ export function createFollower(before: Review, review: Review): (tracked: Tracke
     );
     const lines = rangeOf(place);
     const ownText = compareOwnText(lines);
-    const atComment = (): Passage =>
-      place.gone ? passageOfRemoved(place, syntax) : passageAt(ownText.old, lines, place.quote, syntax === "prose");
-    const passage = asAnswered(tracked.passage ?? atComment(), changed);
+    const passage = passageOf(tracked, syntax, () => passageAt(ownText.old, lines, place.quote, syntax === "prose"));
     const result = place.gone ? refindInText(ownText, passage) : followInText(ownText, lines, passage);
     if (!result || "why" in result)
       return asLost(tracked, { source, line: lineNear(ownText, lines[0]), quote: place.quote }, passage, result);
@@ -116,7 +115,7 @@ export function createFollower(before: Review, review: Review): (tracked: Tracke
   }
 
   function inFile(tracked: Tracked, side: Side, files: Files): Tracked {
-    const { place, changed } = tracked;
+    const { place } = tracked;
     const { old, next } = files;
     const lines = rangeOf(place);
     // A thread that is listed above goes by its file's present name, under which the next round looks for it.
@@ -128,11 +127,8 @@ export function createFollower(before: Review, review: Review): (tracked: Tracke
     if (place.gone && (!next || hasSameTexts(files))) return { ...tracked, place: cleanPlace(listed) };
     if (next && hasSameTexts(files)) return { ...tracked, place: placeIn(next, side, lines, place.quote) };
     const follower = followerOf(files);
-    const atComment = (): Passage =>
-      place.gone
-        ? passageOfRemoved(place, syntaxOf((next ?? old)?.path ?? ""))
-        : follower.passageAt(side, lines, place.quote);
-    const passage = asAnswered(tracked.passage ?? atComment(), changed);
+    const syntax = syntaxOf((next ?? old)?.path ?? "");
+    const passage = passageOf(tracked, syntax, () => follower.passageAt(side, lines, place.quote));
     const result = place.gone ? follower.refind(lines, passage) : follower.follow(side, lines, passage);
     if (!result || "why" in result) return asLost(tracked, listed, passage, result);
     if (!next) return asLost(tracked, listed, passage);

@@ -39,7 +39,9 @@ function counterpartsIn(file: DiffFile | undefined): Counterparts {
       hunks = { old: forwards, new: forwards.map(({ old, next }) => ({ old: next, next: old })) };
     }
     const own = hunks[side];
-    const followed = Array.from({ length: lastLine - line + 1 }, (_, at) => followLine(own, line + at));
+    const followed = linesIn(side === "old" ? file.oldText : file.text, line, lastLine).map((_, at) =>
+      followLine(own, line + at),
+    );
     return followed.map((other) => (typeof other === "number" ? other : undefined));
   };
 }

@@ -115,7 +115,11 @@ export function followInText(
   if (found && (!mayBeHidden || keepsNeighbour(comparison, words, carried))) return found;
   const isThere = carried.length > 0 && next.spell(carried) === old.spell(words);
   const isDoubtful = words.some(({ unit }) => nextOf[unit] === DOUBTFUL);
-  return { why: isThere || isDoubtful ? "unknown" : "deleted", lost: rememberLost(old, words, passage.words) };
+  const lost = rememberLost(old, words, passage.words);
+  if (isThere || isDoubtful) return { why: "unknown", lost };
+  // A suggestion that has been applied may have no word in common with the passage.
+  const applied = passage.suggested && findLost(comparison, { ...lost, sought: [passage.suggested], wasUnique: true });
+  return foundAt(comparison, applied || [], passage) ?? { why: "deleted", lost };
 }
 
 /** Looks for a passage that the old text does not have. */

@@ -5,8 +5,8 @@ import { edgeOf, type Reading, runsSpelled, type Step, type Word } from "./readi
 import type { Lost } from "./schema.ts";
 
 const CONTEXT_WORDS = 6;
-/** Words that stand more often than this cannot be told apart, and are slow to look through. */
-const MAX_OCCURRENCES = 200;
+/** A search gives up after it has compared this many words. */
+const MAX_COMPARED_WORDS = 50_000;
 
 type Surroundings = Pick<Lost, "before" | "after" | "parent" | "base">;
 
@@ -27,10 +27,12 @@ function occurrencesOf(reading: Reading, sought: string): Word[][] {
   const longest = wanted.reduce((best, word) => (word.length > best.length ? word : best));
   const before = wanted.indexOf(longest);
   const found: Word[][] = [];
+  let compared = 0;
   for (const [unit, { key }] of reading.units.entries()) {
-    if (found.length > MAX_OCCURRENCES) return [];
     for (const word of longest && key.includes(longest) ? reading.wordsIn(unit) : []) {
       if (word.text !== longest) continue;
+      compared += wanted.length;
+      if (compared > MAX_COMPARED_WORDS) return [];
       const around = [
         ...reading.walk(word, -1, before).reverse(),
         word,
@@ -50,7 +52,7 @@ export function rememberLost(old: Reading, words: Word[], atComment: string): Om
 }
 
 /** The passage's words in the new text. Empty unless new words read the same and stand where it stood. */
-export function findLost({ old, next, oldOf }: Comparison, lost: Lost): Word[] {
+export function findLost({ old, next, oldOf }: Comparison, lost: Omit<Lost, "changed">): Word[] {
   function isNew({ unit }: Word): boolean {
     const earlier = old.units[oldOf[unit] ?? -1];
     return !earlier || earlier.key !== next.units[unit]?.key || old.numbers[earlier.row] === 0;

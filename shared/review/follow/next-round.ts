@@ -6,6 +6,7 @@ import { filesIn } from "../diff.ts";
 import { viewedId } from "../places.ts";
 import type { Review } from "../review.ts";
 import type { SavedRound, Thread, Viewed } from "../schema.ts";
+import { latestFromUser } from "../threads/shown.ts";
 import { createFollower } from "./follow.ts";
 
 /** The round that shows `next` to a user who has reviewed `before`. The places of `threads` are in `before`. */
@@ -16,7 +17,7 @@ export function nextRound(before: Review, threads: Thread[], next: Review): Save
     earlierText: before.version.saved === next.version.saved ? "" : before.version.saved,
     hunks: compareLines(before.version.text.split("\n"), next.version.text.split("\n")),
     threads: threads.map(({ above: _, ...thread }) => {
-      const { place, passage, changed } = follow(thread);
+      const { place, passage, changed } = follow({ ...thread, suggestion: latestFromUser(thread)?.replacement });
       return { ...thread, place, passage, changed, ...(place.gone && { above: "notFound" }) };
     }),
   };

@@ -1,7 +1,8 @@
 // A text as words that know their lines. A passage is a run of these words, so rewrapping does not change it.
 import { wordsOf } from "../changes/words.ts";
+import { digestOf } from "./digest.ts";
 import type { Text } from "./texts.ts";
-import { type Syntax, type TextUnit, unitsOf } from "./units.ts";
+import { MAX_LINE_CHARS, type Syntax, type TextUnit, unitsOf } from "./units.ts";
 
 export interface Word {
   text: string;
@@ -27,6 +28,8 @@ export interface Reading extends Text {
   spell(words: Word[]): string;
 }
 
+const wordsOfPiece = (piece: string): string[] => (piece.length > MAX_LINE_CHARS ? [digestOf(piece)] : wordsOf(piece));
+
 export function createReading(text: Text, syntax: Syntax): Reading {
   const units = unitsOf(text.lines, syntax);
   const known = new Map<number, Word[]>();
@@ -36,7 +39,9 @@ export function createReading(text: Text, syntax: Syntax): Reading {
     const words =
       known.get(unit) ??
       pieces
-        .flatMap((piece, at) => wordsOf(piece).flatMap((word) => (word.trim() ? { text: word, row: row + at } : [])))
+        .flatMap((piece, at) =>
+          wordsOfPiece(piece).flatMap((word) => (word.trim() ? { text: word, row: row + at } : [])),
+        )
         .map((word, index) => ({ ...word, unit, index }));
     known.set(unit, words);
     return words;
@@ -55,7 +60,8 @@ export function createReading(text: Text, syntax: Syntax): Reading {
 
   function wordsOn(firstRow: number, lastRow: number): Word[] {
     const words: Word[][] = [];
-    for (let unit = unitAt(firstRow); (units[unit]?.row ?? Infinity) <= lastRow; unit++) words.push(wordsIn(unit));
+    for (let unit = unitAt(firstRow); unit < units.length && (units[unit]?.row ?? 0) <= lastRow; unit++)
+      words.push(wordsIn(unit));
     return words.flat().filter(({ row }) => firstRow <= row && row <= lastRow);
   }
 

@@ -31,6 +31,8 @@ export const Passage = Type.Object({
   selected: Type.Optional(Type.String()),
   /** It was a whole paragraph or more, so words that are added to that paragraph are part of it. */
   isParagraph: Type.Optional(Type.Literal(true)),
+  /** The words that the user suggested in its place. */
+  suggested: Type.Optional(Type.String()),
   lost: Type.Optional(Lost),
 });
 export type Passage = Static<typeof Passage>;

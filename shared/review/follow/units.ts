@@ -8,6 +8,9 @@ export type Syntax = "prose" | "code" | "indented";
 /** Stands for lines that a patch does not have. No text has this character, since it is shown as a mark. */
 export const UNKNOWN = "\0";
 
+/** A longer line, such as minified code, counts as one word. */
+export const MAX_LINE_CHARS = 20_000;
+
 export interface TextUnit extends Unit {
   /** The index of its first line, and its text on that line and on each line that follows. */
   row: number;
@@ -28,7 +31,7 @@ const CLOSES = /^(?:[)\]}]|<\/|\/?>|\*\/|(?:end|fi|done|esac)\b)/;
 /** A line that is about the line below it. */
 const ANNOTATES = /^(?:\/\*|\*\/|@|#\[)/;
 const INI_SECTION = /^\[[^\]]+\]+$/;
-const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 const MARKER = /^(?:[-*+]|(\d{1,9})[.)])(?:\s+|$)/;
 const SENTENCE_END = /[.!?。！？][)"'”’*_`]{0,3}$/;
 const BETWEEN_SENTENCES = /(?<=[.!?][)"'”’*_`]{0,3})\s+|(?<=[。！？])(?=.)/;
@@ -47,7 +50,10 @@ function firstCellOf(line = ""): string | undefined {
 
 /** A table's row without its padding. */
 function plainRow(lines: string[], row: number, text: string): string {
-  const bare = text.replace(/\s*\|\s*/g, "|");
+  const bare = text
+    .split("|")
+    .map((cell) => cell.trim())
+    .join("|");
   if (/^[-|:]+$/.test(bare)) return bare.replace(/-+/g, "-");
   const counts = countsRows(firstCellOf(text) ?? "", firstCellOf(lines[row - 1]), firstCellOf(lines[row + 1]));
   return counts ? bare.replace(/\d+/, "1") : bare;
@@ -169,6 +175,7 @@ export function unitsOf(lines: string[], syntax: Syntax): TextUnit[] {
       above = "blank";
       add(text, TIE.none, -Infinity);
     } else if (fence) addFenced(text, fence);
+    else if (text.length > MAX_LINE_CHARS) addCode(text);
     else if (syntax === "prose") addMarkdown(text);
     else addSource(text);
   }

@@ -25,6 +25,8 @@ export interface Pairing {
   /** The index of each unit's partner. */
   nextOf: Int32Array;
   oldOf: Int32Array;
+  /** The index of each unit that is a parent, in its own version. */
+  indexOfParent: Map<Unit, number>;
   /** In doubt it takes the likelier partner, and leaves no unit `DOUBTFUL`. */
   guesses: boolean;
 }
@@ -45,7 +47,11 @@ export function createPairing(olds: Unit[], nexts: Unit[], guesses: boolean): Pa
   const next = [EDGE].concat(nexts, EDGE);
   const nextOf = new Int32Array(old.length).fill(UNPAIRED);
   const oldOf = new Int32Array(next.length).fill(UNPAIRED);
-  const pairing = { old, next, nextOf, oldOf, guesses };
+  const indexOfParent = new Map<Unit, number>();
+  // A parent's first child comes right after it.
+  for (const units of [old, next])
+    for (const [at, unit] of units.entries()) if (units[at + 1]?.parent === unit) indexOfParent.set(unit, at);
+  const pairing = { old, next, nextOf, oldOf, indexOfParent, guesses };
   pair(pairing, 0, 0);
   pair(pairing, old.length - 1, next.length - 1);
   return pairing;
@@ -93,10 +99,14 @@ export function weightOf(text: string): number {
 export const TELLING_LETTERS = 20;
 
 /** Whether the new unit stands under the old one's parent, either directly or inside something new such as a `try`. */
-export function isUnderSameParent({ old, next, nextOf, oldOf }: Pairing, oldAt: number, nextAt: number): boolean {
+export function isUnderSameParent(
+  { old, next, nextOf, oldOf, indexOfParent }: Pairing,
+  oldAt: number,
+  nextAt: number,
+): boolean {
   const parent = old[oldAt]?.parent;
-  const wanted = parent && (next[nextOf[old.lastIndexOf(parent, oldAt)] ?? UNPAIRED] ?? EDGE);
+  const wanted = parent && (next[nextOf[indexOfParent.get(parent) ?? 0] ?? UNPAIRED] ?? EDGE);
   let found = next[nextAt]?.parent;
-  while (found && oldOf[next.lastIndexOf(found, nextAt)] === UNPAIRED) found = found.parent;
+  while (found && oldOf[indexOfParent.get(found) ?? 0] === UNPAIRED) found = found.parent;
   return found === wanted;
 }

@@ -81,6 +81,14 @@ function areOneSetting(a: Unit | undefined, b: Unit | undefined): boolean {
   return nameOf(a) !== undefined && nameOf(a) === nameOf(b);
 }
 
+/** Whether both are such as `Use Postgres.` and `Use Redis.` */
+function differInOneWord(a: Unit | undefined, b: Unit | undefined): boolean {
+  const olds = wordsOf(a?.key ?? "");
+  const nexts = wordsOf(b?.key ?? "");
+  const kept = olds.filter((word, at) => word === nexts[at]);
+  return olds.length === nexts.length && kept.length === olds.length - 1 && /\p{L}/u.test(kept.join(""));
+}
+
 const indexesIn = ([from, to]: Run): number[] => Array.from({ length: Math.max(0, to - from) }, (_, at) => from + at);
 
 export interface Reworded {
@@ -141,7 +149,10 @@ export function createReworded(pairing: Pairing, strays: Match[]): Reworded {
       compared > MAX_COMPARED
         ? []
         : [...candidatesFor(oldAt, gap)].flatMap((nextAt): Offer[] => {
-            const likeness = likenessAt(oldAt, nextAt);
+            // A short unit has too few words to stay alike when one is replaced.
+            const hasSameShape =
+              isAlone && [areOneSetting, differInOneWord].some((test) => test(old[oldAt], next[nextAt]));
+            const likeness = Math.max(likenessAt(oldAt, nextAt), hasSameShape ? least : 0);
             if (likeness < least - MARGIN) return [];
             // If every line of a run was edited, the one at the same place wins a tie.
             const bonus = hasSameSize && oldAt - from === nextAt - nextFrom ? MARGIN : 0;
