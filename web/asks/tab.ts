@@ -69,6 +69,8 @@ export interface TabOptions {
 
 /** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
 const OPENING_MS = 1000;
+/** The same for a notification's link. It would say that its ask has ended, while that is still on a slow way to a phone. */
+const OPENING_ONE_ASK_MS = 20_000;
 
 /** How long after the user has started a review it still takes the screen. */
 const STARTED_MS = 10_000;
@@ -283,10 +285,13 @@ export function createTab(options: TabOptions): Tab {
       if (first) return;
       first = { build: message.build, agent: lastAgent ?? message.own };
       unheard = new Set(message.agents);
-      setTimeout(() => {
-        unheard?.clear();
-        showNext();
-      }, OPENING_MS);
+      setTimeout(
+        () => {
+          unheard?.clear();
+          showNext();
+        },
+        isOneAsk ? OPENING_ONE_ASK_MS : OPENING_MS,
+      );
     } else if (message.type === "gone") {
       reviewRequests.lost(message.agent);
       running.value = running.value.filter((agent) => agent !== message.agent);
