@@ -67,7 +67,7 @@ test("a cancelled review sends nothing, one that cannot open says why, and the l
   tui.type(KEY.ctrlC);
   await tui.lacks("retry(3)");
 
-  git("checkout", "net.ts");
+  git("checkout", "--quiet", "net.ts");
   await pick(tui, "Review the uncommitted changes");
   await tui.sees("no file differs");
 

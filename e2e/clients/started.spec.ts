@@ -5,11 +5,12 @@ import { COMMAND } from "../support/agents.ts";
 import { setUpClaude, startClaude } from "../support/claude.ts";
 import { createClientHome } from "../support/clients.ts";
 import { createCodex } from "../support/codex.ts";
+import { callsTool } from "../support/codex-model.ts";
 import { call, until } from "../support/host.ts";
 import { openTab } from "../support/open-tab.ts";
 import { createRepository } from "../support/repository.ts";
 import { commentOn, seesReview, sendVerdict } from "../support/review-command.ts";
-import { expect, heading, test } from "../support/test.ts";
+import { button, DATABASE, expect, heading, one, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
 
 const TOOL = "mcp__pi-ask-web__ask_user";
@@ -107,6 +108,31 @@ test("Claude replies to a comment on its changes, and what it said besides is sh
   await expect(page.locator(".thread.sent")).toContainText(/Changed, and the agent replied.*Why three\?.*Now five\./);
   await expect(page.getByText("I looked at the logs.")).toBeVisible();
   await page.screenshot({ path: info.outputPath("round.png") });
+});
+
+test("Review changes on an idle Claude wakes it with the review", async ({ host, page }) => {
+  createRepository(host);
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, []);
+  await button(page, "Review changes").click();
+  await seesReview(page, "retry(3)");
+  await sendVerdict(page, "Revise");
+  await expect.poll(() => countIn(claude, "Review from the user, of the uncommitted changes")).toBe(1);
+});
+
+test("Review changes on a Codex that has gone on reaches it through its queue", async ({ host, page }) => {
+  createRepository(host);
+  const codex = await createCodex(host, await createClientHome(host));
+  await codex.setUp();
+  await openTab(host, page);
+  codex.turns.push(callsTool(one(DATABASE, { timeout: 1000 })));
+  await codex.start().sees("Understood.");
+  codex.turns.push(callsTool({}, "ask_user_late_answer"));
+  await button(page, "Review changes").click();
+  await seesReview(page, "retry(3)");
+  await sendVerdict(page, "Revise");
+  expect(await codex.result(1)).toContain("Review from the user, of the uncommitted changes");
 });
 
 test("in Codex the output goes with the next message", async ({ host, page }) => {

@@ -26,7 +26,6 @@ test("the link to all agents reviews a listed agent's changes, and a link to tha
   git("commit", "--quiet", "-am", "Retry more");
   await button(page, "Review changes").click();
   await expect(page.getByText("no file differs")).toBeVisible();
-  await page.screenshot({ path: "/tmp/team/pictures/start-5.png" });
   await button(page, "Review the branch").click();
   await seesReview(page, "retry(3)");
   await commentOn(page, "retry(3)", "Why three?");

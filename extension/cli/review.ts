@@ -8,7 +8,7 @@ import type { Host, LateAnswer } from "../core/host.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
 import { findReader, type Reader } from "./review-host.ts";
 
-export const EXIT = { approved: 0, notApproved: 1, error: 2 } as const;
+const EXIT = { approved: 0, notApproved: 1, error: 2 } as const;
 
 const USAGE = "Usage: pi-ask-web review [uncommitted | staged | branch | COMMIT | A..B | A...B | FILE]";
 const NO_WAY_TO_SHOW =
@@ -22,7 +22,7 @@ type Ending = { type: "sent"; result: Result; ask: string } | { type: "not sent"
 const warn = (text: string): void => void process.stderr.write(`pi-ask-web: ${text}\n`);
 
 /** A file that has the name of a keyword can be given as `./staged`. */
-export function subjectIn(args: string[]): ReviewSubject {
+function subjectIn(args: string[]): ReviewSubject {
   const [given = "uncommitted", ...more] = args;
   if (more.length > 0 || !given || given.startsWith("-")) throw new Error(USAGE);
   const isKeyword = ["uncommitted", "staged", "branch"].includes(given);

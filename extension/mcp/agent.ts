@@ -117,7 +117,8 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     const host: Host = {
       ...idle,
       delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
-      whyNoImages: () => undefined,
+      // After a timeout the answer goes to Claude Code as a prompt, which takes no images.
+      whyNoImages: questionnaire.timeout ? idle.whyNoImages : () => undefined,
       history(asked) {
         const history = call.history(session);
         const ofSession = idle.history(asked);
