@@ -32,12 +32,12 @@ const prepared = new WeakSet<Ask>();
 
 /** Loads all the code that this ask needs. `askInTerminal` then shows it before the next key is read. */
 export async function prepareAsk(ask: Ask, ctx: ExtensionContext, settings: Settings): Promise<void> {
-  await loadTerminal(ctx, settings);
-  if (!usesWizard(ctx, settings)) return;
-  const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
   // Storing, comparing and drawing thousands of files each take a while, so Pi gets a turn between them.
   const takesTurns = ask.questionnaire.repository !== undefined && !prepared.has(ask);
   if (takesTurns) await nextTurn();
+  await loadTerminal(ctx, settings);
+  if (!usesWizard(ctx, settings)) return;
+  const texts = [...markdownTexts(ask.questionnaire), ask.afterReply ? ask.agentMessage : ""];
   const reviews = reviewsOf(ask.questionnaire);
   // The reader needs the parser whatever its text.
   await loadMarkdown(reviews.length > 0 ? undefined : texts);
