@@ -54,6 +54,12 @@ function useIsQuestionBelow(step: number): boolean {
   return isBelow;
 }
 
+/** The list lies over the document, so it closes when the user picks one of its comments. */
+function goToComment(id: string, listed: HTMLElement): void {
+  listed.closest("details")?.removeAttribute("open");
+  goToPlace(document.getElementById(`comment-${id}`), "center");
+}
+
 /** The bar above Send. It has a button that goes to the question, and the list of the comments that will be sent. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value, reviewsOf(ask.snapshot));
@@ -75,7 +81,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
           <ul>
             {comments.map(([id, comment]) => (
               <li key={id}>
-                <button class="quiet" onClick={() => goToPlace(document.getElementById(`comment-${id}`), "center")}>
+                <button class="quiet" onClick={(event) => goToComment(id, event.currentTarget)}>
                   <Words as="q" text={comment.quote} />
                   <Words text={wordsIn(comment)} />
                 </button>
