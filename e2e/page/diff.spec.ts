@@ -72,7 +72,6 @@ test("a diff lists every file, takes comments by mouse, and its next round shows
   await expect(page.locator(".thread", { hasText: "Keep this." })).toBeInViewport();
   await press(page, "1");
   await expect(page.locator("input:checked")).toHaveCount(0);
-  await page.getByText("4 comments to send").click();
   expect(await send(host, page)).toEqual([
     'Comment on file assets/schema.png: "Redraw it."',
     'Comment on "const BATCH = 5000; … const MAX_LAG_MS = 2000;" (src/billing/backfill.ts:5-6): "Settings?"',

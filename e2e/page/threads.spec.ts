@@ -59,6 +59,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await comment(page, "Keep it for a week.", "the same evening");
   await comment(page, "Who reads this?", "mails a spreadsheet");
   await expect(page.locator(".thread code")).toHaveText("ALTER TABLE");
+  await expect(page.locator(".comments code")).toHaveText("ALTER TABLE");
   await send(page, "Revise");
   expect(commentLines(await host.result())).toEqual([
     'Comment on "behind a flag" (line 4): "Why a flag, and not `ALTER TABLE` on *.sql?" [#1]',

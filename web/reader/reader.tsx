@@ -5,7 +5,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
-import { sortedComments, wordsIn } from "../../shared/review/comments.ts";
+import { sortedComments } from "../../shared/review/comments.ts";
 import { isLong, type Review, reviewsOf } from "../../shared/review/review.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -13,6 +13,7 @@ import { goToPlace } from "../controls/go-to-place.ts";
 import { Words } from "../controls/words.tsx";
 import { isInDocument, takeFocus, toQuestion } from "../input/focus.ts";
 import { DocumentView } from "./document.tsx";
+import { CommentLine } from "./threads/words.tsx";
 
 export function Reviews({ ask, reviews }: { ask: PageAsk; reviews: Review[] }): VNode {
   const hint = useComputed(() => ask.steps.hint).value;
@@ -83,7 +84,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
               <li key={id}>
                 <button class="quiet" onClick={(event) => goToComment(id, event.currentTarget)}>
                   <Words as="q" text={comment.quote} />
-                  <Words text={wordsIn(comment)} />
+                  <CommentLine text={comment.text} replacement={comment.replacement} />
                 </button>
               </li>
             ))}

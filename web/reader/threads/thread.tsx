@@ -11,7 +11,7 @@ import { answerTo, resolveThread, sendAgain, writeComment } from "../../../share
 import { Words } from "../../controls/words.tsx";
 import { Icon } from "../../diff/labels.tsx";
 import { type Commenting, Draft } from "./draft.tsx";
-import { CommentWords } from "./words.tsx";
+import { CommentLine, CommentWords } from "./words.tsx";
 
 interface MessageProps {
   by: Message["by"];
@@ -66,6 +66,7 @@ function Card({ commenting, thread }: Props): VNode {
   const isEditing = boxes.current?.id === id;
   const folded = !isEditing && (wanted?.resolved === resolved ? wanted.folded : thread.folded);
   const answer = answerTo(thread, draft ? { [id]: draft } : {});
+  const [first] = thread.messages;
   const hasAnswer = isEditing || (draft !== undefined && (!sendsAgain || ask.isReadOnly));
 
   /** The pressed button goes away, so the thread takes the focus. */
@@ -99,7 +100,7 @@ function Card({ commenting, thread }: Props): VNode {
         </button>
         <span class="thread-status">{thread.status}</span>
         {folded ? (
-          <Words class="thread-gist" text={thread.messages[0]?.text || thread.quote} />
+          <CommentLine text={first?.text ?? ""} replacement={first?.replacement} />
         ) : (
           <bdi class="thread-where">{whereOf(thread, review)}</bdi>
         )}

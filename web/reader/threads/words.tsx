@@ -1,7 +1,8 @@
 // What a comment or a message says: its text with its code, and its suggestion as a small diff.
-import type { ComponentChildren, VNode } from "preact";
+import { type ComponentChildren, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { type CommentBlock, commentBlocks } from "../../../shared/review/threads/code.ts";
+import { wordsIn } from "../../../shared/review/comments.ts";
+import { type CommentBlock, commentBlocks, type Span } from "../../../shared/review/threads/code.ts";
 import { suggestionRows } from "../../../shared/review/threads/suggestion.ts";
 import { dirOf, withLtrWords } from "../../controls/words.tsx";
 import { highlight } from "../../markdown/highlight.tsx";
@@ -9,13 +10,10 @@ import { withMarks } from "../../markdown/marks.tsx";
 
 const ROW_NAMES = { context: "", removed: "Removed: ", added: "Added: " };
 
-function blockOf(block: CommentBlock): VNode {
-  if (block.type === "code") {
-    const lines: ComponentChildren[] = highlight(block.lines, block.language) ?? block.lines;
-    return <pre dir="ltr">{lines.map((line) => [line, "\n"])}</pre>;
-  }
-  const dir = dirOf(block.spans.map(({ text, isCode }) => (isCode ? "" : text)).join(""));
-  const spans = block.spans.map(({ text, isCode }, index) => {
+/** `as` is the element that holds the spans. */
+function textOf(spans: Span[], as: "p" | "bdi", className?: string): ComponentChildren {
+  const dir = dirOf(spans.map(({ text, isCode }) => (isCode ? "" : text)).join(""));
+  const children = spans.map(({ text, isCode }, index) => {
     if (!isCode) return dir === "rtl" ? withLtrWords(text) : text;
     return (
       <code key={index} dir="ltr">
@@ -23,11 +21,13 @@ function blockOf(block: CommentBlock): VNode {
       </code>
     );
   });
-  return (
-    <p class="given" dir={dir}>
-      {spans}
-    </p>
-  );
+  return h(as, { class: className, dir }, children);
+}
+
+function blockOf(block: CommentBlock): ComponentChildren {
+  if (block.type === "text") return textOf(block.spans, "p", "given");
+  const lines: ComponentChildren[] = highlight(block.lines, block.language) ?? block.lines;
+  return <pre dir="ltr">{lines.map((line) => [line, "\n"])}</pre>;
 }
 
 function suggestionOf(replacement: string, replaced: string | undefined): VNode {
@@ -63,4 +63,15 @@ export function CommentWords({ text, replacement, replaced }: Props): VNode {
     ),
     [text, replacement, replaced],
   );
+}
+
+/** The same words for a place that has room for only one line. */
+export function CommentLine({ text, replacement }: Props): ComponentChildren {
+  return useMemo(() => {
+    const spans = commentBlocks(wordsIn({ text, replacement })).flatMap((block) => [
+      ...(block.type === "text" ? block.spans : [{ text: block.lines.join(" "), isCode: true }]),
+      { text: " ", isCode: false },
+    ]);
+    return textOf(spans, "bdi", "comment-line");
+  }, [text, replacement]);
 }
