@@ -7,6 +7,7 @@ import { isInReview } from "../../../../shared/review/places.ts";
 import { isLaterRound, type Review, reviewsOf } from "../../../../shared/review/review.ts";
 import { newComments, type ShownThread, shownThreads } from "../../../../shared/review/threads/shown.ts";
 import type { Controller } from "../../../../shared/steps/controller.ts";
+import { describeError } from "../../../../shared/text/excerpt.ts";
 import { keptWhile } from "../kit/markdown/block.ts";
 import type { TextLayout } from "../kit/text-layout.ts";
 import { notePlacer, type PlacedNote } from "./comment-items.ts";
@@ -35,6 +36,8 @@ export interface Contents {
   foldItem(item: Item, folded: boolean): void;
   /** Starts to load the files that these items stand in for. */
   load(items: Item[]): void;
+  /** Reports a failure of work that no key waits for. Left unhandled, it would end Pi. */
+  watch(work: Promise<void> | undefined): void;
   /** Drops the items, so that they are drawn anew in a new theme. */
   forget(): void;
 }
@@ -151,7 +154,10 @@ export function createContents(ask: Ask, controller: Controller, layout: TextLay
     load(items) {
       const files = items.flatMap(({ kind, file }) => (kind === "pending" && file && !requested.has(file) ? file : []));
       for (const file of files) requested.add(file);
-      if (files.length > 0) for (const { repository } of documents) void repository?.load(files);
+      if (files.length > 0) for (const { repository } of documents) contents.watch(repository?.load(files));
+    },
+    watch(work) {
+      work?.catch((error) => controller.dispatch({ type: "tell", hint: `Loading failed: ${describeError(error)}` }));
     },
     forget() {
       for (const document of documents) document.forget();

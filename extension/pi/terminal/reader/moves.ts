@@ -102,7 +102,7 @@ async function toggleSince(contents: Contents, view: Viewport): Promise<void> {
 export function createMoves(contents: Contents, view: Viewport, controller: Controller): Record<Move, () => void> {
   function expandWith(expand: typeof expandGap): void {
     const header = currentFile(contents, view);
-    if (header?.file.error) void header.document.repository?.load([header.file]);
+    if (header?.file.error) contents.watch(header.document.repository?.load([header.file]));
     else if (!header || !expand(contents, view, header))
       controller.dispatch({ type: "tell", hint: "This file has no more lines to show." });
   }
@@ -119,7 +119,7 @@ export function createMoves(contents: Contents, view: Viewport, controller: Cont
     clean() {
       contents.isClean = !contents.isClean;
     },
-    since: () => void toggleSince(contents, view),
+    since: () => contents.watch(toggleSince(contents, view)),
     expand: () => expandWith(expandGap),
     expandFile: () => expandWith(expandFile),
   };

@@ -63,7 +63,6 @@ export function createSearch(contents: Contents, view: Viewport, redraw: () => v
         if (scanning !== own) return;
         for (const file of files)
           counts.set(byLine.get(file.line) ?? file, file.rows.filter((row) => holds(searchedText(row))).length);
-        catchUp();
         redraw();
       }
     }
@@ -80,7 +79,7 @@ export function createSearch(contents: Contents, view: Viewport, redraw: () => v
       const index = (start + by * step) % all.length;
       const item = all[index];
       const matches = item && matchesIn(item);
-      if (matches === undefined && !scanning) void scan(index);
+      if (matches === undefined && !scanning) contents.watch(scan(index));
       if (!item || matches === 0) continue;
       if (matches !== undefined && item.kind === "pending") contents.load([item]);
       if (item.kind === "pending") return;
@@ -123,7 +122,7 @@ export function createSearch(contents: Contents, view: Viewport, redraw: () => v
       match = undefined;
       if (!pattern) return;
       const here = view.items()[view.here()];
-      if (contents.documents.at(-1)?.repository) void scan(here ? indexIn(contents.all(), here) : 0);
+      if (contents.documents.at(-1)?.repository) contents.watch(scan(here ? indexIn(contents.all(), here) : 0));
       go(1, 0);
     },
     step: (by) => go(by, 1),
