@@ -86,8 +86,10 @@ function createUser(rng, base: File[], tally) {
     const isRemoved = place.side === "old";
     const shown = isRemoved ? base[truth.nth] : file;
     if (place.path) expect(place.path).toBe(shown.path);
-    const lines = [place.line, place.lastLine ?? place.line];
-    const [found] = [...render(shown).ranges].find(([, range]) => `${range}` === `${lines}`) ?? [];
+    // A call that has grown over more lines may keep its thread on the first of them.
+    const lastLine = place.lastLine ?? place.line;
+    const isOn = ([from, to]: number[]) => from === place.line && (changed ? lastLine <= to : lastLine === to);
+    const [found] = [...render(shown).ranges].find(([, range]) => isOn(range)) ?? [];
     const about = `thread ${id} of passage ${truth.passage} at ${JSON.stringify(place)}`;
     expect(found && isAsGood(found, truth.passage, truth.lastSeenIn, shown), about).toBe(true);
     Object.assign(truth, { passage: found, lastSeenIn: shown });

@@ -8,6 +8,8 @@ import type { Passage } from "./schema.ts";
 const LEAST_SHARE = 0.2;
 /** If more units of other passages now stand between two of its units, a passage has been torn apart. */
 const MAX_FOREIGN_UNITS = 2;
+/** A longer passage is slow to look for. It keeps its ends through an edit in any case. */
+const MAX_RESTORED_WORDS = 2000;
 
 type Pair = [old: Word, next: Word];
 
@@ -94,8 +96,8 @@ function replacementOf({ old, next, nextOf, keptOf, words }: Carrying): Word[] {
 
 /** If an edit was undone, the words of the comment's time are the passage again, whatever it had grown or shrunk to. */
 function restored({ next, passage, isNew }: Carrying, found: Word[]): Word[] {
-  if (next.spell(found) === passage.words) return found;
   const length = passage.words.split(" ").length;
+  if (length > MAX_RESTORED_WORDS || next.spell(found) === passage.words) return found;
   const newAt = (step: Step): Word[] => next.walk(edgeOf(found, step), step, length, isNew);
   const near = [...newAt(-1).reverse(), ...found, ...newAt(1)];
   const inFound = new Set(found);

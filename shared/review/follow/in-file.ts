@@ -82,7 +82,8 @@ export function createFileFollower(old: DiffFile | undefined, next: DiffFile | u
     const inBase = followInText(comparisonOf("old", rangeOf(counterparts)), rangeOf(counterparts), passage);
     if ("why" in inBase) return { ...result, why: "unknown" };
     const found = onItsSide(inBase);
-    return found.side === "old" && result.why === "deleted" ? found : result;
+    // A diff may have taken a repeated line for any of its equals in the base.
+    return found.side === "old" && result.why === "deleted" && result.lost.wasUnique ? found : result;
   }
 
   return {
