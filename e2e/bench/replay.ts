@@ -104,7 +104,8 @@ export function replay(edits: Edit[]): Outcome[] {
         let verdict: Outcome["verdict"] = "no survivor";
         if (expected !== undefined) verdict = above ? "above" : covers(expected) ? "in place" : "misplaced";
         // The thread of an edited or deleted line may be on a new line, but never on what another line has become.
-        else if (!above && !place.lastLine && survivors.includes(found)) verdict = "misplaced";
+        else if (!above && !place.lastLine && /\w/.test(edit.old[at]) && survivors.includes(found))
+          verdict = "misplaced";
         return { edit, at, expected, found, verdict };
       },
     );

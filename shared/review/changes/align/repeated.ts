@@ -1,6 +1,17 @@
 // Pairs equal units that stand several times in a text, such as `}` or "Run the tests.", by the units around them.
 import type { Match } from "../sequences.ts";
-import { areUnpaired, DOUBTFUL, type Gap, gapsOf, type Pairing, pair, TIE, type Tie, type Unit } from "./pairing.ts";
+import {
+  areUnpaired,
+  DOUBTFUL,
+  type Gap,
+  gapsOf,
+  isUnderSameParent,
+  type Pairing,
+  pair,
+  TIE,
+  type Tie,
+  type Unit,
+} from "./pairing.ts";
 
 type Step = 1 | -1;
 
@@ -41,6 +52,9 @@ export function pairNeighbours(pairing: Pairing, least: Tie): void {
   function isTied([oldAt, nextAt]: Match, step: Step): boolean {
     const tieOf = (units: Unit[], at: number): Tie => units[step > 0 ? at : at + 1]?.tie ?? TIE.none;
     const keepsIndent = shiftOf(oldAt, nextAt) === shiftOf(oldAt - step, nextAt - step);
+    // A closing brace belongs to its opening line, so the line below it cannot take it to another block.
+    const closesBlock = step < 0 && /^[)\]}]/.test(old[oldAt]?.key ?? "");
+    if (closesBlock && !guesses && !isUnderSameParent(pairing, oldAt, nextAt)) return false;
     return tieOf(old, oldAt) >= least && tieOf(next, nextAt) >= least && (keepsIndent || least === TIE.weak);
   }
 
