@@ -10,7 +10,7 @@ import {
   plainPieces,
 } from "../../shared/markdown/code.ts";
 import { indentOf } from "../../shared/markdown/unfenced.ts";
-import type { LineChange } from "../../shared/review/changes/marks.ts";
+import type { LineChange } from "../../shared/review/changes/code-lines.ts";
 import type { Piece } from "../../shared/review/changes/words.ts";
 import { hasMarks } from "../../shared/text/hidden.ts";
 import { highlight } from "./highlight.tsx";

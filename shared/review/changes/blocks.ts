@@ -98,18 +98,22 @@ export function keyOf(block: Block): string {
   return unnumbered(block, joined(piecesIn(block.node, "")).replace(/\s+/g, " "));
 }
 
-/** All else that a reader sees of it. Two blocks with the same key and the same form are not marked. */
-export function formOf({ node, parent, containers, code }: Block): string {
+/** What kind of block it is, and what it stands in. Other lines than its own can decide that. */
+export function settingOf({ node, parent, containers }: Block): string {
+  const alignment = parent.type === "table" && parent.children[0] === node && parent.align;
+  return JSON.stringify([node.type, node.type === "heading" && node.depth, alignment, containers]);
+}
+
+/** What its key leaves out and a reader sees: emphasis, and the spaces in code. */
+export function styleOf({ node, code }: Block): string {
   if (code) return code.text;
   const styled = piecesIn(node, "").filter(({ style }) => style);
-  const own =
-    node.type === "heading" ? node.depth : parent.type === "table" && parent.children[0] === node && parent.align;
   // Rewrapping divides a styled piece, and renumbering changes its number. Neither changes a letter's style.
   const styles = styled.flatMap(({ key, style }) =>
     [...key.replace(/\s/g, "").replace(/\d[\d.]*/g, "1")].map((letter) => style + letter),
   );
   const codes = styled.flatMap(({ key, style }) => (style?.endsWith("inlineCode") ? key : []));
-  return JSON.stringify([node.type, own, containers, styles.join(""), codes]);
+  return JSON.stringify([styles.join(""), codes]);
 }
 
 export function wordsIn(block: Block): Word[] {

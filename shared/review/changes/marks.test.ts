@@ -162,6 +162,18 @@ test("of two swapped sections that end alike, one is marked as moved, with its o
   expect(round(old, next).summary).toBe("3 changes since your last review");
 });
 
+test("markup that changes around equal lines is marked inside a moved section too", () => {
+  const note = (kind, language) =>
+    `## Cache\n\n> [!${kind}]\n> Entries expire.\n\n\`\`\`${language}\nflush the cache\n\`\`\``;
+  const api = "## API\n\nAdd the endpoint.\n\nVersion it.\n\nDocument each field.";
+  expect(marked(`${note("NOTE", "sh")}\n\n${api}`, `${api}\n\n${note("WARNING", "sql")}`)).toEqual([
+    "moved first: Cache",
+    "moved rest, changed: Entries expire.",
+    "changed: [-```sh-]{+```sql+}",
+    "moved rest: flush the cache",
+  ]);
+});
+
 test("a rewritten block of code is its old lines and then its new ones, and has a clean form", () => {
   const fenced = (...lines) => ["```", "start()", ...lines, "```"].join("\n");
   const versions = [

@@ -8,12 +8,14 @@ import { pairUp } from "./pair.ts";
 import { inOrder, type Match, runsOf } from "./sequences.ts";
 import { wordsOf } from "./words.ts";
 
+/** Of the blocks that were moved together, the `first` gets the label. */
+export type Moved = "first" | "rest";
+
 export interface BlockPair {
   old: Block;
   next: Block;
   hasSameKey: boolean;
-  /** Of the blocks that were moved together, the `first` gets the label. */
-  moved?: "first" | "rest";
+  moved?: Moved;
 }
 
 interface BlockUnit extends Unit {
@@ -103,7 +105,7 @@ export function pairBlocks(groups: Group[], inTime: () => boolean): BlockPair[] 
     return guessed(between(oldAbove, old, movedOlds), between(nextAbove, next, movedNexts), olds, nexts, inTime);
   });
 
-  function pairOf([oldAt, nextAt]: Match, move?: BlockPair["moved"]): BlockPair[] {
+  function pairOf([oldAt, nextAt]: Match, move?: Moved): BlockPair[] {
     const old = olds[oldAt];
     const next = nexts[nextAt];
     return old?.block && next?.block
