@@ -18,6 +18,7 @@ import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { endOfTurn, hookTimes } from "./bench/waits.ts";
 import { measureWorst, WORST } from "./bench/worst-inputs.ts";
+import { storeEarlierAsks } from "./support/earlier.ts";
 import { test } from "./support/test.ts";
 
 const rows: string[] = [];
@@ -88,9 +89,10 @@ test("opening the link", async ({ browser }) => {
   report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 150_000);
 });
 
-test("opening the list", async ({ browser }) => {
+test("opening the list", async ({ browser }, info) => {
+  for (const count of ["20", "2000"]) storeEarlierAsks(info.outputPath(count), Number(count));
   const { 20: few, 2000: many } = await interleave(5, ["20", "2000"], (stored) =>
-    openLinkWithStored(Number(stored), browser),
+    openLinkWithStored(info.outputPath(stored), browser),
   );
   report("Link opened to first question with 2,000 stored asks, against 20, ms", [many.time, few.time], 1.1 * few.time);
 });

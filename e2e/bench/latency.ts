@@ -1,11 +1,10 @@
 // How long the user waits, in the terminal and on the page.
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
-import { storeEarlierAsks } from "../support/earlier.ts";
 import { call, fixture, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
@@ -190,13 +189,12 @@ export function openLink(name: "floor" | "ours", browser: Browser) {
   });
 }
 
-/** The same for the link to all agents, which has the list, with so many earlier asks in the store. */
-export function openLinkWithStored(stored: number, browser: Browser) {
+/** The same for the link to all agents, which has the list. `stored` is an agent folder with earlier asks. */
+export function openLinkWithStored(stored: string, browser: Browser) {
   return withHost(async (host) => {
-    storeEarlierAsks(host.home, stored);
+    cpSync(join(stored, "ask-web"), join(host.home, "ask-web"), { recursive: true });
     const pi = startRpc(host);
     pi.ask(questionnaire());
-    const link = await pi.link();
-    return load(browser, linkToAll(host, link));
+    return load(browser, linkToAll(host, await pi.link()));
   });
 }

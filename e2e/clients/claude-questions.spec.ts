@@ -71,7 +71,11 @@ test("the tab answers first: choices, Other, a note, Skip, You decide, Reply ins
   await claude.lacks(DIALOG);
   await claude.prompt("Never mind.");
   expect(await claude.result(2)).toContain("The tool use was rejected");
-  await expect(earlierRows(page).locator(".verdict")).toHaveText(["Cancelled", /^Replied: /, /^Postgres/]);
+  await expect(earlierRows(page).locator(".verdict")).toHaveText([
+    "Cancelled",
+    /^Replied: /,
+    /^SQLite – only for now · Auth/,
+  ]);
   expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toMatch(/127\.0\.0\.1:\d+\/#/);
 });
 

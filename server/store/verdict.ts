@@ -8,7 +8,9 @@ const MAX_CHARS = 120;
 export function verdictOf({ got, comments = {} }: Ended): string {
   const commented = Object.keys(comments).length;
   // The comments come last in `got`.
-  const answers = got.slice(0, Math.max(0, got.length - commented)).map(({ text }) => excerpt(text, MAX_CHARS));
+  const answers = got
+    .slice(0, Math.max(0, got.length - commented))
+    .map(({ text }) => excerpt(text.replace("\nNote: ", " – "), MAX_CHARS));
   const parts = [excerpt(answers.join(" · "), MAX_CHARS), commented > 0 && count(commented, "comment")];
   return parts.filter(Boolean).join(" · ");
 }
