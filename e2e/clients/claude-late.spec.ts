@@ -170,12 +170,13 @@ test("with the hooks of 0.3 an ask ends at Claude's timeout, and set-up then add
   await expect(heading(page, "Timed out")).toBeVisible();
   await expect(modelGot(page)).toHaveCount(0);
 
-  const before = readFileSync(settings, "utf8");
+  const before = JSON.parse(readFileSync(settings, "utf8"));
   await client.setUp("claude");
   const { hooks, ...rest } = JSON.parse(readFileSync(settings, "utf8"));
-  const { UserPromptSubmit, ...otherHooks } = hooks;
-  expect({ ...rest, hooks: otherHooks }).toEqual(JSON.parse(before));
-  expect(UserPromptSubmit).toHaveLength(1);
+  expect(rest).toEqual({ cleanupPeriodDays: 90, permissions: { allow: ["mcp__pi-ask-web"] } });
+  expect(hooks.PostToolUse).toEqual(before.hooks.PostToolUse);
+  expect(hooks.PermissionRequest).toHaveLength(1);
+  expect(hooks.UserPromptSubmit).toHaveLength(1);
   expect(existsSync(join(client.home, ".claude", "skills", "pi-ask-web"))).toBe(true);
   await client.setUp("claude", "--remove");
   expect(readFileSync(settings, "utf8")).not.toContain("cli.js");
