@@ -20,7 +20,7 @@ import { endedState, overruledState, reopenedState, withLateEdits } from "./endi
 import { type Ended, type SavedState, type Store, type StoredAsk, withoutDiscarded } from "./format.ts";
 import { withNumbers } from "./reviews/numbers.ts";
 import { loadText } from "./texts.ts";
-import { dialogRefusal } from "./waits.ts";
+import { waitRefusal } from "./waits.ts";
 
 /** What an ask knows of the tool call that waits on it. */
 export interface WaitingCall {
@@ -220,7 +220,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     const outcome = outcomeOf(state, endRequest, stored.images(), (step) => secretElsewhere(step, author));
     if ("reason" in outcome) return outcome;
     const tooLate = call || endRequest.type === "cancel" ? undefined : lateRefusal(stored, outcome);
-    return dialogRefusal(stored, outcome) ?? tooLate ?? outcome;
+    return waitRefusal(stored, outcome) ?? tooLate ?? outcome;
   }
 
   function conclude(outcome: Outcome | Refusal, finding: Finding, author: Author): Refusal | undefined {

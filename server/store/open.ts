@@ -167,6 +167,7 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
     ...carried,
     ...facts,
     ...joined.state,
+    ...(facts.wait && { round: undefined }),
     about: aboutOf(questionnaire),
     id,
     key: randomBytes(32).toString("base64"),

@@ -81,3 +81,12 @@ test("a host's dialog refuses a send that decides nothing, or whose words it wou
   pick(dialog, []);
   expect(send(dialog)).toContain("only one line");
 });
+
+test("an empty reply does not wake an idle agent", () => {
+  const idle = waitFor(asksInMemory(), "idle", REPLY);
+  pick(idle, [], "skipped");
+  expect(send(idle)).toContain("write a reply or a comment first");
+  write(idle, "text", "Go on.");
+  pick(idle, []);
+  expect(send(idle)).toBeUndefined();
+});

@@ -20,8 +20,16 @@ export function needsLinkToAll(state: SavedState): boolean {
   return isIdle(state) && state.listed;
 }
 
+const hasComments = ({ comments }: SavedState): boolean => Object.keys(writtenComments(comments)).length > 0;
+
+/** A stray Enter must not start a turn. */
+function idleRefusal({ state }: StoredAsk, { status, drafts: [draft] }: Outcome): Refusal | undefined {
+  const hasWords = draft?.state === "answered" || draft?.note.trim() || draft?.images.length || hasComments(state);
+  return status !== "answered" || hasWords ? undefined : { reason: "Not sent: write a reply or a comment first." };
+}
+
 /** Why the host's dialog cannot take this outcome, if it cannot. It would otherwise drop the user's words. */
-export function dialogRefusal({ questions: [question], state }: StoredAsk, outcome: Outcome): Refusal | undefined {
+function dialogRefusal({ questions: [question], state }: StoredAsk, outcome: Outcome): Refusal | undefined {
   const [draft] = outcome.drafts;
   if (!isHostDialog(state) || !question || !draft) return undefined;
   const { host } = state.info;
@@ -33,8 +41,13 @@ export function dialogRefusal({ questions: [question], state }: StoredAsk, outco
   const isGiven = question.type === "text" ? draft.state !== "delegated" : draft.selected.length > 0;
   if (!isGiven) return { reason: "Not sent: choose an answer, or cancel." };
   if (!isPermission && draft.text.includes("\n")) return { reason: "Not sent: this dialog takes only one line." };
-  if (!draft.note.trim() && Object.keys(writtenComments(state.comments)).length === 0) return undefined;
+  if (!draft.note.trim() && !hasComments(state)) return undefined;
   if (!isPermission) return { reason: "Not sent: this dialog takes no note or comment. Remove it first." };
   if (!isApproval(question, draft)) return undefined;
   return { reason: `Not sent: ${host} takes a note or comment only with No. Remove it, or choose No.` };
+}
+
+/** Why this wait cannot end with this outcome, if it cannot. */
+export function waitRefusal(ask: StoredAsk, outcome: Outcome): Refusal | undefined {
+  return isIdle(ask.state) ? idleRefusal(ask, outcome) : dialogRefusal(ask, outcome);
 }

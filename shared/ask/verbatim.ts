@@ -2,7 +2,7 @@
 import { markDistinctly } from "../text/hidden.ts";
 import { shorten } from "../text/text.ts";
 
-const TITLE_CHARS = 120;
+const TITLE_CHARS = 60;
 
 /** A block of code for a document, which marks its hidden characters. */
 export function codeBlock(text: string, language = "text"): string {

@@ -55,7 +55,7 @@ test.each([
   ["ls\u202e -la", "Run `ls‹U+202E› -la`?"],
   ["echo safe\nrm -rf .", "Run `echo safe…`?"],
   ["echo `rm -rf .`", "Run `echo …`?"],
-  ["x".repeat(500), `Run \`${"x".repeat(119)}…\`?`],
+  ["x".repeat(500), `Run \`${"x".repeat(59)}…\`?`],
 ])("the title of %j says if it is not the whole command", (command, title) => {
   expect(requestFor("Bash", { command }).questionnaire.questions[0].question).toBe(title);
 });
