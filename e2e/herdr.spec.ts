@@ -3,6 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/setup.mjs";
+import { listedAgents, rows } from "./support/agents.ts";
 import { startGui, startHerdr } from "./support/herdr.ts";
 import { fixture, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
@@ -80,15 +81,15 @@ test.describe("the GUI pane", () => {
     const gui = await startGui(host, context);
     await visit(page, await (await openWizard(host, one(NOTES))).link());
     const pi = startRpc(host, { project: "shop", env: { ...herdr.env, ...gui.env } });
-    const item = page.getByRole("navigation", { name: "Waiting" }).getByRole("button", { name: "shop" });
+    const agent = listedAgents(page).filter({ hasText: "shop" });
     await expect(button(page, "Go to terminal")).toHaveCount(0);
     pi.askAs(one(DROP));
-    await expect(item).toContainText("Shop › 3");
+    await expect(agent).toContainText("Shop › 3");
     herdr.labels.w2 = "Renamed";
     pi.askAs(one(DATABASE));
     await pi.answer("No");
-    await expect(item.filter({ hasText: "Which database?" })).toContainText("Renamed › 3");
-    await item.click();
+    await expect(agent).toContainText("Renamed › 3");
+    await rows(page).getByText("Which database?").click();
     await button(page, "Go to terminal").click();
     await expect.poll(() => gui.calls).toEqual([["app", "focus", "--json"]]);
     expect(herdr.methods).toContain("pane.focus");

@@ -1,3 +1,4 @@
+import { rows } from "./support/agents.ts";
 import { startRpc } from "./support/rpc.ts";
 import { linkToAll } from "./support/socket.ts";
 import { startSsh } from "./support/ssh.ts";
@@ -9,7 +10,7 @@ test("three agents are answered through one SSH forward, which is cut and restor
     pi.askAs(one(question));
     return { pi, link: await pi.link() };
   }
-  const items = page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem");
+  const items = rows(page);
   const shop = await ask("shop", NOTES);
   const blog = await ask("blog", DROP);
   const url = new URL(linkToAll(host, shop.link));

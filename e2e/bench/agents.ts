@@ -1,7 +1,9 @@
 // One server and one tab, while twenty agents wait.
+
 import { readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Browser, Page } from "@playwright/test";
+import { rows } from "../support/agents.ts";
 import { call, type Host } from "../support/host.ts";
 import { run } from "../support/install.ts";
 import { startRpc } from "../support/rpc.ts";
@@ -60,7 +62,7 @@ export function withTwentyWaiting(browser: Browser) {
     }
     const page = await timedPage(browser);
     await visit(page, linkToAll(host, links[0]));
-    await expect(page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem")).toHaveCount(AGENTS);
+    await expect(rows(page)).toHaveCount(AGENTS);
     const first = await page.locator("h1").textContent();
     const switching = await profiledKey(page, "Alt+j", AGENTS - 1);
     await expect(page.locator("h1")).not.toHaveText(first);

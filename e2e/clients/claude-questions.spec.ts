@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { earlierRows } from "../support/agents.ts";
+import { earlierRows, rows } from "../support/agents.ts";
 import {
   asked,
   askUserQuestion,
@@ -159,12 +159,10 @@ test("two calls at once are answered apart, and Claude's dialog works when our f
   await page.goto(link);
   const calls = [REGION, LICENCE].flatMap((question) => askUserQuestion(question).calls);
   const claude = await startClaude(host, client, [{ calls }]);
-  await expect(page.getByRole("navigation", { name: "Waiting" }).locator("ol > li")).toHaveCount(2);
+  await expect(rows(page)).toHaveCount(2);
   await claude.sees("Which region?");
   claude.type("2");
-  await expect(page.getByRole("navigation", { name: "Waiting" }).locator("ol > li", { hasText: "region" })).toHaveCount(
-    0,
-  );
+  await expect(rows(page).filter({ hasText: "region" })).toHaveCount(0);
   await asked(page, "Which licence?");
   await radio(page, "MIT").click();
   await button(page, "Send").click();

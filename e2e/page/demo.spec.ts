@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
+import { rows } from "../support/agents.ts";
 import { LINK, until } from "../support/host.ts";
 import { comment, select, send } from "../support/reading.ts";
 import { button, DROP, expect, listening, press, test, visit } from "../support/test.ts";
@@ -125,7 +126,7 @@ test("--agents adds agents that ask in the same tab, and leaves no process behin
   const env = { ...host.env, DEMO_MARK: host.folder };
   const tui = startTerminal(host, { args: [...START, "--agents", "3"], cwd: ROOT, env }, 100, 50);
   await visit(page, await tui.link());
-  await expect(page.getByRole("navigation", { name: "Waiting" }).getByRole("listitem")).toHaveCount(4);
+  await expect(rows(page)).toHaveCount(4);
   // The demo, four agents and the server.
   expect(running().length).toBeGreaterThanOrEqual(6);
   tui.type(KEY.ctrlC);

@@ -2,6 +2,7 @@
 
 import { setTimeout as pause } from "node:timers/promises";
 import axe from "axe-core";
+import { earlierRows, rows, waitingList } from "../support/agents.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
 import { saved } from "../support/store.ts";
@@ -22,9 +23,6 @@ import {
 import { openWizard } from "../support/tui.ts";
 import { forwardPort } from "../support/tunnel.ts";
 
-const list = (page) => page.getByRole("navigation", { name: "Waiting" });
-const items = (page) => list(page).getByRole("listitem");
-
 async function ask(host, project: string, args: object, launch = {}) {
   const pi = startRpc(host, { project, ...launch });
   pi.askAs(args);
@@ -41,8 +39,8 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
   await page.keyboard.type("2\nhalf");
   const shop = await ask(host, "shop", one(DROP));
   const blog = await ask(host, "blog", one({ question: "Which title?" }));
-  await expect(items(page)).toHaveText([
-    /my-project.*Anything else\?1 of 2 done/,
+  await expect(rows(page)).toHaveText([
+    /my-project.*Anything else\?now1 of 2 done/,
     /shop.*Drop the/,
     /blog.*Which title/,
   ]);
@@ -56,14 +54,14 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
   expect(await blog.pi.result()).toBe('1 -> "Hello"');
   await expect(page.getByRole("textbox")).toHaveValue("half a thought");
   blog.pi.child.kill("SIGKILL");
-  await expect(list(page)).toContainText(/Delivered · blog.*Which title\?/);
+  await expect(earlierRows(page)).toHaveText([/blog.*Which title\?Hello/]);
   for (const [width, colorScheme] of [
     [1280, "light"],
     [360, "dark"],
   ] as const) {
     await page.setViewportSize({ width, height: 720 });
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    if (width < 900) await list(page).getByRole("button", { name: "Waiting" }).click();
+    if (width < 900) await waitingList(page).getByRole("button", { name: "Waiting" }).click();
     await page.evaluate(axe.source);
     expect((await page.evaluate(() => axe.run())).violations).toEqual([]);
     await page.screenshot({ path: info.outputPath(`${width}.png`) });
@@ -72,7 +70,7 @@ test("the TUI's link lists every ask, oldest first, and none interrupts another"
   const alone = await context.newPage();
   await visit(alone, shop.link);
   await expect(heading(alone, DROP.question)).toBeVisible();
-  await expect(list(alone)).toHaveCount(0);
+  await expect(waitingList(alone)).toHaveCount(0);
   await page.getByRole("button", { name: DROP.question }).click();
   await radio(page, "No").check();
   await page.reload();
@@ -106,7 +104,7 @@ test("a notification names the project and question, and leads to the ask", asyn
   expect((await page.evaluate(() => navigator.locks.query())).held).toHaveLength(1);
   await ask(host, "android", one(DROP));
   await expect(button(page, "Desktop notifications")).toHaveAttribute("aria-pressed", "false");
-  await expect(items(page)).toHaveCount(3);
+  await expect(rows(page)).toHaveCount(3);
 });
 
 test("a killed agent's ask returns when it is resumed, with what was typed meanwhile", async ({ host, page }) => {
@@ -128,10 +126,10 @@ test("a killed agent's ask can be dismissed, which keeps its text and shows the 
   await visit(page, linkToAll(host, shop.link));
   await page.keyboard.type("half a thought");
   shop.pi.child.kill("SIGKILL");
-  await expect(items(page).first()).toContainText("Agent gone");
+  await expect(rows(page).first()).toContainText("Agent gone");
   await page.screenshot({ path: info.outputPath("gone.png") });
   await button(page, "Dismiss the ask of shop").click();
-  await expect(items(page)).toHaveText([/blog/]);
+  await expect(rows(page)).toHaveText([/blog/]);
   await expect(heading(page, DROP.question)).toBeVisible();
   await expect(page.locator("main").getByRole("textbox", { name: "What you wrote" })).toHaveValue(/half a thought/);
 });
