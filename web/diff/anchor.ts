@@ -21,7 +21,8 @@ export function holdStill(body: Element, topmost: () => Element | undefined): ()
     const wasOnScreen = element?.isConnected && Math.abs(top - scrollY) < 2 * innerHeight;
     const moved = wasOnScreen && element.getClientRects().length > 0 ? topOf(element) - top : 0;
     if (Math.abs(moved) >= 1) scrollBy(0, moved);
-    anchorAt(topmost());
+    const next = topmost();
+    anchorAt(next?.closest(".is-unsettled") ? element : next);
   }
   const observer = new ResizeObserver(makeUp);
   observer.observe(body);

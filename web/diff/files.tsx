@@ -23,11 +23,23 @@ function heightOf({ folded, sideBySide }: DiffState, file: DiffFile): number {
   return FRAME_PX + (folded.value.has(file.line) ? 0 : heightOfRows(file, sideBySide.value));
 }
 
+/** Whether the files have yet to load, and are not where the user went. */
+function areUnsettled({ target }: DiffState, files: DiffFile[]): boolean {
+  return files.every(({ pending, line }) => pending && line !== target.value);
+}
+
 function Group({ diff, files, onComment }: Props & { files: DiffFile[] }): VNode {
   return (
     <>
       {files.map((file) => (
-        <LazyLines key={file.line} class="diff-place" diff={diff} {...linesOf([file])} height={heightOf(diff, file)}>
+        <LazyLines
+          key={file.line}
+          class="diff-place"
+          unsettled={areUnsettled(diff, [file])}
+          diff={diff}
+          {...linesOf([file])}
+          height={heightOf(diff, file)}
+        >
           <FileView diff={diff} file={file} onComment={onComment} />
         </LazyLines>
       ))}
@@ -101,6 +113,7 @@ export function Files({ diff, prepared, drawText, onComment }: FilesProps): VNod
           <LazyLines
             key={at}
             class="diff-group"
+            unsettled={areUnsettled(diff, group)}
             diff={diff}
             {...linesOf(group)}
             height={group.reduce((sum, file) => sum + heightOf(diff, file), 0)}

@@ -1,7 +1,7 @@
 // A part of a long diff that is drawn only while it is near the screen. Otherwise an empty box holds its place.
 import { computed } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Lines } from "../../shared/review/places.ts";
 import type { DiffState } from "./state.ts";
 
@@ -14,6 +14,8 @@ interface Props {
   height: number;
   /** It is drawn wherever it is. */
   kept?: boolean;
+  /** Its height is about to change, so the browser holds the screen still by something else. */
+  unsettled?: boolean;
   /** A selector for the box that it scrolls in, if that is not the page. */
   scroller?: string;
   children: ComponentChildren;
@@ -40,7 +42,7 @@ export function drawNear(): void {
   for (const check of checks) check();
 }
 
-export function Lazy({ class: name, height, kept, scroller, children }: Props): VNode {
+export function Lazy({ class: name, height, kept, unsettled, scroller, children }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
@@ -60,12 +62,19 @@ export function Lazy({ class: name, height, kept, scroller, children }: Props): 
       observer.disconnect();
     };
   }, []);
+  // The browser may choose what to hold still in the very frame in which the height changes.
+  const [wasUnsettled, setWasUnsettled] = useState(unsettled);
+  useEffect(() => setWasUnsettled(unsettled), [unsettled]);
   const state = isNear ? "is-near" : kept ? "is-kept" : "is-far";
   // Chromium does not hold the screen still in a frame in which a box on screen gets another estimate.
   const estimate = useRef(height);
   if (state === "is-far") estimate.current = height;
   return (
-    <div ref={box} class={`lazy ${name} ${state}`} style={{ containIntrinsicBlockSize: `auto ${estimate.current}px` }}>
+    <div
+      ref={box}
+      class={`lazy ${name} ${state}${unsettled || wasUnsettled ? " is-unsettled" : ""}`}
+      style={{ containIntrinsicBlockSize: `auto ${estimate.current}px` }}
+    >
       {state !== "is-far" && children}
     </div>
   );

@@ -76,7 +76,7 @@ export async function drawLine(diff: DiffState, line: number): Promise<HTMLEleme
 export function drawNext(diff: DiffState, lines: number[], direction: Direction): Promise<HTMLElement | undefined> {
   const target = diff.target.peek();
   const box = diff.body.current?.querySelector(`[data-line="${target}"]:not(.is-context)`)?.getBoundingClientRect();
-  const isAtTarget = box && box.top > 0 && box.top < innerHeight;
+  const isAtTarget = lines.includes(target) && box && box.top > 0 && box.top < innerHeight;
   const top = topElement(diff);
   const here = isAtTarget ? target : (top ? lineOfElement(top) : 0) - 0.5;
   return drawLine(diff, nextChange(lines, direction, (line) => line - here) ?? target);
@@ -100,6 +100,7 @@ export async function goTo(diff: DiffState, file: DiffFile | undefined): Promise
   if (!file) return;
   if (diff.tree.value === "over") diff.wantsTree.value = undefined;
   diff.current.value = file.line;
+  diff.target.value = file.line;
   focusFiles(diff);
   await redrawn();
   alignTo(diff, sectionAt(diff, file.line));
