@@ -86,6 +86,8 @@ test("changes expand, hide whitespace, show images, and compare with the last re
     ["light", 1440],
   ]);
 
+  await button(page, "Viewed c/logo.png").click();
+
   // A reload keeps the switch, and shows the line that has a comment although no hunk holds it.
   await page.reload();
   await expect(button(page, "Hide whitespace")).toHaveAttribute("aria-pressed", "true");
@@ -100,6 +102,7 @@ test("changes expand, hide whitespace, show images, and compare with the last re
   pi.ask(REVIEW);
   await expect(page.getByText("3 files changed since your last review")).toBeVisible();
   await listening(page);
+  await expect(button(page, "Viewed c/logo.png")).toHaveAttribute("aria-pressed", "true");
   await expect(row(page, "step(130);", "old")).toBeVisible();
   await press(page, "a");
   await expect(page.locator(".diff-title h2")).toHaveText(["a/net.ts", "e/undone.txt", "f/huge.log"]);

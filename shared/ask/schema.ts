@@ -2,7 +2,7 @@
 import { type Static, Type } from "typebox";
 import { Attachments, Choice, Draft } from "../kinds/draft.ts";
 import { LIMITS } from "../limits.ts";
-import { Comment, Place } from "../review/schema.ts";
+import { Comment, Place, Source } from "../review/schema.ts";
 
 export const Index = Type.Integer({ minimum: 0, maximum: LIMITS.questions });
 
@@ -48,7 +48,7 @@ export const Change = Type.Union([
   }),
   Type.Object({
     field: Type.Literal("viewed"),
-    of: Type.String({ pattern: "^(context|file):" }),
+    of: Type.String({ pattern: `^(${Source.enum.join("|")}):` }),
     value: Type.Union([Type.Literal(true), Type.Null()]),
   }),
   Type.Object({ field: Type.Literal("resolved"), of: CommentId, value: Type.Union([Type.Literal(true), Type.Null()]) }),
