@@ -51,7 +51,8 @@ export async function joinSocket(link: string, page = "socket") {
   const { own } = await next("welcome");
 
   let agent = own;
-  const send = (message) => write({ ...message, agent });
+  const sendTo = (other: string, message) => write({ ...message, agent: other });
+  const send = (message) => sendTo(agent, message);
   let count = 0;
   function edit(ask: string, ...changes) {
     const revision = `${page}/${++count}`;
@@ -71,6 +72,7 @@ export async function joinSocket(link: string, page = "socket") {
     inbox,
     agent: own,
     send,
+    sendTo,
     next,
     /** Takes the next ask of any agent, and talks to that agent from then on. */
     async nextAsk() {
