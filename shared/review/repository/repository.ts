@@ -64,6 +64,10 @@ export function keyOf({ path, isStagedText }: Pick<Entry, "path" | "isStagedText
   return isStagedText ? `${path}\nstaged` : path;
 }
 
+export function pathOfKey(key: string): string {
+  return key.replace(/\nstaged$/, "");
+}
+
 /** It also compares what is staged, the notes and the message, so any change that an approval would cover makes it false. */
 export function isSameRepository(a: Repository | undefined, b: Repository | undefined): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);

@@ -5,7 +5,7 @@ import { filesIn } from "../diff.ts";
 import type { Round } from "../review.ts";
 import type { Version } from "../version.ts";
 import { unloadedFile } from "./files.ts";
-import { keyOf, type Repository } from "./repository.ts";
+import { keyOf, pathOfKey, type Repository } from "./repository.ts";
 import { changesSince, type Since } from "./since.ts";
 
 interface Comparison extends Since {
@@ -25,7 +25,8 @@ export function compareWithEarlier(round: Round, now: Repository): Comparison {
 }
 
 function summaryOf(round: Round, { files, gone }: Since): string {
-  const differing = files.size + gone.size;
+  // A file and its staged text count as one.
+  const differing = new Set([...files.keys(), ...gone].map(pathOfKey)).size;
   // The two versions can also differ in what is staged, or in their commits.
   const otherwise = round.earlier ? "No file's text" : "Nothing";
   const summary = `${differing > 0 ? count(differing, "file") : otherwise} changed since your last review`;
