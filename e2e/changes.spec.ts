@@ -73,8 +73,6 @@ test("a late approval is checked at Pi's next step, and returns to the user if P
   await approveWhileBusy(2);
   write("unseen.ts", "wipe();\n");
   write("../first", "");
-  // The returned ask is open for a moment, until its next round takes its place.
-  await tab.next("ask");
   expect(pathsOf(await approveWhileBusy(3))).toEqual(["net.ts", "unseen.ts"]);
   expect(JSON.stringify(host.requests[2].messages)).not.toContain("Late answer");
   write("../second", "");
