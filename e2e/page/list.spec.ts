@@ -79,7 +79,7 @@ test("another extension's dialog is listed and counted once a server runs, and s
   await kill(pid);
   await expect(page.getByText("it reconnects when an agent next asks")).toBeVisible();
   await askIn(host, "blog", one(DROP));
-  await expect(rows(page)).toHaveText([/blog/, /Waits in its terminal/]);
+  await expect(rows(page)).toHaveText([/shop.*Waits in its terminal/, /blog/]);
 });
 
 test("a stalled send is marked, and a prose answer to Reply instead is shown", async ({ host, page }, info) => {
