@@ -2,7 +2,7 @@
 
 import { textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
-import { idleRows, openLink, waitingList } from "../support/agents.ts";
+import { earlierRows, idleRows, openLink, waitingList } from "../support/agents.ts";
 import { fixture } from "../support/host.ts";
 import { look } from "../support/look.ts";
 import { startRpc } from "../support/rpc.ts";
@@ -30,6 +30,7 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   await button(page, "Send").click();
   await expect(page.getByRole("main")).toContainText("The lexer is fixed.");
   expect(textOf(host.requests.at(-1).messages.at(-1))).toContain('Reply: "Yes, please."');
+  await expect(earlierRows(page)).toHaveText([/Should I fix the lexer too\?Yes, please\./]);
 
   await page.getByRole("main").getByRole("textbox").fill("And the printer");
   pi.prompt();

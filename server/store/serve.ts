@@ -11,6 +11,7 @@ import { TICKET_MS } from "../../shared/protocol/constants.ts";
 import type { AgentMessage, AskSnapshot, EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
+import { isBlank } from "../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "./endings.ts";
 import type { Ended } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
@@ -28,7 +29,18 @@ export interface Page {
   send(message: AgentMessage): void;
 }
 
-const titleOf = ({ questions: [first] }: AskLife): string => (first ? shortTitle(first) : "");
+/** A message ends with what the agent wants to know. A closing fence or a rule is passed over. */
+function lastLineOf(message = ""): string | undefined {
+  const lines = message.slice(-2000).split("\n");
+  return lines.findLast((line) => !isBlank(line.replace(/[`~*_|-]/g, "")));
+}
+
+/** The first question. Every reply to an agent's message has the same question, so that message names it instead. */
+function titleOf({ questions: [first], stored }: AskLife): string {
+  const isAboutMessage = isStartedByUser(stored.state.wentOn) && stored.state.path === undefined;
+  const question = (isAboutMessage && lastLineOf(stored.documents().context)) || first?.question;
+  return question ? shortTitle({ question }) : "";
+}
 
 /** Everything that a page needs to draw an open ask. */
 export function snapshotOf(ask: AskLife): AskSnapshot {

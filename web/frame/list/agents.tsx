@@ -8,7 +8,6 @@ import { titleOf } from "../../../shared/ask/question.ts";
 import { isStartedByUser } from "../../../shared/ask/started.ts";
 import { isIdle, isTerminalOnly } from "../../../shared/ask/wait.ts";
 import type { AgentInfo } from "../../../shared/protocol/messages.ts";
-import { excerpt, isBlank } from "../../../shared/text/excerpt.ts";
 import { shorten } from "../../../shared/text/text.ts";
 import { type Group, isAskedOfUser } from "../../asks/groups.ts";
 import type { PageAsk } from "../../asks/page-ask.ts";
@@ -43,15 +42,6 @@ function standingOf(ask: PageAsk, isGone: boolean): string {
   return isGone ? "Agent gone" : "";
 }
 
-/** A message ends with what the agent wants to know, so an idle agent's row has its last line. */
-function lastLineOf(message = ""): string {
-  const line = message
-    .slice(-2000)
-    .split("\n")
-    .findLast((candidate) => !isBlank(candidate.replace(/[`~*_|-]/g, "")));
-  return excerpt(line ?? "", TITLE_CHARS);
-}
-
 function AskRow({ ask, info }: { ask: PageAsk; info: AgentInfo | undefined }): VNode {
   const { snapshot, steps } = ask;
   const open = openQuestions(steps.questions, steps.drafts);
@@ -62,7 +52,7 @@ function AskRow({ ask, info }: { ask: PageAsk; info: AgentInfo | undefined }): V
   const deadline = isGone ? null : ask.deadline.value;
   const facts = [standingOf(ask, isGone), done + open.length > 1 && `${done} of ${done + open.length} done`];
   const asked = question ? shorten(titleOf(question), TITLE_CHARS) : "Review and send";
-  const title = isIdle(snapshot) ? lastLineOf(snapshot.context) : snapshot.wait ? snapshot.title : asked;
+  const title = snapshot.wait ? snapshot.title : asked;
   const canDismiss = isGone || (ask.wentOn.value !== undefined && !snapshot.wait);
   function choose(): void {
     leaveList();
@@ -79,7 +69,7 @@ function AskRow({ ask, info }: { ask: PageAsk; info: AgentInfo | undefined }): V
           {info?.project}, {info?.host}:{" "}
         </span>
         <span class="asked" dir={dirOf(title)}>
-          {snapshot.wait && !isIdle(snapshot) ? title : <Title text={title} />}
+          {snapshot.wait ? title : <Title text={title} />}
         </span>
         <span class="when">{deadline ? <Countdown deadline={deadline} /> : ageOf(ask.askedAt)}</span>
         <span class="facts">{facts.filter(Boolean).join(" · ")}</span>
