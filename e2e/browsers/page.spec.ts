@@ -4,6 +4,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { withoutNumbers } from "../support/comments.ts";
+import { repositoryWith } from "../support/repository.ts";
 import { startRpc } from "../support/rpc.ts";
 import { linkToAll } from "../support/socket.ts";
 import { DATABASE, DROP, example, expect, FEATURES, NOTES, one } from "../support/test.ts";
@@ -195,4 +196,23 @@ test("one tab lists two agents, and keeps what is typed through a lost connectio
   await tab.reload();
   await tab.click(button("Send"));
   expect(await shop.pi.result()).toBe('1 -> "online and offline"');
+});
+
+test("a long diff from git goes to a match that is not loaded, expands, and takes a comment", async ({ host, tab }) => {
+  const textOf = (name: string, verb: string) =>
+    Array.from({ length: 150 }, (_, at) => `${at % 30 === 29 ? verb : "keep"}("${name}", ${at + 1});\n`).join("");
+  const filesOf = (verb: string) =>
+    Object.fromEntries(Array.from({ length: 90 }, (_, at) => [`file${at + 10}.ts`, textOf(`file${at + 10}`, verb)]));
+  repositoryWith(host, filesOf("send")).writeAll(filesOf("queue"));
+  const { pi, link } = await ask(host, one(DROP, { changes: "uncommitted" }));
+  await tab.visit(link);
+  await tab.click(button("Find"));
+  await tab.type('queue("file70", 30)');
+  await tab.sees(saying("span", "1 of 1 line"));
+  await tab.click('//*[@data-found]/preceding::button[starts-with(normalize-space(), "Show all")][1]');
+  await tab.click(`//*[@data-side="new"][contains(., '"file70", 2)')]/*[@class="diff-numbers"]`);
+  await tab.type(`Unused?${KEY.enter}`);
+  await shoot(tab, "changes");
+  await tab.type(`${KEY.enter}n${KEY.enter}`);
+  expect(await pi.result()).toContain('(file70.ts:2): "Unused?"');
 });

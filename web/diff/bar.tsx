@@ -9,7 +9,7 @@ import { Switch } from "../controls/switch.tsx";
 import { Find } from "./find.tsx";
 import { Counts, Icon } from "./labels.tsx";
 import { keepingPlace, usePosition } from "./position.ts";
-import { focusFiles, goBy } from "./scrolling.ts";
+import { drawnSections, focusFiles, goBy, lineOfElement } from "./scrolling.ts";
 import type { DiffState } from "./state.ts";
 import { useDrawing } from "./use-drawing.ts";
 
@@ -40,7 +40,9 @@ export function TreeButton({ diff }: { diff: DiffState }): VNode {
 
 function switchView(diff: DiffState, options: Partial<ViewOptions>): void {
   focusFiles(diff);
-  void keepingPlace(diff, () => diff.view?.switchTo(options));
+  const lines = new Set(drawnSections(diff).map(lineOfElement));
+  const drawn = diff.files.peek().filter(({ line }) => lines.has(line));
+  void keepingPlace(diff, () => diff.view?.switchTo(options, drawn));
 }
 
 /** For a later round of a repository's changes. */

@@ -77,6 +77,7 @@ export function FileView({ diff, file, onComment }: Props): VNode {
         <div class="diff-title">
           <h2 dir="ltr" data-found={isFound || undefined}>
             {withMarks(file.path.slice(0, nameAt))}
+            <wbr />
             <b>{withMarks(file.path.slice(nameAt))}</b>
           </h2>
           <Counts added={file.added} removed={file.removed} />

@@ -11,6 +11,7 @@ import {
   alignTo,
   barOf,
   drawLine,
+  drawnSections,
   edgeOf,
   firstBelow,
   HEADER_PX,
@@ -78,7 +79,7 @@ function followScroll(diff: DiffState): void {
   // The last files cannot reach the top, so the one that the user went to stays current.
   const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   if (atEnd && (sectionAt(diff, diff.current.peek())?.getBoundingClientRect().top ?? 0) >= edge - 2) return;
-  const sections = [...(diff.body.current?.getElementsByClassName("diff-file") ?? [])] as HTMLElement[];
+  const sections = drawnSections(diff);
   const section = firstBelow(sections, edge + HEADER_PX / 2) ?? sections.at(-1);
   if (section) diff.current.value = lineOfElement(section);
 }

@@ -27,6 +27,10 @@ export function focusFiles({ body }: DiffState): void {
 
 export const lineOfElement = (element: HTMLElement): number => Number(element.dataset.line);
 
+export function drawnSections({ body }: DiffState): HTMLElement[] {
+  return [...(body.current?.querySelectorAll<HTMLElement>(".diff-file") ?? [])];
+}
+
 export function sectionAt({ body }: DiffState, line: number): HTMLElement | undefined {
   return body.current?.querySelector<HTMLElement>(`.diff-file[data-line="${line}"]`) ?? undefined;
 }

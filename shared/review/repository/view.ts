@@ -34,8 +34,11 @@ export interface RepositoryView {
   /** Shows more of the lines that a hunk's row hides. */
   expand(file: DiffFile, hunk: DiffRow, how: Expansion): void;
   expandFile(file: DiffFile): void;
-  /** Resolves once the files that were loaded are loaded in the new form too, which is when `review` changes. */
-  switchTo(options: Partial<ViewOptions>): Promise<void>;
+  /**
+   * Resolves once the files that were loaded are loaded in the new form too, which is when `review` changes. If `drawn`
+   * is given, it waits only for those files.
+   */
+  switchTo(options: Partial<ViewOptions>, drawn?: DiffFile[]): Promise<void>;
   /** The places of all comments and threads. Their files stay listed, and their lines are shown. */
   showPlaces(places: Place[]): void;
 }
@@ -207,8 +210,14 @@ export function createRepositoryView(first: Review, loadTexts: LoadTexts): Repos
     },
     load: (files) => fill(slotsOf(files), options),
     async *peek(files) {
-      for (const batch of batchesOf(slotsOf(files))) {
-        const loaded = await read(batch.filter(needsLoading), options, false);
+      const batches = batchesOf(slotsOf(files));
+      const start = (batch: Slot[] = []): Promise<Slot[]> => read(batch.filter(needsLoading), options, false);
+      let reading = start(batches[0]);
+      for (const [at, batch] of batches.entries()) {
+        // The next batch is fetched while this one is compared.
+        const present = reading;
+        reading = start(batches[at + 1]);
+        const loaded = await present;
         const byLine = new Map(loaded.map(({ file }) => [file.line, file]));
         yield batch.map(({ file }) => byLine.get(file.line) ?? file);
       }
@@ -225,10 +234,12 @@ export function createRepositoryView(first: Review, loadTexts: LoadTexts): Repos
       reveal(file, from, to);
     },
     expandFile: (file) => reveal(file, 1, Number.POSITIVE_INFINITY),
-    async switchTo(changed) {
+    async switchTo(changed, drawn) {
       const next = { ...wanted, ...changed };
       wanted = next;
-      const loaded = new Set(slotsFor(options).flatMap(({ entry, all }) => (all ? keyOf(entry) : [])));
+      const loaded = new Set(
+        (drawn ? slotsOf(drawn) : slotsFor(options)).flatMap(({ entry, all }) => (all ? keyOf(entry) : [])),
+      );
       await fill(
         slotsFor(next).filter((slot) => loaded.has(keyOf(slot.entry)) && isListed(slot)),
         next,
