@@ -209,6 +209,8 @@ test("a long diff from git goes to a match that is not loaded, expands, and take
   await tab.click(button("Find"));
   await tab.type('queue("file70", 30)');
   await tab.sees(saying("span", "1 of 1 line"));
+  await tab.sees(`//*[@data-found][contains(., '"file70", 30)')]`);
+  await tab.lacks(saying("p", "Loading…"));
   await tab.click('//*[@data-found]/preceding::button[starts-with(normalize-space(), "Show all")][1]');
   await tab.click(`//*[@data-side="new"][contains(., '"file70", 2)')]/*[@class="diff-numbers"]`);
   await tab.type(`Unused?${KEY.enter}`);
