@@ -28,6 +28,10 @@ test("a Pi that never asks, with no server, starts no process, opens no socket a
   expect(await until(() => host.probed("source")[0])).not.toContain("race");
   expect(host.probed("outgoing")).toEqual([]);
   expect(host.servers()).toEqual([]);
+  // The probe does see what an ask starts.
+  pi.ask(one(DROP));
+  await pi.link();
+  expect(host.probed("outgoing")).toContain("PROCESSWRAP");
 });
 
 test("an idle Pi is listed until its next prompt, is stored only once written in, and a reply wakes it", async ({
