@@ -87,7 +87,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await expect(thread(page, 1)).toContainText("Not changed, and the agent replied");
   await expect(thread(page, 2)).toContainText("Changed, and no reply");
   await expect(thread(page, 3)).toContainText("Not changed, and no reply");
-  await expect(page.locator(".threads-above .thread-status")).toHaveText("Passage not found, and no reply");
+  await expect(page.locator(".threads-above .thread-status")).toHaveText("Removed or not found, and no reply");
   await expect(thread(page, 4).locator("q")).toHaveText("mails a spreadsheet");
   await expect(thread(page, 1).locator(".thread-author b")).toHaveText(["You", "Agent"]);
   await expect(thread(page, 1).locator(".by-agent")).toContainText("<b>Approved.</b>");

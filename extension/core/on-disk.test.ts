@@ -4,6 +4,7 @@ import { act, NEXT, reply, world } from "../../e2e/support/fake-agent.ts";
 import { createServe } from "../../server/store/serve.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult } from "../../shared/result/result.ts";
+import { prepareDocument } from "../../shared/review/changes/prepare.ts";
 import { filesIn } from "../../shared/review/diff.ts";
 import { placeAt } from "../../shared/review/pointing.ts";
 import { createRepositoryView } from "../../shared/review/repository/view.ts";
@@ -93,6 +94,30 @@ test.each([
   repository.write({ "b.ts": "more" });
   await act(second, ...ending);
   expect(await linesOf(outcome)).toEqual(expect.arrayContaining([WARNING, expect.stringContaining("(a.ts:6)")]));
+});
+
+test("a staged text that its working file has replaced is not listed as gone", async () => {
+  const { call, repository, held } = reviewing();
+  repository.git("add", "a.ts");
+  repository.write({ "a.ts": `${LINES}other();\n` });
+  await call(REVIEW);
+  repository.git("add", "a.ts");
+  const second = await held(...APPROVE);
+  expect(prepareDocument(reviewsOf(second.questionnaire)[0])).toMatchObject({
+    summary: "Not sent: the repository changed. No file's text changed since your last review",
+    fileChanges: { gone: [] },
+  });
+  expect(second.state.restored.summary).toMatch(/^Nothing was sent\./);
+});
+
+test("a review that was stopped and started again is still the first round", async () => {
+  const { call } = reviewing();
+  const { ask } = await call(REVIEW);
+  await commentOn(ask, "step(5);");
+  ask.abort();
+  const { ask: again } = await call(repairArguments({ ...REVIEW, context: "Once more." }));
+  expect(reviewsOf(again.questionnaire).at(-1).round).toBeUndefined();
+  expect(Object.values(again.state.comments)).toMatchObject([{ line: 5 }]);
 });
 
 test("changes that were committed meanwhile cannot be approved, and the user can still reply", async () => {

@@ -60,12 +60,17 @@ export function createAsks(store: Store): Asks {
 }
 
 /** If anything came back from a crash or an earlier ask: the line that says so, and the question to open at. */
-function restoredIn({ questions, state }: StoredAsk, resumed: boolean): AskState["restored"] {
+function restoredIn({ questions, state, documents }: StoredAsk, resumed: boolean): AskState["restored"] {
   const summary = summaryOf(questions, state);
   if (!summary) return undefined;
   const [firstOpen] = openQuestions(questions, state.drafts);
   const step = resumed ? (state.step ?? firstOpen) : (firstOpen ?? state.step);
-  return { summary, step: step ?? askedSteps({ questions, drafts: state.drafts }).at(-1) ?? 0 };
+  // The document says so too, but that line can scroll away.
+  const wasHeld = documents().rounds?.some(({ held }) => held);
+  return {
+    summary: wasHeld ? `Nothing was sent. ${summary}` : summary,
+    step: step ?? askedSteps({ questions, drafts: state.drafts }).at(-1) ?? 0,
+  };
 }
 
 export function createAgentAsks(store: AgentStore): AgentAsks {

@@ -107,7 +107,8 @@ function whichChange({ staged, commit, occurrence }: InDiff): string {
 
 /** Such as `lines 42-44` or `src/net.ts:11, removed`. `hasFile`: the ask has a file or changes, so the context must be named. */
 export function whereIs({ source, line, lastLine, inDiff, gone }: ReportedPlace, hasFile = false): string {
-  if (gone && inDiff) return `${inDiff.path}${inDiff.line ? `:${inDiff.line}` : ""}, no longer in the diff`;
+  if (gone && inDiff)
+    return `${inDiff.path}${inDiff.line ? `:${inDiff.line}` : ""}${inDiff.staged ? ", staged" : ""}, no longer in the diff`;
   const numbers = lastLine ? `lines ${line}-${lastLine}` : `line ${line}`;
   const lines = hasFile && source === "context" ? `context ${numbers}` : numbers;
   if (!inDiff && source === "changes") return `commit message, ${lines}`;

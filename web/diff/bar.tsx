@@ -59,7 +59,9 @@ export function SinceSwitch({ diff }: { diff: DiffState }): VNode {
 
 function Progress({ diff }: { diff: DiffState }): VNode {
   const files = diff.files.value;
-  const total = (kind: "added" | "removed"): number => files.reduce((sum, file) => sum + file[kind], 0);
+  // A staged text repeats most of its working file's changes.
+  const counted = files.filter(({ entry }) => !entry?.isStagedText);
+  const total = (kind: "added" | "removed"): number => counted.reduce((sum, file) => sum + file[kind], 0);
   // Git has not counted the lines that changed since the last review, so they are known only once a file is loaded.
   const isCounted = !files.some(({ pending, isSinceReview }) => pending && isSinceReview);
   return (

@@ -57,6 +57,18 @@ describe("uncommitted", () => {
     expect(notes[0]).toContain("differs from the working file in both, brief, hidden, uncached");
   });
 
+  test("shows a staged rename as a rename, if the file was edited afterwards", async () => {
+    const repository = scratchRepository();
+    repository.commit({ old: "one\ntwo\n" });
+    repository.git("mv", "old", "new");
+    repository.write({ new: "one\ntwo\n3\n" });
+    const { entries } = await shown(repository);
+    expect(entries).toMatchObject([
+      { oldPath: "old", added: 1 },
+      { oldPath: "old", added: 0, isStagedText: true },
+    ]);
+  });
+
   test("finds a rename that was never staged, and a file that became a folder", async () => {
     const repository = scratchRepository();
     repository.commit({ old: "the same words\n", thing: "file", "folder/inner": "inner" });

@@ -60,8 +60,7 @@ export async function diffTrees(git: Git, base: string, tip: string): Promise<Di
 }
 
 /** A file that was only announced with `git add -N` is not in the index that a commit would take. */
-export async function diffIndex(git: Git, base: string, findsRenames = true): Promise<Difference[]> {
-  const renames = findsRenames ? RENAMES : [];
-  const command = ["diff-index", "--cached", "--ita-invisible-in-index", ...FORMAT, ...renames, base, "--"];
+export async function diffIndex(git: Git, base: string): Promise<Difference[]> {
+  const command = ["diff-index", "--cached", "--ita-invisible-in-index", ...FORMAT, ...RENAMES, base, "--"];
   return parse(await git([...SETTINGS, ...command]));
 }

@@ -152,7 +152,9 @@ test("the files shown are those that differ, with their true texts and lines, an
     expect(inFiles.filter(({ oldPath, old, next }) => !oldPath && old?.id === next?.id)).toEqual([]);
     const stagedApart = NAMES.filter((path) => index[path] !== head[path] && index[path] !== working[path]);
     const stagedTexts = entries.filter(({ isStagedText }) => isStagedText);
-    expect(new Set(stagedTexts.map(({ path }) => path))).toEqual(new Set(stagedApart));
+    const namesOf = ({ path, oldPath }) => [path, oldPath].filter((name) => stagedApart.includes(name));
+    expect(new Set(stagedTexts.flatMap(namesOf))).toEqual(new Set(stagedApart));
+    expect(stagedTexts.filter((entry) => namesOf(entry).length === 0)).toEqual([]);
     if (!uncommitted) return;
     comments += await checkComments(uncommitted, model);
 

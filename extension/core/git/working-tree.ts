@@ -107,8 +107,8 @@ export async function workingTreeChanges(scratch: Scratch, top: string, base: st
   };
   const apart = [...status.files.keys()].filter(isStagedApart);
   // A commit would take these texts, which neither HEAD nor the working file shows.
-  const stagedTexts = (apart.length > 0 ? await diffIndex(scratch.git, head, false) : [])
-    .filter(({ path }) => isStagedApart(path))
+  const stagedTexts = (apart.length > 0 ? await diffIndex(scratch.git, head) : [])
+    .filter(({ path, oldPath = path }) => isStagedApart(path) || isStagedApart(oldPath))
     .map((difference): Difference => ({ ...difference, status: "as staged", isStagedText: true }));
 
   const dirty = await dirtyFiles(top, status);

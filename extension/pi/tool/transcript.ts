@@ -82,7 +82,7 @@ function describePassage(stored: Record<string, unknown>, hasFile: boolean): str
       }
     : undefined;
   const source = stored.source === "file" || stored.source === "changes" ? stored.source : "context";
-  const passage = { source, line, lastLine, inDiff, quote } as const;
+  const passage = { source, line, lastLine, inDiff, quote, gone: stored.gone === true || undefined } as const;
   return isOnFile(passage) ? `file ${whereIs(passage)}` : `${quote} (${whereIs(passage, hasFile)})`;
 }
 

@@ -30,11 +30,11 @@ export interface Sources {
   store: Pick<Store, "takeNumbers">;
 }
 
-/** The version that the user last reviewed or, if they have reviewed none, the first that they saw. */
-function lastReviewed({ ask: { state }, review: { version, round } }: StoredRound): Version | undefined {
+/** The version that the user last reviewed or, if they have reviewed none, the first that they saw if `next` differs from it. */
+function lastReviewed({ ask: { state }, review: { version, round } }: StoredRound, next: Review): Version | undefined {
   if (isReviewed(state)) return version;
   if (round) return round.earlier?.() ?? version;
-  return wasSeen(state) ? version : undefined;
+  return wasSeen(state) && version.saved !== next.version.saved ? version : undefined;
 }
 
 /** Adds the comments of an ask that was sent only after a later round had opened. */
@@ -100,7 +100,7 @@ export function roundAfter(last: StoredRound, next: Review, sources: Sources, co
   const threads = withRepliesSince(withLateOnes, last.ask, sources);
 
   const wasAnswered = isReviewed(state) && !isHeld;
-  const reviewed = step.anew ? undefined : lastReviewed(last);
+  const reviewed = step.anew ? undefined : lastReviewed(last, next);
   let round: SavedRound = { source: step.source, earlierText: "", hunks: [], threads, anew: true };
   if (reviewed) {
     const marks = reviewed === before.version ? step : nextRound({ ...before, version: reviewed }, [], next);

@@ -44,5 +44,8 @@ export function changesSince(earlier: Repository, now: Repository): Since {
     return { ...entry, oldPath, old: seen.next, added: 0, removed: 0, unshown: entry.unshown ?? seen.unshown };
   });
   const left = earlier.base === now.base ? [...unpaired.values()].filter(({ isStagedText }) => !isStagedText) : [];
-  return { files, gone: new Set(unpaired.keys()), entries: [...entries, ...left.map(reverted)] };
+  // A staged text also leaves when its working file is staged, and that file is still there to read.
+  const paths = new Set(now.files.map(({ path }) => path));
+  const gone = [...unpaired.values()].filter(({ path, isStagedText }) => !isStagedText || !paths.has(path));
+  return { files, gone: new Set(gone.map(keyOf)), entries: [...entries, ...left.map(reverted)] };
 }

@@ -52,7 +52,7 @@ export function describeLooseReply({ id, comment }: Reply): string {
 function statusOf(thread: Thread): string {
   const reply = hasReply(thread) ? "and the agent replied" : "and no reply";
   if (thread.above === "earlierReview") return `From an earlier review, ${reply}`;
-  if (thread.above) return `Passage not found, ${reply}`;
+  if (thread.above) return `Removed or not found, ${reply}`;
   if (thread.changed) return `Changed, ${reply}`;
   return `Not changed, ${reply}`;
 }

@@ -127,7 +127,7 @@ test("a thread with no passage is listed above the document, and an earlier revi
     thread(1, { line: 6, quote: "Old work" }, ["From before"], { above: "earlierReview" }),
     thread(2, { line: 6, quote: "A lost step", gone: true }, ["Where is it?"], { above: "notFound" }),
   ]);
-  expect(screen()).toMatch(/╭ #2 Passage not found.*\n.*Was on “A lost step”\n.*Where is it\?\n[\s\S]*Plan\n/);
+  expect(screen()).toMatch(/╭ #2 Removed or not found.*\n.*Was on “A lost step”\n.*Where is it\?\n[\s\S]*Plan\n/);
   expect(screen()).toContain("▸ 1 open thread from an earlier review");
   expect(screen()).not.toContain("From before");
   press(["t", PICK, ..."Put it back", ENTER]);
