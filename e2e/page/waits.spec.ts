@@ -36,6 +36,7 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   pi.prompt();
   await expect(heading(page, "Pi has gone on")).toBeVisible();
   await expect(page.getByRole("main").getByLabel("What you wrote")).toHaveValue("And the printer");
+  await expect(earlierRows(page).first()).toHaveText(/The lexer is fixed\.Pi has gone onUnsent text/);
   await look(page, info, "gone-on", [1280]);
   await expect(idleRows(page)).toHaveText([/Understood\..*Idle/]);
   pi.child.kill("SIGKILL");
@@ -57,4 +58,10 @@ test("another extension's dialog is shown as it is, and offers only what it can 
   await pi.answer("No");
   await expect(heading(page, "Answered in the terminal")).toBeVisible();
   expect(host.probed("dialog")).toEqual(["No"]);
+
+  await page.setViewportSize({ width: 1280, height: 720 });
+  pi.prompt(`/dialog ${JSON.stringify(["select", "Deploy where?", ["Staging", "Production"]])}`);
+  await radio(page, "Staging").click();
+  await button(page, "Send").click();
+  await expect(earlierRows(page).first()).toHaveText(/Deploy where\?Staging$/);
 });

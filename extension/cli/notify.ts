@@ -13,5 +13,5 @@ export async function sendTestNotification(folder: string): Promise<void> {
     );
   const text = `You will get one like this when an agent has waited ${notifyAfter} s for you.`;
   await sendNotification(notify, { title: "A test from pi-ask-web", text });
-  process.stdout.write(`Sent a test through ${nameOf(notify)}.\n`);
+  process.stdout.write(`Sent a test through ${nameOf(notify)}. Each agent uses the setting from its next ask.\n`);
 }

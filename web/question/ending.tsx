@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { sessionOf } from "../../shared/protocol/session.ts";
 import { textToCopy } from "../../shared/result/answer.ts";
 import { shorten } from "../../shared/text/text.ts";
 import { type Ending, holdsText, isKept } from "../asks/endings.ts";
@@ -111,7 +112,7 @@ function ClearButton({ ending }: { ending: Ending }): VNode {
         Clear
       </button>
       {isAsking && (
-        <Modal title="Delete your unsent text?" onClose={() => setAsking(false)}>
+        <Modal title="Delete unsent text?" onClose={() => setAsking(false)}>
           <p>This ask holds text of yours that was never sent. Clear deletes it for good.</p>
           <div class="ways-on">
             <button disabled={isOffline} onClick={clear}>
@@ -201,11 +202,14 @@ export function LastEnding({ ending }: { ending: Ending }): VNode | null {
     (holdsText(ending) || ending.tooLate) && (!ending.byYou || isDismissed) && matchMedia(ROOM_FOR_BOTH).matches,
   );
   if (ending.continued && ending.status === "aborted" && !holdsText(ending)) return null;
+  // The top bar names the agent of the ask below, which may be another.
+  const isOthers = sessionOf(ending.agent) !== sessionOf(tab.shown.peek()?.agent ?? ending.agent);
   return (
     <details class="fold last-ending" open={open}>
       <summary>
         {mark === "✓" && "✓ "}
         {title}: <Words text={shorten(ending.title, 80)} />
+        {isOthers && ending.info && <span class="tag">{shorten(ending.info.project, 24)}</span>}
         {holdsText(ending) && <span class="tag warning">Unsent text</span>}
         {ending.tooLate && <span class="tag warning">Too late</span>}
       </summary>

@@ -3,7 +3,6 @@
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { isHostDialog } from "../../../shared/ask/wait.ts";
 import { EARLIER_BATCH, fold, usersTexts, wordsOf } from "../../../shared/protocol/earlier.ts";
 import { sessionOf } from "../../../shared/protocol/session.ts";
 import { isSearching } from "../../asks/earlier.ts";
@@ -11,6 +10,7 @@ import { type Ending, holdsText } from "../../asks/endings.ts";
 import { tab } from "../../asks/this-tab.ts";
 import { Words } from "../../controls/words.tsx";
 import { endingHeadline } from "../../question/ending.tsx";
+import { waitHeadline } from "../../question/wait-ending.ts";
 import { dayOf, timeOf } from "../times.ts";
 import { openEarlier } from "./search.tsx";
 
@@ -32,7 +32,8 @@ export function Twin({ session, task = "" }: { session: string; task?: string })
 /** What the user told the agent, or else how the ask ended. It reads the same in every tab. */
 function verdictOf(ending: Ending): string {
   const { status, replied, verdict } = ending;
-  if (isHostDialog(ending)) return endingHeadline(ending)[1];
+  const inTerminal = waitHeadline(ending, ending.info?.host ?? "The agent");
+  if (inTerminal) return inTerminal[1];
   if (replied) return `Replied: ${verdict}`;
   if (status === "answered") return verdict || "Answered";
   if (status === "cancelled") return "Cancelled";
