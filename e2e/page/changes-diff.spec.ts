@@ -51,6 +51,7 @@ test("changes expand, hide whitespace, show images, and compare with the last re
   });
   const { pi } = await openPage(host, page, REVIEW);
   await expect(page.locator(".document-bar")).toContainText(/6 files.*uncommitted changes on [\da-f]{7}/);
+  await expect(page.locator(".diff-tools")).toContainText("+5 −50 / 6 viewed");
   await expect(file(page, "f/huge.log")).toContainText("too large to show");
   await expect(file(page, "c/logo.png").locator("figcaption")).toHaveText([/Before 40 × 30/, /After 80 × 60/]);
   await expect(row(page, "second")).toBeHidden();

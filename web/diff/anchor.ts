@@ -26,9 +26,13 @@ export function holdStill(body: Element, topmost: () => Element | undefined): ()
   }
   const observer = new ResizeObserver(makeUp);
   observer.observe(body);
+  // A script may scroll to an element before the next frame, which would otherwise be made up for twice.
+  const drawing = new MutationObserver(makeUp);
+  drawing.observe(body, { childList: true, subtree: true });
   addEventListener("scroll", makeUp);
   return () => {
     observer.disconnect();
+    drawing.disconnect();
     removeEventListener("scroll", makeUp);
   };
 }

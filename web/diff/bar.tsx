@@ -1,6 +1,7 @@
 // A diff's part of the document's bar: the tree's switch, the progress, the next file, find, and how the diff is shown.
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
+import type { DiffFile } from "../../shared/review/diff.ts";
 import { MOVE_KEYS } from "../../shared/review/moves.ts";
 import type { ViewOptions } from "../../shared/review/repository/view.ts";
 import { count } from "../../shared/text/text.ts";
@@ -13,10 +14,14 @@ import { drawnSections, focusFiles, goBy, lineOfElement } from "./scrolling.ts";
 import type { DiffState } from "./state.ts";
 import { useDrawing } from "./use-drawing.ts";
 
+/** A file's staged text is not another file, and its lines would be counted twice. */
+function countedFiles({ files }: DiffState): DiffFile[] {
+  return files.value.filter(({ entry }) => !entry?.isStagedText);
+}
+
 export function TreeButton({ diff }: { diff: DiffState }): VNode {
   const isShown = diff.tree.value !== "hidden";
-  // A file's staged text is not another file.
-  const files = useComputed(() => diff.files.value.filter(({ entry }) => !entry?.isStagedText).length).value;
+  const files = useComputed(() => countedFiles(diff).length).value;
   function toggle(): void {
     void keepingPlace(diff, () => {
       diff.wantsTree.value = !isShown;
@@ -58,20 +63,18 @@ export function SinceSwitch({ diff }: { diff: DiffState }): VNode {
 }
 
 function Progress({ diff }: { diff: DiffState }): VNode {
-  const files = diff.files.value;
-  // A staged text repeats most of its working file's changes.
-  const counted = files.filter(({ entry }) => !entry?.isStagedText);
-  const total = (kind: "added" | "removed"): number => counted.reduce((sum, file) => sum + file[kind], 0);
+  const files = countedFiles(diff);
+  const viewed = files.filter(({ line }) => diff.viewed.value.has(line)).length;
+  const total = (kind: "added" | "removed"): number => files.reduce((sum, file) => sum + file[kind], 0);
   // Git has not counted the lines that changed since the last review, so they are known only once a file is loaded.
   const isCounted = !files.some(({ pending, isSinceReview }) => pending && isSinceReview);
   return (
     <>
       {isCounted && <Counts added={total("added")} removed={total("removed")} />}
       <span class="diff-progress" hidden={files.length === 0}>
-        <progress aria-hidden="true" max={files.length} value={diff.viewed.value.size} />
+        <progress aria-hidden="true" max={files.length} value={viewed} />
         <span>
-          {diff.viewed.value.size.toLocaleString("en")} / {files.length.toLocaleString("en")}{" "}
-          <span class="diff-word">viewed</span>
+          {viewed.toLocaleString("en")} / {files.length.toLocaleString("en")} <span class="diff-word">viewed</span>
         </span>
       </span>
     </>

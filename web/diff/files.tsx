@@ -70,9 +70,10 @@ function GoneFiles({ diff }: { diff: DiffState }): VNode | null {
     <div class="diff-gone" data-extra data-removed-at={lineAfter(diff.review.value.version)}>
       <span class="diff-tag is-gone">No longer in the diff</span>
       <ul>
-        {files.map(({ path, added, removed }, index) => (
+        {files.map(({ path, entry, added, removed }, index) => (
           <li key={index}>
-            <bdi dir="ltr">{path}</bdi> <Counts added={added} removed={removed} />
+            <bdi dir="ltr">{path}</bdi> {entry?.isStagedText && "as staged "}
+            <Counts added={added} removed={removed} />
           </li>
         ))}
       </ul>

@@ -182,9 +182,10 @@ export function FileTree({ diff }: { diff: DiffState }): VNode {
       {slices.map((own, at) => (
         <Slice key={`${filter} ${at}`} diff={diff} rows={own} closed={closed} onToggle={toggle} />
       ))}
-      {gone.map(({ path }, index) => (
+      {gone.map(({ path, entry }, index) => (
         <p key={index} class="diff-gone-entry">
           <s dir="ltr">{path}</s>
+          {entry?.isStagedText && <span class="diff-tag">staged</span>}
           <span class="diff-tag is-gone">gone</span>
         </p>
       ))}
