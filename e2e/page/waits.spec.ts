@@ -5,6 +5,7 @@ import { ROOT } from "../../scripts/setup.mjs";
 import { earlierRows, idleRows, openLink, waitingList } from "../support/agents.ts";
 import { fixture } from "../support/host.ts";
 import { look } from "../support/look.ts";
+import { commentOn } from "../support/review-command.ts";
 import { startRpc } from "../support/rpc.ts";
 import { button, expect, heading, listening, radio, test } from "../support/test.ts";
 
@@ -16,7 +17,7 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
 }, info) => {
   await page.goto(await openLink(host));
   await expect(heading(page, "No question right now")).toBeVisible();
-  host.turns.push({ text: MESSAGE }, { text: "The lexer is fixed." });
+  host.turns.push({ text: MESSAGE }, { text: "All of them." }, { text: "The lexer is fixed." });
   const pi = startRpc(host, { project: "shop" });
   pi.prompt("Fix the parser.");
   await expect(idleRows(page)).toHaveText([/Should I fix the lexer too\?.*Idle/]);
@@ -26,11 +27,18 @@ test("an idle Pi takes a reply, shows its next message, keeps a cut-off reply an
   await listening(page);
   await look(page, info, "idle");
   await page.setViewportSize({ width: 1280, height: 720 });
+  await button(page, "Send").click();
+  await expect(page.getByText("Type a reply first.")).toBeVisible();
+  await commentOn(page, "Tests pass", "Which ones?");
+  await button(page, "Send").click();
+  await expect(page.getByRole("main")).toContainText("All of them.");
+  expect(textOf(host.requests.at(-1).messages.at(-1))).toContain('"Which ones?"');
+  await listening(page);
   await page.getByRole("main").getByRole("textbox").fill("Yes, please.");
   await button(page, "Send").click();
   await expect(page.getByRole("main")).toContainText("The lexer is fixed.");
   expect(textOf(host.requests.at(-1).messages.at(-1))).toContain('Reply: "Yes, please."');
-  await expect(earlierRows(page)).toHaveText([/Should I fix the lexer too\?Yes, please\./]);
+  await expect(earlierRows(page)).toHaveText([/All of them\.Yes, please\./, /Should I fix the lexer too\?.*1 comment/]);
 
   await page.getByRole("main").getByRole("textbox").fill("And the printer");
   pi.prompt();

@@ -24,7 +24,13 @@ export function nameOfChanges(changes: string): string {
 
 export function questionnaireFor(subject: ReviewSubject): Questionnaire {
   if ("message" in subject) {
-    const question: Question = { question: "Your reply to this message", header: "Reply", type: "text", options: [] };
+    const question: Question = {
+      question: "Your reply to this message",
+      header: "Reply",
+      type: "text",
+      options: [],
+      sendsEmpty: "with a comment",
+    };
     return { questions: [question], context: subject.message };
   }
   const name = "file" in subject ? subject.file : nameOfChanges(subject.changes);

@@ -9,6 +9,8 @@ export interface Option {
   preview?: string;
   /** A badge, never a selection. */
   recommended?: boolean;
+  /** No digit chooses it, because the host's own dialog may give that digit another meaning. The model cannot set this. */
+  noDigit?: true;
   /** Reported in place of the label to programs. The user never sees it. */
   value?: string;
 }
@@ -35,6 +37,8 @@ export interface Question {
   allow_custom?: boolean;
   /** It has no Other, because it stands for a dialog that takes only its own options. The model cannot set this. */
   optionsOnly?: true;
+  /** When Enter sends this text although it is empty. Such a question has no Skip. The model cannot set this. */
+  sendsEmpty?: "always" | "with a comment";
   /** It is asked only while this holds. */
   when?: When;
   /** Its position from 1 in the model's own list, where that is not its position among the questions asked. */

@@ -15,6 +15,7 @@ import {
 } from "../ask/draft.ts";
 import type { Draft } from "../kinds/draft.ts";
 import { kindOf } from "../kinds/index.ts";
+import { writtenComments } from "../review/comments.ts";
 import { hasDigits } from "./rows.ts";
 import { screenAt, screensOf, stepsOf } from "./screens.ts";
 import {
@@ -131,6 +132,14 @@ export function shownDraft(steps: Steps): Draft {
   return steps.field === "text" && draft.text.trim() ? withText(question, draft, draft.text) : draft;
 }
 
+/** Handles Enter on the empty text of a question that has no Skip. */
+function sendEmpty(steps: Steps): Steps {
+  const { question, draft } = current(steps);
+  const hasWords = draft.note.trim() !== "" || Object.keys(writtenComments(steps.comments)).length > 0;
+  if (question.sendsEmpty === "always" || hasWords) return pass(steps, "skipped");
+  return { ...steps, field: "text", hint: "Type a reply first." };
+}
+
 /** Handles Enter and the Next button. */
 export function next(steps: Steps): Steps {
   if (onRecap(steps)) return steps.cursor === null ? send(steps) : change(steps, steps.cursor);
@@ -140,13 +149,15 @@ export function next(steps: Steps): Steps {
   if (tooLong) return { ...steps, hint: tooLong };
   if (draft.state !== "open") return advance(steps);
   if (hasAnswer(question, draft)) return advance(withDraft(steps, committed(question, draft)));
+  if (question.sendsEmpty) return sendEmpty(steps);
   if (restingField(steps) || draft.other) return { ...steps, field: "text", hint: "Type an answer, or skip." };
   // Leaving the note or filter makes the arrows and digits choose again.
   const keys = kindOf(question).input === "several" ? "↑ ↓ and Space" : "↑ ↓";
+  const orSkip = question.optionsOnly ? "" : ", or skip";
   return {
     ...steps,
     field: null,
-    hint: `Nothing is chosen yet. Choose with ${hasDigits(question) ? "a digit" : keys}, or skip.`,
+    hint: `Nothing is chosen yet. Choose with ${hasDigits(question) ? "a digit" : keys}${orSkip}.`,
   };
 }
 

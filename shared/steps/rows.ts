@@ -18,7 +18,7 @@ export function digitRows(question: Question): number[] {
   if (isLongList(question)) return [];
   const numbers = choicesOf(question).map(({ label }) => LEADING_NUMBER.exec(label)?.[0]);
   const numbered = numbers.flatMap((number, row) => (number ? row : []));
-  if (numbered.length === 0) return [...numbers.keys()];
+  if (numbered.length === 0) return [...numbers.keys()].filter((row) => !question.options[row]?.noDigit);
   return numbered.every((row) => numbers[row] === String(row + 1)) ? numbered : [];
 }
 

@@ -7,6 +7,7 @@ import { scaled } from "../../../scripts/property-runs.ts";
 import { BLANK } from "../../../shared/kinds/kind.ts";
 import { prepareMarkdown } from "../../../shared/markdown/prepare.ts";
 import { reviewsOf } from "../../../shared/review/review.ts";
+import { digitRows } from "../../../shared/steps/rows.ts";
 import { markDistinctly } from "../../../shared/text/hidden.ts";
 import { permissionRequest } from "./request.ts";
 
@@ -89,6 +90,8 @@ test("only a suggestion that was picked by name widens a rule, and one that has 
     "No",
     "Yes, and always allow Bash(npm test:*)",
   ]);
+  // In the terminal, 3 or 4 is No.
+  expect(digitRows(questionnaire.questions[0])).toEqual([0, 1]);
   expect(decide(picked(0))).toEqual({ behavior: "allow" });
   expect(decide(picked(2))).toEqual({ behavior: "allow", updatedPermissions: [always] });
   expect(decide(picked(1))).toMatchObject({ behavior: "deny", interrupt: false });

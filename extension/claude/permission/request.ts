@@ -49,9 +49,10 @@ function whatWidens(suggestion: Suggestion): string {
   return `always allow ${rules.join(", ")}`;
 }
 
+/** It has no digit: in the terminal, that same digit can be No. */
 function optionFor(suggestion: Suggestion): Option {
   const what = markDistinctly(whatWidens(suggestion)).replaceAll("\n", " ↵ ");
-  return { label: `Yes, and ${what}`, description: DESTINATIONS[suggestion.destination] };
+  return { label: `Yes, and ${what}`, description: DESTINATIONS[suggestion.destination], noDigit: true };
 }
 
 function denial(outcome: Outcome): Decision {
@@ -75,7 +76,6 @@ export interface PermissionRequest {
 export function permissionRequest(event: HookEvent): PermissionRequest {
   const { title, context } = describeCall(event);
   const suggestions = (event.permission_suggestions ?? []).filter((given) => Value.Check(Suggestion, given));
-  // Yes and No keep their digits, however many suggestions there are.
   const options = [YES, NO, ...suggestions.map(optionFor)];
   const question: Question = { question: title, header: "Permission", type: "select", optionsOnly: true, options };
   return {

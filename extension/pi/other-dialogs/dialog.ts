@@ -26,7 +26,8 @@ const labelOf = (option: string): string => markDistinctly(withoutColours(option
 
 function questionOf({ kind, options = [], placeholder }: OtherDialog, question: string): Question {
   if (kind === "confirm") return { question, type: "confirm", options: [] };
-  if (kind !== "select") return { question, type: "text", options: [], placeholder: labelOf(placeholder ?? "") };
+  if (kind !== "select")
+    return { question, type: "text", options: [], sendsEmpty: "always", placeholder: labelOf(placeholder ?? "") };
   return { question, type: "select", optionsOnly: true, options: options.map((text) => ({ label: labelOf(text) })) };
 }
 
