@@ -29,7 +29,7 @@ export type Action =
   | { type: "go" | "change"; step: number }
   | { type: "turn"; by: 1 | -1 }
   | { type: "editReply"; text: string }
-  | { type: "comment"; id: string; comment: Comment | null }
+  | { type: "comment"; id: string; comment: Comment | null; isSentAgain?: true }
   /** `id` comes from `viewedId`. */
   | { type: "viewed"; id: string; viewed: boolean }
   /** `id` is the thread's. */

@@ -20,7 +20,7 @@ export function answerTo({ id, place }: Thread, comments: Comments): CommentEntr
   return { id, comment: comments[id] ?? { ...place, text: "" } };
 }
 
-function write(id: string, comment: Comment): Action {
+function write(id: string, comment: Comment): Extract<Action, { type: "comment" }> {
   return { type: "comment", id, comment: isWritten(comment) ? cleanComment(comment) : null };
 }
 
@@ -58,7 +58,7 @@ export function removeComment({ id, comment }: CommentEntry, comments: Comments)
 /** Drafts the user's latest message once more, as their answer in the thread. */
 export function sendAgain(thread: Thread): Action {
   const { text = "", replacement } = latestFromUser(thread) ?? {};
-  return write(thread.id, { ...thread.place, text, replacement });
+  return { ...write(thread.id, { ...thread.place, text, replacement }), isSentAgain: true };
 }
 
 /** Resolves a thread, or with `false` opens it again. */

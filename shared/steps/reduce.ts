@@ -117,8 +117,9 @@ function act(before: Steps, action: Action): Steps {
         run: run?.command ? run : null,
       };
     case "comment": {
-      // Send again has a key in the terminal, which may turn out to be the first letter of a word.
-      const inRun = { ...steps, run: run?.command ? run : null };
+      // Send again has a key in the terminal, which may turn out to be the first letter of a word. What the user
+      // has typed in a box must never be undone with a command.
+      const inRun = { ...steps, run: run?.command && action.isSentAgain ? run : null };
       const written = withChange(inRun, { field: "comment", of: action.id, value: action.comment });
       // Answering in a resolved thread opens it again.
       const reopens = action.comment && steps.resolved[action.id];

@@ -346,6 +346,15 @@ test.each([
   expect(controller.steps.viewed).toEqual(viewed);
 });
 
+test("a stray key soon after a command leaves the comment that was written between them", () => {
+  const { controller } = open([CONFIRM]);
+  const comment = { source: "file", line: 1, quote: "retry(3)", text: "Why?" } as const;
+  controller.dispatch({ type: "command", text: "n", at: 0 });
+  controller.dispatch({ type: "comment", id: "c1", comment });
+  controller.dispatch({ type: "key", text: "1", at: 900, inDocument: true });
+  expect(controller.steps.comments).toEqual({ c1: comment });
+});
+
 test("an untouched prefill is no answer", () => {
   expect(open([{ ...TEXT, default: "app" }, SELECT]).type("⇥1⏎⏎")).toEqual(["1 -> (skipped)\n2 -> A"]);
 });
