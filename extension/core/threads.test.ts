@@ -11,7 +11,7 @@ import { viewedId } from "../../shared/review/places.ts";
 import { placeAt } from "../../shared/review/pointing.ts";
 import { reviewsOf } from "../../shared/review/review.ts";
 import { describeLooseReply, shownThreads } from "../../shared/review/threads/shown.ts";
-import { answerTo, newComment, resolveThread, writeComment } from "../../shared/steps/commenting.ts";
+import { answerTo, newComment, resolveThread, sendAgain, writeComment } from "../../shared/steps/commenting.ts";
 import { scratchRepository } from "./git/testing.ts";
 
 const PLAN = `# Move the invoices
@@ -134,6 +134,25 @@ describe("a review outlives a round that ends", () => {
     expect(Object.values(held.state.unsent)).toMatchObject([{ text: "Replace with:\nKeep it." }]);
     act(held, NO, NEXT);
     expect(await textOf(second)).toContain('(line 3): "" Replace with: "Copy them at once." [#2]\nTo answer');
+  });
+
+  test("with a step inserted above a suggestion, which gets the new number when it is held or sent again", async () => {
+    const { call, writePlan, runtime } = await afterFirstRound();
+    const steps = (...first) => [PLAN, ...[...first, "Drop it."].map((step, at) => `${at + 1}. ${step}`)].join("\n");
+    const line = PLAN.split("\n").length + 1;
+    writePlan(steps());
+    const second = await call(about());
+    const { id, comment } = newComment(placeAt(reviewOf(second.ask), { from: line }));
+    writePlan(steps("Back up."));
+    act(second.ask, { type: "comment", id, comment: { ...comment, replacement: "1. Keep it." } }, NO, NEXT);
+    act(await vi.waitUntil(() => runtime.asks.held().find((ask) => ask.id !== second.ask.id)), NO, NEXT);
+    expect(await textOf(second)).toContain('Replace with: "2. Keep it."');
+
+    writePlan(steps("Warn support.", "Back up."));
+    const third = await call(about());
+    const open = await vi.waitUntil(() => runtime.asks.held().find(({ signal }) => !signal.aborted));
+    act(open, sendAgain(reviewOf(open).threads.at(-1)), NO, NEXT);
+    expect(await textOf(third)).toContain('Replace with: "3. Keep it."');
   });
 
   test("with a late answer that is taken back: only what reaches the model starts a thread", async () => {

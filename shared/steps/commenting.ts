@@ -6,7 +6,7 @@ import type { DiffFile } from "../review/diff.ts";
 import { viewedId } from "../review/places.ts";
 import type { Review } from "../review/review.ts";
 import type { Comment, Comments, Place, Thread } from "../review/schema.ts";
-import { latestFromUser } from "../review/threads/shown.ts";
+import { wordsToRepeat } from "../review/threads/shown.ts";
 import type { SuggestionLines } from "../review/threads/suggestion.ts";
 import type { Action } from "./actions.ts";
 
@@ -57,8 +57,7 @@ export function removeComment({ id, comment }: CommentEntry, comments: Comments)
 
 /** Drafts the user's latest message once more, as their answer in the thread. */
 export function sendAgain(thread: Thread): Action {
-  const { text = "", replacement } = latestFromUser(thread) ?? {};
-  return { ...write(thread.id, { ...thread.place, text, replacement }), isSentAgain: true };
+  return { ...write(thread.id, { ...thread.place, ...wordsToRepeat(thread) }), isSentAgain: true };
 }
 
 /** Resolves a thread, or with `false` opens it again. */

@@ -284,7 +284,7 @@ describe("commits", () => {
     "%s is no revision",
     async (changes) => {
       const { repository } = forked();
-      await expect(readChanges(changes, repository.root)).rejects.toThrow("that is no revision");
+      await expect(readChanges(changes, repository.root)).rejects.toThrow(`"${changes}" is no revision`);
       expect(repository.git("status", "--short")).toBe("");
     },
   );

@@ -1,5 +1,6 @@
 // Finds the repository, and the commits that a value of `changes` stands for.
 import { resolve } from "node:path";
+import { excerpt } from "../../../shared/text/excerpt.ts";
 import { count } from "../../../shared/text/text.ts";
 import { type Git, GitError, linesOf, unlessRefused } from "./run.ts";
 
@@ -20,6 +21,7 @@ export interface Span {
 }
 
 const DEFAULT_BRANCHES = ["main", "master", "trunk", "develop"];
+const VALUES = '"uncommitted", "staged", "branch", a commit, A..B or A...B';
 const LISTED_COMMITS = 50;
 
 export const shortId = (id: string): string => id.slice(0, 7);
@@ -99,7 +101,7 @@ async function spanOfCommit(git: Git, tip: string): Promise<Span> {
 
 /** A commit, `A..B` or `A...B`, as `git show` and `git diff` read them. */
 export async function spanOfRevision(git: Git, revision: string): Promise<Span> {
-  const unknown = new Error('that is no revision. Use "uncommitted", "staged", "branch", a commit, A..B or A...B');
+  const unknown = new Error(`${JSON.stringify(excerpt(revision, 60))} is no revision. Use ${VALUES}`);
   // Git would read it as an option.
   if (revision.startsWith("-")) throw unknown;
   const parsed = await git(["rev-parse", revision, "--"]).catch(unlessRefused);

@@ -44,6 +44,8 @@ export interface PageSurface {
   close(): Promise<unknown>;
 }
 
+const CLOSED = "the agent is exiting";
+
 /** Why the agent needs the server. Of several reasons, the first in this list is the one that the client holds. */
 const REASONS = ["ask", "link", "look", "notified", "call", "wait"] as const;
 type Reason = (typeof REASONS)[number];
@@ -54,6 +56,8 @@ export function createPageSurface(
   startReview: (subject: ReviewSubject, host: Host) => Promise<AskLife>,
 ): PageSurface {
   const pane = herdrPane();
+  const waitingForServer = new Set<() => void>();
+  let isClosed = false;
   const pages = createPages(asks, {
     focus: () => void (pane && goToPane(pane).catch(() => {})),
     async review(changes) {
@@ -154,8 +158,13 @@ export function createPageSurface(
     use: (address: Address) => T,
   ): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
+    let giveUp = (): void => {};
     try {
       const address = await new Promise<Address>((reached, failed) => {
+        // A closed client never answers, and the timer would keep the process from exiting.
+        if (isClosed) return failed(new Error(CLOSED));
+        giveUp = () => failed(new Error(CLOSED));
+        waitingForServer.add(giveUp);
         timer = setTimeout(() => failed(new Error(NO_REPLY)), REPLY_MS);
         hold(reason, host, settings, {
           starts: reason !== "look",
@@ -167,6 +176,7 @@ export function createPageSurface(
       return use(address);
     } finally {
       clearTimeout(timer);
+      waitingForServer.delete(giveUp);
       release(reason);
     }
   }
@@ -252,6 +262,10 @@ export function createPageSurface(
     hasTab,
     isConnected,
     expectsTab: client.expectsTab,
-    close: () => Promise.all([opener.closeTab(), client.close()]),
+    close() {
+      isClosed = true;
+      for (const giveUp of waitingForServer) giveUp();
+      return Promise.all([opener.closeTab(), client.close()]);
+    },
   };
 }

@@ -126,7 +126,11 @@ export function carryOver(
     takeAnswers(from, matches);
     for (const [id, comment] of Object.entries(state.comments)) {
       const moved = follow(comment, id);
-      const reason = `Your comment on “${excerpt(comment.quote, 60)}”, a passage that is not here now`;
+      const quote = `“${excerpt(comment.quote, 60)}”`;
+      const reason =
+        comment.replacement === undefined
+          ? `Your comment on ${quote}, a passage that is not here now`
+          : `Your suggestion for ${quote}, whose lines have changed`;
       // The id is kept, since it ties an answer to its thread.
       if (moved) carried.comments[id in carried.comments ? `c${randomUUID()}` : id] = moved;
       else keep({ reason, text: wordsIn(comment) }, { comment, file: nameOnDisk(documents) });

@@ -3,6 +3,7 @@ import { followPlaces } from "../../../shared/review/follow/drafts.ts";
 import { isInReview } from "../../../shared/review/places.ts";
 import type { Documents } from "../../../shared/review/review.ts";
 import type { Comment, Place, Thread } from "../../../shared/review/schema.ts";
+import { renumbered } from "../../../shared/review/threads/numbering.ts";
 import { suggestionLines } from "../../../shared/review/threads/suggestion.ts";
 import type { StoredAsk } from "../format.ts";
 import { loadText, type Texts } from "../texts.ts";
@@ -30,11 +31,12 @@ export function draftFollower(next: Documents, texts: Texts | undefined, threads
         const place = threads.find((thread) => thread.id === id)?.place ?? follow(comment);
         return place && { ...place, text };
       }
-      // A suggestion was written for its lines as they were, and would undo any change to them.
+      // A suggestion was written for its lines as they were, and would undo any change to them but a new list number.
       const place = follow(comment);
       const lines = linesAt(comment, earlier, from?.texts);
-      const isSame = place && lines !== undefined && lines === linesAt(place, next, texts);
-      return isSame ? { ...place, text, replacement } : undefined;
+      const now = place && linesAt(place, next, texts);
+      if (!place || lines === undefined || now === undefined || renumbered(lines, lines, now) !== now) return undefined;
+      return { ...place, text, replacement: renumbered(replacement, lines, now) };
     };
   };
 }

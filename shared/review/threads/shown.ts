@@ -4,6 +4,7 @@ import { type CommentEntry, isWritten, sortedComments } from "../comments.ts";
 import { linesOf } from "../places.ts";
 import type { Review } from "../review.ts";
 import type { Comment, Comments, Message, Reply, Resolved, Thread } from "../schema.ts";
+import { renumbered } from "./numbering.ts";
 
 /** The parts of an ask's drafts that concern threads. A surface passes its steps. */
 export interface ThreadDrafts {
@@ -57,8 +58,15 @@ function statusOf(thread: Thread): string {
   return `Not changed, ${reply}`;
 }
 
-function repeats(draft: Comment, message: Message | undefined): boolean {
-  return draft.text === message?.text && draft.replacement === message.replacement;
+/** What Send again sends: the user's latest message. */
+export function wordsToRepeat(thread: Thread): Pick<Comment, "text" | "replacement"> {
+  const { text = "", replacement } = latestFromUser(thread) ?? {};
+  return { text, replacement: replacement && renumbered(replacement, thread.quote, thread.place.quote) };
+}
+
+function repeats(draft: Comment, thread: Thread): boolean {
+  const { text, replacement } = wordsToRepeat(thread);
+  return draft.text === text && draft.replacement === replacement;
 }
 
 function shownThread(thread: Thread, drafts: ThreadDrafts): ShownThread {
@@ -69,7 +77,7 @@ function shownThread(thread: Thread, drafts: ThreadDrafts): ShownThread {
   return {
     ...thread,
     draft,
-    sendsAgain: draft !== undefined && repeats(draft, latestFromUser(thread)),
+    sendsAgain: draft !== undefined && repeats(draft, thread),
     resolved,
     replied,
     ignored: !resolved && !isOld && !replied && !thread.changed,
