@@ -8,7 +8,7 @@ import type { Option, Question, QuestionType } from "../shared/kinds/question.ts
 import { repairArguments } from "../shared/repair/index.ts";
 import type { Answer } from "../shared/result/answer.ts";
 import { notAsked, toAnswer } from "../shared/result/to-answer.ts";
-import type { ReportedComment } from "../shared/review/report.ts";
+import type { ReportedComment } from "../shared/review/reported.ts";
 import { describeError } from "../shared/text/excerpt.ts";
 import type { PiAgent } from "./pi/agent.ts";
 import type { ProcessState } from "./pi/process-state.ts";

@@ -1,7 +1,7 @@
 // What an ask leaves behind when it ends. The result for the model is made from this.
 
 import type { Draft } from "../kinds/draft.ts";
-import type { ReportedComment } from "../review/report.ts";
+import type { ReportedComment } from "../review/reported.ts";
 
 export type Status = "answered" | "cancelled" | "timed_out" | "aborted" | "unavailable";
 
