@@ -72,6 +72,7 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
       asksIn: client.unattended ? "open tab" : "page",
       delivery: claude?.delivery ?? { confirms: false, late },
       canAsk: () => true,
+      // Any call can end early. Its answer then goes to Claude Code as a prompt, which would lose an image.
       whyNoImages: claude?.whyNoImages ?? (() => undefined),
       history: claude?.history ?? (() => storedHistory(folder, session)),
       forReview: () => host,
@@ -117,8 +118,6 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     const host: Host = {
       ...idle,
       delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
-      // After a timeout the answer goes to Claude Code as a prompt, which takes no images.
-      whyNoImages: questionnaire.timeout ? idle.whyNoImages : () => undefined,
       history(asked) {
         const history = call.history(session);
         const ofSession = idle.history(asked);
