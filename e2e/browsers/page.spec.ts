@@ -141,7 +141,9 @@ test("a diff is coloured, and a drag over its numbers takes a comment", async ({
   await tab.drag(await numbers("const BATCH"), await numbers("const MAX_LAG_MS"));
   await tab.sees("//*[@class='thread']//textarea");
   await tab.type(`make these settings${KEY.enter}`);
-  await expect.poll(() => tab.run(() => CSS.highlights.get("token-keyword")?.size)).toBeGreaterThan(5);
+  await expect
+    .poll(() => tab.run(() => document.querySelectorAll(".diff-code .token-keyword").length))
+    .toBeGreaterThan(5);
   await shoot(tab, "diff");
   await tab.click(saying("label", "Revise"));
   await tab.click(button("Send"));
