@@ -2,7 +2,6 @@
 
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
 import { timeOf } from "../../server/store/format.ts";
 import { storedHistory } from "../../server/store/history.ts";
@@ -23,22 +22,15 @@ import { takeReceipt } from "./receipts.ts";
 import { endInHost, timedOut } from "./result.ts";
 import { hostApartFromDialogs, lateAnswerWaitsFor } from "./session.ts";
 import { forgetFinished } from "./stored.ts";
-import { conversationIn, followLines, watchCall } from "./transcript.ts";
+import { conversationIn, followLines, holdsWithin, watchCall } from "./transcript.ts";
 
 const POLL_MS = 100;
-const START_POLL_MS = 10;
 /** How long a new session may take to write its transcript. */
 const TRANSCRIPT_MS = 2000;
 /** How long the call, and what came just before it, may take to reach the transcript. */
 const CALL_MS = 300;
 /** How long Esc may take to reach it. Claude Code kills a hook 1.5 s after telling it to stop. */
 const ESC_MS = 400;
-
-async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
-  for (const end = performance.now() + ms; !holds(); await delay(START_POLL_MS))
-    if (performance.now() > end) return false;
-  return true;
-}
 
 function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Decision | undefined {
   if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);

@@ -10,7 +10,10 @@ import { RULE } from "./mcp-registration.ts";
 import { addPending } from "./pending.ts";
 import { hasPromptHook, settingsFile } from "./registration.ts";
 import { configFolder, statusOf } from "./status.ts";
-import { conversationIn, followLines } from "./transcript.ts";
+import { conversationIn, followLines, holdsWithin } from "./transcript.ts";
+
+/** A subagent's call is in another file, so the wait for a call must be short. */
+const CALL_MS = 1500;
 
 function ifReadable<T>(read: () => T): T | undefined {
   try {
@@ -42,6 +45,12 @@ function transcriptOf(id: string): string {
 export function sessionWithId(id: string): Host["session"] {
   const file = transcriptOf(id);
   return { id, cwd: process.cwd(), file, task: ifReadable(() => conversationIn(followLines(file)()).task) };
+}
+
+/** Waits until the transcript has this tool call, and so also the prompt and all that Claude said before the call. */
+export async function waitForCall(session: string, callId: string): Promise<void> {
+  const read = followLines(transcriptOf(session));
+  await holdsWithin(CALL_MS, () => ifReadable(read)?.some((line) => line.includes(callId)) === true);
 }
 
 function saidSince({ file }: Host["session"], time: number): string | undefined {

@@ -1,6 +1,7 @@
 // Reads Claude Code's transcript, a JSON record a line. It is the only sign that the user has dismissed Claude's own
 // dialog or sent a plan back from it: a waiting hook is not told, and no other hook runs.
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { cleanText } from "../../shared/text/text.ts";
@@ -42,10 +43,17 @@ export type Entry = Static<typeof Entry>;
 
 const AddedByHook = Type.Object({ type: Type.Literal("hook_additional_context") });
 
+const POLL_MS = 10;
 /** A transcript grows to many megabytes, and only its end matters. */
 const TAIL_BYTES = 4_000_000;
 /** How the entries start that are written in the user's name: for a command, after Esc, or by our mod. */
 const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to |Review from the user)/;
+
+/** Claude Code writes its transcript a moment after the event, so a reader may have to wait for a line. */
+export async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
+  for (const end = performance.now() + ms; !holds(); await delay(POLL_MS)) if (performance.now() > end) return false;
+  return true;
+}
 
 /** Gives a function that returns the whole lines that were added since its last call. It throws if the file is gone. */
 export function followLines(file: string): () => string[] {

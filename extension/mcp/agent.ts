@@ -2,7 +2,7 @@ import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Result } from "../../shared/result/result.ts";
-import { hostApartFromDialogs, sessionWithId } from "../claude/session.ts";
+import { hostApartFromDialogs, sessionWithId, waitForCall } from "../claude/session.ts";
 import type { Host } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
@@ -114,6 +114,8 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
       ownSession ??= claimSession(folder, client.name, questionnaire.questions);
       session = ownSession.id;
     }
+    const callId = caller.meta["claudecode/toolUseId"];
+    if (client.claudeSession && typeof callId === "string") await waitForCall(session, callId);
     const idle = hostOf(client, session);
     const host: Host = {
       ...idle,
