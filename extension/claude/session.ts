@@ -10,7 +10,7 @@ import { RULE } from "./mcp-registration.ts";
 import { addPending } from "./pending.ts";
 import { hasPromptHook, settingsFile } from "./registration.ts";
 import { configFolder, statusOf } from "./status.ts";
-import { conversationIn, followLines, holdsWithin } from "./transcript.ts";
+import { conversationIn, entryOf, followLines, holdsWithin } from "./transcript.ts";
 
 /** A subagent's call is in another file, so the wait for a call must be short. */
 const CALL_MS = 1500;
@@ -50,7 +50,9 @@ export function sessionWithId(id: string): Host["session"] {
 /** Waits until the transcript has this tool call, and so also the prompt and all that Claude said before the call. */
 export async function waitForCall(session: string, callId: string): Promise<void> {
   const read = followLines(transcriptOf(session));
-  await holdsWithin(CALL_MS, () => ifReadable(read)?.some((line) => line.includes(callId)) === true);
+  // An entry of the type `call-started` names the call too, but is written ahead of the messages.
+  const isCall = (line: string): boolean => line.includes(callId) && entryOf(line).type === "assistant";
+  await holdsWithin(CALL_MS, () => ifReadable(read)?.some(isCall) === true);
 }
 
 function saidSince({ file }: Host["session"], time: number): string | undefined {
