@@ -139,6 +139,8 @@ test("a file that was only renamed is read once its header has been on screen", 
 test("a staged text that has left the changes is not taken for its file", async () => {
   const working = { "a.txt": ["a\n", "b\n"] };
   const staged = ["a\n", "c\n", { path: "a.txt", isStagedText: true }];
-  const { screen } = await review(changes(working, { ...working, staged }));
-  expect(screen()).toContain("The staged text of a.txt is no longer in the diff.");
+  const withFile = await review(changes(working, { ...working, staged }));
+  expect(withFile.screen()).not.toContain("no longer in the diff");
+  const alone = await review(changes({ "b.txt": ["a\n", "b\n"] }, { staged }));
+  expect(alone.screen()).toContain("The staged text of a.txt is no longer in the diff.");
 });
