@@ -210,6 +210,17 @@ test("an idle Claude Code is listed until its next prompt, and a reply wakes it"
   expect(await tab.ending(third.id)).toMatchObject({ isStored: false });
 });
 
+test("a secret that Claude Code got through the MCP server is masked in its idle message", async ({ host }) => {
+  const secret = "hunter2-hunter2";
+  const { client, tab } = await setUp(host);
+  const askForToken = call({ questions: [{ question: "Which token?", type: "secret" }] }, "mcp__pi-ask-web__ask_user");
+  await startClaude(host, client, [askForToken, { text: `I used ${secret} for that.` }]);
+  const { id } = await tab.nextAsk();
+  const draft = { ...choice().value, text: secret, note: "", images: [] };
+  tab.end(id, await tab.ticket(id), { type: "send", local: [{ index: 0, draft }] });
+  expect((await tab.nextAsk()).context).toBe("I used [secret hidden] for that.");
+});
+
 test("without the mod nothing could wake Claude Code, so it is not listed as idle", async ({ host }) => {
   const { client, tab } = await setUp(host);
   removeMod(client);
