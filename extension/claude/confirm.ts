@@ -3,7 +3,7 @@
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { isAlive } from "../../server/record.ts";
-import { approves } from "../../server/store/delivery.ts";
+import { approves, saysSomething } from "../../server/store/delivery.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Progress } from "../../shared/ask/schema.ts";
 import { detach } from "./detach.ts";
@@ -105,7 +105,7 @@ function advanceTaken(ask: AskLife, stage: Progress["stage"]): void {
 function sendLate(ask: AskLife): void {
   const { lateRoute, ended } = ask.stored.state;
   const outcome = ended?.outcome;
-  const isNews = outcome?.status === "answered" || outcome?.message !== undefined;
+  const isNews = outcome !== undefined && saysSomething(outcome);
   if (!lateRoute || !isNews || (lateRoute.noApproval && approves(ask.stored, outcome))) ask.overrule([]);
   else ask.advance({ stage: "sent", waitsFor: lateRoute.waitsFor });
 }

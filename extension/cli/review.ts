@@ -1,8 +1,10 @@
 // `pi-ask-web review`: a review that the user starts, and whose delivery is this command's output.
+
 import { statSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { APPROVE, type ReviewSubject } from "../../shared/ask/started.ts";
 import { type Result, textOf } from "../../shared/result/result.ts";
+import { CHANGES_KEYWORDS } from "../../shared/review/repository/repository.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
@@ -25,7 +27,7 @@ const warn = (text: string): void => void process.stderr.write(`pi-ask-web: ${te
 function subjectIn(args: string[]): ReviewSubject {
   const [given = "uncommitted", ...more] = args;
   if (more.length > 0 || !given || given.startsWith("-")) throw new Error(USAGE);
-  const isKeyword = ["uncommitted", "staged", "branch"].includes(given);
+  const isKeyword = CHANGES_KEYWORDS.includes(given);
   return !isKeyword && isFile(given) ? { file: given } : { changes: given };
 }
 

@@ -1,7 +1,7 @@
 // Runs one agent's asks. A call opens an ask and waits on it. If the call ends first, the ask can stay open, and its
 // answer then goes to the host as a late answer.
 import type { AgentAsks } from "../../server/store/asks.ts";
-import { goesAhead } from "../../server/store/delivery.ts";
+import { goesAhead, saysSomething } from "../../server/store/delivery.ts";
 import { isUnderWay, type SavedState } from "../../server/store/format.ts";
 import type { History } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";
@@ -165,7 +165,7 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: 
     const sent = ask.stored.state.ended?.outcome;
     return {
       ask: ask.id,
-      isNews: sent?.status === "answered" || sent?.message !== undefined,
+      isNews: sent !== undefined && saysSomething(sent),
       isPrompt: isStartedByUser(ask.wentOn),
       waitFor: (what) => stage() === "sent" && waitFor(what),
       putBack: (what) => stage() === "confirming" && waitFor(what),

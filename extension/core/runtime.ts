@@ -1,4 +1,5 @@
 // What a host calls. It joins the settings, the store, the page and Herdr for one agent.
+
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { createAgentStore } from "../../server/store/agent-store.ts";
@@ -18,6 +19,7 @@ import { createHerdrStatus } from "./herdr/status.ts";
 import type { Host, LateAnswer, PageStatus } from "./host.ts";
 import { loadInTurns, onDemand } from "./load.ts";
 import type { PageSurface } from "./page/surface.ts";
+import { createQueue } from "./queue.ts";
 import { quietly } from "./quietly.ts";
 import { createSecretFiles } from "./secrets.ts";
 import { loadSettings, type Settings } from "./settings.ts";
@@ -87,21 +89,6 @@ const SWEEP_MS = 24 * 3600 * 1000;
 /** Loaded apart from the rest, so that the host's own question never waits for it. */
 const loadPageSurface = onDemand(() => import("./page/surface.ts"));
 const loadNotifier = onDemand(() => import("./notify/notifier.ts"));
-
-/** Gives a function that runs each task after the one before. If `signal` fires first, the task never runs. */
-function createQueue(): <T>(task: () => Promise<T>, signal: AbortSignal) => Promise<T | undefined> {
-  let tail: Promise<unknown> = Promise.resolve();
-  return (task, signal) =>
-    new Promise((resolve, reject) => {
-      const leave = (): void => resolve(undefined);
-      if (signal.aborted) return leave();
-      signal.addEventListener("abort", leave, { once: true });
-      tail = tail.then(() => {
-        signal.removeEventListener("abort", leave);
-        return signal.aborted ? undefined : task().then(resolve, reject);
-      });
-    });
-}
 
 /** An error about a subject is written for a model, and names the tool's arguments. The user needs only its cause. */
 function explainToUser(error: unknown): never {
@@ -190,7 +177,7 @@ export function createRuntime(folder: string): Runtime {
     showOnPage(ask, host, settings, opensPage) {
       showOnPage(ask, host, settings, opensPage);
       if (!ask.stored.state.wait) host.list?.(ask, settings);
-      // Any other ask without a call has had its wait already, or was opened by the user.
+      // Only an ask that never had a call needs this. The others were watched during their call, or are the user's own.
       if (ask.wentOn?.why === "pending" && opensPage) notifyIfAway(ask, host, settings);
     },
     showWaiting(ask, host, settings, { ended: callEnded }) {

@@ -1,5 +1,5 @@
 // Reads the changes that a value of `changes` stands for. It writes nothing in the repository.
-import type { Repository } from "../../../shared/review/repository/repository.ts";
+import { CHANGES_KEYWORDS, type Repository } from "../../../shared/review/repository/repository.ts";
 import { count } from "../../../shared/text/text.ts";
 import { diffTrees } from "./diff.ts";
 import { readEntries } from "./entries.ts";
@@ -15,8 +15,6 @@ export interface Changes {
   /** The bytes of its files, by their ids. */
   texts: Map<string, Buffer>;
 }
-
-const OF_WORKTREE = ["uncommitted", "staged", "branch"];
 
 async function describe(git: Git, { base, name, message }: Span, found: Found): Promise<Omit<Changes, "top">> {
   const { differences, notes } = found;
@@ -36,7 +34,7 @@ async function spanOfWorktree(git: Git, changes: string, head: string | undefine
 /** Rejects with the cause, in words that can follow a colon. */
 export async function readChanges(changes: string, cwd: string, signal?: AbortSignal): Promise<Changes> {
   const here = gitIn(cwd, signal);
-  const isOfWorktree = OF_WORKTREE.includes(changes);
+  const isOfWorktree = CHANGES_KEYWORDS.includes(changes);
   const [worktree, head] = await Promise.all([findWorktree(here, cwd), isOfWorktree ? headOf(here) : undefined]);
   const { top } = worktree;
   const git = gitIn(top, signal);

@@ -14,7 +14,7 @@ const ADVICE = "Ignore generated files, or review a part, such as the staged cha
 /** Other work runs after this many files have been looked at. */
 const FILES_IN_TURN = 100;
 
-/** `known` is how many files differ at least, and `listed` how many to name in the error. */
+/** Throws if `known` files are too many. `listed` is the count in the error, which is higher before renames are paired. */
 export function checkFiles(known: number, listed = known): void {
   if (known > LIMITS.changedFiles) throw new Error(`${listed} files differ, and the limit is 5,000. ${ADVICE}`);
 }

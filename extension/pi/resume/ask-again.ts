@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { saysSomething } from "../../../server/store/delivery.ts";
 import type { Outcome } from "../../../shared/ask/ending.ts";
 import { titleOf } from "../../../shared/ask/question.ts";
 import { formatResult } from "../../../shared/result/result.ts";
@@ -21,7 +22,7 @@ export async function askAgain(
     const { content, details } = formatResult(questions, outcome);
     const first = JSON.stringify(shorten(questions.map(titleOf)[0] ?? "", 80));
     const text = `Your ${call.name} call that began with ${first} was interrupted and asked again. Its result:\n`;
-    const isNews = outcome.status === "answered" || outcome.message !== undefined;
+    const isNews = saysSomething(outcome);
     courier.deliverResumed(outcome.ask, { content: [{ type: "text", text }, ...content], details }, isNews);
   }
 }

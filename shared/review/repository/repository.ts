@@ -1,6 +1,9 @@
 // The changes in a git repository, as an ask stores them and sends them to a surface. The texts of the files are not in
 // here. They are known by their ids, and load when they are needed.
 
+/** The values of `changes` that end in the working tree or the index. Git reads any other value as a revision. */
+export const CHANGES_KEYWORDS = ["uncommitted", "staged", "branch"];
+
 /** One side of a changed file. */
 export interface Content {
   /** Git's id of the bytes, or of a submodule's commit. A file too large to read has an id made of its size and times. */
