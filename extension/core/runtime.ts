@@ -14,15 +14,14 @@ import type { Questionnaire } from "../../shared/ask/question.ts";
 import { questionnaireFor, type ReviewSubject } from "../../shared/ask/started.ts";
 import { isIdle } from "../../shared/ask/wait.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
-import { createAsking, type Surfaces } from "./asking.ts";
-import { createHerdrStatus } from "./herdr/status.ts";
+import { createAsking } from "./asking.ts";
 import type { Host, LateAnswer, PageStatus } from "./host.ts";
-import { loadInTurns, onDemand } from "./load.ts";
-import type { PageSurface } from "./page/surface.ts";
+import { loadInTurns } from "./load.ts";
 import { createQueue } from "./queue.ts";
 import { quietly } from "./quietly.ts";
 import { createSecretFiles } from "./secrets.ts";
 import { loadSettings, type Settings } from "./settings.ts";
+import { createSurfaces } from "./surfaces.ts";
 
 export interface Runtime {
   /**
@@ -86,10 +85,6 @@ export interface Runtime {
 const SHUTDOWN_MS = 3000;
 const SWEEP_MS = 24 * 3600 * 1000;
 
-/** Loaded apart from the rest, so that the host's own question never waits for it. */
-const loadPageSurface = onDemand(() => import("./page/surface.ts"));
-const loadNotifier = onDemand(() => import("./notify/notifier.ts"));
-
 /** An error about a subject is written for a model, and names the tool's arguments. The user needs only its cause. */
 function explainToUser(error: unknown): never {
   const cause = error instanceof Error ? error.cause : undefined;
@@ -99,20 +94,15 @@ function explainToUser(error: unknown): never {
 /** `folder` is Pi's agent folder, which holds the settings and our private files for every host. */
 export function createRuntime(folder: string): Runtime {
   const inTurn = createQueue();
-  const herdr = createHerdrStatus();
   const secrets = createSecretFiles(folder);
   const privateFolder = join(folder, "ask-web");
   const asks = createAgentAsks(createAgentStore(createFileStore(privateFolder), cannotSave));
   const stopped = new AbortController();
   const warned = new Set<string>();
-  /** The asks that will be notified if the user stays away. A repeated call does not start their time again. */
-  const watched = new WeakSet<AskLife>();
   /** The host of the latest call, which shows the warnings that belong to no call. */
   let latestHost: Host | undefined;
   /** The last ask, if it ended with Reply instead and the tab has yet to get the model's answer. */
   let replied: { id: string; host: Host } | undefined;
-  let page: PageSurface | undefined;
-  const pageStatus = { isConnected: () => page?.isConnected() === true, expectsTab: () => page?.expectsTab() === true };
   let turns = 0;
   let nextSweep = 0;
 
@@ -134,66 +124,8 @@ export function createRuntime(folder: string): Runtime {
     await Promise.all([secrets.sweep(), sweepStore(privateFolder)]);
   }
 
-  async function loadPage(settings: Settings): Promise<PageSurface | undefined> {
-    if (!settings.page) return undefined;
-    const { createPageSurface } = await loadPageSurface();
-    if (stopped.signal.aborted) return undefined;
-    page ??= createPageSurface(privateFolder, asks, startReview);
-    return page;
-  }
-
-  function showOnPage(ask: AskLife, host: Host, settings: Settings, opensPage: boolean): PageStatus {
-    const reached = new Promise<boolean>((settled) => {
-      function failed(error: unknown): void {
-        const hasTerminal = host.asksIn === "terminal" || host.asksIn === "client";
-        if (!host.wait)
-          warnOnce(host, `No page${hasTerminal ? ", so answer in the terminal" : ""}: ${describeError(error)}.`);
-        settled(false);
-      }
-      loadPage(settings)
-        .then((surface) =>
-          surface ? surface.show(ask, { host, settings, opensPage, settled, failed }) : settled(false),
-        )
-        .catch(failed);
-    });
-    return { reached, ...pageStatus };
-  }
-
-  function notifyIfAway(ask: AskLife, host: Host, settings: Settings): void {
-    const { notify: target, notifyAfter, url } = settings;
-    if (!target || isIdle(ask.stored.state) || ask.stored.state.notified || watched.has(ask)) return;
-    watched.add(ask);
-    async function link(): Promise<string | undefined> {
-      const surface = url ? await loadPage(settings) : undefined;
-      return ask.signal.aborted ? undefined : surface?.linkToOne(ask, host, settings);
-    }
-    const notifying = { target, afterMs: notifyAfter * 1000, privateFolder, link, stopped: stopped.signal };
-    loadNotifier()
-      .then(({ notifyWhenAway }) => notifyWhenAway(ask, notifying))
-      .catch((error: unknown) => warnOnce({ warn: host.warnOnReturn ?? host.warn }, describeError(error), "notify"));
-  }
-
-  const surfaces: Surfaces = {
-    showOnPage(ask, host, settings, opensPage) {
-      showOnPage(ask, host, settings, opensPage);
-      if (!ask.stored.state.wait) host.list?.(ask, settings);
-      // Only an ask that never had a call needs this. The others were watched during their call, or are the user's own.
-      if (ask.wentOn?.why === "pending" && opensPage) notifyIfAway(ask, host, settings);
-    },
-    showWaiting(ask, host, settings, { ended: callEnded }) {
-      const status = showOnPage(ask, host, settings, true);
-      notifyIfAway(ask, host, settings);
-      const agent = host.name.toLowerCase();
-      const blockPane = (): Promise<boolean> => herdr.block(agent, callEnded);
-      const presented = host.present(ask, { settings, page: status, callEnded, blockPane });
-      if (!host.wait) herdr.showInSidebar(ask, agent, callEnded);
-      return presented.catch((error: unknown) => {
-        if (!status.isConnected()) throw new Error(`The question could not be shown: ${describeError(error)}`);
-        host.warn(`The terminal cannot ask (${describeError(error)}). Answer on the page.`);
-      });
-    },
-    unreadable: (host, error) => warnOnce(host, `Earlier drafts cannot be restored: ${describeError(error)}.`, "read"),
-  };
+  const surfaces = createSurfaces({ privateFolder, asks, stopped: stopped.signal, warnOnce, startReview });
+  const { loadPage } = surfaces;
   const asking = createAsking(asks, surfaces, secrets.hide);
 
   asks.subscribe((ask, event) => {
@@ -254,7 +186,7 @@ export function createRuntime(folder: string): Runtime {
     const found = asks.find(id);
     if (!found) return;
     change(found);
-    if (page?.isConnected()) return;
+    if (surfaces.status.isConnected()) return;
     const { settings } = await loadSettings(folder);
     // A tab that joins this agent is told of its last endings. Without a server there is no tab.
     await (await loadPage(settings))?.hasTab(host, settings);
@@ -290,7 +222,7 @@ export function createRuntime(folder: string): Runtime {
     },
     asks,
     letGo: asks.letGo,
-    page: pageStatus,
+    page: surfaces.status,
     settle,
     delivered: (id, host) => settle(id, host, (found) => found.advance({ stage: "delivered" })),
     undelivered: asking.undelivered,
@@ -306,7 +238,7 @@ export function createRuntime(folder: string): Runtime {
     turnEnded() {
       turns++;
       asking.noteWhatWasSaid();
-      page?.turnEnded();
+      surfaces.loadedPage()?.turnEnded();
     },
     agentStopped() {
       asking.noteWhatWasSaid();
@@ -314,7 +246,7 @@ export function createRuntime(folder: string): Runtime {
       if (asks.held().some(({ id }) => id === replied?.id)) return;
       const text = replied?.host.saidSince?.(replied.id);
       if (!replied || !text) return;
-      page?.showProse(replied.id, text);
+      surfaces.loadedPage()?.showProse(replied.id, text);
       replied = undefined;
     },
     async link(host) {
@@ -353,7 +285,7 @@ export function createRuntime(folder: string): Runtime {
       stopped.abort();
       secrets.removeAll();
       const timer = new AbortController();
-      const closed = Promise.allSettled([page?.close(), herdr.flushed()]);
+      const closed = surfaces.close();
       await Promise.race([closed, delay(SHUTDOWN_MS, undefined, { signal: timer.signal })]);
       timer.abort();
     },
