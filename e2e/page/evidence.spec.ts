@@ -21,7 +21,7 @@ import {
   visit,
 } from "../support/test.ts";
 
-test("the page is one script and one stylesheet of about 150 kB as sent, and an edit sends one field", async ({
+test("the page is one script and one stylesheet of at most 150 kB as sent, and an edit sends one field", async ({
   host,
   page,
 }) => {
@@ -32,8 +32,7 @@ test("the page is one script and one stylesheet of about 150 kB as sent, and an 
   page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
   const options = [{ label: "SQLite", description: "One file (`app.db`), no server." }];
   await openPage(host, page, { questions: [{ ...DATABASE, options }, DROP] });
-  // The benchmark holds it to its budget of 150 kB. This catches a library that enters the bundle by mistake.
-  expect((await loaded()).asSent).toBeLessThanOrEqual(153_000);
+  expect((await loaded()).asSent).toBeLessThanOrEqual(150_000);
   expect(fetched.sort()).toEqual(["document", "script", "stylesheet"]);
   await press(page, "1");
   await expect

@@ -1,5 +1,5 @@
 // What the lines above a file's first hunk say about the file.
-import { parsePatch } from "diff";
+import { parsePatch } from "diff/lib/patch/parse.js";
 import { markHidden } from "../../text/hidden.ts";
 import type { ChangedFile } from "../file.ts";
 

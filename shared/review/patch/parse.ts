@@ -1,5 +1,7 @@
 // Finds the files of a diff in a text. Each is parsed alone, so a mistake in one costs only its own line numbers.
-import { parsePatch, type StructuredPatchHunk } from "diff";
+import type { StructuredPatchHunk } from "diff";
+// The package's index would bring all of its comparing code into the page.
+import { parsePatch } from "diff/lib/patch/parse.js";
 import { withoutReturn, withoutReturnsInProse } from "../../text/line-ends.ts";
 import type { DiffFile, DiffPart, DiffRow } from "../diff.ts";
 import { SUBMODULE_MODE } from "../file.ts";
