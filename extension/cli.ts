@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `pi-ask-web` command. It is built into `dist/server`, and needs no Pi.
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describeError } from "../shared/text/excerpt.ts";
 
@@ -12,12 +12,20 @@ const USAGE = `Usage: pi-ask-web COMMAND
   open                    Open the tab that shows every agent's questions. In a terminal, also print its link.
   notify                  Send a test notification, as the setting "notify" says.
   setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
+  doctor                  Say what works, and what to run if it does not. Exits with 1 if something is broken.
   mcp [--limit SECONDS]   Serve the tool to an MCP client on stdio. The limit is how long the client waits for a call.
 `;
 
 /** Pi's agent folder, found as Pi finds it. */
 function agentFolder(): string {
   return process.env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[\\/])/, homedir()) || join(homedir(), ".pi", "agent");
+}
+
+/** Most checks load only if the libraries that they import are installed. */
+async function doctor(): Promise<number> {
+  const root = resolve(fileURLToPath(import.meta.url), "..", "..", "..");
+  const { runDoctor } = await import("./cli/doctor/doctor.mjs");
+  return runDoctor(root, async () => (await import("./cli/doctor/checks.ts")).checkParts(agentFolder(), root));
 }
 
 const isHelp = (arg: string): boolean => arg === "--help" || arg === "-h";
@@ -30,6 +38,7 @@ try {
   else if (args[0] === "review" && !args.some(isHelp))
     process.exitCode = await (await import("./cli/review.ts")).runReview(agentFolder(), args.slice(1));
   else if (command === "notify") await (await import("./cli/notify.ts")).sendTestNotification(agentFolder());
+  else if (command === "doctor") process.exitCode = await doctor();
   else if (command === "hook claude") await (await import("./claude/hook.ts")).runHook(agentFolder());
   else if (command === "hook confirm") await (await import("./claude/confirm.ts")).runConfirmCommand(agentFolder());
   else if (command === "hook prompt") await (await import("./claude/prompt-hook.ts")).runPromptHook(agentFolder());

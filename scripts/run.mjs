@@ -1,5 +1,5 @@
 // The entry of the npm scripts.
-import { build, prepare, setUp, setUpAgent } from "./setup.mjs";
+import { build, doctor, prepare, setUp, setUpAgent } from "./setup.mjs";
 
 const [command, ...args] = process.argv.slice(2);
 
@@ -7,6 +7,7 @@ try {
   if (command === "prepare") prepare();
   else if (command === "build") build();
   else if (command === "setup") process.exitCode = setUpAgent(args);
+  else if (command === "doctor") process.exitCode = await doctor();
   else {
     setUp();
     // Node 20 cannot run TypeScript by itself.

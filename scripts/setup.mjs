@@ -1,8 +1,10 @@
 // Installs and builds what is missing. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, statSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { checkBuild, hasFreshPackages, isBuilt, isClone } from "../extension/cli/doctor/build.mjs";
+import { runDoctor } from "../extension/cli/doctor/doctor.mjs";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CURRENT_PI = join(ROOT, "e2e", "current-pi");
@@ -39,27 +41,13 @@ function npm(args, cwd = ROOT) {
 }
 
 /**
- * @param {string} path
- * @returns {number} When anything in it last changed, or 0 if it is not there. Tests and tools' caches do not count.
- */
-function changedAt(path) {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats?.mtimeMs ?? 0;
-  const names = readdirSync(path).filter((name) => name !== "node_modules" && !name.endsWith(".test.ts"));
-  return Math.max(0, ...names.map((name) => changedAt(join(path, name))));
-}
-
-/**
  * @param {string} folder
  * @param {string} needed A package that a complete install has.
  * @param {string[]} flags
  * @returns {void}
  */
 function install(folder, needed, flags) {
-  const modules = join(folder, "node_modules");
-  // Allows a second of difference, since npm writes the two files in either order.
-  const fresh = changedAt(join(modules, ".package-lock.json")) + 1000 >= changedAt(join(folder, "package-lock.json"));
-  if (fresh && existsSync(join(modules, needed))) return;
+  if (hasFreshPackages(folder) && existsSync(join(folder, "node_modules", needed))) return;
   console.error(`Installing packages in ${folder}`);
   npm(["ci", ...flags], folder);
 }
@@ -72,27 +60,6 @@ export function build() {
   run(process.execPath, [join("node_modules", "typescript", "bin", "tsc"), "-p", "tsconfig.types.json"]);
 }
 
-/** @returns {boolean} */
-function isBuilt() {
-  const sources = [
-    "web",
-    "server",
-    "shared",
-    "extension/api.ts",
-    "extension/cli.ts",
-    "extension/cli",
-    "extension/claude",
-    "extension/core",
-    "extension/mcp",
-    "vite.config.ts",
-    "package-lock.json",
-  ];
-  const outputs = ["dist/page/index.html", "dist/server/main.js", "dist/types/extension/api.d.ts"];
-  /** @type {(paths: string[]) => number[]} */
-  const times = (paths) => paths.map((path) => changedAt(join(ROOT, path)));
-  return Math.min(...times(outputs)) > Math.max(...times(sources));
-}
-
 /**
  * Makes a checkout ready for the demo, the tests or the benchmark.
  * @returns {void}
@@ -100,7 +67,17 @@ function isBuilt() {
 export function setUp() {
   install(ROOT, "vite", ["--include=dev"]);
   if (RUNS_CURRENT_PI) install(CURRENT_PI, "@earendil-works/pi-coding-agent", ["--legacy-peer-deps"]);
-  if (!isBuilt()) build();
+  if (!isBuilt(ROOT)) build();
+}
+
+/**
+ * Runs the built `pi-ask-web`.
+ * @param {string[]} args
+ * @returns {number} The exit code.
+ */
+function runCommand(args) {
+  const script = join(ROOT, "dist", "server", "cli.js");
+  return spawnSync(process.execPath, [script, ...args], { stdio: "inherit" }).status ?? 1;
 }
 
 /**
@@ -109,14 +86,21 @@ export function setUp() {
  * @returns {number} The exit code.
  */
 export function setUpAgent(args) {
-  if (existsSync(join(ROOT, "web")) && !(isBuilt() && existsSync(join(ROOT, "node_modules")))) {
+  if (isClone(ROOT) && !(isBuilt(ROOT) && existsSync(join(ROOT, "node_modules")))) {
     install(ROOT, "vite", ["--include=dev"]);
     build();
   }
   // npm keeps a flag for itself unless `--` comes first.
   const kept = process.env.npm_config_remove ? ["--remove"] : [];
-  const command = [join(ROOT, "dist", "server", "cli.js"), "setup", ...args, ...kept];
-  return spawnSync(process.execPath, command, { stdio: "inherit" }).status ?? 1;
+  return runCommand(["setup", ...args, ...kept]);
+}
+
+/**
+ * Runs `pi-ask-web doctor`, and builds nothing. An outdated build is not run, since its checks are outdated too.
+ * @returns {Promise<number>} The exit code.
+ */
+export async function doctor() {
+  return checkBuild(ROOT).state === "ok" ? runCommand(["doctor"]) : runDoctor(ROOT);
 }
 
 /**
@@ -124,8 +108,7 @@ export function setUpAgent(args) {
  * @returns {void}
  */
 export function prepare() {
-  // An unpacked tarball comes built, and without the page's source.
-  if (!existsSync(join(ROOT, "web")) || isBuilt()) return;
+  if (!isClone(ROOT) || isBuilt(ROOT)) return;
   const borrows = !existsSync(join(ROOT, "node_modules", "vite"));
   if (borrows) npm(["install", "--include=dev", "--no-save"]);
   build();

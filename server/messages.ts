@@ -18,9 +18,12 @@ export const ChallengeMessage = Type.Object({ type: Type.Literal("challenge"), n
 const Identity = Type.Object({ session: Id, pid: Type.Integer({ minimum: 1 }), ask: Type.Optional(Id), build: Build });
 export type Identity = Static<typeof Identity>;
 
-/** A client's reply to the challenge. */
+/** A client's reply to the challenge. An agent's socket that names no agent gets the `Status`, and is closed. */
 export const Proof = Type.Object({ type: Type.Literal("proof"), proof: Id, agent: Type.Optional(Identity) });
 export type Proof = Static<typeof Proof>;
+
+export const Status = Type.Object({ type: Type.Literal("status"), tabs: Type.Integer() });
+export type Status = Static<typeof Status>;
 
 export const Ping = Type.Object({ type: Type.Literal("ping") });
 

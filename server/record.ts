@@ -63,6 +63,12 @@ export function recordPath(folder: string, port: number, owner = ""): string {
   return join(folder, `${PREFIX}${PROTOCOL}-${port}-${shortHash(machineId(), owner)}.json`);
 }
 
+/** The reverse of `recordPath`, for a record of any version. Gives undefined for the name of any other file. */
+export function parseRecordName(name: string): { protocol: number; port: number } | undefined {
+  const match = new RegExp(`^${PREFIX}(\\d+)-(\\d+)-\\w+\\.json$`).exec(name);
+  return match ? { protocol: Number(match[1]), port: Number(match[2]) } : undefined;
+}
+
 /** Gives undefined if the file is missing or damaged. */
 export function readRecord(file: string): ServerRecord | undefined {
   try {

@@ -37,7 +37,7 @@ interface Rule<T> {
   read(value: unknown): T | undefined;
 }
 
-const FILE = "ask-web.json";
+export const SETTINGS_FILE = "ask-web.json";
 
 const word = (value: unknown): string => (typeof value === "object" ? "" : String(value).trim().toLowerCase());
 
@@ -131,12 +131,12 @@ export const SETTING_VARIABLES: string[] = Object.keys(RULES).map(variableOf);
 
 async function readFile(folder: string, warnings: string[]): Promise<object> {
   try {
-    const stored = (await decodeJson(readFileSync(join(folder, FILE)))) ?? {};
+    const stored = (await decodeJson(readFileSync(join(folder, SETTINGS_FILE)))) ?? {};
     if (typeof stored !== "object" || Array.isArray(stored)) throw new Error("not a JSON object");
     return stored;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") warnings.push(`${FILE} is ignored: ${message}.`);
+    if (code !== "ENOENT") warnings.push(`${SETTINGS_FILE} is ignored: ${message}.`);
     return {};
   }
 }
@@ -162,10 +162,15 @@ export async function loadSettings(
     if (given === undefined || given === null) continue;
     const value = rule.read(given);
     if (value !== undefined) Object.assign(chosen, { [name]: value });
-    else warnings.push(`${name} in ${env[variable] ? variable : FILE} must be ${rule.expected}. Using the default.`);
+    else
+      warnings.push(
+        `${name} in ${env[variable] ? variable : SETTINGS_FILE} must be ${rule.expected}. Using the default.`,
+      );
   }
   for (const { key } of stored.values()) {
-    if (key !== "$schema") warnings.push(`${FILE} has an unknown setting, ${JSON.stringify(key)}.`);
+    // Anything but words may be a notification's address in the wrong place, and warnings end up in transcripts.
+    const shown = /^[a-z _-]{1,40}\d?$/i.test(key) ? JSON.stringify(key) : "whose name is not a plain word";
+    if (key !== "$schema") warnings.push(`${SETTINGS_FILE} has an unknown setting, ${shown}.`);
   }
   // A user who sets `openCommand` expects it to run, so `open` then defaults to the browser.
   if (chosen.openCommand) chosen.open ??= "browser";

@@ -5,7 +5,7 @@ import { createAssembler } from "../../shared/protocol/frames.ts";
 import type { ServerNews } from "../../shared/protocol/messages.ts";
 import { ServerRequest } from "../../shared/protocol/page-messages.ts";
 import { isNewer } from "../build.ts";
-import { type ForAgent, FromAgent, type Identity, ToAgent, type Welcome } from "../messages.ts";
+import { type ForAgent, FromAgent, type Identity, type Status, ToAgent, type Welcome } from "../messages.ts";
 import type { Build } from "../record.ts";
 import type { Archive } from "./archive.ts";
 import { closeIfExpired, joined, type PageSocket, pageSocketOf } from "./joined-page.ts";
@@ -219,5 +219,10 @@ export function createRouter(options: RouterOptions): Router {
     };
   }
 
-  return { addPage, addAgent };
+  function status(): Status {
+    // A tab can have a stalled socket beside its new one.
+    return { type: "status", tabs: new Set([...pages.values()].map(({ page }) => page)).size };
+  }
+
+  return { addPage, addAgent, status };
 }

@@ -3,7 +3,7 @@ import { Value } from "typebox/value";
 import { CLOSE } from "../../shared/protocol/constants.ts";
 import { isPart, toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
-import { Hello, type Identity, Ping, Proof } from "../messages.ts";
+import { Hello, type Identity, Ping, Proof, type Status } from "../messages.ts";
 import type { Backlog } from "./backlog.ts";
 import { type Access, matches, type TokenStore } from "./tokens.ts";
 
@@ -26,6 +26,7 @@ export interface PeerListener {
 export interface Router {
   addPage(peer: Peer, page: string, access: Access): PeerListener;
   addAgent(peer: Peer, identity: Identity): PeerListener;
+  status(): Status;
 }
 
 /** The secrets that authenticate a socket, and the router that it joins afterwards. */
@@ -44,7 +45,7 @@ const HEARTBEAT_MS = 15_000;
 /** What a browser closes with when its tab is closed or reloaded, and other clients when they are done. */
 const CLOSED_ON_PURPOSE = [1000, 1001, 1005];
 
-/** Runs the challenge. Gives a function that joins the router, or undefined if the token or the proof is wrong. */
+/** Runs the challenge. Gives a function that joins the router, or undefined if the client may not join it. */
 async function authenticate(
   hello: Hello,
   peer: Peer,
@@ -61,7 +62,10 @@ async function authenticate(
   const reply = await next();
   if (!Value.Check(Proof, reply) || !matches(reply.proof, theirs)) return undefined;
   const { agent } = reply;
-  if (hello.type === "agent") return agent && (() => router.addAgent(peer, agent));
+  if (hello.type === "agent") {
+    if (!agent) peer.send(router.status());
+    return agent && (() => router.addAgent(peer, agent));
+  }
   if (!pass?.use(hello.page)) return undefined;
   if (secret !== pass.access.token) peer.send({ type: "token", token: pass.access.token });
   return () => router.addPage(peer, hello.page, pass.access);
