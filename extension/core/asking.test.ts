@@ -219,7 +219,7 @@ describe("after its call has ended", () => {
     expect(textOf(answers[1].take())).toMatch(/: no\nThe file has changed/);
   });
 
-  test("a late approval whose file is gone returns once, with the reason", async () => {
+  test("a late approval whose file is gone returns with the reason, and cannot be sent again", async () => {
     const { startAgent, folder } = world();
     const { timeOut, answers, runtime } = startAgent();
     act(await timeOut(PLAN), YES, NEXT);
@@ -227,8 +227,8 @@ describe("after its call has ended", () => {
     expect(answers[0].take()).toBeUndefined();
     const [again] = openAsksOf(runtime);
     expect(again.wentOn.returned).toBe("gone");
-    act(again, YES, NEXT);
-    expect(textOf(answers[1].take())).toMatch(/: yes\nThe file has changed/);
+    expect(act(again, YES, NEXT)).toMatch(/^Not sent: the file is gone/);
+    expect(answers).toHaveLength(1);
   });
 
   test("a repeated call hears that its ask was dismissed meanwhile, and the call after it asks anew", async () => {

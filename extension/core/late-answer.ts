@@ -24,8 +24,7 @@ function sentOutcome({ id, stored }: AskLife): Outcome | undefined {
 export function returnIfChanged(asks: AgentAsks, ask: AskLife, version: DiskVersion): boolean {
   const outcome = sentOutcome(ask);
   const isSent = ask.stored.state.ended?.progress?.stage === "sent";
-  // With `fileChanged`, the user has sent it although the file was gone, and the model is told so.
-  if (!outcome || !isSent || outcome.fileChanged || !goesAhead(ask.stored, outcome)) return false;
+  if (!outcome || !isSent || !goesAhead(ask.stored, outcome)) return false;
   const file = version.check(true);
   if (file === "same") return false;
   ask.takeBack();

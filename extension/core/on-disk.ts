@@ -25,8 +25,10 @@ export interface DiskVersion {
   next(replaces: string): DiskVersion;
 }
 
-/** A file that never stops changing, such as a log, must not make the ask unanswerable. */
+/** A file may never stop changing, as a log does. After this many holds, only an approval is held again. */
 const MAX_FILE_HOLDS = 3;
+
+const FILE_IS_GONE = { reason: "Not sent: the file is gone or cannot be shown. You can still use Reply instead." };
 
 const loadGit = onDemand(() => import("./git/changes.ts"));
 
@@ -36,9 +38,11 @@ function fileVersion(file: ShownFile | undefined, holds = 0, replaces?: string):
     path: file?.path,
     documents: { fileText: file?.text },
     replaces,
-    check() {
+    check(mayGoAhead) {
       now = file?.reread();
-      return now === file ? "same" : now && holds < MAX_FILE_HOLDS ? "new" : "outdated";
+      if (now === file) return "same";
+      if (!now) return mayGoAhead ? FILE_IS_GONE : "outdated";
+      return mayGoAhead || holds < MAX_FILE_HOLDS ? "new" : "outdated";
     },
     next: (id) => fileVersion(now, holds + 1, id),
   };

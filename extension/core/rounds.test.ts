@@ -230,18 +230,25 @@ test("a file that was only saved with other line endings says so in its next rou
   expect(prepareDocument(review).summary).toMatch(/^Only line endings/);
 });
 
-test("if the file is gone, or never stops changing, the model is told that the answer is about the earlier text", async () => {
-  const { ask, next, write, cwd } = session();
-  const expected = "1 -> yes\nThe file has changed since the user saw it. The answer is about the earlier text.";
+const NO_TO_EARLIER_TEXT = "1 -> no\nThe file has changed since the user saw it. The answer is about the earlier text.";
+
+test("a file that is gone cannot be approved, and a No goes with a warning", async () => {
+  const { ask, cwd } = session();
   const gone = await ask(PLAN);
   rmSync(join(cwd, "plan.md"));
   gone.act(...YES);
-  expect(await gone.result()).toBe(expected);
+  expect(gone.ask.signal.aborted).toBe(false);
+  gone.act(...NO);
+  expect(await gone.result()).toBe(NO_TO_EARLIER_TEXT);
+});
+
+test("a file that never stops changing holds every approval, and then lets a No go with a warning", async () => {
+  const { ask, next, write } = session();
   const growing = await ask(PLAN);
-  for (let send = 0; send < 4; send++) {
+  for (const [send, answer] of [YES, YES, YES, YES, YES, NO].entries()) {
     const { act } = send ? await next() : growing;
     write(`Line ${send}`);
-    act(...YES);
+    act(...answer);
   }
-  expect(await growing.result()).toBe(expected);
+  expect(await growing.result()).toBe(NO_TO_EARLIER_TEXT);
 });

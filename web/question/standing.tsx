@@ -45,18 +45,15 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
   started: "gets this review only when you send it",
 };
 
-const CHANGES_ARE_GONE = "Your approval was not sent, because the repository no longer has these changes.";
-const FILE_IS_GONE =
-  "Your approval was not sent, because the file is gone. If you send it again, the model is told so.";
 
 function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
   const heading = `${host} ${WHAT_HAPPENED[why === "started" && !ask.isHeld.value ? "left" : why]}.`;
   const heldAdvice = why === "timed_out" || why === "left" ? "You can still send one." : "";
   const usualAdvice = ask.isHeld.value ? heldAdvice : lateAdvice(ask);
-  const whyReturned = ask.snapshot.changes ? CHANGES_ARE_GONE : FILE_IS_GONE;
+  const missing = ask.snapshot.changes ? "the repository no longer has these changes" : "the file is gone";
   // The next round of a changed file says by itself why nothing was sent.
-  const advice = returned === "gone" ? whyReturned : usualAdvice;
+  const advice = returned === "gone" ? `Your approval was not sent, because ${missing}.` : usualAdvice;
   return (
     <div class="banner calm went-on">
       <p role="status">
