@@ -17,6 +17,7 @@ export const KEY = {
   ctrlC: "\x03",
   ctrlG: "\x07",
   ctrlJ: "\n",
+  ctrlR: "\x12",
   alt: (letter: string) => `\x1b${letter}`,
   paste: (text: string) => `\x1b[200~${text}\x1b[201~`,
 };

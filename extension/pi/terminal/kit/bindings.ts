@@ -43,6 +43,9 @@ const DEFAULTS = {
   fill: ["alt+l", "f10"],
   // Many desktops keep F11 for themselves.
   fold: ["alt+t", "ctrl+t", "f11"],
+  // These act on a thread in the reader, where no editor has the keys. A plain letter could be stray typing.
+  resolve: ["ctrl+r"],
+  sendAgain: ["ctrl+s"],
 } satisfies Record<string, KeyId[]>;
 
 export type KeyName = keyof typeof DEFAULTS;

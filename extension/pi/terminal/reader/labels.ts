@@ -13,7 +13,7 @@ import type { Contents } from "./contents.ts";
 import { type Item, takesComments } from "./item.ts";
 import { currentFile, foldAtHand, openThreadItems } from "./moves.ts";
 import type { Progress } from "./progress.ts";
-import { THREAD_KEYS, threadAtHand } from "./thread-keys.ts";
+import { threadAtHand } from "./thread-keys.ts";
 import type { Viewport } from "./viewport.ts";
 
 const CHANGE_MARKS = {
@@ -98,9 +98,9 @@ function threadHints(view: Viewport): (Hint | false)[] {
   const thread = threadAtHand(view)?.thread;
   if (!thread || !view.target()?.thread) return [];
   return [
-    [THREAD_KEYS.resolve, thread.resolved ? "reopen" : "resolve"],
-    !thread.draft && !thread.resolved && [THREAD_KEYS.sendAgain, "send again"],
-    thread.sendsAgain && [THREAD_KEYS.sendAgain, "do not send"],
+    [keyLabel("resolve"), thread.resolved ? "reopen" : "resolve"],
+    !thread.draft && !thread.resolved && [keyLabel("sendAgain"), "send again"],
+    thread.sendsAgain && [keyLabel("sendAgain"), "do not send"],
   ];
 }
 

@@ -27,7 +27,7 @@ import type { Mode } from "./mode.ts";
 import { createMoves, foldAtHand, toSection } from "./moves.ts";
 import { createProgress } from "./progress.ts";
 import { createSearch, typeSearch } from "./search.ts";
-import { continuesWord, threadCommands } from "./thread-keys.ts";
+import { threadCommands } from "./thread-keys.ts";
 import { createViewport } from "./viewport.ts";
 
 export interface Reader {
@@ -103,7 +103,6 @@ export function createReader(
       "/": () => enter(typeSearch(search, createTextBox(tui, theme))),
       ...(isDiff && { f: () => enter(listFiles(contents, view, controller, createTextBox(tui, theme), theme)) }),
       ...(foldAtHand(contents, view) && { [MOVE_KEYS.fold]: moves.fold }),
-      ...threadCommands(view, controller),
       ...(search.status() && { n: () => search.step(1), N: () => search.step(-1) }),
     };
     const move = moveFor(letter, reviews);
@@ -115,11 +114,11 @@ export function createReader(
     const typed = { at: performance.now(), inDocument: true };
     // In the middle of other typing, a letter is text and never a command.
     const { run } = controller.steps;
-    const isAlone = name === "char" && !isInRun(run, typed.at, true) && !continuesWord(run, input.text, typed.at);
+    const isAlone = name === "char" && !isInRun(run, typed.at, true);
     const letter = isAlone ? input.text : "";
     if (WIZARD_KEYS.includes(name) || letter === "?") return false;
     search.stopWaiting();
-    const command = letterCommand(letter) ?? keys[name];
+    const command = letterCommand(letter) ?? keys[name] ?? threadCommands(view, controller)[name];
     if (command) {
       controller.dispatch(letter.trim() ? { type: "command", text: letter, at: typed.at } : { type: "endRun" });
       command();

@@ -19,6 +19,8 @@ import {
 } from "./testing.ts";
 
 const BACKSPACE = "\x7f";
+const RESOLVE = "\x12";
+const SEND_AGAIN = "\x13";
 const withThreads = (threads = THREADS, more = {}) =>
   read({ ...documents("a.md", REVISED, PLAN, { threads }), ...more }, 70);
 
@@ -57,36 +59,36 @@ test("no line of a reply looks like the user's, whatever it holds", () => {
   expect(lines.filter((line) => !/^ +┆ (Agent| {5}) /.test(line))).toEqual([]);
 });
 
-test("t goes through the open threads, r resolves one, and r again opens it", () => {
+test("t goes through the open threads, Ctrl+R resolves one, and Ctrl+R again opens it", () => {
   const { ask, press, screen } = withThreads();
   press("tt");
   expect(screen()).toMatch(/thread 2 of 2[\s\S]*› +╭ #2/);
-  press("r");
+  press([RESOLVE]);
   expect(ask.state.resolved).toEqual({ cthread2: true });
   expect(screen()).toMatch(/1 open thread\.\n[\s\S]*› +▸ #2 ✓ Resolved · You: Which one\?\n/);
-  press("r");
+  press([RESOLVE]);
   expect(ask.state.resolved).toEqual({});
-  press("rtt");
+  press([RESOLVE, "t", "t"]);
   expect(screen()).toMatch(/thread 1 of 1[\s\S]*› +╭ #1/);
   press([PICK, DOWN, DOWN, " "]);
   expect(ask.state.resolved).toEqual({});
 });
 
-test("nothing is sent again but by s, which a second s takes back", () => {
+test("nothing is sent again but by Ctrl+S, which a second Ctrl+S takes back", () => {
   const { ask, press, screen } = withThreads();
   press("T");
   expect(commentsOf(ask)).toEqual([]);
-  press("s");
+  press([SEND_AGAIN]);
   expect(ask.state.comments).toMatchObject({ cthread2: { text: "Which one?" } });
   expect(screen()).toContain("│ ↳ Which one? (to be sent again)");
   expect(screen()).not.toContain("got no change");
-  press("s");
+  press([SEND_AGAIN]);
   expect(commentsOf(ask)).toEqual([]);
 });
 
-test("an answer is drafted in its thread, s leaves it alone, and Backspace moves it to Unsent", () => {
+test("an answer is drafted in its thread, Ctrl+S leaves it alone, and Backspace moves it to Unsent", () => {
   const { ask, press, screen } = withThreads();
-  press(["t", PICK, ..."still too long", ENTER, "s"]);
+  press(["t", PICK, ..."still too long", ENTER, SEND_AGAIN]);
   expect(ask.state.comments).toMatchObject({ cthread1: { line: 4, text: "still too long" } });
   expect(screen()).toMatch(/Agent Now 7\.\n +│ ↳ still too long \(to be sent\)/);
   press([PICK, BACKSPACE]);
@@ -94,7 +96,7 @@ test("an answer is drafted in its thread, s leaves it alone, and Backspace moves
   expect(Object.values(ask.state.unsent)).toMatchObject([{ text: "still too long" }]);
 });
 
-test.each(["right", "so what", "true", "scrap it", "r u sure"])(
+test.each(["right", "so what", "true", "scrap it", "r u sure", "rs", "str", "tests"])(
   "the stray words %j change no thread, and are kept whole",
   (words) => {
     const { ask, press } = withThreads();
@@ -103,6 +105,15 @@ test.each(["right", "so what", "true", "scrap it", "r u sure"])(
     expect(Object.values(ask.state.unsent)).toMatchObject([{ text: words }]);
   },
 );
+
+test("no letter changes a thread, however slowly it is typed", () => {
+  const { ask, press } = withThreads();
+  for (const letter of "tabcdefghijklmnopqrstuvwxyz") {
+    press(letter);
+    vi.advanceTimersByTime(2000);
+  }
+  expect([ask.state.resolved, ask.state.comments]).toEqual([{}, {}]);
+});
 
 test("what the page resolves, answers and suggests shows here, and typing keeps the suggestion", () => {
   const { ask, press, screen } = withThreads();
