@@ -154,7 +154,7 @@ test("a long diff is reviewed by keys that never reach the answer, and its searc
   expect(await send(host, page)).toEqual([
     expect.stringContaining('Comment on "const timeout = 5000;" (src/part1/file17.ts:4, removed): "2 lines"'),
     'Comment on "replicaLag" (src/billing/backfill.ts:11): "Cache it."',
-    expect.stringMatching(/^Comment on "const earlier = extra.*:18, removed\): "Why\?"/),
+    expect.stringMatching(/^Comment on "const earlier = extra.*:18, removed\): "Why\?" Also selected, unchanged: "/),
   ]);
 });
 

@@ -75,10 +75,16 @@ function afterReply(questions: Question[], at: Outcome["at"]): string {
 export function commentLine(comment: ReportedComment, hasFile = false): string {
   const where = whereIs(comment, hasFile);
   const suggestion = comment.replacement === undefined ? "" : ` Replace with: ${JSON.stringify(comment.replacement)}`;
-  const text = JSON.stringify(comment.text) + suggestion + (comment.id === undefined ? "" : ` [#${comment.id}]`);
+  const number = comment.id === undefined ? "" : ` [#${comment.id}]`;
+  const text = JSON.stringify(comment.text) + restOfRange(comment) + suggestion + number;
   return isOnFile(comment)
     ? `Comment on file ${where}: ${text}`
     : `Comment on ${JSON.stringify(comment.quote)} (${where}): ${text}`;
+}
+
+function restOfRange({ alsoSelected, inDiff }: ReportedComment): string {
+  if (!alsoSelected) return "";
+  return ` Also selected, ${inDiff?.side === "old" ? "unchanged" : "removed"}: ${JSON.stringify(alsoSelected)}`;
 }
 
 /** The last line of a result that has comments. */

@@ -26,7 +26,7 @@ function cleanQuote(quote: string): string {
 
 /** Leaves out every field that says nothing, so that equal places are equal objects. */
 export function cleanPlace(place: Place): Place {
-  const { source, path, occurrence = 1, side, line, lastLine = 0, unnumbered, gone, quote } = place;
+  const { source, path, occurrence = 1, side, line, lastLine = 0, unnumbered, gone, quote, alsoSelected } = place;
   return {
     source,
     ...(path !== undefined && { path: cleanText(path).replaceAll("\n", " ") }),
@@ -37,6 +37,7 @@ export function cleanPlace(place: Place): Place {
     ...(unnumbered && { unnumbered }),
     ...(gone && { gone }),
     quote: cleanQuote(quote),
+    ...(alsoSelected && { alsoSelected: cleanQuote(alsoSelected) }),
   };
 }
 

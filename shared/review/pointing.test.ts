@@ -39,9 +39,6 @@ function lineFor(documents, pointed, hasFile) {
 test.each([
   [{ from: 7, quote: "retry(3)" }, '"retry(3)" (src/net.ts:11)'],
   [{ from: 6 }, '"check();" (src/net.ts:11, removed)'],
-  [{ from: 9, to: 5 }, '"open(); … close();" (src/net.ts:10-13)'],
-  [{ from: 6, to: 9, side: "old" }, '"check();" (src/net.ts:11, removed)'],
-  [{ from: 5, to: 6 }, '"check();" (src/net.ts:11, removed)'],
   [{ from: 4 }, '"open();" (src/net.ts:10)'],
   [{ from: 9, to: 17 }, '"close();" (src/net.ts:13)'],
   [{ from: 10 }, "file new.ts"],
@@ -49,6 +46,16 @@ test.each([
   [{ from: 22 }, '"two" (wrong.ts, line 22 of the diff)'],
 ])("in a diff, %j is %s", (pointed, place) =>
   expect(lineFor({ file: "change.log", fileText: DIFF }, pointed)).toBe(`Comment on ${place}: "No."`),
+);
+
+test.each([
+  [{ from: 9, to: 5 }, '"open(); … close();" (src/net.ts:10-13): "No." Also selected, removed: "check();"'],
+  [{ from: 6, to: 7 }, '"retry(3);" (src/net.ts:11): "No." Also selected, removed: "check();"'],
+  [{ from: 5, to: 6 }, '"check();" (src/net.ts:11, removed): "No." Also selected, unchanged: "open();"'],
+  [{ from: 6, to: 9, side: "old" }, '"check();" (src/net.ts:11, removed): "No." Also selected, unchanged: "close();"'],
+  [{ from: 5, to: 9, side: "new" }, '"open(); … close();" (src/net.ts:10-13): "No."'],
+])("the model hears of every kind of line in the range %j", (pointed, line) =>
+  expect(lineFor({ file: "change.log", fileText: DIFF }, pointed)).toBe(`Comment on ${line}`),
 );
 
 test("in a series that changes a file twice, a comment says which commit it is on", () => {

@@ -102,7 +102,10 @@ function placeInFile(review: Review, file: DiffFile, { from, to = from, quote, s
   const rows = filled.length > 0 ? filled : onSide.slice(0, 1);
   const selected = quote?.trim();
   const isExact = selected && code.length > 0 && rows.length === 1 && rows[0]?.text.includes(selected);
-  return placeOfRows(review, file, side, rows, isExact ? selected : undefined);
+  const inColumn = pointed.filter((row) => !column || row[column] !== undefined);
+  const kept = new Set(onSide);
+  const alsoSelected = quoteOf(inColumn.filter((row) => !kept.has(row)).map(({ text }) => text));
+  return cleanPlace({ ...placeOfRows(review, file, side, rows, isExact ? selected : undefined), alsoSelected });
 }
 
 /** In a diff, a range ends with the file that it starts in, and a file's header gives the whole file. */

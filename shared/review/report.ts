@@ -25,7 +25,7 @@ function inSeries(place: Place, review: Review | undefined): Pick<InDiff, "occur
 }
 
 function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
-  const { source, path, occurrence, side, unnumbered, gone, quote } = place;
+  const { source, path, occurrence, side, unnumbered, gone, quote, alsoSelected } = place;
   const review = reviews.find((candidate) => isInReview(place, candidate));
   const staged = source === "changes" && occurrence !== undefined && { staged: true as const };
   const { line, lastLine } = review && source !== "changes" ? linesOf(place, review.version) : place;
@@ -38,6 +38,7 @@ function reportPlace(place: Place, reviews: Review[]): ReportedPlace {
     }),
     ...(gone && { gone }),
     quote,
+    ...(alsoSelected && { alsoSelected }),
   };
 }
 

@@ -28,6 +28,8 @@ export interface ReportedComment {
   /** The quote is text that an earlier round had. `line` is then where it stood, and `inDiff` is as it was. */
   gone?: true;
   quote: string;
+  /** Quotes the rest of the user's range: removed lines if the comment is on the new side, and else unchanged ones. */
+  alsoSelected?: string;
   text: string;
   /** A suggestion: the text that should replace those whole lines. */
   replacement?: string;

@@ -31,6 +31,11 @@ export const Place = Type.Object({
    */
   gone: Type.Optional(Type.Literal(true)),
   quote: Type.String(),
+  /**
+   * A place is on one side of a diff, and the user's range may have reached further. This quotes the rest of it: the
+   * removed lines if the place is on the new side, and else the unchanged ones.
+   */
+  alsoSelected: Type.Optional(Type.String()),
 });
 export type Place = Static<typeof Place>;
 export type Side = NonNullable<Place["side"]>;

@@ -45,7 +45,6 @@ const WHAT_HAPPENED: Record<WentOn["why"], string> = {
   started: "gets this review only when you send it",
 };
 
-
 function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; wentOn: WentOn }): VNode {
   const host = hostName(ask.agent);
   const heading = `${host} ${WHAT_HAPPENED[why === "started" && !ask.isHeld.value ? "left" : why]}.`;

@@ -71,7 +71,7 @@ export function followPlaces(old: Documents, next: Documents, read?: (id: string
     }
     for (const find of finders.get(place.source) ?? []) {
       const found = find(place);
-      if (found) return found;
+      if (found) return cleanPlace({ ...found, alsoSelected: place.alsoSelected });
     }
     return undefined;
   };
