@@ -12,6 +12,7 @@ export function hostOf(session: Host["session"]): Host {
     session,
     asksIn: "terminal",
     delivery: { confirms: true },
+    killedAsTree: true,
     noReplies: true,
     canAsk: (settings) => settings.page,
     whyNoImages: () => "Claude Code takes no images here.",

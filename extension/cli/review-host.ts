@@ -27,6 +27,8 @@ function printingHost(folder: string, name: string, id: string, confirms: boolea
     asksIn: "terminal",
     // The user sees `waitsFor` only if this process is killed.
     delivery: { confirms, late: { waitsFor: "you to copy it", deliver } },
+    // Only an agent does so, and the detour would delay the review in a terminal.
+    killedAsTree: process.stdout.isTTY ? undefined : true,
     noReplies: true,
     canAsk: (settings) => settings.page,
     whyNoImages: () => "The command prints only text.",

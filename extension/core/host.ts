@@ -83,6 +83,8 @@ export interface Host {
    */
   asksIn: "terminal" | "client" | "page" | "open tab";
   delivery: Delivery;
+  /** The agent kills this process with all its descendants, as Claude Code does at Esc and Codex as it exits on Windows. */
+  killedAsTree?: true;
   /** What the ask stands for, if it is not a question that the agent asked. */
   wait?: Wait;
   /** The result goes to an agent whose tool has no `replies` argument. */

@@ -71,6 +71,7 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
       session: claude?.session ?? { id: session, cwd: process.cwd(), file: true },
       asksIn: client.unattended ? "open tab" : "page",
       delivery: claude?.delivery ?? { confirms: false, late },
+      killedAsTree: true,
       canAsk: () => true,
       // Any call can end early. Its answer then goes to Claude Code as a prompt, which would lose an image.
       whyNoImages: claude?.whyNoImages ?? (() => undefined),

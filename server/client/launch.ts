@@ -21,6 +21,8 @@ export interface Wanted {
   ask?: string;
   /** If false, the agent only joins a server that is running, and does not keep it up. */
   starts: boolean;
+  /** This process may be killed with all its descendants, so the server must not be one of them. */
+  killedAsTree?: boolean;
 }
 
 const START_MS = 30_000;
@@ -31,12 +33,25 @@ const MAX_REJECTIONS = 12;
 /** Without these, Node sizes its heap by the machine, and lets the frames that have passed pile up to 100 MB. */
 const SMALL_HEAP = ["--max-semi-space-size=2", "--max-old-space-size=512"];
 
+/** Starts the server, passes its line on and exits. The server then has no parent through which it could be found. */
+const LAUNCHER = `
+  const options = { detached: true, stdio: ["ignore", "pipe", "ignore"], windowsHide: true };
+  const limit = { timeout: ${START_MS}, killSignal: "SIGKILL" };
+  const args = JSON.parse(process.argv.at(-1));
+  const server = require("node:child_process").spawn(process.execPath, args, { ...options, ...limit });
+  const report = (line) => process.stdout.write(line, () => process.exit());
+  process.stdout.on("error", () => {});
+  server.stdout.once("data", report);
+  server.on("close", (_, signal) => signal && report("\\n"));`;
+
 /** Resolves once the server has written its record, or was killed. It prints one line: empty, or else its error. */
-async function start(launch: Launch): Promise<void> {
+async function start(launch: Launch, throughLauncher: boolean): Promise<void> {
   const { path, options } = findNode();
-  const args = [...SMALL_HEAP, serverMain(launch.build.root), JSON.stringify(launch)];
+  const serverArgs = [...SMALL_HEAP, serverMain(launch.build.root), JSON.stringify(launch)];
+  const args = throughLauncher ? ["-e", LAUNCHER, JSON.stringify(serverArgs)] : serverArgs;
   const child = spawn(path, args, { ...options, detached: true, stdio: ["ignore", "pipe", "ignore"] });
-  const timer = setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
+  // The launcher has a timer of its own, which only it can act on.
+  const timer = throughLauncher ? undefined : setTimeout(() => child.kill("SIGKILL"), START_MS).unref();
   child.unref();
   const failure = await new Promise<string>((resolve) => {
     child.stdout.once("data", (line) => resolve(String(line).trim()));
@@ -53,7 +68,7 @@ async function start(launch: Launch): Promise<void> {
  * has just lost. It stands in for a file that was deleted, so that the port and the links stay the same.
  */
 export async function reachServer(
-  { folder, port, owner, session, ask, starts }: Wanted,
+  { folder, port, owner, session, ask, starts, killedAsTree = false }: Wanted,
   copy: ServerRecord | undefined,
   stop: AbortSignal,
 ): Promise<Dialled | undefined> {
@@ -88,13 +103,8 @@ export async function reachServer(
       if (found?.running && found.running.secret !== dead) continue;
       if (!found && copy) writeRecord(file, copy);
       started++;
-      await start({
-        protocol: PROTOCOL,
-        file,
-        build: buildToStart(identity.build, record),
-        port,
-        replaces: running?.pid,
-      });
+      const build = buildToStart(identity.build, record);
+      await start({ protocol: PROTOCOL, file, build, port, replaces: running?.pid }, killedAsTree);
     } finally {
       rmSync(`${file}.lock`, { force: true });
     }

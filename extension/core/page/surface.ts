@@ -112,7 +112,8 @@ export function createPageSurface(
       more.reached?.(address);
     }
     // By default a failure is not reported. It happens again for the next ask, which reports it.
-    holds.set(reason, { folder, port, linger, url, session, owner, starts: true, failed() {}, ...more, reached });
+    const defaults = { starts: true, killedAsTree: host.killedAsTree, failed() {} };
+    holds.set(reason, { folder, port, linger, url, session, owner, ...defaults, ...more, reached });
     holdFirst();
   }
 
