@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { earlierRows, rows } from "../support/agents.ts";
+import { earlierRows, liveServer, openLink, rows } from "../support/agents.ts";
 import {
   asked,
   askUserQuestion,
@@ -13,7 +13,9 @@ import {
   modelGot,
   setUpClaude,
   startClaude,
+  withUnknownTranscript,
 } from "../support/claude.ts";
+import { createClientHome } from "../support/clients.ts";
 import { saved } from "../support/store.ts";
 import { button, checkbox, expect, heading, listening, radio, test } from "../support/test.ts";
 import { KEY } from "../support/tui.ts";
@@ -180,4 +182,37 @@ test("two calls at once are answered apart, and Claude's dialog works when our f
     broken.type("1");
     await expect.poll(() => broken.results()[0], { timeout: 2000 }).toContain('"Which region?"="EU"');
   }).toPass();
+});
+
+test("a server that Claude's hook has started outlives Esc", async ({ host, page }) => {
+  const client = await createClientHome(host);
+  await client.setUp("claude");
+  const claude = await startClaude(host, client, [askUserQuestion(REGION)]);
+  const { pid } = await liveServer(host);
+  await page.goto(await openLink(host));
+  await asked(page, "Which region?");
+  claude.type(KEY.esc);
+  await expect(heading(page, "These questions have ended")).toBeVisible();
+  await claude.prompt("Again.", askUserQuestion(LICENCE));
+  await asked(page, "Which licence?");
+  expect((await liveServer(host)).pid).toBe(pid);
+});
+
+test("with a transcript in an unknown format, the tab says that it cannot confirm and stops asking", async ({
+  host,
+  page,
+}) => {
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, [askUserQuestion(REGION)], { env: withUnknownTranscript(client) });
+  await asked(page, "Which region?");
+  await radio(page, "EU").click();
+  await button(page, "Send").click();
+  expect(await claude.result()).toContain('"Which region?"="EU"');
+  await expect(page.getByText("Claude Code was given your answer, and has not confirmed that.")).toBeVisible();
+
+  await claude.prompt("Again.", askUserQuestion(LICENCE));
+  await asked(page, "Which licence?");
+  claude.type("2");
+  await expect(page.getByText("Claude Code no longer waits for an answer here.")).toBeVisible();
 });

@@ -157,3 +157,20 @@ export async function asked(page, title: string) {
 /** On the page of an ask that has ended: what the user gave, and the text that they did not send. */
 export const modelGot = (page) => page.getByRole("main").getByLabel("What the model got");
 export const keptText = (page) => page.getByRole("main").getByLabel("What you wrote");
+
+/** The variables under which our hooks read a transcript in a format that they do not know. */
+export function withUnknownTranscript(client: ClientHome) {
+  const preload = join(client.home, "other-format.cjs");
+  writeFileSync(
+    preload,
+    `const fs = require("node:fs");
+    const { readSync } = fs;
+    fs.readSync = (descriptor, bytes, ...rest) => {
+      const count = readSync(descriptor, bytes, ...rest);
+      for (let at; Buffer.isBuffer(bytes) && (at = bytes.indexOf('"message":{')) >= 0; ) bytes.write('"payload":{', at);
+      return count;
+    };
+    require("node:module").syncBuiltinESMExports();`,
+  );
+  return { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+}

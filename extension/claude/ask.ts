@@ -19,10 +19,11 @@ import { withLengthWarning } from "./long-text.ts";
 import { addPending } from "./pending.ts";
 import { howToReplyInText } from "./plan.ts";
 import { takeReceipt } from "./receipts.ts";
-import { endInHost, timedOut } from "./result.ts";
+import { endInHost, timedOut, UNREADABLE } from "./result.ts";
 import { hostApartFromDialogs, lateAnswerWaitsFor } from "./session.ts";
+import { watchDialog } from "./status.ts";
 import { forgetFinished } from "./stored.ts";
-import { conversationIn, followLines, holdsWithin, watchCall } from "./transcript.ts";
+import { afterLag, conversationIn, followLines, holdsWithin, watchCall } from "./transcript.ts";
 
 const POLL_MS = 100;
 /** How long a new session may take to write its transcript. */
@@ -31,6 +32,8 @@ const TRANSCRIPT_MS = 2000;
 const CALL_MS = 300;
 /** How long Esc may take to reach it. Claude Code kills a hook 1.5 s after telling it to stop. */
 const ESC_MS = 400;
+/** How long a dialog may be closed while the transcript lacks its call, before the transcript counts as unreadable. */
+const UNREADABLE_MS = 2000;
 
 function decisionFor(outcome: Outcome, { questionnaire, decide }: Request): Decision | undefined {
   if (outcome.status === "answered" && !outcome.inHost) return decide(outcome);
@@ -74,6 +77,8 @@ export async function askBesideDialog(
   const runtime = createRuntime(folder);
   const stopped = stopSignal();
   const leaves = new AbortController();
+  const dialogClosed = watchDialog(claude);
+  const hasClosedUnseen = afterLag(UNREADABLE_MS, () => dialogClosed() && !hasCall());
   /** When `check` first saw that the hook was told to stop. */
   let stoppedAt: number | undefined;
 
@@ -95,10 +100,11 @@ export async function askBesideDialog(
   function check(ask: AskLife): void {
     try {
       const result = resultIn(newLines());
-      if (result && timedOut(result)) goOn(ask, "timed_out");
+      if (result === UNREADABLE) goOn(ask, "left");
+      else if (result && timedOut(result)) goOn(ask, "timed_out");
       else if (result) endInHost(ask, result);
       // A Claude Code that crashes sends no signal.
-      else if (process.ppid !== claude || !isAlive(claude)) goOn(ask, "left");
+      else if (process.ppid !== claude || !isAlive(claude) || hasClosedUnseen()) goOn(ask, "left");
       else if (stopped.aborted) checkStop(ask);
     } catch {
       ask.abort();

@@ -11,9 +11,10 @@ import type { Decision, HookEvent } from "./events.ts";
 import { followCalls, type Verdict } from "./permission/calls.ts";
 import { givenFor, wasUsed } from "./permission/verdict.ts";
 import { takeReceipt } from "./receipts.ts";
-import { type CallResult, endInHost, follows, givenIn, timedOut } from "./result.ts";
+import { type CallResult, endInHost, follows, givenIn, timedOut, UNREADABLE } from "./result.ts";
+import { statusOf } from "./status.ts";
 import { changeAsk, forgetFinished, stageOf, storedState } from "./stored.ts";
-import { followLines, hasMessage, watchCall } from "./transcript.ts";
+import { afterLag, followLines, hasMessage, watchCall } from "./transcript.ts";
 
 interface Watched {
   /** When the hook started, by `Date.now()`. */
@@ -66,6 +67,8 @@ const POLL_MS = 50;
 const GIVE_UP_MS = 600_000;
 /** A prompt that another hook has blocked is never written, so the wait for one is shorter. */
 const PROMPT_MS = 60_000;
+/** How long the transcript may lack a call that has been made, or the result of a turn that has ended. */
+const LAG_MS = 3000;
 
 export const startConfirming = (job: Job): Promise<unknown> => detach("confirm", job);
 
@@ -85,15 +88,24 @@ async function poll<T>(claude: number, ms: number, look: () => T | undefined): P
   return "unknown";
 }
 
-/** Gives a function that returns the call's result once there is one, and whether the transcript has it yet. */
-function followCall(folder: string, { event, since }: Call): () => { result?: CallResult; isRecorded: boolean } {
+interface Followed {
+  result?: CallResult | typeof UNREADABLE;
+  /** Whether the transcript has the result. */
+  isRecorded: boolean;
+  /** Whether it has the call, and no result for it. */
+  isOpen: boolean;
+}
+
+/** Gives a function that returns what is known of the call by then. */
+function followCall(folder: string, { event, since, claude }: Call): () => Followed {
   const newLines = followLines(event.transcript_path);
-  const { resultIn, isRecorded } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
-  let result: CallResult | undefined;
+  const { resultIn, isRecorded, hasCall } = watchCall(event, since, (call) => takeReceipt(folder, call, since));
+  const isOverdue = afterLag(LAG_MS, () => !isRecorded() && (!hasCall() || statusOf(claude)?.status === "idle"));
+  let result: Followed["result"];
   return () => {
     const latest = resultIn(newLines());
-    result ??= latest;
-    return { result, isRecorded: isRecorded() };
+    result = isOverdue() ? UNREADABLE : (result ?? latest);
+    return { result, isRecorded: isRecorded(), isOpen: hasCall() };
   };
 }
 
@@ -115,13 +127,16 @@ async function confirmDecision(folder: string, job: Decided): Promise<void> {
   const fate = await poll(job.claude, GIVE_UP_MS, () => {
     const { result, isRecorded } = latest();
     if (!result) return undefined;
+    if (result === UNREADABLE) return "unknown";
     if (timedOut(result)) return "timed out";
     if (!follows(result, job.decision)) return givenIn(result);
     return isRecorded ? "used" : undefined;
   });
+  // If the transcript never showed the call, the model may have the answer, which must then not be sent again.
+  const mayHaveIt = fate === "exited" && !latest().isOpen;
   await changeAsk(folder, job.event.session_id, job.ask, (ask) => {
     if (fate === "used") advanceTaken(ask, "delivered");
-    else if (fate === "unknown") advanceTaken(ask, "handed_over");
+    else if (fate === "unknown" || mayHaveIt) advanceTaken(ask, "handed_over");
     else if (fate === "exited" || fate === "timed out") sendLate(ask);
     else ask.overrule(fate);
   });

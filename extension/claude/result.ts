@@ -9,6 +9,9 @@ export type CallResult =
   /** Without `whole`, the answer is from the transcript, which leaves out a plan's feedback. */
   { type: "ran"; answer: Allowed; whole: boolean } | { type: "denied"; message: string };
 
+/** The call is over, but its result is not laid out as we know it. Claude Code calls that format internal. */
+export const UNREADABLE = "unreadable";
+
 const SAID = /the user said:\n(.+)/s;
 /** Enough of a message to know it by. Claude Code may cut off the rest. */
 const START_CHARS = 60;

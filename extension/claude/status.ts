@@ -24,3 +24,13 @@ export function statusOf(claude: number): Status | undefined {
     return undefined;
   }
 }
+
+/** Gives a function that says whether the dialog that is open now, or opens next, has closed. Call it often. */
+export function watchDialog(claude: number): () => boolean {
+  let wasOpen = false;
+  return () => {
+    const status = statusOf(claude)?.status;
+    wasOpen ||= status === "waiting";
+    return wasOpen && status !== undefined && status !== "waiting";
+  };
+}

@@ -2,6 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { timedOut } from "./result.ts";
 import { conversationIn, followLines, hasMessage, watchCall } from "./transcript.ts";
 
 const line = (type, at, content, more = {}) =>
@@ -39,6 +40,31 @@ test("only this call's result counts, and not that of an earlier or a parallel c
     type: "denied",
     message: "…",
   });
+});
+
+const PLAN = { tool_name: "ExitPlanMode", tool_input: {} };
+const planCall = line("assistant", 0, [{ type: "tool_use", id: "own", name: "ExitPlanMode", input: {} }]);
+
+test.each([
+  ["answers under another name", EVENT, {}, { toolUseResult: { replies: { "Which?": "A" } } }],
+  ["answers of another shape", EVENT, {}, { toolUseResult: { answers: { "Which?": ["A"] } } }],
+  ["a refusal whose message is not text", EVENT, { is_error: true, content: [{ type: "text", text: "No" }] }, {}],
+  ["a refused plan without its error mark", PLAN, { failed: true }, { toolUseResult: "User rejected tool use" }],
+])("a result in an unknown format is not taken for Yes: %s", (_, event, block, more) => {
+  const { resultIn } = watchCall(event, 100, () => undefined);
+  expect(resultIn([planCall, call("own", "Which?"), result("own", 101, block, more)])).toBe("unreadable");
+});
+
+test.each([
+  { afkTimeoutMs: 60_000 },
+  { afkTimeoutMs: 60_000, answers: {} },
+  { afkTimeoutMs: 60_000, answers: { "Which?": "A" } },
+  { unanswered: true, answers: { "Which?": "A" } },
+])("%j is Claude's timeout, in the transcript and in a receipt", (answer) => {
+  const asked = call("own", "Which?");
+  const recorded = result("own", 101, {}, { toolUseResult: answer });
+  expect(timedOut(watchCall(EVENT, 100, () => undefined).resultIn([asked, recorded]))).toBe(true);
+  expect(timedOut(watchCall(EVENT, 100, () => answer).resultIn([asked]))).toBe(true);
 });
 
 test("a copy of a request in the transcript neither ends a call nor opens one", () => {

@@ -4,9 +4,10 @@ import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
+import { isFields } from "../../shared/repair/values.ts";
 import { cleanText } from "../../shared/text/text.ts";
 import { type Allowed, answerIn, type HookEvent, QuestionsInput } from "./events.ts";
-import type { CallResult } from "./result.ts";
+import { type CallResult, timedOut, UNREADABLE } from "./result.ts";
 
 const Block = Type.Partial(
   Type.Object({
@@ -53,6 +54,15 @@ const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to |Revi
 export async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
   for (const end = performance.now() + ms; !holds(); await delay(POLL_MS)) if (performance.now() > end) return false;
   return true;
+}
+
+/** The transcript may lag behind another sign. Gives a function that says whether that sign has now held for `ms`. */
+export function afterLag(ms: number, holds: () => boolean): () => boolean {
+  let lastFalseAt = performance.now();
+  return () => {
+    if (!holds()) lastFalseAt = performance.now();
+    return performance.now() - lastFalseAt > ms;
+  };
 }
 
 /** Gives a function that returns the whole lines that were added since its last call. It throws if the file is gone. */
@@ -164,7 +174,7 @@ function subjectOf(input: unknown): string {
 
 export interface CallWatch {
   /** Takes the next batch of lines, and gives the call's result once it has one. */
-  resultIn(lines: string[]): CallResult | undefined;
+  resultIn(lines: string[]): CallResult | typeof UNREADABLE | undefined;
   /** Whether the lines so far hold the call. */
   hasCall(): boolean;
   /** Whether they hold its result. */
@@ -183,6 +193,13 @@ export function watchCall(
   const subject = subjectOf(event.tool_input);
   const open = new Set<string>();
   let isRecorded = false;
+
+  /** A result without answers stands for an approved plan, so for questions it must not pass. */
+  function ran(answer: Allowed, whole: boolean): CallResult | typeof UNREADABLE {
+    const result = { type: "ran", answer, whole } as const;
+    return subject && !answer.answers && !timedOut(result) ? UNREADABLE : result;
+  }
+
   return {
     hasCall: () => open.size > 0,
     isRecorded: () => isRecorded,
@@ -194,13 +211,14 @@ export function watchCall(
           if (id && name === event.tool_name && subjectOf(input) === subject) open.add(id);
           if (!open.delete(call) || !(Date.parse(entry.timestamp ?? "") >= since)) continue;
           isRecorded = true;
-          if (is_error) return { type: "denied", message: String(content) };
+          if (is_error) return typeof content === "string" ? { type: "denied", message: content } : UNREADABLE;
           const receipt = receiptFor(call);
-          return { type: "ran", answer: receipt ?? answerIn(entry.toolUseResult), whole: receipt !== undefined };
+          if (receipt) return ran(receipt, true);
+          return isFields(entry.toolUseResult) ? ran(answerIn(entry.toolUseResult), false) : UNREADABLE;
         }
       }
       const [answer] = [...open].flatMap((call) => receiptFor(call) ?? []);
-      return answer && { type: "ran", answer, whole: true };
+      return answer && ran(answer, true);
     },
   };
 }

@@ -14,8 +14,8 @@ import { hostOf, stopSignal } from "../host.ts";
 import { keepWarning } from "../kept-warning.ts";
 import { claimCall, isClaimed } from "../receipts.ts";
 import { hostApartFromDialogs } from "../session.ts";
-import { statusOf } from "../status.ts";
-import { conversationIn, followLines } from "../transcript.ts";
+import { statusOf, watchDialog } from "../status.ts";
+import { afterLag, conversationIn, followLines } from "../transcript.ts";
 import { type Call, followCalls, openAt, transcriptOf } from "./calls.ts";
 import { permissionRequest } from "./request.ts";
 import { givenFor } from "./verdict.ts";
@@ -65,19 +65,6 @@ async function hasTwin(folder: string, own: Call, latest: () => Call[]): Promise
   return others().some(({ id }) => isClaimed(folder, id));
 }
 
-/** Gives a function that says whether the dialog has closed although the transcript has no verdict. */
-function watchDialog(claude: number, stopped: AbortSignal): () => boolean {
-  let wasOpen = false;
-  let lastOpenAt = performance.now();
-  return () => {
-    const status = statusOf(claude)?.status;
-    wasOpen ||= status === "waiting";
-    const hasClosed = stopped.aborted || !isAlive(claude) || (wasOpen && status !== undefined && status !== "waiting");
-    if (!hasClosed) lastOpenAt = performance.now();
-    return performance.now() - lastOpenAt > LAG_MS;
-  };
-}
-
 /** `canDecide`: this process is the hook, and Claude Code waits for its output. Gives the page's decision, if any. */
 export async function showPrompt(folder: string, prompt: Prompt, canDecide: boolean): Promise<Decision | undefined> {
   const { event, claude } = prompt;
@@ -89,7 +76,8 @@ export async function showPrompt(folder: string, prompt: Prompt, canDecide: bool
   const isAnswerable = canDecide && call !== undefined && !(await hasTwin(folder, call, latest));
   if (call?.verdict) return undefined;
   const stopped = stopSignal();
-  const hasClosed = watchDialog(claude, stopped);
+  const dialogClosed = watchDialog(claude);
+  const hasClosed = afterLag(LAG_MS, () => dialogClosed() || stopped.aborted || !isAlive(claude));
   const { task, agentMessage } = conversationIn(existsSync(file) ? followLines(file)() : []);
 
   function check(ask: AskLife): void {
