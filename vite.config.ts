@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { compression } from "vite-plugin-compression2";
 import { defineConfig } from "vitest/config";
-import { CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
+import { CHUNK_ENDING, CURRENT_PI, ROOT, RUNS_CURRENT_PI } from "./scripts/setup.mjs";
 
 const DIAGRAM_LIBRARY = /mermaid\.tiny-[\w-]+\.js$/;
 
@@ -33,7 +33,7 @@ export default defineConfig({
   plugins: [
     compression({
       algorithms: ["brotliCompress", "gzip"],
-      exclude: [DIAGRAM_LIBRARY, /^[\w-]+\.js$/, /\.md$/],
+      exclude: [DIAGRAM_LIBRARY, /^[\w.-]+\.js$/, /\.md$/],
     }),
     // Brotli would take longer over this file than the rest of the build does.
     compression({ algorithms: ["gzip"], include: DIAGRAM_LIBRARY, deleteOriginalAssets: true }),
@@ -56,6 +56,8 @@ export default defineConfig({
       resolve: { noExternal: true, external: ["open", "which", "jschardet", "iconv-lite", "jsonc-parser"] },
       build: {
         outDir: "../dist/server",
+        // The build script removes this version's chunks, and leaves those that a running program may still load.
+        emptyOutDir: false,
         // The polyfill would be a further request, for the page and the sandbox both.
         modulePreload: { polyfill: false },
         rolldownOptions: {
@@ -63,7 +65,7 @@ export default defineConfig({
             join(ROOT, path),
           ),
           // Beside the entries, since `server/build.ts` finds the package from its own place.
-          output: { chunkFileNames: "[name]-[hash].js" },
+          output: { chunkFileNames: `[name]-[hash]${CHUNK_ENDING}` },
         },
       },
     },

@@ -129,7 +129,8 @@ export default function askWeb(pi: ExtensionAPI): void {
   async function load(): Promise<PiAgent> {
     // Before the import: a `require` during the import could get a shared module that is only half loaded.
     loadSynchronous();
-    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent({ pi, typing, hide, mask })).catch(explain);
+    const session = { protocol: 4, pi, typing, hide, mask } as const;
+    agent ??= import("./pi/agent.ts").then((module) => module.createPiAgent(session)).catch(explain);
     return agent;
   }
   state.extension = load;

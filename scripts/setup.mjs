@@ -1,12 +1,14 @@
 // Installs and builds what is missing. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkBuild, hasFreshPackages, isBuilt, isClone } from "../extension/cli/doctor/build.mjs";
 import { runDoctor } from "../extension/cli/doctor/doctor.mjs";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+/** How the names of the built programs' shared files end. */
+export const CHUNK_ENDING = `-${JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version}.js`;
 export const CURRENT_PI = join(ROOT, "e2e", "current-pi");
 
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
@@ -52,8 +54,19 @@ function install(folder, needed, flags) {
   npm(["ci", ...flags], folder);
 }
 
+/**
+ * Another version's chunks stay. An MCP server or a hook that started before the update may have yet to load them.
+ * @returns {void}
+ */
+function removeOwnChunks() {
+  const folder = join(ROOT, "dist", "server");
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  for (const name of names.filter((name) => name.endsWith(CHUNK_ENDING))) rmSync(join(folder, name));
+}
+
 /** @returns {void} */
 export function build() {
+  removeOwnChunks();
   run(process.execPath, [join("node_modules", "vite", "bin", "vite.js"), "build", "--app", "--logLevel", "warn"]);
   // npm makes the command executable when it links it, but each build writes a new file.
   chmodSync(join(ROOT, "dist", "server", "cli.js"), 0o755);

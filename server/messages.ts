@@ -2,12 +2,11 @@
 
 import { type Static, Type } from "typebox";
 import { Id } from "../shared/kinds/draft.ts";
-import { PROTOCOL } from "../shared/protocol/constants.ts";
 import { Build, type ServerRecord } from "./record.ts";
 
 /** The first message on a socket. A page's id stays the same across its reconnects. */
 export const Hello = Type.Union([
-  Type.Object({ type: Type.Literal("hello"), protocol: Type.Literal(PROTOCOL), name: Id, nonce: Id, page: Id }),
+  Type.Object({ type: Type.Literal("hello"), protocol: Type.Integer(), name: Id, nonce: Id, page: Id }),
   Type.Object({ type: Type.Literal("agent"), nonce: Id }),
 ]);
 export type Hello = Static<typeof Hello>;

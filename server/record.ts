@@ -59,8 +59,8 @@ export function shortHash(...parts: (string | Buffer)[]): string {
 }
 
 /** `port` is the setting, and `owner` marks one agent's private server. */
-export function recordPath(folder: string, port: number, owner = ""): string {
-  return join(folder, `${PREFIX}${PROTOCOL}-${port}-${shortHash(machineId(), owner)}.json`);
+export function recordPath(folder: string, port: number, owner = "", protocol: number = PROTOCOL): string {
+  return join(folder, `${PREFIX}${protocol}-${port}-${shortHash(machineId(), owner)}.json`);
 }
 
 /** The reverse of `recordPath`, for a record of any version. Gives undefined for the name of any other file. */

@@ -1,6 +1,7 @@
 import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
+import { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
 import { piHost } from "./host.ts";
@@ -33,6 +34,7 @@ export interface PiAgent
 }
 
 export function createPiAgent(session?: PiSession): PiAgent {
+  if (session && session.protocol !== PROTOCOL) throw new Error("The entry is of another version of pi-ask-web.");
   const runtime = createRuntime(getAgentDir());
   // A wait stands for something that the terminal shows already.
   const held: Runtime["asks"]["held"] = () => runtime.asks.held().filter(({ stored }) => !stored.state.wait);

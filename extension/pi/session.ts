@@ -3,11 +3,14 @@ import type { ExtensionAPI, ExtensionContext, SessionManager } from "@mariozechn
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";
+import type { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { spellingsOf } from "../core/mask.ts";
 import { quietly } from "../core/quietly.ts";
 
 /** All that the runtime takes from Pi, besides the context of each ask. */
 export interface PiSession {
+  /** That of the entry. Pi loaded it at its start, which may have been before an update. */
+  protocol: typeof PROTOCOL;
   pi: Pick<ExtensionAPI, "appendEntry" | "sendMessage" | "events" | "on">;
   /** When the user last typed in the terminal, by `performance.now()`. 0 is never. */
   typing: { at: number };

@@ -7,6 +7,7 @@ import { buildToStart, readBuild, serverMain } from "../build.ts";
 import type { Launch } from "../messages.ts";
 import { readRecord, recordPath, type ServerRecord, writeRecord } from "../record.ts";
 import { type Dialled, dial } from "./dial.ts";
+import { inheritRecord } from "./earlier-server.ts";
 import { findNode } from "./find-node.ts";
 import { takeLock } from "./lock.ts";
 
@@ -101,7 +102,9 @@ export async function reachServer(
       const found = readRecord(file);
       // Another agent has started a server since this one looked.
       if (found?.running && found.running.secret !== dead) continue;
-      if (!found && copy) writeRecord(file, copy);
+      const inherited =
+        !found && (copy ?? (await inheritRecord(recordPath(folder, port, owner, PROTOCOL - 1), identity)));
+      if (inherited) writeRecord(file, inherited);
       started++;
       const build = buildToStart(identity.build, record);
       await start({ protocol: PROTOCOL, file, build, port, replaces: running?.pid }, killedAsTree);

@@ -72,11 +72,9 @@ async function start(wanted = 0, forward = undefined) {
     return socket;
   }
   /** Names the agent's own token, and answers the challenge with `secret`. */
-  async function prove(page, secret) {
+  async function prove(page, secret, protocol = PROTOCOL) {
     const socket = await dial();
-    socket.send(
-      JSON.stringify({ type: "hello", protocol: PROTOCOL, name: await tokenName(agent.tokens.own), nonce: "n", page }),
-    );
+    socket.send(JSON.stringify({ type: "hello", protocol, name: await tokenName(agent.tokens.own), nonce: "n", page }));
     const { nonce } = JSON.parse((await once(socket, "message"))[0]);
     const [, proof] = await proofsOf({ secret, port: "", nonces: ["n", nonce] });
     socket.send(JSON.stringify({ type: "proof", proof }));
@@ -166,6 +164,16 @@ test.each([
   if (frame) socket.send(frame);
   await once(socket, "close");
   expect([heard.mock.calls, agent.heard]).toEqual([[], []]);
+});
+
+test("has a page of another protocol reload, and keeps it from the agents", async () => {
+  const { prove, agent } = await start();
+  const socket = await prove("a", agent.tokens.own, PROTOCOL - 1);
+  const heard = [];
+  socket.on("message", (frame) => heard.push(JSON.parse(frame)));
+  await once(socket, "close");
+  expect(heard).toEqual([{ type: "welcome", build: expect.not.stringMatching(/^build$/), agents: [] }]);
+  expect(agent.heard).toEqual([]);
 });
 
 test("drops a page that sends its token instead of a proof, or a wrong proof, and tells it nothing", async () => {

@@ -1,6 +1,6 @@
 import type { WebSocket } from "@fastify/websocket";
 import { Value } from "typebox/value";
-import { CLOSE } from "../../shared/protocol/constants.ts";
+import { CLOSE, PROTOCOL } from "../../shared/protocol/constants.ts";
 import { isPart, toFrames } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
 import { Hello, type Identity, Ping, Proof, type Status } from "../messages.ts";
@@ -45,6 +45,13 @@ const HEARTBEAT_MS = 15_000;
 /** What a browser closes with when its tab is closed or reloaded, and other clients when they are done. */
 const CLOSED_ON_PURPOSE = [1000, 1001, 1005];
 
+/** A page of another protocol never joins. Every page reloads when a welcome names another build than its first did. */
+function haveReload(peer: Peer): PeerListener {
+  peer.send({ type: "welcome", build: randomId(), agents: [] });
+  peer.close(CLOSE.dropped);
+  return { received() {}, left() {} };
+}
+
 /** Runs the challenge. Gives a function that joins the router, or undefined if the client may not join it. */
 async function authenticate(
   hello: Hello,
@@ -68,6 +75,7 @@ async function authenticate(
   }
   if (!pass?.use(hello.page)) return undefined;
   if (secret !== pass.access.token) peer.send({ type: "token", token: pass.access.token });
+  if (hello.protocol !== PROTOCOL) return () => haveReload(peer);
   return () => router.addPage(peer, hello.page, pass.access);
 }
 
