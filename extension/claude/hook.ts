@@ -3,7 +3,7 @@
 import { json } from "node:stream/consumers";
 import { Value } from "typebox/value";
 import { loadSettings } from "../core/settings.ts";
-import { detach } from "./detach.ts";
+import { detachBeforeExit } from "./detach.ts";
 import {
   answerIn,
   type Decision,
@@ -45,7 +45,7 @@ async function decidePermission(folder: string, event: HookEvent): Promise<Decis
   const prompt = { event, since: performance.timeOrigin, claude: process.ppid };
   if (settings.permissions === "answer" && !event.agent_id)
     return (await import("./permission/wait.ts")).showPrompt(folder, prompt, true);
-  await detach("permission", prompt);
+  await detachBeforeExit("permission", prompt);
   return undefined;
 }
 

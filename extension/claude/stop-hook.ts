@@ -2,7 +2,7 @@
 // a tab is connected.
 import { json } from "node:stream/consumers";
 import { hasTab } from "../../server/quick-look.ts";
-import { detach } from "./detach.ts";
+import { detachBeforeExit } from "./detach.ts";
 import { takeWarning } from "./kept-warning.ts";
 import { markIdle } from "./pending.ts";
 
@@ -30,5 +30,5 @@ export async function runStopHook(folder: string): Promise<void> {
   const stopped: Stopped = { session, cwd, transcript, message, since: performance.timeOrigin, claude: process.ppid };
   // The mod looks for this as soon as the hook has exited.
   markIdle(folder, session, stopped.since);
-  await detach("idle", stopped);
+  await detachBeforeExit("idle", stopped);
 }
