@@ -68,9 +68,9 @@ export function createAsking(asks: AgentAsks, surfaces: Surfaces, hide = (text: 
     for (const ask of asks.held()) {
       if (version.path === undefined || !isAbout(ask.stored, version.path, given)) continue;
       const held = origins.get(ask.id)?.version;
-      await held?.look?.();
+      if (version.found) held?.compareWith?.(version.found);
       // The new ask then continues the returned one, so the user is not asked twice about the new text.
-      if (held && origins.get(ask.id)) returnIfChanged(asks, ask, held);
+      if (held) returnIfChanged(asks, ask, held);
     }
     return { given, host, settings, version };
   }

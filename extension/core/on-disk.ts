@@ -19,6 +19,10 @@ export interface DiskVersion {
   replaces?: string;
   /** Set if comparing takes time, as it does with git. It must then run just before `check`. Never rejects. */
   look?(): Promise<void>;
+  /** What git has found, if this shows changes. */
+  found?: ShownChanges;
+  /** Takes the place of `look` if git has just read the same changes. */
+  compareWith?(found: ShownChanges): void;
   /** Compares it with the disk, and says what becomes of an answer. */
   check(mayGoAhead: boolean): Finding;
   /** The version that `check` found. */
@@ -48,23 +52,30 @@ function fileVersion(file: ShownFile | undefined, holds = 0, replaces?: string):
   };
 }
 
-type ShownChanges = Omit<Changes, "texts"> & { texts?: Texts };
+/** Those from the store have no digest. */
+type ShownChanges = Pick<Changes, "top" | "repository"> & { texts?: Texts; digest?: string };
 
 /** An agent that goes on working changes its files all the time, so only an approval is held more than once. */
 function changesVersion(changes: string, shown: ShownChanges, replaces?: string): DiskVersion {
   let now = shown;
   /** Why the changes could not be read at the last look. */
   let problem: string | undefined;
+
+  function compareWith(found: ShownChanges): void {
+    now = isSameRepository(found.repository, shown.repository) ? shown : found;
+    problem = undefined;
+  }
+
   return {
     path: shown.top,
     documents: { repository: shown.repository },
     texts: shown.texts,
     replaces,
+    found: shown,
+    compareWith,
     async look() {
       try {
-        const found = await (await loadGit()).readChanges(changes, shown.top);
-        now = isSameRepository(found.repository, shown.repository) ? shown : found;
-        problem = undefined;
+        compareWith((await (await loadGit()).readIfChanged(changes, shown.top, shown.digest)) ?? shown);
       } catch (error) {
         problem = describeError(error);
       }
