@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as immediate } from "node:timers/promises";
 
 let last: Promise<unknown> = Promise.resolve();
 
@@ -16,6 +16,15 @@ export function onDemand<T>(load: () => Promise<T>): () => Promise<T> {
     });
     return loaded;
   };
+}
+
+/**
+ * Resolves once the agent has read its keys and run its timers. One `setImmediate` is not enough: after a callback for
+ * a file or a process, it runs before anything else does.
+ */
+export async function nextTurn(): Promise<void> {
+  await immediate();
+  await immediate();
 }
 
 /** Runs each load in a later turn of the event loop. Several in one go would keep the agent from reading keys. */

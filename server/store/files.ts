@@ -11,6 +11,7 @@ import {
   type StoredAsk,
   StoredDocuments,
   StoredQuestion,
+  UncheckedList,
 } from "./format.ts";
 import { readJson, writeJson } from "./json.ts";
 import { claim, ownerOf, release } from "./owner.ts";
@@ -37,7 +38,7 @@ const FILES = {
   textIndex: "texts.json",
 };
 const Questions = Type.Object({ questions: Type.Array(StoredQuestion) });
-const StoredIndex = Type.Object({ index: Type.Unsafe<TextIndex>(Type.Array(Type.Unknown())) });
+const StoredIndex = Type.Object({ index: Type.Unsafe<TextIndex>(UncheckedList) });
 const StoredImage = Type.Object({ mimeType: Type.String(), data: Type.String() });
 
 const imageFile = (id: string): string => `image-${createHash("sha256").update(id).digest("hex").slice(0, 16)}.json`;

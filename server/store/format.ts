@@ -133,13 +133,16 @@ export function withoutDiscarded(state: SavedState): SavedState {
   };
 }
 
+/** A list that is taken as it was written. Even a check that accepts any item would visit each of thousands. */
+export const UncheckedList = Type.Unsafe<unknown[]>({ type: "array" });
+
 export const StoredRepository = Type.Unsafe<Repository>(
   Type.Object({
     base: Type.String(),
     summary: Type.String(),
     notes: Type.Array(Type.String()),
     message: Type.String(),
-    files: Type.Array(Type.Unknown()),
+    files: UncheckedList,
   }),
 );
 

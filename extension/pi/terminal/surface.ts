@@ -1,11 +1,10 @@
 // Shows one ask in the terminal: in the wizard where that can run, and otherwise in stock dialogs.
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Ask } from "../../../shared/ask/ask.ts";
 import { markdownTexts } from "../../../shared/markdown/texts.ts";
 import { reviewsOf } from "../../../shared/review/review.ts";
 import { describeError } from "../../../shared/text/excerpt.ts";
-import { loadInTurns, onDemand } from "../../core/load.ts";
+import { loadInTurns, nextTurn, onDemand } from "../../core/load.ts";
 import type { Settings } from "../../core/settings.ts";
 import { isTui } from "../lines.ts";
 import { warn } from "../warn.ts";
@@ -41,6 +40,7 @@ export async function prepareAsk(ask: Ask, ctx: ExtensionContext, settings: Sett
   const reviews = reviewsOf(ask.questionnaire);
   // The reader needs the parser whatever its text.
   await loadMarkdown(reviews.length > 0 ? undefined : texts);
+  if (takesTurns) await nextTurn();
   await loadRounds(reviews);
   if (takesTurns) await nextTurn();
   prepared.add(ask);

@@ -16,16 +16,17 @@ export interface StoredRound {
 }
 
 /** Following a passage needs the whole texts of a repository's files. They are read when they are first used. */
+function wholeReview(review: Review, texts: Texts | undefined): Review {
+  return { ...review, version: withTexts(review.version, (id) => loadText(texts, id)) };
+}
+
 export function wholeReviews(documents: Documents, texts: Texts | undefined): Review[] {
-  return reviewsOf(documents).map((review) => ({
-    ...review,
-    version: withTexts(review.version, (id) => loadText(texts, id)),
-  }));
+  return reviewsOf(documents).map((review) => wholeReview(review, texts));
 }
 
 export function roundIn(ask: StoredAsk, source: Source): StoredRound | undefined {
-  const review = wholeReviews(ask.documents(), ask.texts).find(({ subject }) => subject.source === source);
-  return review && { ask, review, reviewId: reviewIdIn(ask, source) };
+  const review = reviewsOf(ask.documents()).find(({ subject }) => subject.source === source);
+  return review && { ask, review: wholeReview(review, ask.texts), reviewId: reviewIdIn(ask, source) };
 }
 
 /** An ask of 0.3 names no review, so each of its documents stands for one. */

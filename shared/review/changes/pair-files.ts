@@ -74,7 +74,7 @@ function pairInSeries(olds: DiffFile[], nexts: DiffFile[]): [next: DiffFile, old
 const NAMES: ((file: DiffFile) => string | undefined)[] = [
   ({ path }) => path,
   ({ status, path, oldPath }) => (status === "copied" ? undefined : (oldPath ?? path)),
-  ({ status, entry, text }) => (status === "added" ? (entry ? entry.next?.id : text[0]?.text) : undefined),
+  (file) => (file.status === "added" ? (file.entry ? file.entry.next?.id : file.text[0]?.text) : undefined),
 ];
 
 /** Each new file with its earlier version. It reads no text of a repository's files. */

@@ -26,6 +26,7 @@ export function nextRound(before: Review, threads: Thread[], next: Review): Save
 /** The files of `next` that were Viewed in `before`, and have not changed since. */
 export function stillViewed(before: Review, viewed: Viewed, next: Review): Viewed {
   const kept: Viewed = {};
+  if (Object.keys(viewed).length === 0) return kept;
   for (const [file, old] of pairFiles(filesIn(before.version.parts), filesIn(next.version.parts))) {
     if (viewed[viewedId(before, old)] && isSameFile(old, file)) kept[viewedId(next, file)] = true;
   }

@@ -112,7 +112,8 @@ export function createDocument(first: Review, index: number, { layout, loadTexts
       return repository?.review ?? first;
     },
     roundSummary() {
-      summary ??= { text: first.round && layout.document(first).summary };
+      const marked = laidOut?.isClean ? undefined : laidOut?.value;
+      summary ??= { text: first.round && (marked ?? layout.document(first)).summary };
       return summary.text;
     },
     items(isClean) {
