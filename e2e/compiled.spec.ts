@@ -3,7 +3,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathOf } from "../scripts/programs.ts";
 import { CURRENT_PI } from "../scripts/setup.mjs";
-import { isAlive } from "../server/record.ts";
+import { isAlive } from "../server/liveness.ts";
 import { until } from "./support/host.ts";
 import { run } from "./support/install.ts";
 import { startRpc } from "./support/rpc.ts";
@@ -32,7 +32,8 @@ for (const node of ["with", "without"]) {
     other.askAs(one(NOTES, { file: "plan.md" }));
     await other.link();
 
-    const [{ pid }] = host.servers();
+    const [{ pid, tokens }] = host.servers();
+    expect(Object.values(tokens).map(({ beacon }) => typeof beacon)).toEqual(["number", "number"]);
     process.kill(pid, "SIGKILL");
     await until(() => !isAlive(pid), "the server to die");
     tui.type("2\r");

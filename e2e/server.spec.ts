@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { WebSocketServer } from "ws";
 import { ROOT } from "../scripts/setup.mjs";
-import { isAlive } from "../server/record.ts";
+import { isAlive } from "../server/liveness.ts";
 import { kill, laterBuild } from "./support/agents.ts";
 import { call, fixture, LINK, LINK_MS, until } from "./support/host.ts";
 import { freePort } from "./support/program.ts";

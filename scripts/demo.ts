@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { loadSettings } from "../extension/core/settings.ts";
 import { decodeJson } from "../extension/core/text/decode.ts";
-import { isAlive } from "../server/record.ts";
+import { isAlive } from "../server/liveness.ts";
 import { repairArguments } from "../shared/repair/index.ts";
 import { describeError } from "../shared/text/excerpt.ts";
 import { type BackgroundAgents, MAX_AGENTS, startBackgroundAgents } from "./background-agents.ts";

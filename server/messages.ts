@@ -2,7 +2,7 @@
 
 import { type Static, Type } from "typebox";
 import { Id } from "../shared/kinds/draft.ts";
-import { Build, type ServerRecord } from "./record.ts";
+import { Build, PROCESS, type ServerRecord } from "./record.ts";
 
 /** The first message on a socket. A page's id stays the same across its reconnects. */
 export const Hello = Type.Union([
@@ -14,7 +14,7 @@ export type Hello = Static<typeof Hello>;
 export const ChallengeMessage = Type.Object({ type: Type.Literal("challenge"), nonce: Id, proof: Id });
 
 /** Who an agent is. `build` is the one that it would start a server from. */
-const Identity = Type.Object({ session: Id, pid: Type.Integer({ minimum: 1 }), ask: Type.Optional(Id), build: Build });
+const Identity = Type.Object({ session: Id, ...PROCESS, ask: Type.Optional(Id), build: Build });
 export type Identity = Static<typeof Identity>;
 
 /** A client's reply to the challenge. An agent's socket that names no agent gets the `Status`, and is closed. */

@@ -3,14 +3,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PROTOCOL } from "../shared/protocol/constants.ts";
+import { isRunning } from "./liveness.ts";
 import type { ServerRecord } from "./record.ts";
 
 function liveRecord(file: string): ServerRecord[] {
   try {
     const record: ServerRecord = JSON.parse(readFileSync(file, "utf8"));
-    return record.running && process.kill(record.running.pid, 0) ? [record] : [];
+    return record.running && isRunning(record.running) ? [record] : [];
   } catch {
-    // The file is a lock or half written, or its server was killed.
+    // The file is a lock or half written.
     return [];
   }
 }

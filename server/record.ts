@@ -1,13 +1,18 @@
 // The server's record: the file through which agents find it, and from which the next server takes its port and tokens.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { PROTOCOL } from "../shared/protocol/constants.ts";
 import { machineId } from "./machine.ts";
+import { readWholeFile, replaceFile } from "./whole-file.ts";
 
 const Pid = Type.Integer({ minimum: 1 });
+const Port = Type.Integer({ minimum: 1, maximum: 65_535 });
+
+/** The fields of a `KnownProcess`. */
+export const PROCESS = { pid: Pid, beacon: Type.Optional(Port) };
 
 /** `root` is the package's folder. `time` is when it was built or installed, which orders two builds of one version. */
 export const Build = Type.Object({
@@ -26,6 +31,7 @@ const AgentEntry = Type.Object({
   session: Type.String(),
   /** Set until the process has said goodbye. */
   pid: Type.Optional(Pid),
+  beacon: PROCESS.beacon,
   /** The last ask, and whether it still waits. */
   ask: Type.Optional(Type.String()),
   waiting: Type.Optional(Type.Boolean()),
@@ -33,11 +39,11 @@ const AgentEntry = Type.Object({
 export type AgentEntry = Static<typeof AgentEntry>;
 
 /** `since` is when the server started, by `Date.now()`. */
-const Running = Type.Object({ pid: Pid, secret: Type.String(), since: Type.Number() });
+const Running = Type.Object({ ...PROCESS, secret: Type.String(), since: Type.Number() });
 export type Running = Static<typeof Running>;
 
 const ServerRecord = Type.Object({
-  port: Type.Integer({ minimum: 1, maximum: 65_535 }),
+  port: Port,
   /** By agent id. */
   tokens: Type.Record(Type.String(), AgentEntry),
   /** A tab was open, and will reconnect to the next server. */
@@ -72,7 +78,7 @@ export function parseRecordName(name: string): { protocol: number; port: number 
 /** Gives undefined if the file is missing or damaged. */
 export function readRecord(file: string): ServerRecord | undefined {
   try {
-    const record: unknown = JSON.parse(readFileSync(file, "utf8"));
+    const record: unknown = JSON.parse(readWholeFile(file));
     return Value.Check(ServerRecord, record) ? record : undefined;
   } catch {
     return undefined;
@@ -81,13 +87,7 @@ export function readRecord(file: string): ServerRecord | undefined {
 
 /** Writes atomically, to a file that only this user can read. */
 export function writeRecord(file: string, record: ServerRecord): void {
-  const draft = `${file}.${process.pid}`;
-  try {
-    writeFileSync(draft, JSON.stringify(record), { mode: 0o600 });
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  replaceFile(file, JSON.stringify(record), `${file}.${process.pid}`);
 }
 
 /** Deletes the records that no server has written for a month. A server that still runs writes its record again. */
@@ -95,13 +95,5 @@ export function removeOldRecords(folder: string): void {
   for (const name of readdirSync(folder).filter((name) => name.startsWith(PREFIX))) {
     const changed = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
     if (Date.now() - changed > KEPT_MS) rmSync(join(folder, name), { force: true });
-  }
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

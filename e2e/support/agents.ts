@@ -4,7 +4,7 @@ import { appendFileSync, cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { ROOT } from "../../scripts/setup.mjs";
-import { isAlive } from "../../server/record.ts";
+import { isAlive } from "../../server/liveness.ts";
 import { type Host, type Launch, until } from "./host.ts";
 import { startRpc } from "./rpc.ts";
 import { startTerminal } from "./tui.ts";

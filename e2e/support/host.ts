@@ -16,7 +16,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { MODEL_ARGS, PI, serversIn, useScriptedModel } from "../../scripts/pi.ts";
 import { type ModelRequest, startModel, type Turn, textOf } from "../../scripts/scripted-model.ts";
 import { ROOT } from "../../scripts/setup.mjs";
-import { isAlive } from "../../server/record.ts";
+import { isAlive } from "../../server/liveness.ts";
 
 /** How long a test waits for any one thing. */
 export const PATIENCE_MS = 40_000;

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { isAlive } from "../../server/record.ts";
+import { isAlive } from "../../server/liveness.ts";
 import { timeOf } from "../../server/store/format.ts";
 import { storedHistory } from "../../server/store/history.ts";
 import type { AskLife } from "../../server/store/life.ts";

@@ -2,7 +2,7 @@
 // dialog was answered first. So a second process outlives the hook, sees what the model got, and records that.
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import { isAlive } from "../../server/record.ts";
+import { isAlive } from "../../server/liveness.ts";
 import { approves, saysSomething } from "../../server/store/delivery.ts";
 import type { AskLife } from "../../server/store/life.ts";
 import type { Progress } from "../../shared/ask/schema.ts";

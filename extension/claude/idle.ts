@@ -2,8 +2,8 @@
 // Once the user sends it, the mod takes it from the store like any late answer.
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
+import { isAlive } from "../../server/liveness.ts";
 import { hasTab } from "../../server/quick-look.ts";
-import { isAlive } from "../../server/record.ts";
 import { isUnwrittenWait } from "../../server/store/waits.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { unmarkIdle } from "./pending.ts";

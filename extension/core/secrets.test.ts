@@ -2,7 +2,8 @@ import { existsSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { processMark } from "../../server/store/owner.ts";
+import { processMark } from "../../server/store/mark.ts";
+import { freeBeacon } from "../../server/testing.ts";
 import { createSecretFiles } from "./secrets.ts";
 
 test("a killed agent's secret goes although its process id is in use again, and a running agent's stays", async () => {
@@ -13,9 +14,8 @@ test("a killed agent's secret goes although its process id is in use again, and 
     rmSync(home, { recursive: true });
   });
   const [own, other] = ["own", "other"].map((name) => dirname(secrets.write(name, "sk-Zq7X")));
-  // The same id with another start time, as after a container has restarted.
-  const [pid, started] = processMark().split("-");
-  const left = other.replace(`-${pid}-${started}-`, `-${pid}-1${started}-`);
+  // The same id with a beacon that nobody holds, as after a container has restarted.
+  const left = other.replace(processMark(), `${process.pid}-udp${await freeBeacon()}`);
   renameSync(other, left);
   await secrets.sweep();
   expect([existsSync(own), existsSync(left)]).toEqual([true, false]);

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { readdir, rm, stat } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { markedProcess, processMark } from "../../server/store/owner.ts";
+import { markedProcess, processMark } from "../../server/store/mark.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import { numberOf, type Question } from "../../shared/ask/question.ts";
 import { kindOf } from "../../shared/kinds/index.ts";

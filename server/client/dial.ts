@@ -5,8 +5,9 @@ import { WebSocket } from "ws";
 import { HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { createFrameReader, MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
 import { proofsOf, randomId } from "../../shared/protocol/proof.ts";
+import { isRunning } from "../liveness.ts";
 import { ChallengeMessage, type ForAgent, type FromAgent, type Identity, type Welcome } from "../messages.ts";
-import { isAlive, type Running } from "../record.ts";
+import type { Running } from "../record.ts";
 
 export interface Dialled {
   welcome: Welcome;
@@ -28,11 +29,11 @@ const ALIVE_CHECK_MS = 1000;
 /** Connects to a recorded server. It waits for as long as that process lives, since it may be slow or suspended. */
 export function dial(
   port: number,
-  { pid, secret }: Running,
+  server: Running,
   agent: Identity,
   stop: AbortSignal,
 ): Promise<Dialled | DialFailure> {
-  if (!isAlive(pid)) return Promise.resolve("gone");
+  if (!isRunning(server)) return Promise.resolve("gone");
   const socket = new WebSocket(`ws://${HOST}:${port}${SOCKET_PATH}`, {
     // In compiled Pi, Bun replaces `ws` with its own version, which accepts an origin only as a header.
     headers: { origin: `http://${HOST}:${port}` },
@@ -43,7 +44,7 @@ export function dial(
   const read = createFrameReader();
   const nonce = randomId();
   const early: ForAgent[] = [];
-  const timer = setInterval(() => (isAlive(pid) && !stop.aborted) || socket.terminate(), ALIVE_CHECK_MS).unref();
+  const timer = setInterval(() => (isRunning(server) && !stop.aborted) || socket.terminate(), ALIVE_CHECK_MS).unref();
   const closed = new Promise<void>((resolve) => socket.once("close", () => resolve()));
   let deliver = (message: ForAgent): void => void early.push(message);
   let proved = false;
@@ -55,7 +56,7 @@ export function dial(
 
   async function answer(challenge: unknown): Promise<void> {
     if (!Value.Check(ChallengeMessage, challenge)) throw new Error("no challenge");
-    const [theirs, ours] = await proofsOf({ secret, port, nonces: [nonce, challenge.nonce] });
+    const [theirs, ours] = await proofsOf({ secret: server.secret, port, nonces: [nonce, challenge.nonce] });
     if (challenge.proof !== theirs) throw new Error("wrong proof");
     proved = true;
     send({ type: "proof", proof: ours, agent });

@@ -2,8 +2,9 @@
 // then reloads as the new page, with what it could not deliver, and a forward to the port keeps working.
 import { rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
+import { isRunning } from "../liveness.ts";
 import type { Identity } from "../messages.ts";
-import { isAlive, readRecord, type ServerRecord } from "../record.ts";
+import { readRecord, type ServerRecord } from "../record.ts";
 import { dial } from "./dial.ts";
 
 /** An earlier server that takes longer to exit may be suspended, and is left alone. */
@@ -12,14 +13,14 @@ const POLL_MS = 20;
 
 /** A server exits when an agent with a newer build dials it, unless an ask waits there. */
 async function hasGivenWay({ port, running, tokens }: ServerRecord, identity: Identity): Promise<boolean> {
-  if (!running || !isAlive(running.pid)) return true;
+  if (!running || !isRunning(running)) return true;
   if (Object.values(tokens).some(({ waiting }) => waiting)) return false;
   const deadline = AbortSignal.timeout(EXIT_MS);
   const dialled = await dial(port, running, identity, deadline);
   if (dialled === "gone") return true;
   if (dialled !== "rejected") return dialled.close().then(() => false);
-  while (isAlive(running.pid) && !deadline.aborted) await delay(POLL_MS);
-  return !isAlive(running.pid);
+  while (isRunning(running) && !deadline.aborted) await delay(POLL_MS);
+  return !isRunning(running);
 }
 
 /** Takes the record in `file` away from its server. Gives undefined if there is none, or its server still has work. */

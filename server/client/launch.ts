@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { buildToStart, readBuild, serverMain } from "../build.ts";
+import { thisProcess } from "../liveness.ts";
 import type { Launch } from "../messages.ts";
 import { readRecord, recordPath, type ServerRecord, writeRecord } from "../record.ts";
 import { type Dialled, dial } from "./dial.ts";
@@ -73,7 +74,7 @@ export async function reachServer(
   copy: ServerRecord | undefined,
   stop: AbortSignal,
 ): Promise<Dialled | undefined> {
-  const identity = { session, ask, pid: process.pid, build: readBuild() };
+  const identity = { session, ask, ...thisProcess(), build: readBuild() };
   const file = recordPath(folder, port, owner);
   const pause = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
   let dead: string | undefined;

@@ -1,5 +1,6 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { isAlive } from "../record.ts";
+import { readFileSync, rmSync, statSync } from "node:fs";
+import { markedProcess, processMark } from "../store/mark.ts";
+import { createFile } from "../whole-file.ts";
 
 /** A holder that takes longer than this may be suspended. */
 const STALE_MS = 10_000;
@@ -10,7 +11,7 @@ const STALE_MS = 10_000;
  */
 export function takeLock(lock: string): boolean {
   try {
-    writeFileSync(lock, String(process.pid), { flag: "wx", mode: 0o600 });
+    createFile(lock, processMark());
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EEXIST") {
@@ -20,8 +21,8 @@ export function takeLock(lock: string): boolean {
     }
   }
   try {
-    const holder = Number(readFileSync(lock, "utf8"));
-    if ((holder && !isAlive(holder)) || Math.abs(Date.now() - statSync(lock).mtimeMs) > STALE_MS) rmSync(lock);
+    const holder = markedProcess(readFileSync(lock, "utf8"));
+    if (holder?.running === false || Math.abs(Date.now() - statSync(lock).mtimeMs) > STALE_MS) rmSync(lock);
   } catch {
     // The holder has just released the lock.
   }

@@ -6,6 +6,7 @@ import { PROTOCOL } from "../../shared/protocol/constants.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { noteTabActivity } from "../activity.ts";
 import { DIST } from "../build.ts";
+import { thisProcess } from "../liveness.ts";
 import type { Launch } from "../messages.ts";
 import { readRecord, removeOldRecords, type ServerRecord } from "../record.ts";
 import { createFileStore } from "../store/files.ts";
@@ -35,7 +36,7 @@ async function serve({ protocol, file, build, port: setting, replaces }: Launch)
 
   // Keep the old tokens only on the old port. If another program took that port, it may have read them from a tab.
   const { tokens: known = {}, tab = false } = previous?.port === port ? previous : {};
-  const running = { pid: process.pid, secret: randomBytes(32).toString("hex"), since: Date.now() };
+  const running = { ...thisProcess(), secret: randomBytes(32).toString("hex"), since: Date.now() };
   const record = keepRecord(file, { port, tokens: known, tab, build, running }, close);
   removeOldRecords(dirname(file));
 

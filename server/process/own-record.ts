@@ -1,5 +1,6 @@
 // The running server's side of its record.
-import { isAlive, type Running, readRecord, type ServerRecord, writeRecord } from "../record.ts";
+import { isRunning } from "../liveness.ts";
+import { type Running, readRecord, type ServerRecord, writeRecord } from "../record.ts";
 
 export interface OwnRecord {
   readonly current: ServerRecord;
@@ -18,7 +19,7 @@ export function keepRecord(file: string, first: ServerRecord & { running: Runnin
 
   function write(): void {
     const other = readRecord(file)?.running;
-    if (other && other.since < since && isAlive(other.pid)) {
+    if (other && other.since < since && isRunning(other)) {
       displaced();
       return;
     }

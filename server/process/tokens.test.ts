@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { afterEach, expect, test, vi } from "vitest";
 import { tokenName } from "../../shared/protocol/proof.ts";
 import { isNewer } from "../build.ts";
-import { createTokenStore } from "./tokens.ts";
+import { freeBeacon } from "../testing.ts";
+import { createTokenStore, trackAwayAgents } from "./tokens.ts";
 
 const ALIVE = process.pid;
 const ALSO_ALIVE = process.ppid;
@@ -28,6 +29,14 @@ test("a resumed process inherits the id under which its ask was seen", () => {
   const resume = (ask) =>
     createTokenStore({ s: entry("1"), "s+": entry("2") }, () => {}).enrol({ session: "s", pid: ALIVE, ask }, nobody);
   expect(["1", "2", undefined].map(resume)).toEqual(["s", "s+", "s"]);
+});
+
+test("an agent is gone although its process id is in use again", async () => {
+  const killed = { all: "all", own: "own", session: "s", waiting: true, pid: ALSO_ALIVE, beacon: await freeBeacon() };
+  vi.useFakeTimers();
+  const store = createTokenStore({ s: killed }, () => {});
+  expect([...trackAwayAgents(store, expect.unreachable)]).toEqual([]);
+  expect(store.enrol({ session: "s", pid: ALIVE }, nobody)).toBe("s");
 });
 
 test("a code stands for one token, works for one page, and lasts a minute", async () => {

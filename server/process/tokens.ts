@@ -1,9 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
 import { ONE_ASK_MS } from "../../shared/protocol/constants.ts";
 import { tokenName } from "../../shared/protocol/proof.ts";
+import { isRunning } from "../liveness.ts";
 import type { Identity, OneAskLink } from "../messages.ts";
 import { newToken } from "../new-token.ts";
-import { type AgentEntry, isAlive, type ServerRecord } from "../record.ts";
+import type { AgentEntry, ServerRecord } from "../record.ts";
 
 /** What a token opens. */
 export interface Access {
@@ -28,7 +29,7 @@ export interface TokenStore {
   readonly entries: ReadonlyMap<string, AgentEntry>;
   /** Gives the agent's id. It is the same whichever agent reaches a new server first. */
   enrol(identity: Identity, isConnected: (agent: string) => boolean): string;
-  update(agent: string, changes: Pick<AgentEntry, "pid" | "ask" | "waiting">): void;
+  update(agent: string, changes: Pick<AgentEntry, "pid" | "beacon" | "ask" | "waiting">): void;
   addCode(code: string, agent: string, all: boolean): void;
   addOneAskLink(link: OneAskLink, agent: string): void;
   /** Finds a token or code by its `tokenName`. */
@@ -43,6 +44,8 @@ export function matches(given: string, secret: string): boolean {
   const b = Buffer.from(secret);
   return a.length === b.length && timingSafeEqual(a, b);
 }
+
+const runs = ({ pid, beacon }: AgentEntry): boolean => pid !== undefined && isRunning({ pid, beacon });
 
 function accessOf(agent: string, entry: AgentEntry, all: boolean): Access {
   return { token: all ? entry.all : entry.own, agent, session: entry.session, all };
@@ -72,10 +75,10 @@ export function createTokenStore(
   return {
     entries,
     update,
-    enrol({ session, pid, ask }, isConnected) {
+    enrol({ session, pid, beacon, ask }, isConnected) {
       // Two processes can have one session open. A process keeps its id, and a resumed one inherits a dead one's.
       const ofSession = [...entries].filter(([id, entry]) => entry.session === session && !isConnected(id));
-      const free = ofSession.filter(([, entry]) => !entry.pid || !isAlive(entry.pid));
+      const free = ofSession.filter(([, entry]) => !runs(entry));
       const known =
         ofSession.find(([, entry]) => entry.pid === pid) ??
         free.find(([, entry]) => ask && entry.ask === ask) ??
@@ -85,7 +88,7 @@ export function createTokenStore(
         while (entries.has(agent)) agent += "+";
         add(agent, { all: newToken(), own: newToken(), session });
       }
-      update(agent, { pid });
+      update(agent, { pid, beacon });
       return agent;
     },
     addCode(code, agent, all) {
@@ -125,8 +128,8 @@ export function createTokenStore(
  */
 export function trackAwayAgents({ entries }: TokenStore, died: (agent: string) => void): Set<string> {
   function lives(agent: string): boolean {
-    const { pid, waiting } = entries.get(agent) ?? {};
-    return waiting === true && pid !== undefined && isAlive(pid);
+    const entry = entries.get(agent);
+    return entry?.waiting === true && runs(entry);
   }
   const away = new Set([...entries.keys()].filter(lives));
   setInterval(() => {

@@ -1,7 +1,7 @@
 // The store's JSON files. Each says which version of the format it has.
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import type { Static, TSchema } from "typebox";
 import { Value } from "typebox/value";
+import { readWholeFile, replaceFile } from "../whole-file.ts";
 import { VERSION } from "./format.ts";
 
 export class LaterVersionError extends Error {}
@@ -12,7 +12,7 @@ export function readJson<Schema extends TSchema>(
   schema: Schema,
   upgrade = (old: unknown): unknown => old,
 ): Static<Schema> {
-  const text = readFileSync(path, "utf8");
+  const text = readWholeFile(path);
   let value: { version?: unknown } | undefined;
   try {
     value = JSON.parse(text);
@@ -26,14 +26,6 @@ export function readJson<Schema extends TSchema>(
   return content;
 }
 
-/** Replaces the file whole. The temporary file has a fixed name, so the next save also replaces one that a kill left. */
 export function writeJson(path: string, content: object): void {
-  const temporary = `${path}.tmp`;
-  try {
-    writeFileSync(temporary, JSON.stringify({ version: VERSION, ...content }), { mode: 0o600 });
-    renameSync(temporary, path);
-  } catch (error) {
-    if (existsSync(temporary)) rmSync(temporary);
-    throw error;
-  }
+  replaceFile(path, JSON.stringify({ version: VERSION, ...content }));
 }

@@ -1,37 +1,10 @@
 // Which process waits for an ask. Each claim is an empty folder whose name describes its process, so that it is made
 // in one step.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { uptime } from "node:os";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isAlive } from "../record.ts";
+import { markedProcess, processMark } from "./mark.ts";
 
 const CLAIM = "owner-";
-
-/** On Linux, the process's state and start time. The start time tells it from a later process with the same id. */
-function statusOf(pid: number): { state: string; started: string } {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, "latin1").split(") ").at(-1)?.split(" ") ?? [];
-    return { state: fields[0] ?? "", started: fields[19] ?? "" };
-  } catch {
-    return { state: "", started: "" };
-  }
-}
-
-/** This process's id, its start time if the system tells it, and the seconds since boot. */
-export function processMark(): string {
-  return [process.pid, statusOf(process.pid).started, Math.floor(uptime())].join("-");
-}
-
-/** The process whose mark starts this text, if one does. */
-export function markedProcess(text: string): { pid: number; running: boolean } | undefined {
-  const [, id, started, markedAt] = /^(\d+)-(\d*)-(\d+)/.exec(text) ?? [];
-  if (!id) return undefined;
-  const pid = Number(id);
-  const now = statusOf(pid);
-  // A zombie has died, and a mark from later than now was made before a reboot.
-  const isSame = now.state !== "Z" && now.started === started && Number(markedAt) <= uptime() + 1;
-  return { pid, running: isSame && isAlive(pid) };
-}
 
 function claimsIn(folder: string): { name: string; pid: number; running: boolean }[] {
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {

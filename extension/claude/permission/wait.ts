@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import { isAlive } from "../../../server/record.ts";
+import { isAlive } from "../../../server/liveness.ts";
 import { NO_HISTORY } from "../../../server/store/history.ts";
 import type { AskLife } from "../../../server/store/life.ts";
 import type { Host } from "../../core/host.ts";
