@@ -2,6 +2,7 @@
 // holds a beacon: a UDP port on loopback, which carries nothing. Every system keeps a port for a process that is stopped
 // or busy, and frees it when the process dies.
 import { createSocket } from "node:dgram";
+import { readFileSync } from "node:fs";
 
 /** `beacon` is the port. It is missing if a sandbox refused it, and the id alone then decides. */
 export interface KnownProcess {
@@ -67,10 +68,20 @@ function lookFor(pid: number): "found" | "foreign" | "none" {
 /** Whether the id is in use. That is enough only for a process that has been watched since it was known to run. */
 export const isAlive = (pid: number): boolean => lookFor(pid) === "found";
 
+/** On Linux a sandbox can give a process a loopback of its own. This tells whether the port is taken on that one. */
+function isTakenBeside(pid: number, port: number): boolean {
+  try {
+    const sockets = readFileSync(`/proc/${pid}/net/udp`, "latin1").matchAll(/^ *\d+: \w+:(\w+)/gm);
+    return [...sockets].some(([, hex = ""]) => Number.parseInt(hex, 16) === port);
+  } catch {
+    return false;
+  }
+}
+
 export function isRunning({ pid, beacon }: KnownProcess): boolean {
   if (beacon === undefined) return isAlive(pid);
   if (lookFor(pid) === "none") return false;
   const free = bind(beacon);
   free?.close();
-  return !free;
+  return !free || isTakenBeside(pid, beacon);
 }

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir, uptime } from "node:os";
@@ -13,7 +13,7 @@ function scratch() {
 }
 
 /** A process that claims the folder, and never returns to its event loop. */
-async function startBusyOwner(folder: string) {
+async function startBusyOwner(folder: string, wrapper: string[] = []) {
   const script = `
     import { writeSync } from "node:fs";
     import { createJiti } from "jiti";
@@ -21,8 +21,16 @@ async function startBusyOwner(folder: string) {
     claim(process.argv[2]);
     writeSync(1, "claimed");
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;
-  const args = ["--input-type=module", "-e", script, join(import.meta.dirname, "owner.ts"), folder];
-  const owner = spawn(process.execPath, args, { cwd: import.meta.dirname, stdio: ["ignore", "pipe", "inherit"] });
+  const [program, ...args] = [
+    ...wrapper,
+    process.execPath,
+    "--input-type=module",
+    "-e",
+    script,
+    join(import.meta.dirname, "owner.ts"),
+    folder,
+  ];
+  const owner = spawn(program, args, { cwd: import.meta.dirname, stdio: ["ignore", "pipe", "inherit"] });
   onTestFinished(() => void owner.kill("SIGKILL"));
   await once(owner.stdout, "data");
   return owner;
@@ -43,6 +51,16 @@ test("a busy or stopped owner keeps its claim, and a dead one loses it although 
   expect([ownerOf(folder), claim(folder), ownerOf(folder)]).toEqual([undefined, undefined, process.pid]);
   release(folder);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+const OWN_LOOPBACK = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+const hasNamespaces = spawnSync(OWN_LOOPBACK[0], [...OWN_LOOPBACK.slice(1), "true"]).status === 0;
+
+test.runIf(hasNamespaces)("an owner with a loopback of its own keeps its claim", async () => {
+  const folder = scratch();
+  const { pid } = await startBusyOwner(folder, OWN_LOOPBACK);
+  expect(readdirSync(folder)).toEqual([expect.stringMatching(/-udp\d+$/)]);
+  expect(claim(folder)).toBe(pid);
 });
 
 test.runIf(process.platform === "linux")("a claim of 0.3 holds for as long as its process runs", () => {

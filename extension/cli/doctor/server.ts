@@ -2,7 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { readBuild, serverMain } from "../../../server/build.ts";
 import { probe } from "../../../server/client/probe.ts";
-import { isAlive, parseRecordName, type Running, readRecord, type ServerRecord } from "../../../server/record.ts";
+import { isRunning } from "../../../server/liveness.ts";
+import { parseRecordName, type Running, readRecord, type ServerRecord } from "../../../server/record.ts";
 import { PROTOCOL } from "../../../shared/protocol/constants.ts";
 import type { Settings } from "../../core/settings.ts";
 import { ownCommand } from "./own-command.ts";
@@ -20,7 +21,7 @@ function recordedServers(privateFolder: string): Recorded[] {
   return (existsSync(privateFolder) ? readdirSync(privateFolder) : []).flatMap((file) => {
     const name = parseRecordName(file);
     const record = name && readRecord(join(privateFolder, file));
-    if (!name || !record?.running || !isAlive(record.running.pid)) return [];
+    if (!name || !record?.running || !isRunning(record.running)) return [];
     return { ...record, running: record.running, protocol: name.protocol, wantedPort: name.port };
   });
 }
@@ -46,7 +47,7 @@ function isOwnBuild({ build }: Recorded, root: string): boolean {
 /** `tabs` is undefined for a server that is too old to count them. */
 function describe(server: Recorded, tabs: number | undefined, root: string, settings: Settings): Finding {
   const { port, wantedPort, build, protocol } = server;
-  const agents = Object.values(server.tokens).filter(({ pid }) => pid && isAlive(pid));
+  const agents = Object.values(server.tokens).filter(({ pid, beacon }) => pid && isRunning({ pid, beacon }));
   const waiting = agents.filter((agent) => agent.waiting).length;
   const tabsText = tabs === undefined ? (server.tab ? "a tab" : "no tabs") : count(tabs, "tab");
   const status = `On port ${port}, with ${tabsText} and ${count(agents.length, "agent")}${waiting > 0 ? ` (${waiting} waiting)` : ""}`;
