@@ -82,6 +82,19 @@ test("an approval is held every time: for an edit, a new file, staging, and a li
   expect(await linesOf(outcome)).toEqual(["1 -> Approve", expect.stringMatching(/^Reviewed: 2 files/)]);
 });
 
+test("an approval is held for each further edit inside a submodule, and goes once there is none", async () => {
+  const { call, repository, held, open } = reviewing();
+  const library = scratchRepository();
+  library.commit({ "b.ts": "1" });
+  repository.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "library");
+  repository.write({ "library/b.ts": "2" });
+  const { outcome } = await call(REVIEW);
+  repository.write({ "library/b.ts": "wipe();" });
+  await held(...APPROVE);
+  await act(open(), ...APPROVE);
+  expect(await linesOf(outcome)).toEqual(["1 -> Approve", expect.stringMatching(/^Reviewed: 4 files/)]);
+});
+
 test.each([
   ["Revise", REVISE],
   ["a reply", reply("Look again.")],

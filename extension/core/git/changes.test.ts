@@ -119,7 +119,7 @@ describe("uncommitted", () => {
     expect(notes).toEqual(["Left out: 1 other changed file, 1 with a conflict."]);
   });
 
-  test("names a submodule's commits, and says that the inside of another repository is not shown", async () => {
+  function withSubmodules() {
     const library = scratchRepository();
     library.commit({ a: "1" });
     const repository = scratchRepository();
@@ -128,12 +128,38 @@ describe("uncommitted", () => {
     repository.commit({});
     repository.git("config", "diff.ignoreSubmodules", "all");
     const commit = repositoryAt(join(repository.root, "moved")).commit({ a: "2" });
-    repository.write({ "dirty/a": "3", "nested/a": "4" });
+    return { repository, commit };
+  }
+
+  test("shows the files that differ inside a submodule, and names a repository that git does not track", async () => {
+    const { repository, commit } = withSubmodules();
+    repository.write({ "dirty/a": "3", "moved/b": "5", "nested/a": "4" });
     repository.git("init", "nested");
+    const before = gitFiles(repository);
     const { files, entries, notes } = await shown(repository);
-    expect(files).toEqual(["moved: submodule"]);
-    expect(entries[0].next.id).toBe(commit);
-    expect(notes).toEqual(["Changes inside another repository are not shown: dirty, nested."]);
+    expect(files).toEqual([
+      'dirty/a: "1" → "3"',
+      "moved: submodule",
+      'moved/a: "1" → "2"',
+      'moved/b (untracked): none → "5"',
+    ]);
+    expect(entries[1].next.id).toBe(commit);
+    expect(notes).toEqual(["Changes inside another repository are not shown: nested."]);
+    expect(gitFiles(repository)).toEqual(before);
+  });
+
+  test("shows only a submodule's commits for the index or a commit, and says so if it is not checked out", async () => {
+    const { repository } = withSubmodules();
+    repository.write({ "dirty/a": "3", "moved/a": "4" });
+    repository.git("add", "moved");
+    expect((await shown(repository, "staged")).files).toEqual(["moved: submodule", 'moved/a: "1" → "2"']);
+    repository.commit({});
+    expect((await shown(repository, "HEAD")).files).toEqual(["moved: submodule", 'moved/a: "1" → "2"']);
+    repository.git("submodule", "deinit", "--force", "moved");
+    expect(await shown(repository, "HEAD")).toMatchObject({
+      files: ["moved: submodule"],
+      notes: ["Changes inside moved are not shown, since it is not checked out."],
+    });
   });
 
   test.runIf(isPosix)("shows a symlink's target and never the file behind it, and a new executable bit", async () => {

@@ -2,12 +2,10 @@
 import { createHash } from "node:crypto";
 import { CHANGES_KEYWORDS, type Repository } from "../../../shared/review/repository/repository.ts";
 import { count } from "../../../shared/text/text.ts";
-import { diffTrees } from "./diff.ts";
-import { readEntries } from "./entries.ts";
+import { changedSubmodules, readContents, withDifferences } from "./contents.ts";
 import { emptyTree, findWorktree, headOf, type Span, shortId, spanOfBranch, spanOfRevision } from "./revisions.ts";
 import { type Git, gitIn } from "./run.ts";
-import { withScratch } from "./scratch.ts";
-import { type Found, stagedChanges, workingTreeChanges } from "./working-tree.ts";
+import type { Found } from "./working-tree.ts";
 
 export interface Changes {
   /** The absolute path of the worktree's top folder. */
@@ -19,7 +17,7 @@ export interface Changes {
   digest: string;
 }
 
-/** All that git says about the changes before any text is read. It has the id of each text. */
+/** All that git says about the changes before any text is read. It has the id of each text outside submodules. */
 interface Listing extends Found {
   top: string;
   span: Span;
@@ -27,11 +25,11 @@ interface Listing extends Found {
 
 const digestOf = (listing: Listing): string => createHash("sha256").update(JSON.stringify(listing)).digest("hex");
 
-async function describe(git: Git, listing: Listing): Promise<Changes> {
-  const { top, span, differences, notes } = listing;
+async function describe(git: Git, listing: Listing, signal?: AbortSignal): Promise<Changes> {
+  const { top, span } = listing;
   const { base, name, message } = span;
-  if (differences.length === 0) throw new Error([`no file differs (${name})`, ...notes].join(". ").replace(/\.$/, ""));
-  const { files, texts } = await readEntries(git, differences);
+  const { files, texts, notes } = await readContents(git, top, listing, signal);
+  if (files.length === 0) throw new Error([`no file differs (${name})`, ...notes].join(". ").replace(/\.$/, ""));
   const summary = `${count(new Set(files.map(({ path }) => path)).size, "file")}, ${name}`;
   return { top, repository: { base, summary, notes, message, files }, texts, digest: digestOf(listing) };
 }
@@ -56,26 +54,18 @@ async function withListing<T>(
   const { top } = worktree;
   const git = gitIn(top, signal);
   const span = await (isOfWorktree ? spanOfWorktree(git, changes, head) : spanOfRevision(git, changes));
-  if (span.tip) {
-    const differences = await diffTrees(git, span.base, span.tip);
-    return use(git, { top, span, differences, notes: [] });
-  }
-  return withScratch(git, worktree, async (scratch) => {
-    const found = await (changes === "staged"
-      ? stagedChanges(scratch, span.base)
-      : workingTreeChanges(scratch, top, span.base, head ?? span.base));
-    return use(scratch.git, { top, span, ...found });
-  });
+  const ends = { base: span.base, tip: span.tip, head, isStaged: changes === "staged" };
+  return withDifferences(worktree, ends, signal, (reader, found) => use(reader, { top, span, ...found }));
 }
 
 /** Rejects with the cause, in words that can follow a colon. */
 export function readChanges(changes: string, cwd: string, signal?: AbortSignal): Promise<Changes> {
-  return withListing(changes, cwd, signal, describe);
+  return withListing(changes, cwd, signal, (git, listing) => describe(git, listing, signal));
 }
 
-/** Like `readChanges`, but it reads no text and gives undefined if the changes still have this digest. */
+/** Like `readChanges`, but it reads no text and gives undefined if this digest shows that the changes are the same. */
 export function readIfChanged(changes: string, cwd: string, digest: string | undefined): Promise<Changes | undefined> {
   return withListing(changes, cwd, undefined, async (git, listing) =>
-    digestOf(listing) === digest ? undefined : describe(git, listing),
+    digestOf(listing) === digest && changedSubmodules(listing).length === 0 ? undefined : describe(git, listing),
   );
 }

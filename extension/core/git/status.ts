@@ -17,7 +17,9 @@ export interface FileStatus {
 export interface Status {
   /** By path, as `fieldsOf` gives it. */
   files: Map<string, FileStatus>;
-  /** Submodules with uncommitted changes, and repositories inside the working tree that git does not track. */
+  /** Submodules with uncommitted changes. */
+  dirtySubmodules: string[];
+  /** Repositories inside the working tree that git does not track. */
   nested: string[];
 }
 
@@ -30,12 +32,13 @@ function split(record: string, fields: number): { parts: string[]; path: string 
 export async function readStatus(git: Git): Promise<Status> {
   const options = ["--untracked-files=all", "--no-renames", "--ignore-submodules=none", "--ignored=no"];
   const files: Status["files"] = new Map();
+  const dirtySubmodules: string[] = [];
   const nested: string[] = [];
   for (const record of fieldsOf(await git(["status", "--porcelain=v2", "-z", ...options]))) {
     if (record.startsWith("1 ")) {
       const { parts, path } = split(record, 8);
       const [, [staged, working] = "", submodule = "", , indexMode, workingMode, , indexId] = parts;
-      if (/^S.(?:M.|.U)$/.test(submodule)) nested.push(path);
+      if (/^S.(?:M.|.U)$/.test(submodule)) dirtySubmodules.push(path);
       const isGone = workingMode === NO_MODE;
       const inIndex = working === "A" ? undefined : blobOf(indexMode, indexId);
       // A submodule is only a commit to this repository, whatever its own files hold.
@@ -52,5 +55,5 @@ export async function readStatus(git: Git): Promise<Status> {
       else files.set(path, { isStaged, isDirty: true, isUntracked: true });
     }
   }
-  return { files, nested };
+  return { files, dirtySubmodules, nested };
 }

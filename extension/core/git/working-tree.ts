@@ -15,6 +15,8 @@ import { type FileStatus, readStatus, type Status } from "./status.ts";
 export interface Found {
   differences: Difference[];
   notes: string[];
+  /** Set if the changes end in the working tree, and so take in those of these submodules. */
+  dirtySubmodules?: string[];
 }
 
 /** A file that differs from the index. `stats` is absent if it is gone. */
@@ -122,7 +124,11 @@ export async function workingTreeChanges(scratch: Scratch, top: string, base: st
       `What is staged differs from the working file in ${listPaths(apart)}. The staged text is listed too.`,
     status.nested.length > 0 && `Changes inside another repository are not shown: ${listPaths(status.nested)}.`,
   ];
-  return { differences: [...working, ...stagedTexts].sort(byPathAndText), notes: notes.flatMap((note) => note || []) };
+  return {
+    differences: [...working, ...stagedTexts].sort(byPathAndText),
+    notes: notes.flatMap((note) => note || []),
+    dirtySubmodules: status.dirtySubmodules,
+  };
 }
 
 export async function stagedChanges({ git }: Scratch, head: string): Promise<Found> {
