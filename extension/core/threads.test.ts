@@ -418,6 +418,28 @@ describe("the store", () => {
     expect(filesUnder(privateFolder)).toEqual([join(privateFolder, "asks", "swept")]);
   });
 
+  test("an open thread outlasts the 7 days in its last round alone, and that round goes once it is resolved", async () => {
+    const { call, folder } = await afterFirstRound();
+    const privateFolder = join(folder, "ask-web");
+    const now = vi.spyOn(Date, "now");
+    onTestFinished(() => now.mockRestore());
+    async function asksAfterTwoWeeks() {
+      now.mockReturnValue(Date.now() + 2 * RETENTION_MS);
+      await sweepStore(privateFolder);
+      return readdirSync(join(privateFolder, "asks")).filter((name) => name !== "swept");
+    }
+
+    const second = await call(about());
+    act(second.ask, NO, NEXT);
+    await second.outcome;
+    expect(await asksAfterTwoWeeks()).toEqual([second.ask.id]);
+    const third = await call(about());
+    expect(conversations(third.ask)).toEqual(["#1 at 5: Why three?"]);
+    act(third.ask, resolve(third.ask, 0), YES, NEXT);
+    await third.outcome;
+    expect(await asksAfterTwoWeeks()).toEqual([]);
+  });
+
   test("a damaged review is reported, and the new ask opens as a first round", async () => {
     const { runtime, host, folder } = await afterFirstRound();
     writeFileSync(filesWith(folder, "Drop the old column")[0], "{");

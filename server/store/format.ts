@@ -15,6 +15,9 @@ export const VERSION = 2;
 /** How long an ended ask is kept. */
 export const RETENTION_MS = 7 * 24 * 3600 * 1000;
 
+/** How long a session is taken to last if its host names no file that would show that it still exists. */
+export const UNNAMED_SESSION_MS = 13 * RETENTION_MS;
+
 /** An id is also a folder's name, so nothing else may pass for one. A review's id has the same form. */
 export const ASK_ID = /^[\da-z]{9}-[\da-f]{8}-[\da-f]{12}(?:-p)?$/;
 
@@ -70,6 +73,8 @@ export const SavedState = Type.Object({
   lastRound: Type.Optional(Type.String()),
   /** By source, the earlier asks that could still be sent when it opened. Their comments join a later round. */
   unsettled: Type.Optional(Type.Record(Type.String(), Type.Array(Type.String()))),
+  /** The ids of the threads that it shows or has started, less those that a later round has taken over. */
+  threads: Type.Optional(Type.Array(Type.String())),
   /** The thread's number of each comment that it has sent, by the comment's id. A number outlasts Take back. */
   numbers: Type.Optional(Type.Record(Type.String(), Type.Integer())),
   /** The highest number of a thread that it knows of. */
@@ -123,6 +128,11 @@ export type Ended = NonNullable<SavedState["ended"]>;
 /** Whether the ask has a result that may still fail to reach the model. */
 export function isUnderWay({ ended }: SavedState): boolean {
   return ended?.progress?.stage === "sent" || ended?.progress?.stage === "confirming";
+}
+
+/** Whether deleting the ask would delete a thread that the user has not resolved. */
+export function keepsOpenThreads({ threads = [], resolved }: SavedState): boolean {
+  return threads.some((id) => !resolved[id]);
 }
 
 /** Drops the full copy of each entry that has left Unsent. */

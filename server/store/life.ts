@@ -12,6 +12,7 @@ import { outcomeOf, type Refusal } from "../../shared/ask/outcome.ts";
 import type { Edit, EndRequest, Progress, WentOn } from "../../shared/ask/schema.ts";
 import type { AskState } from "../../shared/ask/state.ts";
 import type { Draft } from "../../shared/kinds/draft.ts";
+import { writtenComments } from "../../shared/review/comments.ts";
 import { reportComments } from "../../shared/review/report.ts";
 import { nameOnDisk } from "../../shared/review/review.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
@@ -56,6 +57,8 @@ export interface AskLife extends Ask {
   dismiss(author: Author): void;
   /** A later ask has taken some of its text, and `state` is what is left. */
   emptied(state: SavedState): void;
+  /** A later round shows these threads, so this ask need not be kept for them. */
+  passOnThreads(ids: string[]): void;
   /** Records how far a result that is under way has got. */
   advance(progress: Progress): void;
   /** The host did not use the result, because the user had answered its own dialog or, with nothing given, dismissed it. */
@@ -210,7 +213,8 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
   /** Gives each comment the number of its thread. The numbers are saved with the ending. */
   function withComments(outcome: Outcome): Outcome {
     const numbered = withNumbers(stored, store);
-    stored = { ...stored, state: numbered };
+    const threads = [...new Set([...(numbered.threads ?? []), ...Object.keys(writtenComments(numbered.comments))])];
+    stored = { ...stored, state: { ...numbered, threads } };
     const comments = reportComments(numbered.comments, stored.documents(), numbered.numbers);
     return { ...outcome, comments, ...(numbered.noReplies && { noReplies: true }) };
   }
@@ -351,6 +355,14 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     emptied(left) {
       if (over.signal.aborted) changeEnded(() => left);
       else finish({ status: "aborted", drafts: [] }, left);
+    },
+    passOnThreads(ids) {
+      const without = (saved: SavedState): SavedState => ({
+        ...saved,
+        threads: saved.threads?.filter((thread) => !ids.includes(thread)),
+      });
+      if (over.signal.aborted) changeEnded((ask) => without(ask.state));
+      else save(without(stored.state));
     },
 
     // After its end.

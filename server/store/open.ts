@@ -137,7 +137,7 @@ function earlierAsks(asks: AgentAsks, opening: Opening): EarlierAsk[] {
 }
 
 /** Each ask is read only once, and only when the search gets to it. */
-function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks {
+function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks & { readSoFar(): StoredAsk[] } {
   const ids = opening.history.earlier.flatMap(({ ask }) => (typeof ask === "string" ? ask : []));
   const known = new Map<string, StoredAsk | undefined>();
   return {
@@ -148,7 +148,19 @@ function sessionAsks(asks: AgentAsks, opening: Opening): SessionAsks {
       known.set(id, ask);
       return ask;
     },
+    readSoFar: () => [...known.values()].flatMap((ask) => ask ?? []),
   };
+}
+
+/** Makes the new ask the one that is kept for its threads. A fork's parent session still needs its own. */
+function takeOverThreads(asks: AgentAsks, { agent, threads = [] }: SavedState, earlier: StoredAsk[]): void {
+  for (const { state } of earlier) {
+    if (state.agent !== agent || !state.threads?.some((id) => threads.includes(id))) continue;
+    // An answer that is still to be delivered has not joined its thread yet.
+    if (state.ended?.progress?.stage === "sent") continue;
+    const isHeldElsewhere = asks.store.isOwned(state.id) && !asks.held().some(({ id }) => id === state.id);
+    if (!isHeldElsewhere) asks.find(state.id)?.passOnThreads(threads);
+  }
 }
 
 function openNew(asks: AgentAsks, opening: Opening): AskLife {
@@ -182,6 +194,7 @@ function openNew(asks: AgentAsks, opening: Opening): AskLife {
   const ask = asks.hold(stored, false, opening.checkDisk);
   history.record(ask.id, inStore.length < emptied.length);
   for (const old of inStore) asks.find(old.state.id)?.emptied(old.state);
+  takeOverThreads(asks, state, session.readSoFar());
   return ask;
 }
 

@@ -1,11 +1,12 @@
-// An ended ask is kept for 7 days, and an open ask for as long as its session exists. A review goes with its last ask.
+// An ended ask is kept for 7 days. An open ask, and the last round with an open thread, are kept for as long as their
+// session exists. A review goes with its last ask.
 
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { sweepEditing } from "./editing.ts";
 import { asksFolder, createFileStore } from "./files.ts";
-import { isUnderWay, RETENTION_MS, type SavedState } from "./format.ts";
+import { isUnderWay, keepsOpenThreads, RETENTION_MS, type SavedState, UNNAMED_SESSION_MS } from "./format.ts";
 import { LaterVersionError } from "./json.ts";
 import { createReviewFiles } from "./reviews/files.ts";
 import { sweepNumbers } from "./reviews/numbers.ts";
@@ -15,7 +16,10 @@ export function hasExpired(state: SavedState): boolean {
   // Resuming a session also brings back an ask that was aborted, and delivers an answer that was under way.
   const resumable = !ended || isUnderWay(state) || (ended.status === "aborted" && !ended.continued);
   if (resumable && typeof sessionFile === "string") return !existsSync(sessionFile);
-  return Date.now() - (ended?.at ?? askedAt) > RETENTION_MS;
+  const age = Date.now() - (ended?.at ?? askedAt);
+  if (age <= RETENTION_MS) return false;
+  if (!keepsOpenThreads(state)) return true;
+  return typeof sessionFile === "string" ? !existsSync(sessionFile) : age > UNNAMED_SESSION_MS;
 }
 
 /** Deletes the asks that have expired, with their reviews. It yields after each ask, and never rejects. */

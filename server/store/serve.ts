@@ -13,7 +13,7 @@ import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
 import { isBlank } from "../../shared/text/excerpt.ts";
 import { keepsDrafts, shortTitle } from "./endings.ts";
-import type { Ended } from "./format.ts";
+import { type Ended, keepsOpenThreads } from "./format.ts";
 import type { AskLife, LifeEvent } from "./life.ts";
 import { loadText } from "./texts.ts";
 import { verdictOf } from "./verdict.ts";
@@ -84,6 +84,7 @@ function endingOf(ask: AskLife, ended: Ended): EndedAsk {
     ...how,
     drafts,
     unsent,
+    ...(keepsOpenThreads(state) && { hasOpenThreads: true }),
     hadSecret: hasSecret(ask.questions),
     isStored: !isUnwrittenWait(ask.stored),
   };

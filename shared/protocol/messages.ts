@@ -63,6 +63,8 @@ export interface EndedAsk {
   isLate: boolean;
   /** It is a review that the agent did not ask for. */
   startedByUser?: true;
+  /** It is the last round of threads that are not resolved, so they would be deleted with it. */
+  hasOpenThreads?: true;
   /** It asked for a secret, so stray typing must not be kept. */
   hadSecret: boolean;
   /** False for a wait in which the user wrote nothing. Its ending is shown only if the wait was on screen. */

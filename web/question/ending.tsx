@@ -93,10 +93,13 @@ export function SaveProblem({ agent }: { agent: string }): VNode | null {
   );
 }
 
-/** Deletes the ask. It asks first if text that the user has not sent would go with it. */
+/** Deletes the ask. It asks first if open threads, or text that the user has not sent, would go with it. */
 function ClearButton({ ending }: { ending: Ending }): VNode {
   const [isAsking, setAsking] = useState(false);
   const isOffline = ending.key !== undefined && tab.connection.state.value !== "online";
+  const atStake = [holdsText(ending) && "unsent text", ending.hasOpenThreads && "open threads"]
+    .filter(Boolean)
+    .join(" and ");
   function clear(): void {
     setAsking(false);
     tab.clear(ending);
@@ -107,13 +110,13 @@ function ClearButton({ ending }: { ending: Ending }): VNode {
         class="quiet clear"
         title="Delete this ask and all its text"
         disabled={isOffline}
-        onClick={holdsText(ending) ? () => setAsking(true) : clear}
+        onClick={atStake ? () => setAsking(true) : clear}
       >
         Clear
       </button>
       {isAsking && (
-        <Modal title="Delete unsent text?" onClose={() => setAsking(false)}>
-          <p>This ask holds text of yours that was never sent. Clear deletes it for good.</p>
+        <Modal title={`Delete ${atStake}?`} onClose={() => setAsking(false)}>
+          <p>This ask holds {atStake} of yours, which Clear deletes for good.</p>
           <div class="ways-on">
             <button disabled={isOffline} onClick={clear}>
               Delete

@@ -29,7 +29,7 @@ export interface Joining extends Sources {
 export interface Joined {
   state: Pick<
     SavedState,
-    "viewed" | "resolved" | "reviews" | "round" | "lastRound" | "unsettled" | "lastNumber" | "repliedTo"
+    "viewed" | "resolved" | "reviews" | "round" | "lastRound" | "unsettled" | "threads" | "lastNumber" | "repliedTo"
   >;
   documents: Pick<StoredDocuments, "rounds" | "looseReplies" | "agentMessage">;
   texts?: Texts;
@@ -120,6 +120,7 @@ export function joinReviews(joining: Joining): Joined {
       round: joined[0]?.number,
       lastRound,
       unsettled: Object.fromEntries(bySource.map(([source, { unsettled }]) => [source, unsettled])),
+      threads: threads.map((thread) => thread.id),
       lastNumber: Math.max(0, ...knownNumbers),
       repliedTo: looseReplies.flatMap((reply) => reply.id ?? []),
     },

@@ -7,13 +7,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Static, Type } from "typebox";
 import { sortedComments, writtenComments } from "../../../shared/review/comments.ts";
 import { reviewsOf } from "../../../shared/review/review.ts";
-import { agentTag, RETENTION_MS, type SavedState, type Store, type StoredAsk } from "../format.ts";
+import { agentTag, RETENTION_MS, type SavedState, type Store, type StoredAsk, UNNAMED_SESSION_MS } from "../format.ts";
 import { readJson, writeJson } from "../json.ts";
 
 const Count = Type.Object({ last: Type.Integer(), sessionFile: Type.Optional(Type.String()) });
-
-/** How long the count of a session is kept if its host names no file that would show that the session still exists. */
-const UNNAMED_SESSION_MS = 13 * RETENTION_MS;
 
 const folderIn = (privateFolder: string): string => join(privateFolder, "thread-numbers");
 
