@@ -42,6 +42,10 @@ test("in a day's work, the oldest answer is found, read and cleared, and the wai
   await expect(plan).toContainText(/Why a queue, and not a table\?.*Invoices live as JSON/);
   await expect(plan.getByRole("button", { name: /^(Comment|Edit|Remove|Resolve)$/ })).toHaveCount(0);
   await look(page, info, "earlier-plan", [1440, 800, 360]);
+  await button(page, "Clear").click();
+  await expect(page.getByRole("dialog", { name: "Delete open threads?" })).toBeVisible();
+  await look(page, info, "clear-threads", [360]);
+  await button(page, "Keep it").click();
   await listBar(page).click();
   await look(page, info, "list", [360]);
 
