@@ -1,7 +1,7 @@
 // Installs and builds what is missing. Plain JavaScript, since it runs before anything is installed.
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkBuild, hasFreshPackages, isBuilt, isClone } from "../extension/cli/doctor/build.mjs";
 import { runDoctor } from "../extension/cli/doctor/doctor.mjs";
@@ -113,7 +113,7 @@ export function setUpAgent(args) {
  * @returns {Promise<number>} The exit code.
  */
 export async function doctor() {
-  return checkBuild(ROOT).state === "ok" ? runCommand(["doctor"]) : runDoctor(ROOT);
+  return checkBuild(ROOT).state === "ok" ? runCommand(["doctor"]) : runDoctor(resolve(ROOT));
 }
 
 /**

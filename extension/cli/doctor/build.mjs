@@ -87,9 +87,11 @@ export function hasLibraries(root) {
  * @returns {string}
  */
 function buildCommand(root) {
-  if (!hasLibraries(root) || !hasFreshPackages(root)) return npmCommand(root, "ci --ignore-scripts=false");
+  const build = npmCommand(root, "run build");
+  // Two lines, since Windows PowerShell has no `&&`. The first does not build if npm is set to `ignore-scripts`.
+  if (!hasLibraries(root) || !hasFreshPackages(root)) return `${npmCommand(root, "ci")}\n${build}`;
   // Pi installs a git URL without the packages that build it, and `prepare` borrows those.
-  return npmCommand(root, existsSync(join(root, "node_modules", "vite")) ? "run build" : "run prepare");
+  return existsSync(join(root, "node_modules", "vite")) ? build : npmCommand(root, "run prepare");
 }
 
 /**

@@ -4,6 +4,7 @@ import { describeError } from "../../../shared/text/excerpt.ts";
 import { loadSettings } from "../../core/settings.ts";
 import { checkGit } from "./git.ts";
 import { checkHerdr } from "./herdr.ts";
+import { checkPi } from "./pi.ts";
 import type { Finding, Part } from "./report.mjs";
 import { checkServers } from "./server.ts";
 import { checkSettings } from "./settings.ts";
@@ -32,6 +33,7 @@ export async function checkParts(folder: string, root: string): Promise<Part[]> 
     store,
     part("Server", () => checkServers(privateFolder, root, settings)),
     part("Herdr", checkHerdr),
+    part("Pi", () => checkPi(folder, root)),
   ]);
   clearInterval(keepAlive);
   return parts;

@@ -7,7 +7,7 @@ import { sep } from "node:path";
  * @property {"ok" | "off" | "note" | "broken"} state `off` is a part that is not set up. A `note` is about a part that
  *   works, but perhaps not as its user expects.
  * @property {string} text
- * @property {string} [run] The command that fixes it, or sets it up.
+ * @property {string} [run] The commands that fix it or set it up, one a line.
  */
 
 /** @typedef {{ name: string, findings: Finding[] }} Part */
@@ -76,7 +76,8 @@ function linesOf(name, { state, text, run }, coloured) {
     ...more.map((line) => INDENT + line),
   ];
   // A command has a line to itself and is never wrapped, so that it can be copied whole.
-  return run ? [...lines, `${INDENT}  ${run}`] : lines;
+  const commands = run?.split("\n") ?? [];
+  return [...lines, ...commands.map((command) => `${INDENT}  ${command}`)];
 }
 
 /**

@@ -20,7 +20,8 @@ export function quote(argument, platform = process.platform) {
  * @returns {boolean}
  */
 export function isUserIn(folder) {
-  return relative(folder, process.env.INIT_CWD ?? process.cwd()) === "";
+  const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
+  return relative(folder, (script === "doctor" && typedIn) || process.cwd()) === "";
 }
 
 /**

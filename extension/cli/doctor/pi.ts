@@ -1,0 +1,58 @@
+// Whether the user's own Pi settings load this package. A project's settings are not read.
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { type Static, Type } from "typebox";
+import { Value } from "typebox/value";
+import { checkBuild } from "./build.mjs";
+import { type Finding, shortPath } from "./report.mjs";
+import { quote } from "./shell.mjs";
+
+const NAME = "pi-ask-web";
+const PiSettings = Type.Object({
+  packages: Type.Array(Type.Union([Type.String(), Type.Object({ source: Type.String() })])),
+});
+const Manifest = Type.Object({ name: Type.Literal(NAME) });
+/** Pi keeps its own copy of such a source. A drive's letter is not a scheme. */
+const REMOTE = /^[a-z]{3,}:/;
+
+/** Undefined for a file that is missing or damaged. Pi reports those itself. */
+function readJson(file: string): unknown {
+  try {
+    return JSON.parse(readFileSync(file, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+function sourcesIn(folder: string): string[] {
+  const settings = readJson(join(folder, "settings.json"));
+  const packages: Static<typeof PiSettings>["packages"] = Value.Check(PiSettings, settings) ? settings.packages : [];
+  return packages.map((entry) => (typeof entry === "string" ? entry : entry.source));
+}
+
+function checkCopy(copy: string, root: string): Finding {
+  if (realpathSync(copy) === realpathSync(root)) return { state: "ok", text: "Installed" };
+  const build = checkBuild(copy);
+  return { ...build, text: `Installed from another copy: ${build.text}` };
+}
+
+/** `folder` is Pi's agent folder, and `root` is the package's. */
+export function checkPi(folder: string, root: string): Finding[] {
+  const sources = sourcesIn(folder);
+  const paths = sources
+    .filter((source) => !REMOTE.test(source))
+    .map((source) => resolve(folder, source.replace(/^~(?=$|[\\/])/, homedir())));
+  const copy = [...paths, join(folder, "extensions", NAME)].find((path) =>
+    Value.Check(Manifest, readJson(join(path, "package.json"))),
+  );
+  if (copy) return [checkCopy(copy, root)];
+  // The source is not printed, since a git URL can hold a password.
+  if (sources.some((source) => REMOTE.test(source) && source.includes(NAME)))
+    return [{ state: "ok", text: "Installed, in a copy that Pi keeps" }];
+
+  const run = `pi install ${quote(root)}`;
+  const gone = paths.find((path) => path.includes(NAME) && !existsSync(path));
+  if (gone) return [{ state: "broken", text: `It loads ${shortPath(gone)}, which is gone. Run:`, run }];
+  return [{ state: "off", text: "Not installed for all projects. To install it:", run }];
+}
