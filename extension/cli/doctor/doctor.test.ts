@@ -66,7 +66,7 @@ test.each([
   const folder = scratch({ "ask-web.json": text });
   const { settings, warnings } = await loadSettings(folder, {});
   const findings = checkSettings(folder, settings, warnings);
-  expect(findings).toMatchObject([saying("broken", "ask-web.json")]);
+  expect(findings).toMatchObject([{ state: "broken" }, saying("note", "ask-web.json")]);
   expect(JSON.stringify(findings)).not.toContain("s3cret");
 });
 
@@ -119,7 +119,12 @@ describe("a recorded server", () => {
     const build = { root: "/old", id: "old", version: "0.3.0", time: 0 };
     const running = { pid: process.pid, secret: "secret", since: 0 };
     const folder = scratch({ [name]: { port, tokens: {}, tab: true, build, running }, "ask-web.json": given });
-    return checkServers(folder, ROOT, (await loadSettings(folder, {})).settings);
+    const root = scratch({
+      "package.json": { version: "0.4.0" },
+      "dist/page/index.html": "",
+      "dist/server/main.js": "",
+    });
+    return checkServers(folder, root, (await loadSettings(folder, {})).settings);
   }
 
   test("of another version is named, with what to do", async () => {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
-import { readBuild, serverMain } from "../../../server/build.ts";
+import { join, resolve } from "node:path";
+import { isNewer, readBuild } from "../../../server/build.ts";
 import { probe } from "../../../server/client/probe.ts";
 import { isRunning } from "../../../server/liveness.ts";
-import { parseRecordName, type Running, readRecord, type ServerRecord } from "../../../server/record.ts";
+import { type Build, parseRecordName, type Running, readRecord, type ServerRecord } from "../../../server/record.ts";
 import { PROTOCOL } from "../../../shared/protocol/constants.ts";
 import type { Settings } from "../../core/settings.ts";
 import { ownCommand } from "./own-command.ts";
@@ -35,38 +35,43 @@ function silent({ port, running: { pid } }: Recorded): Finding {
   };
 }
 
-function isOwnBuild({ build }: Recorded, root: string): boolean {
+/** Undefined if there is none, which the build's own check reports. */
+function buildIn(root: string): Build | undefined {
   try {
-    return build.id === readBuild(root).id;
+    return readBuild(root);
   } catch {
-    // The build's own check reports that it is missing.
-    return false;
+    return undefined;
   }
 }
 
-/** `tabs` is undefined for a server that is too old to count them. */
-function describe(server: Recorded, tabs: number | undefined, root: string, settings: Settings): Finding {
-  const { port, wantedPort, build, protocol } = server;
-  const agents = Object.values(server.tokens).filter(({ pid, beacon }) => pid && isRunning({ pid, beacon }));
+/** `tabs` is undefined for a server that is too old to count them. Its record says only whether it has any. */
+function statusOf({ port, tokens, tab }: Recorded, tabs: number | undefined): string {
+  const agents = Object.values(tokens).filter(({ pid, beacon }) => pid && isRunning({ pid, beacon }));
   const waiting = agents.filter((agent) => agent.waiting).length;
-  const tabsText = tabs === undefined ? (server.tab ? "a tab" : "no tabs") : count(tabs, "tab");
-  const status = `On port ${port}, with ${tabsText} and ${count(agents.length, "agent")}${waiting > 0 ? ` (${waiting} waiting)` : ""}`;
-  const other = `${status}. It is ${build.version} from ${shortPath(build.root)}`;
+  const tabsText = tabs === undefined && tab ? "a tab" : count(tabs ?? 0, "tab");
+  const agentsText = count(agents.length, "agent") + (waiting > 0 ? ` (${waiting} waiting)` : "");
+  return `On port ${port}, with ${tabsText} and ${agentsText}`;
+}
 
-  if (protocol < PROTOCOL) {
-    const text = `${other}, so its agents have a tab of their own. Type /reload in each Pi, and restart the other agents.`;
-    return { state: "note", text };
-  }
-  if (protocol > PROTOCOL)
-    return { state: "note", text: `${other}, which is too new to share its tab with this install. Update this one.` };
+/** What to know about a server that another build than `own` has started. */
+function buildNote({ build, protocol }: Recorded, own: Build | undefined): string | undefined {
+  if (!own || build.id === own.id) return undefined;
+  const origin = `It is ${build.version} from ${shortPath(resolve(build.root))}`;
+  if (protocol > PROTOCOL) return `${origin}, which is too new to share its tab with this install. Update this one.`;
+  if (protocol === PROTOCOL && isNewer(build, own)) return `${origin}, a later build than this one.`;
+  return `${origin}, an earlier build. Type /reload in each Pi, and restart the other agents. They replace it once nothing waits.`;
+}
+
+function describe(server: Recorded, status: string, root: string, settings: Settings): Finding {
+  const { port, wantedPort } = server;
+  const note = buildNote(server, buildIn(root));
+  const sentences = note ? `${status}. ${note}` : `${status}.`;
   // Without `inbox`, each agent has a server, and only one of those can have the port.
   if (settings.inbox && wantedPort !== 0 && wantedPort === settings.port && port !== wantedPort) {
-    const text = `${status}. Port ${wantedPort} of the settings was taken, so a forward to it does not reach this server. Set another port, and change the forward to match.`;
-    return { state: "broken", text };
+    const fault = `Port ${wantedPort} of the settings was taken, so a forward to it does not reach this server.`;
+    return { state: "broken", text: `${sentences} ${fault} Set another port, and change the forward to match.` };
   }
-  if (isOwnBuild(server, root)) return { state: "ok", text: status };
-  const which = existsSync(serverMain(build.root)) ? "another build than this one" : "which has been removed";
-  return { state: "note", text: `${other}, ${which}. An agent with a newer build replaces it once nothing waits.` };
+  return note ? { state: "note", text: sentences } : { state: "ok", text: status };
 }
 
 /** Joins no server, so it keeps none alive. `root` is the package's folder. */
@@ -75,7 +80,7 @@ export async function checkServers(privateFolder: string, root: string, settings
     recordedServers(privateFolder).map(async (server) => {
       const reply = await probe(server.port, server.running.secret);
       if (reply === "gone") return [];
-      return reply === "silent" ? silent(server) : describe(server, reply.tabs, root, settings);
+      return reply === "silent" ? silent(server) : describe(server, statusOf(server, reply.tabs), root, settings);
     }),
   ).then((all) => all.flat());
   if (findings.length > 0) return findings;

@@ -21,6 +21,8 @@ export function checkSettings(folder: string, settings: Settings, warnings: stri
   const sources = variables.length > 0 ? `${stored}, with ${variables.join(", ")}` : stored;
   const faults = [...warnings, ...missingPrograms(settings)];
   if (faults.length === 0) return [{ state: "ok", text: sources }];
-  const places = [...(existsSync(file) ? [shortPath(file)] : []), ...variables];
-  return [{ state: "broken", text: `${faults.join(" ")} Edit ${places.join(" or ") || shortPath(file)}.` }];
+  return [
+    ...faults.map((text): Finding => ({ state: "broken", text })),
+    { state: "note", text: `The settings come from ${[shortPath(file), ...variables].join(" and ")}.` },
+  ];
 }

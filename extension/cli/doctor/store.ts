@@ -19,7 +19,14 @@ function nearestExisting(path: string): string {
   }
 }
 
-function checkWritable(folder: string): Finding | undefined {
+/** The command that gives the user a folder of the store. Any folder above the store may rightly be someone else's. */
+function commandToUnlock(folder: string, privateFolder: string): string | undefined {
+  const user = process.getuid?.();
+  if (user === undefined || !folder.startsWith(privateFolder)) return undefined;
+  return statSync(folder).uid === user ? `chmod u+rwx ${quote(folder)}` : `sudo chown -R ${user} ${quote(folder)}`;
+}
+
+function checkWritable(folder: string, privateFolder: string): Finding | undefined {
   const name = shortPath(folder);
   if (!existsSync(folder) || !statSync(folder).isDirectory())
     return { state: "broken", text: `${name} is not a folder, ${CONSEQUENCE}. Move it away.` };
@@ -27,11 +34,10 @@ function checkWritable(folder: string): Finding | undefined {
     accessSync(folder, constants.R_OK | constants.W_OK | constants.X_OK);
     return undefined;
   } catch (error) {
-    const text = `${name} cannot be written, ${CONSEQUENCE}.`;
-    if ((error as NodeJS.ErrnoException).code !== "EACCES" || !process.getuid) return { state: "broken", text };
-    const isOwn = statSync(folder).uid === process.getuid();
-    const run = isOwn ? `chmod u+rwx ${quote(folder)}` : `sudo chown ${process.getuid()} ${quote(folder)}`;
-    return { state: "broken", text: `${text} Run:`, run };
+    const isLocked = (error as NodeJS.ErrnoException).code === "EACCES";
+    const run = isLocked ? commandToUnlock(folder, privateFolder) : undefined;
+    const advice = run ? "Run:" : "Change that, or set PI_CODING_AGENT_DIR to another folder.";
+    return { state: "broken", text: `${name} cannot be written, ${CONSEQUENCE}. ${advice}`, run };
   }
 }
 
@@ -65,14 +71,20 @@ function checkAsks(privateFolder: string): Finding[] {
   return findings;
 }
 
-/** Tests no write by making one. `privateFolder` is the folder `ask-web`, which the first ask makes. */
+/** The folders that the store has made so far, and whatever has the name of the folder for asks. */
+function foldersIn(privateFolder: string): string[] {
+  return readdirSync(privateFolder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(privateFolder, entry.name);
+    return entry.isDirectory() || path === asksFolder(privateFolder) ? path : [];
+  });
+}
+
+/** It goes by permissions, and tries no write. `privateFolder` is the folder `ask-web`, which the first ask makes. */
 export function checkStore(privateFolder: string): Finding[] {
   const nearest = nearestExisting(privateFolder);
-  const fault = checkWritable(nearest) ?? checkRoom(nearest);
+  const fault = checkWritable(nearest, privateFolder) ?? checkRoom(nearest);
   if (fault) return [fault];
-  const inner = (nearest === privateFolder ? readdirSync(privateFolder, { withFileTypes: true }) : [])
-    .map((entry) => ({ entry, path: join(privateFolder, entry.name) }))
-    .filter(({ entry, path }) => entry.isDirectory() || path === asksFolder(privateFolder))
-    .flatMap(({ path }) => checkWritable(path) ?? []);
-  return inner.length > 0 ? inner : checkAsks(privateFolder);
+  const folders = nearest === privateFolder ? foldersIn(privateFolder) : [];
+  const faults = folders.flatMap((folder) => checkWritable(folder, privateFolder) ?? []);
+  return faults.length > 0 ? faults : checkAsks(privateFolder);
 }
