@@ -1,12 +1,22 @@
 // A scratch world for Claude Code and Codex. They get none of the developer's variables, settings or keys.
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { CLIENTS } from "../../scripts/clients.ts";
 import { COMMAND } from "./agents.ts";
 import type { Host } from "./host.ts";
 import { run } from "./install.ts";
+
+/** Makes a folder for the start of a PATH, in which the pinned clients hide any that the developer has installed. */
+function pinnedClientsIn(folder: string): string {
+  mkdirSync(folder, { recursive: true });
+  for (const [name, { program, args }] of Object.entries(CLIENTS)) {
+    const words = [program, ...args].map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+    writeFileSync(join(folder, name), `#!/bin/sh\nexec ${words.join(" ")} "$@"\n`, { mode: 0o755 });
+  }
+  return folder;
+}
 
 /** Shares the host's agent folder and project, so that Pi and the clients meet in one tab. */
 export async function createClientHome(host: Host) {
@@ -19,7 +29,7 @@ export async function createClientHome(host: Host) {
   host.stops.push(() => proxy.close());
   const nowhere = `http://127.0.0.1:${proxy.address().port}`;
   const env = {
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    PATH: `${pinnedClientsIn(join(host.folder, "pinned"))}:${dirname(process.execPath)}:/usr/bin:/bin`,
     LANG: "C.UTF-8",
     HOME: home,
     TMPDIR: temp,

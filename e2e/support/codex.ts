@@ -30,6 +30,8 @@ export async function createCodex(host: Host, client: ClientHome, name?: string)
   mkdirSync(folder);
   const settings = {
     model_provider: "scripted",
+    // A test machine can be too busy for any limit, so the first turn waits until our server is up.
+    mcp_optional_startup_grace_ms: 0,
     check_for_update_on_startup: false,
     analytics: { enabled: false },
     model_providers: { scripted: { name: "Scripted", base_url: model.url, env_key: "SCRIPTED_KEY" } },

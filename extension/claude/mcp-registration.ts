@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { getNodeValue } from "jsonc-parser";
 import { nodeAt, withEntry, withoutEntry, withProperty } from "../cli/json-edit.ts";
-import type { ConfigFile } from "../cli/registration.ts";
+import { type ConfigFile, commandOf } from "../cli/registration.ts";
 import { parseStrictly } from "./strict-json.ts";
 
 const NAME = "pi-ask-web";
@@ -50,6 +50,7 @@ export const mcpServer: ConfigFile = {
     return isDeepStrictEqual(old, entry) ? text : withProperty(withoutEntry(text, SERVER), SERVER, entry);
   },
   remove: (text) => (valueAt(text, SERVER, "object") ? withoutEntry(text, SERVER) : text),
+  commandIn: (text) => commandOf(valueAt(text, SERVER, "object")),
   describe: ({ node, script }) => [
     `The MCP server ${NAME}, through which Claude can ask for a review of its changes`,
     `It runs: ${node} ${script} mcp`,

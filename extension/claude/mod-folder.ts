@@ -2,8 +2,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { DIST } from "../../server/build.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
-import type { Command } from "../cli/registration.ts";
+import type { Command, PartState } from "../cli/registration.ts";
 import { quietly } from "../core/quietly.ts";
 import type { Paths } from "./mod/hooks/register.ts";
 
@@ -12,14 +13,31 @@ const COPIED = ["hooks/register.ts", "hooks/hooks.json", ".claude-plugin/plugin.
 /** Only set-up writes this file, so it also tells our folder from a skill of the same name. */
 const PATHS = "paths.json";
 
-const modFolder = (configFolder: string): string => join(configFolder, "skills", "pi-ask-web");
+export const modFolder = (configFolder: string): string => join(configFolder, "skills", "pi-ask-web");
 const isOurs = (folder: string): boolean => existsSync(join(folder, PATHS));
 
-function filesOf({ node, script }: Command): { name: string; text: string }[] {
+interface ModFile {
+  name: string;
+  text: string;
+}
+
+function filesOf({ node, script }: Command): ModFile[] {
   const paths: Paths = { node, script, home: homedir() };
-  const source = join(dirname(script), "..", "..", "extension", "claude", "mod");
+  const source = join(DIST, "..", "extension", "claude", "mod");
   const copies = COPIED.map((name) => ({ name, text: readFileSync(join(source, name), "utf8") }));
   return [{ name: PATHS, text: `${JSON.stringify(paths, null, 2)}\n` }, ...copies];
+}
+
+function outdatedIn(folder: string, command: Command): ModFile[] {
+  return filesOf(command).filter(
+    ({ name, text }) => !existsSync(join(folder, name)) || readFileSync(join(folder, name), "utf8") !== text,
+  );
+}
+
+export function modState(configFolder: string, command: Command): PartState {
+  const folder = modFolder(configFolder);
+  if (!isOurs(folder)) return "absent";
+  return outdatedIn(folder, command).length > 0 ? "outdated" : "current";
 }
 
 /** Returns a line for the user, unless the mod was up to date. The hooks work without the mod, so this never throws. */
@@ -28,9 +46,7 @@ export function installMod(configFolder: string, command: Command): string | und
   try {
     if (existsSync(folder) && readdirSync(folder).length > 0 && !isOurs(folder))
       throw new Error("that folder holds something else");
-    const outdated = filesOf(command).filter(
-      ({ name, text }) => !existsSync(join(folder, name)) || readFileSync(join(folder, name), "utf8") !== text,
-    );
+    const outdated = outdatedIn(folder, command);
     for (const { name, text } of outdated) {
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), text);

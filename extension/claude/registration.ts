@@ -1,15 +1,16 @@
 // `pi-ask-web setup claude`: our hooks in the user's settings.json, our mod beside it, and our MCP server.
 import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { JSONPath } from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
-import type { Command, ConfigFile, Registration } from "../cli/registration.ts";
+import { type Command, type ConfigFile, commandOf, type Registration } from "../cli/registration.ts";
 import { DIALOG_TOOLS } from "./events.ts";
 import { mcpServer, RULE, withoutRule, withRule } from "./mcp-registration.ts";
-import { installMod, removeMod } from "./mod-folder.ts";
+import { installMod, modFolder, modState, removeMod } from "./mod-folder.ts";
 import { configFolder } from "./status.ts";
 import { parseStrictly } from "./strict-json.ts";
 
@@ -26,6 +27,7 @@ const EVENTS = Object.keys(HOOKS) as Event[];
 const Hook = Type.Object({ args: Type.Optional(Type.Array(Type.Unknown())) });
 const Groups = Type.Array(Type.Object({ hooks: Type.Array(Hook) }));
 const Settings = Type.Object({
+  disableAllHooks: Type.Optional(Type.Unknown()),
   hooks: Type.Optional(
     Type.Partial(
       Type.Object({ PermissionRequest: Groups, PostToolUse: Groups, UserPromptSubmit: Groups, Stop: Groups }),
@@ -82,6 +84,12 @@ export const settingsFile: ConfigFile = {
   add: (text, command) =>
     withRule(EVENTS.reduce((all, event) => withHook(all, event, command), text.trim() ? text : "{}\n")),
   remove: (text) => EVENTS.reduce(without, withoutRule(text)),
+  commandIn(text) {
+    const { hooks = {} } = read(text);
+    const groups = EVENTS.flatMap((event) => hooks[event] ?? []);
+    return commandOf(groups.flatMap((group) => group.hooks).find(isOurs));
+  },
+  turnedOffBy: (text) => (read(text).disableAllHooks === true ? '"disableAllHooks": true' : undefined),
   describe: ({ node, script }) => [
     "PermissionRequest and PostToolUse hooks for questions, plans and permission prompts",
     "A UserPromptSubmit hook for late answers, and a Stop hook that lists an idle session",
@@ -92,9 +100,21 @@ export const settingsFile: ConfigFile = {
 
 export const claude: Registration = {
   name: "Claude Code",
+  client: {
+    program: "claude",
+    npmPackage: "@anthropic-ai/claude-code",
+    folders: () => [join(homedir(), ".local", "bin"), join(homedir(), ".claude", "local")],
+    // An earlier version ignores a hook's `args`.
+    minimum: "2.1.139",
+  },
+  folder: configFolder,
   configs: [settingsFile, mcpServer],
-  addFiles: (command) => installMod(configFolder(), command),
-  removeFiles: () => removeMod(configFolder()),
+  files: {
+    path: () => modFolder(configFolder()),
+    add: (command) => installMod(configFolder(), command),
+    remove: () => removeMod(configFolder()),
+    state: (command) => modState(configFolder(), command),
+  },
 };
 
 /** Whether the user's settings have the hook that adds a late answer to their next prompt. */

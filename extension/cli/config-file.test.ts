@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  linkSync,
   lstatSync,
   mkdtempSync,
   readdirSync,
@@ -12,7 +13,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { editConfigFile } from "./config-file.ts";
+import { editFiles } from "./config-file.ts";
 
 let folder;
 let file;
@@ -22,6 +23,7 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(folder, { recursive: true }));
 
+const editConfigFile = async (path, edit) => (await editFiles([{ file: path, edit }])).changed.length > 0;
 const append = (text) => `${text}ours`;
 const posix = test.skipIf(process.platform === "win32");
 
@@ -53,4 +55,21 @@ test.each(["utf16le", "latin1"])("refuses %s", async (encoding) => {
   writeFileSync(file, "café", encoding);
   await expect(editConfigFile(file, append)).rejects.toThrow(`${file} was not changed. It is not saved as UTF-8.`);
   expect(readFileSync(file, encoding)).toBe("café");
+});
+
+test("a second hard link gets the new text too, also a shorter one", async () => {
+  const other = join(folder, "dotfile");
+  writeFileSync(file, "a long café");
+  linkSync(file, other);
+  await editConfigFile(file, () => "é");
+  expect([readFileSync(other, "utf8"), statSync(file).nlink]).toEqual(["é", 2]);
+});
+
+test("if a later file cannot be written, the earlier ones are put back", async () => {
+  const created = join(folder, "created");
+  writeFileSync(file, "\ufeffmine");
+  const insideAFile = join(created, "other");
+  const edits = [file, created, insideAFile].map((path) => ({ file: path, edit: append }));
+  await expect(editFiles(edits)).rejects.toThrow(`${insideAFile} was not changed.`);
+  expect([readFileSync(file, "utf8"), readdirSync(folder)]).toEqual(["\ufeffmine", ["config"]]);
 });

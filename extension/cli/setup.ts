@@ -1,58 +1,101 @@
 import { realpathSync } from "node:fs";
+import { join } from "node:path";
+import { describeError } from "../../shared/text/excerpt.ts";
 import { claude } from "../claude/registration.ts";
 import { codex } from "../mcp/codex/setup.ts";
-import { editConfigFile } from "./config-file.ts";
-import type { Command, Registration } from "./registration.ts";
+import { findClient } from "./client-version.ts";
+import { editFiles, readConfigFile } from "./config-file.ts";
+import { ownCommand } from "./doctor/own-command.ts";
+import { installLauncher, launcherFolder, removeLauncher, removeOldCopies } from "./launcher.ts";
+import type { Registration } from "./registration.ts";
 
 /** Each coding agent's registration, by the name that follows `setup` on the command line. */
-const REGISTRATIONS = new Map<string, Registration>([
+export const REGISTRATIONS = new Map<string, Registration>([
   ["claude", claude],
   ["codex", codex],
 ]);
 
-const print = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
-
-function ownCommand(script: string): Command {
-  // Homebrew deletes a version's folder at each upgrade, and keeps a link to the current one.
-  const node = process.execPath.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, "/opt/$1/");
-  return { node, script: realpathSync(script) };
-}
-
 const pathsOf = ({ configs }: Registration): string => configs.map((config) => config.path()).join(" and ");
 
-async function remove(registration: Registration): Promise<void> {
-  const lines: string[] = [];
-  for (const config of registration.configs) {
-    if (await editConfigFile(config.path(), config.remove)) lines.push(`Removed pi-ask-web from ${config.path()}.`);
+function removeLauncherOf({ name, folder }: Registration): string | undefined {
+  const path = launcherFolder(folder());
+  try {
+    return removeLauncher(path) ? `Removed ${path}.` : undefined;
+  } catch (error) {
+    // Windows cannot delete a program that is running.
+    return `${path} is left: ${describeError(error)}. Quit ${name}, and run this command again.`;
   }
-  const files = registration.removeFiles?.();
-  if (files) lines.push(files);
-  if (lines.length > 0) print(`${lines.join("\n")} Restart ${registration.name}.`);
-  else print(`pi-ask-web is not in ${pathsOf(registration)}.`);
 }
 
-async function add(registration: Registration, command: Command): Promise<void> {
-  const { name, configs } = registration;
-  let changed = false;
+/** The configuration goes first, so that it never names a file that is gone. Returns the lines for the user. */
+export async function unregister(registration: Registration): Promise<string[]> {
+  const { name, configs, files } = registration;
+  const { changed } = await editFiles(configs.map((config) => ({ file: config.path(), edit: config.remove })));
+  const lines = [
+    ...changed.map((file) => `Removed pi-ask-web from ${file}.`),
+    files?.remove(),
+    removeLauncherOf(registration),
+  ].filter((line) => line !== undefined);
+  return lines.length > 0 ? [...lines, `Restart ${name}.`] : [`pi-ask-web is not in ${pathsOf(registration)}.`];
+}
+
+/** Throws if the client is too old. Returns a warning if its version is unknown. */
+async function checkClient({ name, client }: Registration): Promise<string[]> {
+  if (!client.minimum) return [];
+  const found = await findClient(client);
+  const needed = `pi-ask-web needs ${name} ${client.minimum} or later`;
+  if (found?.isTooOld)
+    throw new Error(`${found.path} is ${name} ${found.version}, and ${needed}. Update it, and run this command again.`);
+  if (found?.version) return [];
+  return [`${found ? `${found.path} did not give its version` : `${name} is not on the PATH`}. Note that ${needed}.`];
+}
+
+async function turnedOffWarnings({ configs }: Registration): Promise<string[]> {
+  const warnings: string[] = [];
   for (const config of configs) {
-    if (!(await editConfigFile(config.path(), (text) => config.add(text, command)))) continue;
-    changed = true;
-    print(`Wrote to ${config.path()}:`, ...config.describe(command).map((line) => `  ${line}`));
+    const setting = config.turnedOffBy?.(await readConfigFile(config.path()));
+    if (setting) warnings.push(`${config.path()} has ${setting}, which turns pi-ask-web off until you delete it.`);
   }
-  const files = registration.addFiles?.(command);
-  if (files) print(files);
-  if (!changed && !files) {
-    print(`${name} is already set up in ${pathsOf(registration)}. Nothing changed.`);
-    return;
-  }
-  print(`Restart ${name}. To undo this, run the same command with --remove.`);
-  print(`To open the tab, run: node "${command.script}" open`);
+  return warnings;
+}
+
+/** The launcher comes first, so that the configuration never names a missing file. Returns the lines for the user. */
+export async function register(registration: Registration, script: string): Promise<string[]> {
+  const { name, configs, files } = registration;
+  const warnings = await checkClient(registration);
+  const folder = launcherFolder(registration.folder());
+  const launcher = await installLauncher(folder);
+  const command = { node: launcher.program, script };
+  const edits = configs.map((config) => ({ file: config.path(), edit: (text: string) => config.add(text, command) }));
+  const { changed } = await editFiles(edits).catch(async (error) => {
+    await launcher.undo();
+    throw error;
+  });
+  const lines = [
+    ...configs
+      .filter((config) => changed.includes(config.path()))
+      .flatMap((config) => [`Wrote to ${config.path()}:`, ...config.describe(command).map((line) => `  ${line}`)]),
+    launcher.changed ? `Wrote ${launcher.program}, which starts pi-ask-web even if this Node is deleted.` : undefined,
+    files?.add(command),
+  ].filter((line) => line !== undefined);
+  removeOldCopies(folder, launcher.program);
+  warnings.push(...(await turnedOffWarnings(registration)));
+  if (lines.length === 0)
+    return [`${name} is already set up in ${pathsOf(registration)}. Nothing changed.`, ...warnings];
+  return [
+    ...lines,
+    ...warnings,
+    `Restart ${name}. To undo this, run the same command with --remove.`,
+    `To open the tab, run: ${ownCommand(join(script, "..", "..", ".."), "open")}`,
+  ];
 }
 
 /** `pi-ask-web setup`. `args` follow that word, and `script` is the path of the command itself. */
 export async function setUpAgent(args: string[], script: string): Promise<void> {
   const registration = REGISTRATIONS.get(args.filter((arg) => arg !== "--remove").join(" "));
   if (!registration) throw new Error(`Usage: pi-ask-web setup ${[...REGISTRATIONS.keys()].join("|")} [--remove]`);
-  if (args.includes("--remove")) await remove(registration);
-  else await add(registration, ownCommand(script));
+  const lines = await (args.includes("--remove")
+    ? unregister(registration)
+    : register(registration, realpathSync(script)));
+  process.stdout.write(`${lines.join("\n")}\n`);
 }

@@ -28,7 +28,8 @@ test("any file keeps every byte, a second run changes nothing, and removing give
       const whole = (top + parts.join("")).replaceAll("\n", crlf ? "\r\n" : "\n");
       const text = cut ? whole.trimEnd() : whole;
       const added = codexConfig.add(text, COMMAND);
-      expect(added.startsWith(text)).toBe(true);
+      expect(added.replace(/^mcp_optional_startup_grace_ms = 5000 #.*\r?\n/m, "").startsWith(text)).toBe(true);
+      expect(parse(added, { integersAsBigInt: "asNeeded" }).mcp_optional_startup_grace_ms).toBe(5000);
       expect(ours(added)).toMatchObject({ command: COMMAND.node, args: [COMMAND.script, "mcp", "--limit", "2000000"] });
       if (text.includes("\r\n")) expect(added).not.toMatch(/[^\r]\n/);
       expect(codexConfig.add(added, COMMAND)).toBe(added);
@@ -45,8 +46,8 @@ command = "old"
 args = [
   "old.js",
 ]
-required = true # on purpose
-enabled = false
+required = true
+enabled = false # on purpose
 env_vars = ["MINE"]
 
 # About the other one
@@ -66,8 +67,16 @@ test("an entry that is there is brought up to date, with the user's own keys and
     env: { PI_ASK_WEB_OPEN: "never" },
     env_vars: expect.arrayContaining(["MINE", "PI_ASK_WEB_PORT", "SSH_CONNECTION"]),
   });
-  expect(added.match(/#[ a-zA-Z]{4}.*/g)).toEqual(EDITED.match(/#.*/g));
+  expect(ours(added)).not.toHaveProperty("required");
+  expect(added.match(/#[ a-zA-Z]{4}.*/g)).toEqual(["# added by pi-ask-web", ...EDITED.match(/#.*/g)]);
   expect(added.endsWith(EDITED.slice(EDITED.indexOf("\n# About")))).toBe(true);
+});
+
+test("the user's own wait for servers is neither changed nor removed, and a schema comment stays first", () => {
+  const own = "mcp_optional_startup_grace_ms = 0 # all of them\n";
+  expect(parse(codexConfig.add(own, COMMAND)).mcp_optional_startup_grace_ms).toBe(0);
+  expect(codexConfig.remove(codexConfig.add(own, COMMAND))).toBe(own);
+  expect(codexConfig.add("#:schema config.json\n[tui]\n", COMMAND)).toMatch(/^#:schema config.json\nmcp_optional/);
 });
 
 test("a comment beside a value that changes is kept", () => {

@@ -1,13 +1,28 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { TomlTable } from "smol-toml";
-import type { Command, ConfigFile, Registration } from "../../cli/registration.ts";
+import { type Command, type ConfigFile, commandOf, type Registration } from "../../cli/registration.ts";
 import { SETTING_VARIABLES } from "../../core/settings.ts";
-import { linesOf, readTable, removeTable, setInTable, type TablePath } from "./toml-table.ts";
+import {
+  addMarkedKey,
+  linesOf,
+  readTable,
+  removeMarkedKey,
+  removeTable,
+  setInTable,
+  type TablePath,
+} from "./toml-table.ts";
 
 const TABLE: TablePath = ["mcp_servers", "pi-ask-web"];
 /** 23 days. */
 const LIMIT_SECONDS = 2_000_000;
+/**
+ * How long the first turn waits for servers that are still starting. After the default of one second, a busy machine
+ * would run that turn without our tool. Codex has no such key for one server, so a value of the user's own stays.
+ */
+const GRACE_KEY = "mcp_optional_startup_grace_ms";
+const GRACE_MS = 5000;
+const GRACE_MARK = "added by pi-ask-web";
 
 /**
  * Codex passes a server only the variables that are named. Herdr's are left out: all of Codex's terminals share one
@@ -27,27 +42,36 @@ function settingsFor({ node, script }: Command): TomlTable {
     tool_timeout_sec: LIMIT_SECONDS,
     // Otherwise the model can call the tool only from a script, which Codex stops waiting for after 30 s.
     omit_tools_from: ["code_mode", "deferred"],
-    // Otherwise the first turn can run before the server is up.
-    required: true,
-    // Codex does not start if a required server is late, as it can be on a busy machine.
+    // Codex gives up for good on a server that is later than this, as it can be on a busy machine.
     startup_timeout_sec: 60,
   };
 }
 
+const configFolder = (): string => process.env.CODEX_HOME || join(homedir(), ".codex");
+
 export const codexConfig: ConfigFile = {
-  path: () => join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml"),
+  path: () => join(configFolder(), "config.toml"),
   add(text, command) {
     const given = readTable(text, TABLE)?.env_vars;
     const variables = [...new Set([...(Array.isArray(given) ? given : []), ...VARIABLES])];
-    return setInTable(text, TABLE, { ...settingsFor(command), env_vars: variables });
+    // 0.3 wrote `required`, with which Codex does not start unless our server does.
+    const withTable = setInTable(text, TABLE, { ...settingsFor(command), env_vars: variables }, ["required"]);
+    return addMarkedKey(withTable, GRACE_KEY, GRACE_MS, GRACE_MARK);
   },
-  remove: (text) => removeTable(text, TABLE),
+  remove: (text) => removeTable(removeMarkedKey(text, GRACE_KEY, GRACE_MARK), TABLE),
+  commandIn: (text) => commandOf(readTable(text, TABLE)),
+  turnedOffBy: (text) => (readTable(text, TABLE)?.enabled === false ? "enabled = false" : undefined),
   describe: (command) => [
+    `${GRACE_KEY} = ${GRACE_MS}, unless you have set it, so that the first turn has the tool`,
     `[${TABLE.join(".")}]`,
     ...linesOf(settingsFor(command)),
     "env_vars: the names of pi-ask-web's settings, and of the variables for Codex's home, SSH and the display",
-    "Codex now needs both paths to start. If either one moves, run this command again.",
   ],
 };
 
-export const codex: Registration = { name: "Codex", configs: [codexConfig] };
+export const codex: Registration = {
+  name: "Codex",
+  client: { program: "codex", npmPackage: "@openai/codex" },
+  folder: configFolder,
+  configs: [codexConfig],
+};
