@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { get } from "node:http";
@@ -97,7 +98,7 @@ async function start(wanted = 0, forward = undefined) {
     await soon(() => expect(heard[0].type).toBe("welcome"));
     return { connection, heard, sockets };
   }
-  return { server, port, running, archive, presence, agent, addAgent, fetchPath, dial, prove, enter, openPage };
+  return { server, port, tokens, running, archive, presence, agent, addAgent, fetchPath, dial, prove, enter, openPage };
 }
 
 test("serves the page to loopback names on any port, under a strict policy", async () => {
@@ -164,6 +165,26 @@ test.each([
   if (frame) socket.send(frame);
   await once(socket, "close");
   expect([heard.mock.calls, agent.heard]).toEqual([[], []]);
+});
+
+const canRunAsOtherUser = process.platform === "linux" && process.getuid() === 0;
+
+test.runIf(canRunAsOtherUser)("a one-use code is refused from another user's socket, and is not used up", async () => {
+  const { port, tokens, openPage } = await start();
+  tokens.addCode("the code", "a", true);
+  const script = `
+    const net = require("node:net");
+    const forward = net.createServer((socket) => socket.pipe(net.connect(${port}, "127.0.0.1")).pipe(socket));
+    process.setuid(65534);
+    forward.listen(0, "127.0.0.1", () => process.stdout.write(String(forward.address().port)));`;
+  const forward = spawn(process.execPath, ["-e", script]);
+  onTestFinished(() => forward.kill());
+  const host = `127.0.0.1:${await once(forward.stdout, "data")}`;
+  const dial = () => new WebSocket(`ws://${host}/socket`, { origin: `http://${host}` }).on("error", () => {});
+  const { state } = openConnection("the code", dial, () => {});
+  await soon(() => expect(state.value).not.toBe("connecting"));
+  expect(state.value).toBe("badLink");
+  expect((await openPage("the code")).connection.state.value).toBe("online");
 });
 
 test("has a page of another protocol reload, and keeps it from the agents", async () => {

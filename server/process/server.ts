@@ -6,6 +6,7 @@ import { HOST, SOCKET_PATH } from "../../shared/protocol/constants.ts";
 import { MAX_FRAME_BYTES } from "../../shared/protocol/frames.ts";
 import { createBacklog } from "./backlog.ts";
 import { withoutForwardPath } from "./guard.ts";
+import { isFromOtherUser } from "./other-user.ts";
 import { servePage } from "./page-routes.ts";
 import { type Admission, serveSocket } from "./socket.ts";
 
@@ -87,7 +88,12 @@ export async function createServer(
 
   servePage(app, pageFolder, forward);
   app.get(SOCKET_PATH, { websocket: true }, (socket, request) => {
-    if (admission) serveSocket(socket, admission, backlog, () => unauthenticated.delete(request.socket));
+    const client = {
+      // A forward such as a web server often runs as a user of its own.
+      mayUseCode: async () => forward() !== undefined || !(await isFromOtherUser(request.socket)),
+      admitted: () => unauthenticated.delete(request.socket),
+    };
+    if (admission) serveSocket(socket, admission, backlog, client);
     else socket.terminate();
   });
   await app.ready();

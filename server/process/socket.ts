@@ -37,6 +37,14 @@ export interface Admission {
   router: Router;
 }
 
+/** The connection under a socket. */
+export interface Client {
+  /** Whether it may trade a one-use code for a token. */
+  mayUseCode(): Promise<boolean>;
+  /** Called once it has authenticated. */
+  admitted(): void;
+}
+
 const HELLO_MS = 3000;
 /** How long a client has for its proof after the hello. It may be on a busy machine or a slow tunnel. */
 const PROOF_MS = 20_000;
@@ -58,6 +66,7 @@ async function authenticate(
   peer: Peer,
   next: () => Promise<unknown>,
   admission: Admission,
+  client: Client,
 ): Promise<(() => PeerListener) | undefined> {
   const { router, tokens } = admission;
   const pass = hello.type === "hello" ? await tokens.byName(hello.name) : undefined;
@@ -73,14 +82,16 @@ async function authenticate(
     if (!agent) peer.send(router.status());
     return agent && (() => router.addAgent(peer, agent));
   }
+  const isCode = secret !== pass?.access.token;
+  if (isCode && !(await client.mayUseCode())) return undefined;
   if (!pass?.use(hello.page)) return undefined;
-  if (secret !== pass.access.token) peer.send({ type: "token", token: pass.access.token });
+  if (isCode) peer.send({ type: "token", token: pass.access.token });
   if (hello.protocol !== PROTOCOL) return () => haveReload(peer);
   return () => router.addPage(peer, hello.page, pass.access);
 }
 
 /** Serves one socket. It gets no data until it has authenticated, and an invalid message closes it. */
-export function serveSocket(socket: WebSocket, admission: Admission, backlog: Backlog, admitted: () => void): void {
+export function serveSocket(socket: WebSocket, admission: Admission, backlog: Backlog, client: Client): void {
   const outlet = backlog(socket);
   let heard = true;
   let timer = setTimeout(() => socket.terminate(), HELLO_MS);
@@ -101,7 +112,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, backlog: Ba
     clearTimeout(timer);
     // Only pages get a heartbeat. A suspended agent could not answer one, and must stay connected.
     if (isPage) timer = setInterval(beat, HEARTBEAT_MS);
-    admitted();
+    client.admitted();
     listener = join();
   }
 
@@ -116,7 +127,7 @@ export function serveSocket(socket: WebSocket, admission: Admission, backlog: Ba
     else {
       clearTimeout(timer);
       timer = setTimeout(() => socket.terminate(), PROOF_MS);
-      authenticate(hello, peer, next, admission)
+      authenticate(hello, peer, next, admission, client)
         .then((join) => enter(join, hello.type === "hello"))
         .catch(() => socket.terminate());
     }
