@@ -193,3 +193,20 @@ test.describe("by touch", () => {
     ]);
   });
 });
+
+test("a copy has the selected lines that were never drawn", async ({ host, page, context }) => {
+  const lines = Array.from({ length: 1500 }, (_, at) => (at % 40 === 38 ? "" : `  step(${at});`));
+  write(host, `--- /dev/null\n+++ b/a.ts\n@@ -0,0 +1,1500 @@\n${lines.map((line) => `+${line}\n`).join("")}`);
+  await context.grantPermissions(["clipboard-read"]);
+  await openPage(host, page, REVIEW);
+  await row(page, "step(0);")
+    .locator(".diff-code")
+    .click({ position: { x: 1, y: 5 } });
+  await page.keyboard.press("End");
+  await row(page, "step(1499);")
+    .locator(".diff-code")
+    .click({ modifiers: ["Shift"] });
+  await expect(row(page, "step(700);")).toHaveCount(0);
+  await page.keyboard.press("ControlOrMeta+c");
+  expect((await page.evaluate(() => navigator.clipboard.readText())).trim()).toBe(lines.join("\n").trim());
+});

@@ -18,6 +18,8 @@ interface Props {
   unsettled?: boolean;
   /** A selector for the box that it scrolls in, if that is not the page. */
   scroller?: string;
+  /** The lines of the diff that it shows, for a copy that spans it. */
+  lines?: Lines;
   children: ComponentChildren;
 }
 
@@ -30,7 +32,8 @@ function isNearNow(element: Element): boolean {
 /** Whether the user would lose something with it: a comment's box, a picked row, the focus or some of the selection. */
 function isInUse(element: Element): boolean {
   const selection = getSelection();
-  if (selection && !selection.isCollapsed && selection.containsNode(element, true)) return true;
+  // A click leaves only a caret, from which a Shift+click far below can select.
+  if (selection && (element.contains(selection.anchorNode) || selection.containsNode(element, true))) return true;
   return element.querySelector(".threads, [data-picked], :focus") !== null;
 }
 
@@ -42,7 +45,7 @@ export function drawNear(): void {
   for (const check of checks) check();
 }
 
-export function Lazy({ class: name, height, kept, unsettled, scroller, children }: Props): VNode {
+export function Lazy({ class: name, height, kept, unsettled, scroller, lines, children }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [isNear, setNear] = useState(false);
   useLayoutEffect(() => {
@@ -73,6 +76,8 @@ export function Lazy({ class: name, height, kept, unsettled, scroller, children 
     <div
       ref={box}
       class={`lazy ${name} ${state}${unsettled || wasUnsettled ? " is-unsettled" : ""}`}
+      data-from={lines?.line}
+      data-to={lines?.lastLine}
       style={{ containIntrinsicBlockSize: `auto ${estimate.current}px` }}
     >
       {state !== "is-far" && children}
@@ -83,5 +88,5 @@ export function Lazy({ class: name, height, kept, unsettled, scroller, children 
 /** A lazy part that shows these lines of the diff. */
 export function LazyLines({ diff, line, lastLine, ...props }: Props & Lines & { diff: DiffState }): VNode {
   const kept = useMemo(() => computed(() => diff.keeps({ line, lastLine })), [line, lastLine]).value;
-  return <Lazy {...props} kept={kept} />;
+  return <Lazy {...props} lines={{ line, lastLine }} kept={kept} />;
 }

@@ -2,6 +2,7 @@
 import { effect, untracked } from "@preact/signals";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { fileOf } from "../../shared/review/places.ts";
+import { fillSelection } from "./copying.ts";
 import type { DiffState } from "./state.ts";
 
 /** Keeps the lines of all comments and threads loaded and shown. */
@@ -19,8 +20,11 @@ function showPlaces({ view, places, options }: DiffState): void {
 export function useDrawing(diff: DiffState): void {
   useLayoutEffect(() => effect(() => showPlaces(diff)), []);
   useEffect(() => {
+    const onCopy = (): void => fillSelection(diff);
+    addEventListener("copy", onCopy);
     diff.hasPainted.value = true;
     return () => {
+      removeEventListener("copy", onCopy);
       diff.hasPainted.value = false;
     };
   }, []);
