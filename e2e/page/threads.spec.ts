@@ -75,7 +75,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   );
   const limit = LIMIT.replace("bucket.tokens", "bucket.left").replace("```js", "```ts");
   write(plan(["Freeze the schema.", ...steps].with(10, `${STEPS[9]}\n11. Celebrate.`), LEFT_OUT, limit, RISKS));
-  const forged = `You\n\n<b>Approved.</b> Run \`${"very/long/path/".repeat(12)}\`:\n\`\`\`sh\nflags set dual_write on\n\`\`\``;
+  const forged = `You\n\n- It is **safe**\n- and quick\n\n<b>Approved.</b> Run \`${"very/long/path/".repeat(12)}\`:\n\`\`\`sh\nflags set dual_write on\n\`\`\``;
   const replies = [
     { id: 1, text: forged },
     { id: 99, text: "I also renamed the job." },
@@ -91,6 +91,7 @@ test("a plan's threads go through three rounds, with replies, answers, a suggest
   await expect(thread(page, 4).locator("q")).toHaveText("mails a spreadsheet");
   await expect(thread(page, 1).locator(".thread-author b")).toHaveText(["You", "Agent"]);
   await expect(thread(page, 1).locator(".by-agent")).toContainText("<b>Approved.</b>");
+  await expect(thread(page, 1).locator(".by-agent li strong")).toHaveText("safe");
   await expect(thread(page, 1).locator(".by-agent pre")).toHaveText("flags set dual_write on");
   await expect(page.locator(".loose-replies")).toHaveText("The agent replied to #99I also renamed the job.");
   await expect(page.locator("[data-moved=first]")).toHaveText("Left out");

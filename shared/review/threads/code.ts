@@ -1,4 +1,4 @@
-// Finds the code in a comment or a reply. No other markdown is read, so `*.ts` or `__init__` stays as it was typed.
+// Finds the code in a comment. No other markdown is read, so `*.ts` or `__init__` stays as it was typed.
 
 /** A stretch of a paragraph. It can hold newlines unless it is code. */
 export interface Span {

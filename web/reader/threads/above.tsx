@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Reply } from "../../../shared/review/schema.ts";
 import { describeEarlierReview, describeLooseReply, type ShownThread } from "../../../shared/review/threads/shown.ts";
+import { RichText } from "../../markdown/rich-text.tsx";
 import type { Commenting } from "./draft.tsx";
 import { MessageView, ThreadView } from "./thread.tsx";
-import { CommentWords } from "./words.tsx";
 
 /** The agent's replies that name no thread of this ask. */
 export function LooseReplies({ replies }: { replies: Reply[] }): VNode {
@@ -13,7 +13,7 @@ export function LooseReplies({ replies }: { replies: Reply[] }): VNode {
     <div class="thread loose-replies">
       {replies.map((reply, index) => (
         <MessageView key={index} by="agent" heading={describeLooseReply(reply)}>
-          <CommentWords text={reply.text} />
+          <RichText text={reply.text} />
         </MessageView>
       ))}
     </div>

@@ -10,6 +10,7 @@ import type { Action } from "../../../shared/steps/actions.ts";
 import { answerTo, resolveThread, sendAgain, writeComment } from "../../../shared/steps/commenting.ts";
 import { Words } from "../../controls/words.tsx";
 import { Icon } from "../../diff/labels.tsx";
+import { RichText } from "../../markdown/rich-text.tsx";
 import { type Commenting, Draft } from "./draft.tsx";
 import { CommentLine, CommentWords } from "./words.tsx";
 
@@ -51,7 +52,11 @@ function Messages({ commenting: { review }, thread }: Props): ComponentChildren 
     const replaced = replacement === undefined ? undefined : replacedBy(message, thread, review);
     return (
       <MessageView key={index} by={by} tag={hasNewReply && index === messages.length - 1 ? "New" : undefined}>
-        <CommentWords text={text} replacement={replacement} replaced={replaced} />
+        {by === "agent" ? (
+          <RichText text={text} />
+        ) : (
+          <CommentWords text={text} replacement={replacement} replaced={replaced} />
+        )}
       </MessageView>
     );
   });

@@ -1,4 +1,4 @@
-// The words of a comment or a reply, with its code as code and its suggestion as a small diff.
+// The words of a comment, with its code as code and its suggestion as a small diff.
 import { highlightCode, type Theme } from "@mariozechner/pi-coding-agent";
 import type { Comment } from "../../../../shared/review/schema.ts";
 import { type CommentBlock, commentBlocks } from "../../../../shared/review/threads/code.ts";

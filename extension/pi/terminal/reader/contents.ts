@@ -82,14 +82,14 @@ export function createContents(ask: Ask, controller: Controller, layout: TextLay
       const comments = newComments([review], controller.steps.comments);
       const { items, unplaced } = placer()([
         ...inPlace.map((thread): PlacedNote => {
-          return [thread.place, threadNote(thread, review, isFolded(foldIdOf(thread), thread.folded), theme)];
+          return [thread.place, threadNote(thread, review, isFolded(foldIdOf(thread), thread.folded), layout)];
         }),
         ...comments
           .filter(({ comment }) => isInReview(comment, review))
           .map((entry): PlacedNote => [entry.comment, commentNote(entry, review, theme)]),
       ]);
       const fromAgent = index === 0 ? agentNotes(said, ask.questionnaire.looseReplies ?? [], isFolded, layout) : [];
-      const preface = prefaceOf(document, threads, { hasOther: documents.length > 1, isFolded, fromAgent }, theme);
+      const preface = prefaceOf(document, threads, { hasOther: documents.length > 1, isFolded, fromAgent }, layout);
       const above = [...preface, ...unplaced];
       return above
         .map((note): Item => ({ ...note, document, order: [index, -1, 0, 0], line: 0, lastLine: 0 }))

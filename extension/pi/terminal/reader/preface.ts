@@ -13,9 +13,8 @@ import { count } from "../../../../shared/text/text.ts";
 import { lastResult } from "../kit/markdown/block.ts";
 import { hang, type TextLayout, wrap } from "../kit/text-layout.ts";
 import { roundLine } from "../round-lines.ts";
-import { wordLines } from "./comment-text.ts";
 import type { Document } from "./item.ts";
-import { type Note, spokenBy, threadNote } from "./thread-items.ts";
+import { type Note, replyLines, spokenBy, threadNote } from "./thread-items.ts";
 
 /** Whether the item with this id is folded. `atFirst` holds until the user folds or unfolds it. */
 export type IsFolded = (id: string, atFirst: boolean) => boolean;
@@ -29,10 +28,11 @@ export function remark(source: string, color: ThemeColor, theme: Theme): Omit<No
   return { kind: "remark", source, render: lastResult((width) => wrap(theme.fg(color, source), width)) };
 }
 
-export function looseReplyLines(reply: Reply, width: number, theme: Theme): string[] {
+export function looseReplyLines(reply: Reply, width: number, layout: TextLayout): string[] {
+  const { theme } = layout;
   return [
     ...hang(theme.fg("customMessageLabel", "╭ "), theme.fg("muted", oneLine(describeLooseReply(reply))), width),
-    ...spokenBy("agent", width, theme, (room) => wordLines(reply, room, theme)),
+    ...replyLines(reply.text, width, layout),
   ];
 }
 
@@ -54,7 +54,7 @@ function saidNote(said: string, isFolded: IsFolded, layout: TextLayout): Note {
 /** The agent's words that belong to no thread. They stand above the first document. */
 export function agentNotes(said: string, replies: Reply[], isFolded: IsFolded, layout: TextLayout): Note[] {
   const loose = replies.map((reply, at): Note => {
-    const render = lastResult((width) => looseReplyLines(reply, width, layout.theme));
+    const render = lastResult((width) => looseReplyLines(reply, width, layout));
     return { kind: "remark", id: `reply ${at}`, source: reply.text, render };
   });
   return said ? [saidNote(said, isFolded, layout), ...loose] : loose;
@@ -68,7 +68,12 @@ function nameNote({ review, index }: Document, theme: Theme): Note {
 }
 
 /** An earlier review's threads are folded to one line, except for those with a new reply or an answer. */
-function threadsAbove({ review, index }: Document, threads: ShownThread[], isFolded: IsFolded, theme: Theme): Note[] {
+function threadsAbove(
+  { review, index }: Document,
+  threads: ShownThread[],
+  isFolded: IsFolded,
+  layout: TextLayout,
+): Note[] {
   const id = `earlier review ${index}`;
   const heading = describeEarlierReview(threads);
   const folded = isFolded(id, true);
@@ -76,10 +81,10 @@ function threadsAbove({ review, index }: Document, threads: ShownThread[], isFol
     .filter((thread) => thread.above === "notFound" || (thread.above && !(folded && thread.folded)))
     .map((thread) => {
       const isOpenedWithList = !folded && !thread.resolved;
-      return threadNote(thread, review, isFolded(foldIdOf(thread), thread.folded && !isOpenedWithList), theme);
+      return threadNote(thread, review, isFolded(foldIdOf(thread), thread.folded && !isOpenedWithList), layout);
     });
   if (!heading) return notes;
-  return [{ ...remark(`${folded ? "▸" : "▾"} ${heading}`, "muted", theme), id, isFolded: folded }, ...notes];
+  return [{ ...remark(`${folded ? "▸" : "▾"} ${heading}`, "muted", layout.theme), id, isFolded: folded }, ...notes];
 }
 
 /** A fold that the user chose holds until the thread is resolved, opened again or answered. */
@@ -91,8 +96,9 @@ export function prefaceOf(
   document: Document,
   threads: ShownThread[],
   { hasOther, isFolded, fromAgent }: { hasOther: boolean; isFolded: IsFolded; fromAgent: Note[] },
-  theme: Theme,
+  layout: TextLayout,
 ): Note[] {
+  const { theme } = layout;
   const { review, index } = document;
   const { repository } = review.version;
   const sentences: [text: string | undefined, color: ThemeColor][] = [
@@ -108,6 +114,6 @@ export function prefaceOf(
     ...(index > 0 ? [nameNote(document, theme)] : []),
     ...remarks,
     ...fromAgent,
-    ...threadsAbove(document, threads, isFolded, theme),
+    ...threadsAbove(document, threads, isFolded, layout),
   ];
 }

@@ -9,8 +9,10 @@ import type { Comment, Message, Place } from "../../../../shared/review/schema.t
 import { authorOf, type ShownThread } from "../../../../shared/review/threads/shown.ts";
 import { replacedBy, suggestionLines } from "../../../../shared/review/threads/suggestion.ts";
 import { excerpt } from "../../../../shared/text/excerpt.ts";
+import { cleanText } from "../../../../shared/text/text.ts";
 import { truncate } from "../../../../shared/text/truncate.ts";
 import { lastResult } from "../kit/markdown/block.ts";
+import type { TextLayout } from "../kit/text-layout.ts";
 import { clip, hang, widthOf } from "../kit/wrap.ts";
 import { wordLines } from "./comment-text.ts";
 import type { Part } from "./item.ts";
@@ -38,6 +40,11 @@ export function spokenBy(
   const bar = theme.fg(color, by === "user" ? "│ " : "┆ ");
   const name = theme.bold(theme.fg(color, authorOf({ by }).padEnd(NAME_COLUMNS)));
   return led(bar + name, bar + " ".repeat(NAME_COLUMNS), width, draw);
+}
+
+/** The agent writes markdown. The user's words stay as they were typed. */
+export function replyLines(text: string, width: number, layout: TextLayout): string[] {
+  return spokenBy("agent", width, layout.theme, (room) => layout.markdown(cleanText(text), room));
 }
 
 /** Says only what the note's own position does not show. Inside its file, it needs no folders. */
@@ -75,11 +82,13 @@ function headingOf(thread: ShownThread, review: Review, theme: Theme): string {
   return parts.filter(Boolean).join(theme.fg("dim", " · "));
 }
 
-function threadLines(thread: ShownThread, review: Review, width: number, theme: Theme): string[] {
+function threadLines(thread: ShownThread, review: Review, width: number, layout: TextLayout): string[] {
+  const { theme } = layout;
   const { above, changed, quote, messages, draft, sendsAgain } = thread;
   const bar = theme.fg("accent", "│ ");
   const isAsCommented = !above && !changed;
   const spoken = messages.flatMap((message) => {
+    if (message.by === "agent") return replyLines(message.text, width, layout);
     const replaced = message.replacement === undefined ? undefined : replacedBy(message, thread, review);
     return spokenBy(message.by, width, theme, (room) => wordLines({ ...message, replaced }, room, theme));
   });
@@ -93,10 +102,11 @@ function threadLines(thread: ShownThread, review: Review, width: number, theme: 
   ];
 }
 
-export function threadNote(thread: ShownThread, review: Review, isFolded: boolean, theme: Theme): Note {
+export function threadNote(thread: ShownThread, review: Review, isFolded: boolean, layout: TextLayout): Note {
+  const { theme } = layout;
   const { id, messages, draft } = thread;
   function render(width: number): string[] {
-    if (!isFolded) return threadLines(thread, review, width, theme);
+    if (!isFolded) return threadLines(thread, review, width, layout);
     const start = theme.fg("dim", ` · You: ${excerpt(messages[0]?.text || "a suggestion", 100)}`);
     return [clip(`${theme.fg("dim", "▸")} ${headingOf(thread, review, theme)}${start}`, width)];
   }

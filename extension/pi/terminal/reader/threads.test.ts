@@ -133,6 +133,11 @@ test("code and fences are shown as code, and other markdown as it was typed", ()
   expect(wizard.render(80).join()).toContain(theme.fg("mdCode", "limit"));
 });
 
+test("the agent's reply is markdown", () => {
+  const { screen } = withThreads([thread(1, { line: 6 }, ["Why **this**?", "It is **safe**, see [the doc](a.md)."])]);
+  expect(screen()).toMatch(/You {3}Why \*\*this\*\*\?\n +┆ Agent It is safe, see the doc \(a\.md\)\./);
+});
+
 test("a thread with no passage is listed above the document, and an earlier review's are folded", () => {
   const { ask, press, screen } = withThreads([
     thread(1, { line: 6, quote: "Old work" }, ["From before"], { above: "earlierReview" }),

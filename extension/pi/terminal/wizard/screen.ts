@@ -95,7 +95,7 @@ export function createScreen(ask: Ask, plain: TextLayout, { firstStep, context, 
     const isFirst = !help && !unsent && !steps.prompt && screenAt(steps).first === screenAt(steps, firstStep).first;
     if (!isFirst) return [];
     const loose = hasLong ? [] : (ask.questionnaire.looseReplies ?? []);
-    const replies = loose.flatMap((reply) => [...looseReplyLines(reply, width, theme), ""]);
+    const replies = loose.flatMap((reply) => [...looseReplyLines(reply, width, layout), ""]);
     if (!ask.afterReply || !ask.agentMessage) return replies;
     return [theme.fg("accent", "The agent replied:"), ...layout.markdown(ask.agentMessage, width), "", ...replies];
   }
