@@ -55,6 +55,7 @@ test("it counts a server's tabs, shows no token, and gives up on whatever is sil
   const silent = await startHerdr({ ...host, folder: host.cwd }, "silent");
   const stuck = await doctor({ ...folder, ...silent.env });
   expect(stuck.code).toBe(1);
+  expect(stuck.rows.Codex).toContain("does not give its version");
   expect(stuck.report).toContain("\nBroken: Server, Herdr.\n");
 
   await paste(stuck.report, "Server");

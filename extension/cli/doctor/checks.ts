@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { describeError } from "../../../shared/text/excerpt.ts";
 import { loadSettings } from "../../core/settings.ts";
+import { REGISTRATIONS } from "../setup.ts";
+import { checkAgent } from "./agent.ts";
 import { checkGit } from "./git.ts";
 import { checkHerdr } from "./herdr.ts";
 import { checkPi } from "./pi.ts";
@@ -34,6 +36,9 @@ export async function checkParts(folder: string, root: string): Promise<Part[]> 
     part("Server", () => checkServers(privateFolder, root, settings)),
     part("Herdr", checkHerdr),
     part("Pi", () => checkPi(folder, root)),
+    ...[...REGISTRATIONS].map(([word, registration]) =>
+      part(registration.name, () => checkAgent(word, registration, root)),
+    ),
   ]);
   clearInterval(keepAlive);
   return parts;
