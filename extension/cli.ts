@@ -46,6 +46,7 @@ try {
   else if (command === "hook idle") await (await import("./claude/idle.ts")).runIdleCommand(agentFolder());
   else if (command === "hook permission")
     await (await import("./claude/permission/wait.ts")).runPermissionCommand(agentFolder());
+  else if (command === "hook mask") await (await import("./claude/mask-command.ts")).runMaskCommand(agentFolder());
   else if (command === "hook mod") await (await import("./claude/late.ts")).runModCommand(agentFolder());
   else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")

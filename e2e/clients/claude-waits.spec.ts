@@ -210,14 +210,35 @@ test("an idle Claude Code is listed until its next prompt, and a reply wakes it"
   expect(await tab.ending(third.id)).toMatchObject({ isStored: false });
 });
 
-test("a secret that Claude Code got through the MCP server is masked in its idle message", async ({ host }) => {
+test("a call that follows the ask is refused, and its secret is masked in output and in the idle message", async ({
+  host,
+}) => {
   const secret = "hunter2-hunter2";
   const { client, tab } = await setUp(host);
   const askForToken = call({ questions: [{ question: "Which token?", type: "secret" }] }, "mcp__pi-ask-web__ask_user");
-  await startClaude(host, client, [askForToken, { text: `I used ${secret} for that.` }]);
+  const printSecret = 'cat "$PI_CODING_AGENT_DIR"/ask-web-secrets/*/secret-1';
+  const turns = [
+    { calls: [...askForToken.calls, bash("touch deployed")] },
+    runs(printSecret),
+    runs(`${printSecret}; exit 3`),
+    { text: "Printed." },
+  ];
+  const args = ["--allowedTools", "Bash", "--permission-mode", "default"];
+  const claude = await startClaude(host, client, turns, { args });
   const { id } = await tab.nextAsk();
   const draft = { ...choice().value, text: secret, note: "", images: [] };
   tab.end(id, await tab.ticket(id), { type: "send", local: [{ index: 0, draft }] });
+  await claude.result(3);
+  expect(claude.results().slice(1)).toEqual([
+    expect.stringContaining("Not run: this call was written before the user answered."),
+    expect.stringMatching(/^\[secret hidden]/),
+    expect.stringMatching(/Exit code 3\s+\[secret hidden]/),
+  ]);
+  expect(has(host, "deployed")).toBe(false);
+  expect((await tab.nextAsk()).context).toBe("Printed.");
+  expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toContain(secret);
+
+  await claude.prompt("Name it.", { text: `I used ${secret} for that.` });
   expect((await tab.nextAsk()).context).toBe("I used [secret hidden] for that.");
 });
 

@@ -41,7 +41,7 @@ async function startMod({ isInteractive = true, asks = {}, isListedAsIdle = fals
       },
     },
   };
-  const fire = (name, event) => hooks[name]($, event, () => {});
+  const fire = (name, event) => hooks[name]($, event, () => "ran");
   await fire("session.start", { isInteractive });
   return Object.assign(world, { fire, timers, tick: () => timers.shift()?.() });
 }
@@ -130,4 +130,23 @@ test("if our command is gone, it is tried once a turn, and nothing is thrown", a
   mod.fire("turn.complete", { isAborted: false });
   await mod.tick();
   expect(mod.actions).toEqual(["take", "take"]);
+});
+
+test("only the calls that follow our ask in the same agent's message are refused, and no process starts", async () => {
+  const mod = await startMod();
+  const append = (type, block, agentId) => mod.fire("session.append", { message: { type, content: [block] }, agentId });
+  const writes = (id, name, agentId) => append("assistant", { type: "tool_use", id, name }, agentId);
+  await writes("before", "Bash");
+  await writes("ask", "mcp__pi-ask-web__ask_user");
+  await writes("of subagent", "Bash", "agent-1");
+  await append("user", { type: "tool_result", tool_use_id: "before" });
+  await writes("after", "Bash");
+  await writes("second ask", "mcp__pi-ask-web__ask_user");
+  for (const id of ["ask", "second ask"]) await append("user", { type: "tool_result", tool_use_id: id });
+  await writes("in next message", "Bash");
+
+  for (const id of ["before", "ask", "of subagent", "second ask", "in next message"])
+    expect(await mod.fire("tool.call", { tool_use_id: id })).toBe("ran");
+  expect((await mod.fire("tool.call", { tool_use_id: "after" })).deny).toMatch(/^Not run/);
+  expect(mod.actions).toEqual([]);
 });

@@ -1,5 +1,6 @@
-// A mod, which runs inside Claude Code and submits a late answer as the user's prompt. It has no access to Node or to
-// our other files. Set-up copies it, so an old copy must keep working with a newer `pi-ask-web hook mod`.
+// A mod, which runs inside Claude Code. It submits a late answer as the user's prompt, masks secrets, and refuses the
+// calls that were written before an answer. It has no access to Node or to our other files. Set-up copies it, so an old
+// copy must keep working with a newer `pi-ask-web hook`.
 
 /** The part of Claude Code's interface for mods that this file uses. */
 interface Claude {
@@ -12,7 +13,24 @@ interface Claude {
   prompt: { submit(prompt: { text: string; asUser: true }): Promise<{ drop?: string }> };
 }
 
+/** One block of a message, as Anthropic's API has it. */
+interface Block {
+  type: string;
+  id?: string;
+  name?: string;
+  tool_use_id?: string;
+}
+
+interface ToolResult {
+  result?: unknown;
+  isError?: true;
+  text?: string;
+}
+
 interface Events {
+  /** A message that the conversation is about to keep. A subagent's conversation has an `agentId`. */
+  "session.append": { message: { type: string; content: Block[] }; agentId?: string };
+  "tool.call": { tool_use_id: string };
   "session.start": { isInteractive: boolean };
   "session.end": { sessionId: string };
   "session.state": { status: string };
@@ -45,9 +63,12 @@ export interface ModReply {
 }
 
 const POLL_MS = 500;
+const OUR_TOOL = "mcp__pi-ask-web__";
+const STALE_CALL =
+  "Not run: this call was written before the user answered. Read the answer, then issue it again if it still applies.";
 
-/** Unset in a session that has no user. */
 let paths: Paths | undefined;
+let hasUser = false;
 let isIdle = true;
 let isWatching = false;
 /** The user has stopped the last turn, so an answer that is waiting already must not start another. */
@@ -56,6 +77,10 @@ let wasInterrupted = false;
 let endedSession: string | undefined;
 /** The sends that the command has been run for since the last turn, so that a command that fails is not run in a loop. */
 const handled = new Set<string>();
+/** The latest call of our tool that has no result yet, by the agent that has made it. */
+const unanswered = new Map<string | undefined, string | undefined>();
+/** The calls of other tools that follow such a call in its message. */
+const staleCalls = new Set<string | undefined>();
 
 async function run($: Claude, { node, script }: Paths, request: ModRequest): Promise<ModReply> {
   const { stdout } = await $.process.run([node, script, "hook", "mod"], { stdin: JSON.stringify(request) });
@@ -65,6 +90,23 @@ async function run($: Claude, { node, script }: Paths, request: ModRequest): Pro
 async function privateFolder($: Claude, { home }: Paths): Promise<string> {
   const chosen = await $.env.get("PI_CODING_AGENT_DIR");
   return `${chosen?.replace(/^~(?=$|[\\/])/, () => home) || `${home}/.pi/agent`}/ask-web`;
+}
+
+/** Undefined if the value holds no secret. No process starts unless `secrets.ts` has written a file. */
+async function masked<T>($: Claude, value: T): Promise<T | undefined> {
+  if (!paths) return undefined;
+  const secrets = await $.fs.list(`${await privateFolder($, paths)}-secrets`).catch(() => []);
+  if (secrets.length === 0) return undefined;
+  const { stdout } = await $.process.run([paths.node, paths.script, "hook", "mask"], { stdin: JSON.stringify(value) });
+  return stdout ? JSON.parse(stdout) : undefined;
+}
+
+function noteCalls({ message, agentId }: Events["session.append"]): void {
+  for (const { type, id, name, tool_use_id: answered } of message.content) {
+    if (type === "tool_use" && name?.startsWith(OUR_TOOL)) unanswered.set(agentId, id);
+    else if (type === "tool_use" && unanswered.has(agentId)) staleCalls.add(id);
+    else if (type === "tool_result" && unanswered.get(agentId) === answered) unanswered.delete(agentId);
+  }
 }
 
 /** Reads the list that `pending.ts` keeps. */
@@ -106,7 +148,7 @@ async function submit($: Claude, command: Paths, session: string, sent: string[]
 
 /** Delivers what has been sent. Returns whether more may come while Claude Code stays idle. */
 async function deliver($: Claude): Promise<boolean> {
-  if (!paths || !isIdle) return false;
+  if (!paths || !hasUser || !isIdle) return false;
   const holds = wasInterrupted;
   wasInterrupted = false;
   const session = await $.session.id();
@@ -133,8 +175,9 @@ function watch($: Claude): void {
 
 export function register(on: On): void {
   on("session.start", async ($, event, next) => {
-    if (event.isInteractive) {
-      paths = JSON.parse(await $.fs.read(`${$.plugin.root}/paths.json`));
+    paths = JSON.parse(await $.fs.read(`${$.plugin.root}/paths.json`));
+    hasUser = event.isInteractive;
+    if (hasUser) {
       // Our hooks inherit this, and tell the user what a late answer will wait for.
       await $.env.set("PI_ASK_WEB_MOD", "1");
       watch($);
@@ -147,7 +190,23 @@ export function register(on: On): void {
     watch($);
     return next(event);
   });
+  // This is all that the model reads, also the output of the user's own commands.
+  on("session.append", async ($, event, next) => {
+    noteCalls(event);
+    const { message } = event;
+    const content = message.type === "assistant" ? undefined : await masked($, message.content);
+    return next(content ? { ...event, message: { ...message, content } } : event);
+  });
+  on("tool.call", async ($, event, next) => {
+    if (staleCalls.delete(event.tool_use_id)) return { deny: STALE_CALL };
+    // The transcript keeps a tool's own result beside the message that is made from it.
+    const given = (await next(event)) as ToolResult;
+    const hidden = await masked($, given);
+    if (!hidden) return given;
+    return hidden.isError ? { deny: hidden.text } : { result: hidden.result };
+  });
   on("turn.complete", (_, event, next) => {
+    unanswered.delete(event.agentId);
     if (!event.agentId) {
       wasInterrupted = event.isAborted;
       endedSession = undefined;
