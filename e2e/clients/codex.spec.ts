@@ -1,11 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { rows } from "../support/agents.ts";
 import { createClientHome } from "../support/clients.ts";
 import { createCodex } from "../support/codex.ts";
 import { callsTool, callsToolFromScript, says } from "../support/codex-model.ts";
-import { LINK_MS } from "../support/host.ts";
+import { LINK_MS, until } from "../support/host.ts";
 import { openTab } from "../support/open-tab.ts";
+import { freePort } from "../support/program.ts";
+import { startReceiver } from "../support/receiver.ts";
 import { restoreConfig } from "../support/release.ts";
 import { choice, joinSocket } from "../support/socket.ts";
 import { button, DATABASE, DROP, expect, heading, listening, NOTES, one, radio, test } from "../support/test.ts";
@@ -85,6 +88,22 @@ test("with no tab, Codex shows the link to its user alone, and exec has no user"
   const after = readFileSync(codex.config, "utf8");
   expect(after).not.toContain("pi-ask-web");
   expect(after).toContain(before);
+});
+
+test("with notifications, exec waits for a user who has no tab", async ({ host }) => {
+  const receiver = await startReceiver();
+  host.stops.push(receiver.close);
+  const port = await freePort();
+  const settings = { notify: receiver.url, notifyAfter: 1, port, url: `http://127.0.0.1:${port}` };
+  writeFileSync(join(host.home, "ask-web.json"), JSON.stringify(settings));
+  const codex = await createCodex(host, await createClientHome(host));
+  await codex.setUp();
+  codex.turns.push(callsTool(one(DATABASE)));
+  codex.exec();
+  const { headers } = await until(() => receiver.received[0], "a notification", LINK_MS);
+  const phone = await joinSocket(headers.click);
+  await phone.answer((await phone.nextAsk()).id, choice({ selected: [1] }));
+  expect(await codex.result()).toMatch(/\n1 -> Postgres$/);
 });
 
 test("a late answer reaches Codex's model, also one that is sent while Codex is gone", async ({ host, page }) => {

@@ -87,6 +87,36 @@ test("the link comes in a form or a progress message, and only the page answers"
   );
 });
 
+test("a client of only the 2026-07-28 protocol gets the link in a form, and the answer once that is closed", async ({
+  host,
+}) => {
+  const mcp = await startMcp(host, { forms: true, protocol: "2026-07-28" });
+  const declined = mcp.ask(one(DROP));
+  await until(() => mcp.forms[0], "a form", LINK_MS);
+  // A form that is closed at once counts as unread.
+  await pause(600);
+  mcp.forms[0].close("decline");
+  expect(await declined).toMatch(/^Aborted/);
+
+  const answered = mcp.ask(one(DATABASE));
+  (await until(() => mcp.forms[1], "the next form")).close("accept");
+  const returned = await until(() => mcp.forms[2], "the form to come back");
+  const tab = await joinSocket(returned.message.match(LINK)[0]);
+  const { ask } = await tab.next("ask");
+  await tab.answer(ask.id, choice({ selected: [1] }));
+  await tab.next("ended");
+  returned.close("cancel");
+  expect(await answered).toBe("1 -> Postgres");
+
+  const cancel = new AbortController();
+  const cancelled = mcp.call(one(NOTES), { signal: cancel.signal }).catch(() => "cancelled");
+  await tab.next("ask");
+  cancel.abort();
+  expect(await cancelled).toBe("cancelled");
+  expect((await tab.next("ended")).ended).toMatchObject({ info: { host: "My editor" }, status: "aborted" });
+  expect(mcp.forms).toHaveLength(3);
+});
+
 test("the browser opens once for all clients, and a cancel, a limit or an exit keeps the text", async ({
   host,
   page,
@@ -208,12 +238,13 @@ test("typing across a client's limit arrives whole as one ask, and none of it re
 }) => {
   test.setTimeout(TYPING_MS + 90_000);
   await openTab(host, page);
-  const hurried = await startMcp(host, { args: ["--limit", "5"] });
+  // Nothing tells the server of this client's limit but the first call's cancel.
+  const hurried = await startMcp(host);
   const patient = await startMcp(host, { name: "Other editor", args: ["--limit", "600"] });
   let timeouts = 0;
   async function askUntilAnswered() {
-    const result = await hurried.ask(one(NOTES), { timeout: 5000 });
-    if (!result.startsWith("Timed out")) return result;
+    const result = await hurried.ask(one(NOTES), { timeout: 5000 }).catch(({ message }) => message);
+    if (!/^(Request timed|Timed) out/.test(result)) return result;
     timeouts++;
     return askUntilAnswered();
   }

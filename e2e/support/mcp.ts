@@ -3,12 +3,17 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { COMMAND } from "./agents.ts";
 import { type Host, LINK_MS } from "./host.ts";
 
-/** `pi-ask-web mcp`, with the SDK's own client. With `forms`, the client shows forms, which stay until they are closed. */
+/**
+ * `pi-ask-web mcp`, with the SDK's own client. With `forms`, the client shows forms, which stay until they are closed.
+ * With `protocol`, it speaks only that version.
+ */
 export async function startMcp(
   host: Host,
-  { name = "My editor", forms: showsForms = false, args = [], env = {} } = {},
+  { name = "My editor", forms: showsForms = false, args = [], env = {}, protocol = "" } = {},
 ) {
-  const client = new Client({ name, version: "1" }, { capabilities: showsForms ? { elicitation: {} } : {} });
+  const capabilities = showsForms ? { elicitation: {} } : {};
+  const mode = protocol ? { pin: protocol } : "legacy";
+  const client = new Client({ name, version: "1" }, { capabilities, versionNegotiation: { mode } });
   const forms = [];
   if (showsForms)
     client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) => {

@@ -79,7 +79,7 @@ export interface Host {
    * - `terminal`: in their own terminal, so a link may open every agent.
    * - `client`: in another program, which gets a link to this agent alone.
    * - `page`: only on the page, so a browser opens by default.
-   * - `open tab`: nobody watches the agent, so it asks only if a tab is connected.
+   * - `open tab`: nobody watches the agent, so it asks only if a tab is connected or the user can be notified.
    */
   asksIn: "terminal" | "client" | "page" | "open tab";
   delivery: Delivery;

@@ -135,8 +135,9 @@ export function createRuntime(folder: string): Runtime {
 
   async function hasUser(host: Host, settings: Settings): Promise<boolean> {
     if (!host.canAsk(settings)) return false;
-    if (host.asksIn === "open tab") return (await (await loadPage(settings))?.hasTab(host, settings)) === true;
-    return host.asksIn !== "page" || settings.page;
+    if (host.asksIn === "terminal" || host.asksIn === "client") return true;
+    if (host.asksIn === "page" || settings.notify) return settings.page;
+    return (await (await loadPage(settings))?.hasTab(host, settings)) === true;
   }
 
   /** Runs `use` with the present settings, if there is a user to ask. */

@@ -104,6 +104,17 @@ describe("in a client that cannot be sent a message", () => {
     expect(ask.stored.state.ended.status).toBe("aborted");
   });
 
+  test("a client's shorter limit leaves the ask open, and later calls return before that limit", async () => {
+    const { call, run } = world().startServer();
+    const cancel = new AbortController();
+    const { ask } = await call(NAME, { signal: cancel.signal });
+    act(ask, write("cr"));
+    cancel.abort("SdkError: Request timed out");
+    expect(await run(NAME)).toMatch(/^Timed out.*repeat the call/s);
+    act(ask, write("crux"), NEXT);
+    expect(await run(NAME)).toBe('1 -> "crux"');
+  });
+
   test("a repeat returns the answer that was sent meanwhile, once", async () => {
     const { startServer, progressOf } = world();
     const { timeOut, run, call } = startServer();

@@ -11,6 +11,7 @@ import { type Caller, type Client, CODEX, clientOf } from "./clients.ts";
 import { createCodexAnswers } from "./codex/late.ts";
 import { createLeftAsks } from "./codex/left-asks.ts";
 import { awaitRepeats } from "./late.ts";
+import { createLimits } from "./limits.ts";
 import { type Channels, progressMessage, reachUser } from "./reach.ts";
 import { type ClaimedSession, claimSession } from "./session.ts";
 
@@ -30,25 +31,16 @@ export interface McpAgent {
 
 /** The longest result that every known client passes on whole. */
 const RESULT_BYTES = 30_000;
-/** How long before the client's limit a call times out, at most, so that the result arrives first. */
-const MARGIN_MS = 5000;
 const AT_LIMIT = "This client's time limit was reached. To go on waiting, repeat the call: the user's drafts are kept.";
 const NO_LATE_ANSWER =
   "No late answer is waiting. Either you have it already, or it is back with the user. This approves nothing.";
-
-/** Our own timer marks the client's limit. A cancel is the user's abort only if it comes before that. */
-function abortOf(cancelled: AbortSignal, endsAt: number): AbortSignal {
-  if (cancelled.aborted) return cancelled;
-  const aborted = new AbortController();
-  cancelled.addEventListener("abort", () => performance.now() < endsAt && aborted.abort());
-  return aborted.signal;
-}
 
 /** `folder` is Pi's agent folder. `lateTool` is the name of the tool that runs `readLateAnswers`. */
 export function createMcpAgent(folder: string, lateTool: string): McpAgent {
   const runtime = createRuntime(folder);
   const files = createSecretFiles(folder);
   const calls = createCalls(folder);
+  const limitOf = createLimits();
   const repeats = awaitRepeats(calls);
   const codex = createCodexAnswers(runtime.asks, lateTool);
   const leftAsks = createLeftAsks(folder, lateTool);
@@ -107,8 +99,10 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
 
   const runTool: McpAgent["runTool"] = async (args, caller, channels, cancelled) => {
     const client = clientOf(caller);
-    const endsAt = performance.now() + client.limitMs - Math.min(MARGIN_MS, client.limitMs / 5);
+    const { endsAt, aborted, cutShort } = limitOf(client.limitMs, cancelled);
     const call = calls.begin(client.promptAt);
+    // At once, since the client's repeat can arrive right behind its cancel.
+    cutShort.addEventListener("abort", () => call.end("timed_out"));
     const questionnaire = repairArguments(args);
     let session = client.codexThread ?? client.claudeSession;
     if (!session) {
@@ -120,7 +114,7 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     const idle = hostOf(client, session);
     const host: Host = {
       ...idle,
-      delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined },
+      delivery: { ...idle.delivery, endsAt: Number.isFinite(endsAt) ? endsAt : undefined, leaves: cutShort },
       history(asked) {
         const history = call.history(session);
         const ofSession = idle.history(asked);
@@ -138,7 +132,8 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
     };
     // Gemini CLI sends no cancel. This call may be queued behind one that it has dropped, along with that call's link.
     if (client.showsProgress && latest?.link && !latest.signal.aborted) channels.progress(progressMessage(latest.link));
-    const outcome = await runtime.askForModel(questionnaire, host, abortOf(cancelled, endsAt));
+    const outcome = await runtime.askForModel(questionnaire, host, aborted);
+    await channels.canReturn?.();
     call.end(outcome.status);
     const atLimit = outcome.status === "timed_out" && performance.now() >= endsAt;
     const more = atLimit ? [AT_LIMIT] : outcome.status === "unavailable" ? [...new Set(warnings)] : [];

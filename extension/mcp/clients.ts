@@ -43,6 +43,13 @@ const CodexTurn = Type.Partial(
 
 /** The name by which Codex introduces itself. */
 export const CODEX = "codex-mcp-client";
+const CLAUDE_CODE = "claude-code";
+
+/**
+ * These speak both generations of the protocol, and need the earlier one. Only there does a form stay open beside its
+ * call, which keeps Claude Code waiting, and only there does Codex name itself before its first call.
+ */
+export const needsEarlierProtocol = (name: string): boolean => name === CLAUDE_CODE || name === CODEX;
 
 /** The default of the MCP SDKs, and so the best guess for a client that is not known here. */
 const USUAL_LIMIT_MS = 60_000;
@@ -80,7 +87,7 @@ function traitsOf(caller: Caller, env: NodeJS.ProcessEnv): Partial<Client> {
   switch (name) {
     case CODEX:
       return codex(caller);
-    case "claude-code":
+    case CLAUDE_CODE:
       return claudeCode(caller, env);
     case "opencode":
       // Each progress message starts its minute anew.

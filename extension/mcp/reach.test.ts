@@ -14,7 +14,10 @@ afterEach(() => vi.useRealTimers());
  * `closings` says how each form is closed, and after how long. The next one stays open. `dropped`: a tab is expected
  * back. `calls` wait on the ask one after another, and the tab is closed after the first.
  */
-async function reach(client, { tab = false, opened = tab, link = LINK, closings = [], dropped, calls = 1 } = {}) {
+async function reach(
+  client,
+  { tab = false, opened = tab, link = LINK, closings = [], dropped, notify, calls = 1 } = {},
+) {
   vi.useFakeTimers({ toFake: ["performance"] });
   const ask = createAsk(repairArguments({ question: "Name?" }), { hasRecap: false });
   if (link) ask.setLink(link);
@@ -37,7 +40,7 @@ async function reach(client, { tab = false, opened = tab, link = LINK, closings 
   for (let call = 1; call <= calls; call++) {
     const ended = new AbortController();
     const page = { reached: Promise.resolve(opened), isConnected, expectsTab: () => dropped };
-    void reachUser(ask, { page, callEnded: ended.signal }, client, channels);
+    void reachUser(ask, { page, settings: { notify }, callEnded: ended.signal }, client, channels);
     await delay(0);
     if (call < calls) ended.abort();
     tab = false;
@@ -68,6 +71,7 @@ test.each([
     ["unavailable", 3, 0],
   ],
   ["nor has one that accepts them all", FORM, { closings: Array(9).fill([true, UNREAD]) }, ["unavailable", 3, 0]],
+  ["a user who will be notified is waited for", {}, { notify: "https://ntfy.example/topic" }, ["waiting", 0, 0]],
   ["a tab that dropped is waited for", {}, { dropped: true }, ["waiting", 0, 0]],
   [
     "also by a client that declines all forms",

@@ -9,6 +9,8 @@ export interface Channels {
   /** Resolves to whether the user accepted the form. It is withdrawn at `ended`. Never rejects. */
   form(message: string, ended: AbortSignal): Promise<boolean>;
   progress(message: string): void;
+  /** Set if a form cannot be withdrawn, and holds up the call's result. Resolves once none is open. */
+  canReturn?(): Promise<void>;
 }
 
 /** What the calls that wait on one ask, one after another, have done to reach its user. */
@@ -22,7 +24,7 @@ interface Attempts {
 }
 
 /** One call's attempt to reach the user. */
-interface Reaching extends Pick<Presenting, "page"> {
+interface Reaching extends Pick<Presenting, "page" | "settings"> {
   ask: Ask;
   attempts: Attempts;
   /** Fires when the call stops waiting on this ask. */
@@ -49,8 +51,9 @@ async function waitForTab({ page, attempts, stopped }: Reaching, isDue: () => bo
   return attempts.wasSeen || stopped.aborted;
 }
 
-/** Ends the ask for want of a user, unless a tab that lost its connection comes back. */
-async function giveUpUnlessTabReturns(reaching: Reaching): Promise<void> {
+/** Ends the ask for want of a user, unless they will be notified, or a tab that lost its connection comes back. */
+async function giveUpUnlessUserComes(reaching: Reaching): Promise<void> {
+  if (reaching.settings.notify) return;
   if (!(await waitForTab(reaching, reaching.page.expectsTab))) reaching.ask.giveUp();
 }
 
@@ -79,20 +82,20 @@ async function showForm(reaching: Reaching, { needsForm }: Client, channels: Cha
     if (!accepted && unread === 0) return ask.abort();
   }
   // Without its form, such a client does not wait for the answer, so a tab does not help.
-  return needsForm ? ask.giveUp() : giveUpUnlessTabReturns(reaching);
+  return needsForm ? ask.giveUp() : giveUpUnlessUserComes(reaching);
 }
 
 /** Runs for each call that waits on the ask, and ends the ask if nobody can be reached. */
 export async function reachUser(
   ask: Ask,
-  { page, callEnded }: Pick<Presenting, "page" | "callEnded">,
+  { page, settings, callEnded }: Pick<Presenting, "page" | "settings" | "callEnded">,
   client: Client,
   channels: Channels,
 ): Promise<void> {
   const attempts = attemptsByAsk.get(ask) ?? {};
   attemptsByAsk.set(ask, attempts);
   const stopped = AbortSignal.any([ask.signal, callEnded]);
-  const reaching = { ask, page, attempts, stopped };
+  const reaching = { ask, page, settings, attempts, stopped };
 
   const opened = await Promise.race([page.reached, pause(SERVER_MS, stopped)]);
   if (stopped.aborted) return;
@@ -101,5 +104,5 @@ export async function reachUser(
   if (client.showsProgress) return channels.progress(progressMessage(ask.link));
   if (opened) attempts.browserDue ??= performance.now() + BROWSER_MS;
   if (await waitForTab(reaching, () => !attempts.wasSeen && performance.now() < (attempts.browserDue ?? 0))) return;
-  return client.form && !client.unattended ? showForm(reaching, client, channels) : giveUpUnlessTabReturns(reaching);
+  return client.form && !client.unattended ? showForm(reaching, client, channels) : giveUpUnlessUserComes(reaching);
 }

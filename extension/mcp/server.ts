@@ -1,13 +1,17 @@
 // `pi-ask-web mcp`. It uses the SDK's low-level server, since the other would refuse arguments that can be repaired.
 import {
   type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  type Implementation,
   ProtocolError,
   ProtocolErrorCode,
   Server,
   type ServerContext,
   type Tool,
 } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json" with { type: "json" };
 import { describeError } from "../../shared/text/excerpt.ts";
 // Loaded now and not at the first ask: a server runs for days, and an update replaces the files.
@@ -15,9 +19,9 @@ import "../core/page/surface.ts";
 import { createSecretFiles } from "../core/secrets.ts";
 import { loadSettings } from "../core/settings.ts";
 import { DESCRIPTION, PARAMETERS } from "../core/tool.ts";
-import { createMcpAgent } from "./agent.ts";
-import { openChannels } from "./channels.ts";
-import { CODEX } from "./clients.ts";
+import { createMcpAgent, type McpAgent } from "./agent.ts";
+import { createRunAcrossRetries, type RunCall, runInOneRequest } from "./channels.ts";
+import { type Caller, CODEX, needsEarlierProtocol } from "./clients.ts";
 
 function readLimitMs(args: string[]): number | undefined {
   if (args.length === 0) return undefined;
@@ -48,52 +52,87 @@ function lateAnswerTool(name: string): Tool {
   };
 }
 
-/** Serves on stdio until the client closes it or sends a signal. `folder` is Pi's agent folder. */
-export async function serveMcp(folder: string, args: string[]): Promise<void> {
-  const limitMs = readLimitMs(args);
-  const { toolName } = (await loadSettings(folder)).settings;
+/** What each request says of its client since the protocol of 2026-07-28. The SDK has checked its shape. */
+interface Envelope {
+  [CLIENT_INFO_META_KEY]?: Implementation;
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+}
+
+function callerOf(server: Server, { mcpReq }: ServerContext): Caller {
+  const envelope: Envelope = mcpReq.envelope ?? {};
+  const { name = "", title } = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion() ?? {};
+  const { elicitation } = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities() ?? {};
+  // A client that names no kind of elicitation shows forms.
+  const form = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+  const meta = mcpReq._meta ?? {};
+  return { name, title, form, progress: meta.progressToken !== undefined, meta };
+}
+
+interface Serving {
+  agent: McpAgent;
+  toolName: string;
+  lateTool: string;
+  limitMs: number | undefined;
+}
+
+function createServer({ agent, toolName, lateTool, limitMs }: Serving, runCall: RunCall): Server {
   const server = new Server({ name: "pi-ask-web", version }, { capabilities: { tools: {} } });
-  const lateTool = `${toolName}_late_answer`;
-  const agent = createMcpAgent(folder, lateTool);
   const isCodex = (): boolean => server.getClientVersion()?.name === CODEX;
   const tools = (): Tool[] => [askTool(toolName), ...(isCodex() ? [lateAnswerTool(lateTool)] : [])];
-  // A server that was killed has left its secrets behind.
-  await createSecretFiles(folder).sweep();
 
-  async function call(tool: string, given: unknown, context: ServerContext): Promise<CallToolResult> {
-    const { _meta: meta = {}, signal } = context.mcpReq;
-    const { name = "", title } = server.getClientVersion() ?? {};
-    const form = server.getClientCapabilities()?.elicitation?.form !== undefined;
-    const caller = { name, title, form, progress: meta.progressToken !== undefined, meta, limitMs };
-    const channels = openChannels(context);
-    try {
-      const running =
-        tool === lateTool ? agent.readLateAnswers(caller) : agent.runTool(given, caller, channels, signal);
-      // No `structuredContent`: given that, Claude Code and Codex drop the text.
-      return { content: await running };
-    } catch (error) {
-      return { content: [{ type: "text", text: describeError(error) }], isError: true };
-    } finally {
-      channels.stop();
-    }
-  }
-
+  // A client that is refused here goes on with `initialize`.
+  server.use("server/discover", (request, context, next) => {
+    if (needsEarlierProtocol(callerOf(server, context).name))
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+    return next(request, context);
+  });
   server.setRequestHandler("tools/list", () => ({ tools: tools() }));
   server.setRequestHandler("tools/call", ({ params }, context) => {
     if (!tools().some(({ name }) => name === params.name))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No such tool. To ask, call ${toolName}.`);
-    return call(params.name, params.arguments ?? {}, context);
+    const caller = { ...callerOf(server, context), limitMs };
+    return runCall(context, async (channels, cancelled): Promise<CallToolResult> => {
+      try {
+        const running =
+          params.name === lateTool
+            ? agent.readLateAnswers(caller)
+            : agent.runTool(params.arguments ?? {}, caller, channels, cancelled);
+        // No `structuredContent`: given that, Claude Code and Codex drop the text.
+        return { content: await running };
+      } catch (error) {
+        return { content: [{ type: "text", text: describeError(error) }], isError: true };
+      }
+    });
   });
   server.oninitialized = () => isCodex() && agent.codexStarted();
-  const closed = new Promise<void>((resolve) => {
-    // The SDK cancels the waiting calls right after this, which would end their asks as the user's abort does.
-    server.onclose = () => resolve(agent.shutdown());
-  });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void server.close());
+  return server;
+}
+
+/** Serves on stdio until the client closes it or sends a signal. `folder` is Pi's agent folder. */
+export async function serveMcp(folder: string, args: string[]): Promise<void> {
+  const limitMs = readLimitMs(args);
+  const { toolName } = (await loadSettings(folder)).settings;
+  const lateTool = `${toolName}_late_answer`;
+  const agent = createMcpAgent(folder, lateTool);
+  const serving = { agent, toolName, lateTool, limitMs };
+  // A server that was killed has left its secrets behind.
+  await createSecretFiles(folder).sweep();
+
   // Past its own limit the transport would close without a reply. A call that is too large is refused with the reason.
   const limits = { maxBufferSize: Number.POSITIVE_INFINITY };
-  await server.connect(new StdioServerTransport(process.stdin, process.stdout, limits));
-  await closed;
+  const transport = new StdioServerTransport(process.stdin, process.stdout, limits);
+  serveStdio(({ era }) => createServer(serving, era === "modern" ? createRunAcrossRetries() : runInOneRequest), {
+    transport,
+  });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void transport.close());
+  await new Promise<void>((resolve) => {
+    const cancelCalls = transport.onclose;
+    transport.onclose = () => {
+      // First, since the SDK's cancel would end the asks as the user's abort does.
+      resolve(agent.shutdown());
+      cancelCalls?.();
+    };
+  });
   // An open stdin would keep the process running after a signal.
   process.stdin.destroy();
 }
