@@ -356,8 +356,8 @@ describe("a review that the user starts", () => {
   const APPROVE = YES;
   const REVISE = NO;
 
-  function comment(ask, text) {
-    const value = { source: "file", line: 3, quote: "Copy the rows.", text };
+  function comment(ask, text, source = "file") {
+    const value = { source, line: 3, quote: "Copy the rows.", text };
     ask.edit([{ change: { field: "comment", of: "c1", value }, revision: "user/1", seen: "" }]);
   }
 
@@ -380,6 +380,14 @@ describe("a review that the user starts", () => {
       'Review from the user, of your message that starts with "Done. I kept the cache.".\n' +
         'Nothing was approved. The user wrote: "Drop it."',
     );
+  });
+
+  test("of a message that has only comments does not say that the reply was skipped", async () => {
+    const { runtime, host, answers } = world().startAgent();
+    const ask = await runtime.startReview({ message: "Done.\n\nCopy the rows." }, host);
+    comment(ask, "Which rows?", "context");
+    act(ask, NEXT);
+    expect(textOf(answers[0].take())).toMatch(/^Review from the user[^\n]*\nComment on [^\n]*"Which rows\?" \[#1]$/);
   });
 
   test("sends nothing when it is cancelled or dismissed", async () => {

@@ -14,13 +14,20 @@ function subjectOf({ file, changes, context = "" }: Questionnaire): string {
 
 const labelOf = ({ header }: Question): string => `${header}:`;
 
+/** The comments on a message are then the whole reply, so the model must not be told that the user skipped replying. */
+function repliesInComments({ questions: [question] }: Questionnaire, { drafts: [draft], comments }: Outcome): boolean {
+  const isBlank = draft?.state === "skipped" && !draft.note.trim() && draft.images.length === 0;
+  return question?.sendsEmpty === "with a comment" && isBlank && Boolean(comments?.length);
+}
+
 export function formatStartedReview(questionnaire: Questionnaire, outcome: Outcome): Result {
   const heading = `Review from the user, of ${subjectOf(questionnaire)}.`;
   const result = formatResult(questionnaire.questions, outcome, labelOf);
   const details: Details = { ...result.details, startedByUser: true, ...(outcome.fileChanged && { isOutdated: true }) };
-  if (outcome.message === undefined) return withHeading(heading, { ...result, details });
-  // The usual text of Reply instead speaks of a cancelled question, and tells the model to ask it again.
   const comments = formatResult([], { ...outcome, status: "answered", message: undefined });
+  if (outcome.message === undefined)
+    return withHeading(heading, { ...(repliesInComments(questionnaire, outcome) ? comments : result), details });
+  // The usual text of Reply instead speaks of a cancelled question, and tells the model to ask it again.
   const reply = `Nothing was approved. The user wrote: ${JSON.stringify(outcome.message)}`;
   return withHeading(`${heading}\n${reply}`, { ...comments, details });
 }
