@@ -58,6 +58,23 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   expect(claude.transcripts()).not.toMatch(/127\.0\.0\.1:\d+\/#|moved to the background/);
 });
 
+test("a review that the user moves to the background in Claude Code arrives as a message", async ({ host, page }) => {
+  createRepository(host);
+  const { client, link } = await setUpClaude(host);
+  await page.goto(link);
+  const claude = await startClaude(host, client, []);
+  await claude.sees("Understood.");
+  await runReview(claude);
+  await seesReview(page, "retry(3)");
+  await claude.sees(/ctrl\+b/i);
+  claude.type(KEY.ctrlB);
+  await until(() => claude.transcripts().includes("backgrounded"), "the command to be in the background");
+  await commentOn(page, "retry(3)", "Why three?");
+  await sendVerdict(page, "Revise");
+  await expect(heading(page, "Delivered")).toBeVisible();
+  await expect.poll(() => countIn(claude, "Why three?")).toBe(1);
+});
+
 test("after set-up Claude asks for a review with no permission prompt, as its present session", async ({
   host,
   page,

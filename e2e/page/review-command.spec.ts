@@ -39,7 +39,7 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
   await expect(heading(page, "Delivered")).toBeVisible();
 });
 
-test("in a script it opens the browser once, prints no link, and exits with 0 only for Approve", async ({
+test("in a script it opens the browser once, prints no link, refuses a second run, and exits with 0 only for Approve", async ({
   host,
   page,
 }) => {
@@ -52,6 +52,11 @@ test("in a script it opens the browser once, prints no link, and exits with 0 on
 
   const approved = startReview(host, ["plan.md"], env);
   await seesReview(page, "Copy the rows.");
+  expect(await startReview(host, ["./plan.md"], env).ended).toEqual({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining(`Another run (process ${approved.child.pid}) waits for this review.`),
+  });
   writeFileSync(join(host.cwd, "plan.md"), PLAN.replace("a week", "an hour"));
   await sendVerdict(page, "Approve");
   await seesReview(page, "hour");

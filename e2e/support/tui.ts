@@ -14,6 +14,7 @@ export const KEY = {
   backTab: "\x1b[Z",
   pageUp: "\x1b[5~",
   pageDown: "\x1b[6~",
+  ctrlB: "\x02",
   ctrlC: "\x03",
   ctrlG: "\x07",
   ctrlJ: "\n",

@@ -10,7 +10,7 @@ import { RULE } from "./mcp-registration.ts";
 import { addPending } from "./pending.ts";
 import { hasPromptHook, settingsFile } from "./registration.ts";
 import { configFolder, statusOf } from "./status.ts";
-import { conversationIn, entryOf, followLines, holdsWithin } from "./transcript.ts";
+import { conversationIn, entryOf, followLines, hasBackgrounded, holdsWithin } from "./transcript.ts";
 
 /** A subagent's call is in another file, so the wait for a call must be short. */
 const CALL_MS = 1500;
@@ -53,6 +53,12 @@ export async function waitForCall(session: string, callId: string): Promise<void
   // An entry of the type `call-started` names the call too, but is written ahead of the messages.
   const isCall = (line: string): boolean => line.includes(callId) && entryOf(line).type === "assistant";
   await holdsWithin(CALL_MS, () => ifReadable(read)?.some(isCall) === true);
+}
+
+/** Gives a function that says whether this process, a command in that session, has been moved to the background. */
+export function watchForBackground(session: string): () => boolean {
+  const read = followLines(transcriptOf(session));
+  return () => hasBackgrounded(ifReadable(read) ?? [], performance.timeOrigin);
 }
 
 function saidSince({ file }: Host["session"], time: number): string | undefined {

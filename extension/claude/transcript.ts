@@ -49,6 +49,7 @@ const POLL_MS = 10;
 const TAIL_BYTES = 4_000_000;
 /** How the entries start that are written in the user's name: for a command, after Esc, or by our mod. */
 const NOT_TYPED = /^(<[a-z]+-[a-z-]+>|\[Request interrupted|Late answer to |Review from the user)/;
+const BACKGROUNDED = /Command (was manually backgrounded|[^"]*was moved to the background)/;
 
 /** Claude Code writes its transcript a moment after the event, so a reader may have to wait for a line. */
 export async function holdsWithin(ms: number, holds: () => boolean): Promise<boolean> {
@@ -165,6 +166,12 @@ export function hasGoneOn(lines: string[], since: number): boolean {
     const isTyped = !entry.isMeta && textsOf(entry).some((text) => !NOT_TYPED.test(text));
     return (entry.type === "assistant" || isTyped) && Date.parse(entry.timestamp ?? "") > since;
   });
+}
+
+/** Whether Claude Code has moved a command to the background after `since`, and so has stopped reading its output. */
+export function hasBackgrounded(lines: string[], since: number): boolean {
+  const entries = lines.filter((line) => BACKGROUNDED.test(line)).map(entryOf);
+  return entries.some(({ type, timestamp }) => type === "user" && Date.parse(timestamp ?? "") > since);
 }
 
 /** Tells calls of one tool apart. Several sets of questions can wait at once, but only one plan. */

@@ -3,13 +3,14 @@ import { createHash } from "node:crypto";
 import { dirname, resolve } from "node:path";
 import { storedHistory } from "../../server/store/history.ts";
 import type { ReviewSubject } from "../../shared/ask/started.ts";
+import { claimName } from "../core/claim.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { worktreeOf } from "../core/page/agent-info.ts";
 
 export interface Reader {
   host: Host;
-  /** When it stops reading, by `performance.now()`, and what it is told then. The review stays open. */
-  limit?: { at: number; notice: string };
+  /** Whether it has stopped reading or is about to, and what it is told then. The review stays open. */
+  limit?: { isReached(): boolean; notice: string };
 }
 
 type Deliver = (answer: LateAnswer) => void;
@@ -38,23 +39,39 @@ function printingHost(folder: string, name: string, id: string, confirms: boolea
   };
 }
 
+const idOf = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+
 /** All runs in one worktree are one session, so that each is the next round of the last. */
 function ownSessionId(subject: ReviewSubject): string {
   const place = "file" in subject ? dirname(resolve(subject.file)) : process.cwd();
-  return createHash("sha256")
-    .update(`review ${worktreeOf(place) ?? place}`)
-    .digest("hex")
-    .slice(0, 32);
+  return idOf(`review ${worktreeOf(place) ?? place}`);
+}
+
+/**
+ * Throws if another run waits for the same review. The tab could not tell the two apart, so an approval might start the
+ * wrong script. Gives a function that ends the claim.
+ */
+export function claimReview(folder: string, { session }: Host, subject: ReviewSubject): () => void {
+  const named = "file" in subject ? { file: resolve(subject.file) } : subject;
+  const claimed = claimName(folder, "review-runs", idOf(JSON.stringify([session.id, named])));
+  if (claimed && "rival" in claimed)
+    throw new Error(`Another run (process ${claimed.rival}) waits for this review. Answer it in the tab, or stop it.`);
+  return () => claimed?.release();
 }
 
 async function claudeReader(folder: string, id: string, deliver: Deliver): Promise<Reader> {
-  const { hostApartFromDialogs, lateAnswerWaitsFor, sessionWithId } = await import("../claude/session.ts");
+  const { hostApartFromDialogs, lateAnswerWaitsFor, sessionWithId, watchForBackground } = await import(
+    "../claude/session.ts"
+  );
   const limitMs = Number(process.env.BASH_DEFAULT_TIMEOUT_MS) || CLAUDE_LIMIT_MS;
+  const leavesAt = limitMs - Math.min(MARGIN_MS, limitMs / 4);
+  // The user can also do that sooner, with Ctrl+B.
+  const isInBackground = watchForBackground(id);
   const next = lateAnswerWaitsFor() ? "It will arrive as a message." : "They can paste it here when it is done.";
   return {
     host: hostApartFromDialogs(folder, sessionWithId(id), deliver),
     limit: {
-      at: limitMs - Math.min(MARGIN_MS, limitMs / 4),
+      isReached: () => performance.now() > leavesAt || isInBackground(),
       notice: `The user's review is still open in their tab. ${next} Nothing is approved yet.`,
     },
   };

@@ -8,7 +8,7 @@ import { CHANGES_KEYWORDS } from "../../shared/review/repository/repository.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import type { Host, LateAnswer } from "../core/host.ts";
 import { createRuntime, type Runtime } from "../core/runtime.ts";
-import { findReader, type Reader } from "./review-host.ts";
+import { claimReview, findReader, type Reader } from "./review-host.ts";
 
 const EXIT = { approved: 0, notApproved: 1, error: 2 } as const;
 
@@ -93,13 +93,13 @@ async function review(folder: string, runtime: Runtime, subject: ReviewSubject):
   // This process prints one review, so the tab must not start another in it.
   const host = { ...reader.host, warn, forReview: undefined };
   const { limit } = reader;
+  const releaseClaim = claimReview(folder, host, subject);
   watchForCancel(runtime, () => end({ type: "not sent" }));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => end({ type: "not sent" }));
   // This timer also keeps the process alive, which the page's socket does not.
   const timer = setInterval(() => {
     const isOpen = runtime.asks.held().length > 0;
-    if (limit && performance.now() > limit.at)
-      end(isOpen ? { type: "left", notice: limit.notice } : { type: "not sent" });
+    if (limit?.isReached()) end(isOpen ? { type: "left", notice: limit.notice } : { type: "not sent" });
   }, POLL_MS);
   try {
     const shown = Promise.all([
@@ -109,6 +109,7 @@ async function review(folder: string, runtime: Runtime, subject: ReviewSubject):
     return { ...(await Promise.race([ended, shown.then(() => ended)])), host };
   } finally {
     clearInterval(timer);
+    releaseClaim();
     stopped.abort();
   }
 }

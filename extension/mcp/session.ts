@@ -1,15 +1,13 @@
 // Gives a session id to a client that has none. The clients of one name in one folder have numbered ids, and each
 // running process claims one. So a process that starts again finds its drafts, and two that run at once stay apart.
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, rmdirSync } from "node:fs";
 import { join } from "node:path";
 import { keepsDrafts } from "../../server/store/endings.ts";
 import { createFileStore } from "../../server/store/files.ts";
 import { storedHistory } from "../../server/store/history.ts";
-import { claim, release } from "../../server/store/owner.ts";
 import { matchQuestions } from "../../server/store/restore/match.ts";
 import type { Question } from "../../shared/ask/question.ts";
-import { quietly } from "../core/quietly.ts";
+import { claimName } from "../core/claim.ts";
 
 export interface ClaimedSession {
   id: string;
@@ -32,22 +30,6 @@ function wasAsking(folder: string, session: string, questions: Question[]): bool
   }
 }
 
-function tryToClaim(folder: string, id: string): ClaimedSession | undefined {
-  const claims = join(folder, "ask-web", "mcp-sessions", id);
-  try {
-    mkdirSync(claims, { recursive: true, mode: 0o700 });
-    if (claim(claims) !== undefined) return undefined;
-  } catch {
-    // The ask cannot be saved either, and that is reported.
-    return undefined;
-  }
-  function letGo(): void {
-    release(claims);
-    rmdirSync(claims);
-  }
-  return { id, release: () => quietly(letGo) };
-}
-
 /** `folder` is Pi's agent folder. `questions` are those of the first call, and choose among several dead processes. */
 export function claimSession(folder: string, clientName: string, questions: Question[]): ClaimedSession {
   const ids = Array.from({ length: NUMBERED_IDS }, (_, number) =>
@@ -57,8 +39,8 @@ export function claimSession(folder: string, clientName: string, questions: Ques
       .slice(0, 32),
   );
   for (const id of [...ids.filter((candidate) => wasAsking(folder, candidate, questions)), ...ids]) {
-    const claimed = tryToClaim(folder, id);
-    if (claimed) return claimed;
+    const claimed = claimName(folder, "mcp-sessions", id);
+    if (claimed && "release" in claimed) return { id, release: claimed.release };
   }
   return { id: randomUUID(), release() {} };
 }
