@@ -236,6 +236,14 @@ test("a call that follows the ask is refused, and its secret is masked in output
   ]);
   expect(has(host, "deployed")).toBe(false);
   expect((await tab.nextAsk()).context).toBe("Printed.");
+  claude.type("!");
+  await claude.sees(/^\s*!/m);
+  claude.turns.push({ text: "Seen." });
+  claude.type(KEY.paste(`${printSecret}; echo mine`));
+  await claude.sees("echo mine");
+  claude.type(KEY.enter);
+  expect((await tab.nextAsk()).context).toBe("Seen.");
+  expect(JSON.stringify(claude.requests.at(-1))).toContain("[secret hidden]mine");
   expect(claude.transcripts() + JSON.stringify(claude.requests)).not.toContain(secret);
 
   await claude.prompt("Name it.", { text: `I used ${secret} for that.` });
