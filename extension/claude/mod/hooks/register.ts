@@ -23,6 +23,7 @@ interface Block {
 
 interface ToolResult {
   result?: unknown;
+  context?: string[];
   isError?: true;
   text?: string;
 }
@@ -97,8 +98,15 @@ async function masked<T>($: Claude, value: T): Promise<T | undefined> {
   if (!paths) return undefined;
   const secrets = await $.fs.list(`${await privateFolder($, paths)}-secrets`).catch(() => []);
   if (secrets.length === 0) return undefined;
-  const { stdout } = await $.process.run([paths.node, paths.script, "hook", "mask"], { stdin: JSON.stringify(value) });
-  return stdout ? JSON.parse(stdout) : undefined;
+  try {
+    const { stdout } = await $.process.run([paths.node, paths.script, "hook", "mask"], {
+      stdin: JSON.stringify(value),
+    });
+    return stdout ? JSON.parse(stdout) : undefined;
+  } catch {
+    // If Node or pi-ask-web is gone, Claude Code works as usual.
+    return undefined;
+  }
 }
 
 function noteCalls({ message, agentId }: Events["session.append"]): void {
@@ -203,7 +211,7 @@ export function register(on: On): void {
     const given = (await next(event)) as ToolResult;
     const hidden = await masked($, given);
     if (!hidden) return given;
-    return hidden.isError ? { deny: hidden.text } : { result: hidden.result };
+    return hidden.isError ? { deny: hidden.text } : { result: hidden.result, context: hidden.context };
   });
   on("turn.complete", (_, event, next) => {
     unanswered.delete(event.agentId);
