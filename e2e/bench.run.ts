@@ -9,11 +9,13 @@ import { framesInManyFiles, movesInChanges } from "./bench/changes-on-page.ts";
 import { dialogToTab } from "./bench/claude.ts";
 import { fastifyModules, memory, memoryInTui, requestSize, scale, startUp } from "./bench/cost.ts";
 import { framesIn, openDiff } from "./bench/diff.ts";
+import { doctorTimes } from "./bench/doctor.ts";
 import { install, RELEASE } from "./bench/install.ts";
 import { keyInDiff, keyInPlan, keyToPaint } from "./bench/keys.ts";
 import { askAndAnswer, bytesLoaded, openLink, openLinkWithStored, secondAsk, sendToRequest } from "./bench/latency.ts";
 import { history, replay } from "./bench/replay.ts";
 import { createLargeRepository, piHeldByReview, reviewCommit, reviewLargeRepository } from "./bench/review-command.ts";
+import { CHANGES, INTERFACES, reviewInRounds } from "./bench/rounds.ts";
 import { openAfter, saveKey } from "./bench/store.ts";
 import { interleave, NAMES, SUBJECTS, withHost } from "./bench/subjects.ts";
 import { endOfTurn, hookTimes } from "./bench/waits.ts";
@@ -89,12 +91,16 @@ test("opening the link", async ({ browser }) => {
   report("The page as sent, bytes", [(await bytesLoaded(browser)).asSent], 150_000);
 });
 
-test("opening the list", async ({ browser }, info) => {
+test("opening the list, and doctor", async ({ browser }, info) => {
   for (const count of ["20", "2000"]) storeEarlierAsks(info.outputPath(count), Number(count));
   const { 20: few, 2000: many } = await interleave(5, ["20", "2000"], (stored) =>
     openLinkWithStored(info.outputPath(stored), browser),
   );
   report("Link opened to first question with 2,000 stored asks, against 20, ms", [many.time, few.time], 1.1 * few.time);
+  for (const count of [20, 2000]) {
+    const results = await doctorTimes(info.outputPath(String(count)), count);
+    report(`Doctor with ${number(count)} stored asks, against starting Node, ms`, column(results, "time"));
+  }
 });
 
 function reportProfile({ script, layout }: { script: number; layout: number }) {
@@ -139,6 +145,28 @@ test("a large repository", ({ browser }) =>
     const { pi } = await interleave(3, ["pi"], () => piHeldByReview(host));
     report("Pi held while it opens that review, ms", [pi.held], 100);
   }));
+
+const LATE = {
+  wizard: "Send of a late approval to the model's request",
+  MCP: "a repeated call to its late approval",
+  command: "Claude Code's hook at a prompt, with a late approval",
+};
+
+for (const name of Object.keys(INTERFACES)) {
+  test(`rounds of a review: ${name}`, async () => {
+    const results = await interleave(3, Object.keys(CHANGES), (size) => reviewInRounds(name, CHANGES[size]));
+    for (const [size, { git, first, send, next, goesOn, late, held }] of Object.entries(results)) {
+      const row = (what: string, time: number) => report(`${size}, ${name}: ${what}, against git, ms`, [time, git]);
+      row("to the first round", first);
+      row(`Send with ${CHANGES[size].threads} comments to the result`, send);
+      row("to the next round, with its threads", next);
+      row(LATE[name], late);
+      if (name !== "wizard") continue;
+      row("a call that does not wait, to the model's next request", goesOn);
+      report(`${size}, ${name}: Pi held in those rounds, ms`, [held], 100);
+    }
+  });
+}
 
 test("a large diff", async ({ browser }) => {
   const { small, large } = await interleave(2, ["small", "large"], (size) => framesIn(size, browser));
@@ -196,13 +224,13 @@ test("the end of a turn", async () => {
 });
 
 test("each hook of Claude Code", async () => {
-  const alone = await hookTimes(false);
+  const alone = await hookTimes(["prompt", "permission", "afterQuestion", "stop"], false);
   const row = (measure: string, results, name: string) => report(measure, [results[name].time, results.floor.time]);
   row("Claude Code's hook at a prompt, against starting Node, ms", alone, "prompt");
   row("Its hook at a permission prompt, ms", alone, "permission");
   row("Its hook after a question or plan, ms", alone, "afterQuestion");
   row("Its hook at the end of a turn, ms", alone, "stop");
-  row("The same with a tab, ms", await hookTimes(true), "stop");
+  row("The same with a tab, ms", await hookTimes(["stop"], true), "stop");
 });
 
 test("the store", async () => {
@@ -232,15 +260,13 @@ test("ten times the questions", async () => {
 
 for (const name of Object.keys(WORST)) {
   test(`worst inputs: ${name}`, async ({ browser }) => {
-    const whole = await measureWorst(name, 1, "current", browser);
-    const tenth = await measureWorst(name, 0.1, "current", browser);
-    const row = (what: string, key: string, limit: number) =>
-      report(`${name}, against a tenth: ${what}, ms`, [whole[key], tenth[key]], limit);
+    const current = await measureWorst(name, "current", browser);
+    const row = (what: string, key: string, limit: number) => report(`${name}: ${what}, ms`, [current[key]], limit);
     row("Pi held", "piHeld", 1000);
     row("a key in Pi", "piKey", 50);
     row("page held", "pageHeld", 1000);
     row("a key on the page", "pageKey", 50);
-    const old = await measureWorst(name, 1, "old");
+    const old = await measureWorst(name, "old");
     report(`${name}: old Pi held, ms`, [old.piHeld], 1000);
     report(`${name}: a key in old Pi, ms`, [old.piKey], 50);
   });

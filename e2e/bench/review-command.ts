@@ -70,7 +70,7 @@ export function createLargeRepository(host: Host) {
 }
 
 /** What git needs to find the same changes: the diff, and the untracked files. */
-function gitAlone(cwd: string) {
+export function gitAlone(cwd: string) {
   const startedAt = now();
   const diff = ["diff", "HEAD"];
   const untracked = ["ls-files", "--others", "--exclude-standard"];

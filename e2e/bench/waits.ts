@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { COMMAND, kill, liveServer, openLink } from "../support/agents.ts";
-import { fixture, until } from "../support/host.ts";
+import { fixture, type Host, until } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import { joinSocket } from "../support/socket.ts";
 import { interleave, median, type Name, SUBJECTS, withHost } from "./subjects.ts";
@@ -37,30 +37,36 @@ const HOOKS = {
   afterQuestion: ["claude", { hook_event_name: "PostToolUse", tool_name: "AskUserQuestion", tool_input: QUESTIONS }],
 } as const;
 
-/** From the start of each hook to its exit, and the same for a bare Node. */
-export function hookTimes(hasTab: boolean) {
+/** The variables of a process that Claude Code's terminal has started, with our mod. */
+export function underClaude(host: Host) {
+  return { HOME: host.folder, CLAUDE_CONFIG_DIR: host.folder, CLAUDE_CODE_ENTRYPOINT: "cli", PI_ASK_WEB_MOD: "1" };
+}
+
+/** The hook's parent stands for Claude Code. It exits with the hook, and so does what the hook has started. */
+const PARENT = `const started = performance.now();
+  const { status, stdout } = require("node:child_process").spawnSync(process.execPath, process.argv.slice(1), { stdio: [0, "pipe", 2] });
+  if (status === 0) console.log(JSON.stringify({ time: performance.now() - started, text: String(stdout) }));`;
+
+export const CLAUDE_SESSION = "bench";
+
+/** From the start of a hook to its exit, and what it prints. The floor is a bare Node. */
+export function runHook(host: Host, name: keyof typeof HOOKS | "floor"): { time: number; text: string } {
+  const transcript = join(host.folder, "transcript.jsonl");
+  writeFileSync(transcript, "");
+  const [command, event] = HOOKS[name] ?? [];
+  const args = command ? [COMMAND, "hook", command] : ["-e", ""];
+  const input = JSON.stringify({ session_id: CLAUDE_SESSION, cwd: host.cwd, transcript_path: transcript, ...event });
+  const options = { env: { ...host.env, ...underClaude(host) }, cwd: host.cwd, input };
+  const { stdout, stderr } = spawnSync(process.execPath, ["-e", PARENT, "--", ...args], options);
+  if (stdout.length === 0) throw new Error(`The hook ${name} failed: ${stderr}`);
+  return JSON.parse(String(stdout));
+}
+
+export function hookTimes(names: (keyof typeof HOOKS)[], hasTab: boolean) {
   return withHost(async (host) => {
     const tab = hasTab && (await joinSocket(await openLink(host)));
-    const transcript = join(host.folder, "transcript.jsonl");
-    writeFileSync(transcript, "");
-    const env = {
-      ...host.env,
-      HOME: host.folder,
-      CLAUDE_CONFIG_DIR: host.folder,
-      CLAUDE_CODE_ENTRYPOINT: "cli",
-      PI_ASK_WEB_MOD: "1",
-    };
-    // The hook's parent stands for Claude Code. It exits with the hook, and so does what the hook has started.
-    const parent = `const started = performance.now();
-      const { status } = require("node:child_process").spawnSync(process.execPath, process.argv.slice(1), { stdio: [0, "ignore", 2] });
-      console.log(status === 0 ? performance.now() - started : "failed");`;
-    const results = await interleave(7, ["floor", ...Object.keys(HOOKS)], async (name) => {
-      const [command, event] = HOOKS[name] ?? [];
-      const args = command ? [COMMAND, "hook", command] : ["-e", ""];
-      const input = JSON.stringify({ session_id: "bench", cwd: host.cwd, transcript_path: transcript, ...event });
-      const { stdout, stderr } = spawnSync(process.execPath, ["-e", parent, "--", ...args], { env, input });
-      const time = Number.parseFloat(String(stdout));
-      if (Number.isNaN(time)) throw new Error(`The hook ${name} failed: ${stderr}`);
+    const results = await interleave(7, ["floor", ...names], async (name) => {
+      const { time } = runHook(host, name);
       // What the hook has started must not slow the next one.
       await pause(500);
       return { time };

@@ -9,7 +9,7 @@ import { askInTui, KEY } from "../support/tui.ts";
 import { largeDiff } from "./diff.ts";
 import { medianOf, pageKey, terminalKey, timedPage } from "./timing.ts";
 
-const times = (unit: string, count: number) => unit.repeat(Math.ceil(count));
+const times = (unit: string, count: number) => unit.repeat(count);
 const fenced = (language: string, code: string) => `\`\`\`${language}\n${code}\n\`\`\``;
 const choice = (options: unknown[] = ["One", "Two"]) => ({ question: "Which one?", options });
 const withContext = (context: string) => ({ args: { context, questions: [choice()] } });
@@ -18,46 +18,44 @@ const STEP =
 
 /** The file is asked about once for each version, and the last ask is measured. */
 const withFile = (file: string, ...versions: string[]) => ({ args: { file, questions: [choice()] }, versions });
-const longPlan = (size: number, verb = "Move") =>
-  Array.from({ length: 8800 * size }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
+const longPlan = (verb = "Move") =>
+  Array.from({ length: 8800 }, (_, at) => STEP.replace(/Step|Move|Keep/g, `${verb} ${at}`)).join("\n");
 
-/** Each input takes its size as a fraction of the full size. */
-export const WORST: Record<string, (size: number) => { args: object; paste?: string; versions?: string[] }> = {
-  "A plan of 2,000 lines": (size) => withContext(times(STEP, 400 * size)),
-  "A diff of 20,000 lines": (size) =>
-    withContext(fenced("diff", times("-  const timeout = 5000;\n+  const timeout = 20_000;\n", 10_000 * size))),
-  "A diff of 300 files": (size) => withFile("change.diff", largeDiff(300 * size)),
-  "Its next round, with every file changed": (size) =>
-    withFile("change.diff", largeDiff(300 * size), largeDiff(300 * size).replaceAll("20_000", "9000")),
-  "A 1 MB plan with one changed word": (size) =>
-    withFile("plan.md", longPlan(size), longPlan(size).replace("queue", "cache")),
-  "A 1 MB plan, wholly rewritten": (size) => withFile("plan.md", longPlan(size), longPlan(size, "Drop")),
-  "2 MB of open links": (size) => withContext(times("[a](", 500_000 * size)),
-  "2 MB of Japanese on one line": (size) => withContext(times("日本語。", 165_000 * size)),
-  "2 MB of short lines": (size) => withContext(times("a\n", 660_000 * size)),
-  "2 MB of list items": (size) => withContext(times("- a\n", 400_000 * size)),
-  "An image and 5,000 nested lists": (size) => withContext(`![a](a.svg)\n\n${times("- ", 5000 * size)}a`),
-  "A table of 20,000 rows": (size) => withContext(`|a|b|\n|-|-|\n${times("|1|2|\n", 20_000 * size)}`),
-  "140 kB of `/[` as JavaScript": (size) => withContext(fenced("js", times(`${times("/[", 2000)}\n`, 35 * size))),
-  "A diagram of 150 edges": (size) => {
-    const edges = Array.from({ length: 149 * size }, (_, at) => `n${at % 40} --> n${(at * 7 + (at >> 3)) % 40}`);
+export const WORST: Record<string, () => { args: object; paste?: string; versions?: string[] }> = {
+  "A plan of 2,000 lines": () => withContext(times(STEP, 400)),
+  "A diff of 20,000 lines": () =>
+    withContext(fenced("diff", times("-  const timeout = 5000;\n+  const timeout = 20_000;\n", 10_000))),
+  "A diff of 300 files": () => withFile("change.diff", largeDiff()),
+  "Its next round, with every file changed": () =>
+    withFile("change.diff", largeDiff(), largeDiff().replaceAll("20_000", "9000")),
+  "A 1 MB plan with one changed word": () => withFile("plan.md", longPlan(), longPlan().replace("queue", "cache")),
+  "A 1 MB plan, wholly rewritten": () => withFile("plan.md", longPlan(), longPlan("Drop")),
+  "2 MB of open links": () => withContext(times("[a](", 500_000)),
+  "2 MB of Japanese on one line": () => withContext(times("日本語。", 165_000)),
+  "2 MB of short lines": () => withContext(times("a\n", 660_000)),
+  "2 MB of list items": () => withContext(times("- a\n", 400_000)),
+  "An image and 5,000 nested lists": () => withContext(`![a](a.svg)\n\n${times("- ", 5000)}a`),
+  "A table of 20,000 rows": () => withContext(`|a|b|\n|-|-|\n${times("|1|2|\n", 20_000)}`),
+  "140 kB of `/[` as JavaScript": () => withContext(fenced("js", times(`${times("/[", 2000)}\n`, 35))),
+  "A diagram of 150 edges": () => {
+    const edges = Array.from({ length: 149 }, (_, at) => `n${at % 40} --> n${(at * 7 + (at >> 3)) % 40}`);
     return withContext(fenced("mermaid", `flowchart TD\n${edges.join("\n")}`));
   },
-  "500 descriptions of 4 kB": (size) => {
-    const option = (at: number) => ({ label: `Choice ${at}`, description: `${at}\n${times("- *a* b\n", 440 * size)}` });
+  "500 descriptions of 4 kB": () => {
+    const option = (at: number) => ({ label: `Choice ${at}`, description: `${at}\n${times("- *a* b\n", 440)}` });
     return { args: { questions: [choice(Array.from({ length: 500 }, (_, at) => option(at)))] } };
   },
-  "A label of 2 MB": (size) => ({ args: { questions: [choice([times("é", 1_000_000 * size), "Two"])] } }),
-  "A question after 80,000 spaces": (size) => ({
-    args: { questions: [{ ...choice(), question: `${times(" ", 80_000 * size)}Which one?` }] },
+  "A label of 2 MB": () => ({ args: { questions: [choice([times("é", 1_000_000), "Two"])] } }),
+  "A question after 80,000 spaces": () => ({
+    args: { questions: [{ ...choice(), question: `${times(" ", 80_000)}Which one?` }] },
   }),
-  "20,000 unknown keys": (size) => {
-    const unknown = Array.from({ length: 20_000 * size }, (_, at) => [`extra${at}`, `Remark ${at}`]);
+  "20,000 unknown keys": () => {
+    const unknown = Array.from({ length: 20_000 }, (_, at) => [`extra${at}`, `Remark ${at}`]);
     return { args: { questions: [{ ...choice(), ...Object.fromEntries(unknown) }] } };
   },
-  "A paste of 99,000 characters": (size) => ({
+  "A paste of 99,000 characters": () => ({
     args: { questions: [{ question: "Which one?" }] },
-    paste: times("é", 99_000 * size),
+    paste: times("é", 99_000),
   }),
 };
 
@@ -107,14 +105,14 @@ async function onPage(browser: Browser, link: string, typing: boolean) {
 }
 
 /** Without a browser, only Pi is measured. */
-export async function measureWorst(name: string, size: number, line: "old" | "current", browser?: Browser) {
-  const { args, paste, versions = [] } = WORST[name](size);
+export async function measureWorst(name: string, line: "old" | "current", browser?: Browser) {
+  const { args, paste, versions = [] } = WORST[name]();
   const host = await createHost(line);
   try {
     const extension = join(host.folder, "watcher.ts");
     const log = join(host.folder, "held.txt");
     writeFileSync(extension, watcher(log));
-    writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400 * size)}`);
+    writeFileSync(join(host.cwd, "a.svg"), `<!DOCTYPE ${times("[]", 400)}`);
     const write = (text: string) => writeFileSync(join(host.cwd, args.file), text);
     if (versions[0]) write(versions[0]);
     const tui = askInTui(host, args, { extensions: [extension, ROOT], probe: false });
