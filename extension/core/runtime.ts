@@ -154,19 +154,27 @@ export function createRuntime(folder: string): Runtime {
     }
   }
 
+  /** Loads the code in later turns, while git runs. A failure shows when the ask needs that code. */
+  function loadForReview(host: Host, settings: Settings): void {
+    loadInTurns([() => host.preload?.(settings, true), () => loadPage(settings)]).catch(() => {});
+  }
+
   const ask: Runtime["ask"] = async (given, host, signal) => {
     const aborted = signal ? AbortSignal.any([signal, stopped.signal]) : stopped.signal;
     const call = (): Promise<Outcome | undefined> =>
-      withUser(host, (settings) => asking.call(given, host, settings, aborted));
+      withUser(host, (settings) => {
+        if (given.changes) loadForReview(host, settings);
+        return asking.call(given, host, settings, aborted);
+      });
     return (await inTurn(call, aborted)) ?? { status: "aborted", drafts: [] };
   };
 
   async function startReview(subject: ReviewSubject, host: Host, { opensPage = true } = {}): Promise<AskLife> {
     const started = await withUser(host, (settings) => {
-      const opening = asking.start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal });
-      // The code loads while git runs. A failure shows when the ask needs that code.
-      loadInTurns([() => host.preload?.(settings, true), () => loadPage(settings)]).catch(() => {});
-      return opening.catch(explainToUser);
+      loadForReview(host, settings);
+      return asking
+        .start(questionnaireFor(subject), host, settings, { opensPage, stopped: stopped.signal })
+        .catch(explainToUser);
     });
     if ("status" in started) throw new Error("The settings leave no place to show the review.");
     return started;
@@ -231,7 +239,7 @@ export function createRuntime(folder: string): Runtime {
       const turn = turns;
       const { settings } = await loadSettings(folder);
       if (!host.canAsk(settings)) return;
-      await host.preload?.(settings);
+      await loadInTurns([() => host.preload?.(settings), () => loadPage(settings)]);
       const surface = await loadPage(settings);
       if (turn === turns) surface?.expect(host, settings);
     },
