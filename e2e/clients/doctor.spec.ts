@@ -48,7 +48,7 @@ test("a set-up of 0.3, its deleted Node and a moved clone are each named, and re
   await expectRepair("earlier version");
 
   restoreOldSetUp((text) => text.replaceAll(process.execPath, "/deleted/node"));
-  await expectRepair("the Node at /deleted/node, which is gone");
+  await expectRepair("Node with /deleted/node, which is gone");
 
   const copy = laterBuild(host);
   for (const agent of ["claude", "codex"])

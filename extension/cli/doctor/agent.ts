@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { FoundClient } from "../client-version.ts";
 import { type Inspection, inspect, type Part, type Start } from "../inspect.ts";
 import type { Registration } from "../registration.ts";
-import { checkBuild } from "./build.mjs";
+import { checkBuild, readManifest } from "./build.mjs";
 import { ownCommand, scriptIn } from "./own-command.ts";
 import { type Finding, shortPath } from "./report.mjs";
 
@@ -26,7 +26,7 @@ function faultOfStart({ script, node, runs, problem }: Start): Fault | undefined
   if (!script.exists)
     return { state: "broken", text: `It runs pi-ask-web from ${shortPath(rootOf(script.path))}, which is gone.` };
   if (runs) return undefined;
-  if (!node.exists) return { state: "broken", text: `It runs the Node at ${shortPath(node.path)}, which is gone.` };
+  if (!node.exists) return { state: "broken", text: `It starts Node with ${shortPath(node.path)}, which is gone.` };
   return { state: "broken", text: `Its Node does not start: ${problem?.replace(/\.$/, "")}.` };
 }
 
@@ -51,9 +51,10 @@ function faultOfNode({ node, runs }: Start): Fault | undefined {
 
 function faultOfCopy({ script }: Start, root: string): Fault | undefined {
   if (!script.exists || realpathSync(script.path) === realpathSync(scriptIn(root))) return undefined;
-  const { state } = checkBuild(rootOf(script.path));
-  const copy = `It runs another copy of pi-ask-web, in ${shortPath(rootOf(script.path))}`;
-  return state === "ok" ? { state: "note", text: `${copy}.` } : { state, text: `${copy}, whose build is broken.` };
+  const copy = rootOf(script.path);
+  const text = `It runs another copy of pi-ask-web, ${readManifest(copy).version} in ${shortPath(copy)}`;
+  if (checkBuild(copy).state === "ok") return { state: "note", text: `${text}, and not this one.` };
+  return { state: "broken", text: `${text}, whose build is broken.` };
 }
 
 function checkSetUp({ parts, start }: Inspection, root: string, setUp: string): Finding[] {

@@ -20,8 +20,8 @@ export function quote(argument, platform = process.platform) {
  * @returns {boolean}
  */
 export function isUserIn(folder) {
-  const { npm_lifecycle_event: script, INIT_CWD: typedIn } = process.env;
-  return relative(folder, (script === "doctor" && typedIn) || process.cwd()) === "";
+  const { npm_package_name: scriptOf, INIT_CWD: typedIn } = process.env;
+  return relative(folder, (scriptOf === "pi-ask-web" && typedIn) || process.cwd()) === "";
 }
 
 /**
