@@ -40,5 +40,7 @@ test.each(["{}", '{ "permissions": { "deny": ["Read"] } }', '{"permissions":{"al
 test("a file with another layout is refused", () => {
   expect(() => mcpServer.add('{"mcpServers":[]}', COMMAND)).toThrow("at /mcpServers");
   expect(() => mcpServer.add('{"a":1,}', COMMAND)).toThrow("not valid JSON");
+  expect(() => mcpServer.add('{"mcpServers":{},"mcpServers":{}}', COMMAND)).toThrow("more than once");
+  expect(() => withRule('{"permissions":{"allow":[],"allow":[]}}')).toThrow("more than once");
   expect(() => withRule('{"permissions":{"allow":"Read"}}')).toThrow("at /permissions/allow");
 });

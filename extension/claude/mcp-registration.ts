@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { getNodeValue } from "jsonc-parser";
 import { nodeAt, withEntry, withoutEntry, withProperty } from "../cli/json-edit.ts";
 import { type ConfigFile, commandOf } from "../cli/registration.ts";
-import { parseStrictly } from "./strict-json.ts";
+import { parseStrictly, refuseRepeatedKeys } from "./strict-json.ts";
 
 const NAME = "pi-ask-web";
 const SERVER = ["mcpServers", NAME];
@@ -23,6 +23,7 @@ function valueAt(text: string, path: string[], type: "object" | "array"): unknow
       const place = depth > 0 ? `/${path.slice(0, depth).join("/")}` : "its top level";
       throw new Error(`It is not laid out as Claude Code's settings are, at ${place}`);
     }
+    refuseRepeatedKeys(node);
   }
   const node = nodeAt(text, path);
   // The parser's own objects have no prototype, so they would equal nothing.
@@ -37,7 +38,8 @@ export function withRule(text: string): string {
 
 export function withoutRule(text: string): string {
   const rules = valueAt(text, RULES, "array");
-  return Array.isArray(rules) && rules.includes(RULE) ? withoutEntry(text, [...RULES, rules.indexOf(RULE)]) : text;
+  if (!Array.isArray(rules) || !rules.includes(RULE)) return text;
+  return withoutRule(withoutEntry(text, [...RULES, rules.indexOf(RULE)]));
 }
 
 export const mcpServer: ConfigFile = {

@@ -61,7 +61,11 @@ export function installMod(configFolder: string, command: Command): string | und
 export function removeMod(configFolder: string): string | undefined {
   const folder = modFolder(configFolder);
   if (!isOurs(folder)) return undefined;
-  rmSync(folder, { recursive: true });
+  try {
+    rmSync(folder, { recursive: true });
+  } catch (error) {
+    return `${folder} is left: ${describeError(error)}. It does nothing now, and you can delete it.`;
+  }
   // This fails, as it should, if the user has skills of their own.
   quietly(() => rmdirSync(dirname(folder)));
   return `Removed ${folder}.`;

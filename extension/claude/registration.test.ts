@@ -45,6 +45,13 @@ test("the hooks of 0.3 gain permission prompts, late answers and idle sessions",
   expect(JSON.parse(settingsFile.add(JSON.stringify({ hooks: old }), COMMAND)).hooks).toEqual(hooks);
 });
 
+test("an older copy of our hook goes, even if the current one is there too", () => {
+  const current = JSON.parse(settingsFile.add("", COMMAND));
+  const merged = structuredClone(current);
+  merged.hooks.Stop.push(...JSON.parse(settingsFile.add("", MOVED)).hooks.Stop);
+  expect(JSON.parse(settingsFile.add(JSON.stringify(merged), COMMAND))).toEqual(current);
+});
+
 test("the user's hook stays if they put it in our group, also in a file of one line", () => {
   const settings = JSON.parse(settingsFile.add("", COMMAND));
   settings.hooks.PostToolUse[0].hooks.unshift(THEIRS);

@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { JSONPath } from "jsonc-parser";
 import { type Static, Type } from "typebox";
 import { Value } from "typebox/value";
 import { nodeAt, withEntry, withoutEntry } from "../cli/json-edit.ts";
@@ -12,7 +11,7 @@ import { DIALOG_TOOLS } from "./events.ts";
 import { mcpServer, RULE, withoutRule, withRule } from "./mcp-registration.ts";
 import { installMod, modFolder, modState, removeMod } from "./mod-folder.ts";
 import { configFolder } from "./status.ts";
-import { parseStrictly } from "./strict-json.ts";
+import { parseStrictly, refuseRepeatedKeys } from "./strict-json.ts";
 
 const HOOKS = {
   // The default would end the wait after 10 minutes. This is 23 days, close to the longest that a timer can hold.
@@ -41,10 +40,7 @@ function read(text: string): Static<typeof Settings> {
     const place = Value.Errors(Settings, settings)[0]?.instancePath || "its top level";
     throw new Error(`It is not laid out as Claude Code's settings are, at ${place}`);
   }
-  // Claude Code reads the last of two equal keys, and an edit would change the first.
-  const written = (path: JSONPath): number => nodeAt(text, path)?.children?.length ?? 0;
-  if (written([]) > Object.keys(settings).length || written(["hooks"]) > Object.keys(settings.hooks ?? {}).length)
-    throw new Error("It has the same key more than once");
+  for (const path of [[], ["hooks"]]) refuseRepeatedKeys(nodeAt(text, path));
   return settings;
 }
 
@@ -75,7 +71,8 @@ function withHook(text: string, event: Event, { node, script }: Command): string
     ...(matcher && { matcher }),
     hooks: [{ type: "command", command: node, args: [script, ...args], timeout }],
   };
-  if (read(text).hooks?.[event]?.some((other) => isDeepStrictEqual(other, group))) return text;
+  const ours = read(text).hooks?.[event]?.filter((other) => other.hooks.some(isOurs));
+  if (isDeepStrictEqual(ours, [group])) return text;
   return withEntry(without(text, event), ["hooks", event], group);
 }
 

@@ -2,7 +2,7 @@
 // manager may delete. On Linux and macOS it is `launcher.sh`. On Windows a script needs a shell, which would stay in
 // between as the hook's parent, so there it is a copy of node.exe.
 import { execFile } from "node:child_process";
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import { DIST } from "../../server/build.ts";
@@ -52,7 +52,9 @@ async function writeScript(folder: string): Promise<InstalledLauncher> {
 function copyNode(folder: string): InstalledLauncher {
   // Windows cannot replace a program that is running, so each version has its own name.
   const copy = join(folder, `node-${process.versions.node}.exe`);
-  const program = isInProgramFiles(process.execPath) ? process.execPath : copy;
+  // A version manager can put a link in Program Files.
+  const installed = realpathSync(process.execPath);
+  const program = isInProgramFiles(installed) ? installed : copy;
   if (existsSync(program)) return { program, changed: false, undo: async () => {} };
   mkdirSync(folder, { recursive: true });
   copyFileSync(process.execPath, `${copy}.part`);
