@@ -183,7 +183,7 @@ test('with "answer", the terminal\'s dialog works when the server dies and when 
     claude.type(KEY.enter);
     await until(() => has(host, "second"), "the command", 1000);
   }).toPass();
-  expect(claude.screen()).not.toMatch(/hook error/i);
+  expect(claude.screen()).not.toMatch(/hook (error|failed)/i);
 });
 
 test("an idle Claude Code is listed until its next prompt, and a reply wakes it", async ({ host }) => {

@@ -81,7 +81,7 @@ test("both clients work after the package has moved, and set-up is undone from i
   await claude.sees("I went on.");
   expect(claude.screen()).not.toMatch(/(UserPromptSubmit|Stop) hook failed/);
   rmSync(join(client.home, ".claude", "pi-ask-web-launcher"), { recursive: true });
-  await claude.prompt("And now?", { text: "I still work." });
+  await claude.prompt("Once more.", { text: "I still work." });
   await claude.sees("I still work.");
   await claude.sees("UserPromptSubmit hook failed");
   claude.kill("SIGKILL");
@@ -91,7 +91,12 @@ test("both clients work after the package has moved, and set-up is undone from i
   expect(codex.requests).toHaveLength(1);
 
   for (const name of ["claude", "codex"])
-    await run(process.execPath, [join(moved, "dist", "server", "cli.js"), "setup", name, "--remove"], host.cwd, client.env);
+    await run(
+      process.execPath,
+      [join(moved, "dist", "server", "cli.js"), "setup", name, "--remove"],
+      host.cwd,
+      client.env,
+    );
   expect(readFileSync(codex.config, "utf8")).toBe(before);
   for (const file of [".claude.json", ".claude/settings.json"])
     expect(readFileSync(join(client.home, file), "utf8")).not.toMatch(/cli\.js|mcp__pi-ask-web/);

@@ -1,6 +1,7 @@
 // Runs `pi-ask-web hook NAME` in a process that outlives this hook, with `job` on its stdin. Esc kills all that descends
 // from the hook, so the command's parent must exit. Nothing here rejects, since Claude Code must go on even if it fails.
 import { spawn } from "node:child_process";
+import { ownNode } from "../../server/client/own-node.ts";
 
 /** Starts a command, hands it stdin and exits. */
 const LAUNCHER = `
@@ -15,7 +16,7 @@ const commandOf = (name: string): string[] => [process.argv[1] ?? "", "hook", na
 export function detach(name: "confirm", job: object): Promise<unknown> {
   return new Promise((resolve) => {
     const args = ["-e", LAUNCHER, ...commandOf(name)];
-    const launcher = spawn(process.execPath, args, { stdio: ["pipe", "ignore", "ignore"], windowsHide: true });
+    const launcher = spawn(ownNode(), args, { stdio: ["pipe", "ignore", "ignore"], windowsHide: true });
     launcher.on("error", resolve).on("exit", resolve);
     launcher.stdin.on("error", resolve).end(JSON.stringify(job));
   }).catch(() => {});

@@ -18,7 +18,7 @@ function configFolder() {
 
 test("the mod is written once, is brought up to date, and leaves nothing when it is removed", () => {
   const { config, mod } = configFolder();
-  expect(installMod(config, COMMAND)).toContain(`Wrote a mod that submits late answers to ${mod}`);
+  expect(installMod(config, COMMAND)).toContain(`Wrote a mod that submits late answers and masks secrets to ${mod}`);
   expect(installMod(config, COMMAND)).toBeUndefined();
   writeFileSync(join(mod, "hooks", "register.ts"), "// An older copy");
   expect(installMod(config, { ...COMMAND, node: 'C:\\a "b"\\node.exe' })).toContain("Wrote");

@@ -51,9 +51,9 @@ export function installMod(configFolder: string, command: Command): string | und
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), text);
     }
-    return outdated.length > 0 ? `Wrote a mod that submits late answers to ${folder}.` : undefined;
+    return outdated.length > 0 ? `Wrote a mod that submits late answers and masks secrets to ${folder}.` : undefined;
   } catch (error) {
-    return `No mod was written to ${folder}: ${describeError(error)}. A late answer will wait for your next prompt.`;
+    return `No mod was written to ${folder}: ${describeError(error)}. A late answer will wait for your next prompt, and secrets will not be masked.`;
   }
 }
 

@@ -60,4 +60,6 @@ named=
 IFS= read -r named 2>/dev/null <"${0%/*}/node-path"
 node=$named
 [ -x "$node" ] || try_other_versions || try_folders || give_up "$named is gone, and no other Node 20.19 or later was found."
+# For a process that starts another after its own Node was deleted.
+export PI_ASK_WEB_LAUNCHER="$0"
 exec "$node" "$@"

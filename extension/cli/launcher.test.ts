@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { ROOT } from "../../scripts/setup.mjs";
 import { installLauncher } from "./launcher.ts";
 
 describe.skipIf(process.platform === "win32")("the launcher's script", () => {
@@ -13,7 +14,10 @@ describe.skipIf(process.platform === "win32")("the launcher's script", () => {
     root = realpathSync(mkdtempSync(join(tmpdir(), "ask 'launcher' $(x) *")));
     launcher = (await installLauncher(join(root, "launcher"))).program;
     // This machine's own Node must not be found.
-    writeFileSync(launcher, readFileSync(launcher, "utf8").replace(/^usual_folders=.*/m, 'usual_folders="$HOME/usual"'));
+    writeFileSync(
+      launcher,
+      readFileSync(launcher, "utf8").replace(/^usual_folders=.*/m, 'usual_folders="$HOME/usual"'),
+    );
     script = join(root, "cli.cjs");
     writeFileSync(
       script,
@@ -76,7 +80,26 @@ describe.skipIf(process.platform === "win32")("the launcher's script", () => {
     writeFileSync(join(root, "shims", "node"), '#!/bin/sh\n"$HOME/real/node" "$@"\nexit $?\n', { mode: 0o755 });
     name("gone");
     const args = ["hook", "a b", "*", ""];
-    expect(JSON.parse(start(["shims"], args).stdout)).toEqual({ node: "real", parent: process.pid, args, input: "event" });
+    expect(JSON.parse(start(["shims"], args).stdout)).toEqual({
+      node: "real",
+      parent: process.pid,
+      args,
+      input: "event",
+    });
+  });
+
+  test("a process whose Node is deleted while it runs can still start the server", () => {
+    for (const version of ["22.1.0", "22.3.0"]) addNode(`nvm/v${version}/bin`, version);
+    name("nvm/v22.1.0/bin");
+    writeFileSync(
+      script,
+      `const { createJiti } = require(${JSON.stringify(join(ROOT, "node_modules", "jiti"))});
+      const { findNode } = createJiti(__filename, { fsCache: false })(${JSON.stringify(join(ROOT, "server", "client", "find-node.ts"))});
+      require("node:fs").rmSync(process.execPath);
+      const { path, options } = findNode();
+      require("node:child_process").execFileSync(path, ["-p", "process.env.NODE"], { ...options, stdio: "inherit" });`,
+    );
+    expect(start().stdout).toBe("nvm/v22.3.0/bin\n");
   });
 
   test.each([

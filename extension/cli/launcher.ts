@@ -2,7 +2,17 @@
 // manager may delete. On Linux and macOS it is `launcher.sh`. On Windows a script needs a shell, which would stay in
 // between as the hook's parent, so there it is a copy of node.exe.
 import { execFile } from "node:child_process";
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import { DIST } from "../../server/build.ts";
