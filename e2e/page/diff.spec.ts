@@ -210,3 +210,24 @@ test("a copy has the selected lines that were never drawn", async ({ host, page,
   await page.keyboard.press("ControlOrMeta+c");
   expect((await page.evaluate(() => navigator.clipboard.readText())).trim()).toBe(lines.join("\n").trim());
 });
+
+test("a selection that ends at a line break does not take in the next line, in one column or two", async ({
+  host,
+  page,
+}) => {
+  write(host, "--- a/a.ts\n+++ b/a.ts\n@@ -1,2 +1,4 @@\n+one();\n two();\n+three();\n four();\n");
+  await openPage(host, page, REVIEW);
+  for (const [layout, text] of [
+    ["Unified", "one();"],
+    ["Side by side", "three();"],
+  ]) {
+    await button(page, layout).click();
+    await row(page, text).locator(".diff-code").click({ clickCount: 3 });
+    await press(page, "Alt+m");
+    await save(page, "Why?");
+  }
+  expect(await send(host, page)).toEqual([
+    'Comment on "one();" (a.ts:1): "Why?"',
+    'Comment on "three();" (a.ts:3): "Why?"',
+  ]);
+});

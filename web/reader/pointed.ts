@@ -43,6 +43,13 @@ interface Edge {
   unit: HTMLElement;
 }
 
+/** In a diff, a range also spans rows that do not look selected: the other column's, or the hidden copies in one column. */
+function isPassedOver(unit: HTMLElement): boolean {
+  const column = columnOf(unit);
+  if (!column) return unit.matches(".is-context[data-side=old]");
+  return column !== (columnOf(unitAround(getSelection()?.anchorNode ?? null)) ?? column);
+}
+
 /** The first or the last selected character that shows. A drag often starts at the end of the line above. */
 function edgeOf(range: Range, root: Element, last: boolean): Edge | undefined {
   const container = last ? range.endContainer : range.startContainer;
@@ -56,7 +63,7 @@ function edgeOf(range: Range, root: Element, last: boolean): Edge | undefined {
     if (!(node instanceof Text)) continue;
     if (range.comparePoint(node, last ? node.length : 0) === (last ? -1 : 1)) return undefined;
     const unit = unitAround(node);
-    if (!unit || !range.intersectsNode(node) || node.parentElement?.closest(EXTRA)) continue;
+    if (!unit || isPassedOver(unit) || !range.intersectsNode(node) || node.parentElement?.closest(EXTRA)) continue;
     const from = node === range.startContainer ? range.startOffset : 0;
     const part = node.data.slice(from, node === range.endContainer ? range.endOffset : undefined);
     if (part.trim()) return { node, unit, offset: from + (last ? part.trimEnd().length : part.search(/\S/)) };
