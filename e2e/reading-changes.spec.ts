@@ -44,7 +44,9 @@ test("changes are reviewed over two rounds at 80 × 24, in step with the page", 
   );
   tui.type(PICK, "Then say so", enter, "t");
   await tui.sees(/retry\(5\);\n.*› +╭ #2 Changed, and no reply/);
-  tui.type(KEY.ctrlR);
+  tui.type(KEY.ctrlS);
+  await tui.sees(/to be sent again[\s\S]*ctrl\+r resolve/);
+  tui.type(KEY.ctrlS, KEY.ctrlR);
   await tui.sees("#2 ✓ Resolved");
   await visit(page, await tui.link());
   await expect(page.getByRole("article", { name: "Thread 1" }).getByText("Then say so")).toBeVisible();

@@ -19,6 +19,7 @@ export const KEY = {
   ctrlG: "\x07",
   ctrlJ: "\n",
   ctrlR: "\x12",
+  ctrlS: "\x13",
   alt: (letter: string) => `\x1b${letter}`,
   paste: (text: string) => `\x1b[200~${text}\x1b[201~`,
 };
