@@ -4,7 +4,9 @@ import { current, onRecap, type Steps } from "../../shared/steps/state.ts";
 
 /** Whether the keys are for the list and not for an ask: its search box has the focus, or it covers the ask. */
 export function isInList(): boolean {
-  return document.activeElement?.id === "search" || document.querySelector("#app > [inert]") !== null;
+  // This runs several times for each key, and a selector would search all of a long document.
+  const panes = [...(document.getElementById("app")?.children ?? [])];
+  return document.activeElement?.id === "search" || panes.some((pane) => pane.hasAttribute("inert"));
 }
 
 /**

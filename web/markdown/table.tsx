@@ -41,9 +41,10 @@ export function table(
       ),
     ),
   );
+  const hasMarks = node.children.some(({ data }) => data?.change || data?.moved);
   return (
     <Scroller>
-      <table>
+      <table class={hasMarks ? "has-marks" : undefined}>
         <thead>{rows[0]}</thead>
         <tbody>{rows.slice(1)}</tbody>
       </table>

@@ -2,10 +2,10 @@
 
 import { useComputed } from "@preact/signals";
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { titleOf } from "../../shared/ask/question.ts";
 import { plainTitle } from "../../shared/markdown/title.ts";
-import { sortedComments } from "../../shared/review/comments.ts";
+import { type CommentEntry, sortedComments } from "../../shared/review/comments.ts";
 import { isLong, type Review, reviewsOf } from "../../shared/review/review.ts";
 import { count } from "../../shared/text/text.ts";
 import type { PageAsk } from "../asks/page-ask.ts";
@@ -61,6 +61,21 @@ function goToComment(id: string, listed: HTMLElement): void {
   goToPlace(document.getElementById(`comment-${id}`), "center");
 }
 
+/** It is not drawn again for a key in another comment. */
+function ListedComment({ id, comment }: CommentEntry): VNode {
+  return useMemo(
+    () => (
+      <li>
+        <button class="quiet" onClick={(event) => goToComment(id, event.currentTarget)}>
+          <Words as="q" text={comment.quote} />
+          <CommentLine text={comment.text} replacement={comment.replacement} />
+        </button>
+      </li>
+    ),
+    [comment],
+  );
+}
+
 /** The bar above Send. It has a button that goes to the question, and the list of the comments that will be sent. */
 export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
   const comments = sortedComments(useComputed(() => ask.steps.comments).value, reviewsOf(ask.snapshot));
@@ -81,12 +96,7 @@ export function ReadingBar({ ask }: { ask: PageAsk }): VNode {
           </summary>
           <ul>
             {comments.map(([id, comment]) => (
-              <li key={id}>
-                <button class="quiet" onClick={(event) => goToComment(id, event.currentTarget)}>
-                  <Words as="q" text={comment.quote} />
-                  <CommentLine text={comment.text} replacement={comment.replacement} />
-                </button>
-              </li>
+              <ListedComment key={id} id={id} comment={comment} />
             ))}
           </ul>
         </details>

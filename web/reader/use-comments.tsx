@@ -37,14 +37,17 @@ function removedUnit(root: HTMLElement | null, place: Place, { version }: Review
   return removed.find(({ textContent }) => textContent?.includes(place.quote.slice(0, 20))) ?? removed[0];
 }
 
+/** It is not drawn again for a key in another comment. */
 function NewComment({ commenting, entry }: { commenting: Commenting; entry: CommentEntry }): VNode {
-  const where = describePlace(entry.comment, commenting.review);
-  return (
-    <div id={`comment-${entry.id}`} class="thread">
-      <Words as="q" text={entry.comment.quote} />
-      <Draft commenting={commenting} entry={entry} label={`Your comment on ${where}`} where={where} />
-    </div>
-  );
+  return useMemo(() => {
+    const where = describePlace(entry.comment, commenting.review);
+    return (
+      <div id={`comment-${entry.id}`} class="thread">
+        <Words as="q" text={entry.comment.quote} />
+        <Draft commenting={commenting} entry={entry} label={`Your comment on ${where}`} where={where} />
+      </div>
+    );
+  }, [commenting, entry.comment]);
 }
 
 export function useComments(
@@ -57,7 +60,10 @@ export function useComments(
   const comments = useComputed(() => ask.steps.comments).value;
   const resolved = useComputed(() => ask.steps.resolved).value;
   const unitFor = useMemo(() => createPlacer([review], () => units, lineOf), [units, review]);
-  const commenting: Commenting = { ask, review, boxes, backToText: () => body.current?.focus({ preventScroll: true }) };
+  const commenting = useMemo(
+    (): Commenting => ({ ask, review, boxes, backToText: () => body.current?.focus({ preventScroll: true }) }),
+    [review],
+  );
 
   function under(id: string, place: Place, card: VNode): VNode | [] {
     const unit = removedUnit(body.current, place, review) ?? unitFor(place);
