@@ -90,8 +90,9 @@ export function createScreen({ asks, waiting, isRunning, ending, isCovered }: Ch
 
   /** Such a message came by itself, so a question may take its place until the user starts to answer it. */
   function givesWay(ask: PageAsk): boolean {
+    if (takesScreen(ask) || ask === chosen) return false;
     const isUntouched = ask.copy() === "" && untilQuiet(QUIET_MS) <= 0;
-    return !takesScreen(ask) && ask !== chosen && isUntouched && nextQuestion() !== undefined;
+    return isUntouched && nextQuestion() !== undefined;
   }
 
   function leaveNow(): void {

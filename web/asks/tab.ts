@@ -4,13 +4,14 @@ import { isWrittenIn } from "../../shared/ask/wait.ts";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { createEarlier, type Earlier } from "./earlier.ts";
-import { createEndings, type Ending, type Endings, holdsText, isKept, type ReportedEnding } from "./endings.ts";
+import { createEndings, type Ending, type Endings, isKept, type ReportedEnding } from "./endings.ts";
 import { isAskedOfUser } from "./groups.ts";
 import { createOpened, type OpenedAsk } from "./opened.ts";
+import { createOpening, type Origin } from "./opening.ts";
 import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
 import { createPageAsk, type Holder, type PageAsk } from "./page-ask.ts";
 import { createReviewRequests, type ReviewRequests } from "./review-requests.ts";
-import { createScreen, type Screen, takesScreen } from "./screen.ts";
+import { createScreen, type Screen } from "./screen.ts";
 
 /** What this tab knows, across all the agents that its link opens. */
 export interface Tab {
@@ -54,23 +55,13 @@ export interface Tab {
   takeBack(ending: Ending): void;
 }
 
-export interface TabOptions {
+export interface TabOptions extends Origin {
   connect(receive: (message: ServerMessage) => void): Connection;
-  /** The agent and the ask that were on screen before a reload. */
-  lastAgent?: string;
-  lastAsk?: string;
   /** The ids that this tab had before it was reloaded. */
   earlierPages?: string[];
-  /** The link is a notification's, so its ask takes the screen whatever kind it is. */
-  isOneAsk?: boolean;
   /** The server is of another build than the one that this page came from. */
   outdated(): void;
 }
-
-/** How long a tab that has just opened waits to hear every agent, since one may be suspended. */
-const OPENING_MS = 1000;
-/** The same for a notification's link. It would say that its ask has ended, while that is still on a slow way to a phone. */
-const OPENING_ONE_ASK_MS = 20_000;
 
 /** How long after the user has started a review it still takes the screen. */
 const STARTED_MS = 10_000;
@@ -81,7 +72,7 @@ function isJustStarted({ wentOn, age, wait }: AskSnapshot): boolean {
 }
 
 export function createTab(options: TabOptions): Tab {
-  const { connect, lastAgent, lastAsk, earlierPages = [], isOneAsk, outdated } = options;
+  const { connect, earlierPages = [], isOneAsk, outdated } = options;
   const agents = signal<Record<string, AgentInfo>>({});
   const running = signal<string[]>([]);
   const asks = signal<PageAsk[]>([]);
@@ -89,7 +80,8 @@ export function createTab(options: TabOptions): Tab {
   const waiting = computed(() => asks.value.filter((ask) => ask.isHeld.value && isRunning(ask.agent)));
   const needed = computed(() => waiting.value.filter(isAskedOfUser));
   const saveProblems = signal<Record<string, string | undefined>>({});
-  const hasSettled = signal(false);
+  const opening = createOpening(options, showNext);
+  const { hasSettled } = opening;
   const listsAll = signal(false);
   const prose = signal<Record<string, string>>({});
   const news = signal<string | undefined>(undefined);
@@ -108,9 +100,7 @@ export function createTab(options: TabOptions): Tab {
     isCovered: () => opened.current.value !== undefined,
   });
   const { shown } = screen;
-  let first: { build: string; agent: string } | undefined;
-  /** The agents that have yet to speak, while the tab opens. It then starts on its link's ask, or else the oldest. */
-  let unheard: Set<string> | undefined;
+  let firstWelcome: { build: string } | undefined;
   let takingBack: string | undefined;
 
   const find = (id: string | undefined): PageAsk | undefined => asks.value.find((ask) => ask.snapshot.id === id);
@@ -121,17 +111,9 @@ export function createTab(options: TabOptions): Tab {
       reviewRequests.forget();
       screen.unlessTyping(() => choose(requested));
     }
-    const isOwn = (ask: PageAsk): boolean => ask.agent === first?.agent && takesScreen(ask);
-    const own = unheard && (find(lastAsk) ?? waiting.value.find(isOwn));
-    if (unheard && unheard.size > 0 && !own) return;
-    if (unheard) {
-      // What ended before this tab was opened is no news beside an ask, unless it holds text of the user's.
-      const last = endings.all.value.find((one) => one.agent === first?.agent && isKept(one));
-      if (last && ((!waiting.value.some(takesScreen) && !own) || holdsText(last))) endingId.value = last.id;
-    }
-    unheard = undefined;
-    hasSettled.value = true;
-    screen.fill(isOneAsk ? asks.value[0] : own);
+    const start = opening.settle({ asks: asks.value, waiting: waiting.value, endings: endings.all.value });
+    if (start?.ending) endingId.value = start.ending.id;
+    if (hasSettled.value) screen.fill(isOneAsk ? asks.value[0] : start?.ask);
   }
 
   function finish(agent: string, reported: ReportedEnding): void {
@@ -219,10 +201,10 @@ export function createTab(options: TabOptions): Tab {
         if (!isRunning(agent)) running.value = [...running.value, agent];
         for (const ask of waiting.value)
           if (ask.agent === agent && !message.open.includes(ask.snapshot.id)) hearEnding(agent, unknownEnding(ask));
-        if (message.open.length === 0) unheard?.delete(agent);
+        if (message.open.length === 0) opening.heard(agent);
         break;
       case "ask":
-        unheard?.delete(agent);
+        opening.heard(agent);
         takeAsk(agent, message.ask, "agent");
         break;
       case "stored":
@@ -251,7 +233,7 @@ export function createTab(options: TabOptions): Tab {
       }
       case "prose": {
         const isOffScreen = shown.value || endingId.value !== message.ask;
-        if (isOffScreen && !unheard && !prose.value[message.ask]) news.value = message.ask;
+        if (isOffScreen && hasSettled.value && !prose.value[message.ask]) news.value = message.ask;
         prose.value = { ...prose.value, [message.ask]: message.text };
         break;
       }
@@ -281,17 +263,10 @@ export function createTab(options: TabOptions): Tab {
       opened.askAgain();
       dropWaitsOfGoneAgents();
       saveProblems.value = {};
-      if (first && first.build !== message.build) outdated();
-      if (first) return;
-      first = { build: message.build, agent: lastAgent ?? message.own };
-      unheard = new Set(message.agents);
-      setTimeout(
-        () => {
-          unheard?.clear();
-          showNext();
-        },
-        isOneAsk ? OPENING_ONE_ASK_MS : OPENING_MS,
-      );
+      if (firstWelcome && firstWelcome.build !== message.build) outdated();
+      if (firstWelcome) return;
+      firstWelcome = message;
+      opening.begin(message.agents, message.own);
     } else if (message.type === "gone") {
       reviewRequests.lost(message.agent);
       running.value = running.value.filter((agent) => agent !== message.agent);
@@ -301,7 +276,7 @@ export function createTab(options: TabOptions): Tab {
     } else if (message.type === "earlier") earlier.fetched(message.request, message.before);
     else fromAgent(message.agent, message);
     // The asks from the store come before the welcome.
-    if (first) showNext();
+    if (firstWelcome) showNext();
   }
 
   const connection = connect((message) => batch(() => receive(message)));
