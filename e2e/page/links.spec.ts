@@ -25,6 +25,11 @@ test("the command gives $BROWSER a code that opens one tab, which can reload, an
     stdout: "",
     stderr: expect.stringContaining("in a terminal"),
   });
+  // The system's opener fails too, as it does on a display that has gone.
+  const system = { DISPLAY: ":77", XDG_CURRENT_DESKTOP: "X-Generic", XDG_DATA_DIRS: host.cwd, XDG_DATA_HOME: host.cwd };
+  const failing = () => command({ ...system, BROWSER: "false" });
+  // On a busy machine, it can take longer to fail than the command waits.
+  await expect(() => expect(failing()).rejects.toMatchObject({ code: 1, stdout: "" })).toPass({ timeout: 60_000 });
   const browser = await fakeCommand(host, "my-browser", async () => [0, {}]);
   expect(await command({ BROWSER: browser.path })).toMatchObject({ stdout: "Opened in your browser.\n", stderr: "" });
   const [launched] = await until(() => browser.calls[0], "the browser");

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { hostname, networkInterfaces, userInfo } from "node:os";
@@ -46,9 +46,9 @@ export function forwardCommand(port: number, env: NodeJS.ProcessEnv = process.en
 /** A program that is still running after this long counts as having opened the link. */
 const FAILURE_MS = 1000;
 
-/** False if the program fails at once, as a text browser does without a terminal. */
-async function launch([program = "", ...args]: string[]): Promise<boolean> {
-  const child = spawn(program, args, { stdio: "ignore", detached: true });
+/** False if the program fails at once, as a text browser does without a terminal, or any browser on a dead display. */
+async function hasOpened(child: ChildProcess): Promise<boolean> {
+  if (child.exitCode !== null) return child.exitCode === 0;
   child.unref();
   const [code] = await Promise.race([once(child, "exit"), delay(FAILURE_MS, [0], { ref: false })]);
   return code === 0;
@@ -71,8 +71,10 @@ export async function openBrowser(makeLink: () => string, openCommand: string[] 
   const command = openCommand ?? (remote ? browserVariable(process.env) : undefined);
   if (!command && remote) return false;
   const url = makeLink();
-  if (command) return launch(command.map((part) => part.replaceAll("{url}", url)));
+  if (command) {
+    const [program = "", ...args] = command.map((part) => part.replaceAll("{url}", url));
+    return hasOpened(spawn(program, args, { stdio: "ignore", detached: true }));
+  }
   const { default: open } = await import("open");
-  (await open(url)).on("error", () => {});
-  return true;
+  return hasOpened(await open(url));
 }
