@@ -174,6 +174,7 @@ test("with the hooks of 0.3 an ask ends at Claude's timeout, and set-up then add
   await client.setUp("claude");
   const { hooks, ...rest } = JSON.parse(readFileSync(settings, "utf8"));
   expect(rest).toEqual({ cleanupPeriodDays: 90, permissions: { allow: ["mcp__pi-ask-web"] } });
+  before.hooks.PostToolUse[1].hooks[0].command = join(client.home, ".claude", "pi-ask-web-launcher", "start");
   expect(hooks.PostToolUse).toEqual(before.hooks.PostToolUse);
   expect(hooks.PermissionRequest).toHaveLength(1);
   expect(hooks.UserPromptSubmit).toHaveLength(1);
