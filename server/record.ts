@@ -87,7 +87,7 @@ export function readRecord(file: string): ServerRecord | undefined {
 
 /** Writes atomically, to a file that only this user can read. */
 export function writeRecord(file: string, record: ServerRecord): void {
-  replaceFile(file, JSON.stringify(record), `${file}.${process.pid}`);
+  replaceFile(file, JSON.stringify(record), { draft: `${file}.${process.pid}` });
 }
 
 /** Deletes the records that no server has written for a month. A server that still runs writes its record again. */

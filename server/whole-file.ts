@@ -16,14 +16,23 @@ export function createFile(path: string, text: string): void {
   stubborn.retry.writeFileSync({ timeout: OPEN_MS })(path, text, { flag: "wx", mode: 0o600 });
 }
 
-/**
- * Leaves either the old text or the new, in a file that only this user can read. It is not flushed to the disk. The
- * draft has a fixed name, so the next call also replaces one that a kill left. Writers that can overlap each need their own.
- */
-export function replaceFile(path: string, text: string, draft = `${path}.tmp`): void {
+/** Windows also refuses a new file's rename while a virus scanner reads it. */
+export function renameFile(from: string, to: string): void {
+  stubborn.retry.renameSync({ timeout: RENAME_MS })(from, to);
+}
+
+interface Replacing {
+  /** The default is a fixed name, so the next call replaces a draft that a kill left. Writers that overlap each need their own. */
+  draft?: string;
+  /** Waits for the disk, so that a power cut cannot leave the file empty. That is too slow for each key. */
+  flush?: boolean;
+}
+
+/** Leaves either the old text or the new, in a file that only this user can read. */
+export function replaceFile(path: string, text: string, { draft = `${path}.tmp`, flush }: Replacing = {}): void {
   try {
-    writeFileSync(draft, text, { mode: 0o600 });
-    stubborn.retry.renameSync({ timeout: RENAME_MS })(draft, path);
+    writeFileSync(draft, text, { mode: 0o600, flush });
+    renameFile(draft, path);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
     throw error;

@@ -68,7 +68,8 @@ async function overwrite(file: string, text: string): Promise<void> {
 
 /** Keeps the file's mode and owner, and every link to it. A new file is private. */
 async function write(file: string, text: string): Promise<void> {
-  const replace = (path: string): void => replaceFile(path, text, `${path}.pi-ask-web-${process.pid}.tmp`);
+  const replace = (path: string): void =>
+    replaceFile(path, text, { draft: `${path}.pi-ask-web-${process.pid}.tmp`, flush: true });
   if (!existsSync(file)) {
     mkdirSync(dirname(file), { recursive: true });
     return replace(file);

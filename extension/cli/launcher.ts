@@ -10,12 +10,12 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
   rmSync,
 } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { promisify } from "node:util";
 import { DIST } from "../../server/build.ts";
+import { renameFile } from "../../server/whole-file.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { quietly } from "../core/quietly.ts";
 import { editFiles } from "./config-file.ts";
@@ -68,7 +68,7 @@ function copyNode(folder: string): InstalledLauncher {
   if (existsSync(program)) return { program, changed: false, undo: async () => {} };
   mkdirSync(folder, { recursive: true });
   copyFileSync(process.execPath, `${copy}.part`);
-  renameSync(`${copy}.part`, copy);
+  renameFile(`${copy}.part`, copy);
   return { program, changed: true, undo: async () => rmSync(copy) };
 }
 

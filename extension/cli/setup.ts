@@ -22,8 +22,8 @@ function removeLauncherOf({ name, folder }: Registration): string | undefined {
   try {
     return removeLauncher(path) ? `Removed ${path}.` : undefined;
   } catch (error) {
-    // Windows cannot delete a program that is running.
-    return `${path} is left: ${describeError(error)}. Quit ${name}, and run this command again.`;
+    // Windows cannot delete a program that is running. Our server may run on it too, for as long as a tab is open.
+    return `${path} is left: ${describeError(error)}. Quit ${name}, close the tab, and run this command again.`;
   }
 }
 
