@@ -31,7 +31,7 @@ const CHROMIUM_ARGS = ["--disable-quic", `--disable-features=${[...ADDRESS_BAR, 
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";
 
-const testIgnore = ["page/**", "browsers/**", "clients/**", "ssh.spec.ts", "compiled.spec.ts"];
+const testIgnore = ["page/**", "browsers/**", "clients/**", "windows/**", "ssh.spec.ts", "compiled.spec.ts"];
 const unrunnable = unrunnableProjects();
 
 /** What the page and the server do by themselves is the same under either Pi, and runs on the newest only. */
@@ -44,6 +44,7 @@ const tests = [
   { name: "clients", use: { line: newest }, testMatch: "clients/*.spec.ts" },
   { name: "ssh", use: { line: newest }, testMatch: "ssh.spec.ts" },
   ...(RUNS_CURRENT_PI ? [{ name: "compiled", use: { line: "current" }, testMatch: "compiled.spec.ts" }] : []),
+  ...(RUNS_CURRENT_PI ? [{ name: "windows", use: { line: "current" }, testMatch: "windows/*.spec.ts" }] : []),
 ].filter(({ name }) => !unrunnable.has(name));
 
 export default defineConfig({

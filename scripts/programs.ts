@@ -1,4 +1,6 @@
-// The programs of the tests in other browsers, through SSH and in a compiled Pi. Unlike Chromium, `npm test` never installs them.
+// The programs of the tests in other browsers, through SSH, in a compiled Pi and under Wine. Unlike Chromium,
+// `npm test` never installs them.
+import { existsSync } from "node:fs";
 import { delimiter } from "node:path";
 import which from "which";
 import { whyNoClients } from "./clients.ts";
@@ -13,6 +15,8 @@ const NAMES = {
   sshd: ["sshd"],
   ssh: ["ssh"],
   "ssh-keygen": ["ssh-keygen"],
+  wine: ["wine"],
+  wineserver: ["wineserver"],
 };
 type Program = keyof typeof NAMES;
 
@@ -23,7 +27,11 @@ const NEEDS: Record<string, Program[]> = {
   ssh: ["sshd", "ssh", "ssh-keygen"],
   compiled: ["bun"],
   clients: [],
+  windows: ["wine", "wineserver"],
 };
+
+/** The `node.exe` that Wine runs. */
+export const WINDOWS_NODE = process.env.WINDOWS_NODE ?? "";
 
 export function pathOf(program: Program): string | undefined {
   // `sshd` is seldom on a user's PATH.
@@ -36,6 +44,7 @@ export function unrunnableProjects(): Map<string, string> {
   const reasons = new Map<string, string>();
   const noClients = whyNoClients();
   if (noClients) reasons.set("clients", noClients);
+  if (!existsSync(WINDOWS_NODE)) reasons.set("windows", "WINDOWS_NODE does not name a node.exe");
   for (const [project, programs] of Object.entries(NEEDS)) {
     const missing = programs.filter((program) => !pathOf(program));
     if (process.platform === "win32") reasons.set(project, "It does not run on Windows");

@@ -9,7 +9,7 @@ import { type Host, LINK_MS } from "./host.ts";
  */
 export async function startMcp(
   host: Host,
-  { name = "My editor", forms: showsForms = false, args = [], env = {}, protocol = "" } = {},
+  { name = "My editor", forms: showsForms = false, args = [], env = {}, protocol = "", command = undefined } = {},
 ) {
   const capabilities = showsForms ? { elicitation: {} } : {};
   const mode = protocol ? { pin: protocol } : "legacy";
@@ -21,12 +21,13 @@ export async function startMcp(
         forms.push({ message: params.message, withdrawn: mcpReq.signal, close: (action) => resolve({ action }) });
       });
     });
-  const transport = new StdioClientTransport({
-    command: process.execPath,
+  const { program, ...options } = command ?? {
+    program: process.execPath,
     args: [COMMAND, "mcp", ...args],
     cwd: host.cwd,
     env: { ...host.env, BROWSER: "", ...env },
-  });
+  };
+  const transport = new StdioClientTransport({ command: program, ...options });
   host.stops.push(() => client.close());
   await client.connect(transport);
   const call = (given: object, options = {}) =>
