@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from "
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { loadText } from "../../../server/store/texts.ts";
-import { readChanges } from "./changes.ts";
+import { readChanges, readIfChanged } from "./changes.ts";
 import { gitFiles, repositoryAt, scratchFolder, scratchRepository } from "./testing.ts";
 
 const isPosix = process.platform !== "win32";
@@ -345,4 +345,20 @@ describe("an error names its cause:", () => {
     for (let at = 0; at < 13; at++) repository.write({ [at]: Buffer.alloc(4 * 1024 * 1024) });
     await expect(readChanges("uncommitted", repository.root)).rejects.toThrow("over 50 MB");
   });
+});
+
+test("a second look gives nothing while the changes are the same, and sees an edit of the same size or a staging", async () => {
+  const repository = scratchRepository();
+  repository.commit({ a: "1" });
+  repository.write({ a: "2" });
+  const { digest } = await readChanges("uncommitted", repository.root);
+  const lookAgain = () => readIfChanged("uncommitted", repository.root, digest);
+  expect(await lookAgain()).toBeUndefined();
+
+  repository.write({ a: "3" });
+  expect([...(await lookAgain()).texts.values()].map(String)).toEqual(["1", "3"]);
+  repository.write({ a: "2" });
+  expect(await lookAgain()).toBeUndefined();
+  repository.git("add", "a");
+  expect((await lookAgain()).repository.files[0].status).toBe("staged");
 });
