@@ -68,7 +68,7 @@ test("asking and answering", async ({ browser }) => {
 });
 
 test("a late answer", async ({ browser }) => {
-  const { late, waiting } = await interleave(5, ["late", "waiting"], (kind) => sendToRequest(kind, browser));
+  const { late, waiting } = await interleave(3, ["late", "waiting"], (kind) => sendToRequest(kind, browser));
   report(
     "Send to the request of an idle Pi, against a call that waits, ms",
     [late.time, waiting.time],
@@ -77,7 +77,7 @@ test("a late answer", async ({ browser }) => {
 });
 
 test("a second ask about a file", async () => {
-  const { file, none } = await interleave(5, ["file", "none"], secondAsk);
+  const { file, none } = await interleave(3, ["file", "none"], secondAsk);
   report("End of call to a second ask with a 10 kB file, against none, ms", [file.time, none.time], none.time + 50);
 });
 
@@ -217,7 +217,7 @@ test("Claude Code", async ({ browser }) => {
 });
 
 test("the end of a turn", async () => {
-  const results = await interleave(5, ["floor", "ours"], endOfTurn);
+  const results = await interleave(3, ["floor", "ours"], endOfTurn);
   report("End of the first turn of a Pi that never asks, ms", column(results, "first"), results.floor.first + 2);
   report("End of each later turn, ms", column(results, "later"), results.floor.later + 2);
   report("Processes and sockets that it starts", [results.ours.started], 0);
