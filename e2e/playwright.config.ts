@@ -31,7 +31,8 @@ const CHROMIUM_ARGS = ["--disable-quic", `--disable-features=${[...ADDRESS_BAR, 
 const suite = process.env.SUITE ?? "tests";
 const newest = RUNS_CURRENT_PI ? "current" : "old";
 
-const testIgnore = ["page/**", "browsers/**", "clients/**", "windows/**", "ssh.spec.ts", "compiled.spec.ts"];
+// A pattern matches anywhere in the path, and the clone may be in a folder with one of these names.
+const testIgnore = ["**/e2e/{page,browsers,clients,windows}/**", "ssh.spec.ts", "compiled.spec.ts"];
 const unrunnable = unrunnableProjects();
 
 /** What the page and the server do by themselves is the same under either Pi, and runs on the newest only. */
