@@ -31,7 +31,7 @@ export function dialogToTab(browser: Browser) {
       const [dialog, tab] = await shown;
       await pause(SETTLE_MS);
       claude.type(KEY.esc);
-      await page.getByRole("heading", { name: "These questions have ended" }).waitFor();
+      await page.getByRole("heading", { name: "Dismissed in Claude Code" }).waitFor();
       await pause(SETTLE_MS);
       return tab - dialog;
     }

@@ -197,6 +197,6 @@ test("after our hook's time limit the ask stays open, and an answer in Claude's 
   await expect(page.getByText(STOPPED)).toBeVisible();
   await expect(radio(page, "US")).toBeEnabled();
   claude.type("2");
-  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(heading(page, "Answered in the terminal")).toBeVisible();
   await expect(modelGot(page)).toHaveText("Which region?US");
 });

@@ -117,7 +117,7 @@ test("feedback or an approval in the terminal closes the plan in the tab, and Sk
   claude.type("Shorter");
   await claude.sees("Shorter");
   claude.type(KEY.enter);
-  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(heading(page, "Answered in the terminal")).toBeVisible();
   await expect(modelGot(page)).toHaveText("Not approved. Your replyShorter");
   await expect(keptText(page)).toHaveValue(/Never sent./);
 
@@ -157,16 +157,16 @@ test("a send that loses to the terminal is corrected for good, and its comments 
     await expect(keptText(page).last()).toHaveValue(new RegExp(text));
   }
 
-  await lose("No, keep planning", "Lost one.", "2", "Answered elsewhere");
+  await lose("No, keep planning", "Lost one.", "2", "Answered in the terminal");
   await release();
   await page.reload();
-  await expect(page.getByRole("main")).toContainText(/Answered elsewhere.*came too late/);
+  await expect(page.getByRole("main")).toContainText(/Answered in the terminal.*came too late/);
   await expect(modelGot(page)).toHaveText("Your answerYes");
   await page.screenshot({ path: info.outputPath("too-late.png") });
 
   await claude.sees("Understood.");
   await claude.prompt("Again.", ENTER, call({}, "ExitPlanMode"));
-  await lose("Yes, auto-accept edits", "Lost two.", "2", "Answered elsewhere");
+  await lose("Yes, auto-accept edits", "Lost two.", "2", "Answered in the terminal");
   await release();
   expect(await claude.result(3)).toContain("approved your plan");
   await claude.sees("manual mode on");
@@ -190,6 +190,6 @@ test("a send that loses to the terminal is corrected also when it could not be s
   await send(page, "No, keep planning");
   await expect(heading(page, "Sent")).toBeVisible();
   claude.type("2");
-  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(heading(page, "Answered in the terminal")).toBeVisible();
   await expect(keptText(page).last()).toHaveValue(/Keep it\./);
 });

@@ -92,10 +92,16 @@ test("the terminal answers first, Esc withdraws the ask and a crash leaves it op
   await radio(page, "SQLite").click();
   await writeNote(page, "half a thought");
   await saved(host, "half a thought");
+  await page.keyboard.type(".");
   claude.type("2");
-  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  const banner = page.getByText("Answered in the terminal: Postgres. What you type now is kept in Unsent.");
+  await expect(async () => {
+    await page.keyboard.type(".");
+    expect(await banner.isVisible()).toBe(true);
+  }).toPass({ intervals: [100] });
+  await expect(heading(page, "Answered in the terminal")).toBeVisible();
   await expect(modelGot(page)).toHaveText("Which database?Postgres");
-  await expect(keptText(page)).toHaveValue(/half a thought/);
+  await expect(keptText(page).first()).toHaveValue(/half a thought/);
   await page.screenshot({ path: info.outputPath("elsewhere.png") });
   expect(await claude.result()).toContain('"Which database?"="Postgres"');
 
@@ -106,7 +112,7 @@ test("the terminal answers first, Esc withdraws the ask and a crash leaves it op
   await writeNote(page, "near the users");
   await saved(host, "near the users");
   claude.type(KEY.esc);
-  await expect(heading(page, "These questions have ended")).toBeVisible();
+  await expect(heading(page, "Dismissed in Claude Code")).toBeVisible();
   await expect(keptText(page)).toHaveValue(/near the users/);
 
   await claude.prompt("Once more.", askUserQuestion(REGION));
@@ -116,6 +122,8 @@ test("the terminal answers first, Esc withdraws the ask and a crash leaves it op
   claude.kill("SIGKILL");
   await expect(page.getByText("Claude Code no longer waits for an answer here.")).toBeVisible();
   await expect(page.getByRole("textbox", { name: "Note" })).toHaveValue("near the users");
+  await earlierRows(page).filter({ hasText: "Which database?" }).click();
+  await expect(page.getByRole("main")).toContainText(/Answered in the terminal.*Claude Code has that answer\./);
 });
 
 test("the terminal's answer closes the ask while the user's own hook still runs, and corrects a reply that lost", async ({
@@ -132,7 +140,7 @@ test("the terminal's answer closes the ask while the user's own hook still runs,
   await asked(page, "Which region?");
   await radio(page, "EU").click();
   claude.type("2");
-  await expect(heading(page, "Answered elsewhere")).toBeVisible();
+  await expect(heading(page, "Answered in the terminal")).toBeVisible();
   await expect(modelGot(page)).toHaveText("Which region?US");
   expect(claude.results()).toEqual([]);
   writeFileSync(done, "");
@@ -147,7 +155,7 @@ test("the terminal's answer closes the ask while the user's own hook still runs,
   claude.type("2");
   expect(await claude.result(1)).toContain('"Which licence?"="GPL"');
   await release();
-  await expect(page.getByRole("main")).toContainText(/Answered elsewhere.*came too late/);
+  await expect(page.getByRole("main")).toContainText(/Answered in the terminal.*came too late/);
   await expect(modelGot(page)).toHaveText("Which licence?GPL");
   await expect(keptText(page)).toHaveValue("Which is shorter?");
   await page.screenshot({ path: info.outputPath("too-late.png") });
@@ -192,7 +200,7 @@ test("a server that Claude's hook has started outlives Esc", async ({ host, page
   await page.goto(await openLink(host));
   await asked(page, "Which region?");
   claude.type(KEY.esc);
-  await expect(heading(page, "These questions have ended")).toBeVisible();
+  await expect(heading(page, "Dismissed in Claude Code")).toBeVisible();
   await claude.prompt("Again.", askUserQuestion(LICENCE));
   await asked(page, "Which licence?");
   expect((await liveServer(host)).pid).toBe(pid);

@@ -1,6 +1,7 @@
 // Reviews of a repository with the real clients: started by the user with `!`, or asked for by Claude through MCP.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { COMMAND } from "../support/agents.ts";
 import { setUpClaude, startClaude } from "../support/claude.ts";
 import { createClientHome } from "../support/clients.ts";
@@ -26,6 +27,13 @@ async function runReview(tui) {
   tui.type(KEY.enter);
 }
 
+async function pressInForm(claude, key: string) {
+  await claude.sees("Accept and Decline do nothing. Esc ends the ask.");
+  // A form that is closed at once counts as unread.
+  await pause(600);
+  claude.type(key);
+}
+
 test("in Claude Code the output is the review, and a review past its limit arrives as a message", async ({
   host,
   page,
@@ -40,7 +48,7 @@ test("in Claude Code the output is the review, and a review past its limit arriv
   await commentOn(page, "retry(3)", "Why three?");
   await sendVerdict(page, "Revise");
   await until(() => countIn(claude, "Why three?"), "the review");
-  await expect(heading(page, "Handed over")).toBeVisible();
+  await expect(heading(page, "Delivered")).toBeVisible();
 
   setRetries(5);
   await runReview(claude);
@@ -105,7 +113,10 @@ test("after set-up Claude asks for a review with no permission prompt, as its pr
     expect(readFileSync(join(client.home, file), "utf8")).not.toMatch(/cli\.js|mcp__pi-ask-web/);
 });
 
-test("Claude replies to a comment on its changes, and what it said besides is shown", async ({ host, page }, info) => {
+test("Claude's review outlasts Enter in its form but not Esc, and shows its reply and what it said besides", async ({
+  host,
+  page,
+}, info) => {
   const { setRetries } = createRepository(host);
   const { client, link } = await setUpClaude(host);
   await page.goto(link);
@@ -118,6 +129,7 @@ test("Claude replies to a comment on its changes, and what it said besides is sh
   }
   const claude = await startClaude(host, client, [call(ASK_FOR_REVIEW, TOOL), revise]);
   await seesReview(page, "retry(3)");
+  await pressInForm(claude, KEY.enter);
   await commentOn(page, "retry(3)", "Why three?");
   await sendVerdict(page, "Revise");
   expect(await claude.result()).toContain('(net.ts:3): "Why three?" [#1]');
@@ -125,6 +137,15 @@ test("Claude replies to a comment on its changes, and what it said besides is sh
   await expect(page.locator(".thread.sent")).toContainText(/Changed, and the agent replied.*Why three\?.*Now five\./);
   await expect(page.getByText("I looked at the logs.")).toBeVisible();
   await page.screenshot({ path: info.outputPath("round.png") });
+
+  await pressInForm(claude, KEY.esc);
+  await expect(heading(page, "Dismissed in Claude Code")).toBeVisible();
+  expect(await claude.result(1)).toContain("Aborted");
+
+  await claude.prompt("Again.", call(ASK_FOR_REVIEW, TOOL));
+  await seesReview(page, "retry(5)");
+  claude.kill("SIGTERM");
+  await expect(page.getByText(/waits for Claude Code to finish its turn, or for you to resume/)).toBeVisible();
 });
 
 test("Review changes on an idle Claude wakes it with the review", async ({ host, page }) => {

@@ -14,6 +14,8 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
 }) => {
   writeFileSync(join(host.cwd, "plan.md"), PLAN);
   const start = () => startTerminal(host, { args: [COMMAND, "review", "plan.md"], cwd: host.cwd, env: host.env });
+  const frames = [];
+  page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => frames.push(String(payload))));
   const first = start();
   await page.goto(await first.link());
   await seesReview(page, "Copy the rows.");
@@ -37,6 +39,8 @@ test("in a terminal it prints the link, and what was written before Ctrl+C or a 
   expect(await third.exited).toMatchObject({ exitCode: 1 });
   await third.sees(/Review from the user, of the file "plan.md"\.\nVerdict: Revise\nComment on "Copy the rows."/);
   await expect(heading(page, "Delivered")).toBeVisible();
+  // The tab never heard that the answer waits for anything.
+  expect([...new Set(frames.join().match(/(?<="stage":")\w+/g))]).toEqual(["confirming", "delivered"]);
 });
 
 test("in a script it opens the browser once, prints no link, refuses a second run, and exits with 0 only for Approve", async ({

@@ -170,7 +170,7 @@ async function simulate(seed: number, tally) {
     if (!ask || ask.locked) return;
     const isMidSentence = tab.screen.typedAt > 0 && performance.now() - tab.screen.typedAt < 2000;
     if (isMidSentence && typingIn) expect(ask.snapshot.id, `seed ${seed}: the screen changed`).toBe(typingIn);
-    if (ask.hasEnded.value) count("typed across an ending");
+    if (ask.ending.value) count("typed across an ending");
     typingIn = ask.snapshot.id;
     const step = ask.steps.questions.findIndex((question) => question.type === "text");
     const word = `w${typed.size};`;

@@ -50,7 +50,7 @@ interface Stopped extends Call {
   hook: number;
 }
 
-/** Late answers were given to Claude Code, in one message. */
+/** Late answers were given to Claude Code in one message, or a review as a command's output. */
 interface Message extends Watched {
   type: "message";
   session: string;
@@ -71,6 +71,12 @@ const PROMPT_MS = 60_000;
 const LAG_MS = 3000;
 
 export const startConfirming = (job: Job): Promise<unknown> => detach("confirm", job);
+
+/** Starts the process that looks for this message in the transcript. */
+export function confirmInTranscript(text: string, job: Omit<Message, "type" | "heading">): Promise<unknown> {
+  const [heading = ""] = text.split("\n", 1);
+  return startConfirming({ ...job, type: "message", heading });
+}
 
 /** Calls `look` until it finds something. It is called once more after Claude Code has exited. */
 async function poll<T>(claude: number, ms: number, look: () => T | undefined): Promise<T | "exited" | "unknown"> {

@@ -3,6 +3,7 @@ import type { Host } from "../core/host.ts";
 
 // What a late answer waits for. The store keeps the text, so it must stay true if Claude Code quits.
 export const NEXT_PROMPT = "your next prompt in this Claude Code session";
+export const PROMPT_OR_RESUME = `${NEXT_PROMPT}, or for you to resume it`;
 export const IDLE = "Claude Code to finish its turn, or for you to resume its session";
 
 /** Claude Code as a host, apart from what a waiting ask adds. */

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createController } from "../../shared/steps/controller.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { confirm, startConfirming } from "./confirm.ts";
-import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
+import { hostOf, IDLE, PROMPT_OR_RESUME } from "./host.ts";
 import { contextForPrompt, replyToMod } from "./late.ts";
 import { addPending, pendingAsks } from "./pending.ts";
 import { planRequest } from "./plan.ts";
@@ -137,7 +137,7 @@ test("an answer that the mod has put back waits for the next prompt", async () =
   await fromMod("take");
   await fromMod("put back");
   await confirm(folder, lastJob());
-  expect(ended().progress).toMatchObject({ stage: "sent", waitsFor: NEXT_PROMPT });
+  expect(ended().progress).toMatchObject({ stage: "sent", waitsFor: PROMPT_OR_RESUME });
   expect(await contextForPrompt(folder, "session", [ask])).toMatch(/^Late answer/);
 });
 

@@ -7,8 +7,8 @@ import type { SavedState } from "../../server/store/format.ts";
 import { isIdle } from "../../shared/ask/wait.ts";
 import { textOf } from "../../shared/result/result.ts";
 import { createRuntime } from "../core/runtime.ts";
-import { startConfirming } from "./confirm.ts";
-import { NEXT_PROMPT } from "./host.ts";
+import { confirmInTranscript } from "./confirm.ts";
+import { PROMPT_OR_RESUME } from "./host.ts";
 import { withPreviewWarning } from "./long-text.ts";
 import type { ModReply, ModRequest } from "./mod/hooks/register.ts";
 import { hostApartFromDialogs, sessionWithId } from "./session.ts";
@@ -43,10 +43,8 @@ async function takeAnswers(folder: string, session: string, ids: string[]): Prom
   const asks = taken.map(({ ask }) => ask);
   const text = taken.map((answer) => answer.text).join("\n\n");
   const transcript = asks[0] && storedState(folder, asks[0])?.sessionFile;
-  if (typeof transcript === "string") {
-    const [heading = ""] = text.split("\n", 1);
-    await startConfirming({ type: "message", session, asks, transcript, heading, since, claude: process.ppid });
-  }
+  if (typeof transcript === "string")
+    await confirmInTranscript(text, { session, asks, transcript, since, claude: process.ppid });
   return { text, asks };
 }
 
@@ -67,7 +65,8 @@ export async function replyToMod(folder: string, { session, asks, action }: ModR
   const expected = action === "hold" ? "sent" : "confirming";
   for (const id of asks) {
     await changeAsk(folder, session, id, (ask) => {
-      if (stageOf(ask.stored.state) === expected) ask.advance({ stage: "sent", waitsFor: NEXT_PROMPT, lasts: true });
+      if (stageOf(ask.stored.state) === expected)
+        ask.advance({ stage: "sent", waitsFor: PROMPT_OR_RESUME, lasts: true });
     });
   }
   return { text: "", asks: [] };

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { DIST } from "../../server/build.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
+import { isOlder } from "../cli/program-version.ts";
 import type { Command, PartState } from "../cli/registration.ts";
 import { quietly } from "../core/quietly.ts";
 import type { Paths } from "./mod/hooks/register.ts";
@@ -12,9 +13,15 @@ import type { Paths } from "./mod/hooks/register.ts";
 const COPIED = ["hooks/register.ts", "hooks/hooks.json", ".claude-plugin/plugin.json"];
 /** Only set-up writes this file, so it also tells our folder from a skill of the same name. */
 const PATHS = "paths.json";
+const FIRST_WITH_MODS = "2.1.287";
 
 export const modFolder = (configFolder: string): string => join(configFolder, "skills", "pi-ask-web");
 const isOurs = (folder: string): boolean => existsSync(join(folder, PATHS));
+
+/** Whether this version of Claude Code finds our mod, and is recent enough to load it. */
+export function loadsMod(configFolder: string, version: string): boolean {
+  return isOurs(modFolder(configFolder)) && !isOlder(version, FIRST_WITH_MODS);
+}
 
 interface ModFile {
   name: string;

@@ -40,7 +40,7 @@ export function givenIn(result: CallResult): Given[] {
 export function endInHost(ask: Ask, result: CallResult): void {
   const given = givenIn(result);
   if (given.length > 0) ask.answeredInHost(given);
-  else ask.abort();
+  else ask.dismissedInHost();
 }
 
 /** Whether the model got what the decision says. */

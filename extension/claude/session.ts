@@ -7,6 +7,7 @@ import type { Host, LateAnswer } from "../core/host.ts";
 import { quietly } from "../core/quietly.ts";
 import { hostOf, IDLE, NEXT_PROMPT } from "./host.ts";
 import { RULE } from "./mcp-registration.ts";
+import { loadsMod } from "./mod-folder.ts";
 import { addPending } from "./pending.ts";
 import { hasPromptHook, settingsFile } from "./registration.ts";
 import { configFolder, statusOf } from "./status.ts";
@@ -65,9 +66,18 @@ function saidSince({ file }: Host["session"], time: number): string | undefined 
   return typeof file === "string" ? ifReadable(() => conversationIn(followLines(file)()).saidSince(time)) : undefined;
 }
 
+/** Our mod says that it runs in a variable, which hooks and commands inherit. */
+const hasModSpoken = (): boolean => process.env.PI_ASK_WEB_MOD === "1";
+
+/** The MCP server starts before the mod and so lacks that variable. This judges by the Claude Code that started it. */
+export function parentLoadsMod(): boolean {
+  const version = statusOf(process.ppid)?.version;
+  return version !== undefined && loadsMod(configFolder(), version);
+}
+
 /** What a late answer waits for. Undefined if nothing would deliver it, as with the hooks of an earlier set-up. */
-export function lateAnswerWaitsFor(): string | undefined {
-  if (process.env.PI_ASK_WEB_MOD === "1") return IDLE;
+export function lateAnswerWaitsFor(hasMod = hasModSpoken()): string | undefined {
+  if (hasMod) return IDLE;
   return hasPromptHook() ? NEXT_PROMPT : undefined;
 }
 
@@ -84,8 +94,9 @@ export function hostApartFromDialogs(
   folder: string,
   session: Host["session"],
   sent: (answer: LateAnswer) => void = () => {},
+  hasMod?: boolean,
 ): Host {
-  const waitsFor = lateAnswerWaitsFor() ?? "you to copy it into Claude Code";
+  const waitsFor = lateAnswerWaitsFor(hasMod) ?? "you to copy it into Claude Code";
   const host: Host = {
     ...hostOf(session),
     noReplies: hasOurTool() ? undefined : true,

@@ -11,14 +11,19 @@ export interface Status {
   session: string;
   /** `waiting` while a dialog is open, and otherwise `busy` or `idle`. */
   status?: string;
+  version?: string;
 }
+
+const ifText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 /** `claude` is its process id. Undefined if the file is missing, half written or of another shape. */
 export function statusOf(claude: number): Status | undefined {
   try {
-    const { sessionId, status } = JSON.parse(readFileSync(join(configFolder(), "sessions", `${claude}.json`), "utf8"));
+    const { sessionId, status, version } = JSON.parse(
+      readFileSync(join(configFolder(), "sessions", `${claude}.json`), "utf8"),
+    );
     return typeof sessionId === "string"
-      ? { session: sessionId, status: typeof status === "string" ? status : undefined }
+      ? { session: sessionId, status: ifText(status), version: ifText(version) }
       : undefined;
   } catch {
     return undefined;

@@ -111,6 +111,7 @@ test("all that the model has said since a time is kept, across its calls and the
     line("assistant", 1, "Before."),
     line("assistant", 5, "Why?"),
     result("edit", 6),
+    line("assistant", 6, "", { message: { model: "<synthetic>", content: "No response requested." } }),
     line("user", 7, "Go"),
   ];
   expect(conversationIn([...lines, line("assistant", 8, "Done.")]).saidSince(4)).toBe("Why?\n\nDone.");

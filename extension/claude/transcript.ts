@@ -31,7 +31,10 @@ const Entry = Type.Partial(
     isCompactSummary: Type.Boolean(),
     customTitle: Type.String(),
     lastPrompt: Type.String(),
-    message: Type.Object({ content: Type.Union([Type.String(), Type.Array(Block)]) }),
+    message: Type.Object({
+      content: Type.Union([Type.String(), Type.Array(Block)]),
+      model: Type.Optional(Type.Unknown()),
+    }),
     toolUseResult: Type.Unknown(),
     attachment: Type.Unknown(),
     permissionDecision: Type.Unknown(),
@@ -103,6 +106,9 @@ export function blocksOf({ type, message }: Entry): Block[] {
 
 const textsOf = (entry: Entry): string[] => blocksOf(entry).flatMap(({ text }) => text ?? []);
 
+/** Claude Code writes some messages in the model's name, such as "No response requested." when a session is resumed. */
+const isByModel = ({ type, message }: Entry): boolean => type === "assistant" && message?.model !== "<synthetic>";
+
 export interface Conversation {
   /** The session's name, or else the user's last prompt. */
   task?: string;
@@ -126,7 +132,9 @@ export function conversationIn(lines: string[]): Conversation {
   const typed = typedIn(entryOf(lines.findLast((line) => isPrompt(line) && typedIn(entryOf(line)))));
   function saidAfter(at: number, time = 0): string {
     const said = lines.slice(at + 1).filter((line) => line.includes('"type":"assistant"'));
-    const entries = said.map(entryOf).filter((entry) => !(Date.parse(entry.timestamp ?? "") < time));
+    const entries = said
+      .map(entryOf)
+      .filter((entry) => isByModel(entry) && !(Date.parse(entry.timestamp ?? "") < time));
     return cleanText(entries.flatMap(textsOf).join("\n\n")).trim();
   }
   const agentMessage = saidAfter(lines.findLastIndex(isUser));

@@ -11,6 +11,8 @@ export interface Reader {
   host: Host;
   /** Whether it has stopped reading or is about to, and what it is told then. The review stays open. */
   limit?: { isReached(): boolean; notice: string };
+  /** Has another process record whether the model got the printed `text`. Call it once this one has let go of the ask. */
+  confirmLater?(ask: string, text: string): Promise<unknown>;
 }
 
 type Deliver = (answer: LateAnswer) => void;
@@ -20,14 +22,14 @@ const CLAUDE_LIMIT_MS = 120_000;
 /** Claude Code's clock starts before ours does, since it first starts a shell. */
 const MARGIN_MS = 10_000;
 
-/** `confirms`: once the result is printed, it has arrived. An agent has yet to pass it to its model. */
+/** `confirms`: once the result is printed, it has arrived. Codex has yet to pass it to its model. */
 function printingHost(folder: string, name: string, id: string, confirms: boolean, deliver: Deliver): Host {
   return {
     name,
     session: { id, cwd: process.cwd(), task: "pi-ask-web review", file: true },
     asksIn: "terminal",
     // The user sees `waitsFor` only if this process is killed.
-    delivery: { confirms, late: { waitsFor: "you to copy it", deliver } },
+    delivery: { confirms, late: { waitsFor: "you to copy it", atOnce: true, deliver } },
     // Only an agent does so, and the detour would delay the review in a terminal.
     killedAsTree: process.stdout.isTTY ? undefined : true,
     noReplies: true,
@@ -68,8 +70,19 @@ async function claudeReader(folder: string, id: string, deliver: Deliver): Promi
   // The user can also do that sooner, with Ctrl+B.
   const isInBackground = watchForBackground(id);
   const next = lateAnswerWaitsFor() ? "It will arrive as a message." : "They can paste it here when it is done.";
+  const host = hostApartFromDialogs(folder, sessionWithId(id), deliver);
+  const { delivery, session } = host;
+  // The parent of this process is only a shell. Without the variable, the review counts as handed over.
+  const claude = Number(process.env.CLAUDE_PID);
+  const confirms = claude > 0;
+  async function confirmLater(ask: string, text: string): Promise<unknown> {
+    const { confirmInTranscript } = await import("../claude/confirm.ts");
+    const transcript = String(session.file);
+    return confirmInTranscript(text, { session: id, asks: [ask], transcript, since: performance.timeOrigin, claude });
+  }
   return {
-    host: hostApartFromDialogs(folder, sessionWithId(id), deliver),
+    host: { ...host, delivery: { confirms, late: delivery.late && { ...delivery.late, atOnce: true } } },
+    confirmLater: confirms ? confirmLater : undefined,
     limit: {
       isReached: () => performance.now() > leavesAt || isInBackground(),
       notice: `The user's review is still open in their tab. ${next} Nothing is approved yet.`,

@@ -76,7 +76,7 @@ function watchForCancel({ asks }: Runtime, ended: () => void): void {
 }
 
 /** Waits until the review has ended for this command. Git, the server and the browser start side by side. */
-async function review(folder: string, runtime: Runtime, subject: ReviewSubject): Promise<Ending & { host: Host }> {
+async function review(folder: string, runtime: Runtime, subject: ReviewSubject): Promise<Ending & Reader> {
   const stopped = new AbortController();
   let end: (ending: Ending) => void = () => {};
   const ended = new Promise<Ending>((resolve) => {
@@ -106,7 +106,7 @@ async function review(folder: string, runtime: Runtime, subject: ReviewSubject):
       runtime.startReview(subject, host, { opensPage: false }).catch((error: Error) => explain(error, subject)),
       reachUser(runtime, host, stopped.signal),
     ]);
-    return { ...(await Promise.race([ended, shown.then(() => ended)])), host };
+    return { ...(await Promise.race([ended, shown.then(() => ended)])), ...reader, host };
   } finally {
     clearInterval(timer);
     releaseClaim();
@@ -136,8 +136,12 @@ export async function runReview(folder: string, args: string[]): Promise<number>
       await Promise.all([runtime.shutdown(), print(ending.notice)]);
     } else if (ending.type === "not sent") warn("The review was not sent. Nothing was approved.");
     else {
-      await print(textOf(ending.result));
-      if (ending.host.delivery.confirms) await runtime.delivered(ending.ask, ending.host);
+      const text = textOf(ending.result);
+      await print(text);
+      if (ending.confirmLater) {
+        await runtime.shutdown();
+        await ending.confirmLater(ending.ask, text);
+      } else if (ending.host.delivery.confirms) await runtime.delivered(ending.ask, ending.host);
       if (isApproved(ending.result)) return EXIT.approved;
     }
     return EXIT.notApproved;

@@ -94,7 +94,9 @@ export function createOrigins(
         path: version.path,
         // A secret is never stored, so it cannot wait for a later delivery.
         lateRoute:
-          late && !hasSecret(given.questions) ? { waitsFor: late.waitsFor, noApproval: late.noApproval } : undefined,
+          late && !hasSecret(given.questions)
+            ? { waitsFor: late.waitsFor, noApproval: late.noApproval, atOnce: late.atOnce }
+            : undefined,
       },
     });
     // A repeated call's ask keeps the version that its `checkDisk` belongs to.

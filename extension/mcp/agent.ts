@@ -2,8 +2,8 @@ import { storedHistory } from "../../server/store/history.ts";
 import type { Ask } from "../../shared/ask/ask.ts";
 import { repairArguments } from "../../shared/repair/index.ts";
 import { formatResult, type Result } from "../../shared/result/result.ts";
-import { hostApartFromDialogs, sessionWithId, waitForCall } from "../claude/session.ts";
-import type { Host } from "../core/host.ts";
+import { hostApartFromDialogs, parentLoadsMod, sessionWithId, waitForCall } from "../claude/session.ts";
+import type { Host, LateAnswer } from "../core/host.ts";
 import { createRuntime } from "../core/runtime.ts";
 import { createSecretFiles } from "../core/secrets.ts";
 import { createCalls } from "./calls.ts";
@@ -55,8 +55,9 @@ export function createMcpAgent(folder: string, lateTool: string): McpAgent {
   function hostOf(client: Client, session: string): Host {
     const late = client.codexThread ? codex.routeFor(client.codexThread) : repeats.routeFor(client.name);
     // Claude Code's mod or prompt hook delivers a late answer, and can take it only if this process does not hold it.
+    const letGo = ({ ask }: LateAnswer): void => queueMicrotask(() => runtime.letGo(ask));
     const claude = client.claudeSession
-      ? hostApartFromDialogs(folder, sessionWithId(session), ({ ask }) => queueMicrotask(() => runtime.letGo(ask)))
+      ? hostApartFromDialogs(folder, sessionWithId(session), letGo, parentLoadsMod())
       : undefined;
     const host: Host = {
       name: client.name,

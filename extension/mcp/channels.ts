@@ -8,7 +8,7 @@ import {
   inputResponse,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Channels } from "./reach.ts";
+import type { Channels, Closing } from "./reach.ts";
 
 type Reply = CallToolResult | InputRequiredResult;
 /** Never rejects. `cancelled` is the client's cancel. */
@@ -56,8 +56,8 @@ export const runInOneRequest: RunCall = (context, call) => {
   const form: Channels["form"] = (text, signal) =>
     context.mcpReq
       .elicitInput(formOf(text), { signal, timeout: FORM_MS })
-      .then(({ action }) => action === "accept")
-      .catch(() => false);
+      .then(({ action }) => action)
+      .catch(() => "lost");
   return call({ form, progress: progress.show }, context.mcpReq.signal).finally(progress.stop);
 };
 
@@ -96,18 +96,18 @@ export function createRunAcrossRetries(): RunCall {
       });
     }
 
-    function form(text: string): Promise<boolean> {
+    function form(text: string): Promise<Closing> {
       return new Promise((closed) => {
         const requestState = randomUUID();
         retried = new Promise((resolve) => {
           function resume(retry: ServerContext): Promise<Reply> {
             const response = inputResponse(retry.mcpReq.inputResponses, "link");
             atForm.delete(requestState);
-            closed(response.kind === "elicit" && response.action === "accept");
+            closed(response.kind === "elicit" ? response.action : "lost");
             resolve();
             return serve(retry);
           }
-          atForm.set(requestState, { resume, dropForm: () => closed(false) });
+          atForm.set(requestState, { resume, dropForm: () => closed("lost") });
         });
         const link = inputRequired.elicit(formOf(`${text}\n${CLOSE_FORM}`));
         reply(inputRequired({ inputRequests: { link }, requestState }));

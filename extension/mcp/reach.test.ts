@@ -26,9 +26,9 @@ async function reach(
   const channels = {
     async form(message) {
       expect(message).toContain(LINK.url);
-      const [accepted, ms] = closings[seen.forms++] ?? (await new Promise(() => {}));
+      const [closing, ms] = closings[seen.forms++] ?? (await new Promise(() => {}));
       vi.advanceTimersByTime(ms);
-      return accepted;
+      return closing;
     },
     progress: (message) => Object.assign(seen, { progress: Number(message.includes(LINK.url)) }),
   };
@@ -61,28 +61,29 @@ test.each([
   ["a browser that never comes is followed by the form", FORM, { opened: true }, ["waiting", 1, 0]],
   ["or by giving up", {}, { opened: true }, ["unavailable", 0, 0]],
   ["without a page there is no link to show", FORM, { link: null }, ["unavailable", 0, 0]],
-  ["an accepted form comes back", FORM, { closings: [[true, READ]] }, ["waiting", 2, 0]],
-  ["a declined form aborts", FORM, { closings: [[false, READ]] }, ["aborted", 1, 0]],
-  ["a stray key does not", FORM, { closings: [[false, UNREAD]] }, ["waiting", 2, 0]],
+  ["an accepted form comes back", FORM, { closings: [["accept", READ]] }, ["waiting", 2, 0]],
+  ["a declined form aborts", FORM, { closings: [["decline", READ]] }, ["aborted", 1, 0]],
+  ["a stray key does not", FORM, { closings: [["decline", UNREAD]] }, ["waiting", 2, 0]],
   [
     "a client that declines all forms has no user",
     FORM,
-    { closings: Array(9).fill([false, UNREAD]) },
+    { closings: Array(9).fill(["decline", UNREAD]) },
     ["unavailable", 3, 0],
   ],
-  ["nor has one that accepts them all", FORM, { closings: Array(9).fill([true, UNREAD]) }, ["unavailable", 3, 0]],
+  ["nor has one that accepts them all", FORM, { closings: Array(9).fill(["accept", UNREAD]) }, ["unavailable", 3, 0]],
   ["a user who will be notified is waited for", {}, { notify: "https://ntfy.example/topic" }, ["waiting", 0, 0]],
   ["a tab that dropped is waited for", {}, { dropped: true }, ["waiting", 0, 0]],
   [
     "also by a client that declines all forms",
     FORM,
-    { dropped: true, closings: Array(9).fill([false, UNREAD]) },
+    { dropped: true, closings: Array(9).fill(["decline", UNREAD]) },
     ["waiting", 3, 0],
   ],
   ["53 calls on one ask share one form", FORM, { calls: 53 }, ["waiting", 1, 0]],
   ["a repeat goes on waiting for a user who has seen the ask", {}, { tab: true, calls: 2 }, ["waiting", 0, 0]],
   ["a form that holds the call is shown beside a tab", NEEDS_FORM, { tab: true }, ["waiting", 1, 0]],
-  ["and the ask does not outlast it", NEEDS_FORM, { tab: true, closings: [[false, READ]] }, ["aborted", 1, 0]],
+  ["it comes back after Decline", NEEDS_FORM, { tab: true, closings: [["decline", READ]] }, ["waiting", 2, 0]],
+  ["and Esc in it aborts", NEEDS_FORM, { tab: true, closings: [["cancel", READ]] }, ["aborted", 1, 0]],
 ])("%s", async (_, client, world, expected) => {
   expect(await reach(client, world)).toEqual(expected);
 });

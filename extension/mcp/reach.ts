@@ -4,10 +4,13 @@ import type { Ask, PageLink } from "../../shared/ask/ask.ts";
 import type { Presenting } from "../core/host.ts";
 import type { Client } from "./clients.ts";
 
+/** How a form was closed. `cancel` is Esc, and `lost` means that the client gave no reply. */
+export type Closing = "accept" | "decline" | "cancel" | "lost";
+
 /** The ways to show text to a client's user. Neither reaches the model. */
 export interface Channels {
-  /** Resolves to whether the user accepted the form. It is withdrawn at `ended`. Never rejects. */
-  form(message: string, ended: AbortSignal): Promise<boolean>;
+  /** The form is withdrawn at `ended`. Never rejects. */
+  form(message: string, ended: AbortSignal): Promise<Closing>;
   progress(message: string): void;
   /** Set if a form cannot be withdrawn, and holds up the call's result. Resolves once none is open. */
   canReturn?(): Promise<void>;
@@ -19,8 +22,8 @@ interface Attempts {
   wasSeen?: boolean;
   /** When a browser that was told to open should have shown the tab, by `performance.now()`. */
   browserDue?: number;
-  /** The form that is open now, which resolves to whether the user accepted it. */
-  form?: Promise<boolean>;
+  /** The form that is open now. */
+  form?: Promise<Closing>;
 }
 
 /** One call's attempt to reach the user. */
@@ -60,12 +63,18 @@ async function giveUpUnlessUserComes(reaching: Reaching): Promise<void> {
 /** The link comes first, since a narrow terminal cuts the message off. */
 export const progressMessage = ({ url, forward }: PageLink): string => `${url} · Answer there. Over SSH: ${forward}`;
 
-const formMessage = ({ url, forward }: PageLink): string =>
-  `Answer on the page: ${url}\nOver SSH, first run: ${forward}\nThis form is not the question, and accepting it approves nothing.`;
+function formMessage({ url, forward }: PageLink, needsForm: boolean): string {
+  const advice = needsForm
+    ? "Leave this form open: Accept and Decline do nothing. Esc ends the ask."
+    : "Accepting this form approves nothing. Declining it ends the ask, unless the page is open.";
+  return `Answer on the page: ${url}\nOver SSH, first run: ${forward}\n${advice}`;
+}
 
 /**
- * Once the user is on the page, closing the form changes nothing. Before that, or if the client needs the form, it comes
- * back when it is accepted, and declining it aborts the ask. Between two calls, closing it also changes nothing.
+ * Once the user is on the page, closing the form changes nothing. Before that it comes back when it is accepted, and
+ * declining it aborts the ask. Between two calls, closing it also changes nothing.
+ *
+ * A client that needs the form shows it all the while, with Decline one stray Enter away. There only Esc aborts the ask.
  */
 async function showForm(reaching: Reaching, { needsForm }: Client, channels: Channels): Promise<void> {
   const { ask, page, attempts, stopped } = reaching;
@@ -73,13 +82,14 @@ async function showForm(reaching: Reaching, { needsForm }: Client, channels: Cha
   const withdrawn = needsForm ? stopped : ask.signal;
   for (let unread = 0; ask.link && unread < UNREAD_FORMS; ) {
     const shownAt = performance.now();
-    attempts.form ??= channels.form(formMessage(ask.link), withdrawn).finally(() => {
+    attempts.form ??= channels.form(formMessage(ask.link, needsForm), withdrawn).finally(() => {
       attempts.form = undefined;
     });
-    const accepted = await attempts.form;
+    const closing = await attempts.form;
     unread = performance.now() - shownAt < UNREAD_MS ? unread + 1 : 0;
     if (stopped.aborted || (!needsForm && page.isConnected())) return;
-    if (!accepted && unread === 0) return ask.abort();
+    if (unread > 0 || closing === "accept" || (needsForm && closing === "decline")) continue;
+    return closing === "lost" ? ask.abort() : ask.dismissedInHost();
   }
   // Without its form, such a client does not wait for the answer, so a tab does not help.
   return needsForm ? ask.giveUp() : giveUpUnlessUserComes(reaching);

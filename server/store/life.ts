@@ -348,6 +348,7 @@ export function createLife(first: StoredAsk, options: LifeOptions): AskLife {
     abort: () => close({ status: "aborted", drafts: state.drafts }),
     giveUp: () => close({ status: "unavailable", drafts: state.drafts }),
     answeredInHost: (inHost) => close({ status: "answered", drafts: blankDrafts(questions).drafts, inHost }, TERMINAL),
+    dismissedInHost: () => close({ status: "aborted", drafts: state.drafts }, TERMINAL),
     dismiss(author) {
       if (!call) close({ status: "aborted", drafts: state.drafts }, author, { status: "cancelled", drafts: [] });
     },

@@ -61,13 +61,19 @@ export function snapshotOf(ask: AskLife): AskSnapshot {
   };
 }
 
+function shownProgress({ isHeld, stored }: AskLife, { progress }: Ended): Ended["progress"] {
+  const { lateRoute } = stored.state;
+  if (progress?.stage !== "sent") return progress;
+  if (isHeld) return lateRoute?.atOnce ? { stage: "confirming" } : progress;
+  // What an agent said that it waits for no longer holds once it has let go of the ask.
+  return progress.lasts ? progress : { stage: "sent", waitsFor: lateRoute?.waitsFor };
+}
+
 function endingOf(ask: AskLife, ended: Ended): EndedAsk {
   const { state } = ask.stored;
-  const { id, info, about, askedAt, round, key, unsent, wait, lateRoute, wentOn } = state;
+  const { id, info, about, askedAt, round, key, unsent, wait, wentOn } = state;
   const { status, at, by, got, replied, held, tooLate, continued } = ended;
-  // What an agent said that it waits for no longer holds once it has let go of the ask.
-  const isStale = ended.progress?.stage === "sent" && !ask.isHeld && !ended.progress.lasts;
-  const progress = isStale ? { stage: "sent" as const, waitsFor: lateRoute?.waitsFor } : ended.progress;
+  const progress = shownProgress(ask, ended);
   const how = { status, at, by, got, replied, held, tooLate, continued, progress, isLate: wentOn !== undefined };
   const drafts = keepsDrafts(state) ? describeDrafts(ask.questions, state) : "";
   return {

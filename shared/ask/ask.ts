@@ -76,6 +76,8 @@ export interface Ask {
   end(endRequest: EndRequest, author: Author): Refusal | undefined | Promise<Refusal | undefined>;
   /** Ends the ask because the user has answered in a dialog of the host's own. */
   answeredInHost(given: Given[]): void;
+  /** Aborts the ask because the user has closed such a dialog without an answer. */
+  dismissedInHost(): void;
   abort(): void;
   /** Ends the ask because there is no way to reach the user. */
   giveUp(): void;

@@ -113,6 +113,8 @@ export const LateRoute = Type.Object({
   waitsFor: Type.String(),
   /** An approval counts only while the call waits. Any other answer can be late. */
   noApproval: Type.Optional(Type.Literal(true)),
+  /** The process that holds the ask takes its answer at once, so the answer waits only if that process has gone. */
+  atOnce: Type.Optional(Type.Literal(true)),
 });
 export type LateRoute = Static<typeof LateRoute>;
 

@@ -1,13 +1,9 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Edit } from "../../shared/ask/schema.ts";
-import type { EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { putInOutbox, readOutbox, removeFromOutbox } from "./outbox.ts";
-import type { PageAsk } from "./page-ask.ts";
+import type { PageAsk, ReportedEnding } from "./page-ask.ts";
 import { removeStored, storedUnder } from "./storage.ts";
-
-/** Without `status`, its agent went away and never said how it ended. */
-export type ReportedEnding = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
 
 /** How an ask ended, for this tab. */
 export interface Ending extends ReportedEnding {

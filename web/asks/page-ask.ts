@@ -4,7 +4,7 @@ import { unsentIdOf } from "../../shared/ask/merge.ts";
 import type { Edit, EndRequest, WentOn } from "../../shared/ask/schema.ts";
 import { textsIn } from "../../shared/ask/unsent.ts";
 import { isTerminalOnly } from "../../shared/ask/wait.ts";
-import type { AskMessage, AskSnapshot } from "../../shared/protocol/messages.ts";
+import type { AskMessage, AskSnapshot, EndedAsk } from "../../shared/protocol/messages.ts";
 import type { PageMessage } from "../../shared/protocol/page-messages.ts";
 import { randomId } from "../../shared/protocol/proof.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
@@ -17,6 +17,9 @@ import { putInOutbox, readOutbox } from "./outbox.ts";
 import { createPictures, type Pictures } from "./pictures.ts";
 import { createSender, type Sending } from "./sender.ts";
 import { createTextLoader } from "./texts.ts";
+
+/** Without `status`, its agent went away and never said how it ended. */
+export type ReportedEnding = Pick<EndedAsk, "id" | "title"> & Partial<EndedAsk>;
 
 /** Which process holds an open ask. If nobody does, the server takes its edits and its send. */
 export type Holder = "agent" | "suspended agent" | "nobody";
@@ -32,8 +35,8 @@ export interface PageAsk {
   /** Its agent holds it, as far as this tab has heard. */
   readonly isHeld: ReadonlySignal<boolean>;
   readonly wentOn: ReadonlySignal<WentOn | undefined>;
-  /** It has ended, and is on screen only until the user stops typing. */
-  readonly hasEnded: ReadonlySignal<boolean>;
+  /** Set if it has ended, and is on screen only until the user stops typing. */
+  readonly ending: ReadonlySignal<ReportedEnding | undefined>;
   readonly steps: Steps;
   readonly sending: ReadonlySignal<Sending>;
   /** It is only read: an ask from Earlier, or a wait that only its terminal can answer. */
@@ -52,7 +55,7 @@ export interface PageAsk {
   send(message: PageMessage): boolean;
   take(message: AskMessage): void;
   catchUp(snapshot: AskSnapshot, holder: Holder): void;
-  ended(): void;
+  ended(reported: ReportedEnding): void;
   /** Moves what was typed here after the end into the ask that has taken over the drafts, where that has a box for it. */
   passOn(successor: PageAsk): void;
   agentGone(): void;
@@ -82,7 +85,7 @@ export function createPageAsk(
   let inFlight = new WeakSet<Edit>();
   const isHeld = signal(false);
   const wentOn = signal<WentOn | undefined>(undefined);
-  const hasEnded = signal(false);
+  const ending = signal<ReportedEnding | undefined>(undefined);
   /** For the messages that only the agent can answer. */
   const send: PageAsk["send"] = (message) => isHeld.peek() && post(message);
   const author = randomId();
@@ -128,7 +131,7 @@ export function createPageAsk(
 
   function end(endRequest: EndRequest): void {
     const lacksImage = !isHeld.peek() && controller.unsaved().some(({ change }) => change.field === "images");
-    if (hasEnded.peek()) controller.refused({ reason: "Not sent: these questions have ended." });
+    if (ending.peek()) controller.refused({ reason: "Not sent: these questions have ended." });
     else if (lacksImage && endRequest.type === "send")
       controller.refused({ reason: "Not sent: an image can be added only while the agent runs. Remove it first." });
     else sender.end(endRequest);
@@ -171,7 +174,7 @@ export function createPageAsk(
         break;
       case "saved":
         // An ended ask keeps these edits in Unsent and not in their fields, so the boxes would lose them.
-        if (!hasEnded.peek()) controller.saved(message.revisions);
+        if (!ending.peek()) controller.saved(message.revisions);
         break;
       case "attached":
         pictures.uploaded(message.id);
@@ -202,7 +205,7 @@ export function createPageAsk(
     deadline,
     isHeld,
     wentOn,
-    hasEnded,
+    ending,
     isReadOnly,
     sending: sender.state,
     attaching,
@@ -227,7 +230,7 @@ export function createPageAsk(
       reachable = holder === "agent";
       inFlight = new WeakSet();
       isHeld.value = holder !== "nobody";
-      hasEnded.value = false;
+      ending.value = undefined;
       wentOn.value = state.wentOn;
       snapshot.lateRoute = state.lateRoute;
       // The store does not know it, and a session can resume with another model.
@@ -243,8 +246,8 @@ export function createPageAsk(
     },
     deliver,
     dropped,
-    ended() {
-      hasEnded.value = true;
+    ended(reported) {
+      ending.value = reported;
       isHeld.value = false;
       setClock(null);
     },

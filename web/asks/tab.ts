@@ -4,12 +4,12 @@ import { isWrittenIn } from "../../shared/ask/wait.ts";
 import type { AgentInfo, AgentMessage, AskSnapshot, ServerMessage } from "../../shared/protocol/messages.ts";
 import type { Connection } from "../connection/connection.ts";
 import { createEarlier, type Earlier } from "./earlier.ts";
-import { createEndings, type Ending, type Endings, isKept, type ReportedEnding } from "./endings.ts";
+import { createEndings, type Ending, type Endings, isKept } from "./endings.ts";
 import { isAskedOfUser } from "./groups.ts";
 import { createOpened, type OpenedAsk } from "./opened.ts";
 import { createOpening, type Origin } from "./opening.ts";
 import { expireOutbox, OUTBOX_PREFIX, removeFromOutbox } from "./outbox.ts";
-import { createPageAsk, type Holder, type PageAsk } from "./page-ask.ts";
+import { createPageAsk, type Holder, type PageAsk, type ReportedEnding } from "./page-ask.ts";
 import { createReviewRequests, type ReviewRequests } from "./review-requests.ts";
 import { createScreen, type Screen } from "./screen.ts";
 
@@ -136,7 +136,7 @@ export function createTab(options: TabOptions): Tab {
     const ask = find(reported.id);
     if (ask && isThisTab(reported.by)) screen.typedAt = 0;
     if (ask && ask === shown.value && ask.sending.value === "idle") {
-      ask.ended();
+      ask.ended(reported);
       screen.whenQuiet(() => finish(agent, reported));
     } else finish(agent, reported);
   }

@@ -2,6 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { TERMINAL } from "../../shared/ask/ask.ts";
 import { sessionOf } from "../../shared/protocol/session.ts";
 import { textToCopy } from "../../shared/result/answer.ts";
 import { shorten } from "../../shared/text/text.ts";
@@ -54,6 +55,8 @@ export function endingHeadline(ending: Ending): Headline {
   }
   switch (status) {
     case "answered":
+      // An answer in the host's own dialog never passes through us, so it has no progress.
+      if (by === TERMINAL && !progress) return [mark, "Answered in the terminal", late || `${host} has that answer.`];
       // How far a late answer has got matters more than where it was given.
       return byYou || (progress && (isLate || progress.stage === "sent"))
         ? [mark, STAGE_TITLES[progress?.stage ?? "sent"], progressOf(ending, host, "your answer")]
@@ -63,6 +66,7 @@ export function endingHeadline(ending: Ending): Headline {
     case "timed_out":
       return ["–", "Timed out", notApproved];
     default:
+      if (by === TERMINAL && !tooLate) return ["–", `Dismissed in ${host}`, notApproved];
       if (byYou || (by && !tooLate)) return ["–", "Dismissed", notApproved];
       if (continued) return ["–", "Asked again", "What you wrote has moved to the new questions."];
       if (ending.startedByUser) return ["–", "This review was stopped", notApproved];

@@ -4,12 +4,13 @@ import type { WentOn } from "../../shared/ask/schema.ts";
 import { isStartedByUser } from "../../shared/ask/started.ts";
 import { isTerminalOnly } from "../../shared/ask/wait.ts";
 import { describeDrafts } from "../../shared/result/to-answer.ts";
-import type { PageAsk } from "../asks/page-ask.ts";
+import type { PageAsk, ReportedEnding } from "../asks/page-ask.ts";
 import { hostName, tab } from "../asks/this-tab.ts";
 import { isOneAskLink } from "../connection/link.ts";
 import { Copyable } from "../controls/copyable.tsx";
+import { Words } from "../controls/words.tsx";
 import { RichText } from "../markdown/rich-text.tsx";
-import { SaveProblem } from "./ending.tsx";
+import { endingHeadline, SaveProblem } from "./ending.tsx";
 
 /** A longer message would cover the question, so it starts folded. */
 const UNFOLDED_CHARS = 200;
@@ -69,6 +70,27 @@ function WentOnBanner({ ask, wentOn: { why, said, returned } }: { ask: PageAsk; 
   );
 }
 
+/** For an ask that has ended elsewhere while the user types in it. */
+function EndedBanner({ agent, ending }: { agent: string; ending: ReportedEnding }): VNode {
+  const [, title] = endingHeadline({ ...ending, agent, byYou: false, tooLate: false });
+  return (
+    <div class="banner">
+      <p role="alert">
+        <strong>
+          {title}
+          {ending.verdict && (
+            <>
+              : <Words text={ending.verdict} />
+            </>
+          )}
+          .
+        </strong>{" "}
+        What you type now is kept in Unsent.
+      </p>
+    </div>
+  );
+}
+
 function bannerFor(ask: PageAsk): VNode | null {
   const host = hostName(ask.agent);
   const connection = tab.connection.state.value;
@@ -81,15 +103,7 @@ function bannerFor(ask: PageAsk): VNode | null {
     const heading = connection === "gone" ? `${host} is gone.` : `${host} cannot be reached. Reconnecting…`;
     return <Unreachable ask={ask} heading={heading} advice="What you typed is kept here." />;
   }
-  if (ask.hasEnded.value) {
-    return (
-      <div class="banner">
-        <p role="alert">
-          <strong>These questions have ended.</strong> What you type now is kept in Unsent.
-        </p>
-      </div>
-    );
-  }
+  if (ask.ending.value) return <EndedBanner agent={ask.agent} ending={ask.ending.value} />;
   if (isTerminalOnly(ask.snapshot)) {
     return (
       <div class="banner calm">

@@ -48,7 +48,7 @@ function AskRow({ ask, info }: { ask: PageAsk; info: AgentInfo | undefined }): V
   const question = steps.questions[open[0] ?? (steps.hasRecap ? -1 : 0)];
   const done = askedSteps(steps).length - open.length;
   const isShown = useComputed(() => ask === tab.shown.value).value;
-  const isGone = !ask.hasEnded.value && !tab.waiting.value.includes(ask);
+  const isGone = !ask.ending.value && !tab.waiting.value.includes(ask);
   const deadline = isGone ? null : ask.deadline.value;
   const facts = [standingOf(ask, isGone), done + open.length > 1 && `${done} of ${done + open.length} done`];
   const asked = question ? shorten(titleOf(question), TITLE_CHARS) : "Review and send";
