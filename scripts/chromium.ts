@@ -3,14 +3,23 @@ import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
 import { ROOT, run } from "./setup.mjs";
 
+function onPath(names: string[]): string[] {
+  return (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+}
+
+/** Chromium without its windows and toolbars, which takes about 0.6 s less CPU for each test. */
+export function findHeadlessShell(): string | undefined {
+  return onPath(["chromium-headless-shell"]).find((path) => existsSync(path));
+}
+
 function findChromium(): string | undefined {
-  const { CHROMIUM_PATH, PATH = "", PROGRAMFILES, LOCALAPPDATA } = process.env;
+  const { CHROMIUM_PATH, PROGRAMFILES, LOCALAPPDATA } = process.env;
   const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome.exe"];
   const windows = [PROGRAMFILES, process.env["PROGRAMFILES(X86)"], LOCALAPPDATA];
   return [
     CHROMIUM_PATH,
     chromium.executablePath(),
-    ...PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))),
+    ...onPath(names),
     ...["Google Chrome", "Chromium"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
     ...windows.map((folder) => folder && join(folder, "Google", "Chrome", "Application", "chrome.exe")),
   ].find((path) => path && existsSync(path));

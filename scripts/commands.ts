@@ -12,8 +12,12 @@ function tool(path: string[], args: string[], env?: NodeJS.ProcessEnv): number {
 }
 
 async function playwright(suite: string, args: string[]): Promise<number> {
-  const { ensureChromium } = await import("./chromium.ts");
-  const env = { CHROMIUM_PATH: ensureChromium(), SUITE: suite };
+  const { ensureChromium, findHeadlessShell } = await import("./chromium.ts");
+  // Only the tests take these two short cuts. The benchmark and the screenshots run what users have.
+  const isTests = suite === "tests";
+  const shell = isTests && !process.env.CHROMIUM_PATH ? findHeadlessShell() : undefined;
+  const cache = isTests && { NODE_COMPILE_CACHE: join(ROOT, "node_modules", ".cache", "node") };
+  const env = { CHROMIUM_PATH: shell ?? ensureChromium(), SUITE: suite, ...cache };
   return tool(["@playwright", "test", "cli.js"], ["test", "-c", "e2e", ...args], env);
 }
 
