@@ -4,10 +4,11 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { createController } from "../../shared/steps/controller.ts";
 import { createRuntime } from "../core/runtime.ts";
-import { confirm, startConfirming } from "./confirm.ts";
+import { confirm } from "./confirm.ts";
+import * as detaching from "./detach.ts";
 import { hostOf, IDLE, PROMPT_OR_RESUME } from "./host.ts";
 import { contextForPrompt, replyToMod } from "./late.ts";
 import { addPending, pendingAsks } from "./pending.ts";
@@ -17,7 +18,11 @@ import { questionsRequest } from "./questions.ts";
 import { writeReceipt } from "./receipts.ts";
 import { storedState } from "./stored.ts";
 
-vi.mock("./confirm.ts", async (original) => ({ ...(await original()), startConfirming: vi.fn() }));
+// The tests do the work of the detached process themselves.
+beforeEach(() => {
+  const detach = vi.spyOn(detaching, "detach").mockResolvedValue(undefined);
+  return () => detach.mockRestore();
+});
 
 const QUESTIONS = { questions: [{ question: "Where?", options: [{ label: "EU" }, { label: "US" }] }] };
 const PLAN = { plan: "# Plan" };
@@ -63,7 +68,7 @@ async function sent({ input = QUESTIONS, row = 0, isLate = false } = {}) {
   };
 }
 
-const lastJob = () => ({ ...vi.mocked(startConfirming).mock.lastCall[0], claude: EXITED });
+const lastJob = () => ({ ...vi.mocked(detaching.detach).mock.lastCall[1], claude: EXITED });
 
 test("a send is delivered once the transcript has it, and is then no longer pending", async () => {
   const { folder, job, writeResult, ended } = await sent();

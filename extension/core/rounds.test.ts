@@ -35,6 +35,7 @@ function session() {
   const host = {
     name: "Fake",
     session: { id: "session", cwd, file: true },
+    asksIn: "terminal",
     delivery: { confirms: false },
     canAsk: () => true,
     history: () => storedHistory(cwd, "session"),
