@@ -63,6 +63,19 @@ function browserVariable(env: NodeJS.ProcessEnv): string[] | undefined {
 }
 
 /**
+ * Every user of a Mac can read the arguments of `open`, and could use the link first. AppleScript takes it on its input.
+ * On Linux the server checks who uses a link, and Windows shows a program's arguments to no other standard user.
+ */
+function openOnMac(url: string): ChildProcess {
+  const child = spawn("osascript", [], { stdio: ["pipe", "ignore", "ignore"], detached: true });
+  // A program that does not read the script also fails, which is what the caller hears of.
+  child.stdin.on("error", () => {});
+  // A parsed address is printable ASCII, which AppleScript quotes as JSON does.
+  child.stdin.end(`open location ${JSON.stringify(new URL(url).href)}\n`);
+  return child;
+}
+
+/**
  * Opens a link with the user's command, or the system browser. False where the user would not see a browser.
  * `makeLink` is called only if there is a program to give the link to.
  */
@@ -75,6 +88,7 @@ export async function openBrowser(makeLink: () => string, openCommand: string[] 
     const [program = "", ...args] = command.map((part) => part.replaceAll("{url}", url));
     return hasOpened(spawn(program, args, { stdio: "ignore", detached: true }));
   }
+  if (process.platform === "darwin") return hasOpened(openOnMac(url));
   const { default: open } = await import("open");
   return hasOpened(await open(url));
 }
