@@ -14,7 +14,11 @@ const USAGE = `Usage: pi-ask-web COMMAND
   setup AGENT [--remove]  Send the questions of claude or codex to that tab, or undo that.
   doctor                  Say what works, and what to run if it does not. Exits with 1 if something is broken.
   mcp [--limit SECONDS]   Serve the tool to an MCP client on stdio. The limit is how long the client waits for a call.
+  --version               Print the version.
 `;
+
+/** The package's folder. */
+const ROOT = resolve(fileURLToPath(import.meta.url), "..", "..", "..");
 
 /** Pi's agent folder, found as Pi finds it. */
 function agentFolder(): string {
@@ -23,9 +27,8 @@ function agentFolder(): string {
 
 /** Most checks load only if the libraries that they import are installed. */
 async function doctor(): Promise<number> {
-  const root = resolve(fileURLToPath(import.meta.url), "..", "..", "..");
   const { runDoctor } = await import("./cli/doctor/doctor.mjs");
-  return runDoctor(root, async () => (await import("./cli/doctor/checks.ts")).checkParts(agentFolder(), root));
+  return runDoctor(ROOT, async () => (await import("./cli/doctor/checks.ts")).checkParts(agentFolder(), ROOT));
 }
 
 const isHelp = (arg: string): boolean => arg === "--help" || arg === "-h";
@@ -51,6 +54,8 @@ try {
   else if (args[0] === "mcp") await (await import("./mcp/server.ts")).serveMcp(agentFolder(), args.slice(1));
   else if (args[0] === "setup")
     await (await import("./cli/setup.ts")).setUpAgent(args.slice(1), fileURLToPath(import.meta.url));
+  else if (command === "--version")
+    process.stdout.write(`${(await import("./cli/doctor/build.mjs")).readManifest(ROOT).version}\n`);
   else if (["", "help"].includes(command) || args.some(isHelp)) process.stdout.write(USAGE);
   else throw new Error(`"${command}" is not a command. Try "pi-ask-web help".`);
 } catch (error) {

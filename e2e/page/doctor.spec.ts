@@ -1,5 +1,5 @@
 // `pi-ask-web doctor`. Its checks of Claude Code and Codex are in `clients/doctor.spec.ts`.
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../../scripts/setup.mjs";
 import { askIn, COMMAND, liveServer } from "../support/agents.ts";
@@ -12,12 +12,13 @@ import { DROP, expect, one, test, visit } from "../support/test.ts";
 test.skip(process.platform === "win32", "It uses links, signals and sh.");
 
 test("a new user's report fits one screen, and names the command as it was installed", async ({ host }) => {
-  const { doctor, bin } = createDoctorHome(host);
+  const { doctor, bin, run } = createDoctorHome(host);
   const { code, report, rows } = await doctor();
   expect(code).toBe(0);
   expect(report.split("\n").length).toBeLessThan(24);
   expect(rows).toMatchObject({
     Build: expect.stringMatching(/^ok /),
+    Command: expect.stringMatching(/^off .*: npm link --ignore-scripts$/),
     git: expect.stringMatching(/^ok \d+\.\d+/),
     Store: "ok ~/.pi/agent/ask-web has no asks",
     Server: expect.stringMatching(/^ok None runs .* node .*cli\.js'? open$/),
@@ -26,7 +27,26 @@ test("a new user's report fits one screen, and names the command as it was insta
   });
 
   symlinkSync(COMMAND, join(bin, "pi-ask-web"));
-  expect((await doctor()).rows.Server).toMatch(/: pi-ask-web open$/);
+  expect((await doctor()).rows).toMatchObject({
+    Command: "ok pi-ask-web is on the PATH",
+    Server: expect.stringMatching(/: pi-ask-web open$/),
+  });
+  const { stdout: version } = await run("pi-ask-web", ["--version"]);
+  expect(rows.Build).toContain(`ok ${version.trim()} in `);
+});
+
+test("Pi forgets a clone that is gone when it is given the report's command", async ({ host }) => {
+  const { doctor } = createDoctorHome(host);
+  const folder = { PI_CODING_AGENT_DIR: host.home };
+  const clone = join(host.folder, "pi-ask-web");
+  mkdirSync(clone);
+  await pi(host, "install", clone);
+  rmSync(clone, { recursive: true });
+
+  const { code, report } = await doctor(folder);
+  expect(code).toBe(1);
+  await pi(host, "remove", /pi remove '?(.*?)'?$/m.exec(report)?.[1]);
+  expect(await doctor(folder)).toMatchObject({ code: 0, rows: { Pi: expect.stringMatching(/^off /) } });
 });
 
 test("it counts a server's tabs, shows no token, and gives up on whatever is silent", async ({ host, page }) => {

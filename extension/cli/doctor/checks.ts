@@ -6,6 +6,7 @@ import { REGISTRATIONS } from "../setup.ts";
 import { checkAgent } from "./agent.ts";
 import { checkGit } from "./git.ts";
 import { checkHerdr } from "./herdr.ts";
+import { checkCommand } from "./own-command.ts";
 import { checkPi } from "./pi.ts";
 import type { Finding, Part } from "./report.mjs";
 import { checkServers } from "./server.ts";
@@ -30,6 +31,7 @@ export async function checkParts(folder: string, root: string): Promise<Part[]> 
   // The sockets and the time limits of these checks do not keep the process alive.
   const keepAlive = setInterval(() => {}, 60_000);
   const parts = await Promise.all([
+    part("Command", () => checkCommand(root)),
     part("git", checkGit),
     part("Settings", () => checkSettings(folder, settings, warnings)),
     store,

@@ -148,11 +148,24 @@ describe("a recorded server", () => {
 test.each([
   [[ROOT], "ok", "Installed"],
   [[{ source: "git:https://me:s3cret@example.com/me/pi-ask-web" }], "ok", "a copy that Pi keeps"],
-  [["../moved/pi-ask-web"], "broken", "which is gone"],
-  [["../moved/pi-ask-web", ROOT], "ok", "Installed"],
-  [["npm:another", "../another"], "off", "Not installed"],
+  [["../another", ROOT], "ok", "Installed"],
+  [["npm:another", "."], "off", "Not installed"],
 ])("Pi with the packages %j is %s", (packages, state, words) => {
   const findings = checkPi(scratch({ "settings.json": { packages } }), ROOT);
   expect(findings).toMatchObject([saying(state, words)]);
   expect(JSON.stringify(findings)).not.toContain("s3cret");
+});
+
+test.each([
+  [["moved/pi-ask-web"], ["broken", "off"]],
+  [["my clone"], ["note", "off"]],
+  [
+    ["moved/pi-ask-web", ROOT],
+    ["ok", "note"],
+  ],
+])("Pi with the packages %j is told to forget the folder that is gone", (packages, states) => {
+  const folder = scratch({ "settings.json": { packages } });
+  const findings = checkPi(folder, ROOT);
+  expect(findings.map(({ state }) => state)).toEqual(states);
+  expect(findings.map(({ run }) => run)).toContain(`pi remove ${quote(join(folder, packages[0]))}`);
 });

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import which from "which";
+import { type Finding, shortPath } from "./report.mjs";
 import { isUserIn, quote } from "./shell.mjs";
 
 export const scriptIn = (root: string): string => join(root, "dist", "server", "cli.js");
@@ -13,6 +14,13 @@ function isOnPath(script: string): boolean {
   // On Windows, npm writes a batch file beside its `node_modules` in place of a link.
   const targets = [found, scriptIn(join(dirname(found), "node_modules", "pi-ask-web"))];
   return targets.some((target) => existsSync(target) && realpathSync(target) === realpathSync(script));
+}
+
+/** npm's link goes with the Node that made it, and breaks when the clone moves. The agents do not need it. */
+export function checkCommand(root: string): Finding[] {
+  if (isOnPath(scriptIn(root))) return [{ state: "ok", text: "pi-ask-web is on the PATH" }];
+  const where = isUserIn(root) ? "" : `, run this in ${shortPath(root)}`;
+  return [{ state: "off", text: `Not on the PATH. To put it there${where}:`, run: "npm link --ignore-scripts" }];
 }
 
 /** The command with these arguments, ready to paste. `root` is the package's folder. */

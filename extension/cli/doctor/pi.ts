@@ -37,6 +37,30 @@ function checkCopy(copy: string, root: string): Finding {
   return { ...build, text: `Installed from another copy: ${build.text}` };
 }
 
+const namesOf = (gone: string[]): string =>
+  `${gone.map(shortPath).join(" and ")}, which ${gone.length > 1 ? "are" : "is"} gone`;
+
+const removing = (gone: string[]): string => gone.map((path) => `pi remove ${quote(path)}`).join("\n");
+
+const isOurs = (path: string): boolean => path.includes(NAME);
+
+/** Pi passes over a folder that is gone without a word. Only its name can tell whether it was a clone of this package. */
+function notInstalled(gone: string[], root: string): Finding[] {
+  const install: Finding = {
+    state: "off",
+    text: "Not installed for all projects. To install it:",
+    run: `pi install ${quote(root)}`,
+  };
+  const ours = gone.filter(isOurs);
+  if (ours.length > 0)
+    return [{ state: "broken", text: `It loads ${namesOf(ours)}. Run:`, run: removing(ours) }, install];
+  if (gone.length === 0) return [install];
+  return [
+    { state: "note", text: `It loads ${namesOf(gone)}. If that was ${NAME}, run:`, run: removing(gone) },
+    install,
+  ];
+}
+
 /** `folder` is Pi's agent folder, and `root` is the package's. */
 export function checkPi(folder: string, root: string): Finding[] {
   const sources = sourcesIn(folder);
@@ -46,13 +70,12 @@ export function checkPi(folder: string, root: string): Finding[] {
   const copy = [...paths, join(folder, "extensions", NAME)].find((path) =>
     Value.Check(Manifest, readJson(join(path, "package.json"))),
   );
-  if (copy) return [checkCopy(copy, root)];
-  // The source is not printed, since a git URL can hold a password.
-  if (sources.some((source) => REMOTE.test(source) && source.includes(NAME)))
-    return [{ state: "ok", text: "Installed, in a copy that Pi keeps" }];
+  const gone = paths.filter((path) => !existsSync(path));
+  if (!copy && !sources.some((source) => REMOTE.test(source) && isOurs(source))) return notInstalled(gone, root);
 
-  const run = `pi install ${quote(root)}`;
-  const gone = paths.find((path) => path.includes(NAME) && !existsSync(path));
-  if (gone) return [{ state: "broken", text: `It loads ${shortPath(gone)}, which is gone. Run:`, run }];
-  return [{ state: "off", text: "Not installed for all projects. To install it:", run }];
+  // The source is not printed, since a git URL can hold a password.
+  const installed: Finding = copy ? checkCopy(copy, root) : { state: "ok", text: "Installed, in a copy that Pi keeps" };
+  const ours = gone.filter(isOurs);
+  if (ours.length === 0) return [installed];
+  return [installed, { state: "note", text: `It also lists ${namesOf(ours)}. Run:`, run: removing(ours) }];
 }
