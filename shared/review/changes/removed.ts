@@ -32,7 +32,7 @@ export function showRemoved(run: Block[], above: Block | undefined, below: Block
   }
   if (first?.node.type !== "code")
     return [{ node: { type: "paragraph", children: [{ type: "removedWords", value: texts.join("") }] }, ...place }];
-  const isWhole = texts.length === first.node.value.split("\n").length;
+  const isWhole = texts.join("\n") === first.node.value;
   if (!below?.code || (isWhole && !isMarkedCode(below))) return [{ node: codeNode(texts, "", 1), ...place }];
   const change = lineChangeOf(below);
   change.above = (change.above ?? []).concat(texts);

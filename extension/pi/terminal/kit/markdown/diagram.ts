@@ -6,7 +6,7 @@ import { indentOf } from "../../../../../shared/markdown/unfenced.ts";
 import { excerpt } from "../../../../../shared/text/excerpt.ts";
 import { cleanText } from "../../../../../shared/text/text.ts";
 import { clip, codeLine, wrap } from "../wrap.ts";
-import { type Block, ifTimeLeft, once } from "./block.ts";
+import { type Block, ifTimeLeft, lastResult, once } from "./block.ts";
 
 const COLORS: Partial<Record<Role, ThemeColor>> = { border: "dim", edge: "accent", edgeLabel: "muted" };
 
@@ -45,7 +45,7 @@ export function diagram(source: string, theme: Theme): Pick<Block, "render" | "n
       const art = asWritten();
       return typeof art === "string" ? 0 : art.width;
     },
-    render(width) {
+    render: lastResult((width) => {
       const first = asWritten();
       const art = typeof first !== "string" && first.width > width ? turned() : first;
       if (typeof art !== "string" && art.width <= width) {
@@ -62,6 +62,6 @@ export function diagram(source: string, theme: Theme): Pick<Block, "render" | "n
         ...wrap(theme.fg("dim", `Diagram not drawn: ${reason}.`), width),
         ...source.split("\n").flatMap((line) => codeLine(line, indentOf(line), width)),
       ];
-    },
+    }),
   };
 }
