@@ -3,7 +3,7 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
-import { call, fixture, type Host, until } from "./support/host.ts";
+import { call, fixture, gate, type Host, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { joinSocket } from "./support/socket.ts";
 import { DATABASE, DROP, expect, NOTES, one, test, WARPED } from "./support/test.ts";
@@ -23,9 +23,9 @@ const reportedState = (tui) => [...tui.raw().matchAll(/\]7501;state=(\w+)/g)].at
 
 /** A turn that the model takes only once the test lets it. */
 function heldTurn(host: Host, turn = {}) {
-  const { promise, resolve } = Promise.withResolvers<void>();
-  host.turns.push({ text: "Working on.", ...turn, wait: promise });
-  return resolve;
+  const { opened, open } = gate();
+  host.turns.push({ text: "Working on.", ...turn, wait: opened });
+  return open;
 }
 
 async function openNewest(tui) {

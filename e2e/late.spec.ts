@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { textOf } from "../scripts/scripted-model.ts";
 import { ROOT } from "../scripts/setup.mjs";
 import { createFileStore } from "../server/store/files.ts";
-import { fixture, until } from "./support/host.ts";
+import { fixture, gate, until } from "./support/host.ts";
 import { startRpc } from "./support/rpc.ts";
 import { choice, joinSocket } from "./support/socket.ts";
 import { expect, one, test } from "./support/test.ts";
@@ -23,14 +23,6 @@ const QUESTIONS = {
 
 const askLater = (topic: string) => ({ name: "ask_user", args: one({ question: QUESTIONS[topic] }, { wait: false }) });
 const bash = (command: string) => ({ name: "bash", args: { command } });
-
-function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
-}
 
 /** The user, who answers each topic with `my-TOPIC` in a tab, and what the store and the model then have. */
 function userOf(host) {

@@ -14,6 +14,15 @@ import { KEY, openWizard, startTui } from "./support/tui.ts";
 const RESUME = { args: ["-c"] };
 const lastSent = (host) => textOf(host.requests.at(-1).messages.at(-1));
 
+/** Resumes, and kills Pi again once it has offered a dialog. */
+async function offerOnResume(host) {
+  const pi = startRpc(host, RESUME);
+  const dialog = await pi.dialog();
+  pi.child.kill("SIGKILL");
+  await pi.exited;
+  return dialog;
+}
+
 /** Resumes, and gives the dialogs that were offered before the next prompt was answered. */
 async function dialogsOnResume(host) {
   const pi = startRpc(host, RESUME);
@@ -77,7 +86,7 @@ for (const [name, stop] of [
     await new Promise((resolve) => execFile(process.execPath, args, { cwd, env }, resolve).stdin.end());
     expect(host.blocked()).toHaveLength(blocked);
 
-    expect((await dialogsOnResume(host))[0].options).toContain("Note… — kept");
+    expect((await offerOnResume(host)).options).toContain("Note… — kept");
     const requests = host.requests.length;
     const pi = startRpc(host, RESUME);
     await pi.answer("Cancel", null);
@@ -125,7 +134,7 @@ test("a terminal that hangs up, as with a dropped SSH connection, loses not even
   tui.kill("SIGHUP");
   await tui.exited;
   expect(host.blocked()).toEqual([true, false]);
-  expect((await dialogsOnResume(host))[0].title).toContain("last words");
+  expect((await offerOnResume(host)).title).toContain("last words");
 });
 
 test("of two resumed asks, an answer to the first starts a turn although the second is cancelled", async ({ host }) => {

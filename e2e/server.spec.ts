@@ -159,8 +159,9 @@ test("a later build takes over the port and the tab, and an earlier one then sha
 
 test("a Pi whose package was replaced says to reload, with no stack trace, and then works", async ({ host }) => {
   const folder = laterBuild(host);
-  const tui = startTui(host, { extensions: [folder] });
-  await until(() => host.probed("started").length > 0, "Pi to start", LINK_MS);
+  // The old Pi drops a prompt that is typed before it has fully started, which only a first turn shows.
+  const tui = startTui(host, { extensions: [folder], args: ["Hello."] });
+  await tui.sees("Understood");
   // The update renames a file that this Pi has yet to load.
   const index = join(folder, "extension", "index.ts");
   const tool = join(folder, "extension", "pi", "tool");

@@ -16,7 +16,7 @@ import {
   startClaude,
 } from "../support/claude.ts";
 import { createClientHome } from "../support/clients.ts";
-import { until } from "../support/host.ts";
+import { gate, until } from "../support/host.ts";
 import { openTab } from "../support/open-tab.ts";
 import { restoreConfig } from "../support/release.ts";
 import { button, expect, heading, listening, radio, test } from "../support/test.ts";
@@ -139,14 +139,14 @@ test("after Claude Code quits, a plan can be sent back but not approved, and the
 test("a repeated call waits on the same ask, or returns the answer that was sent meanwhile", async ({ host, page }) => {
   const { client, link } = await setUpClaude(host);
   await page.goto(link);
-  const sent = Promise.withResolvers();
-  const turns = [askUserQuestion(REGION), askUserQuestion(REGION), { ...askUserQuestion(REGION), wait: sent.promise }];
+  const sent = gate();
+  const turns = [askUserQuestion(REGION), askUserQuestion(REGION), { ...askUserQuestion(REGION), wait: sent.opened }];
   const claude = await startClaude(host, client, turns, { env: AWAY });
   expect(await claude.result(1)).toContain("No response after");
   await expect(page.getByText(WENT_ON)).toBeVisible();
   await send(page, "US");
   await expect(heading(page, "Sent")).toBeVisible();
-  sent.resolve();
+  sent.open();
   expect(await claude.result(2)).toContain('"Which region?"="US"');
   await expect(heading(page, "Delivered")).toBeVisible();
   await claude.sees("Understood.");

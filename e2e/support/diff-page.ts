@@ -19,6 +19,8 @@ export async function save(page, text: string) {
 }
 
 export async function send(host, page, index = 0) {
+  // The last files get their true height a frame after the jump. A click waits for that only if it need not scroll.
+  await radio(page, "Revise").scrollIntoViewIfNeeded();
   await radio(page, "Revise").click();
   await button(page, "Send").click();
   return withoutNumbers(await host.result(index))

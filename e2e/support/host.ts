@@ -62,6 +62,15 @@ export async function until<T>(
   return value;
 }
 
+/** A promise that the test settles. Node 20 has no `Promise.withResolvers`. */
+export function gate() {
+  let open: () => void;
+  const opened = new Promise<void>((resolve) => {
+    open = resolve;
+  });
+  return { opened, open };
+}
+
 function readJsonLines(path: string) {
   const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n").slice(0, -1) : [];
   return lines.map((line) => JSON.parse(line));
