@@ -22,7 +22,7 @@ const countIn = (client, text: string) => JSON.stringify(client.requests.at(-1) 
 async function runReview(tui) {
   tui.type("!");
   await tui.sees(/^\s*!/m);
-  tui.type(KEY.paste(`${process.execPath} ${COMMAND} review`));
+  tui.type(KEY.paste(`"${process.execPath}" "${COMMAND}" review`));
   await tui.sees(/r\s*e\s*v\s*i\s*e\s*w\s*\n(\s*\n|──)/);
   tui.type(KEY.enter);
 }

@@ -91,8 +91,11 @@ test("the server stays under 200 MB, cuts off whoever does not read, and nothing
   expectBounded("a page that does not read");
 
   const talkers = await Promise.all(Array.from({ length: 8 }, (_, index) => joinSocket(link, `talker ${index}`)));
-  await Promise.all(talkers.map((talker) => sendUnfinished(talker, 30)));
-  await until(() => talkers.some(({ socket }) => socket.readyState === socket.CLOSED), "a talker to be cut off");
+  // On a busy machine the agent can be cut off first, and then forgets what it had got. So the talkers go on.
+  await until(async () => {
+    await Promise.all(talkers.map((talker) => sendUnfinished(talker, 30)));
+    return talkers.some(({ socket }) => socket.readyState === socket.CLOSED);
+  }, "a talker to be cut off");
   for (const { socket } of talkers) socket.terminate();
   expectBounded("eight unfinished messages");
 
