@@ -12,7 +12,6 @@ import type { PageLink } from "../../shared/ask/ask.ts";
 import type { Outcome } from "../../shared/ask/ending.ts";
 import type { Questionnaire } from "../../shared/ask/question.ts";
 import { questionnaireFor, type ReviewSubject } from "../../shared/ask/started.ts";
-import { isIdle } from "../../shared/ask/wait.ts";
 import { describeError } from "../../shared/text/excerpt.ts";
 import { createAsking } from "./asking.ts";
 import type { Host, LateAnswer, PageStatus } from "./host.ts";
@@ -22,8 +21,9 @@ import { quietly } from "./quietly.ts";
 import { createSecretFiles } from "./secrets.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import { createSurfaces } from "./surfaces.ts";
+import { createWaits, type Waits } from "./waits.ts";
 
-export interface Runtime {
+export interface Runtime extends Waits {
   /**
    * Makes a call, and waits for its outcome. Calls wait one after another. Rejects if the ask's file cannot be read,
    * another process waits for the ask, or no surface can show it.
@@ -66,15 +66,6 @@ export interface Runtime {
   agentStopped(): void;
   /** The page's link, for a user who asks for it. Rejects with the reason if there is none. */
   link(host: Host): Promise<PageLink>;
-  /**
-   * Shows the permission prompt or dialog that `host.wait` names, until it ends or `closed` fires. It starts no server,
-   * and takes an answer only if the settings allow that. Undefined if it was never shown.
-   */
-  showWait(questionnaire: Questionnaire, host: Host, closed?: AbortSignal): Promise<Outcome | undefined>;
-  /** Lists an agent that has stopped, with its last message, unless it has gone on by then. It starts no server. */
-  showIdle(message: string, host: Host, isStillIdle: () => boolean): Promise<AskLife | undefined>;
-  /** The agent has got a prompt. What the user was writing to it moves to Unsent. */
-  endIdle(): void;
   /** Deletes expired asks, and the secret files that killed agents left. Never rejects. */
   cleanUp(): Promise<void>;
   /** An ask that can be answered late stays open for its session. Any other is aborted. */
@@ -187,10 +178,6 @@ export function createRuntime(folder: string): Runtime {
     return settings.page && host.canAsk(settings) ? settings : undefined;
   }
 
-  function endIdle(): void {
-    for (const held of asks.held()) if (isIdle(held.stored.state)) held.answeredInHost([]);
-  }
-
   async function settle(id: string, host: Host, change: (ask: AskLife) => void): Promise<void> {
     const found = asks.find(id);
     if (!found) return;
@@ -267,25 +254,7 @@ export function createRuntime(folder: string): Runtime {
       if (!surface) throw new Error('The setting "page" is false, so there is no tab.');
       return surface.link(host, settings);
     },
-    async showWait(given, host, closed) {
-      const settings = await settingsForWait(host);
-      if (!settings || !host.wait) return undefined;
-      const wait = settings.permissions === "answer" ? host.wait : { ...host.wait, terminalOnly: true as const };
-      const aborted = closed ? AbortSignal.any([closed, stopped.signal]) : stopped.signal;
-      return asking.call(secrets.hide(given), { ...host, wait }, settings, aborted);
-    },
-    async showIdle(message, host, isStillIdle) {
-      const settings = await settingsForWait(host);
-      if (!settings) return undefined;
-      const idle = await asking.start(
-        questionnaireFor({ message: secrets.hide(message) }),
-        { ...host, wait: { kind: "idle" } },
-        settings,
-      );
-      if (!isStillIdle() || stopped.signal.aborted) endIdle();
-      return idle;
-    },
-    endIdle,
+    ...createWaits({ asks, asking, secrets, stopped: stopped.signal, settingsFor: settingsForWait }),
     cleanUp,
     async shutdown() {
       for (const held of asks.held())
