@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { kill, liveServer, rows, waitingList } from "../support/agents.ts";
 import { holdDecisions, removeMod, setUpClaude, startClaude } from "../support/claude.ts";
-import { call, type Host, until } from "../support/host.ts";
+import { call, type Host, poll, until } from "../support/host.ts";
 import { look } from "../support/look.ts";
 import { choice, joinSocket } from "../support/socket.ts";
 import { saved, storedText } from "../support/store.ts";
@@ -144,7 +144,16 @@ test('with "answer", equal prompts that wait at once, and a subagent\'s, are lef
   expect(twins.map(({ wait }) => wait.terminalOnly)).toEqual([true, true]);
   const ended = new Set();
   for (const size of [1, 2]) {
-    await claude.sees(DIALOG);
+    await claude.sees(`${size} of 2`);
+    // Claude Code ignores the first keys after a dialog has opened. An arrow that moves shows that it listens.
+    await until(() => {
+      claude.type(KEY.down);
+      return poll(() => /❯ 2\./.test(claude.screen()), 1000);
+    }, "the dialog to take keys");
+    await until(() => {
+      claude.type(KEY.up);
+      return poll(() => /❯ 1\./.test(claude.screen()), 1000);
+    }, "the cursor to be back on Yes");
     claude.type(KEY.enter);
     ended.add((await tab.next("ended")).ended.id);
     expect(ended.size).toBe(size);
