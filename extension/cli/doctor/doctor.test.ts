@@ -167,5 +167,10 @@ test.each([
   const folder = scratch({ "settings.json": { packages } });
   const findings = checkPi(folder, ROOT);
   expect(findings.map(({ state }) => state)).toEqual(states);
-  expect(findings.map(({ run }) => run)).toContain(`pi remove ${quote(join(folder, packages[0]))}`);
+  expect(findings).toContainEqual(
+    expect.objectContaining({
+      text: expect.stringContaining("which is gone"),
+      run: `pi remove ${quote(join(folder, packages[0]))}`,
+    }),
+  );
 });

@@ -16,7 +16,7 @@ function isOnPath(script: string): boolean {
   return targets.some((target) => existsSync(target) && realpathSync(target) === realpathSync(script));
 }
 
-/** npm's link goes with the Node that made it, and breaks when the clone moves. The agents do not need it. */
+/** Deleting a Node or moving the clone also breaks npm's link. That is not `broken`, since no agent needs the link. */
 export function checkCommand(root: string): Finding[] {
   if (isOnPath(scriptIn(root))) return [{ state: "ok", text: "pi-ask-web is on the PATH" }];
   const where = isUserIn(root) ? "" : `, run this in ${shortPath(root)}`;

@@ -37,28 +37,27 @@ function checkCopy(copy: string, root: string): Finding {
   return { ...build, text: `Installed from another copy: ${build.text}` };
 }
 
-const namesOf = (gone: string[]): string =>
-  `${gone.map(shortPath).join(" and ")}, which ${gone.length > 1 ? "are" : "is"} gone`;
+const isOurs = (source: string): boolean => source.includes(NAME);
 
-const removing = (gone: string[]): string => gone.map((path) => `pi remove ${quote(path)}`).join("\n");
+/** `paths` are the folders that Pi loads. Undefined if Pi does not load this package. */
+function checkInstall(sources: string[], paths: string[], root: string): Finding | undefined {
+  const copy = paths.find((path) => Value.Check(Manifest, readJson(join(path, "package.json"))));
+  if (copy) return checkCopy(copy, root);
+  // The source is not printed, since a git URL can hold a password.
+  const isKeptByPi = sources.some((source) => REMOTE.test(source) && isOurs(source));
+  return isKeptByPi ? { state: "ok", text: "Installed, in a copy that Pi keeps" } : undefined;
+}
 
-const isOurs = (path: string): boolean => path.includes(NAME);
-
-/** Pi passes over a folder that is gone without a word. Only its name can tell whether it was a clone of this package. */
-function notInstalled(gone: string[], root: string): Finding[] {
-  const install: Finding = {
-    state: "off",
-    text: "Not installed for all projects. To install it:",
-    run: `pi install ${quote(root)}`,
-  };
-  const ours = gone.filter(isOurs);
-  if (ours.length > 0)
-    return [{ state: "broken", text: `It loads ${namesOf(ours)}. Run:`, run: removing(ours) }, install];
-  if (gone.length === 0) return [install];
-  return [
-    { state: "note", text: `It loads ${namesOf(gone)}. If that was ${NAME}, run:`, run: removing(gone) },
-    install,
-  ];
+/** Pi skips a missing folder without a warning. Only the folder's name can tell whether it held this package. */
+function checkMissing(missing: string[], isInstalled: boolean): Finding[] {
+  const ours = missing.filter(isOurs);
+  const named = ours.length > 0 || isInstalled ? ours : missing;
+  if (named.length === 0) return [];
+  const gone = `${named.map(shortPath).join(" and ")}, which ${named.length > 1 ? "are" : "is"} gone`;
+  const run = named.map((path) => `pi remove ${quote(path)}`).join("\n");
+  if (isInstalled) return [{ state: "note", text: `It also lists ${gone}. Run:`, run }];
+  if (ours.length > 0) return [{ state: "broken", text: `It loads ${gone}. Run:`, run }];
+  return [{ state: "note", text: `It loads ${gone}. If that was ${NAME}, run:`, run }];
 }
 
 /** `folder` is Pi's agent folder, and `root` is the package's. */
@@ -67,15 +66,10 @@ export function checkPi(folder: string, root: string): Finding[] {
   const paths = sources
     .filter((source) => !REMOTE.test(source))
     .map((source) => resolve(folder, source.replace(/^~(?=$|[\\/])/, homedir())));
-  const copy = [...paths, join(folder, "extensions", NAME)].find((path) =>
-    Value.Check(Manifest, readJson(join(path, "package.json"))),
-  );
-  const gone = paths.filter((path) => !existsSync(path));
-  if (!copy && !sources.some((source) => REMOTE.test(source) && isOurs(source))) return notInstalled(gone, root);
-
-  // The source is not printed, since a git URL can hold a password.
-  const installed: Finding = copy ? checkCopy(copy, root) : { state: "ok", text: "Installed, in a copy that Pi keeps" };
-  const ours = gone.filter(isOurs);
-  if (ours.length === 0) return [installed];
-  return [installed, { state: "note", text: `It also lists ${namesOf(ours)}. Run:`, run: removing(ours) }];
+  const installed = checkInstall(sources, [...paths, join(folder, "extensions", NAME)], root);
+  const missing = paths.filter((path) => !existsSync(path));
+  const findings = checkMissing(missing, installed !== undefined);
+  if (installed) return [installed, ...findings];
+  const run = `pi install ${quote(root)}`;
+  return [...findings, { state: "off", text: "Not installed for all projects. To install it:", run }];
 }
