@@ -159,7 +159,7 @@ test("a later build takes over the port and the tab, and an earlier one then sha
 
 test("a Pi whose package was replaced says to reload, with no stack trace, and then works", async ({ host }) => {
   const folder = laterBuild(host);
-  // The old Pi drops a prompt that is typed before it has fully started, which only a first turn shows.
+  // The old Pi drops a prompt that is typed before it has fully started. A finished turn proves that it has.
   const tui = startTui(host, { extensions: [folder], args: ["Hello."] });
   await tui.sees("Understood");
   // The update renames a file that this Pi has yet to load.

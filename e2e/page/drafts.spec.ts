@@ -1,7 +1,7 @@
 import { rows } from "../support/agents.ts";
 // Nothing is lost or overruled between surfaces, or over a bad line.
 
-import { call } from "../support/host.ts";
+import { call, gate } from "../support/host.ts";
 import { startRpc } from "../support/rpc.ts";
 import { saved } from "../support/store.ts";
 import {
@@ -153,13 +153,11 @@ test("Reply instead asks about an option: the answers wait, and the reply is in 
     ],
   };
   const { tui } = await openBoth(host, page, args);
-  let release;
+  const answer = gate();
   host.turns.push({
     text: "Render is a **managed** host.",
     ...call(args),
-    wait: new Promise((resolve) => {
-      release = resolve;
-    }),
+    wait: answer.opened,
   });
   await press(page, "2", "Enter", "1", "Enter", "2");
   await button(page, "Reply instead").click();
@@ -169,7 +167,7 @@ test("Reply instead asks about an option: the answers wait, and the reply is in 
   expect(await host.result()).toContain(
     'question 3, "Which host?", at the option "Render". Their answers so far are kept',
   );
-  release();
+  answer.open();
   await expect(page.getByText("Render is a managed host.")).toBeVisible();
   await expect(page.getByText("Restored: 3 answers (1 to confirm).")).toBeVisible();
   await tui.sees(/Question 3\/5[\s\S]*The agent replied:\s+Render is a managed host\.\s+Which host\?[\s\S]*● Render/);

@@ -19,7 +19,7 @@ export async function save(page, text: string) {
 }
 
 export async function send(host, page, index = 0) {
-  // The last files get their true height a frame after the jump. A click waits for that only if it need not scroll.
+  // The last files grow to their true height just after the scroll. Scrolling first lets the click wait for that.
   await radio(page, "Revise").scrollIntoViewIfNeeded();
   await radio(page, "Revise").click();
   await button(page, "Send").click();

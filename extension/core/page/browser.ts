@@ -63,12 +63,12 @@ function browserVariable(env: NodeJS.ProcessEnv): string[] | undefined {
 }
 
 /**
- * Every user of a Mac can read the arguments of `open`, and could use the link first. AppleScript takes it on its input.
+ * Gives the link on standard input, since any user of a Mac could read it in the arguments of `open` and use it first.
  * On Linux the server checks who uses a link, and Windows shows a program's arguments to no other standard user.
  */
 function openOnMac(url: string): ChildProcess {
   const child = spawn("osascript", [], { stdio: ["pipe", "ignore", "ignore"], detached: true });
-  // A program that does not read the script also fails, which is what the caller hears of.
+  // The write fails if the program has exited early. Its exit code already reports that.
   child.stdin.on("error", () => {});
   // A parsed address is printable ASCII, which AppleScript quotes as JSON does.
   child.stdin.end(`open location ${JSON.stringify(new URL(url).href)}\n`);
